@@ -1,0 +1,29 @@
+/** A whole request. The body has arrived and is free of transfer coding. */
+export interface Request {
+  readonly method: string;
+  /** As sent, still percent-encoded, without the query. */
+  readonly path: string;
+  /** As sent, without the `?`. */
+  readonly query: string;
+  /** Lower-case names; repeated headers are joined with commas. */
+  readonly headers: ReadonlyMap<string, string>;
+  readonly body: Buffer;
+  readonly client: Client;
+}
+
+/** The connection behind a request. A parked handler keeps this and lets the request go. */
+export interface Client {
+  readonly address: string;
+  /** True once the client has closed or half-closed the connection. */
+  readonly hungUp: boolean;
+  /** Called once if that happens while the request is unanswered. Cleared with the answer. */
+  onHangUp: (() => void) | undefined;
+}
+
+export interface Response {
+  status: number;
+  /** The whole `Content-Type` value. */
+  type?: string;
+  body?: string | Buffer;
+  headers?: Record<string, string>;
+}
