@@ -1,0 +1,53 @@
+import { Chain, type Link } from './chain.js';
+import { Ladder } from './ladder.js';
+import { Roster } from './roster.js';
+
+/** What the queue needs to know of a ticket. */
+export interface Entry {
+  /** Only tickets of one lane meet: a game, or a game and two friends. */
+  readonly lane: string;
+  readonly player: number;
+  readonly rating: number;
+  readonly joinedAtMs: number;
+}
+
+/** Where a ticket stands, so that removing it needs no search. */
+export interface Place<T extends Entry> {
+  readonly lane: Lane<T>;
+  readonly inLane: Link<T>;
+  readonly inPlayer: Link<T>;
+}
+
+/** One lane's waiting tickets, indexed by age, by player and by rating. The queue decides who meets. */
+export class Lane<T extends Entry> {
+  readonly #byAge = new Chain<T>();
+  readonly players = new Roster<number, Chain<T>>(() => new Chain());
+  /** Each waiting player's oldest ticket. The rest cost nothing until their turn. */
+  readonly ladder = new Ladder<T>();
+
+  get size(): number {
+    return this.#byAge.size;
+  }
+
+  get oldest(): T | undefined {
+    return this.#byAge.first;
+  }
+
+  add(ticket: T): Place<T> {
+    const own = this.players.enter(ticket.player, ticket.joinedAtMs);
+    if (own.size === 0) this.ladder.add(ticket);
+    return { lane: this, inLane: this.#byAge.push(ticket), inPlayer: own.push(ticket) };
+  }
+
+  remove({ inLane, inPlayer }: Place<T>): void {
+    const ticket = inLane.value;
+    const own = this.players.get(ticket.player);
+    const wasOnLadder = own?.first === ticket;
+    this.#byAge.remove(inLane);
+    own?.remove(inPlayer);
+    if (!wasOnLadder) return;
+    this.ladder.remove(ticket);
+    if (own.first) this.ladder.add(own.first);
+    else this.players.release(ticket.player);
+  }
+}

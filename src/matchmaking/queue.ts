@@ -1,0 +1,147 @@
+import { gap } from './ladder.js';
+import { type Entry, Lane, type Place } from './lane.js';
+import { Roster } from './roster.js';
+
+export type { Entry };
+
+/** The rating gap that a ticket would accept after a whole patience. It grows to this from 0. */
+const FULL_WINDOW = 400;
+/** One in this many of a lane's recent players may be kept waiting for a closer rival. */
+const RECENT_PLAYERS_PER_WAITER = 8;
+const TICKS_PER_PATIENCE = 10;
+const MIN_TICK_MS = 10;
+/** The patience may end between two ticks, and a timer may be late, so tickets give in this much early. */
+const EARLY_TICKS = 1.5;
+
+/**
+ * Pairs waiting tickets by rating, and holds none for a closer rival longer than the patience.
+ * It has no clock: every time is an argument, and times must not run backwards.
+ *
+ * @example
+ * const queue = new Queue(1000, (older, newer) => startBattle(older, newer));
+ * setInterval(() => queue.tick(performance.now()), queue.tickMs);
+ * queue.join({ lane: 'mtcg', player: 7, rating: 1500, joinedAtMs: performance.now() });
+ */
+export class Queue<T extends Entry> {
+  /** How often `tick` must be called while tickets wait. */
+  readonly tickMs: number;
+  readonly #patienceMs: number;
+  readonly #takesAnyoneAfterMs: number;
+  readonly #onPair: (older: T, newer: T) => void;
+  readonly #lanes = new Roster<string, Lane<T>>(() => new Lane());
+  readonly #places = new Map<T, Place<T>>();
+
+  /**
+   * @param patienceMs 0 is first come, first served.
+   * @param onPair Called once both tickets have left, so it may use the queue.
+   */
+  constructor(patienceMs: number, onPair: (older: T, newer: T) => void) {
+    this.tickMs = Math.max(patienceMs / TICKS_PER_PATIENCE, MIN_TICK_MS);
+    this.#patienceMs = patienceMs;
+    this.#takesAnyoneAfterMs = patienceMs - EARLY_TICKS * this.tickMs;
+    this.#onPair = onPair;
+  }
+
+  get size(): number {
+    return this.#places.size;
+  }
+
+  /** The time is the ticket's `joinedAtMs`. It may be paired before this returns. */
+  join(ticket: T): void {
+    if (this.#places.has(ticket)) throw new Error('This ticket is already waiting');
+    const nowMs = ticket.joinedAtMs;
+    // An empty queue gets no ticks, so joins clear out the idle lanes too.
+    this.#lanes.expire(nowMs - this.#patienceMs);
+    const lane = this.#lanes.enter(ticket.lane, nowMs);
+    // Here too, since a lane whose tickets all pair within their windows never counts its players.
+    lane.players.expire(nowMs - this.#patienceMs);
+    this.#places.set(ticket, lane.add(ticket));
+    this.#pairWithinWindow(lane, ticket.player, nowMs);
+    this.#pairOldest(lane, nowMs);
+  }
+
+  /** False if the ticket was not waiting. */
+  leave(ticket: T): boolean {
+    const place = this.#places.get(ticket);
+    if (!place) return false;
+    this.#places.delete(ticket);
+    place.lane.remove(place);
+    if (place.lane.size === 0) this.#lanes.release(ticket.lane);
+    return true;
+  }
+
+  /** Pairs the ticket with the closest other player at any gap. False, and no change, if there is none. */
+  pairNow(ticket: T, nowMs: number): boolean {
+    const lane = this.#places.get(ticket)?.lane;
+    const rival = lane?.ladder.neighbours(ticket)[0];
+    if (!lane || !rival) return false;
+    this.#pair(rival, ticket);
+    this.#pairOldest(lane, nowMs);
+    return true;
+  }
+
+  tick(nowMs: number): void {
+    this.#lanes.expire(nowMs - this.#patienceMs);
+    this.#lanes.forEach((lane) => {
+      if (lane.ladder.size < 2) return;
+      for (const player of lane.ladder.players()) this.#pairWithinWindow(lane, player, nowMs);
+      this.#pairOldest(lane, nowMs);
+    });
+  }
+
+  waitingOf(lane: string, player: number): number {
+    return this.#lanes.get(lane)?.players.get(player)?.size ?? 0;
+  }
+
+  /**
+   * The lane's tickets, oldest first, if one player holds them all and any newcomer would be paired at once.
+   * Otherwise nothing. It is lazy, and each ticket may leave as it is read.
+   */
+  lonely(laneName: string, nowMs: number): Iterable<T> {
+    const lane = this.#lanes.get(laneName);
+    if (!lane?.oldest || lane.ladder.size > 1 || !this.#mustPair(lane, lane.oldest, nowMs, 1)) return [];
+    return lane.players.get(lane.oldest.player) ?? [];
+  }
+
+  /** Only neighbours are tried: a window that reaches past one holds a better rival for its owner. */
+  #pairWithinWindow(lane: Lane<T>, player: number, nowMs: number): void {
+    const own = lane.players.get(player);
+    for (let ticket = own?.first; ticket; ticket = own?.first) {
+      const rival = lane.ladder.neighbours(ticket).find((other) => other && this.#fit(ticket, other, nowMs));
+      if (!rival) return;
+      this.#pair(rival, ticket);
+    }
+  }
+
+  /** Whether the gap is inside the wider window, the older ticket's. */
+  #fit(one: T, other: T, nowMs: number): boolean {
+    const ageMs = nowMs - Math.min(one.joinedAtMs, other.joinedAtMs);
+    return gap(one, other) * this.#patienceMs <= FULL_WINDOW * ageMs;
+  }
+
+  #pairOldest(lane: Lane<T>, nowMs: number): void {
+    while (lane.oldest && this.#mustPair(lane, lane.oldest, nowMs)) {
+      const [rival] = lane.ladder.neighbours(lane.oldest);
+      if (!rival) return;
+      this.#pair(lane.oldest, rival);
+    }
+  }
+
+  /**
+   * Whether the oldest ticket takes any gap: its time is up, or so many of the lane's players are waiting
+   * that a closer rival is unlikely to come. `newcomers` are counted as though they had just joined.
+   */
+  #mustPair(lane: Lane<T>, oldest: T, nowMs: number, newcomers = 0): boolean {
+    lane.players.expire(nowMs - this.#patienceMs);
+    if (nowMs - oldest.joinedAtMs >= this.#takesAnyoneAfterMs) return true;
+    const mayWait = (lane.players.recentCount + newcomers) / RECENT_PLAYERS_PER_WAITER;
+    return lane.ladder.size + newcomers > Math.max(1, mayWait);
+  }
+
+  #pair(one: T, other: T): void {
+    this.leave(one);
+    this.leave(other);
+    if (one.joinedAtMs <= other.joinedAtMs) this.#onPair(one, other);
+    else this.#onPair(other, one);
+  }
+}
