@@ -1,0 +1,41 @@
+import type { Application } from './application.js';
+import { Budget } from './budget.js';
+import type { Limits } from './limits.js';
+
+interface Sheddable {
+  shedInput(): void;
+  destroy(): void;
+}
+
+/** Bodies up to this size are never turned away for want of memory. */
+const SMALL_BODY_BYTES = 16 * 1024;
+
+/** What all the connections of one server share. */
+export class Commons {
+  /** Counted in sweeps, so a process that was frozen does not time everyone out when it wakes. */
+  nowMs = 0;
+  isShuttingDown = false;
+  readonly input: Budget<Sheddable>;
+  readonly output: Budget<Sheddable>;
+  #runningBytes = 0;
+
+  constructor(
+    readonly app: Application,
+    readonly limits: Limits,
+  ) {
+    this.input = new Budget(limits.inputBudgetBytes, (holder) => holder.shedInput());
+    this.output = new Budget(limits.outputBudgetBytes, (holder) => holder.destroy());
+  }
+
+  /** A body cannot be taken back from its handler, so this budget refuses at the door. */
+  admitBody(bytes: number): boolean {
+    if (bytes <= SMALL_BODY_BYTES) return true;
+    if (this.#runningBytes + bytes > this.limits.runningBudgetBytes) return false;
+    this.#runningBytes += bytes;
+    return true;
+  }
+
+  releaseBody(bytes: number): void {
+    if (bytes > SMALL_BODY_BYTES) this.#runningBytes -= bytes;
+  }
+}

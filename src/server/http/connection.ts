@@ -1,0 +1,247 @@
+import type { Socket } from 'node:net';
+import { refusal, reportBug } from './application.js';
+import type { Commons } from './commons.js';
+import { HttpFault, tooMuchInput } from './faults.js';
+import { type Head, wantsKeepAlive } from './head.js';
+import { awaitsGoAhead, objection } from './head-checks.js';
+import type { Client, Response } from './message.js';
+import { RequestReader } from './request-reader.js';
+import { writeContinue, writeResponse } from './write-response.js';
+
+/** idle → head → body → running → parked → sending → idle or closing. Most requests skip most of them. */
+type Phase = 'idle' | 'head' | 'body' | 'running' | 'parked' | 'sending' | 'closing';
+
+/** A paused socket still takes one more read from the kernel. */
+const READ_BYTES = 64 * 1024;
+
+/** One socket's requests, run one at a time. While a handler is pending, nothing of its request is kept. */
+export class Connection implements Client {
+  hungUp = false;
+  onHangUp: (() => void) | undefined;
+  #phase: Phase = 'head';
+  #deadlineMs: number;
+  /** Exists only while there is input that has not become a request. */
+  #reader: RequestReader | undefined;
+  #keepAlive = true;
+  #headOnly = false;
+
+  constructor(
+    private readonly socket: Socket,
+    private readonly commons: Commons,
+  ) {
+    this.#deadlineMs = commons.nowMs + commons.limits.headMs;
+  }
+
+  get address(): string {
+    return this.socket.remoteAddress ?? '';
+  }
+
+  get #awaitsRequest(): boolean {
+    return this.#phase === 'idle' || this.#phase === 'head' || this.#phase === 'body';
+  }
+
+  receive(chunk: Buffer): void {
+    if (!this.#keepAlive) return;
+    this.#reader ??= new RequestReader(this.commons.limits);
+    this.#reader.push(chunk);
+    this.advance();
+  }
+
+  /** Serves the requests that are whole, then settles what the connection waits for and what it holds. */
+  advance(): void {
+    try {
+      while (this.#awaitsRequest && this.#reader && this.#serveNext(this.#reader));
+    } catch (error) {
+      this.#abort(error instanceof HttpFault ? error : reportBug(this.commons.app, error));
+    }
+    if (this.#awaitsRequest) this.#awaitInput();
+    this.#regulate();
+  }
+
+  /** The client has sent all that it will. It may still be listening. */
+  hangUp(): void {
+    const notify = this.onHangUp;
+    this.hungUp = true;
+    this.onHangUp = undefined;
+    try {
+      notify?.();
+    } catch (error) {
+      this.commons.app.onError(error);
+    }
+    this.advance();
+  }
+
+  checkDeadline(): void {
+    const { nowMs, limits } = this.commons;
+    if (nowMs <= this.#deadlineMs) return;
+    if (this.#phase === 'head') {
+      this.refuse(
+        new HttpFault('head_timeout', `The headers took over ${limits.headMs / 1000} s to arrive.`),
+      );
+    } else if (this.#phase === 'body') {
+      this.refuse(new HttpFault('body_timeout', `The body took over ${limits.bodyMs / 1000} s to arrive.`));
+    } else if (this.#phase === 'running') {
+      this.#enter('parked', Number.POSITIVE_INFINITY);
+      this.#regulate();
+    } else {
+      this.destroy();
+    }
+  }
+
+  /** Answers with a fault and closes. */
+  refuse(fault: HttpFault): void {
+    this.#abort(fault);
+    this.#regulate();
+  }
+
+  shedInput(): void {
+    if (this.#awaitsRequest) this.#abort(tooMuchInput());
+    else this.#ignoreInput();
+    this.#regulate();
+  }
+
+  destroy(): void {
+    // A reset also frees what the kernel holds for a client that does not read.
+    if (this.#phase === 'sending' && !this.socket.destroyed) this.socket.resetAndDestroy();
+    else this.socket.destroy();
+    this.#phase = 'closing';
+    this.#ignoreInput();
+    this.commons.input.hold(this, 0);
+    this.commons.output.hold(this, 0);
+  }
+
+  #serveNext(reader: RequestReader): boolean {
+    const isNew = reader.head === undefined;
+    const head = reader.head ?? reader.readHead();
+    if (head === undefined) return false;
+    if (isNew && awaitsGoAhead(head)) {
+      // After a refusal the body may come or not, so the connection cannot go on.
+      const fault = objection(head);
+      if (fault) throw fault;
+      writeContinue(this.socket);
+    }
+    const body = reader.readBody();
+    if (body === undefined) return false;
+    if (reader.isEmpty) this.#reader = undefined;
+    if (!wantsKeepAlive(head)) this.#ignoreInput();
+    this.#headOnly = head.method === 'HEAD';
+    this.#run(head, body);
+    return true;
+  }
+
+  #run(head: Head, body: Buffer): void {
+    const { commons } = this;
+    const { method, path, query, headers } = head;
+    this.#enter('running', commons.limits.parkMs);
+    const fault = objection(head) ?? (commons.admitBody(body.length) ? undefined : tooMuchInput());
+    if (fault) {
+      this.#send(refusal(commons.app, fault, headers));
+      return;
+    }
+    let outcome: Response | Promise<Response>;
+    try {
+      outcome = commons.app.handle({ method, path, query, headers, body, client: this });
+    } catch (error) {
+      outcome = Promise.reject(error);
+    }
+    if (outcome instanceof Promise) {
+      // Bound methods, because a closure here would keep the request alive.
+      outcome.then(this.#fulfil.bind(this, body.length), this.#reject.bind(this, body.length));
+    } else {
+      commons.releaseBody(body.length);
+      this.#send(outcome);
+    }
+  }
+
+  #fulfil(bodyBytes: number, response: Response): void {
+    this.commons.releaseBody(bodyBytes);
+    try {
+      this.#send(response);
+    } catch (error) {
+      this.#abort(reportBug(this.commons.app, error));
+    }
+    this.advance();
+  }
+
+  #reject(bodyBytes: number, error: unknown): void {
+    this.commons.releaseBody(bodyBytes);
+    this.refuse(reportBug(this.commons.app, error));
+  }
+
+  #abort(fault: HttpFault): void {
+    const head = this.#reader?.head;
+    if (this.#awaitsRequest) this.#headOnly = head?.method === 'HEAD';
+    this.#ignoreInput();
+    this.#send(refusal(this.commons.app, fault, head?.headers));
+  }
+
+  #send(response: Response): void {
+    const { socket, commons } = this;
+    this.onHangUp = undefined;
+    if (commons.isShuttingDown || (this.hungUp && !this.#reader)) this.#ignoreInput();
+    if (socket.writable) writeResponse(socket, response, this.#keepAlive, this.#headOnly);
+    if (!socket.writable) {
+      this.destroy();
+    } else if (socket.writableLength === 0) {
+      this.#finishAnswer();
+    } else {
+      this.#enter('sending', commons.limits.sendMs);
+      // An empty write calls back when everything before it has left. 'drain' fires only for large backlogs.
+      socket.write('', this.#flushed.bind(this));
+      commons.output.hold(this, socket.writableLength);
+    }
+  }
+
+  #flushed(error?: Error | null): void {
+    if (error || this.#phase !== 'sending') return;
+    this.commons.output.hold(this, 0);
+    this.#finishAnswer();
+    this.advance();
+  }
+
+  #finishAnswer(): void {
+    this.#enter(
+      this.#keepAlive ? 'idle' : 'closing',
+      this.commons.limits[this.#keepAlive ? 'idleMs' : 'lingerMs'],
+    );
+    if (!this.#keepAlive) this.socket.end();
+  }
+
+  #awaitInput(): void {
+    const { limits, isShuttingDown } = this.commons;
+    if (this.#reader === undefined || this.#reader.isEmpty) {
+      this.#reader = undefined;
+      if (this.hungUp || isShuttingDown) this.destroy();
+    } else if (this.hungUp) {
+      this.#abort(new HttpFault('incomplete_request', 'The connection ended in the middle of a request.'));
+    } else if (this.#reader.head) {
+      if (this.#phase !== 'body') this.#enter('body', limits.bodyMs);
+    } else if (this.#phase !== 'head') {
+      this.#enter('head', limits.headMs);
+    }
+  }
+
+  /** Bounds read-ahead. A parked connection never pauses: its hang-up comes behind the unread bytes. */
+  #regulate(): void {
+    const { limits, input } = this.commons;
+    const unreadBytes = this.#reader?.unreadBytes ?? 0;
+    if (this.#phase === 'parked' && unreadBytes > limits.parkedReadAheadBytes) this.#ignoreInput();
+    const isFull =
+      this.#phase === 'sending' || (this.#phase === 'running' && unreadBytes > limits.readAheadBytes);
+    const pauses = isFull && this.#reader !== undefined;
+    if (pauses) this.socket.pause();
+    else if (this.socket.isPaused()) this.socket.resume();
+    input.hold(this, (this.#reader?.heldBytes ?? 0) + (pauses ? READ_BYTES : 0));
+  }
+
+  /** Makes the coming answer the last. */
+  #ignoreInput(): void {
+    this.#keepAlive = false;
+    this.#reader = undefined;
+  }
+
+  #enter(phase: Phase, forMs: number): void {
+    this.#phase = phase;
+    this.#deadlineMs = this.commons.nowMs + forMs;
+  }
+}

@@ -1,0 +1,101 @@
+import { HttpFault } from './faults.js';
+import type { Limits } from './limits.js';
+import { listItems, TOKEN, trimmedSlice } from './syntax.js';
+import { decodeText } from './text.js';
+
+export interface Head {
+  readonly method: string;
+  readonly path: string;
+  readonly query: string;
+  readonly headers: ReadonlyMap<string, string>;
+  readonly isHttp10: boolean;
+}
+
+const REQUEST_LINE = /^([^ \t]+) ([^ \t]+) HTTP\/(1\.\d|[02-9](?:\.\d)?)\r?\n/;
+const SCHEME_AND_HOST = /^https?:\/\/[^/?]+\/?/i;
+const NOT_ASCII = /[\x80-\xff]/;
+
+/** Parses a whole head, given as Latin-1, whose only control bytes are tabs and line ends. */
+export function parseHead(text: string, limits: Limits): Head {
+  const [line, method = '', rawTarget = '', version = ''] = REQUEST_LINE.exec(text) ?? [];
+  if (line === undefined || !TOKEN.test(method)) {
+    throw new HttpFault(
+      'bad_request_line',
+      'A request starts with three words, as in "GET /cards HTTP/1.1". Write a space in the target as %20.',
+    );
+  }
+  if (!version.startsWith('1')) {
+    throw new HttpFault('unsupported_http_version', 'This server speaks HTTP/1.1 and HTTP/1.0.');
+  }
+  if (rawTarget.length > limits.targetBytes) throw targetTooLong(limits);
+
+  const decode = NOT_ASCII.test(text) ? decodeLatin1Bytes : keep;
+  const target = decode(originForm(method, rawTarget));
+  const mark = target.indexOf('?');
+  return {
+    method,
+    path: mark < 0 ? target : target.slice(0, mark),
+    query: mark < 0 ? '' : target.slice(mark + 1),
+    headers: parseHeaders(text, line.length, decode, limits),
+    isHttp10: version === '1.0',
+  };
+}
+
+/** Blames a head that outgrew its limit on the target or on the headers. */
+export function oversizedHead(textSoFar: string, limits: Limits): HttpFault {
+  const target = /^[^ \n]* ([^ \n]*)/.exec(textSoFar)?.[1] ?? '';
+  if (target.length > limits.targetBytes) return targetTooLong(limits);
+  return new HttpFault('head_too_large', `The request line and headers exceed ${limits.headBytes} bytes.`);
+}
+
+export function wantsKeepAlive({ headers, isHttp10 }: Head): boolean {
+  const connection = headers.get('connection');
+  if (connection === undefined) return !isHttp10;
+  if (connection === 'keep-alive') return true;
+  const options = listItems(connection);
+  return !options.includes('close') && (!isHttp10 || options.includes('keep-alive'));
+}
+
+function originForm(method: string, target: string): string {
+  if (target.startsWith('/') || (target === '*' && method === 'OPTIONS')) return target;
+  if (SCHEME_AND_HOST.test(target)) return target.replace(SCHEME_AND_HOST, '/');
+  throw new HttpFault('bad_target', 'The target must be a path that starts with "/", or an http URL.');
+}
+
+function parseHeaders(text: string, start: number, decode: typeof keep, limits: Limits): Map<string, string> {
+  const headers = new Map<string, string>();
+  // No header fits in the last two bytes: they belong to the blank line.
+  for (let number = 1; start < text.length - 2; number++) {
+    if (number > limits.headerCount) {
+      throw new HttpFault('too_many_headers', `A request may have ${limits.headerCount} headers at most.`);
+    }
+    const end = text.indexOf('\n', start);
+    const colon = text.indexOf(':', start);
+    const rawName = colon < 0 ? '' : text.slice(start, colon);
+    if (!TOKEN.test(rawName)) {
+      throw new HttpFault(
+        'bad_header',
+        `Header ${number} must read "Name: value" on one line, with no space before or after the name.`,
+      );
+    }
+    const name = rawName.toLowerCase();
+    const value = decode(trimmedSlice(text, colon + 1, end));
+    const earlier = headers.get(name);
+    const standsAlone = earlier === undefined || (name === 'content-length' && earlier === value);
+    headers.set(name, standsAlone ? value : `${earlier}, ${value}`);
+    start = end + 1;
+  }
+  return headers;
+}
+
+function targetTooLong(limits: Limits): HttpFault {
+  return new HttpFault('target_too_long', `The path and query exceed ${limits.targetBytes} bytes.`);
+}
+
+function decodeLatin1Bytes(text: string): string {
+  return decodeText(Buffer.from(text, 'latin1'));
+}
+
+function keep(text: string): string {
+  return text;
+}

@@ -1,0 +1,165 @@
+import { TextDecoder } from 'node:util';
+import { decodeText, decodeWindows1252 } from '../http/text.js';
+
+/** Every reason for which a body cannot be read as JSON. */
+export const BODY_FAULTS = {
+  empty_body: { status: 400, title: 'Missing body' },
+  bad_text_encoding: { status: 400, title: 'Body does not match its charset' },
+  nul_character: { status: 400, title: 'NUL character' },
+  lone_surrogate: { status: 400, title: 'Lone surrogate' },
+  malformed_json: { status: 400, title: 'Malformed JSON' },
+  json_quotes_lost: { status: 400, title: 'JSON damaged by a shell' },
+  json_too_deep: { status: 400, title: 'JSON nested too deeply' },
+  unsupported_charset: { status: 415, title: 'Unsupported charset' },
+} as const satisfies Record<string, { status: number; title: string }>;
+
+/** The message may give a position, but never quotes the body, which may hold a password. */
+export class BodyFault extends Error {
+  override readonly name = 'BodyFault';
+
+  constructor(
+    readonly code: keyof typeof BODY_FAULTS,
+    detail: string,
+  ) {
+    super(detail);
+  }
+}
+
+const MAX_DEPTH = 32;
+const CHARSET = /;\s*charset\s*=\s*["']?([^\s"';,]+)/i;
+/** Clients claim these whatever they send. */
+const DEFAULT_CHARSET = /^(?:utf-?8|(?:us-)?ascii)$/;
+
+/** The body as text. A byte order mark decides, then a declared charset, then the bytes themselves. */
+export function decodeBody(bytes: Buffer, contentType = ''): string {
+  const text = decode(bytes, CHARSET.exec(contentType)?.[1]?.toLowerCase());
+  const nul = text.indexOf('\0');
+  if (nul < 0) return text;
+  throw new BodyFault(
+    'nul_character',
+    `The body has a NUL at ${position(text, nul)}. If it is UTF-16, start it with a byte order mark.`,
+  );
+}
+
+/** Reads a body as JSON, whatever media type it claims. Every string in the result is fit to store. */
+export function parseJson(bytes: Buffer, contentType?: string): unknown {
+  const text = decodeBody(bytes, contentType);
+  if (text.trim() === '') throw new BodyFault('empty_body', 'This request needs a JSON body, and has none.');
+  checkDepth(text);
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    throw syntaxFault(text);
+  }
+  if (text.includes('\\u')) checkEscapes(text);
+  return value;
+}
+
+function decode(bytes: Buffer, charset: string | undefined): string {
+  if (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf) return decodeText(bytes.subarray(3));
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return decodeAs('utf-16le', bytes);
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return decodeAs('utf-16be', bytes);
+  if (charset === undefined || DEFAULT_CHARSET.test(charset)) return decodeText(bytes);
+  // JSON starts with an ASCII character, which gives the byte order away.
+  return decodeAs(charset === 'utf-16' && bytes[0] === 0 ? 'utf-16be' : charset, bytes);
+}
+
+function decodeAs(charset: string, bytes: Buffer): string {
+  let decoder: TextDecoder;
+  try {
+    decoder = new TextDecoder(charset, { fatal: true });
+  } catch {
+    throw new BodyFault('unsupported_charset', 'The charset in Content-Type is unknown here. Send UTF-8.');
+  }
+  if (decoder.encoding === 'windows-1252') return decodeWindows1252(bytes);
+  try {
+    return decoder.decode(bytes);
+  } catch {
+    throw new BodyFault('bad_text_encoding', `The body claims to be ${decoder.encoding}, but is not.`);
+  }
+}
+
+function checkDepth(text: string): void {
+  let depth = 0;
+  let inString = false;
+  for (let index = 0; index < text.length; index++) {
+    const char = text[index];
+    if (char === '"') inString = !inString;
+    else if (inString) index += char === '\\' ? 1 : 0;
+    else if (char === ']' || char === '}') depth--;
+    else if ((char === '[' || char === '{') && ++depth > MAX_DEPTH) {
+      throw new BodyFault(
+        'json_too_deep',
+        `The JSON nests over ${MAX_DEPTH} deep at ${position(text, index)}.`,
+      );
+    }
+  }
+}
+
+/** Harmless escapes match too, so that the second half of `\\` or of a pair never starts a match. */
+const ESCAPE = /\\(?:ud[89ab]..\\ud[c-f]..|u(0000|d[89a-f]..)|.)/gi;
+
+/** Decoding lets no NUL or lone surrogate through, so only an escape can bring one in. */
+function checkEscapes(json: string): void {
+  for (const { 1: unit, index } of json.matchAll(ESCAPE)) {
+    if (unit === undefined) continue;
+    throw unit === '0000'
+      ? new BodyFault('nul_character', `The body has an escaped NUL at ${position(json, index)}.`)
+      : new BodyFault('lone_surrogate', `The body has half a surrogate pair at ${position(json, index)}.`);
+  }
+}
+
+function syntaxFault(text: string): BodyFault {
+  const index = syntaxErrorIndex(text);
+  const hasBareWords = /^\s*[[{]/.test(text) && !/["']/.test(text) && /^[\p{L}\d_-]/u.test(text.slice(index));
+  const keptShellQuoting = /^\s*(?:'[[{]|[[{][[{\s]*\\)/.test(text);
+  if (hasBareWords || keptShellQuoting) {
+    return new BodyFault(
+      'json_quotes_lost',
+      `The JSON's double quotes are missing or mangled at ${position(text, index)}, as happens in Windows ` +
+        'shells. In cmd.exe, wrap the body in double quotes and put a backslash before each one inside. ' +
+        'A file works in any shell: curl -d "@body.json".',
+    );
+  }
+  const problem = index === text.length ? 'ends too early, at' : 'is not valid JSON from';
+  return new BodyFault('malformed_json', `The body ${problem} ${position(text, index)}.`);
+}
+
+const SPACE = /[ \t\r\n]*/y;
+const STRING = /"(?:[ !#-[\]-\uffff]|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*"/y;
+const LITERAL = /true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
+
+/** Where the first token that does not fit starts. `JSON.parse` often quotes the text and gives no position. */
+function syntaxErrorIndex(text: string): number {
+  let index = 0;
+  const match = (pattern: RegExp): boolean => {
+    pattern.lastIndex = index;
+    if (!pattern.test(text)) return false;
+    SPACE.lastIndex = pattern.lastIndex;
+    SPACE.test(text);
+    index = SPACE.lastIndex;
+    return true;
+  };
+  const listOf = (item: () => boolean, close: RegExp): boolean => {
+    if (match(close)) return true;
+    do {
+      if (!item()) return false;
+    } while (match(/,/y));
+    return match(close);
+  };
+  const member = (): boolean => match(STRING) && match(/:/y) && value();
+  const value = (): boolean => {
+    if (match(/\[/y)) return listOf(value, /]/y);
+    if (match(/\{/y)) return listOf(member, /}/y);
+    return match(STRING) || match(LITERAL);
+  };
+  match(SPACE);
+  value();
+  return index;
+}
+
+function position(text: string, index: number): string {
+  const lines = text.slice(0, index).split('\n');
+  return `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+}
