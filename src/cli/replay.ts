@@ -1,0 +1,33 @@
+import { readFile } from 'node:fs/promises';
+import { Command } from 'commander';
+import type { Bestiary } from '../games/mtcg/bestiary.js';
+import { type Replay, replay } from '../games/replay.js';
+import { printable, printableLine } from '../printable.js';
+import { parseJson } from '../server/input/json.js';
+import { messageOf, UserError } from '../user-error.js';
+import { loadBestiary } from '../workers/load-plugins.js';
+import { pluginOption, pluginsOf } from './options.js';
+
+export const replayCommand = new Command('replay')
+  .description("play a battle's record again, offline, and fail if the outcome differs")
+  .argument('<file>', 'a JSON record, as GET /battles/{id}?format=json gives it')
+  .addOption(pluginOption())
+  .action(async (file: string, _options: unknown, command: Command) => {
+    const { log, mismatch, hasRounds } = await replayFile(file, await loadBestiary(pluginsOf(command)));
+    process.stdout.write(printable(log));
+    if (mismatch) throw new UserError(printableLine(`${file} does not match its replay: ${mismatch}.`));
+    // The verdict stays out of the standard output, which is then the very log that the players got.
+    process.stderr.write(
+      hasRounds
+        ? 'Verified: the rounds and the winner follow from the seed and the decks.\n'
+        : 'The winner follows from the seed and the decks. The record has no rounds to check.\n',
+    );
+  });
+
+async function replayFile(file: string, bestiary: Bestiary): Promise<Replay> {
+  try {
+    return replay(parseJson(await readFile(file)), bestiary);
+  } catch (error) {
+    throw new UserError(printableLine(`Cannot replay ${file}: ${messageOf(error)}`));
+  }
+}

@@ -1,0 +1,59 @@
+import type { Catalogue, SpeciesInfo } from './bestiary.js';
+import type { CardData } from './card-data.js';
+import { ELEMENT_WORDS } from './elements.js';
+
+export interface NewCard {
+  Id: string;
+  Name: string;
+  Damage: number;
+  Description?: string | null | undefined;
+}
+
+/** Anything but a letter, or a change of case as in `Water|Goblin` and `WATER|Goblin`. */
+const WORD_BREAK = /[^\p{L}\p{M}]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
+
+/**
+ * Makes a card. The first word of its name gives the element, and the last the species.
+ *
+ * @example
+ * makeCard({ Id: 'a', Name: 'WaterGoblin', Damage: 10 }, bestiary.catalogue);
+ * // { Type: 'monster', Element: 'water', Species: 'goblin', ... }
+ */
+export function makeCard({ Id, Name, Damage, Description }: NewCard, catalogue: Catalogue): CardData {
+  const words = wordsOf(Name, catalogue);
+  const species = speciesNamed(words.at(-1), catalogue) ?? speciesNamed('monster', catalogue);
+  if (!species) throw new Error('The catalogue lacks the plain monster');
+  return {
+    Id,
+    Name,
+    Damage,
+    Type: species.Type,
+    Element: ELEMENT_WORDS.get(words[0] ?? '') ?? 'normal',
+    Species: species.Species,
+    Description: Description ?? species.Description,
+  };
+}
+
+function wordsOf(name: string, catalogue: Catalogue): string[] {
+  const words = name
+    .normalize()
+    .split(WORD_BREAK)
+    .filter(Boolean)
+    .map((word) => word.toLowerCase());
+  const [only, second] = words;
+  return only && !second ? splitCompound(only, catalogue) : words;
+}
+
+/** `watergoblin` is two words, but `firefly` is one, since no species is called `fly`. */
+function splitCompound(word: string, catalogue: Catalogue): string[] {
+  if (speciesNamed(word, catalogue)) return [word];
+  for (const element of ELEMENT_WORDS.keys()) {
+    const rest = word.slice(element.length);
+    if (word.startsWith(element) && speciesNamed(rest, catalogue)) return [element, rest];
+  }
+  return [word];
+}
+
+function speciesNamed(word: string | undefined, catalogue: Catalogue): SpeciesInfo | undefined {
+  return catalogue.find((info) => info.Species === word || info.Aliases.some((alias) => alias === word));
+}

@@ -1,0 +1,54 @@
+import type { CardData, CardType, Element } from './card-data.js';
+
+export type Role = 'attacker' | 'defender';
+
+/**
+ * What a speciality does to one card for one round: it multiplies the card's damage by `factor`,
+ * or the card `loses` outright. `code` goes into the record and `text` into the log.
+ *
+ * @example
+ * { code: 'goblin_afraid', text: 'Goblins fear Dragons', factor: 0 }
+ */
+export type Effect = { code: string; text: string } & ({ factor: number } | { loses: true });
+
+/**
+ * A card in battle. A species is a subclass that overrides `ownEffect`, `foeEffect` or both.
+ * Cards are frozen, and these methods must depend on the two cards and the role alone: replays and
+ * odds rely on getting the same answer again.
+ */
+export abstract class Card {
+  readonly name: string;
+  readonly damage: number;
+  readonly type: CardType;
+  readonly element: Element;
+  readonly species: string;
+
+  constructor(data: CardData) {
+    this.name = data.Name;
+    this.damage = data.Damage;
+    this.type = data.Type;
+    this.element = data.Element;
+    this.species = data.Species;
+  }
+
+  /** What happens to this card when it meets `foe`. `role` is this card's. */
+  ownEffect(_foe: Card, _role: Role): Effect | undefined {
+    return undefined;
+  }
+
+  /** What this card does to `foe`. `role` is this card's. */
+  foeEffect(_foe: Card, _role: Role): Effect | undefined {
+    return undefined;
+  }
+
+  /** Whether the card waits to be attacked, as a Trap does. */
+  isPassive(): boolean {
+    return false;
+  }
+}
+
+/** The base of every species of monster. */
+export class Monster extends Card {}
+
+/** The base of every species of spell. */
+export class Spell extends Card {}

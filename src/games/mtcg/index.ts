@@ -1,0 +1,35 @@
+import { EMPTY_CHECKSUM, fold } from '../checksum.js';
+import type { Game } from '../game.js';
+import { seededRoll } from '../random.js';
+import { fight, type Round } from './battle.js';
+import { BUILT_IN_BESTIARY } from './bestiary.js';
+import { writeLog } from './log.js';
+import { recordRound, roundSchema } from './round-record.js';
+
+/** Monster Trading Cards. */
+export const mtcg: Game = {
+  name: 'mtcg',
+  rulesVersion: 1,
+  needsDeck: true,
+  roundSchema,
+  play(seats, seed, bestiary = BUILT_IN_BESTIARY) {
+    const battle = fight(seats, seededRoll(seed), bestiary);
+    return {
+      winner: battle.winner,
+      checksum: battle.rounds.reduce(foldRound, EMPTY_CHECKSUM),
+      plugins: bestiary.pluginsBehind([...seats[0].Deck, ...seats[1].Deck]),
+      rounds: () => battle.rounds.map((round, index) => recordRound(round, index + 1, seats)),
+      log: () => writeLog(seats, battle),
+    };
+  },
+};
+
+function foldRound(checksum: number, { attacker, attacking, defending, duel, winner }: Round): number {
+  let sum = fold(checksum, (attacking.slot << 5) | (defending.slot << 2) | (attacker << 1) | winner);
+  sum = fold(sum, Math.round(duel.attackDamage * 1000));
+  sum = fold(sum, Math.round(duel.defenceDamage * 1000));
+  for (const { Code } of duel.reasons) {
+    for (let index = 0; index < Code.length; index++) sum = fold(sum, Code.charCodeAt(index));
+  }
+  return sum;
+}

@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import type { Pair } from './game.js';
+import { GAMES } from './index.js';
+import { cardSchema } from './mtcg/card-schema.js';
+import { SEED_PATTERN } from './random.js';
+
+export { cardSchema };
+
+const playerSchema = z.object({
+  Username: z.string(),
+  Deck: z.array(cardSchema).describe('Empty in a game that needs no deck.'),
+  Boost: z.string().nullable().describe('The id of the boosted card.'),
+  EloBefore: z.int(),
+  EloAfter: z.int(),
+});
+
+/** A battle without its rounds, as lists show it. */
+export const recordSummarySchema = z.object({
+  Id: z.string(),
+  Game: z.string(),
+  PlayedAt: z.iso.datetime(),
+  Seed: z.string().regex(SEED_PATTERN, 'Expected 1 to 32 hex digits'),
+  RulesVersion: z.int(),
+  Plugins: z.array(z.object({ Name: z.string(), Version: z.string() })),
+  Players: z.tuple([playerSchema, playerSchema]),
+  Winner: z.string().nullable().describe('A username, or null for a draw.'),
+});
+
+/** The stable form of a battle. It holds all that a replay needs. */
+export const recordSchema = recordSummarySchema.extend({
+  Rounds: z.array(z.union([...GAMES.values()].map((game) => game.roundSchema))).nullable(),
+  Unavailable: z.string().optional().describe('Why Rounds is null.'),
+});
+
+export type BattleRecord = z.infer<typeof recordSchema>;
+
+interface RatedPlayer {
+  Username: string;
+  EloBefore: number;
+  EloAfter: number;
+}
+
+/**
+ * The end of a log: the part that is known only once the battle is stored.
+ *
+ * @example
+ * const log = outcome.log() + closingLines(record);
+ */
+export function closingLines({ Id, Players }: { Id: string; Players: Pair<RatedPlayer> }): string {
+  return `Elo: ${eloChange(Players[0])}, ${eloChange(Players[1])}\nBattle id: ${Id}\n`;
+}
+
+function eloChange({ Username, EloBefore, EloAfter }: RatedPlayer): string {
+  const change = EloAfter - EloBefore;
+  return `${Username} ${EloBefore} -> ${EloAfter} (${change < 0 ? '' : '+'}${change})`;
+}

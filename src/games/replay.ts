@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import { messageOf, UserError } from '../user-error.js';
+import type { Game, Outcome, PluginStamp } from './game.js';
+import { GAMES } from './index.js';
+import type { Bestiary } from './mtcg/bestiary.js';
+import { closingLines, recordSummarySchema } from './record.js';
+
+// The time plays no part in a replay, and some tools rewrite it when they save JSON.
+const savedSchema = recordSummarySchema
+  .omit({ PlayedAt: true })
+  .extend({ Rounds: z.array(z.unknown()).nullish() });
+
+type Saved = z.infer<typeof savedSchema>;
+
+export interface Replay {
+  /** The text that the players got, if the record is true. */
+  log: string;
+  /** The first place where the record departs from the battle that its seed and decks give. */
+  mismatch: string | undefined;
+  hasRounds: boolean;
+}
+
+/**
+ * Plays a JSON record again and compares. Throws a `UserError` if it cannot be played at all.
+ *
+ * @example
+ * const { log, mismatch } = replay(JSON.parse(text), new Bestiary());
+ */
+export function replay(json: unknown, bestiary: Bestiary): Replay {
+  const record = readRecord(json);
+  for (const plugin of record.Plugins) requirePlugin(plugin, bestiary);
+  const outcome = play(gameOf(record), record, bestiary);
+  return {
+    log: outcome.log() + closingLines(record),
+    mismatch: mismatchOf(record, outcome),
+    hasRounds: Boolean(record.Rounds),
+  };
+}
+
+function readRecord(json: unknown): Saved {
+  const { data, error } = savedSchema.safeParse(json);
+  if (data) return data;
+  const [issue] = error.issues;
+  const place = issue?.path.length ? `${z.core.toDotPath(issue.path)}: ` : '';
+  throw new UserError(`This is not a battle record. ${place}${issue?.message}.`);
+}
+
+function gameOf({ Game, RulesVersion }: Saved): Game {
+  const game = GAMES.get(Game);
+  if (!game) throw new UserError(`The game "${Game}" is not one of ${[...GAMES.keys()].join(', ')}.`);
+  if (game.rulesVersion === RulesVersion) return game;
+  throw new UserError(
+    `The record needs version ${RulesVersion} of the ${Game} rules; this release has version ${game.rulesVersion}.`,
+  );
+}
+
+function requirePlugin({ Name, Version }: PluginStamp, bestiary: Bestiary): void {
+  const loaded = bestiary.plugins.find((plugin) => plugin.Name === Name);
+  if (loaded?.Version === Version) return;
+  const advice = loaded ? `version ${loaded.Version} is loaded` : 'load it with --plugin';
+  throw new UserError(`The record needs the plugin ${Name} ${Version}; ${advice}.`);
+}
+
+function play(game: Game, record: Saved, bestiary: Bestiary): Outcome {
+  try {
+    return game.play(record.Players, record.Seed, bestiary);
+  } catch (error) {
+    throw new UserError(`The record cannot be played: ${messageOf(error)}.`);
+  }
+}
+
+function mismatchOf(record: Saved, outcome: Outcome): string | undefined {
+  const winner = outcome.winner === null ? null : record.Players[outcome.winner].Username;
+  return (
+    (record.Rounds ? difference(record.Rounds, outcome.rounds(), 'Rounds') : undefined) ??
+    difference(record.Winner, winner, 'Winner') ??
+    difference(record.Plugins, outcome.plugins, 'Plugins')
+  );
+}
+
+/** Follows the replay's keys, so their order and any extra ones do not matter. Nor does a reason's `Text`. */
+function difference(recorded: unknown, replayed: unknown, path: string): string | undefined {
+  if (!isObject(recorded) || !isObject(replayed) || Array.isArray(recorded) !== Array.isArray(replayed)) {
+    if (recorded === replayed) return undefined;
+    return `${path} is ${brief(recorded)} in the record, but ${brief(replayed)} in the replay`;
+  }
+  for (const [key, value] of Object.entries(replayed)) {
+    const place = Array.isArray(replayed) ? `${path}[${key}]` : `${path}.${key}`;
+    const found = key === 'Text' ? undefined : difference(recorded[key], value, place);
+    if (found) return found;
+  }
+  return Array.isArray(replayed) ? difference(recorded.length, replayed.length, `${path}.length`) : undefined;
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null;
+}
+
+function brief(value: unknown): string {
+  if (isObject(value)) return Array.isArray(value) ? 'a list' : 'an object';
+  return JSON.stringify(value) ?? 'missing';
+}

@@ -1,0 +1,18 @@
+/** Controls other than the line feed, line and paragraph separators, and the marks that reorder text. */
+const UNSAFE = /(?!\n)[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
+
+/**
+ * Makes text from a file safe for a terminal, by spelling out what could move the cursor, change
+ * colours or turn the writing around. Line feeds stay.
+ *
+ * @example
+ * printable('\x1b[2Jgone'); // '\\u001b[2Jgone'
+ */
+export function printable(text: string): string {
+  return text.replace(UNSAFE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** As `printable`, for text that must stay on one line. */
+export function printableLine(text: string): string {
+  return printable(text).replaceAll('\n', '\\n');
+}
