@@ -3,12 +3,19 @@ import { messageOf, UserError } from '../user-error.js';
 import type { Game, Outcome, PluginStamp } from './game.js';
 import { GAMES } from './index.js';
 import type { Bestiary } from './mtcg/bestiary.js';
+import { NEW_STANDING, rateBattle } from './ratings.js';
 import { closingLines, recordSummarySchema } from './record.js';
+import { mapPair } from './sides.js';
 
 // The time plays no part in a replay, and some tools rewrite it when they save JSON.
 const savedSchema = recordSummarySchema
   .omit({ PlayedAt: true })
-  .extend({ Rounds: z.array(z.unknown()).nullish() });
+  .extend({ Rounds: z.array(z.unknown()).nullish() })
+  // No server stores such a name, and it could forge lines of the log.
+  .refine(({ Id, Players }) => {
+    const names = Players.flatMap(({ Username, Deck }) => [Username, ...Deck.map((card) => card.Name)]);
+    return ![Id, ...names].some((name) => name.includes('\n'));
+  }, 'A name or id has a line break');
 
 type Saved = z.infer<typeof savedSchema>;
 
@@ -71,9 +78,12 @@ function play(game: Game, record: Saved, bestiary: Bestiary): Outcome {
 
 function mismatchOf(record: Saved, outcome: Outcome): string | undefined {
   const winner = outcome.winner === null ? null : record.Players[outcome.winner].Username;
+  const before = mapPair(record.Players, ({ EloBefore }) => ({ ...NEW_STANDING, elo: EloBefore }));
+  const players = rateBattle(before, outcome.winner, 0).map(({ elo }) => ({ EloAfter: elo }));
   return (
     (record.Rounds ? difference(record.Rounds, outcome.rounds(), 'Rounds') : undefined) ??
     difference(record.Winner, winner, 'Winner') ??
+    difference(record.Players, players, 'Players') ??
     difference(record.Plugins, outcome.plugins, 'Plugins')
   );
 }

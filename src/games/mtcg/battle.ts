@@ -1,21 +1,12 @@
 import type { Pair, Seat, Side } from '../game.js';
 import type { Roll } from '../random.js';
-import { mapPair, opposite } from '../sides.js';
+import { opposite } from '../sides.js';
 import type { Bestiary } from './bestiary.js';
-import type { Card } from './card.js';
-import { type CardData, DECK_SIZE } from './card-data.js';
 import { type Duel, duel } from './duel.js';
+import { type Fighter, lineUp } from './fighter.js';
+import { AS_DEALT, afterCapture, deckOf, type Holdings, victorOf } from './holdings.js';
 
 export const MAX_ROUNDS = 100;
-
-/** A card on the table. A traded card can be in both decks, so its id does not tell it apart. */
-export interface Fighter {
-  /** 0 to 3 for the first seat's cards, 4 to 7 for the second's. */
-  readonly slot: number;
-  readonly data: CardData;
-  readonly card: Card;
-  boostPending: boolean;
-}
 
 export interface Round {
   attacker: Side;
@@ -23,70 +14,48 @@ export interface Round {
   defending: Fighter;
   duel: Duel;
   winner: Side;
-  deckSizes: Pair<number>;
+  /** After the round. */
+  holdings: Holdings;
 }
 
 export interface Battle {
+  /** By slot. */
+  fighters: readonly Fighter[];
   starter: Side;
   rounds: Round[];
   winner: Side | null;
 }
 
-/**
- * Fights a battle. The first roll picks who starts; then each round rolls for the attacker's card
- * and for the defender's. A captured card joins the end of its new deck.
- */
+/** Fights a battle. One roll picks who starts; then each round rolls for the attacker's card and the defender's. */
 export function fight(seats: Pair<Seat>, roll: Roll, bestiary: Bestiary): Battle {
-  const decks = mapPair(seats, (seat, side) => lineUp(seat, side, bestiary));
+  const fighters = [...lineUp(seats[0], 0, bestiary), ...lineUp(seats[1], 1, bestiary)];
   const starter = roll(2) === 0 ? 0 : 1;
   const rounds: Round[] = [];
-  for (let attacker: Side = starter; rounds.length < MAX_ROUNDS; attacker = opposite(attacker)) {
-    const round = fightRound(decks, attacker, roll);
-    rounds.push(round);
-    if (decks[opposite(round.winner)].length === 0) return { starter, rounds, winner: round.winner };
+  let attacker: Side = starter;
+  let holdings = AS_DEALT;
+  let drawnSlots = 0;
+  const isBoosted = ({ hasBooster, slot }: Fighter) => hasBooster && !(drawnSlots & (1 << slot));
+
+  while (victorOf(holdings) === null && rounds.length < MAX_ROUNDS) {
+    const defender = opposite(attacker);
+    const attacking = draw(fighters, deckOf(holdings, attacker), roll);
+    const defending = draw(fighters, deckOf(holdings, defender), roll);
+    const result = duel(attacking, defending, isBoosted(attacking), isBoosted(defending));
+    const winner = result.attackerWins ? attacker : defender;
+    holdings = afterCapture(holdings, result.attackerWins ? defending.slot : attacking.slot);
+    drawnSlots |= (1 << attacking.slot) | (1 << defending.slot);
+    rounds.push({ attacker, attacking, defending, duel: result, winner, holdings });
+    attacker = defender;
   }
-  return { starter, rounds, winner: null };
+  return { fighters, starter, rounds, winner: victorOf(holdings) };
 }
 
-export function lineUp({ Deck, Boost }: Omit<Seat, 'Username'>, side: Side, bestiary: Bestiary): Fighter[] {
-  if (Deck.length !== DECK_SIZE) throw new RangeError(`A deck has ${DECK_SIZE} cards, not ${Deck.length}`);
-  const boosted = Boost === null ? -1 : Deck.findIndex(({ Id }) => Id.toLowerCase() === Boost.toLowerCase());
-  if (Boost !== null && boosted < 0) throw new RangeError(`The boosted card ${Boost} is not in the deck`);
-  return Deck.map((data, index) => ({
-    slot: side * DECK_SIZE + index,
-    data,
-    card: bestiary.summon(data),
-    boostPending: index === boosted,
-  }));
+export function deckSizesAfter({ holdings }: Round): [number, number] {
+  return [deckOf(holdings, 0).length, deckOf(holdings, 1).length];
 }
 
-function fightRound(decks: Pair<Fighter[]>, attacker: Side, roll: Roll): Round {
-  const defender = opposite(attacker);
-  const attacking = draw(decks[attacker], roll);
-  const defending = draw(decks[defender], roll);
-  const result = duel(attacking.card, defending.card, attacking.boostPending, defending.boostPending);
-  attacking.boostPending = false;
-  defending.boostPending = false;
-
-  const winner = result.attackerWins ? attacker : defender;
-  capture(result.attackerWins ? defending : attacking, decks[opposite(winner)], decks[winner]);
-  return {
-    attacker,
-    attacking,
-    defending,
-    duel: result,
-    winner,
-    deckSizes: [decks[0].length, decks[1].length],
-  };
-}
-
-function draw(deck: readonly Fighter[], roll: Roll): Fighter {
-  const fighter = deck[roll(deck.length)];
+function draw(fighters: readonly Fighter[], deck: readonly number[], roll: Roll): Fighter {
+  const fighter = fighters[deck[roll(deck.length)] ?? -1];
   if (!fighter) throw new RangeError('The roll is outside the deck');
   return fighter;
-}
-
-function capture(fighter: Fighter, from: Fighter[], to: Fighter[]): void {
-  from.splice(from.indexOf(fighter), 1);
-  to.push(fighter);
 }

@@ -17,11 +17,12 @@ export type Effect = { code: string; text: string } & ({ factor: number } | { lo
  * odds rely on getting the same answer again.
  */
 export abstract class Card {
-  readonly name: string;
-  readonly damage: number;
-  readonly type: CardType;
-  readonly element: Element;
-  readonly species: string;
+  // With `declare`, each field is written once, not twice, which matters for eight cards a battle.
+  declare readonly name: string;
+  declare readonly damage: number;
+  declare readonly type: CardType;
+  declare readonly element: Element;
+  declare readonly species: string;
 
   constructor(data: CardData) {
     this.name = data.Name;

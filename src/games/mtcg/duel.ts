@@ -1,6 +1,8 @@
 import type { Card, Effect } from './card.js';
+import { ELEMENTS } from './card-data.js';
 import { checkEffect } from './effect.js';
 import { isEffective } from './elements.js';
+import type { Fighter } from './fighter.js';
 
 export interface Reason {
   Code: string;
@@ -16,12 +18,19 @@ export interface Duel {
 
 /** One card's showing in a duel, as the rules adjust it. */
 interface Strike {
-  readonly card: Card;
+  readonly fighter: Fighter;
   damage: number;
   loses: boolean;
 }
 
 const TIE: Reason = { Code: 'tie', Text: 'a tie goes to the defender' };
+
+/** By the places of two elements in `ELEMENTS`: why the first beats the second, if it does. */
+const ADVANTAGES = ELEMENTS.map((strong) =>
+  ELEMENTS.map((weak): Reason | undefined =>
+    isEffective(strong, weak) ? { Code: 'element', Text: `${strong} beats ${weak}` } : undefined,
+  ),
+);
 
 /**
  * Decides one round. Battles and exact odds both rest on this function.
@@ -30,17 +39,24 @@ const TIE: Reason = { Code: 'tie', Text: 'a tie goes to the defender' };
  * duel(fireSpell20, waterSpell5, false, false);
  * // { attackDamage: 10, defenceDamage: 10, attackerWins: false, reasons: [...] }
  */
-export function duel(attacker: Card, defender: Card, attackBoosted: boolean, defenceBoosted: boolean): Duel {
-  const attack: Strike = { card: attacker, damage: attacker.damage, loses: false };
-  const defence: Strike = { card: defender, damage: defender.damage, loses: false };
+export function duel(
+  attacking: Fighter,
+  defending: Fighter,
+  attackBoosted: boolean,
+  defenceBoosted: boolean,
+): Duel {
+  const attack: Strike = { fighter: attacking, damage: attacking.data.Damage, loses: false };
+  const defence: Strike = { fighter: defending, damage: defending.data.Damage, loses: false };
   const reasons: Reason[] = [];
 
   if (attackBoosted) boost(attack, reasons);
   if (defenceBoosted) boost(defence, reasons);
-  if (attacker.type === 'spell' || defender.type === 'spell') {
+  if (attacking.isSpell || defending.isSpell) {
     weighElements(attack, defence, reasons);
     weighElements(defence, attack, reasons);
   }
+  const attacker = attacking.card;
+  const defender = defending.card;
   apply(attacker.ownEffect(defender, 'attacker'), attacker, attack, reasons);
   apply(attacker.foeEffect(defender, 'attacker'), attacker, defence, reasons);
   apply(defender.ownEffect(attacker, 'defender'), defender, defence, reasons);
@@ -56,14 +72,15 @@ export function duel(attacker: Card, defender: Card, attackBoosted: boolean, def
 
 function boost(strike: Strike, reasons: Reason[]): void {
   strike.damage *= 2;
-  reasons.push({ Code: 'booster', Text: `${strike.card.name} is boosted` });
+  reasons.push({ Code: 'booster', Text: `${strike.fighter.data.Name} is boosted` });
 }
 
 function weighElements(strong: Strike, weak: Strike, reasons: Reason[]): void {
-  if (!isEffective(strong.card.element, weak.card.element)) return;
+  const advantage = ADVANTAGES[strong.fighter.element]?.[weak.fighter.element];
+  if (!advantage) return;
   strong.damage *= 2;
   weak.damage /= 2;
-  reasons.push({ Code: 'element', Text: `${strong.card.element} beats ${weak.card.element}` });
+  reasons.push(advantage);
 }
 
 function apply(effect: Effect | undefined, source: Card, target: Strike, reasons: Reason[]): void {

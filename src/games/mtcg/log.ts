@@ -1,40 +1,47 @@
 import type { Pair, Seat } from '../game.js';
+import { mapPair } from '../sides.js';
 import { count, roundLine } from '../wording.js';
-import type { Battle, Round } from './battle.js';
-import type { CardData } from './card-data.js';
+import { type Battle, deckSizesAfter, type Round } from './battle.js';
+import { DECK_SIZE } from './card-data.js';
 import { type Reason, withoutNoise } from './duel.js';
+import type { Fighter } from './fighter.js';
 
 /** Tells a battle, one line a round. All but the names is ASCII, which is cheapest to copy and send. */
-export function writeLog(seats: Pair<Seat>, { starter, rounds, winner }: Battle): string {
-  let log = `Monster Trading Cards: ${seats[0].Username} vs ${seats[1].Username}\n`;
-  log += `${deckLine(seats[0])}${deckLine(seats[1])}${seats[starter].Username} attacks first.\n\n`;
+export function writeLog(seats: Pair<Seat>, { fighters, starter, rounds, winner }: Battle): string {
+  const names = mapPair(seats, (seat) => seat.Username);
+  const story = storyteller(names, fighters);
+  let log = `Monster Trading Cards: ${names[0]} vs ${names[1]}
+${names[0]}: ${listed(fighters.slice(0, DECK_SIZE))}
+${names[1]}: ${listed(fighters.slice(DECK_SIZE))}
+${names[starter]} attacks first.\n\n`;
   rounds.forEach((round, index) => {
-    log += roundLine(index + 1, story(round, seats), round.deckSizes);
+    log += roundLine(index + 1, story(round), deckSizesAfter(round));
   });
-  const result = winner === null ? 'Draw' : `${seats[winner].Username} wins`;
+  const result = winner === null ? 'Draw' : `${names[winner]} wins`;
   return `${log}\n${result} after ${count(rounds.length, 'round')}.\n`;
 }
 
-function deckLine({ Username, Deck, Boost }: Seat): string {
-  const boosted = Boost?.toLowerCase();
-  const cards = Deck.map((card) => {
-    const mark = boosted !== undefined && card.Id.toLowerCase() === boosted ? ' (boosted)' : '';
-    return `${card.Name} ${withoutNoise(card.Damage)}${mark}`;
-  });
-  return `${Username}: ${cards.join(', ')}\n`;
+function label({ data }: Fighter): string {
+  return `${data.Name} ${withoutNoise(data.Damage)}`;
 }
 
-function story({ attacker, attacking, defending, duel, winner }: Round, seats: Pair<Seat>): string {
-  const attack = showing(attacking.data, duel.attackDamage);
-  const defence = showing(defending.data, duel.defenceDamage);
-  const captured = duel.attackerWins ? defending : attacking;
-  const meeting = `${seats[attacker].Username}'s ${attack} attacks ${defence}${because(duel.reasons)}`;
-  return `${meeting}: ${seats[winner].Username} takes ${captured.data.Name}`;
+function listed(deck: readonly Fighter[]): string {
+  return deck.map((fighter) => label(fighter) + (fighter.hasBooster ? ' (boosted)' : '')).join(', ');
 }
 
-function showing(card: CardData, finalDamage: number): string {
-  const base = withoutNoise(card.Damage);
-  return base === finalDamage ? `${card.Name} ${base}` : `${card.Name} ${base}->${finalDamage}`;
+/** The phrases that come up in every round are put together once. */
+function storyteller(names: Pair<string>, fighters: readonly Fighter[]): (round: Round) => string {
+  const labels = fighters.map(label);
+  const owners = mapPair(names, (name) => `${name}'s `);
+  const captors = mapPair(names, (name) => `: ${name} takes `);
+  const showing = ({ slot, data }: Fighter, damage: number) =>
+    damage === withoutNoise(data.Damage) ? labels[slot] : `${labels[slot]}->${damage}`;
+
+  return ({ attacker, attacking, defending, duel, winner }) => {
+    const meeting = `${showing(attacking, duel.attackDamage)} attacks ${showing(defending, duel.defenceDamage)}`;
+    const captured = duel.attackerWins ? defending : attacking;
+    return owners[attacker] + meeting + because(duel.reasons) + captors[winner] + captured.data.Name;
+  };
 }
 
 function because(reasons: readonly Reason[]): string {

@@ -1,9 +1,12 @@
 import type { Pair, Side } from '../game.js';
 import { mapPair } from '../sides.js';
-import { type Fighter, lineUp, MAX_ROUNDS } from './battle.js';
+import { MAX_ROUNDS } from './battle.js';
 import { type Bestiary, BUILT_IN_BESTIARY } from './bestiary.js';
+import { DECK_SIZE } from './card-data.js';
 import { makeCard } from './card-name.js';
 import { duel } from './duel.js';
+import { type Fighter, lineUp } from './fighter.js';
+import { ALL_HOLDINGS, AS_DEALT, afterCapture, deckOf, victorOf } from './holdings.js';
 
 export interface OddsCard {
   Name: string;
@@ -16,13 +19,11 @@ export interface Odds {
   Draw: number;
 }
 
-// Between two rounds, a battle's whole state fits in 11 bits. Bit n of the low 8 is set while the
-// second player holds the card of slot n; 2 bits mark the unspent boosters; 1 says who attacks.
-const HOLDERS = 0xff;
+// Between two rounds, a battle's whole state fits in 11 bits: the holdings, one bit for each
+// player's unspent booster, and one for who attacks.
 const BOOSTER = [0x100, 0x200] as const;
 const SECOND_ATTACKS = 0x400;
 const STATES = 0x800;
-const AS_DEALT = 0xf0;
 
 /**
  * The chance of each result, with no sampling: it follows the probability of every state of the
@@ -51,29 +52,34 @@ function fightersOf(deck: readonly OddsCard[], side: Side, bestiary: Bestiary): 
   return lineUp({ Deck, Boost }, side, bestiary);
 }
 
-function boosterOf({ boostPending, slot }: Fighter): number {
-  return boostPending ? BOOSTER[AS_DEALT & (1 << slot) ? 1 : 0] : 0;
+function boosterOf({ hasBooster, slot }: Fighter): number {
+  return hasBooster ? BOOSTER[slot < DECK_SIZE ? 0 : 1] : 0;
 }
 
 /** For a state, the states that one round leads to, all equally likely. A finished battle stays put. */
 function successorTable(fighters: readonly Fighter[]): (state: number) => readonly number[] {
   const table = new Array<number[] | undefined>(STATES);
+  const verdicts = new Map<number, boolean>();
 
   const afterDuel = (state: number, attacking: Fighter, defending: Fighter) => {
-    const [attackBoost, defenceBoost] = [state & boosterOf(attacking), state & boosterOf(defending)];
-    const { attackerWins } = duel(attacking.card, defending.card, attackBoost > 0, defenceBoost > 0);
+    const attackBoost = state & boosterOf(attacking);
+    const defenceBoost = state & boosterOf(defending);
+    const key = attackBoost | defenceBoost | (attacking.slot << 3) | defending.slot;
+    const attackerWins =
+      verdicts.get(key) ?? duel(attacking, defending, attackBoost > 0, defenceBoost > 0).attackerWins;
+    verdicts.set(key, attackerWins);
     const captured = attackerWins ? defending : attacking;
-    return state ^ (1 << captured.slot) ^ attackBoost ^ defenceBoost ^ SECOND_ATTACKS;
+    return afterCapture(state, captured.slot) ^ attackBoost ^ defenceBoost ^ SECOND_ATTACKS;
   };
 
   const successors = (state: number) => {
-    const attackerHolds = state & SECOND_ATTACKS ? state : ~state;
+    const attacker = state & SECOND_ATTACKS ? 1 : 0;
+    const attackers = deckOf(state, attacker);
+    const attacks = fighters.filter(({ slot }) => attackers.includes(slot));
+    const defences = fighters.filter(({ slot }) => !attackers.includes(slot));
     const next: number[] = [];
-    for (const attacking of fighters) {
-      if (!(attackerHolds & (1 << attacking.slot))) continue;
-      for (const defending of fighters) {
-        if (!(attackerHolds & (1 << defending.slot))) next.push(afterDuel(state, attacking, defending));
-      }
+    for (const attacking of attacks) {
+      for (const defending of defences) next.push(afterDuel(state, attacking, defending));
     }
     return next.length > 0 ? next : [state];
   };
@@ -96,8 +102,9 @@ function afterRound(chances: Float64Array, successorsOf: (state: number) => read
 function tally(chances: Float64Array): Odds {
   let [first, second, draw] = [0, 0, 0];
   chances.forEach((chance, state) => {
-    if ((state & HOLDERS) === 0) first += chance;
-    else if ((state & HOLDERS) === HOLDERS) second += chance;
+    const victor = victorOf(state & ALL_HOLDINGS);
+    if (victor === 0) first += chance;
+    else if (victor === 1) second += chance;
     else draw += chance;
   });
   // Dividing by the total removes the drift of rounding, so that a certain result is exactly 1.

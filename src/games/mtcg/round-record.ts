@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Pair, Seat } from '../game.js';
-import type { Round } from './battle.js';
+import { deckSizesAfter, type Round } from './battle.js';
 import { cardSchema } from './card-schema.js';
 
 const playedCardSchema = cardSchema.extend({ FinalDamage: z.number() });
@@ -21,8 +21,8 @@ export function recordRound(round: Round, number: number, seats: Pair<Seat>): z.
     Number: number,
     Attacker: seats[round.attacker].Username,
     Cards: round.attacker === 0 ? [attack, defence] : [defence, attack],
-    Reasons: round.duel.reasons,
+    Reasons: round.duel.reasons.map((reason) => ({ ...reason })),
     Winner: seats[round.winner].Username,
-    DeckSizes: [...round.deckSizes],
+    DeckSizes: deckSizesAfter(round),
   };
 }
