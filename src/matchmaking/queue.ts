@@ -50,10 +50,9 @@ export class Queue<T extends Entry> {
   join(ticket: T): void {
     if (this.#places.has(ticket)) throw new Error('This ticket is already waiting');
     const nowMs = ticket.joinedAtMs;
-    // An empty queue gets no ticks, so joins clear out the idle lanes too.
+    // An empty queue gets no ticks, so joins clear out idle lanes and players too.
     this.#lanes.expire(nowMs - this.#patienceMs);
     const lane = this.#lanes.enter(ticket.lane, nowMs);
-    // Here too, since a lane whose tickets all pair within their windows never counts its players.
     lane.players.expire(nowMs - this.#patienceMs);
     this.#places.set(ticket, lane.add(ticket));
     this.#pairWithinWindow(lane, ticket.player, nowMs);
@@ -84,7 +83,11 @@ export class Queue<T extends Entry> {
     this.#lanes.expire(nowMs - this.#patienceMs);
     this.#lanes.forEach((lane) => {
       if (lane.ladder.size < 2) return;
-      for (const player of lane.ladder.players()) this.#pairWithinWindow(lane, player, nowMs);
+      // Most tickets fit nobody, and one pass in rating order shows that without a search for each.
+      lane.ladder.rungs().forEach((ticket, index, rungs) => {
+        const fits = this.#fit(ticket, rungs[index - 1], nowMs) || this.#fit(ticket, rungs[index + 1], nowMs);
+        if (fits) this.#pairWithinWindow(lane, ticket.player, nowMs);
+      });
       this.#pairOldest(lane, nowMs);
     });
   }
@@ -107,14 +110,15 @@ export class Queue<T extends Entry> {
   #pairWithinWindow(lane: Lane<T>, player: number, nowMs: number): void {
     const own = lane.players.get(player);
     for (let ticket = own?.first; ticket; ticket = own?.first) {
-      const rival = lane.ladder.neighbours(ticket).find((other) => other && this.#fit(ticket, other, nowMs));
+      const rival = lane.ladder.neighbours(ticket).find((other) => this.#fit(ticket, other, nowMs));
       if (!rival) return;
       this.#pair(rival, ticket);
     }
   }
 
   /** Whether the gap is inside the wider window, the older ticket's. */
-  #fit(one: T, other: T, nowMs: number): boolean {
+  #fit(one: T, other: T | undefined, nowMs: number): boolean {
+    if (!other) return false;
     const ageMs = nowMs - Math.min(one.joinedAtMs, other.joinedAtMs);
     return gap(one, other) * this.#patienceMs <= FULL_WINDOW * ageMs;
   }
