@@ -1,0 +1,71 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { uniformInt } from 'pure-rand/distribution/uniformInt';
+import { mersenne } from 'pure-rand/generator/mersenne';
+import { expect, test } from 'vitest';
+import { Ladder } from '../../src/matchmaking/ladder.js';
+import { Queue } from '../../src/matchmaking/queue.js';
+
+test('the ladder agrees with a sorted array while its blocks split and vanish', () => {
+  const random = mersenne(1);
+  const inOrder = (one, other) => one.rating - other.rating || one.player - other.player;
+  const ladder = new Ladder();
+  const model = [];
+  const expectNeighbours = (rung) => {
+    const others = model.filter(({ player }) => player !== rung.player);
+    const below = others.findLast((other) => inOrder(other, rung) < 0);
+    const above = others.find((other) => inOrder(other, rung) > 0);
+    expect(new Set(ladder.neighbours(rung))).toEqual(new Set([below, above]));
+  };
+
+  for (let player = 0; player < 1000; player++) {
+    const rung = { player, rating: uniformInt(random, 0, 500) };
+    ladder.add(rung);
+    model.push(rung);
+    model.sort(inOrder);
+    expectNeighbours(rung);
+  }
+  expect(ladder.rungs()).toEqual(model);
+  while (model.length > 0) {
+    const index = uniformInt(random, 0, model.length - 1);
+    expectNeighbours({ ...model[index], rating: model[index].rating + 1 });
+    const [rung] = model.splice(index, 1);
+    ladder.remove(rung);
+    expectNeighbours(rung);
+  }
+  expect([ladder.size, ladder.rungs()]).toEqual([0, []]);
+});
+
+function heapBytes() {
+  setFlagsFromString('--expose-gc');
+  runInNewContext('gc')();
+  return process.memoryUsage().heapUsed;
+}
+
+const entry = (lane, player, joinedAtMs) => ({ lane, player, rating: 1500, joinedAtMs });
+
+const visits = {
+  'lanes pair at once': (queue, id, nowMs) => {
+    queue.join(entry(`lane ${id}`, 1, nowMs));
+    queue.join(entry(`lane ${id}`, 2, nowMs));
+  },
+  'lanes are left long after their last join': (queue, id, nowMs) => {
+    const tickets = [entry(`lane ${id}`, 1, nowMs), entry('mtcg', 1, nowMs + 50)];
+    for (const ticket of tickets) queue.join(ticket);
+    for (const ticket of tickets) queue.leave(ticket);
+  },
+  'players pass through one lane': (queue, id, nowMs) => {
+    for (const ticket of [0, 20, 40, 60, 80].map((afterMs) => entry('mtcg', id, nowMs + afterMs))) {
+      queue.join(ticket);
+      queue.leave(ticket);
+    }
+  },
+};
+
+test.each(Object.entries(visits))('no memory is kept, even without ticks, when 50,000 %s', (_, visit) => {
+  const queue = new Queue(30, () => {});
+  const beforeBytes = heapBytes();
+  for (let id = 0; id < 50_000; id++) visit(queue, id, 100 * id);
+  expect(heapBytes() - beforeBytes).toBeLessThan(2_000_000);
+  expect(queue.size).toBe(0);
+});
