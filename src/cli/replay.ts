@@ -26,8 +26,18 @@ export const replayCommand = new Command('replay')
 
 async function replayFile(file: string, bestiary: Bestiary): Promise<Replay> {
   try {
-    return replay(parseJson(await readFile(file)), bestiary);
+    return replay(readJson(await readFile(file)), bestiary);
   } catch (error) {
     throw new UserError(printableLine(`Cannot replay ${file}: ${messageOf(error)}`));
+  }
+}
+
+function readJson(bytes: Buffer): unknown {
+  if (bytes.length === 0) throw new Error('The file is empty.');
+  try {
+    return parseJson(bytes);
+  } catch (error) {
+    const fault = messageOf(error).replace('The body', 'The file');
+    throw new Error(`${fault} Save a record with: curl -o FILE ".../battles/ID?format=json"`);
   }
 }

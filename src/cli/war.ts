@@ -5,6 +5,7 @@ import { SEED_PATTERN, seededRoll } from '../games/random.js';
 import type { Card, Suit } from '../games/war/card.js';
 import { tellGame } from '../games/war/log.js';
 import { deal, runGame } from '../games/war/main.js';
+import { flag, switchOf } from './options.js';
 
 const PLAYERS = ['North', 'South'] as const;
 const SYMBOLS: Record<Suit, string> = { clubs: '♣', diamonds: '♦', hearts: '♥', spades: '♠' };
@@ -12,13 +13,14 @@ const ERASE_LINE_ABOVE = '\x1b[A\x1b[2K';
 
 export const warCommand = new Command('war')
   .description('play WAR in the terminal, with no server')
-  .option('--seed <text>', 'any text; the same seed gives the same game (default: random)')
-  .option('--step', 'wait for Enter before each round')
-  .action(async (options: { seed?: string; step?: boolean }) => {
+  .addOption(flag('--seed <text>', 'any text; the same seed gives the same game (default: random)'))
+  .addOption(flag('--step', 'wait for Enter before each round'))
+  .action(async (options: { seed?: string }, command: Command) => {
+    const isStepped = switchOf(command, 'step');
     const seed = hexSeed(options.seed ?? randomBytes(4).toString('hex'));
     const { opening, rounds, result } = tellGame(runGame(deal(seededRoll(seed))), PLAYERS, face);
     process.stdout.write(opening);
-    if (options.step) await stepThrough(rounds);
+    if (isStepped) await stepThrough(rounds);
     else process.stdout.write(rounds.join(''));
     process.stdout.write(`${result}See it again with: mtcg war --seed ${seed}\n`);
   });
