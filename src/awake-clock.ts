@@ -1,0 +1,32 @@
+/**
+ * A coarse clock for deadlines that stands still while the process is frozen. A wall-clock timer
+ * fires the moment a process resumes, before it has read the answers that came in the meantime.
+ */
+const TICK_MS = 50;
+const LONGEST_STEP_MS = 500;
+
+const alarms = new Set<{ atMs: number; ring: () => void }>();
+let nowMs = 0;
+let lastTickMs = performance.now();
+
+setInterval(() => {
+  const tickMs = performance.now();
+  nowMs += Math.round(Math.min(tickMs - lastTickMs, LONGEST_STEP_MS));
+  lastTickMs = tickMs;
+  for (const alarm of alarms) {
+    if (alarm.atMs > nowMs) continue;
+    alarms.delete(alarm);
+    alarm.ring();
+  }
+}, TICK_MS).unref();
+
+export function awakeMs(): number {
+  return nowMs;
+}
+
+/** Calls `ring` once the process has been awake for `delayMs`. Returns a function that cancels it. */
+export function afterAwake(delayMs: number, ring: () => void): () => void {
+  const alarm = { atMs: nowMs + delayMs, ring };
+  alarms.add(alarm);
+  return () => alarms.delete(alarm);
+}
