@@ -1,0 +1,82 @@
+import { NEW_STANDING } from '../games/ratings.js';
+import type { Sql } from './backend.js';
+
+const EXAMPLES = 5;
+
+const COIN_MOVES = `(
+  select id, payer_id as player_id, -coins as coins, payer_balance as balance from ledger where payer_id is not null
+  union all
+  select id, payee_id, coins, payee_balance from ledger where payee_id is not null)`;
+
+/** Each statement returns one line of text, `breach`, for every place where its rule does not hold. */
+const CHECKS = {
+  'Balances equal the ledger': `
+    select format('%s has %s coins, and the ledger says %s', p.username, p.coins, coalesce(m.coins, 0)) as breach
+    from players p
+    left join (select player_id, sum(coins) as coins from ${COIN_MOVES} moves group by 1) m on m.player_id = p.id
+    where p.coins <> coalesce(m.coins, 0)`,
+
+  'Each ledger entry follows from the one before': `
+    select format('entry %s shows a balance of %s, and those up to it add up to %s', id, balance, total) as breach
+    from (select *, sum(coins) over (partition by player_id order by id) as total from ${COIN_MOVES} moves) running
+    where balance is distinct from total or total < 0`,
+
+  'Cards are where the ledger put them': `
+    select format('card %s is with %s, and the ledger says %s', coalesce(c.public_id, '#' || last.card_id),
+      coalesce((select username from players where id = c.owner_id), 'nobody'),
+      coalesce((select username from players where id = last.owner_id), 'nobody')) as breach
+    from cards c full join (
+      select distinct on (card_id) card_id, owner_id from (
+        select id, unnest(cards_to_payer) as card_id, payer_id as owner_id from ledger
+        union all
+        select id, unnest(cards_to_payee), payee_id from ledger) moves
+      order by card_id, id desc) last on last.card_id = c.id
+    where c.owner_id is distinct from last.owner_id`,
+
+  'Decks hold four cards of their owner': `
+    select format('the deck of %s has %s cards', coalesce(p.username, 'nobody'), count(*)) as breach
+    from cards c left join players p on p.id = c.owner_id
+    where deck_slot > 0 group by p.username having count(*) <> 4 or p.username is null`,
+
+  'Deals offer a card of their owner, outside the deck': `
+    select format('deal %s offers card %s, which is %s', d.public_id, c.public_id,
+      case when c.owner_id = d.owner_id then 'in the deck' else 'not its owner''s' end) as breach
+    from deals d left join cards c on c.id = d.card_id
+    where c.owner_id is distinct from d.owner_id or c.deck_slot > 0`,
+
+  'Stats equal the battles': `
+    select format('%s has %s-%s-%s in %s, and the battles say %s-%s-%s',
+      coalesce((select username from players where id = player_id), '#' || player_id),
+      s.wins, s.losses, s.draws, game, coalesce(b.wins, 0), coalesce(b.losses, 0), coalesce(b.draws, 0)) as breach
+    from standings s full join (
+      select player_id, game, count(*) filter (where winner = side) as wins,
+        count(*) filter (where winner <> side) as losses, count(*) filter (where winner is null) as draws
+      from battles, lateral (values (first_id, 0), (second_id, 1)) seat (player_id, side)
+      group by 1, 2) b using (player_id, game)
+    where (s.wins, s.losses, s.draws)
+      is distinct from (coalesce(b.wins, 0), coalesce(b.losses, 0), coalesce(b.draws, 0))`,
+
+  'Elo is 100 + 3 wins - 5 losses': `
+    select format('%s has an Elo of %s in %s after %s wins and %s losses', username, elo, game, wins, losses) as breach
+    from standings join players on id = player_id
+    where elo <> ${NEW_STANDING.elo} + 3 * wins - 5 * losses`,
+};
+
+export interface Finding {
+  rule: string;
+  breaches: number;
+  /** The first few. */
+  examples: string[];
+}
+
+/** Run it in one snapshot. It takes no lock that a server would wait for. */
+export async function audit(sql: Sql): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const [rule, statement] of Object.entries(CHECKS)) {
+    const rows = await sql.query<{ breach: string; total: number }>(
+      `select breach, count(*) over () as total from (${statement}) breaches limit ${EXAMPLES}`,
+    );
+    findings.push({ rule, breaches: rows[0]?.total ?? 0, examples: rows.map(({ breach }) => breach) });
+  }
+  return findings;
+}

@@ -1,0 +1,41 @@
+export interface Sql {
+  /** Runs one parameterised statement. `bigint` columns arrive as numbers. */
+  query<Row = never>(text: string, values?: readonly unknown[]): Promise<Row[]>;
+}
+
+export interface Session extends Sql {
+  /** Runs statements that take no parameters, several at a time. */
+  script(text: string): Promise<void>;
+}
+
+export interface Connection extends Session {
+  release(): void;
+}
+
+/** A PostgreSQL server or the embedded one. Both throw `DatabaseUnavailable` when they cannot answer. */
+export interface Backend {
+  /** Where the data is, without any password. */
+  readonly place: string;
+  /** A connection of the caller's own. Waiting for it and using it share the timeout. */
+  connect(timeoutMs: number): Promise<Connection>;
+  /** Present where other servers can share the store. Notices are hints, and may be lost. */
+  listen?(onNotice: () => void): void;
+  close(): Promise<void>;
+}
+
+export const NOTICE_CHANNEL = 'mtcg';
+export const MAX_WAITING_FOR_CONNECTION = 2_000;
+
+/**
+ * Planning a batch costs more than running it, so plans are generic and kept. A plan made while a
+ * table was still small must not scan it once it has grown, hence no sequential scans.
+ */
+export const SESSION_SETTINGS = `
+  set search_path = mtcg;
+  set plan_cache_mode = force_generic_plan;
+  set enable_seqscan = off;
+  set jit = off;
+  set timezone = 'UTC';
+  set datestyle = 'ISO';
+  set extra_float_digits = 1;
+  set default_transaction_isolation = 'read committed';`;

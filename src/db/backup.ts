@@ -1,0 +1,87 @@
+import { UserError } from '../user-error.js';
+import type { Session, Sql } from './backend.js';
+import type { Backup, Manifest } from './backup-file.js';
+import { theRow } from './database.js';
+import { addMissingStandings, DATA_TABLES, isSecure, markSecure, startEpoch } from './store.js';
+
+// A player's row may hold an image of a megabyte or two.
+const rowsPerFetch = (table: string) => (table === 'players' ? 50 : 2_000);
+const INSERT_CHARACTERS = 1_000_000;
+
+type Table = Manifest['tables'][number];
+
+/** Call it in one snapshot, and read the rows before that ends. */
+export async function readStore(sql: Session): Promise<Backup> {
+  const tables: Table[] = [];
+  for (const name of DATA_TABLES) {
+    const { count } = theRow(await sql.query<{ count: number }>(`select count(*) from ${name}`));
+    tables.push({ name, columns: await columnsOf(sql, name), rows: count });
+  }
+  const games = (await sql.query<{ name: string }>('select name from games')).map(({ name }) => name);
+
+  async function* rows(): AsyncGenerator<string> {
+    for (const { name, columns } of tables) {
+      await sql.script(`declare dump_${name} cursor for
+        select to_jsonb(t)::text as line from (select ${columns.join(', ')} from ${name}) t`);
+      for (;;) {
+        const fetched = await sql.query<{ line: string }>(`fetch ${rowsPerFetch(name)} from dump_${name}`);
+        if (fetched.length === 0) break;
+        for (const { line } of fetched) yield line;
+      }
+    }
+  }
+  return { manifest: { secure: await isSecure(sql), games, tables }, rows: rows() };
+}
+
+/** Call it in one transaction. A column that is newer than the backup gets its default. */
+export async function fillStore(sql: Session, { manifest, rows }: Backup): Promise<void> {
+  await sql.script(`lock table games, ${DATA_TABLES.join(', ')}`);
+  const used = await sql.query('select from players union all select from cards limit 1');
+  if (used.length > 0)
+    throw new UserError('This store is not empty. Restore into a new one, or run mtcg reset --yes first.');
+
+  const lines = rows[Symbol.asyncIterator]();
+  for (const table of manifest.tables) await fillTable(sql, table, lines);
+  // Reading on to the end is what checks the file's checksum.
+  await lines.next();
+  await sql.query('insert into games select unnest($1::text[]) on conflict do nothing', [manifest.games]);
+  await addMissingStandings(sql);
+  if (manifest.secure) await markSecure(sql);
+  await startEpoch(sql);
+  await sql.script(`analyze ${DATA_TABLES.join(', ')}`);
+}
+
+async function fillTable(sql: Session, table: Table, lines: AsyncIterator<string>): Promise<void> {
+  // Only names that the database itself gave go into the statement.
+  const columns = (await columnsOf(sql, table.name)).filter((column) => table.columns.includes(column));
+  if (columns.length < table.columns.length)
+    throw new UserError(`The backup has unknown columns in ${table.name}.`);
+  const insert = `insert into ${table.name} (${columns.join(', ')})
+    select ${columns.join(', ')} from json_populate_recordset(null::${table.name}, $1::text::json)`;
+
+  for (let left = table.rows; left > 0; ) {
+    let json = '';
+    for (; left > 0 && json.length < INSERT_CHARACTERS; left--) json += `,${(await lines.next()).value}`;
+    await sql.query(insert, [`[${json.slice(1)}]`]);
+  }
+  const [{ sequence } = { sequence: null }] = await sql.query<{ sequence: string | null }>(
+    `select pg_get_serial_sequence($1::text, attname) as sequence from pg_attribute
+     where attrelid = $1::text::regclass and attidentity <> ''`,
+    [table.name],
+  );
+  if (sequence) {
+    await sql.query(`select setval($1::text, greatest(max(id), nextval($1::text))) from ${table.name}`, [
+      sequence,
+    ]);
+  }
+}
+
+/** Without a player's stamp: a restored one could match what a running server has cached. */
+async function columnsOf(sql: Sql, table: string): Promise<string[]> {
+  const rows = await sql.query<{ name: string }>(
+    `select attname::text as name from pg_attribute
+     where attrelid = $1::text::regclass and attnum > 0 and not attisdropped and attname <> 'stamp' order by attnum`,
+    [table],
+  );
+  return rows.map(({ name }) => name);
+}

@@ -1,0 +1,81 @@
+import { DatabaseUnavailable, OutcomeUnknown } from '../unavailable.js';
+import type { Backend, Session, Sql } from './backend.js';
+
+/** A request may queue behind one stuck batch and then be stuck itself, and is still answered within 10 s. */
+export const TIMEOUT_MS = 4_000;
+
+const SNAPSHOT = 'begin isolation level repeatable read read only';
+const UNHURRIED = `
+  set local statement_timeout = 0;
+  set local idle_in_transaction_session_timeout = 0;
+  set local enable_seqscan = on`;
+
+type Work<T> = (sql: Session) => Promise<T>;
+
+/** Transactions, deadlines and the meaning of a lost connection, the same for both back ends. */
+export class Database implements Sql {
+  constructor(readonly backend: Backend) {}
+
+  /** For reading. A change goes through `transaction` or `commitStatement`, which know when its fate is open. */
+  query<Row = never>(text: string, values?: readonly unknown[]): Promise<Row[]> {
+    return this.#connected(TIMEOUT_MS, (sql) => sql.query<Row>(text, values));
+  }
+
+  /** Commits if `work` returns, and rolls back if it throws. */
+  transaction<T>(work: Work<T>, timeoutMs = TIMEOUT_MS): Promise<T> {
+    return this.#between('begin', work, (sql) => committing(sql.script('commit')), timeoutMs);
+  }
+
+  /** A transaction of one statement, in one round trip. */
+  commitStatement<T>(statement: (sql: Sql) => Promise<T>, timeoutMs: number): Promise<T> {
+    return this.#connected(timeoutMs, (sql) => committing(statement(sql)));
+  }
+
+  /** Several reads that see the same moment. */
+  snapshot<T>(work: Work<T>): Promise<T> {
+    return this.#between(SNAPSHOT, work, (sql) => sql.script('rollback'), TIMEOUT_MS);
+  }
+
+  /** For work on whole tables, such as migrations and backups: no deadline applies. */
+  maintenance<T>(access: 'read' | 'write', work: Work<T>): Promise<T> {
+    const begin = `${access === 'read' ? SNAPSHOT : 'begin'}; ${UNHURRIED}`;
+    return this.#between(begin, work, (sql) => committing(sql.script('commit')), Number.POSITIVE_INFINITY);
+  }
+
+  #between<T>(begin: string, work: Work<T>, end: Work<void>, timeoutMs: number): Promise<T> {
+    return this.#connected(timeoutMs, async (sql) => {
+      try {
+        await sql.script(begin);
+        const result = await work(sql);
+        await end(sql);
+        return result;
+      } catch (error) {
+        // If this fails too, the connection is gone, which rolls back just as well.
+        await sql.script('rollback').catch(() => {});
+        throw error;
+      }
+    });
+  }
+
+  async #connected<T>(timeoutMs: number, work: Work<T>): Promise<T> {
+    const connection = await this.backend.connect(timeoutMs);
+    try {
+      return await work(connection);
+    } finally {
+      connection.release();
+    }
+  }
+}
+
+function committing<T>(answer: Promise<T>): Promise<T> {
+  return answer.catch((error: unknown) => {
+    throw error instanceof DatabaseUnavailable ? new OutcomeUnknown(error.message) : error;
+  });
+}
+
+/** The row of a statement that always returns exactly one. */
+export function theRow<Row>(rows: readonly Row[]): Row {
+  const [row] = rows;
+  if (row === undefined) throw new Error('A statement that must return a row returned none.');
+  return row;
+}

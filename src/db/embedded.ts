@@ -1,0 +1,84 @@
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import PQueue from 'p-queue';
+import { afterAwake } from '../awake-clock.js';
+import { packageFile } from '../package-file.js';
+import { DatabaseUnavailable, Overloaded } from '../unavailable.js';
+import { messageOf } from '../user-error.js';
+import { type Backend, type Connection, MAX_WAITING_FOR_CONNECTION } from './backend.js';
+import { claimDataFolder } from './data-folder.js';
+import type { ThreadAnswer, ThreadCall } from './embedded-thread.js';
+
+// PGlite runs no autovacuum. Without these the folder would grow with every change of a rating.
+const VACUUM_EVERY_MS = 10_000;
+const ANALYZE_EVERY_MS = 600_000;
+
+/** PGlite in a thread of its own, in a folder or, without one, in memory. */
+export async function openEmbedded(dataDir: string | undefined): Promise<Backend> {
+  const folder = dataDir === undefined ? undefined : claimDataFolder(dataDir);
+  const thread = new Worker(packageFile('dist/db/embedded-thread.js'), {
+    workerData: folder?.clusterPath,
+    execArgv: [],
+  });
+  const call = callerOf(thread);
+  // There is one connection, so its users take turns.
+  const turns = new PQueue({ concurrency: 1 });
+  const every = (ms: number, script: string) =>
+    setInterval(() => turns.add(() => call({ script })).catch(() => {}), ms).unref();
+  const chores = [every(VACUUM_EVERY_MS, 'vacuum'), every(ANALYZE_EVERY_MS, 'analyze')];
+
+  async function stop(): Promise<void> {
+    for (const chore of chores) clearInterval(chore);
+    await thread.terminate();
+    folder?.release();
+  }
+
+  function connect(timeoutMs: number): Promise<Connection> {
+    return new Promise((resolve, reject) => {
+      if (turns.size >= MAX_WAITING_FOR_CONNECTION) {
+        return reject(new Overloaded('Too many requests are waiting for the database.'));
+      }
+      let late = false;
+      const cancelTimeout = afterAwake(timeoutMs, () => {
+        late = true;
+        reject(new DatabaseUnavailable('it is too busy'));
+      });
+      void turns.add(async () => {
+        if (late) return;
+        cancelTimeout();
+        await new Promise<void>((release) =>
+          resolve({
+            query: <Row>(text: string, values: readonly unknown[] = []) => call<Row>({ text, values }),
+            script: async (script) => void (await call({ script })),
+            release,
+          }),
+        );
+      });
+    });
+  }
+
+  await call({ script: 'select' }).catch(async (error: unknown) => {
+    await stop();
+    throw error;
+  });
+  return {
+    place: folder ? `the folder ${folder.path}` : 'memory, until the server stops',
+    connect,
+    close: () => turns.add(() => call('close')).then(stop, stop),
+  };
+}
+
+/** Sends one call at a time to the thread. Once the thread has died, every call fails. */
+function callerOf(thread: Worker): <Row>(message: ThreadCall) => Promise<Row[]> {
+  const death = new AbortController();
+  thread.on('error', (error) => death.abort(error)).on('exit', () => death.abort('its thread ended'));
+
+  return async <Row>(message: ThreadCall) => {
+    thread.postMessage(message);
+    const [answer] = (await once(thread, 'message', { signal: death.signal }).catch(() => {
+      throw new DatabaseUnavailable(messageOf(death.signal.reason));
+    })) as [ThreadAnswer];
+    if ('error' in answer) throw new Error(answer.error);
+    return answer.rows as Row[];
+  };
+}

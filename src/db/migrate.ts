@@ -1,0 +1,47 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { packageFile } from '../package-file.js';
+import { UserError } from '../user-error.js';
+import type { Session, Sql } from './backend.js';
+import { theRow } from './database.js';
+
+const FOLDER = packageFile('src/db/migrations');
+const FILES = readdirSync(FOLDER)
+  .filter((name) => name.endsWith('.sql'))
+  .sort();
+
+export const SCHEMA_VERSION = FILES.length;
+
+/** How many migrations the store has had; 0 if it has never been used. */
+export async function storedVersion(sql: Sql): Promise<number> {
+  const tables = await sql.query(
+    `select from pg_tables where schemaname = 'mtcg' and tablename = 'migrations'`,
+  );
+  if (tables.length === 0) return 0;
+  return theRow(await sql.query<{ count: number }>('select count(*) from mtcg.migrations')).count;
+}
+
+/** Brings the schema up to date. Call it in a transaction: servers that start together then take turns. */
+export async function migrate(sql: Session): Promise<void> {
+  await sql.query(`select pg_advisory_xact_lock(hashtext('mtcg migrations'))`);
+  const version = await storedVersion(sql);
+  if (version > SCHEMA_VERSION) {
+    throw new UserError(
+      `This store was written by a newer mtcg (schema ${version}; this release knows ${SCHEMA_VERSION}). Upgrade mtcg to open it.`,
+    );
+  }
+  if (version === 0) await createSchema(sql);
+  for (const file of FILES.slice(version)) {
+    await sql.script(readFileSync(join(FOLDER, file), 'utf8'));
+    await sql.query('insert into migrations (file) values ($1)', [file]);
+  }
+}
+
+async function createSchema(sql: Session): Promise<void> {
+  // "if not exists" would still need the right to create schemas, which a role given this one may lack.
+  const schemas = await sql.query(`select from pg_namespace where nspname = 'mtcg'`);
+  if (schemas.length === 0) await sql.script('create schema mtcg');
+  await sql.script(
+    'create table mtcg.migrations (file text primary key, applied_at timestamptz not null default now())',
+  );
+}

@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { messageOf, UserError } from '../user-error.js';
+import type { Backend, Sql } from './backend.js';
+import { clusterPathIn } from './data-folder.js';
+import { Database, theRow } from './database.js';
+import { openEmbedded } from './embedded.js';
+import { migrate, storedVersion } from './migrate.js';
+import { openPostgres } from './postgres.js';
+import { addGames } from './store.js';
+
+/** A PostgreSQL server, the embedded one in a folder, or the embedded one in memory. */
+export type Storage = { databaseUrl: string } | { dataDir: string } | { ephemeral: true };
+
+/** Opens the store and migrates it. With `mustExist`, a mistyped place is an error, not a new store. */
+export async function openDatabase(storage: Storage, { mustExist = false } = {}): Promise<Database> {
+  if (mustExist && 'dataDir' in storage && !existsSync(clusterPathIn(storage.dataDir))) {
+    throw new UserError(`There is no mtcg store in ${resolve(storage.dataDir)}.`);
+  }
+  const backend = await openBackend(storage).catch((error: unknown) => {
+    throw explained(error, 'the embedded store');
+  });
+  const db = new Database(backend);
+  try {
+    await db.maintenance('write', async (sql) => {
+      await refuseUnfitServer(sql);
+      if (mustExist && (await storedVersion(sql)) === 0) {
+        throw new UserError(`There is no mtcg store in ${backend.place}.`);
+      }
+      await migrate(sql);
+      await addGames(sql);
+    });
+    return db;
+  } catch (error) {
+    await backend.close();
+    throw explained(error, backend.place);
+  }
+}
+
+async function openBackend(storage: Storage): Promise<Backend> {
+  if ('databaseUrl' in storage) return openPostgres(storage.databaseUrl);
+  return openEmbedded('dataDir' in storage ? storage.dataDir : undefined);
+}
+
+function explained(error: unknown, place: string): UserError {
+  return error instanceof UserError ? error : new UserError(`Cannot open ${place}: ${messageOf(error)}`);
+}
+
+async function refuseUnfitServer(sql: Sql): Promise<void> {
+  const { major, encoding } = theRow(
+    await sql.query<{ major: number; encoding: string }>(
+      `select current_setting('server_version_num')::int / 10000 as major,
+              current_setting('server_encoding') as encoding`,
+    ),
+  );
+  if (major < 15) throw new Error(`it is version ${major}, and mtcg needs 15 or later.`);
+  if (encoding !== 'UTF8') throw new Error(`its encoding is ${encoding}, and mtcg needs UTF8.`);
+}
