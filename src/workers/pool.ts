@@ -1,0 +1,146 @@
+import PQueue from 'p-queue';
+import { Piscina } from 'piscina';
+import { afterAwake, awakeMs } from '../awake-clock.js';
+import { batched } from '../batch.js';
+import type { Catalogue } from '../games/mtcg/bestiary.js';
+import type { exactOdds } from '../games/mtcg/odds.js';
+import type { Monitor } from '../monitor.js';
+import { packageFile } from '../package-file.js';
+import { Overloaded } from '../unavailable.js';
+import { messageOf, UserError } from '../user-error.js';
+import type { BattleJob, BattlesTask, Failure, OddsTask, PlayedBattle } from './tasks.js';
+
+const MAX_BATCH = 64;
+const TASK_LIMIT_MS = 2_000;
+const START_LIMIT_MS = 10_000;
+const LONGEST_QUEUEING_MS = 6_000;
+const MAX_WAITING_ODDS = 128;
+const THREAD_HEAP_MB = 256;
+
+type Odds = ReturnType<typeof exactOdds>;
+type QueuedJob = { job: BattleJob; queuedAtMs: number };
+
+/** The engine threw, ran too long or took its thread down. */
+export class PlayFailed extends Error {}
+
+/** The threads that play battles and work out odds. Plugin code runs here and nowhere else. */
+export class BattlePool {
+  #catalogue: Catalogue = [];
+  #pluginSpecies = new Set<string>();
+  readonly #threads: Piscina;
+  /** One slot a thread, so that a task's time limit never counts its wait for one. */
+  readonly #slots: PQueue;
+  readonly #odds = new PQueue({ concurrency: 1 });
+  readonly #playBuiltIn: (queued: QueuedJob) => Promise<PlayedBattle | Failure>;
+  readonly #playWithPlugins: (queued: QueuedJob) => Promise<PlayedBattle | Failure>;
+
+  static async start(size: number, plugins: readonly string[], monitor: Monitor): Promise<BattlePool> {
+    const pool = new BattlePool(size, plugins, monitor);
+    try {
+      const load = () => pool.#run<Catalogue>('catalogue', null, START_LIMIT_MS);
+      [pool.#catalogue = []] = await Promise.all(Array.from({ length: size }, load));
+    } catch (error) {
+      await pool.close();
+      const stuck = error instanceof PlayFailed && plugins.length > 0;
+      throw new UserError(`${stuck ? `Cannot load ${plugins.join(', ')}: ` : ''}${messageOf(error)}`);
+    }
+    pool.#pluginSpecies = new Set(pool.#catalogue.filter((info) => info.Plugin).map((info) => info.Species));
+    return pool;
+  }
+
+  private constructor(size: number, plugins: readonly string[], { log, metrics }: Monitor) {
+    this.#threads = new Piscina({
+      filename: packageFile('dist/workers/thread.js'),
+      minThreads: size,
+      maxThreads: size,
+      workerData: { plugins },
+      execArgv: [],
+      resourceLimits: { maxOldGenerationSizeMb: THREAD_HEAP_MB },
+    });
+    this.#threads.on('error', (error) =>
+      log.error({ reason: messageOf(error) }, 'an idle battle thread died'),
+    );
+    this.#slots = new PQueue({ concurrency: size });
+    const inBatches = (runsPlugins: boolean, lanes: number) =>
+      batched((queued: QueuedJob[]) => this.#playAll(queued, runsPlugins), {
+        kind: 'battles',
+        maxSize: MAX_BATCH,
+        lanes,
+        metrics,
+      });
+    this.#playBuiltIn = inBatches(false, size);
+    // Kept apart, with a thread to spare, so that a bad plugin holds up no battle that is free of plugins.
+    this.#playWithPlugins = inBatches(true, Math.max(1, size - 1));
+  }
+
+  get catalogue(): Catalogue {
+    return this.#catalogue;
+  }
+
+  get busyThreads(): number {
+    return this.#slots.pending;
+  }
+
+  get waitingTasks(): number {
+    return this.#slots.size + this.#odds.size;
+  }
+
+  play(job: BattleJob): Promise<PlayedBattle> {
+    const runsPlugins =
+      this.#pluginSpecies.size > 0 &&
+      job.seats.some(({ Deck }) => Deck.some((card) => this.#pluginSpecies.has(card.Species)));
+    const play = runsPlugins ? this.#playWithPlugins : this.#playBuiltIn;
+    return play({ job, queuedAtMs: awakeMs() }).then(succeeded, failed);
+  }
+
+  async odds(decks: OddsTask): Promise<Odds> {
+    if (this.#odds.size >= MAX_WAITING_ODDS) throw new Overloaded('Too many requests for odds are queued.');
+    const queuedAtMs = awakeMs();
+    const run = async () => {
+      if (waitedTooLong(queuedAtMs)) throw new Overloaded('The odds waited too long for a thread.');
+      return this.#run<Odds | Failure>('odds', decks, TASK_LIMIT_MS);
+    };
+    return this.#odds.add(run).then(succeeded, failed);
+  }
+
+  close(): Promise<void> {
+    return this.#threads.destroy();
+  }
+
+  async #playAll(queued: QueuedJob[], runsPlugins: boolean): Promise<(PlayedBattle | Failure)[]> {
+    // Not an `Overloaded`: the batch is then tried one by one, and its younger battles still play.
+    if (queued.some(({ queuedAtMs }) => waitedTooLong(queuedAtMs))) {
+      throw new PlayFailed('it waited too long for a thread');
+    }
+    const task: BattlesTask = { jobs: queued.map(({ job }) => job), runsPlugins };
+    return this.#run('default', task, TASK_LIMIT_MS);
+  }
+
+  #run<Result>(name: string, task: unknown, limitMs: number): Promise<Result> {
+    return this.#slots.add(async () => {
+      // Aborting a running task ends its thread, and piscina starts another.
+      const overrun = new AbortController();
+      const cancel = afterAwake(limitMs, () => overrun.abort());
+      try {
+        return await this.#threads.run(task, { name, signal: overrun.signal });
+      } catch (error) {
+        throw overrun.signal.aborted ? new PlayFailed(`it ran for more than ${limitMs / 1000} s`) : error;
+      } finally {
+        cancel();
+      }
+    });
+  }
+}
+
+function waitedTooLong(queuedAtMs: number): boolean {
+  return awakeMs() - queuedAtMs > LONGEST_QUEUEING_MS;
+}
+
+function succeeded<T extends object>(result: T | Failure): T {
+  if ('error' in result) throw new PlayFailed(result.error);
+  return result;
+}
+
+function failed(error: unknown): never {
+  throw error instanceof Overloaded ? error : new PlayFailed(messageOf(error));
+}

@@ -1,0 +1,33 @@
+import type { Pair, PluginStamp, Seat, Side } from '../games/game.js';
+import type { OddsCard } from '../games/mtcg/odds.js';
+
+export interface BattleJob {
+  game: string;
+  seats: Pair<Seat>;
+  seed: string;
+  wantsLog: boolean;
+  wantsRounds: boolean;
+}
+
+export interface PlayedBattle {
+  winner: Side | null;
+  checksum: number;
+  plugins: readonly PluginStamp[];
+  /** Empty unless the job wants it. */
+  log: string;
+  /** As JSON text, which crosses threads far faster than objects do. Empty unless the job wants it. */
+  rounds: string;
+  threadId: number;
+}
+
+/** An error loses its class between threads, and must not fail the rest of its batch. */
+export interface Failure {
+  error: string;
+}
+
+export interface BattlesTask {
+  jobs: BattleJob[];
+  runsPlugins: boolean;
+}
+
+export type OddsTask = Pair<readonly OddsCard[]>;

@@ -1,0 +1,67 @@
+import { createContext, Script } from 'node:vm';
+import { threadId, workerData } from 'node:worker_threads';
+import { GAMES } from '../games/index.js';
+import type { Bestiary } from '../games/mtcg/bestiary.js';
+import { exactOdds } from '../games/mtcg/odds.js';
+import { messageOf } from '../user-error.js';
+import { loadBestiary } from './load-plugins.js';
+import type { BattleJob, BattlesTask, Failure, OddsTask, PlayedBattle } from './tasks.js';
+
+const PLUGIN_BATTLE_LIMIT_MS = 250;
+
+let loading: Promise<Bestiary> | undefined;
+
+function load(): Promise<Bestiary> {
+  loading ??= loadBestiary(workerData.plugins);
+  return loading;
+}
+
+const callWork = new Script('work()');
+const context = createContext({});
+
+/** Not a sandbox. It stops a plugin that loops, without the cost of a new thread. */
+function timeLimited<T>(work: () => T): T {
+  context.work = work;
+  return callWork.runInContext(context, { timeout: PLUGIN_BATTLE_LIMIT_MS });
+}
+
+function attempt<T>(work: () => T): T | Failure {
+  try {
+    return work();
+  } catch (error) {
+    return { error: messageOf(error) };
+  }
+}
+
+function play(job: BattleJob, bestiary: Bestiary): PlayedBattle {
+  const game = GAMES.get(job.game);
+  if (!game) throw new Error(`This server does not host the game ${job.game}.`);
+  const outcome = game.play(job.seats, job.seed, bestiary);
+  return {
+    winner: outcome.winner,
+    checksum: outcome.checksum,
+    plugins: outcome.plugins,
+    log: job.wantsLog ? outcome.log() : '',
+    rounds: job.wantsRounds ? JSON.stringify(outcome.rounds()) : '',
+    threadId,
+  };
+}
+
+export default async function battles({
+  jobs,
+  runsPlugins,
+}: BattlesTask): Promise<(PlayedBattle | Failure)[]> {
+  const bestiary = await load();
+  return jobs.map((job) =>
+    attempt(() => (runsPlugins ? timeLimited(() => play(job, bestiary)) : play(job, bestiary))),
+  );
+}
+
+export async function odds(decks: OddsTask) {
+  const bestiary = await load();
+  return attempt(() => exactOdds(decks, bestiary));
+}
+
+export async function catalogue() {
+  return (await load()).catalogue;
+}
