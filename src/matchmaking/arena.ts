@@ -1,0 +1,135 @@
+import { randomBytes } from 'node:crypto';
+import { v7 as timeOrderedUuid } from 'uuid';
+import { awakeMs } from '../awake-clock.js';
+import { batched } from '../batch.js';
+import { type Battle, findBattles } from '../db/battles.js';
+import type { Database } from '../db/database.js';
+import type { Game, Pair, PluginStamp } from '../games/game.js';
+import { GAMES } from '../games/index.js';
+import type { Monitor } from '../monitor.js';
+import { messageOf } from '../user-error.js';
+import { type BattlePool, PlayFailed } from '../workers/pool.js';
+import { Committer } from './committer.js';
+import type { Contender, Format, Report } from './ticket.js';
+
+/** How long a paired battle may take to be played and committed, retries included. */
+export const PATIENCE_WITH_FAULTS_MS = 8_000;
+
+const SEED_BYTES = 16;
+
+export interface Match {
+  contenders: Pair<Contender>;
+  formats: readonly Format[];
+  dueMs: number;
+  ticketIds?: Pair<string>;
+}
+
+/** The way from a pair to a stored result, and from a stored result back to its log. */
+export class Arena {
+  readonly find: (id: string) => Promise<Battle | undefined>;
+  readonly #pool: BattlePool;
+  readonly #committer: Committer;
+  readonly #monitor: Monitor;
+  #running = 0;
+
+  constructor(db: Database, pool: BattlePool, monitor: Monitor) {
+    const { metrics } = monitor;
+    this.#pool = pool;
+    this.#committer = new Committer(db, metrics);
+    this.#monitor = monitor;
+    this.find = batched((ids: string[]) => findBattles(db, ids), {
+      kind: 'battle reads',
+      maxSize: 128,
+      metrics,
+    });
+  }
+
+  /** Battles that are paired and not yet committed. */
+  get running(): number {
+    return this.#running;
+  }
+
+  /** Resolves once the battle is committed, or with nothing if it turned out void. */
+  async fight({ contenders, formats, dueMs, ticketIds }: Match): Promise<Report | undefined> {
+    const { log, metrics } = this.#monitor;
+    const [first, second] = contenders;
+    const { name: game, rulesVersion } = GAMES.get(first.game) as Game;
+    // Chosen before the commit, so that one whose answer is lost can be sent again and count once.
+    const id = timeOrderedUuid();
+    const seed = randomBytes(SEED_BYTES).toString('hex');
+    const commitBy = Math.min(dueMs, awakeMs() + PATIENCE_WITH_FAULTS_MS);
+    log.info({ battle: id, game, players: [first.seat.Username, second.seat.Username] }, 'paired');
+    metrics?.paired(game, Math.abs(first.standing.rating - second.standing.rating));
+    this.#running++;
+    try {
+      const played = await this.#pool.play({
+        game,
+        seats: [first.seat, second.seat],
+        seed,
+        ...wants(formats),
+      });
+      const { plugins, checksum, winner } = played;
+      const result = {
+        id,
+        game,
+        playedAt: new Date(),
+        seed,
+        rulesVersion,
+        plugins,
+        checksum,
+        winner,
+        contenders,
+      };
+      const battle = await this.#committer.commit({ result, ticketIds, dueMs: commitBy });
+      metrics?.battle(game, battle ? 'committed' : 'void');
+      if (!battle) return undefined;
+      log.info({ battle: id, thread: played.threadId, winner: winnerOf(battle) }, 'played');
+      return { battle, log: played.log, rounds: played.rounds };
+    } catch (error) {
+      metrics?.battle(game, 'failed');
+      log.error({ battle: id, reason: messageOf(error) }, 'battle failed');
+      throw error;
+    } finally {
+      this.#running--;
+    }
+  }
+
+  /** Plays a stored battle again. If that would show another battle, the report says why instead. */
+  async replay(battle: Battle, format: Format): Promise<Report> {
+    const without = (unavailable: string): Report => ({ battle, log: '', rounds: '', unavailable });
+    const { game, rulesVersion, seed, players: seats } = battle;
+    if (GAMES.get(game)?.rulesVersion !== rulesVersion) {
+      return without(`This server does not know version ${rulesVersion} of the rules of ${game}.`);
+    }
+    const missing = battle.plugins.find(
+      ({ Name }) => !this.#pool.catalogue.some((info) => info.Plugin?.Name === Name),
+    );
+    if (missing) return without(`It needs the plugin ${named(missing)}, which this server has not loaded.`);
+    try {
+      const { checksum, winner, log, rounds } = await this.#pool.play({
+        game,
+        seats,
+        seed,
+        ...wants([format]),
+      });
+      if (checksum === battle.checksum && winner === battle.winner) return { battle, log, rounds };
+      const suspects = battle.plugins.map((plugin) => ` It was played with the plugin ${named(plugin)}.`);
+      return without(`Its seed and decks no longer give the stored outcome.${suspects.join('')}`);
+    } catch (error) {
+      if (error instanceof PlayFailed) return without(`Playing it again failed: ${error.message}`);
+      throw error;
+    }
+  }
+}
+
+export function winnerOf({ winner, players }: Battle): string | null {
+  return winner === null ? null : players[winner].Username;
+}
+
+function wants(formats: readonly Format[]) {
+  return { wantsLog: formats.includes('plain'), wantsRounds: formats.includes('json') };
+}
+
+function named({ Name, Version }: PluginStamp): string {
+  return `${Name} ${Version}`;
+}

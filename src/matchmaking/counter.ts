@@ -1,0 +1,18 @@
+/** Counts by key, and forgets a key that falls to zero. */
+export class Counter<Key> {
+  readonly #counts = new Map<Key, number>();
+
+  of(key: Key): number {
+    return this.#counts.get(key) ?? 0;
+  }
+
+  add(key: Key, amount: number): void {
+    const count = this.of(key) + amount;
+    if (count === 0) this.#counts.delete(key);
+    else this.#counts.set(key, count);
+  }
+
+  keys(): Iterable<Key> {
+    return this.#counts.keys();
+  }
+}

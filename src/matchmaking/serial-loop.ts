@@ -1,0 +1,34 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+
+/** Runs a task whenever it is woken, never twice at once. */
+export class SerialLoop {
+  readonly #task: () => Promise<void>;
+  #running: Promise<void> | undefined;
+  #woken = false;
+  #stopped = false;
+
+  /** `task` must not reject. */
+  constructor(task: () => Promise<void>) {
+    this.#task = task;
+  }
+
+  /** The task starts at least once after this call. */
+  wake(): void {
+    this.#woken = true;
+    this.#running ??= this.#run();
+  }
+
+  async stop(): Promise<void> {
+    this.#stopped = true;
+    await this.#running;
+  }
+
+  async #run(): Promise<void> {
+    await nextTurn();
+    while (this.#woken && !this.#stopped) {
+      this.#woken = false;
+      await this.#task();
+    }
+    this.#running = undefined;
+  }
+}
