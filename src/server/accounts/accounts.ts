@@ -1,0 +1,145 @@
+import type { Caller } from '../../db/callers.js';
+import type { Database } from '../../db/database.js';
+import { BANK, transfer } from '../../db/ledger.js';
+import {
+  ADMIN_KEY,
+  findPlayer,
+  insertPlayer,
+  nameKey,
+  type Player,
+  replacePassword,
+} from '../../db/players.js';
+import { deleteSessionsOf } from '../../db/sessions.js';
+import { isSecure, markSecure } from '../../db/store.js';
+import { STARTING_COINS } from '../../games/economy.js';
+import { UserError } from '../../user-error.js';
+import { Refusal } from '../errors.js';
+import type { Request } from '../http/message.js';
+import { MIN_SECURE_PASSWORD_LENGTH, type Settings } from '../settings.js';
+import { hashPassword, isPassword } from './passwords.js';
+import { RateLimits } from './rate-limits.js';
+import { digest, type Tokens } from './tokens.js';
+
+/** Registration, login and passwords, with the stricter rules that come with secure tokens. */
+export class Accounts {
+  readonly #limits: RateLimits;
+  readonly #secure: boolean;
+
+  constructor(
+    private readonly db: Database,
+    private readonly tokens: Tokens,
+    private readonly settings: Settings,
+  ) {
+    this.#limits = new RateLimits(db, settings);
+    this.#secure = settings.tokens === 'secure';
+  }
+
+  async refuseDowngrade(): Promise<void> {
+    if (this.#secure || !(await isSecure(this.db))) return;
+    throw new UserError(
+      'This store has been served with secure tokens, and classic ones would open every account. Use --tokens secure, or empty it with mtcg reset.',
+    );
+  }
+
+  /** Marks the store for good, so it comes last in a start: one that fails should leave no mark. */
+  async secureStore(): Promise<void> {
+    if (!this.#secure) return;
+    await this.db.transaction(markSecure);
+    if (this.settings.adminPassword !== undefined) await this.#adoptAdmin(this.settings.adminPassword);
+  }
+
+  async register(request: Request, username: string, password: string): Promise<void> {
+    this.refuseWeak(password, 'Password');
+    this.#refuseAdmin(username);
+    await this.#limits.registration(request);
+    // Looked up first only to spare the hash. The insert decides.
+    const isFree = !(await findPlayer(this.db, username)) && (await this.#create(username, password));
+    if (!isFree) throw new Refusal('username_taken', `The username ${username} is taken.`);
+  }
+
+  async logIn(request: Request, username: string, password: string): Promise<string> {
+    const player = await this.#verified(request, username, password);
+    const token = player && (await this.tokens.issue(player));
+    if (!token) throw new Refusal('invalid_credentials', 'No player has this username and this password.');
+    return token;
+  }
+
+  async changePassword(
+    request: Request,
+    { username }: Caller,
+    password: string,
+    newPassword: string,
+  ): Promise<void> {
+    this.#refuseAdmin(username);
+    const player = await this.#verified(request, username, password);
+    if (player && (await this.#replacePassword(player, newPassword, this.tokens.keyOf(request)))) return;
+    throw new Refusal('wrong_password', 'Password is not your current password.');
+  }
+
+  #verified(request: Request, username: string, password: string): Promise<Player | undefined> {
+    return this.#limits.guess(request, username, async () => {
+      const player = this.#isOperatorsAccount(username)
+        ? await this.#adminFor(password)
+        : await findPlayer(this.db, username);
+      return (await isPassword(password, player?.passwordHash)) ? player : undefined;
+    });
+  }
+
+  async #adminFor(password: string): Promise<Player | undefined> {
+    const { adminPassword } = this.settings;
+    // Digests, so that the time of the comparison says nothing of the password.
+    const matches =
+      adminPassword !== undefined &&
+      digest(adminPassword.normalize('NFC')) === digest(password.normalize('NFC'));
+    return matches ? this.#adoptAdmin(adminPassword) : undefined;
+  }
+
+  /** Makes the stored admin agree with the environment, and ends the logins made with another password. */
+  async #adoptAdmin(password: string): Promise<Player | undefined> {
+    const admin = await findPlayer(this.db, ADMIN_KEY);
+    if (!admin) await this.#create(ADMIN_KEY, password);
+    else if (await isPassword(password, admin.passwordHash)) return admin;
+    else await this.#replacePassword(admin, password);
+    return findPlayer(this.db, ADMIN_KEY);
+  }
+
+  async #create(username: string, password: string): Promise<boolean> {
+    const passwordHash = await hashPassword(password);
+    return this.db.transaction(async (sql) => {
+      if (this.#secure) await markSecure(sql);
+      const player = await insertPlayer(sql, username, passwordHash);
+      if (player)
+        await transfer(sql, { kind: 'signup', payerId: BANK, payeeId: player.id, coins: STARTING_COINS });
+      return player !== undefined;
+    });
+  }
+
+  async #replacePassword(player: Player, password: string, keptTokenHash?: string): Promise<boolean> {
+    const passwordHash = await hashPassword(password);
+    return this.db.transaction(async (sql) => {
+      const replaced = await replacePassword(sql, player, passwordHash);
+      if (replaced) await deleteSessionsOf(sql, player.id, keptTokenHash);
+      return replaced;
+    });
+  }
+
+  #isOperatorsAccount(username: string): boolean {
+    return this.#secure && nameKey(username) === ADMIN_KEY;
+  }
+
+  #refuseAdmin(username: string): void {
+    if (!this.#isOperatorsAccount(username)) return;
+    throw new Refusal(
+      'admin_reserved',
+      "With secure tokens, the admin's password comes from MTCG_ADMIN_PASSWORD alone.",
+    );
+  }
+
+  refuseWeak(password: string, field: string): void {
+    if (!this.#secure || [...password.normalize('NFC')].length >= MIN_SECURE_PASSWORD_LENGTH) return;
+    throw new Refusal(
+      'password_too_short',
+      `${field} must have at least ${MIN_SECURE_PASSWORD_LENGTH} characters.`,
+    );
+  }
+}

@@ -1,0 +1,80 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { batched } from '../../batch.js';
+import { type Caller, type CallerLookup, findCallers } from '../../db/callers.js';
+import type { Database } from '../../db/database.js';
+import { nameKey, type Player } from '../../db/players.js';
+import { deleteSession, insertSession } from '../../db/sessions.js';
+import { markSecure } from '../../db/store.js';
+import type { Metrics } from '../../monitor.js';
+import { Refusal } from '../errors.js';
+import type { Request } from '../http/message.js';
+import type { Settings } from '../settings.js';
+
+const CLASSIC_SUFFIX = '-mtcgToken';
+const AUTHORIZATION = /^(?:Basic|Bearer) +["']?([^\s"']+)["']?$/i;
+
+/** Issues tokens, and checks each one against the store on every call. */
+export class Tokens {
+  readonly #db: Database;
+  readonly #secure: boolean;
+  readonly #hasAdmin: boolean;
+  readonly #find: (lookup: CallerLookup) => Promise<Caller | null>;
+
+  constructor(db: Database, { tokens, adminPassword }: Settings, metrics: Metrics | undefined) {
+    this.#db = db;
+    this.#secure = tokens === 'secure';
+    this.#hasAdmin = !this.#secure || adminPassword !== undefined;
+    this.#find = batched((lookups) => findCallers(db, tokens, lookups), {
+      kind: 'token checks',
+      maxSize: 512,
+      metrics,
+    });
+  }
+
+  async callerOf(request: Request, game: string | null): Promise<Caller> {
+    const key = this.keyOf(request);
+    const caller = key && (await this.#find({ key, game }));
+    if (caller && (this.#hasAdmin || !caller.isAdmin)) return caller;
+    throw new Refusal(
+      'invalid_token',
+      this.#secure
+        ? 'This token is unknown, expired or logged out. POST /sessions gives a new one.'
+        : `This token belongs to no player. It is <username>${CLASSIC_SUFFIX}, once POST /users has registered that name.`,
+    );
+  }
+
+  /** What the request's token is stored under; empty if it cannot be a token. */
+  keyOf({ headers }: Request): string {
+    const header = headers.get('authorization');
+    if (!header)
+      throw new Refusal(
+        'missing_token',
+        'Send the header "Authorization: Bearer TOKEN". POST /sessions gives the token.',
+      );
+    const token = AUTHORIZATION.exec(header)?.[1];
+    if (!token)
+      throw new Refusal('invalid_token', 'The Authorization header must be "Bearer TOKEN" or "Basic TOKEN".');
+    if (this.#secure) return digest(token);
+    return token.endsWith(CLASSIC_SUFFIX) ? nameKey(token.slice(0, -CLASSIC_SUFFIX.length)) : '';
+  }
+
+  /** Returns nothing if the player's password has changed since it was checked. */
+  async issue(player: Player): Promise<string | undefined> {
+    if (!this.#secure) return player.username + CLASSIC_SUFFIX;
+    const token = randomBytes(32).toString('hex');
+    return this.#db.transaction(async (sql) => {
+      // A reset may have cleared the mark since this server started.
+      await markSecure(sql);
+      return (await insertSession(sql, player, digest(token))) ? token : undefined;
+    });
+  }
+
+  async revoke(request: Request): Promise<void> {
+    if (this.#secure) await this.#db.transaction((sql) => deleteSession(sql, this.keyOf(request)));
+  }
+}
+
+/** A fast hash is enough: 256 random bits cannot be guessed from it. */
+export function digest(secret: string): string {
+  return createHash('sha256').update(secret).digest('base64url');
+}

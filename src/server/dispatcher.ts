@@ -1,0 +1,117 @@
+import { awakeMs } from '../awake-clock.js';
+import type { Monitor } from '../monitor.js';
+import { messageOf } from '../user-error.js';
+import type { App } from './app.js';
+import { PREFLIGHT_HEADERS, withCors } from './cors.js';
+import { Refusal } from './errors.js';
+import type { HttpFault } from './http/faults.js';
+import type { Request, Response } from './http/message.js';
+import { readBody, readQuery } from './input/read.js';
+import { problem, refusalFor } from './problem.js';
+import { Reply, type Route } from './route.js';
+import { Router } from './router.js';
+
+/** All that is kept of a request until its answer, which for a parked battle may be minutes away. */
+interface Visit {
+  route: Route | undefined;
+  player: string | undefined;
+  origin: string | undefined;
+  startedMs: number;
+}
+
+/** Takes a request through its route's checks to its handler, and turns whatever comes of it into a response. */
+export class Dispatcher {
+  readonly #router: Router;
+
+  constructor(
+    private readonly app: App,
+    routes: readonly Route[],
+    private readonly monitor: Monitor,
+  ) {
+    this.#router = new Router(routes);
+  }
+
+  handle(request: Request): Promise<Response> {
+    const visit: Visit = {
+      route: undefined,
+      player: undefined,
+      origin: request.headers.get('origin'),
+      startedMs: performance.now(),
+    };
+    return this.#respond(visit, this.#serve(request, visit));
+  }
+
+  refuse(fault: HttpFault, headers?: ReadonlyMap<string, string>): Response {
+    const response = problem(refusalFor(fault));
+    this.monitor.log.info({ status: response.status, code: fault.code }, 'refused');
+    return withCors(response, this.app.settings.corsOrigins, headers?.get('origin'));
+  }
+
+  async #serve(request: Request, visit: Visit): Promise<unknown> {
+    const { app } = this;
+    const arrivedAtMs = awakeMs();
+    if (request.path === '*') return this.#options('GET, HEAD, POST, PUT, DELETE, OPTIONS');
+    const { resource, param } = this.#router.find(request.path);
+    if (request.method === 'OPTIONS') return this.#options(resource.allow);
+    const route = resource.routes.get(request.method);
+    if (!route) {
+      throw new Refusal('method_not_allowed', `This path takes ${resource.allow}.`, {
+        Allow: resource.allow,
+      });
+    }
+    visit.route = route;
+
+    // Read early, so that the token's lookup also fetches the standing in the game that it names.
+    const query = readQuery(route, request.query);
+    const game = query instanceof Refusal || typeof query.game !== 'string' ? null : query.game;
+    const caller = route.access === 'open' ? undefined : await app.tokens.callerOf(request, game);
+    visit.player = caller?.username;
+    if (query instanceof Refusal) throw query;
+    const body = readBody(route, request);
+    if (route.access === 'admin' && !caller?.isAdmin) {
+      throw new Refusal('admin_only', `Only the admin may ${route.method} ${route.path}.`);
+    }
+    return route.handle({ app, request, caller, param, query, body, arrivedAtMs });
+  }
+
+  #options(allow: string): Reply {
+    return new Reply('', '', {
+      Allow: allow,
+      ...(this.app.settings.corsOrigins.length > 0 && PREFLIGHT_HEADERS),
+    });
+  }
+
+  #respond(visit: Visit, answer: Promise<unknown>): Promise<Response> {
+    return answer.then(
+      (value) => this.#finish(visit, success(visit.route, value)),
+      (error: unknown) => {
+        const refusal = refusalFor(error, visit.route?.lookAt);
+        const response = problem(refusal);
+        if (response.status >= 500 && refusal !== error) this.#logFault(error, response.status);
+        return this.#finish(visit, response, refusal.code);
+      },
+    );
+  }
+
+  /** Only the message and the stack: a database error's other fields may quote a row. */
+  #logFault(error: unknown, status: number): void {
+    if (status === 503) this.monitor.log.warn({ reason: messageOf(error) }, 'request not served');
+    else this.monitor.log.error({ stack: error instanceof Error ? error.stack : error }, 'request failed');
+  }
+
+  #finish({ route, player, origin, startedMs }: Visit, response: Response, code?: string): Response {
+    const { status } = response;
+    const durationMs = performance.now() - startedMs;
+    // The pattern, never the target: people put tokens in the wrong place.
+    const pattern = route ? `${route.method} ${route.path}` : 'no route';
+    this.monitor.log.info({ status, code, player, ms: Math.round(durationMs) }, pattern);
+    this.monitor.metrics?.request(pattern, status, durationMs);
+    return withCors(response, this.app.settings.corsOrigins, origin);
+  }
+}
+
+/** Only `OPTIONS` succeeds without a route. */
+function success(route: Route | undefined, value: unknown): Response {
+  const { type, body, headers } = value instanceof Reply ? value : Reply.json(value);
+  return route ? { status: route.status ?? 200, type, body, headers } : { status: 204, headers };
+}

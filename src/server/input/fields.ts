@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { GAMES } from '../../games/index.js';
+import { MAX_DAMAGE } from '../../games/mtcg/card-data.js';
+import type { ErrorCode } from '../errors.js';
+
+export const ID_PATTERN = /^[A-Za-z0-9_-]{1,64}$/;
+const USERNAME_PATTERN = /^[\p{L}\p{Nd}][\p{L}\p{M}\p{Nd}_.-]{0,31}$/u;
+const MAX_COINS = 1_000_000;
+
+/** Options for a zod check whose failure has an error code of its own. */
+export function failsAs(code: ErrorCode, error: string) {
+  return { error, params: { code } };
+}
+
+/** Counts characters as people do, not in UTF-16 units. */
+function text(maxLength: number) {
+  return z
+    .string('must be a string')
+    .refine(
+      (value) => value.length <= maxLength || [...value].length <= maxLength,
+      `must have at most ${maxLength} characters`,
+    )
+    .meta({ maxLength });
+}
+
+export function numberFrom(min: number, max: number) {
+  return z.number(`must be a number from ${min} to ${max}`).min(min).max(max);
+}
+
+export function wholeNumberFrom(min: number, max: number) {
+  return z.int(`must be a whole number from ${min} to ${max}`).min(min).max(max);
+}
+
+export function oneOf<const Values extends readonly string[]>(values: Values) {
+  return z.enum(values, `must be one of ${values.join(', ')}`);
+}
+
+export function listOf<Item extends z.ZodType>(item: Item, length: number, what: string, code: ErrorCode) {
+  const rule = `must be a list of exactly ${length} ${what}`;
+  return z
+    .array(item, rule)
+    .refine((items) => items.length === length, failsAs(code, rule))
+    .meta({ minItems: length, maxItems: length });
+}
+
+export const id = z.string('must be a string of 1 to 64 of A-Z, a-z, 0-9, _ and -').regex(ID_PATTERN);
+
+export const username = z
+  .string('must be a string')
+  .refine(
+    (value) => value.length < 256 && USERNAME_PATTERN.test(value.normalize('NFC')),
+    'must have 1 to 32 letters, digits, _, . or -, and start with a letter or digit',
+  )
+  .describe('1 to 32 letters of any script, digits, `_`, `.` or `-`. Compared without case.');
+
+/** A name to look up. One that could not be registered is simply unknown. */
+export const anyUsername = text(256);
+export const password = text(256).min(1, 'must not be empty');
+export const name = text(100).refine((value) => !/\p{Cc}/u.test(value), 'must have no control characters');
+export const cardName = name.refine((value) => value.trim() !== '', 'must not be blank');
+export const prose = text(2_000).refine(
+  (value) => !/[^\P{Cc}\t\r\n]/u.test(value),
+  'must have no control characters but tabs and line ends',
+);
+export const image = text(500_000);
+export const damage = numberFrom(0, MAX_DAMAGE);
+export const coins = wholeNumberFrom(1, MAX_COINS);
+export const game = oneOf([...GAMES.keys()]).default('mtcg');
+export const format = oneOf(['plain', 'json']).optional();

@@ -1,0 +1,51 @@
+import type { z } from 'zod';
+import { type ErrorCode, Refusal } from '../errors.js';
+import type { Request } from '../http/message.js';
+import type { Route } from '../route.js';
+import { ID_PATTERN } from './fields.js';
+import { decodeBody, parseJson } from './json.js';
+import { loosen, loosenEntries, nameOf } from './loosen.js';
+
+const NO_QUERY = {};
+
+/** Returns a refusal instead of throwing it, since a bad token is reported first. */
+export function readQuery(route: Route, query: string): Record<string, unknown> | Refusal {
+  if (!route.query) return NO_QUERY;
+  try {
+    if (query.includes('%00')) throw new Refusal('nul_character', 'The query has an encoded NUL.');
+    const given = query === '' ? {} : loosenEntries(route.query, new URLSearchParams(query), 'parameter');
+    return checked(route.query, given, 'invalid_parameter');
+  } catch (error) {
+    if (error instanceof Refusal) return error;
+    throw error;
+  }
+}
+
+export function readBody(route: Route, { body, headers }: Request): unknown {
+  if (!route.body) return undefined;
+  const type = headers.get('content-type');
+  const bare = route.takesBareId && decodeBody(body, type).trim();
+  const given = bare && ID_PATTERN.test(bare) ? bare : parseJson(body, type);
+  return checked(route.body, loosen(route.body, given, 'field'), 'invalid_field');
+}
+
+function checked<T>(schema: z.ZodType<T>, value: unknown, invalid: ErrorCode): T {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const issue = closest(result.error.issues);
+  const found = issue.path.reduce((outer, step) => (outer as Record<PropertyKey, unknown>)[step], value);
+  if (found === undefined) throw new Refusal('missing_field', `${nameOf(issue.path)} is missing.`);
+  const code: ErrorCode = (issue.code === 'custom' && issue.params?.code) || invalid;
+  const rule =
+    issue.code === 'invalid_type' && issue.expected === 'object' ? 'must be a JSON object' : issue.message;
+  const count =
+    issue.code === 'custom' && issue.path.length === 0 && Array.isArray(found) ? `, not ${found.length}` : '';
+  throw new Refusal(code, `${nameOf(issue.path)} ${rule}${count}.`);
+}
+
+/** Of a union's branches, the one that got past the outer type says most. */
+function closest(issues: readonly z.core.$ZodIssue[]): z.core.$ZodIssue {
+  const first = issues[0] as z.core.$ZodIssue;
+  if (first.code !== 'invalid_union') return first;
+  return first.errors.flat().find(({ path }) => path.length > 0) ?? first;
+}

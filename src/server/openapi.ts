@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import { VERSION } from '../version.js';
+import { ERRORS, type ErrorCode } from './errors.js';
+import { PROBLEM_TYPE } from './problem.js';
+import type { Route } from './route.js';
+
+type JsonSchema = z.core.JSONSchema.BaseSchema;
+
+const INTRODUCTION = `Monster Trading Cards and WAR. Register with \`POST /users\`, log in with \`POST /sessions\`, and send the
+token as \`Authorization: Bearer TOKEN\`. On the docs page, logging in does that for you.`;
+
+const problemSchema = z
+  .object({ status: z.int(), title: z.string(), code: z.string().describe('Stable.'), detail: z.string() })
+  .meta({ id: 'Problem' });
+
+const IDEMPOTENCY_KEY = {
+  name: 'Idempotency-Key',
+  in: 'header',
+  description: 'For 24 hours, the same key returns the first success and does nothing again.',
+  schema: { type: 'string', minLength: 1, maxLength: 255 },
+};
+
+/** The OpenAPI 3.1 description of the routes, made from their declarations. */
+export function openApi(routes: readonly Route[]): object {
+  const schemas: Record<string, JsonSchema> = {};
+
+  /** Named schemas move to `components`. Objects stay open, so that a later release may add fields. */
+  function jsonSchema(schema: z.ZodType): JsonSchema {
+    const text = JSON.stringify(z.toJSONSchema(z.object({ schema }), { io: 'input' }));
+    const { $defs, properties } = JSON.parse(text.replaceAll('#/$defs/', '#/components/schemas/'));
+    Object.assign(schemas, $defs);
+    return properties.schema;
+  }
+
+  const paths: Record<string, Record<string, object>> = {};
+  for (const route of routes) {
+    paths[route.path] = { ...paths[route.path], [route.method.toLowerCase()]: operation(route, jsonSchema) };
+  }
+  return {
+    openapi: '3.1.0',
+    info: {
+      title: 'mtcg',
+      version: VERSION,
+      description: INTRODUCTION,
+      license: { name: 'MIT', identifier: 'MIT' },
+    },
+    servers: [{ url: '/' }],
+    paths,
+    components: { schemas, securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
+  };
+}
+
+function operation(route: Route, jsonSchema: (schema: z.ZodType) => JsonSchema): object {
+  const variable = /\{(\w+)\}/.exec(route.path)?.[1];
+  const query = Object.entries(route.query?.shape ?? {}).map(([name, schema]) => ({
+    name,
+    in: 'query',
+    description: schema.description,
+    schema: jsonSchema(schema),
+  }));
+  const success = {
+    description: 'Done.',
+    content: {
+      ...(route.answer && { 'application/json': { schema: jsonSchema(route.answer) } }),
+      ...(route.answersIn && { [route.answersIn]: { schema: { type: 'string' } } }),
+    },
+  };
+  const content = { [PROBLEM_TYPE]: { schema: jsonSchema(problemSchema) } };
+  const refusals = [...codesByStatus(route)].map(([status, codes]) => [
+    status,
+    { description: codes.map((code) => `\`${code}\`: ${ERRORS[code].title}.`).join(' '), content },
+  ]);
+  return {
+    operationId: route.name,
+    summary: route.summary + (route.access === 'admin' ? ' (admin)' : ''),
+    security: route.access === 'open' ? [] : [{ token: [] }],
+    parameters: [
+      ...(variable ? [{ name: variable, in: 'path', required: true, schema: { type: 'string' } }] : []),
+      ...query,
+      ...(route.idempotent ? [IDEMPOTENCY_KEY] : []),
+    ],
+    requestBody: route.body && {
+      required: true,
+      content: { 'application/json': { schema: jsonSchema(route.body) } },
+    },
+    responses: {
+      [route.status ?? 200]: success,
+      ...Object.fromEntries(refusals),
+      '4XX': { description: 'The request is malformed, too large or too slow.', content },
+      '5XX': { description: 'A fault or overload. A 503 has `Retry-After`.', content },
+    },
+  };
+}
+
+function codesByStatus({ access, query, body, idempotent, errors = [] }: Route): Map<number, ErrorCode[]> {
+  const codes: ErrorCode[] = [...errors];
+  if (access !== 'open') codes.push('missing_token', 'invalid_token');
+  if (access === 'admin') codes.push('admin_only');
+  if (query) codes.push('invalid_parameter');
+  if (body) codes.push('malformed_json', 'missing_field', 'invalid_field');
+  if (idempotent) codes.push('bad_idempotency_key', 'idempotency_key_reused');
+  const byStatus = new Map<number, ErrorCode[]>();
+  for (const code of codes)
+    byStatus.set(ERRORS[code].status, [...(byStatus.get(ERRORS[code].status) ?? []), code]);
+  return byStatus;
+}

@@ -1,0 +1,74 @@
+import type { z } from 'zod';
+import type { Caller } from '../db/callers.js';
+import type { App } from './app.js';
+import type { ErrorCode } from './errors.js';
+import type { Request } from './http/message.js';
+
+export const JSON_TYPE = 'application/json; charset=utf-8';
+export const TEXT_TYPE = 'text/plain; charset=utf-8';
+
+export type Access = 'open' | 'player' | 'admin';
+
+/** An answer that is more than a value to send as JSON. */
+export class Reply {
+  constructor(
+    readonly type: string,
+    readonly body: string | Buffer,
+    readonly headers?: Record<string, string>,
+  ) {}
+
+  static json(value: unknown, headers?: Record<string, string>): Reply {
+    return new Reply(JSON_TYPE, `${JSON.stringify(value)}\n`, headers);
+  }
+}
+
+/** A request that has passed its route's checks. */
+export interface Call<A extends Access = 'player', Query = unknown, Body = unknown> {
+  app: App;
+  request: Request;
+  caller: A extends 'open' ? undefined : Caller;
+  /** The path's one variable part, decoded; empty if it has none. */
+  param: string;
+  query: Query;
+  body: Body;
+  /** On the awake clock. */
+  arrivedAtMs: number;
+}
+
+export interface Route<A extends Access = Access, Query = unknown, Body = unknown, Answer = unknown> {
+  method: 'GET' | 'POST' | 'PUT' | 'DELETE';
+  /** With at most one variable part, such as `/users/{name}`. */
+  path: string;
+  /** The `operationId` in OpenAPI, which generated clients use as a method name. */
+  name: string;
+  summary: string;
+  access: A;
+  query?: z.ZodObject & z.ZodType<Query>;
+  body?: z.ZodType<Body>;
+  /** The body may also be an id without quotes. */
+  takesBareId?: true;
+  idempotent?: true;
+  /** 200 unless given. */
+  status?: 201;
+  /** The JSON that it answers with. */
+  answer?: z.ZodType<Answer>;
+  /** A media type that it answers with, besides JSON or in its place. */
+  answersIn?: string;
+  /** Its own refusals. Those of tokens, input and faults go without saying. */
+  errors?: readonly ErrorCode[];
+  /** Where a client can see whether the change was made, if its commit is lost. */
+  lookAt?: string;
+  handle(call: Call<A, Query, Body>): NoInfer<Answer | Reply | Promise<Answer | Reply>>;
+}
+
+/**
+ * Declares a route once. Its checks, its handler's types and its part of the OpenAPI file all follow.
+ *
+ * @example
+ * route({ method: 'GET', path: '/ping', name: 'ping', summary: 'Pong', access: 'open', answer: z.string(), handle: () => 'pong' });
+ */
+export function route<A extends Access, Query, Body, Answer>(
+  declaration: Route<A, Query, Body, Answer>,
+): Route {
+  return declaration;
+}

@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import { VERSION } from '../../version.js';
+import { docsAsset, docsPage } from '../docs-page.js';
+import { openApi } from '../openapi.js';
+import { Reply, type Route, route } from '../route.js';
+
+/** The routes that describe the server, and so need to know the others. */
+export function aboutRoutes(others: readonly Route[]): Route[] {
+  let description: Reply | undefined;
+  const routes: Route[] = [
+    route({
+      method: 'GET',
+      path: '/',
+      name: 'getIndex',
+      summary: 'Where to start',
+      access: 'open',
+      answer: z.object({
+        Name: z.string(),
+        Version: z.string(),
+        Docs: z.string(),
+        OpenApi: z.string(),
+        Start: z.array(z.string()),
+      }),
+      handle: () => ({
+        Name: 'mtcg',
+        Version: VERSION,
+        Docs: '/docs',
+        OpenApi: '/openapi.json',
+        Start: ['POST /users', 'POST /sessions', 'POST /transactions/packages', 'PUT /deck', 'POST /battles'],
+      }),
+    }),
+    route({
+      method: 'GET',
+      path: '/health',
+      name: 'getHealth',
+      summary: 'Whether this server reaches its database, and how many battle requests wait on it',
+      access: 'open',
+      answer: z.object({ Status: z.literal('ok'), Waiting: z.int() }),
+      async handle({ app }) {
+        await app.db.query('select');
+        return { Status: 'ok' as const, Waiting: app.matchmaker.waiting };
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/openapi.json',
+      name: 'getOpenApi',
+      summary: 'This API as OpenAPI 3.1',
+      access: 'open',
+      answer: z.looseObject({}),
+      handle() {
+        description ??= Reply.json(openApi([...others, ...routes]));
+        return description;
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/docs',
+      name: 'getDocs',
+      summary: 'A page to read and try the API',
+      access: 'open',
+      answersIn: 'text/html',
+      handle: docsPage,
+    }),
+    route({
+      method: 'GET',
+      path: '/docs/{file}',
+      name: 'getDocsFile',
+      summary: "That page's scripts and styles",
+      access: 'open',
+      answersIn: 'text/*',
+      errors: ['unknown_route'],
+      handle: ({ param }) => docsAsset(param),
+    }),
+  ];
+  return routes;
+}

@@ -1,0 +1,62 @@
+import type { Battle } from '../../db/battles.js';
+import { closingLines } from '../../games/record.js';
+import { winnerOf } from '../../matchmaking/arena.js';
+import type { Format, Report } from '../../matchmaking/ticket.js';
+import type { Request } from '../http/message.js';
+import { JSON_TYPE, Reply, TEXT_TYPE } from '../route.js';
+
+export function formatOf({ headers }: Request, asked: Format | undefined): Format {
+  if (asked) return asked;
+  const accept = headers.get('accept');
+  if (accept === undefined || accept === '*/*') return 'plain';
+  return quality(accept, 'application', 'json') > quality(accept, 'text', 'plain') ? 'json' : 'plain';
+}
+
+/** The weight of the most specific range that covers the media type, as RFC 9110 has it. */
+function quality(accept: string, type: string, subtype: string): number {
+  const ranges = accept
+    .toLowerCase()
+    .split(',')
+    .map((range) => range.split(';').map((part) => part.trim()));
+  for (const wanted of [`${type}/${subtype}`, `${type}/*`, '*/*']) {
+    const range = ranges.find(([name]) => name === wanted);
+    if (range) return Number(range.find((part) => part.startsWith('q='))?.slice(2) ?? 1);
+  }
+  return 0;
+}
+
+export function summaryOf(battle: Battle) {
+  return {
+    Id: battle.id,
+    Game: battle.game,
+    PlayedAt: battle.playedAt.toISOString(),
+    Seed: battle.seed,
+    RulesVersion: battle.rulesVersion,
+    Plugins: battle.plugins,
+    Players: battle.players,
+    Winner: winnerOf(battle),
+  };
+}
+
+export function battleReply(report: Report, format: Format): Reply {
+  const headers = { 'Content-Location': `/battles/${report.battle.id}` };
+  return format === 'json'
+    ? new Reply(JSON_TYPE, recordOf(report), headers)
+    : new Reply(TEXT_TYPE, logOf(report), headers);
+}
+
+function recordOf({ battle, rounds, unavailable }: Report): string {
+  if (unavailable)
+    return `${JSON.stringify({ ...summaryOf(battle), Rounds: null, Unavailable: unavailable })}\n`;
+  // The rounds came from their thread as JSON text already.
+  return `${JSON.stringify(summaryOf(battle)).slice(0, -1)},"Rounds":${rounds}}\n`;
+}
+
+function logOf({ battle, log, unavailable }: Report): string {
+  const closing = closingLines({ Id: battle.id, Players: battle.players });
+  if (!unavailable) return log + closing;
+  const [first, second] = battle.players;
+  const winner = winnerOf(battle);
+  const result = winner === null ? 'It was a draw.' : `${winner} won.`;
+  return `${first.Username} against ${second.Username}\nThe rounds cannot be shown. ${unavailable}\n${result}\n${closing}`;
+}

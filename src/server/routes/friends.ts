@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import { deleteInvitations, type Friend, findFriend, invite, listFriends } from '../../db/friends.js';
+import { readChallenges } from '../../db/tickets.js';
+import { Refusal } from '../errors.js';
+import { type Call, route } from '../route.js';
+import { playerNamed } from './lookups.js';
+
+const friend = z
+  .object({
+    Username: z.string(),
+    Status: z.enum(['friend', 'sent', 'received']),
+    Challenges: z.array(z.string()).describe('The games in which they are waiting for you now.'),
+  })
+  .meta({ id: 'Friend' });
+
+/** Reads the challenges against the caller, and returns a function that shows a friend with theirs. */
+async function showingChallenges({ app, caller }: Call): Promise<(other: Friend) => z.output<typeof friend>> {
+  const challenges = [
+    ...app.matchmaker.challengesTo(caller.id),
+    ...(await readChallenges(app.db, caller.id)),
+  ];
+  return ({ id, username, status }) => {
+    const games = challenges
+      .filter(({ player }) => player === id && status === 'friend')
+      .map(({ game }) => game);
+    return { Username: username, Status: status, Challenges: [...new Set(games)].sort() };
+  };
+}
+
+export const friendRoutes = [
+  route({
+    method: 'GET',
+    path: '/friends',
+    name: 'getFriends',
+    summary: 'Your friends and invitations, and who is challenging you',
+    access: 'player',
+    answer: z.array(friend),
+    handle: async (call) =>
+      (await listFriends(call.app.db, call.caller.id)).map(await showingChallenges(call)),
+  }),
+  route({
+    method: 'PUT',
+    path: '/friends/{name}',
+    name: 'befriend',
+    summary: 'Invite a player, or accept their invitation',
+    access: 'player',
+    answer: friend,
+    errors: ['self_as_friend', 'unknown_player'],
+    lookAt: 'GET /friends',
+    async handle(call) {
+      const { app, caller, param } = call;
+      const { id, username } = await playerNamed(app.db, param);
+      if (id === caller.id) throw new Refusal('self_as_friend', `You are ${username} yourself.`);
+      const show = await showingChallenges(call);
+      return app.db.transaction(async (sql) => {
+        await invite(sql, caller.id, id);
+        // Missing only if the other side declined in this very moment.
+        return show((await findFriend(sql, caller.id, id)) ?? { id, username, status: 'sent' });
+      });
+    },
+  }),
+  route({
+    method: 'DELETE',
+    path: '/friends/{name}',
+    name: 'unfriend',
+    summary: 'Decline or withdraw an invitation, or end a friendship',
+    access: 'player',
+    answer: z.object({}),
+    errors: ['unknown_player'],
+    lookAt: 'GET /friends',
+    async handle({ app, caller, param }) {
+      const { id } = await playerNamed(app.db, param);
+      await app.db.transaction((sql) => deleteInvitations(sql, caller.id, id));
+      return {};
+    },
+  }),
+];

@@ -1,0 +1,34 @@
+import type { Route } from '../route.js';
+import type { Settings } from '../settings.js';
+import { aboutRoutes } from './about.js';
+import { battleRoute } from './battles.js';
+import { cardRoutes } from './cards.js';
+import { coinRoutes } from './coins.js';
+import { dealRoutes } from './deals.js';
+import { friendRoutes } from './friends.js';
+import { oddsRoute } from './odds.js';
+import { pastBattleRoutes } from './past-battles.js';
+import { sessionRoutes } from './sessions.js';
+import { shopRoutes } from './shop.js';
+import { statsRoutes } from './stats.js';
+import { takeDealRoute } from './take-deal.js';
+import { userRoutes } from './users.js';
+
+/** The route table, in the order of the docs page. */
+export function routesFor(settings: Settings): Route[] {
+  const game = [
+    ...userRoutes,
+    ...sessionRoutes,
+    ...shopRoutes(settings),
+    ...cardRoutes,
+    battleRoute,
+    ...pastBattleRoutes,
+    oddsRoute,
+    ...statsRoutes,
+    ...dealRoutes,
+    takeDealRoute,
+    ...friendRoutes,
+    ...coinRoutes,
+  ];
+  return [...game, ...aboutRoutes(game)];
+}

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { AFTER_EVERY_BATTLE, listBattles } from '../../db/battles.js';
+import { recordSchema, recordSummarySchema } from '../../games/record.js';
+import { Refusal } from '../errors.js';
+import * as field from '../input/fields.js';
+import { page, pageParameters } from '../paging.js';
+import { route } from '../route.js';
+import { battleReply, formatOf, summaryOf } from './battle-reply.js';
+
+const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
+
+export const pastBattleRoutes = [
+  route({
+    method: 'GET',
+    path: '/battles',
+    name: 'getBattles',
+    summary: 'Your battles in every game, newest first, without their rounds',
+    access: 'player',
+    query: z.object(pageParameters(UUID)),
+    answer: z.array(recordSummarySchema),
+    async handle(call) {
+      const { app, caller, query } = call;
+      const battles = await listBattles(
+        app.db,
+        caller.id,
+        query.cursor ?? AFTER_EVERY_BATTLE,
+        query.limit + 1,
+      );
+      return page(call, battles, ({ id }) => id, summaryOf);
+    },
+  }),
+  route({
+    method: 'GET',
+    path: '/battles/{id}',
+    name: 'getBattle',
+    summary: "A battle's log or record again, for its players and the admin",
+    access: 'player',
+    query: z.object({ format: field.format }),
+    answer: recordSchema,
+    answersIn: 'text/plain',
+    errors: ['unknown_battle', 'not_your_battle'],
+    async handle({ app, request, caller, param, query }) {
+      const id = param.toLowerCase();
+      const battle = UUID.test(id) && (await app.arena.find(id));
+      if (!battle) throw new Refusal('unknown_battle', `No battle has the id ${param.slice(0, 64)}.`);
+      if (!caller.isAdmin && !battle.playerIds.includes(caller.id)) {
+        throw new Refusal('not_your_battle', `You did not play in battle ${id}.`);
+      }
+      const format = formatOf(request, query.format);
+      return battleReply(await app.arena.replay(battle, format), format);
+    },
+  }),
+];

@@ -1,0 +1,86 @@
+import { isIP } from 'node:net';
+import { availableParallelism } from 'node:os';
+import type { Storage } from '../db/open.js';
+import { UserError } from '../user-error.js';
+
+export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
+export const MAX_WAIT_SECONDS = 600;
+export const MIN_SECURE_PASSWORD_LENGTH = 8;
+
+/** Each has the meaning and the default of the `mtcg serve` flag of the same name. */
+export interface Settings {
+  port: number;
+  /** Without one, the server listens on 127.0.0.1 and ::1. */
+  host?: string;
+  storage: Storage;
+  tokens: 'classic' | 'secure';
+  /** For secure tokens. Without it nobody is admin. */
+  adminPassword?: string;
+  openPackages: boolean;
+  restock: boolean;
+  workers: number;
+  /** Seconds. */
+  wait: number;
+  /** Seconds. */
+  matchPatience: number;
+  maxWaiting: number;
+  maxConnections: number;
+  maxRegistrations: number;
+  plugins: readonly string[];
+  corsOrigins: readonly string[];
+  trustProxy: boolean;
+  metricsPort?: number;
+  logLevel: (typeof LOG_LEVELS)[number];
+}
+
+export type ServerOptions = Partial<Settings>;
+
+export const DEFAULT_DATA_DIR = './mtcg-data';
+
+export const DEFAULTS: Settings = {
+  port: 10001,
+  storage: { dataDir: DEFAULT_DATA_DIR },
+  tokens: 'classic',
+  openPackages: false,
+  restock: false,
+  workers: Math.max(2, availableParallelism() - 1),
+  wait: 55,
+  matchPatience: 1,
+  maxWaiting: 1_000,
+  maxConnections: 50_000,
+  maxRegistrations: 60,
+  plugins: [],
+  corsOrigins: [],
+  trustProxy: false,
+  logLevel: 'info',
+};
+
+/** Fills in the defaults, and refuses what would put guessable tokens within reach of strangers by accident. */
+export function settle(options: ServerOptions): Settings {
+  const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+  const settings: Settings = { ...DEFAULTS, ...given };
+  const { host, tokens, adminPassword } = settings;
+  const exposedBy = settings.trustProxy
+    ? '--trust-proxy'
+    : host !== undefined && !isLoopback(host) && `--host ${host}`;
+  if (exposedBy && !options.tokens) {
+    throw new UserError(
+      `${exposedBy} lets others reach this server, and anyone can guess a classic token. Add --tokens secure, or --tokens classic if you mean it.`,
+    );
+  }
+  if (tokens === 'secure' && settings.openPackages) {
+    throw new UserError('--open-packages works with classic tokens only.');
+  }
+  if (
+    tokens === 'secure' &&
+    adminPassword !== undefined &&
+    [...adminPassword].length < MIN_SECURE_PASSWORD_LENGTH
+  ) {
+    throw new UserError(`MTCG_ADMIN_PASSWORD must have at least ${MIN_SECURE_PASSWORD_LENGTH} characters.`);
+  }
+  return settings;
+}
+
+function isLoopback(host: string): boolean {
+  return host === 'localhost' || host === '::1' || (isIP(host) === 4 && host.startsWith('127.'));
+}

@@ -1,0 +1,164 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Logger } from 'pino';
+import { storedSpecies } from '../db/cards.js';
+import { openDatabase } from '../db/open.js';
+import { sweepExpired } from '../db/store.js';
+import { Arena } from '../matchmaking/arena.js';
+import { Matchmaker } from '../matchmaking/matchmaker.js';
+import { messageOf, UserError } from '../user-error.js';
+import { BattlePool } from '../workers/pool.js';
+import { Accounts } from './accounts/accounts.js';
+import { Tokens } from './accounts/tokens.js';
+import type { App } from './app.js';
+import { Dispatcher } from './dispatcher.js';
+import { HoldingsCache } from './holdings-cache.js';
+import { HttpServer } from './http/server.js';
+import { createLogger } from './logger.js';
+import type { PrometheusMetrics } from './metrics.js';
+import { routesFor } from './routes/index.js';
+import { type ServerOptions, type Settings, settle } from './settings.js';
+
+/** Running battles get this long at shutdown, and the whole of it takes no longer than the second. */
+const GRACE_MS = 8_500;
+const SHUTDOWN_MS = 9_200;
+const SWEEP_EVERY_MS = 60_000;
+const MAX_METRICS_CONNECTIONS = 16;
+
+export interface RunningServer {
+  /** Such as `http://127.0.0.1:10001`. */
+  url: string;
+  port: number;
+  metricsPort: number | undefined;
+  /** Where the data is kept, in words. */
+  store: string;
+  /** Answers waiting requests with 503 and finishes running battles, within 10 s. */
+  close(): Promise<void>;
+}
+
+type Undo = () => unknown;
+
+/**
+ * Opens the store, starts the battle threads and listens.
+ *
+ * @example
+ * const server = await startServer({ port: 0, storage: { ephemeral: true }, restock: true });
+ * console.log(await (await fetch(`${server.url}/health`)).json());
+ * await server.close();
+ */
+export async function startServer(options: ServerOptions = {}): Promise<RunningServer> {
+  const settings = settle(options);
+  const undos: Undo[] = [];
+  const undoAll = async () => {
+    for (const undo of undos.splice(0).reverse()) await undo();
+  };
+  try {
+    const started = await assemble(settings, (undo) => undos.push(undo));
+    let closing: Promise<void> | undefined;
+    const close = () => {
+      // A database that hangs must not hold up the end.
+      closing ??= Promise.race([undoAll(), sleep(SHUTDOWN_MS, undefined, { ref: false })]);
+      return closing;
+    };
+    return { ...started, close };
+  } catch (error) {
+    await undoAll();
+    throw error;
+  }
+}
+
+async function assemble(
+  settings: Settings,
+  onClose: (undo: Undo) => void,
+): Promise<Omit<RunningServer, 'close'>> {
+  const log = await createLogger(settings.logLevel);
+  const metrics =
+    settings.metricsPort === undefined ? undefined : new (await import('./metrics.js')).PrometheusMetrics();
+  const monitor = { log, metrics };
+
+  const pool = await BattlePool.start(settings.workers, settings.plugins, monitor);
+  onClose(() => pool.close());
+  const db = await openDatabase(settings.storage);
+  onClose(() => db.backend.close());
+  const sweeper = setInterval(() => db.transaction(sweepExpired).catch(() => {}), SWEEP_EVERY_MS);
+  onClose(() => clearInterval(sweeper));
+
+  const tokens = new Tokens(db, settings, metrics);
+  const accounts = new Accounts(db, tokens, settings);
+  await accounts.refuseDowngrade();
+  const arena = new Arena(db, pool, monitor);
+  const matchmaker = new Matchmaker(db, arena, settings.matchPatience * 1000, monitor);
+  const holdings = new HoldingsCache(db, metrics);
+  const app: App = {
+    settings,
+    db,
+    accounts,
+    tokens,
+    holdings,
+    catalogue: pool.catalogue,
+    pool,
+    arena,
+    matchmaker,
+  };
+  await warnOfMissingPlugins(app, log);
+
+  const dispatcher = new Dispatcher(app, routesFor(settings), monitor);
+  const common = {
+    refuse: dispatcher.refuse.bind(dispatcher),
+    onError: (error: unknown) => log.error({ reason: messageOf(error) }, 'connection failed'),
+  };
+  const http = new HttpServer({
+    ...common,
+    handle: dispatcher.handle.bind(dispatcher),
+    maxConnections: settings.maxConnections,
+  });
+  onClose(() => Promise.all([http.close(GRACE_MS), matchmaker.close(GRACE_MS)]));
+  await matchmaker.start();
+
+  let metricsPort: number | undefined;
+  if (metrics) {
+    addGauges(metrics, app, http);
+    const scrapes = new HttpServer({
+      ...common,
+      handle: metrics.scrape.bind(metrics),
+      maxConnections: MAX_METRICS_CONNECTIONS,
+    });
+    onClose(() => scrapes.close(0));
+    metricsPort = await listen(scrapes, settings.metricsPort ?? 0, settings.host, '--metrics-port');
+  }
+  const port = await listen(http, settings.port, settings.host, '--port');
+  await accounts.secureStore();
+  const [address = ''] = http.addresses;
+  return {
+    url: `http://${address.includes(':') ? `[${address}]` : address}:${port}`,
+    port,
+    metricsPort,
+    store: db.backend.place,
+  };
+}
+
+function listen(server: HttpServer, port: number, host: string | undefined, flag: string): Promise<number> {
+  return server
+    .listen(port, host === undefined ? ['127.0.0.1', '::1'] : [host])
+    .catch((error: NodeJS.ErrnoException) => {
+      if (error.code === 'EADDRINUSE')
+        throw new UserError(`Port ${port} is taken. Stop what is using it, or choose another with ${flag}.`);
+      throw new UserError(`Cannot listen on ${host ?? 'localhost'} port ${port}: ${error.message}`);
+    });
+}
+
+async function warnOfMissingPlugins({ db, catalogue }: App, log: Logger): Promise<void> {
+  const stored = await db.maintenance('read', storedSpecies);
+  const missing = stored.filter((species) => !catalogue.some(({ Species }) => Species === species));
+  if (missing.length === 0) return;
+  const warning = `Stored cards need a --plugin that is not loaded, for the species ${missing.join(', ')}. Decks that hold them cannot battle.`;
+  if (log.isLevelEnabled('warn')) log.warn(warning);
+  else process.emitWarning(warning);
+}
+
+function addGauges(metrics: PrometheusMetrics, { matchmaker, arena, pool }: App, http: HttpServer): void {
+  metrics.gauge('connections', 'Open client connections.', () => http.connections);
+  metrics.gauge('waiting_tickets', 'Parked battle requests.', () => matchmaker.waiting);
+  metrics.gauge('running_battles', 'Battles that are paired and not yet committed.', () => arena.running);
+  metrics.gauge('pool_busy_threads', 'Battle threads at work.', () => pool.busyThreads);
+  metrics.gauge('pool_waiting_tasks', 'Batches and odds that wait for a thread.', () => pool.waitingTasks);
+}
