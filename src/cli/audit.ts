@@ -1,0 +1,15 @@
+import type { Command } from 'commander';
+import { audit } from '../db/audit.js';
+import { printable } from '../printable.js';
+import { storeCommand, withStore } from './storage.js';
+
+export const auditCommand = storeCommand('audit')
+  .description('check that coins, cards and stats add up; exit 1 if they do not')
+  .action(async (_options, command: Command) => {
+    const findings = await withStore(command, { mustExist: true }, (db) => db.maintenance('read', audit));
+    for (const { rule, breaches, examples } of findings) {
+      console.log(breaches === 0 ? `ok      ${rule}` : `BREACH  ${rule} (${breaches})`);
+      for (const example of examples) console.log(`          ${printable(example)}`);
+    }
+    if (findings.some(({ breaches }) => breaches > 0)) process.exitCode = 1;
+  });

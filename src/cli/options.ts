@@ -1,0 +1,55 @@
+import { delimiter } from 'node:path';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { UserError } from '../user-error.js';
+
+/** An option that its environment variable can set too: `--data-dir` is `MTCG_DATA_DIR`. */
+export function flag(flags: string, description: string): Option {
+  const option = new Option(flags, description);
+  return option.env(`MTCG_${option.name().toUpperCase().replaceAll('-', '_')}`);
+}
+
+export function numberFlag(
+  flags: string,
+  description: string,
+  { min = 0, max = Number.MAX_SAFE_INTEGER, whole = true },
+): Option {
+  const range = max === Number.MAX_SAFE_INTEGER ? `of at least ${min}` : `from ${min} to ${max}`;
+  return flag(flags, description).argParser((text) => {
+    const value = (whole ? /^\d+$/ : /^\d*\.?\d+$/).test(text) ? Number(text) : Number.NaN;
+    if (value >= min && value <= max) return value;
+    throw new InvalidArgumentError(`It must be a ${whole ? 'whole ' : ''}number ${range}.`);
+  });
+}
+
+export function listFlag(flags: string, description: string): Option {
+  return flag(flags, `${description}; may repeat`).argParser((value, earlier: string[] = []) => [
+    ...earlier,
+    value,
+  ]);
+}
+
+/** A variable cannot repeat, so it holds the whole list. */
+export function listOf(command: Command, name: string, separator: string): string[] {
+  const values: string[] = command.getOptionValue(name) ?? [];
+  return command.getOptionValueSource(name) === 'env'
+    ? values.flatMap((value) => value.split(separator)).filter(Boolean)
+    : values;
+}
+
+/** Commander takes a variable that is set at all for true, even `MTCG_RESTOCK=false`. */
+export function switchOf(command: Command, name: string): boolean {
+  if (command.getOptionValueSource(name) !== 'env') return command.getOptionValue(name) === true;
+  const variable = command.options.find((option) => option.attributeName() === name)?.envVar ?? '';
+  const value = process.env[variable] ?? '';
+  if (/^(1|true|yes|on)$/i.test(value)) return true;
+  if (/^(0|false|no|off)$/i.test(value)) return false;
+  throw new UserError(`${variable} must be true or false.`);
+}
+
+export function pluginOption(): Option {
+  return listFlag('--plugin <module>', "a monster plugin's file, folder or package");
+}
+
+export function pluginsOf(command: Command): string[] {
+  return listOf(command, 'plugin', delimiter);
+}

@@ -1,0 +1,15 @@
+import type { Command } from 'commander';
+import { emptyStore } from '../db/store.js';
+import { UserError } from '../user-error.js';
+import { storeCommand, withStore } from './storage.js';
+
+export const resetCommand = storeCommand('reset')
+  .description('delete every player, card and battle')
+  .option('--yes', 'confirm it')
+  .action(async ({ yes }: { yes?: true }, command: Command) => {
+    if (!yes) throw new UserError('This deletes every player, card and battle. Add --yes if you mean it.');
+    await withStore(command, { mustExist: false }, async (db) => {
+      await db.maintenance('write', emptyStore);
+      console.log(`Emptied the store in ${db.backend.place}.`);
+    });
+  });

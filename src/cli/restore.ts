@@ -1,0 +1,30 @@
+import { createReadStream } from 'node:fs';
+import type { Command } from 'commander';
+import { fillStore } from '../db/backup.js';
+import { decodeBackup, totalRows } from '../db/backup-file.js';
+import { withProgress } from './progress.js';
+import { storeCommand, withStore } from './storage.js';
+
+/** Not `node:readline`, which reads ahead without bound, and in some versions also splits at U+2028. */
+async function* linesOf(file: string): AsyncGenerator<string> {
+  let rest = '';
+  for await (const chunk of createReadStream(file, 'utf8')) {
+    const lines = (rest + chunk).split(/\r?\n/);
+    rest = lines.pop() ?? '';
+    yield* lines;
+  }
+  yield rest;
+}
+
+export const restoreCommand = storeCommand('restore')
+  .description('fill an empty store from a backup, all or nothing')
+  .argument('<file>', 'a file written by mtcg backup')
+  .action(async (file: string, _options, command: Command) => {
+    // A first pass names a damaged file as such, before any store is opened or made.
+    for await (const _row of withProgress('Checking', await decodeBackup(linesOf(file))).rows);
+    await withStore(command, { mustExist: false }, async (db) => {
+      const backup = withProgress('Restoring', await decodeBackup(linesOf(file)));
+      await db.maintenance('write', (sql) => fillStore(sql, backup));
+      console.log(`Restored ${totalRows(backup.manifest)} rows to ${db.backend.place}.`);
+    });
+  });

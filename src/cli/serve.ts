@@ -1,0 +1,99 @@
+import type { Command } from 'commander';
+import { DEFAULTS, LOG_LEVELS, MAX_WAIT_SECONDS, type ServerOptions } from '../server/settings.js';
+import { UserError } from '../user-error.js';
+import { flag, listFlag, listOf, numberFlag, pluginOption, pluginsOf, switchOf } from './options.js';
+import { storageOf, storeCommand } from './storage.js';
+
+const PORT = { max: 65_535 };
+const SECONDS = { max: MAX_WAIT_SECONDS, whole: false };
+
+export const serveCommand = storeCommand('serve')
+  .description('run the server')
+  .addOption(
+    numberFlag('--port <port>', 'listen on this port; 0 takes a free one', PORT).default(DEFAULTS.port),
+  )
+  .addOption(flag('--host <address>', 'listen on this address (default: 127.0.0.1 and ::1)'))
+  .addOption(
+    flag('--tokens <kind>', 'guessable tokens for the course, or random ones (default: classic)').choices([
+      'classic',
+      'secure',
+    ]),
+  )
+  .addOption(flag('--open-packages', 'let anyone add packages, without a token'))
+  .addOption(flag('--restock', 'make a random package when someone buys from an empty shop'))
+  .addOption(
+    numberFlag('--workers <count>', 'battle threads', { min: 1, max: 256 }).default(DEFAULTS.workers),
+  )
+  .addOption(
+    numberFlag(
+      '--wait <seconds>',
+      'how long a battle request waits, unless it says otherwise',
+      SECONDS,
+    ).default(DEFAULTS.wait),
+  )
+  .addOption(
+    numberFlag(
+      '--match-patience <seconds>',
+      'how long a request may be held for a closer rating; 0 is first come, first served',
+      SECONDS,
+    ).default(DEFAULTS.matchPatience),
+  )
+  .addOption(
+    numberFlag('--max-waiting <count>', 'open battle requests of one player', { min: 1 }).default(
+      DEFAULTS.maxWaiting,
+    ),
+  )
+  .addOption(
+    numberFlag('--max-connections <count>', 'open connections', { min: 1 }).default(DEFAULTS.maxConnections),
+  )
+  .addOption(
+    numberFlag('--max-registrations <count>', 'registrations an hour from one address, with secure tokens', {
+      max: 1e9,
+    }).default(DEFAULTS.maxRegistrations),
+  )
+  .addOption(pluginOption())
+  .addOption(listFlag('--cors-origin <origin>', 'let pages from this origin call the API, or * for any'))
+  .addOption(flag('--trust-proxy', "take the client's address from the last entry of X-Forwarded-For"))
+  .addOption(numberFlag('--metrics-port <port>', 'serve Prometheus metrics on this port', PORT))
+  .addOption(
+    flag('--log-level <level>', 'the least important lines to log')
+      .choices(LOG_LEVELS)
+      .default(DEFAULTS.logLevel),
+  )
+  .addHelpText('after', "\nWith secure tokens, the admin's password is read from MTCG_ADMIN_PASSWORD.")
+  .action(async (_options, command: Command) => {
+    const options = optionsOf(command);
+    const { startServer } = await import('../server/start.js');
+    const server = await startServer(options);
+    // A repeat is ignored: under npm, one Ctrl+C arrives twice.
+    const stop = () => server.close().then(() => process.exit(0));
+    process.on('SIGTERM', stop).on('SIGINT', stop);
+    // Not on standard output, which stays pure JSON for whatever reads the log.
+    console.error(
+      `mtcg is listening on ${server.url} (try ${server.url}/docs) and keeps its data in ${server.store}`,
+    );
+    if (server.metricsPort !== undefined)
+      console.error(`Metrics are on port ${server.metricsPort}, at /metrics`);
+  });
+
+function optionsOf(command: Command): ServerOptions {
+  return {
+    ...command.opts<ServerOptions>(),
+    storage: storageOf(command),
+    adminPassword: process.env.MTCG_ADMIN_PASSWORD,
+    openPackages: switchOf(command, 'openPackages'),
+    restock: switchOf(command, 'restock'),
+    trustProxy: switchOf(command, 'trustProxy'),
+    plugins: pluginsOf(command),
+    corsOrigins: listOf(command, 'corsOrigin', ',').map(originOf),
+  };
+}
+
+/** As a browser sends it, without a path or a final slash. */
+function originOf(text: string): string {
+  if (text === '*') return text;
+  const origin = URL.canParse(text) ? new URL(text).origin : 'null';
+  if (origin === 'null')
+    throw new UserError(`--cors-origin must be * or look like https://example.com, not ${text}.`);
+  return origin;
+}

@@ -1,0 +1,55 @@
+import { Command } from 'commander';
+import type { Database } from '../db/database.js';
+import type { Storage } from '../db/open.js';
+import { DEFAULT_DATA_DIR } from '../server/settings.js';
+import { UserError } from '../user-error.js';
+import { flag, switchOf } from './options.js';
+
+/** A command that opens the store. */
+export function storeCommand(name: string): Command {
+  return new Command(name)
+    .addOption(flag('--data-dir <folder>', `keep the data in this folder (default: ${DEFAULT_DATA_DIR})`))
+    .addOption(flag('--ephemeral', 'keep the data in memory only'))
+    .addOption(
+      flag('--database-url <url>', 'keep the data on this PostgreSQL server (default: DATABASE_URL)'),
+    );
+}
+
+/** A flag beats the `MTCG_` variables, and those beat `DATABASE_URL`. */
+export function storageOf(command: Command): Storage {
+  for (const source of ['cli', 'env']) {
+    const given = (['dataDir', 'ephemeral', 'databaseUrl'] as const).filter(
+      (name) =>
+        command.getOptionValueSource(name) === source && (name !== 'ephemeral' || switchOf(command, name)),
+    );
+    if (given.length > 1) {
+      const options = command.options.filter((option) =>
+        given.some((name) => name === option.attributeName()),
+      );
+      const names = options.map((option) => (source === 'cli' ? option.long : option.envVar));
+      throw new UserError(`${names.join(' and ')} each name a store. Give only one.`);
+    }
+    const [name] = given;
+    if (name === 'ephemeral') return { ephemeral: true };
+    if (name === undefined) continue;
+    const value: string = command.getOptionValue(name);
+    if (value === '') throw new UserError('The name of the store is empty.');
+    return name === 'dataDir' ? { dataDir: value } : { databaseUrl: value };
+  }
+  return process.env.DATABASE_URL ? { databaseUrl: process.env.DATABASE_URL } : { dataDir: DEFAULT_DATA_DIR };
+}
+
+export async function withStore<T>(
+  command: Command,
+  { mustExist }: { mustExist: boolean },
+  work: (db: Database) => Promise<T>,
+): Promise<T> {
+  // Loaded late, so that the commands without a store start quickly.
+  const { openDatabase } = await import('../db/open.js');
+  const db = await openDatabase(storageOf(command), { mustExist });
+  try {
+    return await work(db);
+  } finally {
+    await db.backend.close();
+  }
+}
