@@ -1,0 +1,93 @@
+import { randomUUID } from 'node:crypto';
+import { expect, vi } from 'vitest';
+import { expectInContract } from './contract.js';
+
+export const PASSWORD = 'correct horse';
+
+/** Every answer is checked against the OpenAPI file. A string or Buffer body is sent as it is, any other as JSON. */
+export function client(url, token = undefined) {
+  async function send(method, path, body, { headers, signal } = {}) {
+    const response = await fetch(url + path, {
+      method,
+      signal,
+      headers: { ...(token && { Authorization: `Bearer ${token}` }), ...headers },
+      body: typeof body === 'string' || Buffer.isBuffer(body) ? body : JSON.stringify(body),
+    });
+    const text = await response.text();
+    const isJson = text !== '' && response.headers.get('content-type')?.includes('json');
+    const answer = {
+      status: response.status,
+      headers: response.headers,
+      text,
+      body: isJson ? JSON.parse(text) : text,
+    };
+    expectInContract(method, path, answer);
+    return answer;
+  }
+  return {
+    url,
+    token,
+    send,
+    get: (path, options) => send('GET', path, undefined, options),
+    post: (path, body, options) => send('POST', path, body, options),
+    put: (path, body, options) => send('PUT', path, body, options),
+    delete: (path, options) => send('DELETE', path, undefined, options),
+  };
+}
+
+/** The body of an answer that must be a success. */
+export async function ok(answering) {
+  const { status, text, body } = await answering;
+  expect(status, text).toBeLessThan(300);
+  return body;
+}
+
+/** `'403 not_your_card'` for a refusal, and `'201'` for a success. */
+export function outcomeOf({ status, body }) {
+  return status < 400 ? String(status) : `${status} ${body.code}`;
+}
+
+export async function logIn(url, name, password = PASSWORD) {
+  const token = await ok(client(url).post('/sessions', { Username: name, Password: password }));
+  return { ...client(url, token), name };
+}
+
+export async function register(url, name = `player-${randomUUID().slice(0, 8)}`) {
+  await ok(client(url).post('/users', { Username: name, Password: PASSWORD }));
+  return logIn(url, name);
+}
+
+/** Puts a package in the shop. A card is written `Dragon:50`. */
+export function stock(
+  admin,
+  cards = ['WaterGoblin:10', 'Dragon:50', 'WaterSpell:20', 'Ork:45', 'FireSpell:25'],
+) {
+  const parsed = cards
+    .map((card) => card.split(':'))
+    .map(([Name, Damage]) => ({ Name, Damage: Number(Damage) }));
+  return ok(admin.post('/packages', parsed));
+}
+
+/** A new player with one package. Its first four cards are the `deck`, and the fifth is `spare`. The shop must be empty. */
+export async function playerWithDeck(admin, cards = undefined) {
+  const player = await register(admin.url);
+  await stock(admin, cards);
+  const bought = await ok(player.post('/transactions/packages'));
+  const deck = await ok(
+    player.put(
+      '/deck',
+      bought.slice(0, 4).map(({ Id }) => Id),
+    ),
+  );
+  return { ...player, deck, spare: bought[4] };
+}
+
+/** The same player, calling another server. */
+export function via(url, player) {
+  return { ...player, ...client(url, player.token) };
+}
+
+export function untilWaiting(url, count) {
+  const check = async () => expect((await client(url).get('/health')).body.Waiting).toBe(count);
+  return vi.waitFor(check, { timeout: 20_000, interval: 10 });
+}

@@ -1,0 +1,39 @@
+import Ajv from 'ajv/dist/2020.js';
+import addFormats from 'ajv-formats';
+import { expect } from 'vitest';
+import { ERRORS } from '../../src/server/errors.js';
+import { openApi } from '../../src/server/openapi.js';
+import { routesFor } from '../../src/server/routes/index.js';
+import { DEFAULTS } from '../../src/server/settings.js';
+
+const document = JSON.parse(JSON.stringify(openApi(routesFor(DEFAULTS))));
+const ajv = addFormats(new Ajv({ strict: false })).addSchema(document, 'api');
+
+/** Fails unless the OpenAPI file describes this answer: its status, its media type, its body and its code. */
+export function expectInContract(method, target, { status, headers, body }) {
+  const path = new URL(target, 'http://server').pathname.replace(/(?<=.)\/$/, '');
+  const fits = (pattern) => new RegExp(`^${pattern.replace(/\{\w+\}/, '[^/]+')}$`).test(path);
+  const pattern = Object.keys(document.paths).find(fits);
+  const responses = document.paths[pattern]?.[method.toLowerCase()]?.responses;
+  if (!responses) return;
+
+  const what = `${method} ${pattern} ${status}`;
+  const key = status in responses ? String(status) : `${String(status)[0]}XX`;
+  const type = headers.get('content-type').split(';')[0];
+  const content = responses[key]?.content ?? {};
+  expect(
+    content[type] ?? content[type.replace(/\/.*/, '/*')],
+    `${what} in ${type} is not in the OpenAPI file`,
+  ).toBeDefined();
+  if (!type.endsWith('json')) return;
+
+  const steps = ['paths', pattern, method.toLowerCase(), 'responses', key, 'content', type, 'schema'];
+  const validate = ajv.getSchema(
+    `api#/${steps.map((step) => encodeURIComponent(step.replaceAll('/', '~1'))).join('/')}`,
+  );
+  expect(validate(body), `${what}: ${ajv.errorsText(validate.errors)}`).toBe(true);
+  if (status < 400) return;
+  expect(ERRORS[body.code]).toEqual({ status, title: body.title });
+  if ([401, 403, 404, 409, 422, 429].includes(status))
+    expect(responses[key].description, what).toContain(`\`${body.code}\``);
+}
