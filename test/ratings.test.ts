@@ -50,6 +50,11 @@ describe('Glicko-2', () => {
     expect(farthest).toBeLessThan(500);
   });
 
+  test('a gap of more than 3,000 points counts as 3,000', () => {
+    const upset = (rivalRating) => rateBattle([NEW_STANDING, standing(rivalRating, 350)], 0, 0)[0];
+    expect(upset(50_000)).toEqual(upset(4500));
+  });
+
   test('any result between any two players is finite and within the caps', () => {
     const between = (min, max) => fc.integer({ min: min * 1000, max: max * 1000 }).map((n) => n / 1000);
     const player = fc

@@ -54,11 +54,13 @@ const visits = {
     for (const ticket of tickets) queue.join(ticket);
     for (const ticket of tickets) queue.leave(ticket);
   },
-  'players pass through one lane': (queue, id, nowMs) => {
-    for (const ticket of [0, 20, 40, 60, 80].map((afterMs) => entry('mtcg', id, nowMs + afterMs))) {
-      queue.join(ticket);
-      queue.leave(ticket);
-    }
+  'pairs pass through one lane': (queue, id, nowMs) => {
+    queue.join(entry('mtcg', 2 * id, nowMs / 10));
+    queue.join(entry('mtcg', 2 * id + 1, nowMs / 10));
+  },
+  'players are paired long after joining': (queue, id, nowMs) => {
+    queue.join(entry('mtcg', id, nowMs));
+    queue.join(entry('mtcg', -1, nowMs + 75));
   },
 };
 
