@@ -1,6 +1,7 @@
 export type { Storage } from './db/open.js';
 export type { Game, Outcome, Seat } from './games/game.js';
-export type { CardData } from './games/mtcg/card-data.js';
+export type { Card, Effect, Monster, Role, Spell } from './games/mtcg/card.js';
+export type { CardData, CardType, Element } from './games/mtcg/card-data.js';
 export type { BaseClasses, Plugin, SpeciesClass } from './games/mtcg/plugin.js';
 export { mtcg, war } from './games/registered.js';
 export type { ServerOptions } from './server/settings.js';

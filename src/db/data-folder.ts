@@ -22,6 +22,7 @@ export function claimDataFolder(dataDir: string): DataFolder {
   const clusterPath = clusterPathIn(path);
   refuseOtherMajor(clusterPath);
   // Loaded here, so that a platform without this add-on can still use a PostgreSQL server.
+  // Its version is pinned: 1.6 crashes Node 20 as it loads.
   const { tryLock }: { tryLock(fd: number): boolean } = createRequire(import.meta.url)(
     'fs-native-extensions',
   );
