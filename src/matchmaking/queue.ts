@@ -50,10 +50,9 @@ export class Queue<T extends Entry> {
   join(ticket: T): void {
     if (this.#places.has(ticket)) throw new Error('This ticket is already waiting');
     const nowMs = ticket.joinedAtMs;
-    // An empty queue gets no ticks, so joins clear out idle lanes and players too.
+    // An empty queue gets no ticks, so joins clear out idle lanes too.
     this.#lanes.expire(nowMs - this.#patienceMs);
     const lane = this.#lanes.enter(ticket.lane, nowMs);
-    lane.players.expire(nowMs - this.#patienceMs);
     this.#places.set(ticket, lane.add(ticket));
     this.#pairWithinWindow(lane, ticket.player, nowMs);
     this.#pairOldest(lane, nowMs);
