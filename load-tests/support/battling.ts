@@ -1,0 +1,47 @@
+import { type Answer, type Connection, codeOf, connected } from './connection.js';
+import { type Recorder, unexpected } from './recorder.js';
+
+export interface Player {
+  name: string;
+  token: string;
+  /** The server that this player calls. */
+  url: string;
+  /** Battles that this player has been answered. */
+  battles: number;
+}
+
+const LOCATION = /\r\ncontent-location: \/battles\/([\w-]+)/i;
+
+/** A log names its player, and ends with the id that the header gives. */
+function isLogOf({ name }: Player, { status, head, body }: Answer): boolean {
+  const id = LOCATION.exec(head)?.[1];
+  return status === 200 && body.includes(name) && body.toString('latin1', body.length - 37) === `${id}\n`;
+}
+
+/** One battle. Finding nobody is an error unless `mayBeAlone` says that the others may have stopped. */
+export async function battle(
+  recorder: Recorder,
+  connection: Connection,
+  player: Player,
+  { query = 'wait=2', operation = 'POST /battles', mayBeAlone = () => !recorder.isRunning } = {},
+): Promise<void> {
+  const call = { method: 'POST', path: `/battles?${query}`, token: player.token };
+  const answer = await recorder.call(operation, connection, call, (answer) => {
+    if (isLogOf(player, answer)) return undefined;
+    return codeOf(answer) === 'no_opponent' && mayBeAlone() ? 'ignore' : unexpected(answer);
+  });
+  if (answer) player.battles++;
+}
+
+/** Every player repeats `step` on a connection of their own, until the recorder's time is up. */
+export async function everyoneLoops(
+  recorder: Recorder,
+  players: readonly Player[],
+  step: (connection: Connection, player: Player) => Promise<unknown>,
+): Promise<void> {
+  const loop = (player: Player) =>
+    connected(player.url, async (connection) => {
+      while (recorder.isRunning) await step(connection, player);
+    });
+  await Promise.all(players.map(loop));
+}

@@ -1,0 +1,108 @@
+import { connect, type Socket } from 'node:net';
+import { connect as connectTls } from 'node:tls';
+
+const TIMEOUT_MS = 620_000;
+const CONTENT_LENGTH = /\r\ncontent-length: *(\d+)/i;
+
+export interface Answer {
+  status: number;
+  head: string;
+  body: Buffer;
+}
+
+export interface Call {
+  method?: string;
+  path: string;
+  token?: string;
+  body?: unknown;
+}
+
+/**
+ * One keep-alive connection, one request at a time. The load shares its cores with the server, and a
+ * general HTTP client would take more of them than the server does.
+ */
+export class Connection {
+  readonly #url: URL;
+  #socket: Socket | undefined;
+  #pending: { resolve(answer: Answer): void; reject(error: Error): void } | undefined;
+  #received: Buffer | undefined;
+
+  constructor(url: string) {
+    this.#url = new URL(url);
+  }
+
+  send({ method = 'GET', path, token, body }: Call): Promise<Answer> {
+    const json = body === undefined ? '' : JSON.stringify(body);
+    let head = `${method} ${path} HTTP/1.1\r\nHost: ${this.#url.host}\r\n`;
+    if (token) head += `Authorization: Bearer ${token}\r\n`;
+    if (json) head += `Content-Type: application/json\r\nContent-Length: ${Buffer.byteLength(json)}\r\n`;
+    return new Promise((resolve, reject) => {
+      this.#pending = { resolve, reject };
+      this.#socket ??= this.#open();
+      this.#socket.write(`${head}\r\n${json}`);
+    });
+  }
+
+  /** The JSON of an answer that must be a success. */
+  async json(call: Call) {
+    const { status, body } = await this.send(call);
+    if (status >= 300)
+      throw new Error(`${call.method ?? 'GET'} ${call.path} gave ${status}: ${String(body).trim()}`);
+    return JSON.parse(String(body));
+  }
+
+  close(): void {
+    this.#fail(new Error('closed by the load test'));
+  }
+
+  #open(): Socket {
+    const host = this.#url.hostname.replace(/^\[|\]$/g, '');
+    const isTls = this.#url.protocol === 'https:';
+    const port = Number(this.#url.port || (isTls ? 443 : 80));
+    const socket = isTls ? connectTls({ host, port, servername: host }) : connect({ host, port });
+    const fail = (error: Error) => this.#socket === socket && this.#fail(error);
+    return socket
+      .setNoDelay()
+      .setTimeout(TIMEOUT_MS, () => fail(new Error('no answer')))
+      .on('data', (chunk: Buffer) => this.#read(chunk))
+      .on('error', (error: NodeJS.ErrnoException) => fail(new Error(`${error.code} at ${this.#url.host}`)))
+      .on('close', () => fail(new Error('connection closed')));
+  }
+
+  #read(chunk: Buffer): void {
+    const bytes = this.#received ? Buffer.concat([this.#received, chunk]) : chunk;
+    this.#received = bytes;
+    const headEnd = bytes.indexOf('\r\n\r\n');
+    if (headEnd < 0) return;
+    const head = bytes.toString('latin1', 0, headEnd);
+    const length = CONTENT_LENGTH.exec(head)?.[1];
+    if (length === undefined) return void this.#fail(new Error('an answer without Content-Length'));
+    if (bytes.length < headEnd + 4 + Number(length)) return;
+
+    const pending = this.#pending;
+    this.#received = this.#pending = undefined;
+    if (head.includes('Connection: close')) this.close();
+    pending?.resolve({ status: Number(head.slice(9, 12)), head, body: bytes.subarray(headEnd + 4) });
+  }
+
+  #fail(error: Error): void {
+    this.#socket?.destroy();
+    this.#pending?.reject(error);
+    this.#socket = this.#pending = this.#received = undefined;
+  }
+}
+
+/** Runs `work` on a connection of its own. */
+export async function connected<T>(url: string, work: (connection: Connection) => Promise<T>): Promise<T> {
+  const connection = new Connection(url);
+  try {
+    return await work(connection);
+  } finally {
+    connection.close();
+  }
+}
+
+/** The `code` of an error answer. */
+export function codeOf({ status, body }: Answer): string | undefined {
+  return status < 400 ? undefined : /"code":"(\w+)"/.exec(String(body))?.[1];
+}
