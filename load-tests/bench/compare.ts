@@ -1,0 +1,54 @@
+import { battle, everyoneLoops } from '../support/battling.js';
+import { type OperationFigures, Recorder } from '../support/recorder.js';
+import type { Lab, Site } from './lab.js';
+
+const WARM_UP_SECONDS = 1;
+
+export function median(values: readonly number[]): number {
+  const sorted = values.toSorted((one, other) => one - other);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+export function ratio(value: number, base: number): string {
+  return `${(value / base).toFixed(2)}x`;
+}
+
+/** Measures each in turn, round after round, so that a drifting machine treats all alike. Gives the medians. */
+export async function interleaved<Subject, Figures extends Record<string, number>>(
+  { rounds }: Lab,
+  subjects: readonly Subject[],
+  measure: (subject: Subject) => Promise<Figures>,
+): Promise<Figures[]> {
+  const runs = subjects.map((): Figures[] => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const [index, subject] of subjects.entries()) runs[index].push(await measure(subject));
+  }
+  return runs.map(
+    (all) =>
+      Object.fromEntries(
+        Object.keys(all[0]).map((key) => [key, median(all.map((run) => run[key]))]),
+      ) as Figures,
+  );
+}
+
+/** Runs a load of one kind of request after a warm-up. Any wrong answer ends the benchmark. */
+export async function measured(
+  site: Site,
+  seconds: number,
+  load: (recorder: Recorder) => Promise<void>,
+): Promise<OperationFigures> {
+  const recorder = new Recorder(seconds, WARM_UP_SECONDS);
+  await load(recorder);
+  if (recorder.errors.size > 0) throw new Error(`${site.name}: ${[...recorder.errors].join('; ')}`);
+  await site.settle();
+  return recorder.figures()[0];
+}
+
+export async function battleRate(site: Site, players: number, seconds: number) {
+  const { perSecond, p50Ms, p99Ms } = await measured(site, seconds, (recorder) =>
+    everyoneLoops(recorder, site.players(players), (connection, player) =>
+      battle(recorder, connection, player, { query: 'wait=1' }),
+    ),
+  );
+  return { rate: perSecond / 2, p50Ms, p99Ms };
+}

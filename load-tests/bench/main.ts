@@ -1,0 +1,62 @@
+import { cpus } from 'node:os';
+import { Argument, Command, Option } from 'commander';
+import { runSql, startPostgres } from '../../test/support/postgres.js';
+import { runProgram, wholeNumber } from '../support/options.js';
+import { withProgress } from '../support/text.js';
+import { battles } from './battles.js';
+import { cards } from './cards.js';
+import { crossing } from './crossing.js';
+import { http } from './http.js';
+import { ENTRANTS } from './lab.js';
+import { parked } from './parked.js';
+import { scale } from './scale.js';
+import { soak } from './soak.js';
+
+const BENCHMARKS = { battles, cards, http, parked, crossing, scale, soak };
+const ALL = Object.keys(BENCHMARKS);
+
+const program = new Command('npm run bench --')
+  .description(
+    'Measure mtcg beside a baseline, on a throwaway PostgreSQL with fsync and synchronous commit on.',
+  )
+  .addArgument(
+    new Argument('[benchmarks...]').choices(ALL).default(
+      ALL.filter((name) => name !== 'soak'),
+      'all but soak',
+    ),
+  )
+  .option('--rounds <count>', 'interleaved rounds, of which the median counts', wholeNumber(1, 99), 3)
+  .option('--seconds <count>', 'the length of one run', wholeNumber(1, 600), 4)
+  .option(
+    '--players <counts>',
+    'for battles',
+    (text) => text.split(',').map(wholeNumber(2, 1_000)),
+    [2, 64, 1_000],
+  )
+  .addOption(
+    new Option('--entrants <names...>', 'for battles')
+      .choices(Object.keys(ENTRANTS))
+      .default(Object.keys(ENTRANTS), 'all'),
+  )
+  .option('--plot <file>', 'for battles: write an SVG')
+  .option('--minutes <count>', 'for soak', wholeNumber(1, 600), 10)
+  .action(async (names: (keyof typeof BENCHMARKS)[], options) => {
+    const postgres = await startPostgres({ fsync: 'on', synchronous_commit: 'on' });
+    try {
+      const [{ server_version }] = await runSql(postgres.url, 'show server_version');
+      console.log(
+        `${cpus().length} cores (${cpus()[0].model}), Node ${process.versions.node}, PostgreSQL ${server_version}`,
+      );
+      for (const name of names) {
+        const startMs = performance.now();
+        const progress = () => `${name}: running for ${Math.round((performance.now() - startMs) / 1000)} s`;
+        console.log(
+          `\n${name}\n\n${await withProgress(progress, BENCHMARKS[name]({ ...options, postgresUrl: postgres.url }))}`,
+        );
+      }
+    } finally {
+      await postgres.remove();
+    }
+  });
+
+await runProgram(program);
