@@ -1,12 +1,15 @@
-import { createWriteStream, existsSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
-import { pipeline } from 'node:stream/promises';
+import { existsSync, rmSync } from 'node:fs';
+import { rename, writeFile } from 'node:fs/promises';
+import { constants } from 'node:os';
 import type { Command } from 'commander';
 import { readStore } from '../db/backup.js';
 import { encodeBackup, totalRows } from '../db/backup-file.js';
 import { UserError } from '../user-error.js';
+import { fileError } from './file-error.js';
 import { withProgress } from './progress.js';
 import { storeCommand, withStore } from './storage.js';
+
+const WRITE_CHARACTERS = 256 * 1024;
 
 export const backupCommand = storeCommand('backup')
   .description('write the whole store to one file')
@@ -14,19 +17,39 @@ export const backupCommand = storeCommand('backup')
   .action(async (file: string, _options, command: Command) => {
     if (existsSync(file))
       throw new UserError(`${file} exists already. Choose another name, or remove it first.`);
-    // The name appears only once the file is whole and on the disk.
-    const draft = `${file}.${process.pid}.part`;
-    try {
-      const rows = await withStore(command, { mustExist: true }, (db) =>
-        db.maintenance('read', async (sql) => {
-          const backup = withProgress('Backing up', await readStore(sql));
-          await pipeline(encodeBackup(backup), createWriteStream(draft, { mode: 0o600, flush: true }));
-          return totalRows(backup.manifest);
-        }),
-      );
-      await rename(draft, file);
-      console.log(`Wrote ${rows} rows to ${file}.`);
-    } finally {
-      await rm(draft, { force: true });
-    }
+    const draft = await startDraft(file);
+    const rows = await withStore(command, { mustExist: true }, (db) =>
+      db.maintenance('read', async (sql) => {
+        const backup = withProgress('Backing up', await readStore(sql));
+        await writeFile(draft, inChunks(encodeBackup(backup)), { mode: 0o600, flush: true });
+        return totalRows(backup.manifest);
+      }),
+    );
+    await rename(draft, file);
+    console.log(`Wrote ${rows} rows to ${file}.`);
   });
+
+/** The real name appears only once the file is whole and on the disk. A draft goes with the process. */
+async function startDraft(file: string): Promise<string> {
+  const draft = `${file}.${process.pid}.part`;
+  process.on('exit', () => existsSync(draft) && rmSync(draft));
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+    process.on(signal, () => process.exit(128 + constants.signals[signal]));
+  }
+  await writeFile(draft, '', { mode: 0o600, flag: 'wx' }).catch((error: unknown) => {
+    throw fileError('write', file, error);
+  });
+  return draft;
+}
+
+/** Spares a system call for every row. */
+async function* inChunks(lines: AsyncIterable<string>): AsyncGenerator<string> {
+  let chunk = '';
+  for await (const line of lines) {
+    chunk += line;
+    if (chunk.length < WRITE_CHARACTERS) continue;
+    yield chunk;
+    chunk = '';
+  }
+  yield chunk;
+}

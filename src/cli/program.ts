@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { printable } from '../printable.js';
 import { VERSION } from '../version.js';
 import { auditCommand } from './audit.js';
 import { backupCommand } from './backup.js';
@@ -10,11 +11,15 @@ import { restoreCommand } from './restore.js';
 import { serveCommand } from './serve.js';
 import { warCommand } from './war.js';
 
+/** Commander puts "Did you mean" on a line of its own, and repeats a misspelt `--database-url=...` whole. */
+function plainLine(complaint: string): string {
+  return printable(complaint.trim().replaceAll('\n', ' ')).replace(/(?<=\w:\/\/)\S*(?=')/g, '...');
+}
+
 export const program = new Command('mtcg')
   .description('A matchmaking server for Monster Trading Cards and WAR')
   .version(VERSION)
-  // Commander puts its "Did you mean" on a line of its own.
-  .configureOutput({ outputError: (text, write) => write(`${text.trim().replaceAll('\n', ' ')}\n`) });
+  .configureOutput({ outputError: (text, write) => write(`${plainLine(text)}\n`) });
 
 for (const command of [
   serveCommand,

@@ -2,16 +2,25 @@ import { createReadStream } from 'node:fs';
 import type { Command } from 'commander';
 import { fillStore } from '../db/backup.js';
 import { decodeBackup, totalRows } from '../db/backup-file.js';
+import { fileError } from './file-error.js';
 import { withProgress } from './progress.js';
 import { storeCommand, withStore } from './storage.js';
+
+/** Well above the longest row, which is a player with an image of escaped characters. */
+const MAX_LINE_LENGTH = 8_000_000;
 
 /** Not `node:readline`, which reads ahead without bound, and in some versions also splits at U+2028. */
 async function* linesOf(file: string): AsyncGenerator<string> {
   let rest = '';
-  for await (const chunk of createReadStream(file, 'utf8')) {
-    const lines = (rest + chunk).split(/\r?\n/);
-    rest = lines.pop() ?? '';
-    yield* lines;
+  try {
+    for await (const chunk of createReadStream(file, 'utf8')) {
+      const lines = (rest + chunk).split(/\r?\n/);
+      rest = lines.pop() ?? '';
+      yield* lines;
+      if (rest.length > MAX_LINE_LENGTH) throw new Error('it is not an mtcg backup');
+    }
+  } catch (error) {
+    throw fileError('read', file, error);
   }
   yield rest;
 }

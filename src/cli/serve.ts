@@ -77,6 +77,8 @@ export const serveCommand = storeCommand('serve')
   });
 
 function optionsOf(command: Command): ServerOptions {
+  // Node would take an empty address, as from an unset shell variable, for every address.
+  if (command.getOptionValue('host') === '') throw new UserError('--host is empty.');
   return {
     ...command.opts<ServerOptions>(),
     storage: storageOf(command),

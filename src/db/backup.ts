@@ -1,4 +1,4 @@
-import { UserError } from '../user-error.js';
+import { messageOf, UserError } from '../user-error.js';
 import type { Session, Sql } from './backend.js';
 import type { Backup, Manifest } from './backup-file.js';
 import { theRow } from './database.js';
@@ -62,7 +62,11 @@ async function fillTable(sql: Session, table: Table, lines: AsyncIterator<string
   for (let left = table.rows; left > 0; ) {
     let json = '';
     for (; left > 0 && json.length < INSERT_CHARACTERS; left--) json += `,${(await lines.next()).value}`;
-    await sql.query(insert, [`[${json.slice(1)}]`]);
+    await sql.query(insert, [`[${json.slice(1)}]`]).catch((error: unknown) => {
+      throw new UserError(
+        `Cannot restore the table ${table.name}: ${messageOf(error)}. Nothing was changed.`,
+      );
+    });
   }
   const [{ sequence } = { sequence: null }] = await sql.query<{ sequence: string | null }>(
     `select pg_get_serial_sequence($1::text, attname) as sequence from pg_attribute
