@@ -1,0 +1,52 @@
+// Writes test/fixtures/released/VERSION: a backup, battle records and answers that every later release must honour.
+import { execFileSync } from 'node:child_process';
+import { copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { startServer } from '../src/index.js';
+import { packageFile } from '../src/package-file.js';
+import { VERSION } from '../src/version.js';
+import { readEverything } from '../test/store/read-routes.js';
+import { fillWithSamples, logInAll, SAMPLE_SERVER } from '../test/store/sample-data.js';
+
+const folder = packageFile(`test/fixtures/released/${VERSION}`);
+if (existsSync(folder)) {
+  console.error(`${folder} exists. Raise the version, or remove the folder if that one was never released.`);
+  process.exit(1);
+}
+mkdirSync(join(folder, 'battles'), { recursive: true });
+// A copy, since the example may move on to a version that these battles were not played with.
+const plugin = join(folder, 'plugin.mjs');
+copyFileSync(packageFile('examples/plugin/index.js'), plugin);
+
+const dataDir = mkdtempSync(join(tmpdir(), 'mtcg-fixture-'));
+process.on('exit', () => rmSync(dataDir, { recursive: true, force: true }));
+const server = await startServer({
+  ...SAMPLE_SERVER,
+  port: 0,
+  storage: { dataDir },
+  plugins: [plugin],
+  logLevel: 'silent',
+});
+try {
+  for (const [name, record] of Object.entries(await fillWithSamples(server.url))) {
+    writeFileSync(join(folder, 'battles', `${name}.json`), `${JSON.stringify(record)}\n`);
+  }
+  const answers = Object.entries(await readEverything(await logInAll(server.url))).filter(isLasting);
+  const lines = answers.map((answer) => `${JSON.stringify(answer, withoutDeviation)}\n`);
+  writeFileSync(join(folder, 'answers.jsonl'), lines.join(''));
+} finally {
+  await server.close();
+}
+const backup = ['backup', join(folder, 'backup.jsonl'), '--data-dir', dataDir];
+execFileSync(process.execPath, [packageFile('dist/cli/main.js'), ...backup], { stdio: 'inherit' });
+
+/** Leaves out the species, which may grow, and single battles, whose records are saved beside the answers. */
+function isLasting([request]: [string, unknown]): boolean {
+  return !/ \/(species|battles\/)/.test(request);
+}
+
+/** It grows with every idle day. */
+function withoutDeviation(key: string, value: unknown): unknown {
+  return key === 'RatingDeviation' ? undefined : value;
+}

@@ -1,0 +1,27 @@
+import { routesFor } from '../../src/server/routes/index.js';
+import { DEFAULTS } from '../../src/server/settings.js';
+
+const VARIANTS = { game: 'game=war', by: 'by=rating', format: 'format=json', limit: 'limit=1' };
+
+/** What each caller is told by every `GET` route that needs a token, keyed as `red /cards`. */
+export async function readEverything(callers) {
+  const answers = {};
+  for (const [name, call] of Object.entries(callers)) {
+    const battleIds = (await call('GET', '/battles')).map(({ Id }) => Id);
+    for (const target of targetsFor({ name: [name], id: battleIds })) {
+      answers[`${name} ${target}`] = await call('GET', target);
+    }
+  }
+  return answers;
+}
+
+function targetsFor(values) {
+  return routesFor(DEFAULTS)
+    .filter(({ method, access }) => method === 'GET' && access !== 'open')
+    .flatMap(({ path, query }) => {
+      const [slot, variable] = /\{(\w+)\}/.exec(path) ?? [];
+      const paths = slot ? values[variable].map((value) => path.replace(slot, value)) : [path];
+      const variants = Object.keys(query?.shape ?? {}).flatMap((key) => VARIANTS[key] ?? []);
+      return paths.flatMap((filled) => [filled, ...variants.map((variant) => `${filled}?${variant}`)]);
+    });
+}

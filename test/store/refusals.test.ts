@@ -1,0 +1,137 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import pg from 'pg';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { openDatabase } from '../../src/db/open.js';
+import { complaintOf, succeeds } from '../cli/outcomes.js';
+import { runSql } from '../support/postgres.js';
+import { launch, MTCG } from '../support/processes.js';
+import { newStore, onBothBackends, onPostgres, scratchFolder } from '../support/stores.js';
+import { SAMPLE_BACKUP, tablesIn } from './releases.js';
+
+const whole = readFileSync(SAMPLE_BACKUP, 'utf8');
+const lines = whole.split(/(?<=\n)/);
+
+function fileWith(text) {
+  const file = join(scratchFolder(), 'backup.jsonl');
+  writeFileSync(file, text);
+  return file;
+}
+
+/** The sample, changed, under a checksum that fits. */
+function resealed(from, to) {
+  const body = lines.slice(0, -1).join('').replace(from, to);
+  return fileWith(`${body}${JSON.stringify({ sha256: createHash('sha256').update(body).digest('hex') })}\n`);
+}
+
+describe('restore, before it makes a store, refuses', () => {
+  it.each([
+    ['a file cut between rows', lines.slice(0, 9).join(''), 'cut off'],
+    ['a file cut inside a row', whole.slice(0, whole.length / 2), 'cut off'],
+    ['a file without its last line', lines.slice(0, -1).join(''), 'cut off'],
+    ['a changed row', whole.replace('"elo": 100', '"elo": 900'), 'checksum does not match'],
+    ['an empty file', '', 'not an mtcg backup'],
+    ['a file of one endless line', 'x'.repeat(9_000_000), 'Cannot read'],
+    ["a newer release's file", whole.replace(/"schema":\d+/, '"schema":999'), 'newer mtcg'],
+  ])('%s', async (_what, text, reason) => {
+    const dataDir = join(scratchFolder(), 'data');
+    expect(await complaintOf(['restore', fileWith(text), '--data-dir', dataDir])).toContain(reason);
+    expect(existsSync(dataDir)).toBe(false);
+  });
+
+  it('a file that is not there', async () => {
+    const line = await complaintOf(['restore', 'missing.jsonl'], { cwd: scratchFolder() });
+    expect(line).toBe('error: Cannot read missing.jsonl: no such file or directory.\n');
+  });
+});
+
+onBothBackends('restore', (backend) => {
+  it('is all or nothing, and fills only an empty store', async () => {
+    const { flags } = await newStore(backend);
+    const badLastTable = resealed(/"first_elo_after": -?\d+/, '"first_elo_after": null');
+    expect(await complaintOf(['restore', badLastTable, ...flags])).toMatch(/battles.*Nothing was changed/);
+    // With the line ends of an editor on Windows. It would be refused if the first try had left a row.
+    await succeeds(['restore', fileWith(whole.replaceAll('\n', '\r\n')), ...flags]);
+    expect(await complaintOf(['restore', SAMPLE_BACKUP, ...flags])).toContain('not empty');
+
+    const after = join(scratchFolder(), 'after.jsonl');
+    await succeeds(['backup', after, ...flags]);
+    expect(tablesIn(after)).toEqual(tablesIn(SAMPLE_BACKUP));
+    if (process.platform !== 'win32') expect(statSync(after).mode & 0o777).toBe(0o600);
+  }, 180_000);
+});
+
+describe('backup refuses, and leaves no file,', () => {
+  it.each([
+    ['a name in use', 'kept', 'exists already'],
+    ['a folder that is not there', join('nowhere', 'new'), 'new: no such file or directory.'],
+    ['a store that is not there', 'new', 'There is no mtcg store'],
+  ])('%s', async (_what, file, reason) => {
+    const cwd = scratchFolder();
+    writeFileSync(join(cwd, 'kept'), 'precious');
+    expect(await complaintOf(['backup', file], { cwd })).toContain(reason);
+    expect(readdirSync(cwd)).toEqual(['kept']);
+    expect(readFileSync(join(cwd, 'kept'), 'utf8')).toBe('precious');
+  });
+});
+
+onPostgres('an interrupted backup', () => {
+  it.skipIf(process.platform === 'win32')('leaves no file', async () => {
+    const { flags, url, storage } = await newStore('postgres');
+    await (await openDatabase(storage)).backend.close();
+    const blocker = new pg.Client(url);
+    await blocker.connect();
+    onTestFinished(() => blocker.end());
+    await blocker.query('begin; lock table mtcg.battles');
+
+    const cwd = scratchFolder();
+    const { child, ended } = launch(process.execPath, [MTCG, 'backup', 'new', ...flags], { cwd });
+    await vi.waitFor(() => expect(readdirSync(cwd)).toHaveLength(1), { timeout: 60_000 });
+    child.kill('SIGINT');
+    expect(await ended).toBe(130);
+    expect(readdirSync(cwd)).toEqual([]);
+  });
+});
+
+const FROM_THE_FUTURE = `insert into migrations (file) values ('999-future.sql')`;
+
+onBothBackends('a store from a newer release', (backend) => {
+  it('is not served', async () => {
+    const { flags, storage } = await newStore(backend);
+    const db = await openDatabase(storage);
+    await db.transaction((sql) => sql.query(FROM_THE_FUTURE));
+    await db.backend.close();
+    expect(await complaintOf(['serve', '--port', '0', ...flags])).toContain('written by a newer mtcg');
+  });
+});
+
+onPostgres('a store from a newer release', () => {
+  it('is left untouched by every command', async () => {
+    const { flags, url } = await newStore('postgres');
+    await succeeds(['restore', SAMPLE_BACKUP, ...flags]);
+    await runSql(url, FROM_THE_FUTURE);
+    // An ordinary start would put this row back.
+    await runSql(url, `delete from games where name = 'war'`);
+    const contents = () => runSql(url, `select schema_to_xml('mtcg', true, false, '')::text`);
+    const before = await contents();
+    for (const command of [
+      ['serve', '--port', '0'],
+      ['reset', '--yes'],
+      ['restore', SAMPLE_BACKUP],
+      ['backup', join(scratchFolder(), 'new')],
+      ['audit'],
+    ]) {
+      expect(await complaintOf([...command, ...flags])).toContain('written by a newer mtcg');
+    }
+    expect(await contents()).toEqual(before);
+  });
+});
+
+it("a data folder of another PostgreSQL's is refused untouched", async () => {
+  const { flags, storage } = await newStore('embedded');
+  const file = join(storage.dataDir, 'postgres', 'PG_VERSION');
+  writeFileSync(file, '99\n');
+  expect(await complaintOf(['reset', '--yes', ...flags])).toContain('another release of mtcg');
+  expect(readFileSync(file, 'utf8')).toBe('99\n');
+});

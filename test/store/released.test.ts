@@ -1,0 +1,78 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { DATA_TABLES } from '../../src/db/store.js';
+import { replay } from '../../src/games/replay.js';
+import { VERSION } from '../../src/version.js';
+import { loadBestiary } from '../../src/workers/load-plugins.js';
+import { succeeds } from '../cli/outcomes.js';
+import { serve } from '../support/servers.js';
+import { newStore, onBothBackends, scratchFolder } from '../support/stores.js';
+import { RELEASES, readJsonLines, releaseFile, SAMPLE_BACKUP, tablesIn } from './releases.js';
+import { logInAll, playOn, SAMPLE_SERVER } from './sample-data.js';
+
+it('this release has a fixture, with rows in every table', () => {
+  expect(RELEASES, 'npm run fixture writes it').toContain(VERSION);
+  const filled = Object.entries(tablesIn(SAMPLE_BACKUP)).filter(([, rows]) => rows.length > 0);
+  expect(filled.map(([name]) => name)).toEqual([...DATA_TABLES]);
+});
+
+describe.each(RELEASES)('what release %s wrote', (version) => {
+  const backup = releaseFile(version, 'backup.jsonl');
+  const plugins = [releaseFile(version, 'plugin.mjs')];
+  const records = readdirSync(releaseFile(version, 'battles')).map((name) =>
+    JSON.parse(readFileSync(releaseFile(version, 'battles', name), 'utf8')),
+  );
+
+  it('replays offline', async () => {
+    const bestiary = await loadBestiary(plugins);
+    for (const record of records) {
+      expect(replay(record, bestiary)).toMatchObject({ mismatch: undefined, hasRounds: true });
+    }
+  });
+
+  onBothBackends('restored', (backend) => {
+    const again = join(scratchFolder(), 'again.jsonl');
+    let server;
+    let callers;
+    beforeAll(async () => {
+      const store = await newStore(backend);
+      await succeeds(['restore', backup, ...store.flags]);
+      await succeeds(['backup', again, ...store.flags]);
+      server = await serve(store, { ...SAMPLE_SERVER, plugins });
+      callers = await logInAll(server.url);
+    });
+    afterAll(() => server?.close());
+
+    it('keeps every row', () => {
+      const restored = tablesIn(again);
+      for (const [table, rows] of Object.entries(tablesIn(backup))) {
+        for (const row of rows) expect(restored[table], table).toContainEqual(expect.objectContaining(row));
+      }
+    });
+
+    it('answers as that release did', async () => {
+      for (const [request, answer] of readJsonLines(releaseFile(version, 'answers.jsonl'))) {
+        const [name, target] = request.split(' ');
+        expect(await callers[name]('GET', target), request).toMatchObject(answer);
+      }
+    });
+
+    it('plays every stored battle again, round for round', async () => {
+      const stored = tablesIn(backup).battles.map(({ id }) => id);
+      expect(records.map(({ Id }) => Id).sort()).toEqual(stored.sort());
+      for (const record of records) {
+        const served = await callers.admin('GET', `/battles/${record.Id}?format=json`);
+        expect(served).toMatchObject(withoutWording(record));
+      }
+    });
+
+    it('takes new players, cards, deals and battles', async () => {
+      expect((await playOn(server.url, 'newcomer')).Rounds).not.toHaveLength(0);
+    });
+  });
+});
+
+function withoutWording(record) {
+  return JSON.parse(JSON.stringify(record, (key, value) => (key === 'Text' ? undefined : value)));
+}

@@ -1,0 +1,25 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { packageFile } from '../../src/package-file.js';
+import { VERSION } from '../../src/version.js';
+
+const FOLDER = packageFile('test/fixtures/released');
+
+export const RELEASES = readdirSync(FOLDER).filter((name) => /^\d/.test(name));
+
+export const releaseFile = (version, ...names) => join(FOLDER, version, ...names);
+
+export const SAMPLE_BACKUP = releaseFile(VERSION, 'backup.jsonl');
+
+export function readJsonLines(file) {
+  return readFileSync(file, 'utf8')
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+}
+
+/** A backup's rows by table. */
+export function tablesIn(file) {
+  const [{ tables }, ...lines] = readJsonLines(file);
+  return Object.fromEntries(tables.map(({ name, rows }) => [name, lines.splice(0, rows)]));
+}

@@ -1,0 +1,103 @@
+// Free of vitest, since the script that writes a release's fixture uses it too.
+export const ADMIN_PASSWORD = 'the sample admin';
+export const SAMPLE_SERVER = { tokens: 'secure', adminPassword: ADMIN_PASSWORD };
+
+const PASSWORD = 'a sample password';
+const PACKAGES = {
+  red: ['Vampire:30', 'Curse:20.5', 'Ork:25', 'FireElf:15', 'IceTrap:12'],
+  blue: ['Knight:40', 'FireSpell:10', 'WaterGoblin:30', 'Dragon:35', 'Kraken:0.1'],
+  grün: ['Wizzard:22', 'WindSpell:31', 'Troll:33.25', 'WaterTrap:18', 'Elf:1000000'],
+};
+
+/** A function that makes calls with this token, and throws on a refusal. */
+export function callerFor(url, token = undefined) {
+  return async (method, path, body = undefined, headers = {}) => {
+    const response = await fetch(url + path, {
+      method,
+      headers: { ...(token && { Authorization: `Bearer ${token}` }), ...headers },
+      body: JSON.stringify(body),
+    });
+    const text = await response.text();
+    if (!response.ok) throw new Error(`${method} ${path}: ${text}`);
+    return response.headers.get('content-type').includes('json') ? JSON.parse(text) : text;
+  };
+}
+
+async function logIn(url, Username) {
+  const Password = Username === 'admin' ? ADMIN_PASSWORD : PASSWORD;
+  return callerFor(url, await callerFor(url)('POST', '/sessions', { Username, Password }));
+}
+
+/** A caller for each sample player and the admin, by name. */
+export async function logInAll(url) {
+  const callers = {};
+  for (const name of ['admin', ...Object.keys(PACKAGES)]) callers[name] = await logIn(url, name);
+  return callers;
+}
+
+function stock(admin, prefix, cards) {
+  const body = cards
+    .map((card) => card.split(':'))
+    .map(([Name, damage], index) => ({ Id: `${prefix}-${index}`, Name, Damage: Number(damage) }));
+  return admin('POST', '/packages', body);
+}
+
+async function battle(one, oneQuery, other, otherQuery) {
+  const [record] = await Promise.all([
+    one('POST', `/battles?format=json&${oneQuery}`),
+    other('POST', `/battles?${otherQuery}`),
+  ]);
+  return record;
+}
+
+/** Puts rows in every table of a server that has the example plugin. Returns the battles' records by name. */
+export async function fillWithSamples(url) {
+  for (const Username of Object.keys(PACKAGES)) {
+    await callerFor(url)('POST', '/users', { Username, Password: PASSWORD });
+  }
+  const callers = await logInAll(url);
+  const { admin, red, blue, grün: green } = callers;
+  for (const [index, [name, cards]] of Object.entries(PACKAGES).entries()) {
+    await stock(admin, `card${index}`, cards);
+    const bought = await callers[name]('POST', '/transactions/packages', undefined, {
+      'Idempotency-Key': 'first',
+    });
+    const deck = bought.map(({ Id }) => Id).slice(0, 4);
+    await callers[name]('PUT', '/deck', deck);
+  }
+  await stock(admin, 'unsold', PACKAGES.blue);
+  await admin('POST', '/transactions/coins', { Username: 'blue', Amount: 30 });
+  // What a format of lines could trip over.
+  await red('PUT', '/users/red', { Name: 'Rot 🐉', Bio: 'a\r\nb\u2028"c"\t\\n', Image: ':-)' });
+
+  await red('PUT', '/friends/blue');
+  await blue('PUT', '/friends/red');
+  await green('PUT', '/friends/red');
+
+  await red('POST', '/tradings', { Id: 'swap', CardToTrade: 'card0-4', Type: 'monster', MinimumDamage: 0 });
+  await blue('POST', '/tradings/swap', { Card: 'card1-4' });
+  await green('POST', '/tradings', { Id: 'sale', CardToTrade: 'card2-4', Price: 7 });
+  await blue('POST', '/tradings/sale', { Price: 7 });
+  await blue('POST', '/tradings', { Id: 'for-coins', CardToTrade: 'card2-4', Price: 3 });
+  await red('POST', '/tradings', { Id: 'for-card', CardToTrade: 'card1-4', Type: 'spell', Element: 'ice' });
+
+  return {
+    plain: await battle(blue, '', green, ''),
+    booster: await battle(blue, 'boost=card1-0', green, 'boost=card2-1'),
+    plugin: await battle(red, 'opponent=blue', blue, 'opponent=red'),
+    war: await battle(red, 'game=war', green, 'game=war'),
+  };
+}
+
+/** Adds a row to each table that numbers its own, which fails if a restore left a counter behind. */
+export async function playOn(url, newcomer) {
+  await callerFor(url)('POST', '/users', { Username: newcomer, Password: PASSWORD });
+  const [admin, blue, player] = await Promise.all(
+    ['admin', 'blue', newcomer].map((name) => logIn(url, name)),
+  );
+  await stock(admin, newcomer, PACKAGES.blue);
+  const [spare, ...deck] = (await player('POST', '/transactions/packages')).map(({ Id }) => Id);
+  await player('PUT', '/deck', deck);
+  await player('POST', '/tradings', { CardToTrade: spare, Price: 1 });
+  return battle(player, '', blue, '');
+}
