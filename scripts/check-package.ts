@@ -1,0 +1,116 @@
+// Installs mtcg outside the checkout, in each way that the manual offers, and uses it there.
+// The clone and the git URL see only what is committed.
+import { equal, match } from 'node:assert/strict';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { packageFile } from '../src/package-file.js';
+import { VERSION } from '../src/version.js';
+import { cleanEnv } from '../test/support/processes.js';
+
+const CHECKOUT = packageFile('');
+const STEP_LIMIT_MS = 900_000;
+const scratch = mkdtempSync(join(tmpdir(), 'mtcg-package-'));
+const tally = { passed: 0, failed: 0 };
+
+function run(cwd: string, program: string, ...args: string[]): string {
+  const options = { cwd, env: cleanEnv(), timeout: STEP_LIMIT_MS };
+  return execFileSync(program, args, { ...options, encoding: 'utf8', stdio: 'pipe' });
+}
+
+/** Through npm's own script, since Windows cannot start `npm.cmd` without a shell. */
+function npm(cwd: string, ...args: string[]): string {
+  const script = process.env.npm_execpath;
+  if (!script) throw new Error('Start this with: npm run test:package');
+  return run(cwd, process.execPath, script, ...args);
+}
+
+/** `--no` keeps npm from fetching a package of that name, should ours be missing. */
+function mtcg(cwd: string, ...args: string[]): string {
+  return npm(cwd, 'exec', '--no', '--', 'mtcg', ...args);
+}
+
+async function check<T>(what: string, work: () => T): Promise<T | undefined> {
+  try {
+    const result = await work();
+    tally.passed++;
+    console.log(`  ok    ${what}`);
+    return result;
+  } catch (error) {
+    tally.failed++;
+    console.log(`  FAIL  ${what}: ${error}`);
+  }
+}
+
+async function servesWithPlugin(cwd: string, home: string): Promise<void> {
+  const args = [
+    join(home, 'dist/cli/main.js'),
+    'serve',
+    '--port=0',
+    '--plugin',
+    join(home, 'examples/plugin'),
+  ];
+  const server = spawn(process.execPath, args, { cwd, env: cleanEnv(), timeout: STEP_LIMIT_MS });
+  const ended = once(server, 'close');
+  try {
+    let said = '';
+    const url = await new Promise<string>((resolve, reject) => {
+      server.stderr.on('data', (text) => {
+        said += text;
+        const [, url] = /listening on (\S+) /.exec(said) ?? [];
+        if (url) resolve(url);
+      });
+      ended.then(() => reject(new Error(said)));
+    });
+    const body = JSON.stringify({ Username: 'red', Password: 'red' });
+    equal((await fetch(`${url}/users`, { method: 'POST', body })).status, 201);
+    const species = await fetch(`${url}/species`, { headers: { Authorization: 'Bearer red-mtcgToken' } });
+    match(await species.text(), /"vampire"/);
+    match(await (await fetch(`${url}/docs/swagger-ui-bundle.js`)).text(), /SwaggerUIBundle/);
+  } finally {
+    server.kill();
+    await ended;
+  }
+}
+
+/** `install` fills the empty folder, and returns where the package then is. */
+async function tryInstalled(name: string, install: (folder: string) => string): Promise<void> {
+  console.log(`From ${name}`);
+  const folder = mkdtempSync(join(scratch, 'project-'));
+  const home = await check('installs', () => install(folder));
+  if (!home) return;
+  await check('mtcg demo', () => match(mtcg(folder, 'demo'), / 1\. .*Battle id: /s));
+  await check('mtcg war', () => match(mtcg(folder, 'war', '--seed', '7'), /wins after \d+ rounds/));
+  await check('mtcg serve --plugin', () => servesWithPlugin(folder, home));
+  await check('import', () => {
+    const code = "console.log(Object.keys(await import('mtcg')).join())";
+    match(run(folder, process.execPath, '--input-type=module', '--eval', code), /startServer/);
+  });
+}
+
+function asDependency(folder: string, source: string): string {
+  writeFileSync(join(folder, 'package.json'), '{"private": true}');
+  npm(folder, 'install', '--engine-strict', '--no-audit', source);
+  return join(folder, 'node_modules', 'mtcg');
+}
+
+try {
+  const tarballs = join(scratch, 'tarballs');
+  mkdirSync(tarballs);
+  await tryInstalled('a fresh clone', (folder) => {
+    run(scratch, 'git', 'clone', '--quiet', CHECKOUT, folder);
+    npm(folder, 'ci', '--no-audit');
+    // Packed here, where no earlier build can lend it a file.
+    npm(folder, 'pack', '--pack-destination', tarballs);
+    return folder;
+  });
+  await tryInstalled('npm pack', (folder) => asDependency(folder, join(tarballs, `mtcg-${VERSION}.tgz`)));
+  await tryInstalled('a git URL', (folder) => asDependency(folder, `git+${pathToFileURL(CHECKOUT)}`));
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
+console.log(`\npackage: ${tally.passed} passed, ${tally.failed} failed`);
+process.exitCode = tally.failed > 0 ? 1 : 0;
