@@ -21,7 +21,7 @@ const PROFILE = 'username as "Username", name as "Name", bio as "Bio", image as 
 
 /** A username in NFC and without case. The way through upper case folds `ß` and a final sigma too. */
 export function nameKey(username: string): string {
-  return username.toLowerCase().toUpperCase().toLowerCase().normalize('NFC');
+  return username.normalize('NFD').toLowerCase().toUpperCase().toLowerCase().normalize('NFC');
 }
 
 /** Returns nothing if the name is taken. */

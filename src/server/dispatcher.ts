@@ -6,7 +6,9 @@ import { PREFLIGHT_HEADERS, withCors } from './cors.js';
 import { Refusal } from './errors.js';
 import type { HttpFault } from './http/faults.js';
 import type { Request, Response } from './http/message.js';
+import { idempotencyKeyOf } from './idempotency.js';
 import { readBody, readQuery } from './input/read.js';
+import { decodePathPart } from './input/target.js';
 import { problem, refusalFor } from './problem.js';
 import { Reply, type Route } from './route.js';
 import { Router } from './router.js';
@@ -51,7 +53,7 @@ export class Dispatcher {
     const { app } = this;
     const arrivedAtMs = awakeMs();
     if (request.path === '*') return this.#options('GET, HEAD, POST, PUT, DELETE, OPTIONS');
-    const { resource, param } = this.#router.find(request.path);
+    const { resource, rawParam } = this.#router.find(request.path);
     if (request.method === 'OPTIONS') return this.#options(resource.allow);
     const route = resource.routes.get(request.method);
     if (!route) {
@@ -66,12 +68,16 @@ export class Dispatcher {
     const game = query instanceof Refusal || typeof query.game !== 'string' ? null : query.game;
     const caller = route.access === 'open' ? undefined : await app.tokens.callerOf(request, game);
     visit.player = caller?.username;
+    const param = decodePathPart(rawParam);
     if (query instanceof Refusal) throw query;
     const body = readBody(route, request);
+    const idempotencyKey = route.idempotent && idempotencyKeyOf(request);
+    const call = { app, request, caller, param, query, body, idempotencyKey, arrivedAtMs };
+    if (route.check) await route.check(call);
     if (route.access === 'admin' && !caller?.isAdmin) {
       throw new Refusal('admin_only', `Only the admin may ${route.method} ${route.path}.`);
     }
-    return route.handle({ app, request, caller, param, query, body, arrivedAtMs });
+    return route.handle(call);
   }
 
   #options(allow: string): Reply {

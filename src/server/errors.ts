@@ -1,6 +1,8 @@
 import { HTTP_FAULTS } from './http/faults.js';
 import { BODY_FAULTS } from './input/json.js';
 
+const EXCERPT_LENGTH = 64;
+
 /** Every error that the server sends. A code, once released, keeps its meaning. */
 export const ERRORS = {
   ...HTTP_FAULTS,
@@ -67,6 +69,11 @@ export const ERRORS = {
 } as const satisfies Record<string, { status: number; title: string }>;
 
 export type ErrorCode = keyof typeof ERRORS;
+
+/** The start of a client's text, to quote in a refusal. It never cuts a character in two. */
+export function excerpt(text: string): string {
+  return [...text.slice(0, 2 * EXCERPT_LENGTH)].slice(0, EXCERPT_LENGTH).join('');
+}
 
 /** Thrown to refuse a request. Inside a transaction it also rolls back. */
 export class Refusal extends Error {

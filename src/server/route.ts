@@ -31,6 +31,8 @@ export interface Call<A extends Access = 'player', Query = unknown, Body = unkno
   param: string;
   query: Query;
   body: Body;
+  /** Only on a route that is `idempotent`. */
+  idempotencyKey: string | undefined;
   /** On the awake clock. */
   arrivedAtMs: number;
 }
@@ -58,6 +60,8 @@ export interface Route<A extends Access = Access, Query = unknown, Body = unknow
   errors?: readonly ErrorCode[];
   /** Where a client can see whether the change was made, if its commit is lost. */
   lookAt?: string;
+  /** An admin route's own 400s and 404s, which come before the 403 that other players get. */
+  check?(call: Call<A, Query, Body>): unknown;
   handle(call: Call<A, Query, Body>): NoInfer<Answer | Reply | Promise<Answer | Reply>>;
 }
 

@@ -1,4 +1,5 @@
 import { Refusal } from './errors.js';
+import { decodePathPart } from './input/target.js';
 import type { Route } from './route.js';
 
 export interface Resource {
@@ -20,33 +21,23 @@ export class Router {
     }
   }
 
-  find(path: string): { resource: Resource; param: string } {
+  /** The variable part comes back as it was sent: a fault in it is reported after one in the token. */
+  find(path: string): { resource: Resource; rawParam: string } {
     const exact = this.#resources.get(path);
-    if (exact && !path.includes('{')) return { resource: exact, param: '' };
+    if (exact && !path.includes('{')) return { resource: exact, rawParam: '' };
 
-    const parts = path
-      .replace(/(?<=.)\/$/, '')
-      .split('/')
-      .map(decode);
-    const param = parts[2] ?? '';
-    // Encoded again, so that a decoded slash or brace cannot pass for part of a pattern.
-    const encoded = parts.map(encodeURIComponent);
+    const parts = path.replace(/(?<=.)\/$/, '').split('/');
+    const rawParam = parts[2] ?? '';
     const resource =
-      this.#resources.get(encoded.join('/')) ??
-      (param && this.#resources.get(encoded.with(2, '{}').join('/')));
+      (rawParam && this.#resources.get(parts.with(2, '').map(canonical).with(2, '{}').join('/'))) ||
+      this.#resources.get(parts.map(canonical).join('/'));
     if (!resource)
       throw new Refusal('unknown_route', 'Nothing is served at this path. /docs lists the routes.');
-    return { resource, param };
+    return { resource, rawParam };
   }
 }
 
-function decode(part: string): string {
-  let decoded: string;
-  try {
-    decoded = decodeURIComponent(part);
-  } catch {
-    throw new Refusal('bad_path', 'The path has a % that does not start percent-encoded UTF-8.');
-  }
-  if (decoded.includes('\0')) throw new Refusal('nul_character', 'The path has an encoded NUL.');
-  return decoded;
+/** Encoded again, so that a decoded slash or brace cannot pass for part of a pattern. */
+function canonical(part: string): string {
+  return encodeURIComponent(decodePathPart(part));
 }

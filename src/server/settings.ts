@@ -6,6 +6,7 @@ import { UserError } from '../user-error.js';
 export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
 export const MAX_WAIT_SECONDS = 600;
 export const MIN_SECURE_PASSWORD_LENGTH = 8;
+export const MAX_PASSWORD_LENGTH = 256;
 
 /** Each has the meaning and the default of the `mtcg serve` flag of the same name. */
 export interface Settings {
@@ -71,14 +72,16 @@ export function settle(options: ServerOptions): Settings {
   if (tokens === 'secure' && settings.openPackages) {
     throw new UserError('--open-packages works with classic tokens only.');
   }
-  if (
-    tokens === 'secure' &&
-    adminPassword !== undefined &&
-    [...adminPassword].length < MIN_SECURE_PASSWORD_LENGTH
-  ) {
-    throw new UserError(`MTCG_ADMIN_PASSWORD must have at least ${MIN_SECURE_PASSWORD_LENGTH} characters.`);
-  }
+  if (tokens === 'secure' && adminPassword !== undefined) checkAdminPassword(adminPassword);
   return settings;
+}
+
+function checkAdminPassword(password: string): void {
+  if ([...password.normalize('NFC')].length < MIN_SECURE_PASSWORD_LENGTH)
+    throw new UserError(`MTCG_ADMIN_PASSWORD must have at least ${MIN_SECURE_PASSWORD_LENGTH} characters.`);
+  // No login could carry it.
+  if ([...password].length > MAX_PASSWORD_LENGTH)
+    throw new UserError(`MTCG_ADMIN_PASSWORD must have at most ${MAX_PASSWORD_LENGTH} characters.`);
 }
 
 function isLoopback(host: string): boolean {

@@ -46,6 +46,7 @@ export class Accounts {
     if (!this.#secure) return;
     await this.db.transaction(markSecure);
     if (this.settings.adminPassword !== undefined) await this.#adoptAdmin(this.settings.adminPassword);
+    this.tokens.admitAdmin();
   }
 
   async register(request: Request, username: string, password: string): Promise<void> {

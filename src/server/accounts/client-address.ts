@@ -5,11 +5,18 @@ import type { Request } from '../http/message.js';
 export function clientAddress({ headers, client }: Request, trustProxy: boolean): string {
   // Only the last entry is our own proxy's word. The client may have written the others.
   const forwarded = trustProxy && headers.get('x-forwarded-for')?.split(',').at(-1)?.trim();
-  const address = (forwarded && isIP(forwarded) ? forwarded : client.address).replace(
-    /^::ffff:(?=\d+\.)/i,
-    '',
-  );
+  const claimed = forwarded ? bareAddress(forwarded) : '';
+  const address = isIP(claimed) ? claimed : bareAddress(client.address);
   return isIP(address) === 6 ? networkOf(address) : address;
+}
+
+/** Some proxies add the client's port. Taken for no address at all, it would put every client under one limit. */
+function bareAddress(text: string): string {
+  return text
+    .replace(/^\[(.*)\](?::\d+)?$/, '$1')
+    .replace(/^([\d.]+):\d+$/, '$1')
+    .replace(/%.*/, '')
+    .replace(/^::ffff:(?=\d+\.)/i, '');
 }
 
 function networkOf(address: string): string {

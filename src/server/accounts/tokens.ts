@@ -6,6 +6,7 @@ import { nameKey, type Player } from '../../db/players.js';
 import { deleteSession, insertSession } from '../../db/sessions.js';
 import { markSecure } from '../../db/store.js';
 import type { Metrics } from '../../monitor.js';
+import { Overloaded } from '../../unavailable.js';
 import { Refusal } from '../errors.js';
 import type { Request } from '../http/message.js';
 import type { Settings } from '../settings.js';
@@ -19,11 +20,13 @@ export class Tokens {
   readonly #secure: boolean;
   readonly #hasAdmin: boolean;
   readonly #find: (lookup: CallerLookup) => Promise<Caller | null>;
+  #adminLoginsAreCurrent: boolean;
 
   constructor(db: Database, { tokens, adminPassword }: Settings, metrics: Metrics | undefined) {
     this.#db = db;
     this.#secure = tokens === 'secure';
     this.#hasAdmin = !this.#secure || adminPassword !== undefined;
+    this.#adminLoginsAreCurrent = !this.#secure;
     this.#find = batched((lookups) => findCallers(db, tokens, lookups), {
       kind: 'token checks',
       maxSize: 512,
@@ -31,10 +34,19 @@ export class Tokens {
     });
   }
 
+  /** The server listens before it has ended the logins made with an earlier admin password. This says that it has. */
+  admitAdmin(): void {
+    this.#adminLoginsAreCurrent = true;
+  }
+
   async callerOf(request: Request, game: string | null): Promise<Caller> {
     const key = this.keyOf(request);
+    const mayTrustAdmin = this.#adminLoginsAreCurrent;
     const caller = key && (await this.#find({ key, game }));
-    if (caller && (this.#hasAdmin || !caller.isAdmin)) return caller;
+    if (caller && (!caller.isAdmin || this.#hasAdmin)) {
+      if (caller.isAdmin && !mayTrustAdmin) throw new Overloaded('The server is still starting.');
+      return caller;
+    }
     throw new Refusal(
       'invalid_token',
       this.#secure

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { GAMES } from '../../games/index.js';
 import { MAX_DAMAGE } from '../../games/mtcg/card-data.js';
 import type { ErrorCode } from '../errors.js';
+import { MAX_PASSWORD_LENGTH } from '../settings.js';
 
 export const ID_PATTERN = /^[A-Za-z0-9_-]{1,64}$/;
 const USERNAME_PATTERN = /^[\p{L}\p{Nd}][\p{L}\p{M}\p{Nd}_.-]{0,31}$/u;
@@ -21,6 +22,10 @@ function text(maxLength: number) {
       `must have at most ${maxLength} characters`,
     )
     .meta({ maxLength });
+}
+
+function line(maxLength: number) {
+  return text(maxLength).refine((value) => !/\p{Cc}/u.test(value), 'must have no control characters');
 }
 
 export function numberFrom(min: number, max: number) {
@@ -54,9 +59,9 @@ export const username = z
   .describe('1 to 32 letters of any script, digits, `_`, `.` or `-`. Compared without case.');
 
 /** A name to look up. One that could not be registered is simply unknown. */
-export const anyUsername = text(256);
-export const password = text(256).min(1, 'must not be empty');
-export const name = text(100).refine((value) => !/\p{Cc}/u.test(value), 'must have no control characters');
+export const anyUsername = line(256);
+export const password = text(MAX_PASSWORD_LENGTH).min(1, 'must not be empty');
+export const name = line(100);
 export const cardName = name.refine((value) => value.trim() !== '', 'must not be blank');
 export const prose = text(2_000).refine(
   (value) => !/[^\P{Cc}\t\r\n]/u.test(value),

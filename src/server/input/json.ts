@@ -113,7 +113,7 @@ function checkEscapes(json: string): void {
 function syntaxFault(text: string): BodyFault {
   const index = syntaxErrorIndex(text);
   const hasBareWords = /^\s*[[{]/.test(text) && !/["']/.test(text) && /^[\p{L}\d_-]/u.test(text.slice(index));
-  const keptShellQuoting = /^\s*(?:'[[{]|[[{][[{\s]*\\)/.test(text);
+  const keptShellQuoting = /^(?:\s*'|[[{\s]*\\)/.test(text);
   if (hasBareWords || keptShellQuoting) {
     return new BodyFault(
       'json_quotes_lost',
@@ -123,7 +123,22 @@ function syntaxFault(text: string): BodyFault {
     );
   }
   const problem = index === text.length ? 'ends too early, at' : 'is not valid JSON from';
-  return new BodyFault('malformed_json', `The body ${problem} ${position(text, index)}.`);
+  return new BodyFault(
+    'malformed_json',
+    `The body ${problem} ${position(text, index)}.${hintAt(text, index)}`,
+  );
+}
+
+/** Names the habits of other notations that people bring to JSON. */
+function hintAt(text: string, index: number): string {
+  const rest = text.slice(index);
+  if (/^[\]}]/.test(rest) && text.slice(0, index).trimEnd().endsWith(','))
+    return ' Remove the comma before it.';
+  if (/^(?:\/[/*]|#)/.test(rest)) return ' JSON has no comments.';
+  if (/^['“”„‘’]/.test(rest)) return ' Strings take plain double quotes.';
+  if (/^(?:NaN|-?Infinity)/.test(rest)) return ' JSON has finite numbers only.';
+  if (rest.startsWith('```')) return ' Remove the code fence around it.';
+  return '';
 }
 
 const SPACE = /[ \t\r\n]*/y;

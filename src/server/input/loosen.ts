@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { Refusal } from '../errors.js';
+import { excerpt, Refusal } from '../errors.js';
 
 const DECIMAL = /^\s*[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?\s*$/i;
 const WITH_COMMA = /^\s*[+-]?[\d.]*\d,[\d,.]+\s*$/;
+const WITH_THOUSANDS_POINT = /^\s*[+-]?[1-9]\d{0,2}(\.\d{3})+\s*$/;
 /** No route takes a long list, and zod would spend an error object on each item of one. */
 const MAX_LIST_LENGTH = 100;
 
@@ -50,7 +51,7 @@ export function loosenEntries(
       if (!isStrict) continue;
       throw new Refusal(
         `unknown_${source}`,
-        `"${given.slice(0, 64)}" is not a ${source} here. Known: ${known.join(', ')}.`,
+        `"${excerpt(given)}" is not a ${source} here. Known: ${known.join(', ')}.`,
       );
     }
     if (key in loosened) {
@@ -72,6 +73,13 @@ function loosenText(schema: z.core.$ZodType, value: string, source: Source, path
     throw new Refusal(
       `invalid_${source}`,
       `${nameOf(path)} is "${value}", and a comma could mark decimals or thousands. Write 10.5 or 1000.`,
+    );
+  }
+  // Read as decimals, a Price of "1.000" would pass, and sell a card for one coin.
+  if (schema.format === 'safeint' && WITH_THOUSANDS_POINT.test(value)) {
+    throw new Refusal(
+      `invalid_${source}`,
+      `${nameOf(path)} is "${value}", and a point could mark decimals or thousands. Write digits only.`,
     );
   }
   return DECIMAL.test(value) ? Number(value) : value;

@@ -5,15 +5,17 @@ import type { Route } from '../route.js';
 import { ID_PATTERN } from './fields.js';
 import { decodeBody, parseJson } from './json.js';
 import { loosen, loosenEntries, nameOf } from './loosen.js';
+import { decodeQuery } from './target.js';
 
 const NO_QUERY = {};
 
 /** Returns a refusal instead of throwing it, since a bad token is reported first. */
 export function readQuery(route: Route, query: string): Record<string, unknown> | Refusal {
-  if (!route.query) return NO_QUERY;
+  if (!route.query && query === '') return NO_QUERY;
   try {
-    if (query.includes('%00')) throw new Refusal('nul_character', 'The query has an encoded NUL.');
-    const given = query === '' ? {} : loosenEntries(route.query, new URLSearchParams(query), 'parameter');
+    const entries = decodeQuery(query);
+    if (!route.query) return NO_QUERY;
+    const given = query === '' ? {} : loosenEntries(route.query, entries, 'parameter');
     return checked(route.query, given, 'invalid_parameter');
   } catch (error) {
     if (error instanceof Refusal) return error;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { BANK, readHistory, readWallet, transfer } from '../../db/ledger.js';
-import { lockPlayers } from '../../db/players.js';
+import { lockPlayers, nameKey } from '../../db/players.js';
 import { cardSchema } from '../../games/record.js';
 import { onceForKey } from '../idempotency.js';
 import * as field from '../input/fields.js';
@@ -53,8 +53,9 @@ export const coinRoutes = [
     answer: z.object({ Username: z.string(), Amount: z.int(), Balance: z.int() }),
     errors: ['unknown_player'],
     lookAt: "the player's GET /transactions",
+    check: ({ app, caller, body }) => caller.isAdmin || playerNamed(app.db, body.Username),
     handle: (call) =>
-      onceForKey(call, 'add coins', async (sql) => {
+      onceForKey(call, ['add coins', nameKey(call.body.Username), call.body.Amount], async (sql) => {
         const { Username, Amount } = call.body;
         const { id, username } = await playerNamed(sql, Username);
         const before = (await lockPlayers(sql, [id])).get(id) ?? 0;

@@ -6,7 +6,7 @@ import { lockPlayers } from '../../db/players.js';
 import type { Catalogue } from '../../games/mtcg/bestiary.js';
 import { CARD_TYPES, ELEMENTS } from '../../games/mtcg/card-data.js';
 import { cardSchema } from '../../games/record.js';
-import { Refusal } from '../errors.js';
+import { excerpt, Refusal } from '../errors.js';
 import * as field from '../input/fields.js';
 import { page, pageParameters, ROW_ID_CURSOR } from '../paging.js';
 import { route } from '../route.js';
@@ -38,7 +38,7 @@ const offer = z.strictObject({
 });
 
 export function unknownDeal(id: string): Refusal {
-  return new Refusal('unknown_deal', `No open deal has the id ${id.slice(0, 64)}.`);
+  return new Refusal('unknown_deal', `No open deal has the id ${excerpt(id)}.`);
 }
 
 export async function openDeal(sql: Sql, id: string): Promise<DealRow> {

@@ -1,11 +1,11 @@
 import type { Sql } from '../../db/backend.js';
 import { findOwnedCard, type OwnedCard } from '../../db/cards.js';
 import { findPlayer, type Player } from '../../db/players.js';
-import { Refusal } from '../errors.js';
+import { excerpt, Refusal } from '../errors.js';
 
 export async function playerNamed(sql: Sql, username: string): Promise<Player> {
   const player = await findPlayer(sql, username);
-  if (!player) throw new Refusal('unknown_player', `No player is called ${username.slice(0, 64)}.`);
+  if (!player) throw new Refusal('unknown_player', `No player is called "${excerpt(username)}".`);
   return player;
 }
 

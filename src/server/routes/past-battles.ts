@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { AFTER_EVERY_BATTLE, listBattles } from '../../db/battles.js';
 import { recordSchema, recordSummarySchema } from '../../games/record.js';
-import { Refusal } from '../errors.js';
+import { excerpt, Refusal } from '../errors.js';
 import * as field from '../input/fields.js';
 import { page, pageParameters } from '../paging.js';
 import { route } from '../route.js';
@@ -42,7 +42,7 @@ export const pastBattleRoutes = [
     async handle({ app, request, caller, param, query }) {
       const id = param.toLowerCase();
       const battle = UUID.test(id) && (await app.arena.find(id));
-      if (!battle) throw new Refusal('unknown_battle', `No battle has the id ${param.slice(0, 64)}.`);
+      if (!battle) throw new Refusal('unknown_battle', `No battle has the id ${excerpt(param)}.`);
       if (!caller.isAdmin && !battle.playerIds.includes(caller.id)) {
         throw new Refusal('not_your_battle', `You did not play in battle ${id}.`);
       }

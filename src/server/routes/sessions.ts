@@ -12,7 +12,7 @@ export const sessionRoutes = [
     body: z.object({ Username: field.anyUsername, Password: field.password }),
     answer: z.string().describe('The token.'),
     errors: ['invalid_credentials', 'too_many_logins'],
-    lookAt: 'nothing',
+    lookAt: 'GET /health',
     async handle({ app, request, body }) {
       const token = await app.accounts.logIn(request, body.Username, body.Password);
       // No line end, so that the body can go into a header just as it is.

@@ -47,6 +47,7 @@ export const shopRoutes = ({ openPackages }: Settings) => [
     answer: z.array(cardSchema),
     errors: ['wrong_package_size', 'repeated_card', 'card_exists'],
     lookAt: 'GET /shop',
+    check: ({ body }) => refuseRepeatedCard(body.flatMap(({ Id }) => Id ?? [])),
     handle({ app, body }) {
       const cards = body.map(({ Id, Name, Damage, Description }) =>
         makeCard(
@@ -54,7 +55,6 @@ export const shopRoutes = ({ openPackages }: Settings) => [
           app.catalogue,
         ),
       );
-      refuseRepeatedCard(cards.map(({ Id }) => Id));
       return app.db.transaction(async (sql) => {
         const stored = (await insertPackage(sql, cards)).cards;
         const taken = cards.find(({ Id }) => !stored.some((card) => card.Id === Id));
@@ -76,7 +76,7 @@ export const shopRoutes = ({ openPackages }: Settings) => [
     lookAt: 'GET /transactions',
     handle(call) {
       const { app, caller } = call;
-      return onceForKey(call, 'buy a package', async (sql) => {
+      return onceForKey(call, ['buy a package'], async (sql) => {
         const coins = await lockPlayers(sql, [caller.id]);
         refuseUnaffordable('A package', PACKAGE_PRICE, coins.get(caller.id));
         const restock = () =>

@@ -47,7 +47,10 @@ export const takeDealRoute = route({
     const given: Bid = typeof call.body === 'string' ? { Card: call.body } : call.body;
     if (given.Card && given.Price) throw new Refusal('card_and_coins', 'Give a Card or a Price, not both.');
     if (!given.Card && !given.Price) throw new Refusal('missing_field', 'Card or Price is missing.');
-    return onceForKey(call, 'take a deal', (sql) => take(sql, call.caller.id, call.param, given));
+    const ids = [call.param, given.Card, given.CardToTrade].map((id) => id?.toLowerCase());
+    return onceForKey(call, ['take a deal', given.Price, ...ids], (sql) =>
+      take(sql, call.caller.id, call.param, given),
+    );
   },
 });
 
