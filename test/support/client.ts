@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { connect } from 'node:net';
 import { expect, vi } from 'vitest';
 import { expectInContract } from './contract.js';
 
@@ -91,3 +93,47 @@ export function untilWaiting(url, count) {
   const check = async () => expect((await client(url).get('/health')).body.Waiting).toBe(count);
   return vi.waitFor(check, { timeout: 20_000, interval: 10 });
 }
+
+/** As `outcomeOf`, for an answer that is still on its way. */
+export async function outcome(answering) {
+  return outcomeOf(await answering);
+}
+
+/** How often each outcome came, as in `{ 201: 1, '404 unknown_deal': 9 }`. */
+export function tally(answers) {
+  const counts = {};
+  for (const key of answers.map(outcomeOf)) counts[key] = (counts[key] ?? 0) + 1;
+  return counts;
+}
+
+export const idsOf = (items) => items.map(({ Id }) => Id);
+
+/** The pages of a list, from `path` on, as its `Link` headers lead. */
+export async function pagesOf(player, path) {
+  const answer = await player.get(path);
+  const next = /^<(.+)>; rel="next"$/.exec(answer.headers.get('link') ?? '')?.[1];
+  return [await ok(answer), ...(next ? await pagesOf(player, next) : [])];
+}
+
+/** The record of a battle between two players, who must be the only ones to ask for one. */
+export async function battle(one, other, game = 'mtcg') {
+  const path = `/battles?format=json&game=${game}`;
+  const [record] = await Promise.all([ok(one.post(path)), ok(other.post(path))]);
+  return record;
+}
+
+/** Sends a request line and headers in UTF-8, as curl does and fetch cannot. `answer` comes once the server closes. */
+export function sendRaw(url, requestLine, ...headers) {
+  const { hostname, port } = new URL(url);
+  const socket = connect({ host: hostname, port: Number(port) });
+  const chunks = [];
+  socket.on('data', (chunk) => chunks.push(chunk));
+  socket.write(
+    [`${requestLine} HTTP/1.1`, 'Host: test', 'Connection: close', ...headers, '', ''].join('\r\n'),
+  );
+  return { socket, answer: once(socket, 'close').then(() => Buffer.concat(chunks).toString()) };
+}
+
+/** Packages whose decks settle a battle whatever its seed: the strong beats the weak, and equal ones draw. */
+export const STRONG = Array(5).fill('FireTroll:15');
+export const WEAK = Array(5).fill('WaterTroll:10');

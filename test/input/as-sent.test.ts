@@ -1,0 +1,142 @@
+import fc from 'fast-check';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { routesFor } from '../../src/server/routes/index.js';
+import { DEFAULTS } from '../../src/server/settings.js';
+import { client, ok, outcome, playerWithDeck, register, sendRaw } from '../support/client.js';
+import { useServer } from '../support/servers.js';
+import { onBothBackends } from '../support/stores.js';
+import { requestsTo } from './arbitrary-requests.js';
+
+const BIO = '{"Bio":"größer €"}';
+const latin1 = (text) => Buffer.from(text, 'latin1');
+const utf16 = (text) => Buffer.from(text, 'utf16le');
+
+onBothBackends('input as people send it', (backend) => {
+  const site = useServer(backend);
+  const putProfile = (body, type) =>
+    site.admin.put('/users/admin', body, { headers: type && { 'Content-Type': type } });
+  const topUp = (Amount) => site.admin.post('/transactions/coins', { Username: 'admin', Amount });
+  const saying = (code, words) => ({ code, detail: expect.stringContaining(words) });
+
+  it.each([
+    ['labelled as a form', BIO, 'application/x-www-form-urlencoded'],
+    ['with no label', Buffer.from(BIO), undefined],
+    ['in UTF-8 with a BOM', `\ufeff${BIO}\r\n`, 'text/plain'],
+    ['in UTF-16 with a BOM', utf16(`\ufeff${BIO}`), 'application/json'],
+    ['in big-endian UTF-16', utf16(`\ufeff${BIO}`).swap16(), 'application/json; charset=utf-8'],
+    ['in a declared charset', latin1(BIO.replace('€', '\xa4')), 'application/json; charset=ISO-8859-15'],
+    ['in Windows-1252', latin1(BIO.replace('€', '\x80')), 'application/json'],
+    ['with keys in another case, and unknown ones', '{"bIO":"größer €","Level":3,"__proto__":{}}', undefined],
+  ])('reads a body %s', async (_, body, type) => {
+    await ok(putProfile({ Bio: null }));
+    expect((await ok(putProfile(body, type))).Bio).toBe('größer €');
+  });
+
+  it.each([
+    ['', 'empty_body', 'JSON body'],
+    ['{}', 'no_known_field', 'Name, Bio, Image'],
+    ['{"Biography":"x"}', 'no_known_field', 'Name, Bio, Image'],
+    ['{"Bio":"x","bio":"y"}', 'repeated_field', 'Bio'],
+    ['null', 'invalid_field', 'JSON object'],
+    ['{"Bio":"\\u0000"}', 'nul_character', 'column 9'],
+    ['{"Bio":"x","Unknown":"\\ud800"}', 'lone_surrogate', 'column 23'],
+    ['{Bio:x}', 'json_quotes_lost', 'Windows'],
+    ["'card-id'", 'json_quotes_lost', 'Windows'],
+    ['\\"card-id\\"', 'json_quotes_lost', 'Windows'],
+    ['{"Bio":"x",\n}', 'malformed_json', 'comma'],
+    ['// profile\n{"Bio":"x"}', 'malformed_json', 'comments'],
+    ['{“Bio”:“x”}', 'malformed_json', 'plain double quotes'],
+    ['{"Bio":NaN}', 'malformed_json', 'finite'],
+    ['```json\n{"Bio":"x"}\n```', 'malformed_json', 'fence'],
+  ])('says what is wrong with %j', async (body, code, words) => {
+    expect((await putProfile(body)).body).toMatchObject(saying(code, words));
+  });
+
+  it('reads a number in a string, and does not guess at its separators', async () => {
+    expect((await ok(topUp(' 12 '))).Amount).toBe(12);
+    expect((await ok(topUp('12.0'))).Amount).toBe(12);
+    expect((await topUp('10,5')).body).toMatchObject(saying('invalid_field', 'comma'));
+    expect((await topUp('1.000')).body).toMatchObject(saying('invalid_field', 'thousands'));
+    for (const text of ['', '0x10', 'ten', true])
+      expect(await outcome(topUp(text))).toBe('400 invalid_field');
+    const cards = await ok(site.admin.post('/packages', Array(5).fill({ name: 'Ork', DAMAGE: '10.500' })));
+    expect(cards[0].Damage).toBe(10.5);
+    await ok(site.admin.post('/transactions/packages'));
+  });
+
+  it('refuses control characters in a name that is only looked up', async () => {
+    expect(await outcome(site.anyone.post('/sessions', { Username: 'admin\r', Password: 'x' }))).toBe(
+      '400 invalid_field',
+    );
+  });
+
+  describe('a name with an umlaut', () => {
+    beforeAll(() => register(site.url, 'Käufer'));
+
+    it('works as a token from fetch, which sends Latin-1', async () => {
+      expect((await ok(client(site.url, 'Käufer-mtcgToken').get('/stats'))).Username).toBe('Käufer');
+    });
+
+    it.each(['Käufer', 'ka\u0308ufer'])(
+      'works as a token and a path from curl, which sends %s in UTF-8',
+      async (name) => {
+        const { answer } = sendRaw(site.url, `GET /users/${name}`, `Authorization: Bearer ${name}-mtcgToken`);
+        expect(await answer).toContain('"Username":"Käufer"');
+      },
+    );
+
+    it.each(['K%C3%A4ufer', 'K%e4ufer'])('is found as %s in a path and in a query', async (name) => {
+      expect((await ok(site.admin.get(`/users/${name}`))).Username).toBe('Käufer');
+      expect(await ok(site.admin.get(`/tradings?owner=${name}`))).toEqual([]);
+    });
+  });
+
+  it.each([
+    ['/cards?unknown=%00', 'nul_character'],
+    ['/tradings?owner=%ED%A0%80', 'lone_surrogate'],
+    ['/players/%ed%b0%80', 'lone_surrogate'],
+  ])('refuses %s', async (path, code) => {
+    expect(await outcome(site.admin.get(path))).toBe(`400 ${code}`);
+  });
+
+  it('never cuts a character in two when it quotes a long one back', async () => {
+    const long = `x${'🐉'.repeat(100)}`;
+    const answers = [
+      site.admin.get(`/players/${long}`),
+      site.admin.get(`/battles/${long}`),
+      site.admin.delete(`/tradings/${long}`),
+      site.admin.post(`/battles?${long}=1`),
+    ];
+    for (const { body } of await Promise.all(answers))
+      expect(body.detail).toMatch(/^\P{Cs}*x🐉{63}\P{Cs}*$/u);
+  });
+
+  describe('no body, path part, query or cursor gives a 5xx', () => {
+    const known = [];
+    beforeAll(async () => {
+      const seller = await playerWithDeck(site.admin);
+      await ok(seller.post('/tradings', { Id: 'deal', CardToTrade: seller.spare.Id, Price: 1 }));
+      known.push(
+        'admin',
+        'deal',
+        seller.name,
+        seller.spare.Id,
+        ...(await ok(site.admin.get('/cards'))).map(({ Id }) => Id),
+      );
+    });
+
+    const withInput = routesFor(DEFAULTS).filter(
+      ({ path, query, body }) => path.includes('{') || query || body,
+    );
+    it.each(withInput.map((route) => [`${route.method} ${route.path}`, route]))('%s', (_, route) =>
+      fc.assert(
+        fc.asyncProperty(requestsTo(route, known), async ({ target, body }) => {
+          const { status, text } = await site.admin.send(route.method, target, body);
+          expect(status, text).toBeLessThan(500);
+          expect(text).not.toContain('\ufffd');
+        }),
+        { seed: 20_201, numRuns: route.body || route.query ? 80 : 30 },
+      ),
+    );
+  });
+});
