@@ -6,7 +6,7 @@ import { ENTRANTS, type Entrant, type Lab, SMALL, withSites } from './lab.js';
 
 const PARKED = 15_000;
 
-/** What one parked request adds to a warm server, after a garbage collection. Each round has fresh processes. */
+/** What one parked request adds to a server, after a garbage collection. Each round has fresh processes. */
 export async function parked(lab: Lab): Promise<string> {
   const entrants = [ENTRANTS.baseline, ENTRANTS.mtcg];
   const medians = await interleaved(lab, entrants, (entrant) => bytesEach(lab, entrant));
@@ -26,8 +26,8 @@ function bytesEach(lab: Lab, entrant: Entrant) {
   return withSites(lab, [[entrant, SMALL]], async ([site]) => {
     const [program] = site.programs;
     const [{ url, token }] = site.players(1);
-    // Grows the young generation first, which would otherwise be counted as the requests' memory.
-    await battleRate(site, 64, 3);
+    // Only a light warm-up: a heap that load has grown would hold the requests in pages it already has.
+    await battleRate(site, 2, 0.1);
     const before = await program.memory();
     const connections: Connection[] = [];
     try {

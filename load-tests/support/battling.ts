@@ -1,4 +1,4 @@
-import { type Answer, type Connection, codeOf, connected } from './connection.js';
+import { type Answer, Connection, codeOf } from './connection.js';
 import { type Recorder, unexpected } from './recorder.js';
 
 export interface Player {
@@ -39,9 +39,16 @@ export async function everyoneLoops(
   players: readonly Player[],
   step: (connection: Connection, player: Player) => Promise<unknown>,
 ): Promise<void> {
-  const loop = (player: Player) =>
-    connected(player.url, async (connection) => {
-      while (recorder.isRunning) await step(connection, player);
-    });
-  await Promise.all(players.map(loop));
+  const connections = players.map(({ url }) => new Connection(url));
+  try {
+    // Node accepts one connection a turn, so under load the last would wait seconds to be let in.
+    await Promise.allSettled(connections.map((connection) => connection.send({ path: '/' })));
+    await Promise.all(
+      connections.map(async (connection, index) => {
+        while (recorder.isRunning) await step(connection, players[index]);
+      }),
+    );
+  } finally {
+    for (const connection of connections) connection.close();
+  }
 }

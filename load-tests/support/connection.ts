@@ -2,6 +2,7 @@ import { connect, type Socket } from 'node:net';
 import { connect as connectTls } from 'node:tls';
 
 const TIMEOUT_MS = 620_000;
+const INBOX = Buffer.alloc(64 * 1024);
 const CONTENT_LENGTH = /\r\ncontent-length: *(\d+)/i;
 
 export interface Answer {
@@ -23,17 +24,19 @@ export interface Call {
  */
 export class Connection {
   readonly #url: URL;
+  readonly #host: string;
   #socket: Socket | undefined;
   #pending: { resolve(answer: Answer): void; reject(error: Error): void } | undefined;
   #received: Buffer | undefined;
 
   constructor(url: string) {
     this.#url = new URL(url);
+    this.#host = this.#url.host;
   }
 
   send({ method = 'GET', path, token, body }: Call): Promise<Answer> {
     const json = body === undefined ? '' : JSON.stringify(body);
-    let head = `${method} ${path} HTTP/1.1\r\nHost: ${this.#url.host}\r\n`;
+    let head = `${method} ${path} HTTP/1.1\r\nHost: ${this.#host}\r\n`;
     if (token) head += `Authorization: Bearer ${token}\r\n`;
     if (json) head += `Content-Type: application/json\r\nContent-Length: ${Buffer.byteLength(json)}\r\n`;
     return new Promise((resolve, reject) => {
@@ -59,13 +62,17 @@ export class Connection {
     const host = this.#url.hostname.replace(/^\[|\]$/g, '');
     const isTls = this.#url.protocol === 'https:';
     const port = Number(this.#url.port || (isTls ? 443 : 80));
-    const socket = isTls ? connectTls({ host, port, servername: host }) : connect({ host, port });
+    // Reading into one buffer spares a stream, and 64 KiB of garbage, for each answer.
+    const callback = (length: number) => {
+      this.#read(Buffer.from(INBOX.subarray(0, length)));
+      return true;
+    };
+    const socket = (isTls ? connectTls : connect)({ host, port, onread: { buffer: INBOX, callback } });
     const fail = (error: Error) => this.#socket === socket && this.#fail(error);
     return socket
       .setNoDelay()
       .setTimeout(TIMEOUT_MS, () => fail(new Error('no answer')))
-      .on('data', (chunk: Buffer) => this.#read(chunk))
-      .on('error', (error: NodeJS.ErrnoException) => fail(new Error(`${error.code} at ${this.#url.host}`)))
+      .on('error', (error: NodeJS.ErrnoException) => fail(new Error(`${error.code} at ${this.#host}`)))
       .on('close', () => fail(new Error('connection closed')));
   }
 
