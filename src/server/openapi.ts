@@ -13,6 +13,27 @@ const problemSchema = z
   .object({ status: z.int(), title: z.string(), code: z.string().describe('Stable.'), detail: z.string() })
   .meta({ id: 'Problem' });
 
+/** The sections of the docs page, each with the first steps of its paths. The rest go under the last. */
+const SECTIONS = [
+  { name: 'Players', description: 'Register and log in first.', steps: ['users', 'sessions', 'friends'] },
+  {
+    name: 'Cards',
+    description: 'Buy packages, choose a deck, and follow your coins.',
+    steps: ['packages', 'transactions', 'shop', 'cards', 'deck', 'species', 'wallet'],
+  },
+  {
+    name: 'Battles',
+    description: 'A battle needs a second player who asks at the same time.',
+    steps: ['battles', 'odds', 'stats', 'scoreboard', 'score', 'players'],
+  },
+  { name: 'Trading', description: 'Swap cards, or sell them.', steps: ['tradings'] },
+  { name: 'Server', description: 'About this server.', steps: [] },
+];
+
+const NEXT_PAGE = {
+  Link: { description: '`<...>; rel="next"`, unless this is the last page.', schema: { type: 'string' } },
+};
+
 const IDEMPOTENCY_KEY = {
   name: 'Idempotency-Key',
   in: 'header',
@@ -45,6 +66,7 @@ export function openApi(routes: readonly Route[]): object {
       license: { name: 'MIT', identifier: 'MIT' },
     },
     servers: [{ url: '/' }],
+    tags: SECTIONS.map(({ name, description }) => ({ name, description })),
     paths,
     components: { schemas, securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
   };
@@ -60,6 +82,7 @@ function operation(route: Route, jsonSchema: (schema: z.ZodType) => JsonSchema):
   }));
   const success = {
     description: 'Done.',
+    headers: route.query?.shape.cursor && NEXT_PAGE,
     content: {
       ...(route.answer && { 'application/json': { schema: jsonSchema(route.answer) } }),
       ...(route.answersIn && { [route.answersIn]: { schema: { type: 'string' } } }),
@@ -72,6 +95,7 @@ function operation(route: Route, jsonSchema: (schema: z.ZodType) => JsonSchema):
   ]);
   return {
     operationId: route.name,
+    tags: [sectionOf(route)],
     summary: route.summary + (route.access === 'admin' ? ' (admin)' : ''),
     security: route.access === 'open' ? [] : [{ token: [] }],
     parameters: [
@@ -92,6 +116,11 @@ function operation(route: Route, jsonSchema: (schema: z.ZodType) => JsonSchema):
   };
 }
 
+function sectionOf({ path }: Route): string {
+  const [, first] = path.split('/');
+  return SECTIONS.find(({ steps }) => steps.some((step) => step === first))?.name ?? 'Server';
+}
+
 function codesByStatus({ access, query, body, idempotent, errors = [] }: Route): Map<number, ErrorCode[]> {
   const codes: ErrorCode[] = [...errors];
   if (access !== 'open') codes.push('missing_token', 'invalid_token');
@@ -100,7 +129,7 @@ function codesByStatus({ access, query, body, idempotent, errors = [] }: Route):
   if (body) codes.push('malformed_json', 'missing_field', 'invalid_field');
   if (idempotent) codes.push('bad_idempotency_key', 'idempotency_key_reused');
   const byStatus = new Map<number, ErrorCode[]>();
-  for (const code of codes)
+  for (const code of new Set(codes))
     byStatus.set(ERRORS[code].status, [...(byStatus.get(ERRORS[code].status) ?? []), code]);
   return byStatus;
 }

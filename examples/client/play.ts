@@ -1,0 +1,57 @@
+// A whole game, with every path, body and answer typed from the server's OpenAPI file. README.md says how to run it.
+import createClient from 'openapi-fetch';
+import type { components, paths } from './api.js';
+
+type Problem = components['schemas']['Problem'];
+
+const baseUrl = process.argv[2] ?? 'http://localhost:10001';
+
+/** Every refusal has the same shape. A front end would switch on its `code`. */
+async function answer<Data>(call: Promise<{ data?: Data; error?: Problem }>): Promise<Data> {
+  const { data, error } = await call;
+  if (data === undefined) throw new Error(`${error?.code}: ${error?.detail}`);
+  return data;
+}
+
+async function joinAs(colour: string) {
+  const body = { Username: `${colour}-${crypto.randomUUID().slice(0, 6)}`, Password: crypto.randomUUID() };
+  const guest = createClient<paths>({ baseUrl });
+  await answer(guest.POST('/users', { body }));
+  const token = await answer(guest.POST('/sessions', { body }));
+  const api = createClient<paths>({ baseUrl, headers: { Authorization: `Bearer ${token}` } });
+
+  // With a key, a purchase whose answer got lost is safe to send again.
+  const header = { 'Idempotency-Key': crypto.randomUUID() };
+  const cards = await answer(api.POST('/transactions/packages', { params: { header } }));
+  const [spare, ...deck] = cards.toSorted((one, other) => one.Damage - other.Damage);
+  await answer(api.PUT('/deck', { body: deck.map((card) => card.Id) }));
+  console.log(`${body.Username} picks ${deck.map((card) => card.Name).join(', ')}`);
+  return { api, name: body.Username, spare, strongest: deck[deck.length - 1] };
+}
+
+type Player = Awaited<ReturnType<typeof joinAs>>;
+
+/** Resolves once the other side has asked too, and the battle is stored. */
+async function challenge({ api, strongest }: Player, friend: Player) {
+  const query = { opponent: friend.name, boost: strongest.Id, format: 'json' } as const;
+  const record = await answer(api.POST('/battles', { params: { query } }));
+  if (typeof record === 'string') throw new Error('Only format=plain gives text.');
+  return record;
+}
+
+const red = await joinAs('red');
+const blue = await joinAs('blue');
+
+const deal = await answer(red.api.POST('/tradings', { body: { CardToTrade: red.spare.Id, Price: 2 } }));
+const bought = await answer(
+  blue.api.POST('/tradings/{id}', { params: { path: { id: deal.Id } }, body: { Price: deal.Price } }),
+);
+console.log(`${blue.name} buys ${bought.Name} for ${deal.Price} coins`);
+
+await answer(red.api.PUT('/friends/{name}', { params: { path: { name: blue.name } } }));
+await answer(blue.api.PUT('/friends/{name}', { params: { path: { name: red.name } } }));
+const [record] = await Promise.all([challenge(red, blue), challenge(blue, red)]);
+console.log(`${record.Winner ?? 'Nobody'} wins after ${record.Rounds?.length} rounds`);
+
+const board = await answer(red.api.GET('/scoreboard', { params: { query: { around: 'me', limit: 5 } } }));
+for (const { Rank, Name, Elo } of board) console.log(`${Rank}. ${Name}, Elo ${Elo}`);
