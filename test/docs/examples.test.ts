@@ -1,0 +1,78 @@
+import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { packageFile } from '../../src/package-file.js';
+import { succeeds } from '../cli/outcomes.js';
+import { freePort } from '../support/postgres.js';
+import { launch, run } from '../support/processes.js';
+import { newStore, scratchFolder } from '../support/stores.js';
+import { blocksOf, codeIn, rowsOf, textOf } from './markdown.js';
+
+const [serveLine, testLine] = blocksOf('README.md', 'sh').map((block) => block.trim());
+// Left out here, since it would replace the modules under the running tests. The package check runs it.
+const INSTALL = 'npm ci && ';
+
+// Sends the examples to the test's port, and reports a refusal even from a pipe or the background.
+const CURL = `curl() {
+  command curl --silent --show-error --fail --noproxy '*' "\${@/localhost:10001/$ADDRESS}" || echo "curl $*" >&2
+}`;
+
+it("CI runs the README's test line", () => {
+  expect(testLine).toBe(`${INSTALL}npm test`);
+  expect(textOf('.ci/run')).toMatch(/^ +npm test -- --reporter.*^[^\n#]*step '[^']+' npm ci\b/ms);
+});
+
+describe.skipIf(process.platform === 'win32')("on the server of the README's first line", () => {
+  const cwd = scratchFolder();
+  let server;
+  let port;
+
+  beforeAll(async () => {
+    expect(serveLine.startsWith(INSTALL)).toBe(true);
+    port = await freePort();
+    const { dataDir } = (await newStore('embedded')).storage;
+    const env = {
+      MTCG_PORT: port,
+      MTCG_METRICS_PORT: 0,
+      MTCG_DATA_DIR: dataDir,
+      npm_config_update_notifier: false,
+    };
+    // A process group of its own, so that a signal reaches the server behind npm, as Ctrl+C does.
+    server = launch('bash', ['-c', serveLine.slice(INSTALL.length)], {
+      cwd: packageFile(''),
+      env,
+      detached: true,
+    });
+    await vi.waitFor(() => expect(server.output.stderr).toContain('Metrics are on'), { timeout: 80_000 });
+  });
+
+  afterAll(async () => {
+    process.kill(-server.child.pid, 'SIGINT');
+    await server.ended;
+  });
+
+  async function runCurlsOf(page) {
+    const blocks = blocksOf(page, 'sh').filter((block) => block.includes('curl '));
+    const script = [CURL, ...blocks.map((block) => `(${block}wait)`)].join('\n');
+    const { code, stdout, stderr } = await run('bash', ['-c', script], {
+      cwd,
+      env: { ADDRESS: `127.0.0.1:${port}` },
+    });
+    expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
+    return stdout;
+  }
+
+  it("the README's curls give a battle, and the API page's go on from it", async () => {
+    const [, id, sameId] = /Battle id: (\S+).*Battle id: (\S+)/s.exec(await runCurlsOf('README.md'));
+    expect(sameId).toBe(id);
+
+    const output = await runCurlsOf('docs/api.md');
+    expect(output).toContain('"Kind":"purchase"');
+    expect(output).toContain(await succeeds(['replay', 'battle.json'], { cwd }));
+  });
+
+  it('the metrics are those of the operations page', async () => {
+    const [, metricsPort] = /Metrics are on port (\d+)/.exec(server.output.stderr);
+    const scrape = await (await fetch(`http://127.0.0.1:${metricsPort}/metrics`)).text();
+    const documented = rowsOf('docs/operations.md', 'Metric').flatMap(([name]) => codeIn(name));
+    expect(documented.sort()).toEqual(scrape.match(/(?<=^# TYPE )mtcg_\w+/gm).sort());
+  });
+});

@@ -1,0 +1,47 @@
+import { cpSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, expect, it } from 'vitest';
+import { packageFile } from '../../src/package-file.js';
+import { useServer } from '../support/servers.js';
+import { projectWith, QUICK_BACKEND, tool } from './tools.js';
+
+const site = useServer(QUICK_BACKEND, { restock: true });
+const cwd = projectWith('openapi-fetch', '@types');
+let document;
+
+beforeAll(async () => {
+  const { text, body } = await site.anyone.get('/openapi.json');
+  writeFileSync(join(cwd, 'openapi.json'), text);
+  document = body;
+});
+
+it('passes Redocly without a warning', async () => {
+  const env = { REDOCLY_TELEMETRY: 'off', REDOCLY_SUPPRESS_UPDATE_NOTICE: 'true' };
+  const report = await tool('@redocly/cli/bin/cli.js', ['lint', 'openapi.json', '--format=json'], {
+    cwd,
+    env,
+  });
+  expect(JSON.parse(report).problems).toEqual([]);
+});
+
+it('names the Link header of the lists that come in pages', () => {
+  const paged = Object.keys(document.paths).filter(
+    (path) => document.paths[path].get?.responses[200].headers?.Link,
+  );
+  expect(paged.sort()).toEqual(['/battles', '/score', '/scoreboard', '/tradings', '/transactions']);
+});
+
+it('types the example client, which then plays a whole game', async () => {
+  cpSync(packageFile('examples/client'), cwd, { recursive: true });
+  writeFileSync(
+    join(cwd, 'misuse.ts'),
+    `import createClient from 'openapi-fetch';
+     import type { paths } from './api.js';
+     // @ts-expect-error Types that let this through would prove nothing.
+     createClient<paths>().PUT('/deck', { body: [1] });`,
+  );
+  await tool('openapi-typescript/bin/cli.js', ['openapi.json', '--output', 'api.d.ts'], { cwd });
+  await tool('typescript/bin/tsc', [], { cwd });
+  const output = await tool('tsx/dist/cli.mjs', ['play.ts', site.url], { cwd });
+  expect(output).toMatch(/buys \w+ for 2 coins\n\S+ wins after \d+ rounds\n1\. /);
+}, 180_000);

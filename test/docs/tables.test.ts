@@ -1,0 +1,98 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, it } from 'vitest';
+import { program } from '../../src/cli/program.js';
+import { packageFile } from '../../src/package-file.js';
+import { ERRORS } from '../../src/server/errors.js';
+import { routesFor } from '../../src/server/routes/index.js';
+import { DEFAULTS } from '../../src/server/settings.js';
+import { codeIn, rowsOf, textOf } from './markdown.js';
+
+const PAGES = readdirSync(packageFile('docs'))
+  .filter((name) => name.endsWith('.md'))
+  .map((name) => `docs/${name}`);
+const options = program.commands.flatMap((command) => command.options);
+const flagRows = rowsOf('docs/commands.md', 'Flag', 'Default');
+
+function expectSame(documented, real) {
+  expect(documented.toSorted()).toEqual([...new Set(real)].sort());
+}
+
+it('the error table has every code with its status, and no other', () => {
+  expectSame(
+    rowsOf('docs/api.md', 'Status', 'Code').flatMap(([status, codes]) =>
+      codeIn(codes).map((code) => `${status} ${code}`),
+    ),
+    Object.entries(ERRORS).map(([code, { status }]) => `${status} ${code}`),
+  );
+});
+
+it('the route tables have every route with its callers, parameters and status, and no other', () => {
+  expectSame(
+    rowsOf('docs/api.md', 'Route', 'Who').map(
+      ([route, who, query, , answer]) =>
+        `${codeIn(route)} ${who} ${codeIn(query)} ${answer.startsWith('201') ? 201 : 200}`,
+    ),
+    routesFor(DEFAULTS).map(
+      ({ method, path, access, query, status = 200 }) =>
+        `${method} ${path} ${access} ${Object.keys(query?.shape ?? {})} ${status}`,
+    ),
+  );
+});
+
+it('the command table has every command, and no other', () => {
+  expectSame(
+    rowsOf('docs/commands.md', 'Command').map(([usage]) => codeIn(usage)[0].split(' ')[0]),
+    program.commands.map((command) => command.name()),
+  );
+});
+
+it('the flag tables have every flag, and no other', () => {
+  expectSame(
+    flagRows.flatMap(([flag]) => codeIn(flag)),
+    options.map(({ long }) => long),
+  );
+});
+
+it('the flag tables have the real defaults', () => {
+  const documented = Object.fromEntries(
+    flagRows.map(([flag, value]) => [codeIn(flag), value.replace(/[`,]/g, '')]),
+  );
+  const fixed = options.filter(
+    ({ long, defaultValue }) => defaultValue !== undefined && long !== '--workers',
+  );
+  expect(documented).toMatchObject({
+    '--data-dir': DEFAULTS.storage.dataDir,
+    '--tokens': DEFAULTS.tokens,
+    ...Object.fromEntries(fixed.map(({ long, defaultValue }) => [long, String(defaultValue)])),
+  });
+});
+
+it('only --yes has no variable', () => {
+  expect(options.filter(({ envVar }) => !envVar).map(({ long }) => long)).toEqual(['--yes']);
+});
+
+it("the README's table has every page", () => {
+  expectSame(
+    rowsOf('README.md', 'Page').map(([link]) => /\((.*)\)/.exec(link)[1]),
+    [...PAGES, 'protocol.md'],
+  );
+});
+
+it.each(['README.md', ...PAGES])('the links of %s lead somewhere', (page) => {
+  for (const [link, path, anchor] of textOf(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)) {
+    const target = path ? join(dirname(page), path) : page;
+    expect(existsSync(packageFile(target.replaceAll('\\', '/'))), link).toBe(true);
+    if (anchor) expect(anchorsOf(target), link).toContain(anchor);
+  }
+});
+
+function anchorsOf(page) {
+  const headings = textOf(page).match(/(?<=^#+ ).*/gm);
+  return headings.map((heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+}
