@@ -1,0 +1,165 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { routesFor } from '../../src/server/routes/index.js';
+import { DEFAULTS } from '../../src/server/settings.js';
+import {
+  battle,
+  client,
+  idsOf,
+  logIn,
+  ok,
+  outcome,
+  PASSWORD,
+  playerWithDeck,
+  register,
+  sendRaw,
+} from '../support/client.js';
+import { mtcg, spawnServer } from '../support/processes.js';
+import { ADMIN_PASSWORD } from '../support/servers.js';
+import { hasPostgres, newStore, scratchFolder } from '../support/stores.js';
+
+const ROUTES = routesFor(DEFAULTS);
+const NEW_PASSWORD = 'a brand-new secret';
+const ORK = { Name: 'Ork', Damage: 1 };
+const [NOT_YOURS, NOT_YOUR_CARD] = ['403 not_your_account', '403 not_your_card'];
+
+/** For each route, a sound request that aims at what `owner` has, and how it ends for a stranger and for the admin. */
+function trialsAgainst({ owner, battleId }) {
+  let registered = 0;
+  const alike = (expected, request) => ({ stranger: expected, admin: expected, ...request });
+  const reads =
+    'getShop getCards getDeck getSpecies getBattles getStats getScoreboard getScore getPlayer getDeals getFriends getWallet getTransactions getIndex getHealth getOpenApi getDocs';
+  return {
+    ...Object.fromEntries(reads.split(' ').map((name) => [name, alike('200')])),
+    register: alike('201', {
+      body: { toJSON: () => ({ Username: `guest-${registered++}`, Password: PASSWORD }) },
+    }),
+    logIn: alike('200', { body: { Username: owner.name, Password: PASSWORD } }),
+    logOut: alike('200'),
+    getProfile: { stranger: NOT_YOURS, admin: '200' },
+    updateProfile: { stranger: NOT_YOURS, admin: '200', body: { Bio: 'edited' } },
+    changePassword: alike(NOT_YOURS, { body: { Password: PASSWORD, NewPassword: NEW_PASSWORD } }),
+    addPackage: { stranger: '403 admin_only', admin: '201', body: Array(5).fill(ORK) },
+    buyPackage: { stranger: '201', admin: '404 shop_empty' },
+    setDeck: alike(NOT_YOUR_CARD, { body: idsOf(owner.deck) }),
+    battle: alike('409 no_deck'),
+    getBattle: { stranger: '403 not_your_battle', admin: '200', part: battleId },
+    getOdds: alike('200', { body: { Decks: Array(2).fill(Array(4).fill(ORK)) } }),
+    offerCard: alike(NOT_YOUR_CARD, { body: { CardToTrade: owner.deck[0].Id, Price: 1 } }),
+    withdrawDeal: alike('403 not_your_deal', { part: 'deal' }),
+    takeDeal: alike(NOT_YOUR_CARD, { part: 'deal', body: { Card: owner.deck[0].Id } }),
+    befriend: alike('200'),
+    unfriend: alike('200'),
+    addCoins: { stranger: '403 admin_only', admin: '201', body: { Username: owner.name, Amount: 1 } },
+    getDocsFile: alike('200', { part: 'swagger-ui.css' }),
+  };
+}
+
+describe.each(['classic', 'secure'])('who may call what, with %s tokens', (tokens) => {
+  const isSecure = tokens === 'secure';
+  const adminPassword = isSecure ? ADMIN_PASSWORD : PASSWORD;
+  const issued = [];
+  let store;
+  let server;
+  let owner;
+  let callers;
+  let trials;
+
+  async function logInBoth() {
+    callers = {
+      stranger: await logIn(server.url, 'stranger'),
+      admin: await logIn(server.url, 'admin', adminPassword),
+    };
+    issued.push(callers.stranger.token, callers.admin.token);
+  }
+
+  beforeAll(async () => {
+    store = await newStore(hasPostgres ? 'postgres' : 'embedded');
+    const flags = [...store.flags, '--tokens', tokens, '--log-level', 'trace', '--workers', '1'];
+    server = await spawnServer(flags, { env: { MTCG_ADMIN_PASSWORD: ADMIN_PASSWORD } });
+    for (const name of isSecure ? ['stranger'] : ['stranger', 'admin'])
+      issued.push((await register(server.url, name)).token);
+    await logInBoth();
+    owner = await playerWithDeck(callers.admin);
+    const rival = await playerWithDeck(callers.admin);
+    issued.push(owner.token, rival.token);
+    await ok(
+      owner.post('/tradings', { Id: 'deal', CardToTrade: owner.spare.Id, Type: 'monster', MinimumDamage: 0 }),
+    );
+    trials = trialsAgainst({ owner, battleId: (await battle(owner, rival)).Id });
+  });
+  afterAll(() => server?.stop());
+
+  it('leaves open just the routes that must be', () => {
+    const open = ROUTES.filter(({ access }) => access === 'open').map(
+      ({ method, path }) => `${method} ${path}`,
+    );
+    expect(open.sort()).toEqual([
+      'GET /',
+      'GET /docs',
+      'GET /docs/{file}',
+      'GET /health',
+      'GET /openapi.json',
+      'POST /sessions',
+      'POST /users',
+    ]);
+  });
+
+  it.each(ROUTES.map((route) => [`${route.method} ${route.path}`, route]))('%s', async (_, route) => {
+    expect(trials).toHaveProperty(route.name);
+    const { stranger, admin, body, part = owner.name } = trials[route.name];
+    const call = (caller) => outcome(caller.send(route.method, route.path.replace(/\{\w+\}/, part), body));
+    const isOpen = route.access === 'open';
+    expect(await call(client(server.url))).toBe(isOpen ? stranger : '401 missing_token');
+    for (const wrong of ['0'.repeat(64), `${isSecure ? 'admin' : 'nobody'}-mtcgToken`]) {
+      expect(await call(client(server.url, wrong))).toBe(isOpen ? stranger : '401 invalid_token');
+    }
+    expect([await call(callers.stranger), await call(callers.admin)]).toEqual([stranger, admin]);
+    if (route.name === 'logOut') await logInBoth();
+  });
+
+  it('logs no password, hash or token, even one sent in the wrong place', async () => {
+    const anyone = client(server.url);
+    await anyone.get(`/cards?token=${owner.token}`);
+    await anyone.get(`/${owner.token}`);
+    await owner.get(`/users/${owner.token}`);
+    await anyone.post('/sessions', { Username: PASSWORD, Password: owner.name });
+    await anyone.post('/sessions', `{Username:${owner.name},Password:${PASSWORD}}`);
+    await sendRaw(server.url, 'GET /cards', `Authorization : Bearer ${owner.token}`).answer;
+    await ok(owner.put(`/users/${owner.name}/password`, { Password: PASSWORD, NewPassword: NEW_PASSWORD }));
+    expect(await server.stop()).toBe(0);
+
+    const log = server.output.stdout + server.output.stderr;
+    expect(log).toContain('PUT /users/{name}/password');
+    const digests = issued.map((token) => createHash('sha256').update(token).digest('base64url'));
+    for (const secret of [
+      PASSWORD,
+      NEW_PASSWORD,
+      ADMIN_PASSWORD,
+      '$argon2',
+      'mtcgToken',
+      ...issued,
+      ...digests,
+    ])
+      expect(log).not.toContain(secret);
+  });
+
+  if (!isSecure) return;
+  it('backs up no password, and nothing that works as a token', async () => {
+    await server.stop();
+    const file = join(scratchFolder(), 'store.backup');
+    expect((await mtcg(['backup', file, ...store.flags])).code).toBe(0);
+    const backup = readFileSync(file, 'utf8');
+    for (const secret of [PASSWORD, NEW_PASSWORD, ADMIN_PASSWORD, ...issued])
+      expect(backup).not.toContain(secret);
+
+    server = await spawnServer([...store.flags, '--tokens', tokens, '--workers', '1']);
+    await ok(client(server.url, owner.token).get('/cards'));
+    const candidates = new Set(backup.match(/[\w-]{32,}/g));
+    expect(candidates).toContain(createHash('sha256').update(owner.token).digest('base64url'));
+    for (const candidate of candidates)
+      expect(await outcome(client(server.url, candidate).get('/cards'))).toBe('401 invalid_token');
+  });
+});
