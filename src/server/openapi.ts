@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { cardSchema, recordSchema, recordSummarySchema } from '../games/record.js';
 import { VERSION } from '../version.js';
 import { ERRORS, type ErrorCode } from './errors.js';
 import { PROBLEM_TYPE } from './problem.js';
@@ -12,6 +13,11 @@ token as \`Authorization: Bearer TOKEN\`. On the docs page, logging in does that
 const problemSchema = z
   .object({ status: z.int(), title: z.string(), code: z.string().describe('Stable.'), detail: z.string() })
   .meta({ id: 'Problem' });
+
+// Generated clients get a type for each name.
+cardSchema.register(z.globalRegistry, { id: 'Card' });
+recordSummarySchema.register(z.globalRegistry, { id: 'BattleSummary' });
+recordSchema.register(z.globalRegistry, { id: 'BattleRecord' });
 
 /** The sections of the docs page, each with the first steps of its paths. The rest go under the last. */
 const SECTIONS = [
@@ -47,7 +53,7 @@ export function openApi(routes: readonly Route[]): object {
 
   /** Named schemas move to `components`. Objects stay open, so that a later release may add fields. */
   function jsonSchema(schema: z.ZodType): JsonSchema {
-    const text = JSON.stringify(z.toJSONSchema(z.object({ schema }), { io: 'input' }));
+    const text = JSON.stringify(z.toJSONSchema(z.object({ schema }), { io: 'input' }), withoutSafeBounds);
     const { $defs, properties } = JSON.parse(text.replaceAll('#/$defs/', '#/components/schemas/'));
     Object.assign(schemas, $defs);
     return properties.schema;
@@ -70,6 +76,11 @@ export function openApi(routes: readonly Route[]): object {
     paths,
     components: { schemas, securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
   };
+}
+
+/** zod bounds every integer by what a double holds, and the docs page would show that as its example. */
+function withoutSafeBounds(_key: string, value: unknown): unknown {
+  return typeof value === 'number' && Math.abs(value) === Number.MAX_SAFE_INTEGER ? undefined : value;
 }
 
 function operation(route: Route, jsonSchema: (schema: z.ZodType) => JsonSchema): object {

@@ -31,6 +31,11 @@ it('names the Link header of the lists that come in pages', () => {
   expect(paged.sort()).toEqual(['/battles', '/score', '/scoreboard', '/tradings', '/transactions']);
 });
 
+it('names its main shapes, and bounds no number that has no limit', () => {
+  expect(Object.keys(document.components.schemas)).toEqual(expect.arrayContaining(['Card', 'BattleRecord']));
+  expect(JSON.stringify(document)).not.toContain(String(Number.MAX_SAFE_INTEGER));
+});
+
 it('types the example client, which then plays a whole game', async () => {
   cpSync(packageFile('examples/client'), cwd, { recursive: true });
   writeFileSync(
