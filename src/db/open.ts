@@ -14,6 +14,9 @@ export type Storage = { databaseUrl: string } | { dataDir: string } | { ephemera
 
 /** Opens the store and migrates it. With `mustExist`, a mistyped place is an error, not a new store. */
 export async function openDatabase(storage: Storage, { mustExist = false } = {}): Promise<Database> {
+  if (mustExist && 'ephemeral' in storage) {
+    throw new UserError('--ephemeral always starts empty. Name a store with --data-dir or --database-url.');
+  }
   if (mustExist && 'dataDir' in storage && !existsSync(clusterPathIn(storage.dataDir))) {
     throw new UserError(`There is no mtcg store in ${resolve(storage.dataDir)}.`);
   }
@@ -33,7 +36,7 @@ export async function openDatabase(storage: Storage, { mustExist = false } = {})
     return db;
   } catch (error) {
     await backend.close();
-    throw explained(error, backend.place);
+    throw explained(error, 'ephemeral' in storage ? 'the embedded store' : backend.place);
   }
 }
 

@@ -21,6 +21,7 @@ it.each([
   ['backup', {}, "missing required argument 'file'"],
   ['reset', {}, 'Add --yes'],
   ['audit', {}, 'There is no mtcg store'],
+  ['backup new --ephemeral', {}, 'always starts empty'],
   ['serve --port 65536', {}, 'a whole number from 0 to 65535'],
   ['serve --workers 0', {}, 'a whole number from 1 to 256'],
   ['serve --max-waiting 1.5', {}, 'a whole number of at least 1'],
