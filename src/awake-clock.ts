@@ -30,3 +30,11 @@ export function afterAwake(delayMs: number, ring: () => void): () => void {
   alarms.add(alarm);
   return () => alarms.delete(alarm);
 }
+
+/** Settles as `work` does, unless `dueMs` comes first. The work itself goes on. */
+export function byDeadline<T>(work: Promise<T>, dueMs: number, lateError: () => Error): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const cancel = afterAwake(dueMs - nowMs, () => reject(lateError()));
+    work.then(resolve, reject).then(cancel);
+  });
+}

@@ -1,8 +1,11 @@
 import PQueue from 'p-queue';
+import { awakeMs } from './awake-clock.js';
 import type { Metrics } from './monitor.js';
 import { Overloaded, Unavailable } from './unavailable.js';
 
 const MAX_WAITING = 20_000;
+/** Without it, a long queue behind a hanging database would time out one batch after another. */
+const LONGEST_WAIT_MS = 5_000;
 
 interface BatchOptions {
   /** Names the work in metrics and errors. */
@@ -15,6 +18,7 @@ interface BatchOptions {
 
 interface Call<Item, Result> {
   item: Item;
+  staleAtMs: number;
   resolve(result: Result): void;
   reject(error: unknown): void;
 }
@@ -34,7 +38,13 @@ export function batched<Item, Result>(
   const queue = new PQueue({ concurrency: lanes });
   const waiting: Call<Item, Result>[] = [];
 
-  async function send(calls: Call<Item, Result>[]): Promise<void> {
+  async function send(queued: Call<Item, Result>[]): Promise<void> {
+    const calls: typeof queued = [];
+    for (const call of queued) {
+      if (call.staleAtMs > awakeMs()) calls.push(call);
+      else call.reject(new Overloaded(`The queue of ${kind} is moving too slowly.`));
+    }
+    if (calls.length === 0) return;
     try {
       metrics?.batch(kind, calls.length);
       const results = await run(calls.map((call) => call.item));
@@ -61,7 +71,8 @@ export function batched<Item, Result>(
 
   return (item) =>
     new Promise((resolve, reject) => {
+      const call = { item, staleAtMs: awakeMs() + LONGEST_WAIT_MS, resolve, reject };
       if (waiting.length >= MAX_WAITING) reject(new Overloaded(`Too many ${kind} are queued.`));
-      else if (waiting.push({ item, resolve, reject }) === 1) schedule();
+      else if (waiting.push(call) === 1) schedule();
     });
 }

@@ -2,7 +2,7 @@ import { DatabaseUnavailable, OutcomeUnknown } from '../unavailable.js';
 import type { Backend, Session, Sql } from './backend.js';
 
 /** A request may queue behind one stuck batch and then be stuck itself, and is still answered within 10 s. */
-export const TIMEOUT_MS = 4_000;
+const TIMEOUT_MS = 4_000;
 
 const SNAPSHOT = 'begin isolation level repeatable read read only';
 const UNHURRIED = `
@@ -22,13 +22,13 @@ export class Database implements Sql {
   }
 
   /** Commits if `work` returns, and rolls back if it throws. */
-  transaction<T>(work: Work<T>, timeoutMs = TIMEOUT_MS): Promise<T> {
-    return this.#between('begin', work, (sql) => committing(sql.script('commit')), timeoutMs);
+  transaction<T>(work: Work<T>): Promise<T> {
+    return this.#between('begin', work, (sql) => committing(sql.script('commit')), TIMEOUT_MS);
   }
 
   /** A transaction of one statement, in one round trip. */
-  commitStatement<T>(statement: (sql: Sql) => Promise<T>, timeoutMs: number): Promise<T> {
-    return this.#connected(timeoutMs, (sql) => committing(statement(sql)));
+  commitStatement<T>(statement: (sql: Sql) => Promise<T>): Promise<T> {
+    return this.#connected(TIMEOUT_MS, (sql) => committing(statement(sql)));
   }
 
   /** Several reads that see the same moment. */

@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { afterAwake, awakeMs } from '../awake-clock.js';
+import { afterAwake, awakeMs, byDeadline } from '../awake-clock.js';
 import { DatabaseUnavailable, Overloaded } from '../unavailable.js';
 import { messageOf, UserError } from '../user-error.js';
 import { type Backend, type Connection, MAX_WAITING_FOR_CONNECTION, SESSION_SETTINGS } from './backend.js';
@@ -7,6 +7,7 @@ import { keepListening } from './listener.js';
 
 const POOL_SIZE = 10;
 const CONNECT_TIMEOUT_MS = 3_000;
+const TOO_SLOW = 'it did not answer in time';
 
 // A frozen or vanished server must not keep its locks from the others.
 const SERVER_SETTINGS = `
@@ -42,9 +43,16 @@ export function openPostgres(url: string): Backend {
         throw new Overloaded('Too many requests are waiting for the database.');
       }
       const dueMs = awakeMs() + timeoutMs;
-      const client = await pool.connect().catch((error: unknown) => {
-        throw new DatabaseUnavailable(messageOf(error));
-      });
+      const connecting = pool.connect();
+      const client = await byDeadline(connecting, dueMs, () => new Error(TOO_SLOW)).catch(
+        (error: unknown) => {
+          connecting.then(
+            (late) => late.release(),
+            () => {},
+          );
+          throw new DatabaseUnavailable(messageOf(error));
+        },
+      );
       return lend(client, dueMs - awakeMs());
     },
     listen(onNotice) {
@@ -72,7 +80,7 @@ function lend(client: pg.PoolClient, timeoutMs: number): Connection {
     loss ??= new DatabaseUnavailable(reason);
     return loss;
   };
-  const cancelTimeout = afterAwake(timeoutMs, () => drop('it did not answer in time'));
+  const cancelTimeout = afterAwake(timeoutMs, () => drop(TOO_SLOW));
 
   async function run(query: pg.QueryConfig): Promise<pg.QueryResult> {
     if (loss) throw loss;

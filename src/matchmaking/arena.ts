@@ -1,12 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { v7 as timeOrderedUuid } from 'uuid';
-import { awakeMs } from '../awake-clock.js';
+import { awakeMs, byDeadline } from '../awake-clock.js';
 import { batched } from '../batch.js';
 import { type Battle, findBattles } from '../db/battles.js';
 import type { Database } from '../db/database.js';
 import type { Game, Pair, PluginStamp } from '../games/game.js';
 import { GAMES } from '../games/index.js';
 import type { Monitor } from '../monitor.js';
+import { Overloaded } from '../unavailable.js';
 import { messageOf } from '../user-error.js';
 import { type BattlePool, PlayFailed } from '../workers/pool.js';
 import { Committer } from './committer.js';
@@ -62,12 +63,8 @@ export class Arena {
     metrics?.paired(game, Math.abs(first.standing.rating - second.standing.rating));
     this.#running++;
     try {
-      const played = await this.#pool.play({
-        game,
-        seats: [first.seat, second.seat],
-        seed,
-        ...wants(formats),
-      });
+      const playing = this.#pool.play({ game, seats: [first.seat, second.seat], seed, ...wants(formats) });
+      const played = await byDeadline(playing, commitBy, () => new Overloaded('No battle thread was free.'));
       const { plugins, checksum, winner } = played;
       const result = {
         id,

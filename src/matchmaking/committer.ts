@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { awakeMs } from '../awake-clock.js';
+import { awakeMs, byDeadline } from '../awake-clock.js';
 import { batched } from '../batch.js';
 import type { Sql } from '../db/backend.js';
 import { type Battle, findBattles } from '../db/battles.js';
-import { type Database, TIMEOUT_MS } from '../db/database.js';
+import type { Database } from '../db/database.js';
 import { type StandingChange, storeBattles } from '../db/results.js';
 import { lockStandings } from '../db/standings.js';
 import { closeTickets, lockOpenTickets, notifyServers } from '../db/tickets.js';
@@ -24,6 +24,12 @@ export interface Commit {
   dueMs: number;
 }
 
+interface Pending extends Commit {
+  /** In a group whose answer has not come yet. */
+  isOut: boolean;
+  failure: Unavailable | undefined;
+}
+
 /** The battle as stored, or nothing if it is void: a ticket was closed first, or a player is gone. */
 type Committed = Battle | undefined;
 
@@ -34,40 +40,54 @@ interface Written {
 
 /** Commits battles in groups, each exactly once, through lost connections and rival servers. */
 export class Committer {
-  readonly commit: (commit: Commit) => Promise<Committed>;
+  readonly #send: (pending: Pending) => Promise<Committed>;
   readonly #db: Database;
   /** What the last group wrote: newer than a ticket's own standing when its player has several open. */
   #lastWritten = new Map<string, StandingChange>();
 
   constructor(db: Database, metrics: Metrics | undefined) {
     this.#db = db;
-    this.commit = batched((commits) => this.#commitAll(commits), {
+    this.#send = batched((group) => this.#commitGroup(group), {
       kind: 'commits',
       maxSize: MAX_BATCH,
       metrics,
     });
   }
 
-  async #commitAll(commits: Commit[]): Promise<Committed[]> {
-    const dueMs = Math.min(...commits.map((commit) => commit.dueMs));
-    const timeoutMs = () => Math.min(TIMEOUT_MS, dueMs - awakeMs());
-    let failure: Unavailable | undefined;
-    while (awakeMs() < dueMs) {
+  /** Settles by the commit's own deadline, whatever becomes of the groups that it is sent in. */
+  commit({ result, ticketIds, dueMs }: Commit): Promise<Committed> {
+    const pending: Pending = { result, ticketIds, dueMs, isOut: false, failure: undefined };
+    return byDeadline(this.#keepTrying(pending), dueMs, () => lateError(pending));
+  }
+
+  async #keepTrying(pending: Pending): Promise<Committed> {
+    while (awakeMs() < pending.dueMs) {
       try {
-        const mayGuess = !failure && commits.every(({ ticketIds }) => !ticketIds);
-        const { battles, changes } =
-          (mayGuess && (await this.#db.commitStatement((sql) => this.#guess(sql, commits), timeoutMs()))) ||
-          (await this.#db.transaction((sql) => lockAndStore(sql, commits), timeoutMs()));
-        this.#lastWritten = changes;
-        return battles;
+        const battle = await this.#send(pending);
+        if (pending.isOut) return battle;
       } catch (error) {
         if (!(error instanceof Unavailable)) throw error;
+        pending.isOut = false;
         // Once one try may have landed, a later one that surely did not cannot rule it out.
-        if (!(failure instanceof OutcomeUnknown)) failure = error;
+        if (!(pending.failure instanceof OutcomeUnknown)) pending.failure = error;
         await sleep(RETRY_PAUSE_MS);
       }
     }
-    throw failure ?? new DatabaseUnavailable('it did not answer in time');
+    throw lateError(pending);
+  }
+
+  async #commitGroup(group: Pending[]): Promise<Committed[]> {
+    // The players of an overdue battle have been told that it does not count.
+    for (const pending of group) pending.isOut = awakeMs() < pending.dueMs;
+    const commits = group.filter(({ isOut }) => isOut);
+    if (commits.length === 0) return [];
+    const mayGuess = commits.every(({ ticketIds, failure }) => !ticketIds && !failure);
+    const { battles, changes } =
+      (mayGuess && (await this.#db.commitStatement((sql) => this.#guess(sql, commits)))) ||
+      (await this.#db.transaction((sql) => lockAndStore(sql, commits)));
+    this.#lastWritten = changes;
+    let next = 0;
+    return group.map(({ isOut }) => (isOut ? battles[next++] : undefined));
   }
 
   /** The usual way, in one round trip: rate from the standings we know, and let the database check them. */
@@ -77,6 +97,11 @@ export class Committer {
       return written && gamesOf(written) > gamesOf(contender.standing) ? written : contender.standing;
     });
   }
+}
+
+function lateError({ isOut, failure }: Pending): Unavailable {
+  const reason = 'it did not answer in time';
+  return isOut ? new OutcomeUnknown(reason) : (failure ?? new DatabaseUnavailable(reason));
 }
 
 async function lockAndStore(sql: Sql, commits: Commit[]): Promise<Written> {
