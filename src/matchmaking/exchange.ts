@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Logger } from 'pino';
 import { v7 as timeOrderedUuid } from 'uuid';
-import { afterAwake, awakeMs } from '../awake-clock.js';
+import { afterAwake, awakeMs, byDeadline } from '../awake-clock.js';
 import type { Database } from '../db/database.js';
 import { boostIndex } from '../db/results.js';
 import * as table from '../db/tickets.js';
@@ -45,6 +45,7 @@ export class Exchange {
   readonly #toInsert = new Set<Offer>();
   readonly #toClose = new Set<string>();
   readonly #toDelete = new Set<string>();
+  readonly #expired = new Map<Offer, Unmatched>();
   #unpaired = new Map<string, table.OpenTicket[]>();
   #view: table.View | undefined;
   #ticker: NodeJS.Timeout | undefined;
@@ -57,7 +58,7 @@ export class Exchange {
     private readonly log: Logger,
     private readonly events: ExchangeEvents,
   ) {
-    this.#battles = new SharedBattles(db, arena);
+    this.#battles = new SharedBattles(db, arena, () => this.#loop.wake());
   }
 
   /** False for a server that is alone with its database, which then shares no ticket. */
@@ -106,6 +107,16 @@ export class Exchange {
     return true;
   }
 
+  /** For a ticket whose wait is over: its opponent may be in the table, where no look has shown it yet. */
+  offerForOneLook(ticket: Ticket, reason: Unmatched): boolean {
+    if (this.isActive && !this.#byTicket.has(ticket)) this.offer(ticket);
+    const offer = this.#byTicket.get(ticket);
+    if (!offer) return false;
+    this.#expired.set(offer, reason);
+    this.#loop.wake();
+    return true;
+  }
+
   /** Another server may be committing the ticket's battle, so only the table can say how it ends. */
   withdraw(ticket: Ticket, reason: Unmatched): void {
     const offer = this.#byTicket.get(ticket);
@@ -133,6 +144,7 @@ export class Exchange {
 
   /** Writes before it looks, so that of two servers that offer at the same moment one sees the other. */
   async #turn(): Promise<void> {
+    const expired = [...this.#expired];
     if (this.#leaseIsDue || this.#toInsert.size + this.#toClose.size > 0) await this.#write();
     this.#battles.forgetFinished();
     const view = await table.look(this.db, this.#serverId);
@@ -142,6 +154,8 @@ export class Exchange {
     for (const { id, battleId } of view.closed) this.#settle(id, battleId);
     const { pairs, unpaired } = pairOpenTickets(view.open);
     this.#unpaired = unpaired;
+    const paired = new Set(pairs.flat().map(({ id }) => id));
+    for (const [{ id, ticket }, reason] of expired) if (!paired.has(id)) this.withdraw(ticket, reason);
     this.events.looked();
     await this.#battles.playOwnShare(pairs);
   }
@@ -175,11 +189,12 @@ export class Exchange {
     const { ticket } = offer;
     this.#forget(offer);
     this.events.closed(ticket);
-    this.arena
+    const reading = this.arena
       .find(battleId)
       .then<Ending>((battle) =>
         battle ? this.arena.replay(battle, ticket.request.format) : 'store_replaced',
-      )
+      );
+    byDeadline(reading, ticket.request.dueMs, () => new Error('overdue'))
       .catch(() => new OutcomeUnknown(`battle ${battleId} was committed, but could not be read back`))
       .then((ending) => this.events.ended(ticket, ending));
   }
@@ -201,6 +216,7 @@ export class Exchange {
     this.#byId.delete(offer.id);
     this.#byTicket.delete(offer.ticket);
     this.#toInsert.delete(offer);
+    this.#expired.delete(offer);
     this.#counts.add(`${offer.ticket.player} ${offer.ticket.lane}`, -1);
     offer.withdrawal?.cancelDeadline();
   }

@@ -11,8 +11,8 @@ import { type BattleRequest, type Ending, laneOf, type Ticket, type Unmatched } 
 const MAX_RUNNING_BATTLES = 10_000;
 /** How long a ticket stays alone before other servers get to see it. */
 const ALONE_MS = 5;
-/** The least time that a ticket gets to meet a player who is known to wait on another server. */
-const CROSSING_MS = 500;
+/** How long past its wait a ticket stays for a battle that another server is about to commit. */
+const CROSSING_MS = 2_000;
 
 /** Parks battle requests, and ends each once: with a battle, or without one and with the reason. */
 export class Matchmaker {
@@ -104,12 +104,11 @@ export class Matchmaker {
     this.#waiting.add(ticket);
     this.#waitingByLane.add(ticket.lane, 1);
     if (ticket.request.opponent !== null) this.#challenges.add(ticket);
-    const crossing = this.#exchange?.offerIfAwaited(ticket);
-    if (!crossing) this.#queue.join(ticket);
+    if (!this.#exchange?.offerIfAwaited(ticket)) this.#queue.join(ticket);
     if (!this.#waiting.has(ticket)) return;
-    if (waitMs === 0 && !crossing) return void this.#expire(ticket);
+    if (waitMs === 0) return void this.#expire(ticket);
 
-    ticket.timer = setTimeout(this.#expire, crossing ? Math.max(waitMs, CROSSING_MS) : waitMs, ticket);
+    ticket.timer = setTimeout(this.#expire, waitMs, ticket);
     this.#monitor.log.info({ player: ticket.request.seat.Username, game: ticket.request.game }, 'parked');
     if (this.#exchange?.isActive) this.#offerSoon();
   }
@@ -117,7 +116,10 @@ export class Matchmaker {
   readonly #expire = (ticket: Ticket): void => {
     if (this.#queue.pairNow(ticket, performance.now())) return;
     const ownOnly = ticket.hadOwnCompany || this.#hasOwnCompany(ticket.lane, ticket.player, 1);
-    this.withdraw(ticket, ownOnly ? 'own_requests_only' : 'no_opponent');
+    const reason = ownOnly ? 'own_requests_only' : 'no_opponent';
+    if (!this.#exchange?.offerForOneLook(ticket, reason)) return void this.withdraw(ticket, reason);
+    this.#queue.leave(ticket);
+    ticket.timer = setTimeout(() => this.withdraw(ticket, reason), CROSSING_MS);
   };
 
   #hasOwnCompany(lane: string, player: number, besides = 0): boolean {

@@ -17,12 +17,15 @@ import type { Arena } from './arena.js';
 export class SharedBattles {
   readonly #db: Database;
   readonly #arena: Arena;
+  readonly #onVoid: () => void;
   readonly #playing = new Set<string>();
   #finished: string[] = [];
 
-  constructor(db: Database, arena: Arena) {
+  /** @param onVoid One ticket of a void battle may still be open, and need another opponent. */
+  constructor(db: Database, arena: Arena, onVoid: () => void) {
     this.#db = db;
     this.#arena = arena;
+    this.#onVoid = onVoid;
   }
 
   /** Call it before a look, not after: an older view still shows a finished battle's tickets as open. */
@@ -52,7 +55,8 @@ export class SharedBattles {
     const ticketIds = [contenders[0].id, contenders[1].id] as const;
     for (const id of ticketIds) this.#playing.add(id);
     try {
-      await this.#arena.fight({ contenders, formats: [], dueMs: Number.POSITIVE_INFINITY, ticketIds });
+      const match = { contenders, formats: [], dueMs: Number.POSITIVE_INFINITY, ticketIds };
+      if (!(await this.#arena.fight(match))) this.#onVoid();
     } catch (error) {
       // After any other fault the tickets stay open, and a later look tries them again.
       if (error instanceof PlayFailed) await this.#closeWithoutBattle(ticketIds).catch(() => {});
