@@ -18,7 +18,6 @@ const MAX_WAITING_ODDS = 128;
 const THREAD_HEAP_MB = 256;
 
 type Odds = ReturnType<typeof exactOdds>;
-type QueuedJob = { job: BattleJob; queuedAtMs: number };
 
 /** The engine threw, ran too long or took its thread down. */
 export class PlayFailed extends Error {}
@@ -28,11 +27,12 @@ export class BattlePool {
   #catalogue: Catalogue = [];
   #pluginSpecies = new Set<string>();
   readonly #threads: Piscina;
-  /** One slot a thread, so that a task's time limit never counts its wait for one. */
+  /** One slot a ready thread, so that a task's time limit never counts its wait for one. */
   readonly #slots: PQueue;
+  #ready: { destroyed: boolean }[] = [];
   readonly #odds = new PQueue({ concurrency: 1 });
-  readonly #playBuiltIn: (queued: QueuedJob) => Promise<PlayedBattle | Failure>;
-  readonly #playWithPlugins: (queued: QueuedJob) => Promise<PlayedBattle | Failure>;
+  readonly #playBuiltIn: (job: BattleJob) => Promise<PlayedBattle | Failure>;
+  readonly #playWithPlugins: (job: BattleJob) => Promise<PlayedBattle | Failure>;
 
   static async start(size: number, plugins: readonly string[], monitor: Monitor): Promise<BattlePool> {
     const pool = new BattlePool(size, plugins, monitor);
@@ -61,8 +61,10 @@ export class BattlePool {
       log.error({ reason: messageOf(error) }, 'an idle battle thread died'),
     );
     this.#slots = new PQueue({ concurrency: size });
+    this.#threads.on('workerCreate', (thread) => this.#noteReady([...this.#ready, thread]));
+    this.#threads.on('workerDestroy', () => this.#noteReady(this.#ready));
     const inBatches = (runsPlugins: boolean, lanes: number) =>
-      batched((queued: QueuedJob[]) => this.#playAll(queued, runsPlugins), {
+      batched((jobs: BattleJob[]) => this.#playAll({ jobs, runsPlugins }), {
         kind: 'battles',
         maxSize: MAX_BATCH,
         lanes,
@@ -90,14 +92,15 @@ export class BattlePool {
       this.#pluginSpecies.size > 0 &&
       job.seats.some(({ Deck }) => Deck.some((card) => this.#pluginSpecies.has(card.Species)));
     const play = runsPlugins ? this.#playWithPlugins : this.#playBuiltIn;
-    return play({ job, queuedAtMs: awakeMs() }).then(succeeded, failed);
+    return play(job).then(succeeded, failed);
   }
 
   async odds(decks: OddsTask): Promise<Odds> {
     if (this.#odds.size >= MAX_WAITING_ODDS) throw new Overloaded('Too many requests for odds are queued.');
     const queuedAtMs = awakeMs();
     const run = async () => {
-      if (waitedTooLong(queuedAtMs)) throw new Overloaded('The odds waited too long for a thread.');
+      if (awakeMs() - queuedAtMs > LONGEST_QUEUEING_MS)
+        throw new Overloaded('The odds waited too long for a thread.');
       return this.#run<Odds | Failure>('odds', decks, TASK_LIMIT_MS);
     };
     return this.#odds.add(run).then(succeeded, failed);
@@ -107,12 +110,12 @@ export class BattlePool {
     return this.#threads.destroy();
   }
 
-  async #playAll(queued: QueuedJob[], runsPlugins: boolean): Promise<(PlayedBattle | Failure)[]> {
-    // Not an `Overloaded`: the batch is then tried one by one, and its younger battles still play.
-    if (queued.some(({ queuedAtMs }) => waitedTooLong(queuedAtMs))) {
-      throw new PlayFailed('it waited too long for a thread');
-    }
-    const task: BattlesTask = { jobs: queued.map(({ job }) => job), runsPlugins };
+  #noteReady(threads: { destroyed: boolean }[]): void {
+    this.#ready = threads.filter(({ destroyed }) => !destroyed);
+    this.#slots.concurrency = Math.max(1, this.#ready.length);
+  }
+
+  #playAll(task: BattlesTask): Promise<(PlayedBattle | Failure)[]> {
     return this.#run('default', task, TASK_LIMIT_MS);
   }
 
@@ -120,7 +123,7 @@ export class BattlePool {
     return this.#slots.add(async () => {
       // Aborting a running task ends its thread, and piscina starts another.
       const overrun = new AbortController();
-      const cancel = afterAwake(limitMs, () => overrun.abort());
+      const cancel = afterAwake(this.#ready.length > 0 ? limitMs : START_LIMIT_MS, () => overrun.abort());
       try {
         return await this.#threads.run(task, { name, signal: overrun.signal });
       } catch (error) {
@@ -130,10 +133,6 @@ export class BattlePool {
       }
     });
   }
-}
-
-function waitedTooLong(queuedAtMs: number): boolean {
-  return awakeMs() - queuedAtMs > LONGEST_QUEUEING_MS;
 }
 
 function succeeded<T extends object>(result: T | Failure): T {

@@ -9,12 +9,9 @@ import type { BattleJob, BattlesTask, Failure, OddsTask, PlayedBattle } from './
 
 const PLUGIN_BATTLE_LIMIT_MS = 250;
 
-let loading: Promise<Bestiary> | undefined;
-
-function load(): Promise<Bestiary> {
-  loading ??= loadBestiary(workerData.plugins);
-  return loading;
-}
+const loading = loadBestiary(workerData.plugins);
+// A new thread gets no task until this is done. A failure is reported by the first task.
+await loading.catch(() => {});
 
 const callWork = new Script('work()');
 const context = createContext({});
@@ -51,17 +48,17 @@ export default async function battles({
   jobs,
   runsPlugins,
 }: BattlesTask): Promise<(PlayedBattle | Failure)[]> {
-  const bestiary = await load();
+  const bestiary = await loading;
   return jobs.map((job) =>
     attempt(() => (runsPlugins ? timeLimited(() => play(job, bestiary)) : play(job, bestiary))),
   );
 }
 
 export async function odds(decks: OddsTask) {
-  const bestiary = await load();
+  const bestiary = await loading;
   return attempt(() => exactOdds(decks, bestiary));
 }
 
 export async function catalogue() {
-  return (await load()).catalogue;
+  return (await loading).catalogue;
 }
