@@ -1,8 +1,12 @@
-import { destination, type Logger, pino } from 'pino';
+import { type DestinationStream, type Logger, pino } from 'pino';
 import type { Settings } from './settings.js';
 
 /** Lines past this are dropped: a log reader that has stalled must not take the server's memory. */
 const MAX_BUFFER_BYTES = 16 * 1024 * 1024;
+const FLUSH_BYTES = 8_192;
+const FLUSH_MS = 100;
+
+let output: DestinationStream | undefined;
 
 /** Pretty on a terminal, and JSON lines anywhere else. */
 export async function createLogger(level: Settings['logLevel']): Promise<Logger> {
@@ -14,13 +18,25 @@ export async function createLogger(level: Settings['logLevel']): Promise<Logger>
       pretty({ singleLine: true, sync: true, translateTime: 'SYS:HH:MM:ss.l' }),
     );
   }
-  const stream = destination({
-    sync: false,
-    minLength: 8_192,
-    periodicFlush: 100,
-    maxLength: MAX_BUFFER_BYTES,
-  });
+  output ??= bufferedOutput();
+  return pino({ level }, output);
+}
+
+/** Not pino's own destination, which holds up the exit for as long as its last lines cannot be written. */
+function bufferedOutput(): DestinationStream {
+  let lines = '';
+  function flush(): void {
+    if (lines !== '' && process.stdout.writableLength < MAX_BUFFER_BYTES) process.stdout.write(lines);
+    lines = '';
+  }
+  setInterval(flush, FLUSH_MS).unref();
+  process.on('exit', flush);
   // A full disk loses log lines, not the server.
-  stream.on('error', () => {});
-  return pino({ level }, stream);
+  process.stdout.on('error', () => {});
+  return {
+    write(line) {
+      lines += line;
+      if (lines.length >= FLUSH_BYTES) flush();
+    },
+  };
 }
