@@ -1,0 +1,80 @@
+import { expect, it } from 'vitest';
+import { ok, outcomeOf, playerWithDeck, via } from '../support/client.js';
+import { GREMLINS, gremlinPlugin } from '../support/plugins.js';
+import { enrol, expectBattle, expectStats, inTime, rig, times } from '../support/rig.js';
+import { onPostgres } from '../support/stores.js';
+
+const HARMLESS = GREMLINS.map(() => 'Gremlin:1');
+/** Only the strong gremlins misbehave, so that harmless ones can share their batch. */
+const misbehaving = (act, options = {}) => gremlinPlugin(`if (this.damage > 1) { ${act} }`, options);
+const MISCHIEF = {
+  throws: "throw new Error('mischief')",
+  loops: 'for (;;);',
+  'ends its thread': 'process.exit(1)',
+};
+
+async function friends(admin, cards = undefined) {
+  const pair = [await playerWithDeck(admin, cards), await playerWithDeck(admin)];
+  for (const [one, other] of [pair, pair.toReversed()]) await ok(one.put(`/friends/${other.name}`));
+  const fight = () => times(2, (side) => pair[side].post(`/battles?opponent=${pair[1 - side].name}`));
+  return { pair, fight };
+}
+
+const outcomesOf = async (fighting) => (await fighting).flat().map(outcomeOf);
+
+onPostgres('a thread dies or loops mid-battle', () => {
+  it.for(Object.keys(MISCHIEF))(
+    'a plugin %s: both get a prompt 503, nothing counts, other battles go on',
+    async (mischief, test) => {
+      const { serve } = await rig(test);
+      const { url } = await serve({ workers: 2, plugins: [misbehaving(MISCHIEF[mischief])] });
+      const [admin] = await enrol(url, 0);
+      const [culprits, neighbours, builtIn] = [
+        await friends(admin, GREMLINS),
+        await friends(admin, HARMLESS),
+        await friends(admin),
+      ];
+      for (let round = 0; round < 2; round++) {
+        const [failed, ...others] = await Promise.all([
+          inTime(outcomesOf(culprits.fight())),
+          outcomesOf(times(5, neighbours.fight)),
+          outcomesOf(times(5, builtIn.fight)),
+        ]);
+        expect(failed).toEqual(Array(2).fill('503 play_failed'));
+        expect(others.flat()).toEqual(Array(20).fill('200'));
+      }
+      for (const player of culprits.pair) await expectStats(player, 0);
+      await expectStats(neighbours.pair[0], 10);
+    },
+  );
+
+  it.concurrent('the time that a new thread takes to load does not count against a battle', async (test) => {
+    const { serve } = await rig(test);
+    const atLoad = 'await new Promise((loaded) => setTimeout(loaded, 2500));';
+    const { url } = await serve({ plugins: [misbehaving('process.exit(1)', { atLoad })] });
+    const [admin, red, blue] = await enrol(url, 2);
+    const culprits = await friends(admin, GREMLINS);
+    expect(await outcomesOf(culprits.fight())).toEqual(Array(2).fill('503 play_failed'));
+    await expectBattle(red, blue);
+  });
+
+  it.concurrent('players on two servers both get the 503', async (test) => {
+    const { serve, count } = await rig(test);
+    const plugins = [misbehaving(MISCHIEF.throws)];
+    const [one, other] = await times(2, () => serve({ plugins }));
+    const [admin, rival] = await enrol(one.url, 1);
+    const culprit = via(other.url, await playerWithDeck(admin, GREMLINS));
+    const answers = inTime(Promise.all([culprit.post('/battles'), rival.post('/battles')]));
+    expect(await outcomesOf(answers)).toEqual(Array(2).fill('503 play_failed'));
+    expect(await count('battles')).toBe(0);
+  });
+
+  it.concurrent('odds with a looping plugin get a 503, and the next odds are served', async (test) => {
+    const { serve } = await rig(test);
+    const [admin] = await enrol((await serve({ plugins: [misbehaving(MISCHIEF.loops)] })).url, 0);
+    const odds = (Damage) =>
+      admin.post('/odds', { Decks: Array(2).fill(Array(4).fill({ Name: 'Gremlin', Damage })) });
+    expect(outcomeOf(await inTime(odds(30)))).toBe('503 play_failed');
+    await ok(odds(1));
+  });
+});
