@@ -1,0 +1,77 @@
+import type { Server } from './cluster.js';
+
+const PROMISED_MS = 10_000;
+const GIVE_UP_MS = 30_000;
+
+export const KINDS = ['mtcg', 'war', 'challenge', 'package', 'topup', 'sale', 'swap'] as const;
+
+export interface Call {
+  player: string;
+  method: string;
+  path: string;
+  body?: unknown;
+  idempotencyKey?: string;
+  waitMs?: number;
+}
+
+export interface Answer {
+  /** `unknown` is a lost connection or `outcome_unknown`: either fate is allowed. */
+  told: 'done' | 'refused' | 'unknown';
+  status?: number;
+  text?: string;
+  battleId?: string;
+  sentAtMs: number;
+  endedAtMs: number;
+}
+
+export interface Entry extends Answer {
+  kind: (typeof KINDS)[number];
+  /** What the stored row will be known by. */
+  key: string;
+}
+
+/** Makes the calls, and remembers what each client was told. */
+export class Journal {
+  readonly entries: Entry[] = [];
+  readonly breaches: string[] = [];
+  longestOverrunMs = 0;
+
+  async send(server: Server, call: Call): Promise<Answer> {
+    const { isRunning, interruptions } = server;
+    const sentAtMs = Date.now();
+    const answer = await ask(server.process.url, call).catch(() => ({ told: 'unknown' as const, status: 0 }));
+    const endedAtMs = Date.now();
+    const what = `${call.method} ${call.path}`;
+    if (answer.status === 500) this.breaches.push(`${what} got a 500`);
+    if (isRunning && server.interruptions === interruptions) {
+      const overrunMs = endedAtMs - sentAtMs - (call.waitMs ?? 0);
+      this.longestOverrunMs = Math.max(this.longestOverrunMs, overrunMs);
+      if (overrunMs > PROMISED_MS) this.breaches.push(`${what} outlasted its wait by ${overrunMs} ms`);
+      if (answer.status === 0) this.breaches.push(`${what} got no answer from a running server`);
+    }
+    return { ...answer, sentAtMs, endedAtMs };
+  }
+
+  summary() {
+    const rows = Object.fromEntries(KINDS.map((kind) => [kind, { done: 0, refused: 0, unknown: 0 }]));
+    for (const { kind, told } of this.entries) rows[kind][told]++;
+    return rows;
+  }
+}
+
+export async function ask(url: string, { player, method, path, body, idempotencyKey }: Call) {
+  const response = await fetch(url + path, {
+    method,
+    headers: {
+      Authorization: `Bearer ${player}-mtcgToken`,
+      ...(idempotencyKey && { 'Idempotency-Key': idempotencyKey }),
+    },
+    body: JSON.stringify(body),
+    signal: AbortSignal.timeout(GIVE_UP_MS),
+  });
+  const text = await response.text();
+  const battleId = response.headers.get('content-location')?.split('/').at(-1);
+  const isOpen = !response.ok && JSON.parse(text).code === 'outcome_unknown';
+  const told: Answer['told'] = response.ok ? 'done' : isOpen ? 'unknown' : 'refused';
+  return { told, status: response.status, text: battleId ? '' : text, battleId };
+}

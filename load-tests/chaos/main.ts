@@ -1,0 +1,49 @@
+import { randomInt } from 'node:crypto';
+import { Command, InvalidArgumentError } from 'commander';
+import { breachesOf } from './breaches.js';
+import { Cluster } from './cluster.js';
+import { injectFaults } from './faults.js';
+import { Journal } from './journal.js';
+import { enrol, startLoad } from './load.js';
+
+function wholeNumber(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(text);
+}
+
+const { seed, faults, maxSeconds, asyncCommit } = new Command('chaos')
+  .description(
+    'Break three servers and their PostgreSQL under load, then compare the answers with the store.',
+  )
+  .option('--seed <number>', 'repeats the faults, though not their exact timing', wholeNumber, randomInt(1e9))
+  .option('--faults <count>', 'how many faults to inject', wholeNumber, 120)
+  .option('--max-seconds <seconds>', 'inject no more faults after this long', wholeNumber, 300)
+  .option('--async-commit', 'let PostgreSQL answer before it writes, to see this check fail')
+  .parse()
+  .opts();
+
+console.log(`Seed ${seed}: up to ${faults} faults in up to ${maxSeconds} s`);
+const cluster = await Cluster.start(
+  asyncCommit ? { synchronous_commit: 'off', wal_writer_delay: '10s' } : {},
+);
+for (const signal of ['SIGINT', 'SIGTERM']) {
+  process.once(signal, () => cluster.remove().then(() => process.exit(1)));
+}
+try {
+  const startedMs = Date.now();
+  const journal = new Journal();
+  const stopLoad = startLoad(cluster, journal, await enrol(cluster), seed);
+  const injected = await injectFaults(cluster, seed, faults, maxSeconds).finally(stopLoad);
+  const breaches = await breachesOf(cluster, journal);
+
+  console.table(injected);
+  console.table(journal.summary());
+  console.log(`The longest overrun of a request's wait was ${journal.longestOverrunMs} ms.`);
+  for (const breach of breaches.slice(0, 20)) console.log(`BREACH  ${breach}`);
+  const total = Object.values(injected).reduce((sum, { faults }) => sum + faults, 0);
+  const seconds = Math.round((Date.now() - startedMs) / 1000);
+  console.log(`Seed ${seed}: ${total} faults in ${seconds} s, ${breaches.length} breaches`);
+  process.exitCode = breaches.length === 0 ? 0 : 1;
+} finally {
+  await cluster.remove();
+}
