@@ -1,4 +1,4 @@
-import { afterEach, expect, it } from 'vitest';
+import { afterEach, beforeEach, expect, it } from 'vitest';
 import { audit } from '../../src/db/audit.js';
 import { openDatabase } from '../../src/db/open.js';
 import {
@@ -39,6 +39,12 @@ onPostgres('races', () => {
   const openDeal = async (player, terms) => `/tradings/${(await ok(offer(player, terms))).Id}`;
   const deckWithSpare = (player) => player.put('/deck', idsOf([...player.deck.slice(1), player.spare]));
 
+  // Packages that one test leaves would be sold in the next.
+  beforeEach(async () => {
+    await ok(site.admin.post('/transactions/coins', { Username: 'admin', Amount: 50 }));
+    await several((await ok(site.admin.get('/shop'))).Packages, () => ok(buy(site.admin)));
+  });
+
   afterEach(async () => {
     const db = await openDatabase(site.store.storage);
     const findings = await db.maintenance('read', audit).finally(() => db.backend.close());
@@ -52,7 +58,6 @@ onPostgres('races', () => {
     expect(tally(answers)).toEqual({ 201: 4, '403 not_enough_coins': 46 });
     expect(await ok(buyer.get('/cards'))).toMatchObject(stocked.slice(0, 4).flat());
     expect(await coinsOf(buyer)).toBe(0);
-    await several(2, () => ok(buy(site.admin)));
   });
 
   it('sells no package twice', async () => {
@@ -71,7 +76,6 @@ onPostgres('races', () => {
       Array(20).fill({ status: 201, body: oldest }),
     );
     expect([await coinsOf(buyer), (await ok(buyer.get('/shop'))).Packages]).toEqual([15, 1]);
-    await ok(buy(buyer));
   });
 
   it('tells each top-up its own balance', async () => {
@@ -166,7 +170,6 @@ onPostgres('races', () => {
       [cards, cards.toReversed()].map((body) => () => site.admin.post('/packages', body)),
     );
     expect(tally(answers)).toEqual({ 201: 1, '409 card_exists': 1 });
-    await ok(buy(site.admin));
   });
 
   it('leaves no login alive that raced a change of its password', async () => {
