@@ -57,10 +57,13 @@ export async function openEmbedded(dataDir: string | undefined): Promise<Backend
     });
   }
 
-  await call({ script: 'select' }).catch(async (error: unknown) => {
-    await stop();
-    throw error;
-  });
+  // In turn, like any call: a slow start lasts until the first chore, and answers carry no name.
+  await turns
+    .add(() => call({ script: 'select' }))
+    .catch(async (error: unknown) => {
+      await stop();
+      throw error;
+    });
   return {
     place: folder ? `the folder ${folder.path}` : 'memory, until the server stops',
     connect,
