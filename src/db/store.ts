@@ -50,9 +50,20 @@ export async function startEpoch(sql: Session): Promise<void> {
   await sql.script(`update store set epoch = gen_random_uuid(); notify ${NOTICE_CHANNEL}`);
 }
 
+/** Running servers reach the tables in many orders, so this may lose a deadlock. It then starts over. */
+async function lockTables(sql: Session, tables: string): Promise<void> {
+  await sql.script(`do $$ begin
+    for attempt in 1..20 loop
+      begin lock table ${tables}; return; exception when deadlock_detected then null; end;
+    end loop;
+  end $$`);
+}
+
 /** Ids go on counting, so that nothing a running server still holds can name a new row. */
 export async function emptyStore(sql: Session): Promise<void> {
-  await sql.script(`truncate tickets, attempts, ${DATA_TABLES.join(', ')}; update store set secure = false`);
+  const tables = `tickets, attempts, ${DATA_TABLES.join(', ')}`;
+  await lockTables(sql, tables);
+  await sql.script(`truncate ${tables}; update store set secure = false`);
   await startEpoch(sql);
 }
 

@@ -2,11 +2,18 @@ import pg from 'pg';
 import { expect, it } from 'vitest';
 import { outcomeOf, stock, via } from '../support/client.js';
 import { STEPS } from '../support/proxy.js';
-import { battleIdOf, enrol, expectBattle, expectStats, inTime, rig } from '../support/rig.js';
+import {
+  BLOCKED_SESSIONS,
+  battleIdOf,
+  enrol,
+  expectBattle,
+  expectStats,
+  inTime,
+  rig,
+} from '../support/rig.js';
 import { onPostgres } from '../support/stores.js';
 
 const { storeBattles, commit } = STEPS;
-const BLOCKED = `pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'`;
 
 async function behindProxy(test, players = 2) {
   const site = await rig(test);
@@ -35,9 +42,9 @@ onPostgres('cutting the connection: all or nothing, and once', () => {
     await blocker.connect();
     await blocker.query('begin; select from mtcg.standings for update');
     const battling = expectBattle(red, blue);
-    await untilCount(BLOCKED, 1);
+    await untilCount(BLOCKED_SESSIONS, 1);
     through.cutAll();
-    await untilCount(BLOCKED, 2);
+    await untilCount(BLOCKED_SESSIONS, 2);
     await blocker.end();
     await battling;
     await expectCounted(3);

@@ -9,6 +9,8 @@ import { newStore } from './stores.js';
 /** What the server promises: an answer within this long of a request's wait, and an end as long after SIGTERM. */
 export const PROMISED_MS = 10_000;
 
+export const BLOCKED_SESSIONS = `pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'`;
+
 /** A store of one test's own, with whatever the test starts on it. All of it ends with the test. */
 export async function rig({ onTestFinished }, backend = 'postgres') {
   const store = await newStore(backend);
