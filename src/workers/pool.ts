@@ -36,13 +36,15 @@ export class BattlePool {
 
   static async start(size: number, plugins: readonly string[], monitor: Monitor): Promise<BattlePool> {
     const pool = new BattlePool(size, plugins, monitor);
+    const load = () =>
+      pool.#run<Catalogue | Failure>('catalogue', null, START_LIMIT_MS).catch((error: unknown) => ({
+        error: `Cannot load ${plugins.join(', ') || 'the battle threads'}: ${messageOf(error)}`,
+      }));
     try {
-      const load = () => pool.#run<Catalogue>('catalogue', null, START_LIMIT_MS);
-      [pool.#catalogue = []] = await Promise.all(Array.from({ length: size }, load));
+      [pool.#catalogue = []] = await Promise.all(Array.from({ length: size }, () => load().then(succeeded)));
     } catch (error) {
       await pool.close();
-      const stuck = error instanceof PlayFailed && plugins.length > 0;
-      throw new UserError(`${stuck ? `Cannot load ${plugins.join(', ')}: ` : ''}${messageOf(error)}`);
+      throw new UserError(messageOf(error));
     }
     pool.#pluginSpecies = new Set(pool.#catalogue.filter((info) => info.Plugin).map((info) => info.Species));
     return pool;

@@ -59,6 +59,9 @@ export async function odds(decks: OddsTask) {
   return attempt(() => exactOdds(decks, bestiary));
 }
 
-export async function catalogue() {
-  return (await loading).catalogue;
+export function catalogue() {
+  return loading.then(
+    (bestiary) => bestiary.catalogue,
+    (error: unknown): Failure => ({ error: messageOf(error) }),
+  );
 }
