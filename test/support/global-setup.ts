@@ -8,10 +8,9 @@ export default async function setup({ provide }) {
   const scratch = mkdtempSync(join(tmpdir(), 'mtcg-test-'));
   // The embedded store takes seconds to make and a moment to copy.
   const template = join(scratch, 'template');
-  const preparing = openDatabase({ dataDir: template }).then((db) => db.backend.close());
+  await (await openDatabase({ dataDir: template })).backend.close();
   // No test cuts this one's power, so it need not wait for the disk.
   const postgres = findPostgres() && (await startPostgres({ fsync: 'off', max_connections: 300 }));
-  await preparing;
   provide('scratch', scratch);
   provide('template', template);
   provide('postgresUrl', postgres?.url ?? '');

@@ -9,7 +9,7 @@ export type Role = 'attacker' | 'defender';
  * @example
  * { code: 'goblin_afraid', text: 'Goblins fear Dragons', factor: 0 }
  */
-export type Effect = { code: string; text: string } & ({ factor: number } | { loses: true });
+export type Effect = { code: string; text: string } & ({ factor: number } | { loses: boolean });
 
 /**
  * A card in battle. A species is a subclass that overrides `ownEffect`, `foeEffect` or both.
