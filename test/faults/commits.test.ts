@@ -100,12 +100,14 @@ onPostgres('cutting the connection: all or nothing, and once', () => {
       as $$ begin raise disk_full; end $$`);
     await sql('create trigger refuse before insert on battles execute function refuse()');
     const holding = through.holdAt(storeBattles);
-    const older = Promise.all([red, blue].map((player) => player.post('/battles')));
-    // Left unanswered, the first try takes half of the older battle's time.
+    const ask = () => Promise.all([red, blue].map((player) => player.post('/battles')));
+    const first = ask();
+    // Left unanswered, the first try takes half of the time that the two older battles have.
     await holding;
+    const second = ask();
     (await through.holdAt(storeBattles)).pass();
     const younger = expectBattle(...others);
-    expect((await older).map(({ status }) => status)).toEqual([503, 503]);
+    expect([...(await first), ...(await second)].map(({ status }) => status)).toEqual(Array(4).fill(503));
     await sql('drop trigger refuse on battles');
     await younger;
     expect(await count('battles')).toBe(1);
