@@ -5,7 +5,12 @@
 const TICK_MS = 50;
 const LONGEST_STEP_MS = 500;
 
-const alarms = new Set<{ atMs: number; ring: () => void }>();
+interface Alarm {
+  atMs: number;
+  ring: (() => void) | undefined;
+}
+
+const alarms = new Set<Alarm>();
 let nowMs = 0;
 let lastTickMs = performance.now();
 
@@ -16,7 +21,7 @@ setInterval(() => {
   for (const alarm of alarms) {
     if (alarm.atMs > nowMs) continue;
     alarms.delete(alarm);
-    alarm.ring();
+    alarm.ring?.();
   }
 }, TICK_MS).unref();
 
@@ -26,9 +31,13 @@ export function awakeMs(): number {
 
 /** Calls `ring` once the process has been awake for `delayMs`. Returns a function that cancels it. */
 export function afterAwake(delayMs: number, ring: () => void): () => void {
-  const alarm = { atMs: nowMs + delayMs, ring };
+  const alarm: Alarm = { atMs: nowMs + delayMs, ring };
   alarms.add(alarm);
-  return () => alarms.delete(alarm);
+  return () => {
+    alarms.delete(alarm);
+    // A set's outgrown tables keep their entries until a full collection, and with them whole battle logs.
+    alarm.ring = undefined;
+  };
 }
 
 /** Settles as `work` does, unless `dueMs` comes first. The work itself goes on. */

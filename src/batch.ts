@@ -1,4 +1,3 @@
-import PQueue from 'p-queue';
 import { awakeMs } from './awake-clock.js';
 import type { Metrics } from './monitor.js';
 import { Overloaded, Unavailable } from './unavailable.js';
@@ -13,6 +12,8 @@ interface BatchOptions {
   maxSize: number;
   /** How many batches may be out at once. */
   lanes?: number;
+  /** Delays an idle lane's start. By default it waits for the items that the same event brings. */
+  gather?: (start: () => void) => void;
   metrics: Metrics | undefined;
 }
 
@@ -33,10 +34,10 @@ interface Call<Item, Result> {
  */
 export function batched<Item, Result>(
   run: (items: Item[]) => Promise<readonly Result[]>,
-  { kind, maxSize, lanes = 1, metrics }: BatchOptions,
+  { kind, maxSize, lanes = 1, gather = process.nextTick, metrics }: BatchOptions,
 ): (item: Item) => Promise<Result> {
-  const queue = new PQueue({ concurrency: lanes });
   const waiting: Call<Item, Result>[] = [];
+  let busyLanes = 0;
 
   async function send(queued: Call<Item, Result>[]): Promise<void> {
     const calls: typeof queued = [];
@@ -50,29 +51,31 @@ export function batched<Item, Result>(
       const results = await run(calls.map((call) => call.item));
       for (const [index, call] of calls.entries()) call.resolve(results[index] as Result);
     } catch (error) {
-      const blameless = calls.length > 1 && !(error instanceof Unavailable);
+      const hasCulprit = calls.length > 1 && !(error instanceof Unavailable);
       for (const call of calls) {
-        if (blameless) void queue.add(() => send([call]));
+        if (hasCulprit) await send([call]);
         else call.reject(error);
       }
     }
   }
 
-  function sendNext(): Promise<void> {
-    const calls = waiting.splice(0, maxSize);
-    if (waiting.length > 0) schedule();
-    return send(calls);
-  }
-
-  function schedule(): void {
-    // After this turn of the event loop, so that requests that came together go together.
-    setImmediate(() => void queue.add(sendNext));
+  async function runLane(): Promise<void> {
+    while (waiting.length > 0) await send(waiting.splice(0, maxSize));
+    busyLanes--;
   }
 
   return (item) =>
     new Promise((resolve, reject) => {
-      const call = { item, staleAtMs: awakeMs() + LONGEST_WAIT_MS, resolve, reject };
-      if (waiting.length >= MAX_WAITING) reject(new Overloaded(`Too many ${kind} are queued.`));
-      else if (waiting.push(call) === 1) schedule();
+      if (waiting.length >= MAX_WAITING) return reject(new Overloaded(`Too many ${kind} are queued.`));
+      const position = waiting.push({ item, staleAtMs: awakeMs() + LONGEST_WAIT_MS, resolve, reject });
+      const startsBatch = (position - 1) % maxSize === 0;
+      if (!startsBatch || busyLanes === lanes) return;
+      busyLanes++;
+      gather(runLane);
     });
+}
+
+/** Lets in the requests that arrive while the first is being read, as those of two rivals in a loop do. */
+export function afterNextPoll(start: () => void): void {
+  setImmediate(() => setImmediate(start));
 }

@@ -28,12 +28,14 @@ export const MAX_WAITING_FOR_CONNECTION = 2_000;
 
 /**
  * Planning a batch costs more than running it, so plans are generic and kept. A plan made while a
- * table was still small must not scan it once it has grown, hence no sequential scans.
+ * table was still small must not read all of it once it has grown, so only index lookups are allowed.
  */
 export const SESSION_SETTINGS = `
   set search_path = mtcg;
   set plan_cache_mode = force_generic_plan;
   set enable_seqscan = off;
+  set enable_mergejoin = off;
+  set enable_hashjoin = off;
   set jit = off;
   set timezone = 'UTC';
   set datestyle = 'ISO';

@@ -1,7 +1,7 @@
 import type { Standing } from '../games/ratings.js';
 import type { Sql } from './backend.js';
 import { ADMIN_KEY } from './players.js';
-import { STANDING_JSON } from './standings.js';
+import { STANDING_COLUMNS } from './standings.js';
 
 /** The player behind a token, read anew for every request. */
 export interface Caller {
@@ -14,38 +14,42 @@ export interface Caller {
   standing: Standing | null;
 }
 
-export interface CallerLookup {
-  /** A name key for a classic token, a token hash for a secure one. */
-  key: string;
-  game: string | null;
-}
+type Row = Pick<Caller, 'id' | 'username' | 'stamp'> & Standing & { key: string; nameKey: string };
 
-const lookUp = (source: string) => `
-  select (
-    select json_build_object(
-      'id', p.id, 'username', p.username, 'isAdmin', p.name_key = '${ADMIN_KEY}', 'stamp', p.stamp,
-      'standing', (select ${STANDING_JSON} from standings s where s.player_id = p.id and s.game = asked.game))
-    from ${source}
-  ) as caller
-  from unnest($1::text[], $2::text[]) with ordinality asked (key, game, position)
-  order by position`;
+const callers = (key: string, source: string, filter: string) => `
+  select ${key} as key, p.id, p.username, p.name_key as "nameKey", p.stamp, ${STANDING_COLUMNS}
+  from ${source}
+  left join lateral (select * from standings where player_id = p.id and game = $2 limit 1) s on true
+  where ${key} = any($1::text[]) and ${filter}`;
 
 const LOOKUPS = {
   // A classic server that is still running stops accepting its tokens once the store is served as secure.
-  classic: lookUp('players p where p.name_key = asked.key and not (select secure from store where only_row)'),
-  secure: lookUp(
-    `players p where p.id = (select player_id from sessions where token_hash = asked.key and expires_at > now())`,
+  classic: callers('p.name_key', 'players p', 'not (select secure from store where only_row)'),
+  secure: callers(
+    'token_hash',
+    'sessions cross join lateral (select * from players where id = player_id limit 1) p',
+    'expires_at > now()',
   ),
 };
 
+/** A key is a name key for a classic token, and a token hash for a secure one. */
 export async function findCallers(
   sql: Sql,
   tokens: keyof typeof LOOKUPS,
-  lookups: readonly CallerLookup[],
-): Promise<(Caller | null)[]> {
-  const rows = await sql.query<{ caller: Caller | null }>(LOOKUPS[tokens], [
-    lookups.map(({ key }) => key),
-    lookups.map(({ game }) => game),
-  ]);
-  return rows.map(({ caller }) => caller);
+  keys: readonly string[],
+  game: string | null,
+): Promise<(Caller | undefined)[]> {
+  const rows = await sql.query<Row>(LOOKUPS[tokens], [keys, game]);
+  const byKey = new Map<string, Caller>();
+  for (const row of rows) {
+    const { key, id, username, nameKey, stamp } = row;
+    byKey.set(key, {
+      id,
+      username,
+      isAdmin: nameKey === ADMIN_KEY,
+      stamp,
+      standing: game === null ? null : row,
+    });
+  }
+  return keys.map((key) => byKey.get(key));
 }

@@ -8,7 +8,9 @@ const SNAPSHOT = 'begin isolation level repeatable read read only';
 const UNHURRIED = `
   set local statement_timeout = 0;
   set local idle_in_transaction_session_timeout = 0;
-  set local enable_seqscan = on`;
+  set local enable_seqscan = on;
+  set local enable_mergejoin = on;
+  set local enable_hashjoin = on`;
 
 type Work<T> = (sql: Session) => Promise<T>;
 

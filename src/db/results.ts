@@ -5,6 +5,8 @@ import type { Battle } from './battles.js';
 import { theRow } from './database.js';
 import type { StandingKey } from './standings.js';
 
+const ALL_CURRENT = 'not exists (select from change where not current)';
+
 export interface NewBattle {
   battle: Battle;
   deckRowIds: Pair<readonly number[]>;
@@ -27,26 +29,22 @@ export async function storeBattles(
 ): Promise<boolean> {
   const rows = await sql.query<{ current: boolean }>(
     `with change as materialized (
-       select * from json_to_recordset($2::text::json) change (
+       select *, games_before is not distinct from (
+         select wins + losses + draws from standings s
+         where s.player_id = c.player_id and s.game = c.game for no key update) as current
+       from json_to_recordset($2::text::json) c (
          player_id int, game text, games_before int, elo int, wins int, losses int, draws int,
          rating float8, deviation float8, volatility float8, played_ms float8)
-       order by player_id, game collate "C"
-     ), verdict as materialized (
-       select bool_and(games_before is not distinct from (
-         select wins + losses + draws from standings s
-         where s.player_id = change.player_id and s.game = change.game for no key update)) as current
-       from change
      ), rated as (
        update standings s set elo = c.elo, wins = c.wins, losses = c.losses, draws = c.draws, rating = c.rating,
          deviation = c.deviation, volatility = c.volatility, played_at = to_timestamp(c.played_ms / 1000), listed = true
        from change c
-       where (select current from verdict) and s.player_id = c.player_id and s.game = c.game
+       where ${ALL_CURRENT} and s.player_id = c.player_id and s.game = c.game
      ), stored as (
-       insert into battles
-       select * from json_populate_recordset(null::battles, $1::text::json) where (select current from verdict)
+       insert into battles select * from json_populate_recordset(null::battles, $1::text::json) where ${ALL_CURRENT}
      )
-     select current from verdict`,
-    [JSON.stringify(battles.map(battleRow)), JSON.stringify(changes.map(changeRow))],
+     select ${ALL_CURRENT} as current`,
+    [JSON.stringify(battles.map(battleRow)), JSON.stringify(changes.toSorted(inLockOrder).map(changeRow))],
   );
   return theRow(rows).current;
 }
@@ -79,6 +77,23 @@ function battleRow({ battle, deckRowIds }: NewBattle) {
   };
 }
 
-function changeRow({ player, game, gamesBefore, after: { playedAtMs, ...after } }: StandingChange) {
-  return { player_id: player, game, games_before: gamesBefore, played_ms: playedAtMs, ...after };
+function inLockOrder(one: StandingKey, other: StandingKey): number {
+  return one.player - other.player || (one.game < other.game ? -1 : 1);
+}
+
+function changeRow({ player, game, gamesBefore, after }: StandingChange) {
+  const { elo, wins, losses, draws, rating, deviation, volatility, playedAtMs } = after;
+  return {
+    player_id: player,
+    game,
+    games_before: gamesBefore,
+    played_ms: playedAtMs,
+    elo,
+    wins,
+    losses,
+    draws,
+    rating,
+    deviation,
+    volatility,
+  };
 }

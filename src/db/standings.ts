@@ -8,6 +8,10 @@ export const STANDING_JSON = `json_build_object(
   'rating', s.rating, 'deviation', s.deviation, 'volatility', s.volatility,
   'playedAtMs', round(date_part('epoch', s.played_at) * 1000))`;
 
+/** The same as columns, which cost PostgreSQL half as much. */
+export const STANDING_COLUMNS = `s.elo, s.wins, s.losses, s.draws, s.rating, s.deviation, s.volatility,
+  round(date_part('epoch', s.played_at) * 1000) as "playedAtMs"`;
+
 export interface StandingKey {
   player: number;
   game: string;

@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { v7 as timeOrderedUuid } from 'uuid';
 import { awakeMs, byDeadline } from '../awake-clock.js';
 import { batched } from '../batch.js';
@@ -11,12 +11,11 @@ import { Overloaded } from '../unavailable.js';
 import { messageOf } from '../user-error.js';
 import { type BattlePool, PlayFailed } from '../workers/pool.js';
 import { Committer } from './committer.js';
-import type { Contender, Format, Report } from './ticket.js';
+import { type Report, reportOf, resultOnly, winnerOf } from './report.js';
+import type { Contender, Format } from './ticket.js';
 
 /** How long a paired battle may take to be played and committed, retries included. */
 export const PATIENCE_WITH_FAULTS_MS = 8_000;
-
-const SEED_BYTES = 16;
 
 export interface Match {
   contenders: Pair<Contender>;
@@ -57,7 +56,8 @@ export class Arena {
     const { name: game, rulesVersion } = GAMES.get(first.game) as Game;
     // Chosen before the commit, so that one whose answer is lost can be sent again and count once.
     const id = timeOrderedUuid();
-    const seed = randomBytes(SEED_BYTES).toString('hex');
+    // 122 random bits, from a pool: `randomBytes` costs several times as much.
+    const seed = randomUUID().replaceAll('-', '');
     const commitBy = Math.min(dueMs, awakeMs() + PATIENCE_WITH_FAULTS_MS);
     log.info({ battle: id, game, players: [first.seat.Username, second.seat.Username] }, 'paired');
     metrics?.paired(game, Math.abs(first.standing.rating - second.standing.rating));
@@ -81,7 +81,7 @@ export class Arena {
       metrics?.battle(game, battle ? 'committed' : 'void');
       if (!battle) return undefined;
       log.info({ battle: id, thread: played.threadId, winner: winnerOf(battle) }, 'played');
-      return { battle, log: played.log, rounds: played.rounds };
+      return reportOf(battle, played);
     } catch (error) {
       metrics?.battle(game, 'failed');
       log.error({ battle: id, reason: messageOf(error) }, 'battle failed');
@@ -93,7 +93,7 @@ export class Arena {
 
   /** Plays a stored battle again. If that would show another battle, the report says why instead. */
   async replay(battle: Battle, format: Format): Promise<Report> {
-    const without = (unavailable: string): Report => ({ battle, log: '', rounds: '', unavailable });
+    const without = (unavailable: string) => resultOnly(battle, unavailable);
     const { game, rulesVersion, seed, players: seats } = battle;
     if (GAMES.get(game)?.rulesVersion !== rulesVersion) {
       return without(`This server does not know version ${rulesVersion} of the rules of ${game}.`);
@@ -103,13 +103,9 @@ export class Arena {
     );
     if (missing) return without(`It needs the plugin ${named(missing)}, which this server has not loaded.`);
     try {
-      const { checksum, winner, log, rounds } = await this.#pool.play({
-        game,
-        seats,
-        seed,
-        ...wants([format]),
-      });
-      if (checksum === battle.checksum && winner === battle.winner) return { battle, log, rounds };
+      const played = await this.#pool.play({ game, seats, seed, ...wants([format]) });
+      if (played.checksum === battle.checksum && played.winner === battle.winner)
+        return reportOf(battle, played);
       const suspects = battle.plugins.map((plugin) => ` It was played with the plugin ${named(plugin)}.`);
       return without(`Its seed and decks no longer give the stored outcome.${suspects.join('')}`);
     } catch (error) {
@@ -117,10 +113,6 @@ export class Arena {
       throw error;
     }
   }
-}
-
-export function winnerOf({ winner, players }: Battle): string | null {
-  return winner === null ? null : players[winner].Username;
 }
 
 function wants(formats: readonly Format[]) {

@@ -176,6 +176,7 @@ export class Matchmaker {
     this.#stopWaiting(ticket);
     this.#open--;
     this.#openByPlayer.add(ticket.player, -1);
-    ticket.answer(ending);
+    ticket.answer?.(ending);
+    ticket.answer = ticket.timer = undefined;
   }
 }

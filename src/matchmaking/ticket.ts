@@ -1,7 +1,7 @@
-import type { Battle } from '../db/battles.js';
 import type { Seat } from '../games/game.js';
 import type { Standing } from '../games/ratings.js';
 import type { Entry } from './queue.js';
+import type { Report } from './report.js';
 
 export type Format = 'plain' | 'json';
 
@@ -23,14 +23,6 @@ export interface BattleRequest extends Contender {
   readonly dueMs: number;
 }
 
-/** A committed battle with its log or rounds, or the reason why those cannot be made again. */
-export interface Report {
-  battle: Battle;
-  log: string;
-  rounds: string;
-  unavailable?: string;
-}
-
 /** `own_requests_only` is `no_opponent` for a player who had only their own requests for company. */
 export type Unmatched =
   'no_opponent' | 'own_requests_only' | 'withdrawn' | 'shutting_down' | 'store_replaced';
@@ -40,7 +32,8 @@ export type Ending = Report | Unmatched | Error;
 /** A parked request. It holds no connection, thread or poll, and it ends exactly once. */
 export interface Ticket extends Entry {
   readonly request: BattleRequest;
-  readonly answer: (ending: Ending) => void;
+  /** Cleared once called. Tables that held the ticket outlive it, and would keep the answer's log alive. */
+  answer: ((ending: Ending) => void) | undefined;
   timer: NodeJS.Timeout | undefined;
   hadOwnCompany: boolean;
 }

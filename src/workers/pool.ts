@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import PQueue from 'p-queue';
 import { Piscina } from 'piscina';
 import { afterAwake, awakeMs } from '../awake-clock.js';
@@ -57,6 +58,7 @@ export class BattlePool {
       maxThreads: size,
       workerData: { plugins },
       execArgv: [],
+      recordTiming: false,
       resourceLimits: { maxOldGenerationSizeMb: THREAD_HEAP_MB },
     });
     this.#threads.on('error', (error) =>
@@ -123,13 +125,16 @@ export class BattlePool {
 
   #run<Result>(name: string, task: unknown, limitMs: number): Promise<Result> {
     return this.#slots.add(async () => {
-      // Aborting a running task ends its thread, and piscina starts another.
-      const overrun = new AbortController();
-      const cancel = afterAwake(this.#ready.length > 0 ? limitMs : START_LIMIT_MS, () => overrun.abort());
+      // Aborting a running task ends its thread, and piscina starts another. An emitter is its cheap signal.
+      const signal = new EventEmitter();
+      const cancel = afterAwake(this.#ready.length > 0 ? limitMs : START_LIMIT_MS, () =>
+        signal.emit('abort'),
+      );
       try {
-        return await this.#threads.run(task, { name, signal: overrun.signal });
+        return await this.#threads.run(task, { name, signal });
       } catch (error) {
-        throw overrun.signal.aborted ? new PlayFailed(`it ran for more than ${limitMs / 1000} s`) : error;
+        const overran = error instanceof Error && error.name === 'AbortError';
+        throw overran ? new PlayFailed(`it ran for more than ${limitMs / 1000} s`) : error;
       } finally {
         cancel();
       }

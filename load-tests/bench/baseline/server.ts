@@ -3,7 +3,7 @@
  * one transaction a battle. The schema, engine, ratings and log are ours. With `--lean` it makes do with
  * one statement a request and one a battle.
  */
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import Fastify from 'fastify';
 import { v7 as timeOrderedUuid } from 'uuid';
 import { closingLines } from '../../../dist/games/record.js';
@@ -26,7 +26,7 @@ async function authenticate(request, find) {
 }
 
 async function fight(players) {
-  const [id, seed] = [timeOrderedUuid(), randomBytes(16).toString('hex')];
+  const [id, seed] = [timeOrderedUuid(), randomUUID().replaceAll('-', '')];
   const outcome = mtcg.play(
     players.map(({ username, deck }) => ({ Username: username, Deck: deck, Boost: null })),
     seed,

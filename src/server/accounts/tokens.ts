@@ -1,10 +1,11 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { batched } from '../../batch.js';
-import { type Caller, type CallerLookup, findCallers } from '../../db/callers.js';
+import { afterNextPoll, batched } from '../../batch.js';
+import { type Caller, findCallers } from '../../db/callers.js';
 import type { Database } from '../../db/database.js';
 import { nameKey, type Player } from '../../db/players.js';
 import { deleteSession, insertSession } from '../../db/sessions.js';
 import { markSecure } from '../../db/store.js';
+import { GAMES } from '../../games/index.js';
 import type { Metrics } from '../../monitor.js';
 import { Overloaded } from '../../unavailable.js';
 import { Refusal } from '../errors.js';
@@ -19,7 +20,8 @@ export class Tokens {
   readonly #db: Database;
   readonly #secure: boolean;
   readonly #hasAdmin: boolean;
-  readonly #find: (lookup: CallerLookup) => Promise<Caller | null>;
+  /** By the game whose standing comes with the player. */
+  readonly #findIn = new Map<string | null, (key: string) => Promise<Caller | undefined>>();
   #adminLoginsAreCurrent: boolean;
 
   constructor(db: Database, { tokens, adminPassword }: Settings, metrics: Metrics | undefined) {
@@ -27,11 +29,13 @@ export class Tokens {
     this.#secure = tokens === 'secure';
     this.#hasAdmin = !this.#secure || adminPassword !== undefined;
     this.#adminLoginsAreCurrent = !this.#secure;
-    this.#find = batched((lookups) => findCallers(db, tokens, lookups), {
-      kind: 'token checks',
-      maxSize: 512,
-      metrics,
-    });
+    const options = { kind: 'token checks', maxSize: 512, gather: afterNextPoll, metrics };
+    for (const game of [null, ...GAMES.keys()]) {
+      this.#findIn.set(
+        game,
+        batched((keys) => findCallers(db, tokens, keys, game), options),
+      );
+    }
   }
 
   /** The server listens before it has ended the logins made with an earlier admin password. This says that it has. */
@@ -42,7 +46,7 @@ export class Tokens {
   async callerOf(request: Request, game: string | null): Promise<Caller> {
     const key = this.keyOf(request);
     const mayTrustAdmin = this.#adminLoginsAreCurrent;
-    const caller = key && (await this.#find({ key, game }));
+    const caller = key && (await this.#findIn.get(game)?.(key));
     if (caller && (!caller.isAdmin || this.#hasAdmin)) {
       if (caller.isAdmin && !mayTrustAdmin) throw new Overloaded('The server is still starting.');
       return caller;

@@ -1,7 +1,6 @@
 import type { Battle } from '../../db/battles.js';
-import { closingLines } from '../../games/record.js';
-import { winnerOf } from '../../matchmaking/arena.js';
-import type { Format, Report } from '../../matchmaking/ticket.js';
+import { type Report, winnerOf } from '../../matchmaking/report.js';
+import type { Format } from '../../matchmaking/ticket.js';
 import type { Request } from '../http/message.js';
 import { JSON_TYPE, Reply, TEXT_TYPE } from '../route.js';
 
@@ -42,7 +41,7 @@ export function battleReply(report: Report, format: Format): Reply {
   const headers = { 'Content-Location': `/battles/${report.battle.id}` };
   return format === 'json'
     ? new Reply(JSON_TYPE, recordOf(report), headers)
-    : new Reply(TEXT_TYPE, logOf(report), headers);
+    : new Reply(TEXT_TYPE, report.log, headers);
 }
 
 function recordOf({ battle, rounds, unavailable }: Report): string {
@@ -50,13 +49,4 @@ function recordOf({ battle, rounds, unavailable }: Report): string {
     return `${JSON.stringify({ ...summaryOf(battle), Rounds: null, Unavailable: unavailable })}\n`;
   // The rounds came from their thread as JSON text already.
   return `${JSON.stringify(summaryOf(battle)).slice(0, -1)},"Rounds":${rounds}}\n`;
-}
-
-function logOf({ battle, log, unavailable }: Report): string {
-  const closing = closingLines({ Id: battle.id, Players: battle.players });
-  if (!unavailable) return log + closing;
-  const [first, second] = battle.players;
-  const winner = winnerOf(battle);
-  const result = winner === null ? 'It was a draw.' : `${winner} won.`;
-  return `${first.Username} against ${second.Username}\nThe rounds cannot be shown. ${unavailable}\n${result}\n${closing}`;
 }
