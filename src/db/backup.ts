@@ -2,7 +2,7 @@ import { messageOf, UserError } from '../user-error.js';
 import type { Session, Sql } from './backend.js';
 import type { Backup, Manifest } from './backup-file.js';
 import { theRow } from './database.js';
-import { addMissingStandings, DATA_TABLES, isSecure, markSecure, startEpoch } from './store.js';
+import { addMissingStandings, DATA_TABLES, isSecure, lockTables, markSecure, startEpoch } from './store.js';
 
 // A player's row may hold an image of a megabyte or two.
 const rowsPerFetch = (table: string) => (table === 'players' ? 50 : 2_000);
@@ -35,7 +35,7 @@ export async function readStore(sql: Session): Promise<Backup> {
 
 /** Call it in one transaction. A column that is newer than the backup gets its default. */
 export async function fillStore(sql: Session, { manifest, rows }: Backup): Promise<void> {
-  await sql.script(`lock table games, ${DATA_TABLES.join(', ')}`);
+  await lockTables(sql, `games, ${DATA_TABLES.join(', ')}`);
   const used = await sql.query('select from players union all select from cards limit 1');
   if (used.length > 0)
     throw new UserError('This store is not empty. Restore into a new one, or run mtcg reset --yes first.');

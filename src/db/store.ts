@@ -51,7 +51,7 @@ export async function startEpoch(sql: Session): Promise<void> {
 }
 
 /** Running servers reach the tables in many orders, so this may lose a deadlock. It then starts over. */
-async function lockTables(sql: Session, tables: string): Promise<void> {
+export async function lockTables(sql: Session, tables: string): Promise<void> {
   await sql.script(`do $$ begin
     for attempt in 1..20 loop
       begin lock table ${tables}; return; exception when deadlock_detected then null; end;

@@ -1,5 +1,6 @@
-import { awakeMs } from '../awake-clock.js';
+import { awakeMs, byDeadline } from '../awake-clock.js';
 import type { Monitor } from '../monitor.js';
+import { DatabaseUnavailable, OutcomeUnknown } from '../unavailable.js';
 import { messageOf } from '../user-error.js';
 import type { App } from './app.js';
 import { PREFLIGHT_HEADERS, withCors } from './cors.js';
@@ -10,8 +11,11 @@ import { idempotencyKeyOf } from './idempotency.js';
 import { readBody, readQuery } from './input/read.js';
 import { decodePathPart } from './input/target.js';
 import { problem, refusalFor } from './problem.js';
-import { Reply, type Route } from './route.js';
+import { type Access, type Call, Reply, type Route } from './route.js';
 import { Router } from './router.js';
+
+/** Each statement has a timeout, but a database that is merely slow could use up several in one request. */
+const ANSWER_WITHIN_MS = 9_000;
 
 /** All that is kept of a request until its answer, which for a parked battle may be minutes away. */
 interface Visit {
@@ -77,7 +81,13 @@ export class Dispatcher {
     if (route.access === 'admin' && !caller?.isAdmin) {
       throw new Refusal('admin_only', `Only the admin may ${route.method} ${route.path}.`);
     }
-    return route.handle(call);
+    if (route.parks) return route.handle(call);
+    const Late = route.method === 'GET' ? DatabaseUnavailable : OutcomeUnknown;
+    return byDeadline(
+      handleForLivingCaller(route, call),
+      arrivedAtMs + ANSWER_WITHIN_MS,
+      () => new Late('it is too slow'),
+    );
   }
 
   #options(allow: string): Reply {
@@ -113,6 +123,17 @@ export class Dispatcher {
     this.monitor.log.info({ status, code, player, ms: Math.round(durationMs) }, pattern);
     this.monitor.metrics?.request(pattern, status, durationMs);
     return withCors(response, this.app.settings.corsOrigins, origin);
+  }
+}
+
+/** A reset takes the caller away in the middle of a request. That is a 401, and no fault of the server's. */
+async function handleForLivingCaller(route: Route, call: Call<Access>): Promise<unknown> {
+  try {
+    return await route.handle(call);
+  } catch (error) {
+    if (call.caller && refusalFor(error).code === 'handler_failed')
+      await call.app.tokens.callerOf(call.request, null);
+    throw error;
   }
 }
 

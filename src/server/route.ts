@@ -50,6 +50,8 @@ export interface Route<A extends Access = Access, Query = unknown, Body = unknow
   /** The body may also be an id without quotes. */
   takesBareId?: true;
   idempotent?: true;
+  /** It may wait for minutes, and keeps its own deadline. */
+  parks?: true;
   /** 200 unless given. */
   status?: 201;
   /** The JSON that it answers with. */

@@ -2,6 +2,7 @@ import pg from 'pg';
 import { expect, it } from 'vitest';
 import { SCHEMA_VERSION } from '../../src/db/migrate.js';
 import { openDatabase } from '../../src/db/open.js';
+import { emptyStore } from '../../src/db/store.js';
 import { client, ok, outcomeOf, PASSWORD, register, stock, untilWaiting, via } from '../support/client.js';
 import { mtcg } from '../support/processes.js';
 import {
@@ -90,6 +91,19 @@ onPostgres('servers that share a database', () => {
     expect(await resetting).toMatchObject({ code: 0, stderr: '' });
   });
 
+  it.concurrent('answer 401 to a caller whom a reset takes away in mid-request', async (test) => {
+    const { serve, proxy, store } = await rig(test);
+    const through = await proxy();
+    const [admin] = await enrol((await serve({ through })).url, 0);
+    const db = await openDatabase(store.storage);
+    const holding = through.holdAt('p.username, p.name,');
+    const asking = admin.get('/stats');
+    const held = await holding;
+    await db.maintenance('write', emptyStore).finally(() => db.backend.close());
+    held.pass();
+    expect(outcomeOf(await asking)).toBe('401 invalid_token');
+  });
+
   it('can be reset under load', async (test) => {
     const { serve, store, count, expectSound } = await rig(test);
     const servers = await times(2, () => serve({ restock: true }));
@@ -113,6 +127,7 @@ onPostgres('servers that share a database', () => {
     await eventually(() => expect(outcomes.length).toBeGreaterThan(50));
     expect(await mtcg(['reset', '--yes', ...store.flags])).toMatchObject({ code: 0, stderr: '' });
     await load;
+    expect(outcomes).not.toContain('500 handler_failed');
     for (const table of ['players', 'battles', 'ledger']) expect(await count(table)).toBe(0);
     await expectSound();
   });

@@ -50,6 +50,21 @@ onPostgres('without its database', () => {
     await Promise.all([ok(waiting), ok(via(peer.url, blue).post('/battles'))]);
   });
 
+  it.concurrent('a request that is slow at every step is answered within 10 s too', async (test) => {
+    const { serve, proxy } = await rig(test);
+    const through = await proxy();
+    const { url } = await serve({ through });
+    const [admin, red] = await enrol(url, 1);
+    const slowDown = async () => {
+      for (const step of [red.name, 'bio as "Bio"', 'p.username, p.name,']) {
+        const held = await through.holdAt(step);
+        setTimeout(held.pass, 3_500);
+      }
+    };
+    const [answer] = await inTime(Promise.all([admin.get(`/players/${red.name}`), slowDown()]));
+    expect(outcomeOf(answer)).toBe('503 database_unavailable');
+  });
+
   it('a long queue behind a hanging database is refused within 10 s too', async (test) => {
     const { serve, proxy } = await rig(test);
     const through = await proxy();

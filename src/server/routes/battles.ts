@@ -38,6 +38,7 @@ export const battleRoute = route({
   summary: 'Wait for an opponent, and battle. Closing the connection withdraws the request',
   access: 'player',
   query: parameters,
+  parks: true,
   answer: recordSchema,
   answersIn: 'text/plain',
   errors: [
