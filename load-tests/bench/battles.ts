@@ -18,8 +18,8 @@ export function battles(lab: Options): Promise<string> {
     lab,
     lab.entrants.map((key) => [ENTRANTS[key], SMALL]),
     async (sites) => {
-      // Lets every entrant's code be compiled before the first round.
-      for (const site of sites) await battleRate(site, 64, 2);
+      // Few players warm the code that runs once a batch, and many the rest.
+      for (const site of sites) for (const players of [2, 64]) await battleRate(site, players, 3);
       const rows: Row[] = [['Server', 'Players', 'Battles a second', 'Ratio', 'p50 ms', 'p99 ms']];
       const series = sites.map(({ name }) => ({ name, values: [] as number[] }));
       for (const players of lab.players) {

@@ -25,8 +25,8 @@ const program = new Command('npm run bench --')
       'all but soak',
     ),
   )
-  .option('--rounds <count>', 'interleaved rounds, of which the median counts', wholeNumber(1, 99), 3)
-  .option('--seconds <count>', 'the length of one run', wholeNumber(1, 600), 4)
+  .option('--rounds <count>', 'interleaved rounds, of which the median counts', wholeNumber(1, 99), 5)
+  .option('--seconds <count>', 'the length of one run', wholeNumber(1, 600), 3)
   .option(
     '--players <counts>',
     'for battles',

@@ -1,5 +1,5 @@
 import type { Player } from '../support/battling.js';
-import { type Connection, connected } from '../support/connection.js';
+import { type Call, type Connection, connected } from '../support/connection.js';
 import { figure, type Row, table } from '../support/text.js';
 import { battleRate, interleaved, median, ratio } from './compare.js';
 import { ENTRANTS, type Lab, type Site, withSites } from './lab.js';
@@ -18,6 +18,12 @@ const LISTS = [
 const AROUND_ME = ['/scoreboard?around=me', '/scoreboard?around=me&by=rating'];
 const NEXT = /\r\nlink: <([^>]+)>/i;
 
+interface Read {
+  call: Call;
+  ms: number;
+  next: string | undefined;
+}
+
 /** How the battle rate and the lists fare in a large store, against one a tenth of its size. */
 export function scale(lab: Lab): Promise<string> {
   const sizes = [TENTH, FULL];
@@ -26,51 +32,80 @@ export function scale(lab: Lab): Promise<string> {
     sizes.map((size) => [ENTRANTS.mtcg, size]),
     async (sites) => {
       const pages = [];
-      for (const site of sites) pages.push(await pageTimes(site));
-      for (const site of sites) await battleRate(site, 1_000, 2);
+      for (const site of sites) {
+        // The lists are read right after battles, with no vacuum between: their indexes are then at their slowest.
+        await battleRate({ ...site, settle: async () => {} }, 1_000, 2);
+        pages.push(await pageTimes(site));
+        await site.settle();
+      }
       const medians = await interleaved(lab, sites, (site) => battleRate(site, 1_000, lab.seconds));
       const rates: Row[] = medians.map(({ rate }, index) => [
         `${figure(sizes[index].players)} players, ${figure(sizes[index].battles)} battles`,
         rate,
         ratio(rate, medians[0].rate),
       ]);
-      const lists: Row[] = [...pages[1]].map(([path, times]) => [
+      const lists: Row[] = [...pages[1]].map(([path, { count, medianMs, slowestMs, slowestOnceMs }]) => [
         `\`${path}\``,
-        times.length,
-        median(times),
-        ratio(median(times), median(pages[0].get(path))),
-        Math.max(...times),
+        count,
+        medianMs,
+        ratio(medianMs, pages[0].get(path).medianMs),
+        slowestMs,
+        slowestOnceMs,
       ]);
-      return `${table([['Store', 'Battles a second', 'Ratio'], ...rates])}\n\n${table([['List', 'Pages', 'Median ms', 'Against a tenth', 'Slowest ms'], ...lists])}`;
+      const listsHead = [
+        'List',
+        'Pages',
+        'Median ms',
+        'Against a tenth',
+        'Slowest page ms',
+        'Slowest single read ms',
+      ];
+      return `${table([['Store', 'Battles a second', 'Ratio'], ...rates])}\n\n${table([listsHead, ...lists])}`;
     },
   );
 }
 
 /** Every page of each list, as the veteran sees it, and `around=me` for 100 players. */
-function pageTimes(site: Site): Promise<Map<string, number[]>> {
+function pageTimes(site: Site) {
   const players = site.players(100);
   return connected(players[0].url, async (connection) => {
-    const times = new Map<string, number[]>();
+    const lists = new Map<string, Awaited<ReturnType<typeof summarise>>>();
     for (const list of LISTS) {
-      const ofList: number[] = [];
-      for (let path: string | undefined = list; path; )
-        path = await timePage(connection, path, players[0], ofList);
-      times.set(list, ofList);
+      const reads: Read[] = [];
+      for (let path: string | undefined = list; path; path = reads.at(-1)?.next) {
+        reads.push(await read(connection, { path, token: players[0].token }));
+      }
+      lists.set(list, await summarise(connection, reads));
     }
     for (const path of AROUND_ME) {
-      const ofPath: number[] = [];
-      for (const player of players) await timePage(connection, path, player, ofPath);
-      times.set(path, ofPath);
+      const reads: Read[] = [];
+      for (const { token } of players) reads.push(await read(connection, { path, token }));
+      lists.set(path, await summarise(connection, reads));
     }
-    return times;
+    return lists;
   });
 }
 
-/** Returns the path of the next page. */
-async function timePage(connection: Connection, path: string, { token }: Player, times: number[]) {
+async function read(connection: Connection, call: Call): Promise<Read> {
   const startMs = performance.now();
-  const { status, head } = await connection.send({ path, token });
-  times.push(performance.now() - startMs);
-  if (status !== 200) throw new Error(`GET ${path} gave ${status}.`);
-  return NEXT.exec(head)?.[1];
+  const { status, head } = await connection.send(call);
+  if (status !== 200) throw new Error(`GET ${call.path} gave ${status}.`);
+  return { call, ms: performance.now() - startMs, next: NEXT.exec(head)?.[1] };
+}
+
+/** Reads the ten slowest pages five times more, which tells a slow page from a hiccup of the machine. */
+async function summarise(connection: Connection, reads: readonly Read[]) {
+  const slowest = reads.toSorted((one, other) => other.ms - one.ms).slice(0, 10);
+  let slowestMs = 0;
+  for (const { call } of slowest) {
+    const times: number[] = [];
+    while (times.length < 5) times.push((await read(connection, call)).ms);
+    slowestMs = Math.max(slowestMs, median(times));
+  }
+  return {
+    count: reads.length,
+    medianMs: median(reads.map(({ ms }) => ms)),
+    slowestMs,
+    slowestOnceMs: slowest[0].ms,
+  };
 }
