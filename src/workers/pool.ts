@@ -5,10 +5,12 @@ import { afterAwake, awakeMs } from '../awake-clock.js';
 import { batched } from '../batch.js';
 import type { Catalogue } from '../games/mtcg/bestiary.js';
 import type { exactOdds } from '../games/mtcg/odds.js';
+import { mapPair } from '../games/sides.js';
 import type { Monitor } from '../monitor.js';
 import { packageFile } from '../package-file.js';
 import { Overloaded } from '../unavailable.js';
 import { messageOf, UserError } from '../user-error.js';
+import { packSeat } from './packed-seat.js';
 import type { BattleJob, BattlesTask, Failure, OddsTask, PlayedBattle } from './tasks.js';
 
 const MAX_BATCH = 64;
@@ -68,7 +70,7 @@ export class BattlePool {
     this.#threads.on('workerCreate', (thread) => this.#noteReady([...this.#ready, thread]));
     this.#threads.on('workerDestroy', () => this.#noteReady(this.#ready));
     const inBatches = (runsPlugins: boolean, lanes: number) =>
-      batched((jobs: BattleJob[]) => this.#playAll({ jobs, runsPlugins }), {
+      batched((jobs: BattleJob[]) => this.#playAll(jobs, runsPlugins), {
         kind: 'battles',
         maxSize: MAX_BATCH,
         lanes,
@@ -119,7 +121,11 @@ export class BattlePool {
     this.#slots.concurrency = Math.max(1, this.#ready.length);
   }
 
-  #playAll(task: BattlesTask): Promise<(PlayedBattle | Failure)[]> {
+  #playAll(jobs: BattleJob[], runsPlugins: boolean): Promise<(PlayedBattle | Failure)[]> {
+    const task: BattlesTask = {
+      jobs: jobs.map((job) => ({ ...job, seats: mapPair(job.seats, packSeat) })),
+      runsPlugins,
+    };
     return this.#run('default', task, TASK_LIMIT_MS);
   }
 

@@ -1,9 +1,10 @@
 import type { Pair, PluginStamp, Seat, Side } from '../games/game.js';
 import type { OddsCard } from '../games/mtcg/odds.js';
+import type { PackedSeat } from './packed-seat.js';
 
-export interface BattleJob {
+export interface BattleJob<AnySeat = Seat> {
   game: string;
-  seats: Pair<Seat>;
+  seats: Pair<AnySeat>;
   seed: string;
   wantsLog: boolean;
   wantsRounds: boolean;
@@ -26,7 +27,7 @@ export interface Failure {
 }
 
 export interface BattlesTask {
-  jobs: BattleJob[];
+  jobs: BattleJob<PackedSeat>[];
   runsPlugins: boolean;
 }
 

@@ -3,8 +3,10 @@ import { threadId, workerData } from 'node:worker_threads';
 import { GAMES } from '../games/index.js';
 import type { Bestiary } from '../games/mtcg/bestiary.js';
 import { exactOdds } from '../games/mtcg/odds.js';
+import { mapPair } from '../games/sides.js';
 import { messageOf } from '../user-error.js';
 import { loadBestiary } from './load-plugins.js';
+import { type PackedSeat, unpackSeat } from './packed-seat.js';
 import type { BattleJob, BattlesTask, Failure, OddsTask, PlayedBattle } from './tasks.js';
 
 const PLUGIN_BATTLE_LIMIT_MS = 250;
@@ -30,10 +32,10 @@ function attempt<T>(work: () => T): T | Failure {
   }
 }
 
-function play(job: BattleJob, bestiary: Bestiary): PlayedBattle {
+function play(job: BattleJob<PackedSeat>, bestiary: Bestiary): PlayedBattle {
   const game = GAMES.get(job.game);
   if (!game) throw new Error(`This server does not host the game ${job.game}.`);
-  const outcome = game.play(job.seats, job.seed, bestiary);
+  const outcome = game.play(mapPair(job.seats, unpackSeat), job.seed, bestiary);
   return {
     winner: outcome.winner,
     checksum: outcome.checksum,
