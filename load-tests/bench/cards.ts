@@ -48,7 +48,9 @@ async function readRate(site: Site, seconds: number) {
         connection,
         { path: '/cards', token: everyone[index].token },
         (answer) =>
-          answer.status === 200 && answer.body.includes(ownDeal, -64) ? undefined : unexpected(answer),
+          answer.status === 200 && answer.body.includes(ownDeal, answer.body.length - 64)
+            ? undefined
+            : unexpected(answer),
       );
     }),
   );

@@ -1,4 +1,3 @@
-import type { Player } from '../support/battling.js';
 import { type Call, type Connection, connected } from '../support/connection.js';
 import { figure, type Row, table } from '../support/text.js';
 import { battleRate, interleaved, median, ratio } from './compare.js';

@@ -20,10 +20,10 @@ async function ask(
   excuses: string[] = [],
 ) {
   const answer = await recorder.call(operation, connection, { ...call, token: player.token }, (answer) => {
-    if (answer.status < 300 && isValid(JSON.parse(String(answer.body)))) return undefined;
+    if (answer.status < 300 && isValid(JSON.parse(answer.body))) return undefined;
     return excuses.includes(codeOf(answer) ?? '') ? 'ignore' : unexpected(answer);
   });
-  return answer && JSON.parse(String(answer.body));
+  return answer && JSON.parse(answer.body);
 }
 
 const read = (path: string, isValid) => (turn: Turn) =>

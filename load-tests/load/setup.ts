@@ -59,9 +59,8 @@ async function buyPackage(
   // Another of our players may be quicker to the package that this one added.
   for (let tries = 0; tries < 100; tries++) {
     const answer = await connection.send({ method: 'POST', path: '/transactions/packages', token });
-    if (answer.status === 201) return JSON.parse(String(answer.body));
-    if (codeOf(answer) !== 'shop_empty')
-      throw new Error(`Buying a package gave ${String(answer.body).trim()}`);
+    if (answer.status === 201) return JSON.parse(answer.body);
+    if (codeOf(answer) !== 'shop_empty') throw new Error(`Buying a package gave ${answer.body.trim()}`);
     await stockShop(connection, adminToken);
   }
   throw new Error('The shop stays empty, although packages were added.');

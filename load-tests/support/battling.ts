@@ -15,7 +15,7 @@ const LOCATION = /\r\ncontent-location: \/battles\/([\w-]+)/i;
 /** A log names its player, and ends with the id that the header gives. */
 function isLogOf({ name }: Player, { status, head, body }: Answer): boolean {
   const id = LOCATION.exec(head)?.[1];
-  return status === 200 && body.includes(name) && body.toString('latin1', body.length - 37) === `${id}\n`;
+  return status === 200 && body.includes(name) && body.endsWith(`${id}\n`);
 }
 
 /** One battle. Finding nobody is an error unless `mayBeAlone` says that the others may have stopped. */

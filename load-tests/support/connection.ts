@@ -8,7 +8,7 @@ const CONTENT_LENGTH = /\r\ncontent-length: *(\d+)/i;
 export interface Answer {
   status: number;
   head: string;
-  body: Buffer;
+  body: string;
 }
 
 export interface Call {
@@ -49,9 +49,8 @@ export class Connection {
   /** The JSON of an answer that must be a success. */
   async json(call: Call) {
     const { status, body } = await this.send(call);
-    if (status >= 300)
-      throw new Error(`${call.method ?? 'GET'} ${call.path} gave ${status}: ${String(body).trim()}`);
-    return JSON.parse(String(body));
+    if (status >= 300) throw new Error(`${call.method ?? 'GET'} ${call.path} gave ${status}: ${body.trim()}`);
+    return JSON.parse(body);
   }
 
   close(): void {
@@ -64,7 +63,7 @@ export class Connection {
     const port = Number(this.#url.port || (isTls ? 443 : 80));
     // Reading into one buffer spares a stream, and 64 KiB of garbage, for each answer.
     const callback = (length: number) => {
-      this.#read(Buffer.from(INBOX.subarray(0, length)));
+      this.#read(INBOX.subarray(0, length));
       return true;
     };
     const socket = (isTls ? connectTls : connect)({ host, port, onread: { buffer: INBOX, callback } });
@@ -78,18 +77,20 @@ export class Connection {
 
   #read(chunk: Buffer): void {
     const bytes = this.#received ? Buffer.concat([this.#received, chunk]) : chunk;
-    this.#received = bytes;
     const headEnd = bytes.indexOf('\r\n\r\n');
-    if (headEnd < 0) return;
-    const head = bytes.toString('latin1', 0, headEnd);
-    const length = CONTENT_LENGTH.exec(head)?.[1];
-    if (length === undefined) return void this.#fail(new Error('an answer without Content-Length'));
-    if (bytes.length < headEnd + 4 + Number(length)) return;
+    const head = bytes.toString('latin1', 0, Math.max(headEnd, 0));
+    const length = headEnd < 0 ? Number.POSITIVE_INFINITY : Number(CONTENT_LENGTH.exec(head)?.[1]);
+    if (Number.isNaN(length)) return void this.#fail(new Error('an answer without Content-Length'));
+    if (bytes.length < headEnd + 4 + length) {
+      // A copy, since the next read overwrites the inbox.
+      this.#received = Buffer.from(bytes);
+      return;
+    }
 
     const pending = this.#pending;
     this.#received = this.#pending = undefined;
     if (head.includes('Connection: close')) this.close();
-    pending?.resolve({ status: Number(head.slice(9, 12)), head, body: bytes.subarray(headEnd + 4) });
+    pending?.resolve({ status: Number(head.slice(9, 12)), head, body: bytes.toString('utf8', headEnd + 4) });
   }
 
   #fail(error: Error): void {
@@ -111,5 +112,5 @@ export async function connected<T>(url: string, work: (connection: Connection) =
 
 /** The `code` of an error answer. */
 export function codeOf({ status, body }: Answer): string | undefined {
-  return status < 400 ? undefined : /"code":"(\w+)"/.exec(String(body))?.[1];
+  return status < 400 ? undefined : /"code":"(\w+)"/.exec(body)?.[1];
 }
