@@ -1,4 +1,4 @@
-export const NO_BYTES: Buffer = Buffer.alloc(0);
+const NO_BYTES: Buffer = Buffer.alloc(0);
 
 /**
  * Bytes in at the back and out at the front, in time proportional to their number.
