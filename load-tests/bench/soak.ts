@@ -45,8 +45,9 @@ async function soakOne(site: Site, minutes: number): Promise<string> {
     rows.push([minute, battles, ...[rss, heapUsed, ...folders].map((bytes) => bytes / MEGABYTE)]);
   }
   await load;
-  if (recorder.errors.size > 0) throw new Error(`${site.name}: ${[...recorder.errors].join('; ')}`);
-  return table(rows);
+  // Minutes of samples are worth keeping even then.
+  if (recorder.errors.size > 0) process.exitCode = 1;
+  return `${table(rows)}\nErrors: ${[...recorder.errors].join('; ') || 'none'}`;
 }
 
 function bytesIn(folder: string): number {

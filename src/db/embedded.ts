@@ -9,9 +9,9 @@ import { type Backend, type Connection, MAX_WAITING_FOR_CONNECTION } from './bac
 import { claimDataFolder } from './data-folder.js';
 import type { ThreadAnswer, ThreadCall } from './embedded-thread.js';
 
-// PGlite runs no autovacuum. Without these the folder would grow with every change of a rating.
+// PGlite runs no autovacuum, so the folder would grow with every change of a rating. There is no
+// `analyze`: it would hold the one connection for long, and index lookups do without statistics.
 const VACUUM_EVERY_MS = 10_000;
-const ANALYZE_EVERY_MS = 600_000;
 
 /** PGlite in a thread of its own, in a folder or, without one, in memory. */
 export async function openEmbedded(dataDir: string | undefined): Promise<Backend> {
@@ -23,12 +23,11 @@ export async function openEmbedded(dataDir: string | undefined): Promise<Backend
   const call = callerOf(thread);
   // There is one connection, so its users take turns.
   const turns = new PQueue({ concurrency: 1 });
-  const every = (ms: number, script: string) =>
-    setInterval(() => turns.add(() => call({ script })).catch(() => {}), ms).unref();
-  const chores = [every(VACUUM_EVERY_MS, 'vacuum'), every(ANALYZE_EVERY_MS, 'analyze')];
+  const vacuum = () => turns.add(() => call({ script: 'vacuum' })).catch(() => {});
+  const chore = setInterval(vacuum, VACUUM_EVERY_MS).unref();
 
   async function stop(): Promise<void> {
-    for (const chore of chores) clearInterval(chore);
+    clearInterval(chore);
     await thread.terminate();
     folder?.release();
   }
