@@ -91,6 +91,14 @@ onPostgres('servers that share a database', () => {
     expect(await resetting).toMatchObject({ code: 0, stderr: '' });
   });
 
+  it.concurrent('stop taking classic tokens once one of them serves secure ones', async (test) => {
+    const { serve } = await rig(test);
+    const [admin] = await enrol((await serve()).url, 0);
+    await ok(admin.get('/cards'));
+    await serve({ tokens: 'secure' });
+    expect(outcomeOf(await admin.get('/cards'))).toBe('401 invalid_token');
+  });
+
   it.concurrent('answer 401 to a caller whom a reset takes away in mid-request', async (test) => {
     const { serve, proxy, store } = await rig(test);
     const through = await proxy();
