@@ -9,9 +9,10 @@ import { type Backend, type Connection, MAX_WAITING_FOR_CONNECTION } from './bac
 import { claimDataFolder } from './data-folder.js';
 import type { ThreadAnswer, ThreadCall } from './embedded-thread.js';
 
-// PGlite runs no autovacuum, so the folder would grow with every change of a rating. There is no
-// `analyze`: it would hold the one connection for long, and index lookups do without statistics.
-const VACUUM_EVERY_MS = 10_000;
+// PGlite does neither by itself, so dead rows and the write-ahead log would pile up in the folder.
+// There is no `analyze`: it would hold the one connection for long, and index lookups do without it.
+const CHORES = ['vacuum', 'checkpoint'];
+const CHORES_EVERY_MS = 10_000;
 
 /** PGlite in a thread of its own, in a folder or, without one, in memory. */
 export async function openEmbedded(dataDir: string | undefined): Promise<Backend> {
@@ -23,11 +24,11 @@ export async function openEmbedded(dataDir: string | undefined): Promise<Backend
   const call = callerOf(thread);
   // There is one connection, so its users take turns.
   const turns = new PQueue({ concurrency: 1 });
-  const vacuum = () => turns.add(() => call({ script: 'vacuum' })).catch(() => {});
-  const chore = setInterval(vacuum, VACUUM_EVERY_MS).unref();
+  const doChores = () => turns.addAll(CHORES.map((script) => () => call({ script }))).catch(() => {});
+  const chores = setInterval(doChores, CHORES_EVERY_MS).unref();
 
   async function stop(): Promise<void> {
-    clearInterval(chore);
+    clearInterval(chores);
     await thread.terminate();
     folder?.release();
   }

@@ -15,3 +15,18 @@ it('the embedded store gives each call its own answer after a start that outlast
   await db.backend.close();
   expect(answers).toEqual(numbers.map((number) => [{ number }]));
 });
+
+it('the embedded store checkpoints by itself, which lets it reuse its write-ahead log', async () => {
+  const { storage } = await newStore('embedded');
+  vi.useFakeTimers({ toFake: ['setInterval'] });
+  const db = new Database(await openEmbedded(storage.dataDir));
+  await db.transaction((sql) => sql.query('insert into packages select from generate_series(1, 100)'));
+  const [{ written }] = await db.query('select pg_current_wal_lsn()::text as written');
+  vi.advanceTimersToNextTimer();
+  vi.useRealTimers();
+  const rows = await db.query('select redo_lsn >= $1::text::pg_lsn as covered from pg_control_checkpoint()', [
+    written,
+  ]);
+  await db.backend.close();
+  expect(rows).toEqual([{ covered: true }]);
+});
