@@ -1,5 +1,5 @@
 // Runs the curl scripts on both back ends, each time against a new server, and prints what failed and the totals.
-import { packageFile } from '../src/package-file.js';
+import { packageFile } from '../src/lib/package-file.js';
 import { createDatabase, startPostgres } from '../test/support/postgres.js';
 import { run, spawnServer } from '../test/support/processes.js';
 

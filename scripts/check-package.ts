@@ -7,8 +7,8 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { packageFile } from '../src/package-file.js';
-import { VERSION } from '../src/version.js';
+import { packageFile } from '../src/lib/package-file.js';
+import { VERSION } from '../src/lib/version.js';
 import { cleanEnv } from '../test/support/processes.js';
 
 const CHECKOUT = packageFile('');

@@ -4,8 +4,8 @@ import { copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startServer } from '../src/index.js';
-import { packageFile } from '../src/package-file.js';
-import { VERSION } from '../src/version.js';
+import { packageFile } from '../src/lib/package-file.js';
+import { VERSION } from '../src/lib/version.js';
 import { readEverything } from '../test/store/read-routes.js';
 import { fillWithSamples, logInAll, SAMPLE_SERVER } from '../test/store/sample-data.js';
 

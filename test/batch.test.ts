@@ -1,10 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describe, expect, it, vi } from 'vitest';
-import { batched } from '../src/batch.js';
-import { DatabaseUnavailable, Overloaded } from '../src/unavailable.js';
+import { batched } from '../src/lib/batch.js';
+import { DatabaseUnavailable, Overloaded } from '../src/lib/errors.js';
 
 const clock = vi.hoisted(() => ({ nowMs: 0 }));
-vi.mock('../src/awake-clock.js', () => ({ awakeMs: () => clock.nowMs }));
+vi.mock('../src/lib/awake-clock.js', () => ({ awakeMs: () => clock.nowMs }));
 
 /** Doubles numbers. Each batch stays out until the test finishes or fails it. */
 function doubler(options = {}) {
@@ -40,8 +40,8 @@ describe('batched', () => {
     expect(batches.map(({ items }) => items)).toEqual([[1], [2, 3, 4], [5]]);
   });
 
-  it('has as many batches out as it has lanes', async () => {
-    const { double, batches, batch } = doubler({ maxSize: 1, lanes: 2 });
+  it('has as many batches out as its concurrency allows', async () => {
+    const { double, batches, batch } = doubler({ maxSize: 1, concurrency: 2 });
     for (const item of [1, 2, 3]) double(item);
     await batch(1);
     await nextTurn();

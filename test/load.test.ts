@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { packageFile } from '../src/package-file.js';
+import { packageFile } from '../src/lib/package-file.js';
 import { runSql } from './support/postgres.js';
 import { launch, run } from './support/processes.js';
 import { eventually } from './support/rig.js';

@@ -1,4 +1,4 @@
-import type { Session } from '../../dist/db/backend.js';
+import type { Session } from '../../dist/db/backends/backend.js';
 import { BUILT_IN_BESTIARY } from '../../dist/games/mtcg/bestiary.js';
 import { makeCard } from '../../dist/games/mtcg/card-name.js';
 

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { audit } from '../../dist/db/audit.js';
-import type { Session } from '../../dist/db/backend.js';
+import type { Session } from '../../dist/db/backends/backend.js';
 import { openDatabase, type Storage } from '../../dist/db/open.js';
 import { createDatabase, runSql } from '../../test/support/postgres.js';
 import type { Player } from '../support/battling.js';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { audit } from '../db/audit.js';
-import { printable } from '../printable.js';
+import { printable } from '../lib/printable.js';
 import { storeCommand, withStore } from './storage.js';
 
 export const auditCommand = storeCommand('audit')

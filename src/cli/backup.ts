@@ -4,7 +4,7 @@ import { constants } from 'node:os';
 import type { Command } from 'commander';
 import { readStore } from '../db/backup.js';
 import { encodeBackup, totalRows } from '../db/backup-file.js';
-import { UserError } from '../user-error.js';
+import { UserError } from '../lib/errors.js';
 import { fileError } from './file-error.js';
 import { withProgress } from './progress.js';
 import { storeCommand, withStore } from './storage.js';

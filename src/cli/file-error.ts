@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import { messageOf, UserError } from '../user-error.js';
+import { messageOf, UserError } from '../lib/errors.js';
 
 /** Names the file that the person gave, where Node names a system call and perhaps a draft. */
 export function fileError(verb: 'read' | 'write', file: string, error: unknown): UserError {

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-import { printable } from '../printable.js';
-import { messageOf } from '../user-error.js';
+import { messageOf } from '../lib/errors.js';
+import { printable } from '../lib/printable.js';
 import { program } from './program.js';
 
 // Compose files and CI set the variables that they have no value for to nothing.

@@ -4,8 +4,8 @@ import type { Bestiary } from '../games/mtcg/bestiary.js';
 import { DECK_SIZE, MAX_DAMAGE } from '../games/mtcg/card-data.js';
 import { makeCard } from '../games/mtcg/card-name.js';
 import { exactOdds, type Odds, type OddsCard } from '../games/mtcg/odds.js';
-import { printableLine } from '../printable.js';
-import { messageOf, UserError } from '../user-error.js';
+import { messageOf, UserError } from '../lib/errors.js';
+import { printableLine } from '../lib/printable.js';
 import { loadBestiary } from '../workers/load-plugins.js';
 import { pluginOption, pluginsOf } from './options.js';
 

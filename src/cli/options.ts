@@ -1,6 +1,6 @@
 import { delimiter } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { UserError } from '../user-error.js';
+import { UserError } from '../lib/errors.js';
 
 /** An option that its environment variable can set too: `--data-dir` is `MTCG_DATA_DIR`. */
 export function flag(flags: string, description: string): Option {

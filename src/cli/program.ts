@@ -1,6 +1,6 @@
 import { Command } from 'commander';
-import { printable } from '../printable.js';
-import { VERSION } from '../version.js';
+import { printable } from '../lib/printable.js';
+import { VERSION } from '../lib/version.js';
 import { auditCommand } from './audit.js';
 import { backupCommand } from './backup.js';
 import { demoCommand } from './demo.js';

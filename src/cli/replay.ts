@@ -2,9 +2,9 @@ import { readFile } from 'node:fs/promises';
 import { Command } from 'commander';
 import type { Bestiary } from '../games/mtcg/bestiary.js';
 import { type Replay, replay } from '../games/replay.js';
-import { printable, printableLine } from '../printable.js';
+import { messageOf, UserError } from '../lib/errors.js';
+import { printable, printableLine } from '../lib/printable.js';
 import { parseJson } from '../server/input/json.js';
-import { messageOf, UserError } from '../user-error.js';
 import { loadBestiary } from '../workers/load-plugins.js';
 import { pluginOption, pluginsOf } from './options.js';
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { emptyStore } from '../db/store.js';
-import { UserError } from '../user-error.js';
+import { UserError } from '../lib/errors.js';
 import { storeCommand, withStore } from './storage.js';
 
 export const resetCommand = storeCommand('reset')

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { UserError } from '../lib/errors.js';
 import { DEFAULTS, LOG_LEVELS, MAX_WAIT_SECONDS, type ServerOptions } from '../server/settings.js';
-import { UserError } from '../user-error.js';
 import { flag, listFlag, listOf, numberFlag, pluginOption, pluginsOf, switchOf } from './options.js';
 import { storageOf, storeCommand } from './storage.js';
 

@@ -1,8 +1,8 @@
 import { Command } from 'commander';
 import type { Database } from '../db/database.js';
 import type { Storage } from '../db/open.js';
+import { UserError } from '../lib/errors.js';
 import { DEFAULT_DATA_DIR } from '../server/settings.js';
-import { UserError } from '../user-error.js';
 import { flag, switchOf } from './options.js';
 
 /** A command that opens the store. */

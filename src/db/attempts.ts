@@ -1,4 +1,4 @@
-import type { Sql } from './backend.js';
+import type { Sql } from './backends/backend.js';
 
 export interface Allowance {
   key: string;

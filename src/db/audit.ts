@@ -1,5 +1,5 @@
 import { NEW_STANDING } from '../games/ratings.js';
-import type { Sql } from './backend.js';
+import type { Sql } from './backends/backend.js';
 
 const EXAMPLES = 5;
 

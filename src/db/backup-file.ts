@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
-import { UserError } from '../user-error.js';
+import { UserError } from '../lib/errors.js';
 import { SCHEMA_VERSION } from './migrate.js';
 import { DATA_TABLES } from './store.js';
 

@@ -1,5 +1,5 @@
-import { messageOf, UserError } from '../user-error.js';
-import type { Session, Sql } from './backend.js';
+import { messageOf, UserError } from '../lib/errors.js';
+import type { Session, Sql } from './backends/backend.js';
 import type { Backup, Manifest } from './backup-file.js';
 import { theRow } from './database.js';
 import { addMissingStandings, DATA_TABLES, isSecure, lockTables, markSecure, startEpoch } from './store.js';

@@ -1,5 +1,5 @@
-import type { Pair, PluginStamp, Seat, Side } from '../games/game.js';
-import type { Sql } from './backend.js';
+import type { Pair, PluginId, Seat, Side } from '../games/game.js';
+import type { Sql } from './backends/backend.js';
 import { cardsIn } from './cards.js';
 
 export interface BattlePlayer extends Seat {
@@ -14,7 +14,7 @@ export interface Battle {
   playedAt: Date;
   seed: string;
   rulesVersion: number;
-  plugins: readonly PluginStamp[];
+  plugins: readonly PluginId[];
   checksum: number;
   winner: Side | null;
   playerIds: Pair<number>;

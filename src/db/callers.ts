@@ -1,5 +1,5 @@
 import type { Standing } from '../games/ratings.js';
-import type { Sql } from './backend.js';
+import type { Sql } from './backends/backend.js';
 import { ADMIN_KEY } from './players.js';
 import { STANDING_COLUMNS } from './standings.js';
 

@@ -1,5 +1,5 @@
 import type { CardData } from '../games/mtcg/card-data.js';
-import type { Sql } from './backend.js';
+import type { Sql } from './backends/backend.js';
 
 const CARD_FIELDS = `'Id', c.public_id, 'Name', c.name, 'Damage', c.damage, 'Type', c.type,
   'Element', c.element, 'Species', c.species, 'Description', c.description`;

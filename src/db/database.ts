@@ -1,8 +1,6 @@
-import { DatabaseUnavailable, OutcomeUnknown } from '../unavailable.js';
-import type { Backend, Session, Sql } from './backend.js';
-
-/** A request may queue behind one stuck batch and then be stuck itself, and is still answered within 10 s. */
-const TIMEOUT_MS = 4_000;
+import { STATEMENT_MS } from '../lib/deadlines.js';
+import { DatabaseUnavailable, OutcomeUnknown } from '../lib/errors.js';
+import type { Backend, Session, Sql } from './backends/backend.js';
 
 const SNAPSHOT = 'begin isolation level repeatable read read only';
 const UNHURRIED = `
@@ -20,22 +18,22 @@ export class Database implements Sql {
 
   /** For reading. A change goes through `transaction` or `commitStatement`, which know when its fate is open. */
   query<Row = never>(text: string, values?: readonly unknown[]): Promise<Row[]> {
-    return this.#connected(TIMEOUT_MS, (sql) => sql.query<Row>(text, values));
+    return this.#connected(STATEMENT_MS, (sql) => sql.query<Row>(text, values));
   }
 
   /** Commits if `work` returns, and rolls back if it throws. */
   transaction<T>(work: Work<T>): Promise<T> {
-    return this.#between('begin', work, (sql) => committing(sql.script('commit')), TIMEOUT_MS);
+    return this.#between('begin', work, (sql) => committing(sql.script('commit')), STATEMENT_MS);
   }
 
   /** A transaction of one statement, in one round trip. */
   commitStatement<T>(statement: (sql: Sql) => Promise<T>): Promise<T> {
-    return this.#connected(TIMEOUT_MS, (sql) => committing(statement(sql)));
+    return this.#connected(STATEMENT_MS, (sql) => committing(statement(sql)));
   }
 
   /** Several reads that see the same moment. */
   snapshot<T>(work: Work<T>): Promise<T> {
-    return this.#between(SNAPSHOT, work, (sql) => sql.script('rollback'), TIMEOUT_MS);
+    return this.#between(SNAPSHOT, work, (sql) => sql.script('rollback'), STATEMENT_MS);
   }
 
   /** For work on whole tables, such as migrations and backups: no deadline applies. */

@@ -1,5 +1,5 @@
 import type { CardData, CardType, Element } from '../games/mtcg/card-data.js';
-import type { Sql } from './backend.js';
+import type { Sql } from './backends/backend.js';
 import { CARD_JSON } from './cards.js';
 
 /** What a deal asks for, with `null` for what it does not. */

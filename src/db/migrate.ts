@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { packageFile } from '../package-file.js';
-import { UserError } from '../user-error.js';
-import type { Session, Sql } from './backend.js';
+import { UserError } from '../lib/errors.js';
+import { packageFile } from '../lib/package-file.js';
+import type { Session, Sql } from './backends/backend.js';
 import { theRow } from './database.js';
 
 const FOLDER = packageFile('src/db/migrations');

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { messageOf, UserError } from '../user-error.js';
-import type { Backend, Sql } from './backend.js';
-import { clusterPathIn } from './data-folder.js';
+import { messageOf, UserError } from '../lib/errors.js';
+import type { Backend, Sql } from './backends/backend.js';
+import { clusterPathIn } from './backends/data-folder.js';
+import { openEmbedded } from './backends/embedded.js';
+import { openPostgres } from './backends/postgres.js';
 import { Database, theRow } from './database.js';
-import { openEmbedded } from './embedded.js';
 import { migrate, storedVersion } from './migrate.js';
-import { openPostgres } from './postgres.js';
 import { addGames } from './store.js';
 
 /** A PostgreSQL server, the embedded one in a folder, or the embedded one in memory. */

@@ -1,4 +1,4 @@
-import type { Sql } from './backend.js';
+import type { Sql } from './backends/backend.js';
 import { theRow } from './database.js';
 
 export const ADMIN_KEY = 'admin';

@@ -1,6 +1,6 @@
 import type { Pair, Seat } from '../games/game.js';
 import type { Standing } from '../games/ratings.js';
-import type { Sql } from './backend.js';
+import type { Sql } from './backends/backend.js';
 import type { Battle } from './battles.js';
 import { theRow } from './database.js';
 import type { StandingKey } from './standings.js';

@@ -1,4 +1,4 @@
-import type { Sql } from './backend.js';
+import type { Sql } from './backends/backend.js';
 import { type NamedStanding, STANDING_JSON } from './standings.js';
 
 export interface Board {

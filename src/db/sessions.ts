@@ -1,4 +1,4 @@
-import type { Sql } from './backend.js';
+import type { Sql } from './backends/backend.js';
 import type { Player } from './players.js';
 
 /** False if the password has changed since `player` was read: that login came too late. */

@@ -1,5 +1,5 @@
 import type { CardData } from '../games/mtcg/card-data.js';
-import type { Sql } from './backend.js';
+import type { Sql } from './backends/backend.js';
 import { CARD_JSON } from './cards.js';
 import { theRow } from './database.js';
 

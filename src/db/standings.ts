@@ -1,5 +1,5 @@
 import type { Standing } from '../games/ratings.js';
-import type { Sql } from './backend.js';
+import type { Sql } from './backends/backend.js';
 import { theRow } from './database.js';
 
 /** A `Standing`, from the table `standings s`. */

@@ -1,5 +1,5 @@
 import { GAMES } from '../games/index.js';
-import { NOTICE_CHANNEL, type Session, type Sql } from './backend.js';
+import { NOTICE_CHANNEL, type Session, type Sql } from './backends/backend.js';
 import { theRow } from './database.js';
 import { ADMIN_KEY } from './players.js';
 

@@ -1,6 +1,6 @@
 import type { Seat } from '../games/game.js';
 import type { Standing } from '../games/ratings.js';
-import { NOTICE_CHANNEL, type Sql } from './backend.js';
+import { NOTICE_CHANNEL, type Sql } from './backends/backend.js';
 import { cardsIn } from './cards.js';
 import { theRow } from './database.js';
 import { STANDING_JSON } from './standings.js';

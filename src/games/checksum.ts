@@ -2,13 +2,13 @@
 export const EMPTY_CHECKSUM = 0x811c9dc5 | 0;
 
 /**
- * Folds the low 32 bits of a number into a signed 32-bit checksum. Checksums are stored with
+ * Mixes the low 32 bits of a number into a signed 32-bit checksum. Checksums are stored with
  * battles, so this may never change.
  *
  * @example
- * [3, 1, 4].reduce(fold, EMPTY_CHECKSUM);
+ * [3, 1, 4].reduce(addToChecksum, EMPTY_CHECKSUM);
  */
-export function fold(checksum: number, value: number): number {
+export function addToChecksum(checksum: number, value: number): number {
   const mixed = Math.imul(checksum ^ value, 0x01000193);
   return mixed ^ (mixed >>> 15);
 }

@@ -13,7 +13,7 @@ export interface Seat {
   Boost: string | null;
 }
 
-export interface PluginStamp {
+export interface PluginId {
   Name: string;
   Version: string;
 }
@@ -24,7 +24,7 @@ export interface Outcome {
   /** A signed 32-bit digest of every round, free of wording. It is stored, so it never changes. */
   checksum: number;
   /** The plugins whose species took part. */
-  plugins: readonly PluginStamp[];
+  plugins: readonly PluginId[];
   /** The `Rounds` of the JSON record. */
   rounds(): object[];
   /** The log up to and including the result. Ends with a line break. */

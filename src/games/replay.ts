@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { messageOf, UserError } from '../user-error.js';
-import type { Game, Outcome, PluginStamp } from './game.js';
+import { messageOf, UserError } from '../lib/errors.js';
+import type { Game, Outcome, PluginId } from './game.js';
 import { GAMES } from './index.js';
 import type { Bestiary } from './mtcg/bestiary.js';
 import { NEW_STANDING, rateBattle } from './ratings.js';
@@ -61,7 +61,7 @@ function gameOf({ Game, RulesVersion }: Saved): Game {
   );
 }
 
-function requirePlugin({ Name, Version }: PluginStamp, bestiary: Bestiary): void {
+function requirePlugin({ Name, Version }: PluginId, bestiary: Bestiary): void {
   const loaded = bestiary.plugins.find((plugin) => plugin.Name === Name);
   if (loaded?.Version === Version) return;
   const advice = loaded ? `version ${loaded.Version} is loaded` : 'load it with --plugin';

@@ -1,21 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { v7 as timeOrderedUuid } from 'uuid';
-import { awakeMs, byDeadline } from '../awake-clock.js';
-import { batched } from '../batch.js';
 import { type Battle, findBattles } from '../db/battles.js';
 import type { Database } from '../db/database.js';
-import type { Game, Pair, PluginStamp } from '../games/game.js';
+import type { Game, Pair, PluginId } from '../games/game.js';
 import { GAMES } from '../games/index.js';
-import type { Monitor } from '../monitor.js';
-import { Overloaded } from '../unavailable.js';
-import { messageOf } from '../user-error.js';
+import { awakeMs, byDeadline } from '../lib/awake-clock.js';
+import { batched } from '../lib/batch.js';
+import { BATTLE_MS } from '../lib/deadlines.js';
+import { messageOf, Overloaded } from '../lib/errors.js';
+import type { Monitor } from '../lib/monitor.js';
 import { type BattlePool, PlayFailed } from '../workers/pool.js';
 import { Committer } from './committer.js';
 import { type Report, reportOf, resultOnly, winnerOf } from './report.js';
 import type { Contender, Format } from './ticket.js';
-
-/** How long a paired battle may take to be played and committed, retries included. */
-export const PATIENCE_WITH_FAULTS_MS = 8_000;
 
 export interface Match {
   contenders: Pair<Contender>;
@@ -58,7 +55,7 @@ export class Arena {
     const id = timeOrderedUuid();
     // 122 random bits, from a pool: `randomBytes` costs several times as much.
     const seed = randomUUID().replaceAll('-', '');
-    const commitBy = Math.min(dueMs, awakeMs() + PATIENCE_WITH_FAULTS_MS);
+    const commitBy = Math.min(dueMs, awakeMs() + BATTLE_MS);
     log.info({ battle: id, game, players: [first.seat.Username, second.seat.Username] }, 'paired');
     metrics?.paired(game, Math.abs(first.standing.rating - second.standing.rating));
     this.#running++;
@@ -119,6 +116,6 @@ function wants(formats: readonly Format[]) {
   return { wantsLog: formats.includes('plain'), wantsRounds: formats.includes('json') };
 }
 
-function named({ Name, Version }: PluginStamp): string {
+function named({ Name, Version }: PluginId): string {
   return `${Name} ${Version}`;
 }

@@ -1,7 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { awakeMs, byDeadline } from '../awake-clock.js';
-import { batched } from '../batch.js';
-import type { Sql } from '../db/backend.js';
+import type { Sql } from '../db/backends/backend.js';
 import { type Battle, findBattles } from '../db/battles.js';
 import type { Database } from '../db/database.js';
 import { type StandingChange, storeBattles } from '../db/results.js';
@@ -9,8 +7,10 @@ import { lockStandings } from '../db/standings.js';
 import { closeTickets, lockOpenTickets, notifyServers } from '../db/tickets.js';
 import type { Pair } from '../games/game.js';
 import type { Standing } from '../games/ratings.js';
-import type { Metrics } from '../monitor.js';
-import { DatabaseUnavailable, OutcomeUnknown, Unavailable } from '../unavailable.js';
+import { awakeMs, byDeadline } from '../lib/awake-clock.js';
+import { batched } from '../lib/batch.js';
+import { DatabaseUnavailable, OutcomeUnknown, Unavailable } from '../lib/errors.js';
+import type { Metrics } from '../lib/monitor.js';
 import { fold, gamesOf, keyOf, type Result } from './fold.js';
 import type { Contender } from './ticket.js';
 

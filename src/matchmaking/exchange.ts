@@ -1,17 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import type { Logger } from 'pino';
 import { v7 as timeOrderedUuid } from 'uuid';
-import { afterAwake, awakeMs, byDeadline } from '../awake-clock.js';
 import type { Database } from '../db/database.js';
 import { boostIndex } from '../db/results.js';
 import * as table from '../db/tickets.js';
-import { OutcomeUnknown } from '../unavailable.js';
-import { messageOf } from '../user-error.js';
+import { afterAwake, awakeMs, byDeadline } from '../lib/awake-clock.js';
+import { Counter } from '../lib/counter.js';
+import { BATTLE_MS } from '../lib/deadlines.js';
+import { messageOf, OutcomeUnknown } from '../lib/errors.js';
+import { SerialLoop } from '../lib/serial-loop.js';
 import { PlayFailed } from '../workers/pool.js';
-import { type Arena, PATIENCE_WITH_FAULTS_MS } from './arena.js';
-import { Counter } from './counter.js';
+import type { Arena } from './arena.js';
 import { pairOpenTickets } from './open-pairs.js';
-import { SerialLoop } from './serial-loop.js';
 import { SharedBattles } from './shared-battles.js';
 import type { Ending, Ticket, Unmatched } from './ticket.js';
 
@@ -121,9 +121,8 @@ export class Exchange {
   withdraw(ticket: Ticket, reason: Unmatched): void {
     const offer = this.#byTicket.get(ticket);
     if (!offer || offer.withdrawal) return;
-    const cancelDeadline = afterAwake(
-      Math.min(PATIENCE_WITH_FAULTS_MS, ticket.request.dueMs - awakeMs()),
-      () => this.#end(offer, new OutcomeUnknown('the waiting request could not be withdrawn')),
+    const cancelDeadline = afterAwake(Math.min(BATTLE_MS, ticket.request.dueMs - awakeMs()), () =>
+      this.#end(offer, new OutcomeUnknown('the waiting request could not be withdrawn')),
     );
     offer.withdrawal = { reason, cancelDeadline };
     this.#toClose.add(offer.id);

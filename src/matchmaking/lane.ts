@@ -1,6 +1,6 @@
-import { Chain, type Link } from './chain.js';
 import { Ladder } from './ladder.js';
-import { Roster } from './roster.js';
+import { type Link, LinkedList } from './linked-list.js';
+import { RecentMap } from './recent-map.js';
 
 /** What the queue needs to know of a ticket. */
 export interface Entry {
@@ -20,8 +20,8 @@ export interface Place<T extends Entry> {
 
 /** One lane's waiting tickets, indexed by age, by player and by rating. The queue decides who meets. */
 export class Lane<T extends Entry> {
-  readonly #byAge = new Chain<T>();
-  readonly players = new Roster<number, Chain<T>>(() => new Chain());
+  readonly #byAge = new LinkedList<T>();
+  readonly players = new RecentMap<number, LinkedList<T>>(() => new LinkedList());
   /** Each waiting player's oldest ticket. The rest cost nothing until their turn. */
   readonly ladder = new Ladder<T>();
 

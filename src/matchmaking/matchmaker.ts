@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '../db/database.js';
-import type { Monitor } from '../monitor.js';
-import { Overloaded } from '../unavailable.js';
+import { Counter } from '../lib/counter.js';
+import { LAST_LOOK_MS } from '../lib/deadlines.js';
+import { Overloaded } from '../lib/errors.js';
+import type { Monitor } from '../lib/monitor.js';
 import type { Arena } from './arena.js';
-import { Counter } from './counter.js';
 import { Exchange } from './exchange.js';
 import { Queue } from './queue.js';
 import { type BattleRequest, type Ending, laneOf, type Ticket, type Unmatched } from './ticket.js';
@@ -11,8 +12,6 @@ import { type BattleRequest, type Ending, laneOf, type Ticket, type Unmatched } 
 const MAX_RUNNING_BATTLES = 10_000;
 /** How long a ticket stays alone before other servers get to see it. */
 const ALONE_MS = 5;
-/** How long past its wait a ticket stays for a battle that another server is about to commit. */
-const CROSSING_MS = 2_000;
 
 /** Parks battle requests, and ends each once: with a battle, or without one and with the reason. */
 export class Matchmaker {
@@ -119,7 +118,7 @@ export class Matchmaker {
     const reason = ownOnly ? 'own_requests_only' : 'no_opponent';
     if (!this.#exchange?.offerForOneLook(ticket, reason)) return void this.withdraw(ticket, reason);
     this.#queue.leave(ticket);
-    ticket.timer = setTimeout(() => this.withdraw(ticket, reason), CROSSING_MS);
+    ticket.timer = setTimeout(() => this.withdraw(ticket, reason), LAST_LOOK_MS);
   };
 
   #hasOwnCompany(lane: string, player: number, besides = 0): boolean {

@@ -1,6 +1,6 @@
 import { gap } from './ladder.js';
 import { type Entry, Lane, type Place } from './lane.js';
-import { Roster } from './roster.js';
+import { RecentMap } from './recent-map.js';
 
 export type { Entry };
 
@@ -28,7 +28,7 @@ export class Queue<T extends Entry> {
   readonly #patienceMs: number;
   readonly #takesAnyoneAfterMs: number;
   readonly #onPair: (older: T, newer: T) => void;
-  readonly #lanes = new Roster<string, Lane<T>>(() => new Lane());
+  readonly #lanes = new RecentMap<string, Lane<T>>(() => new Lane());
   readonly #places = new Map<T, Place<T>>();
 
   /**

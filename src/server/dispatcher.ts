@@ -1,10 +1,10 @@
-import { awakeMs, byDeadline } from '../awake-clock.js';
-import type { Monitor } from '../monitor.js';
-import { DatabaseUnavailable, OutcomeUnknown } from '../unavailable.js';
-import { messageOf } from '../user-error.js';
+import { awakeMs, byDeadline } from '../lib/awake-clock.js';
+import { ANSWER_MS } from '../lib/deadlines.js';
+import { DatabaseUnavailable, messageOf, OutcomeUnknown } from '../lib/errors.js';
+import type { Monitor } from '../lib/monitor.js';
+import { Refusal } from '../lib/refusal.js';
 import type { App } from './app.js';
 import { PREFLIGHT_HEADERS, withCors } from './cors.js';
-import { Refusal } from './errors.js';
 import type { HttpFault } from './http/faults.js';
 import type { Request, Response } from './http/message.js';
 import { idempotencyKeyOf } from './idempotency.js';
@@ -13,9 +13,6 @@ import { decodePathPart } from './input/target.js';
 import { problem, refusalFor } from './problem.js';
 import { type Access, type Call, Reply, type Route } from './route.js';
 import { Router } from './router.js';
-
-/** Each statement has a timeout, but a database that is merely slow could use up several in one request. */
-const ANSWER_WITHIN_MS = 9_000;
 
 /** All that is kept of a request until its answer, which for a parked battle may be minutes away. */
 interface Visit {
@@ -48,7 +45,7 @@ export class Dispatcher {
   }
 
   refuse(fault: HttpFault, headers?: ReadonlyMap<string, string>): Response {
-    const response = problem(refusalFor(fault));
+    const response = problem(fault);
     this.monitor.log.info({ status: response.status, code: fault.code }, 'refused');
     return withCors(response, this.app.settings.corsOrigins, headers?.get('origin'));
   }
@@ -85,7 +82,7 @@ export class Dispatcher {
     const Late = route.method === 'GET' ? DatabaseUnavailable : OutcomeUnknown;
     return byDeadline(
       handleForLivingCaller(route, call),
-      arrivedAtMs + ANSWER_WITHIN_MS,
+      arrivedAtMs + ANSWER_MS,
       () => new Late('it is too slow'),
     );
   }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { Refusal } from './errors.js';
+import { Refusal } from '../lib/refusal.js';
 import { Reply } from './route.js';
 
 const PAGE = `<!doctype html>

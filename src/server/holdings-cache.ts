@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
-import { batched } from '../batch.js';
-import type { Sql } from '../db/backend.js';
+import type { Sql } from '../db/backends/backend.js';
 import type { Caller } from '../db/callers.js';
 import { readDecks, readStacks } from '../db/cards.js';
 import type { CardData } from '../games/mtcg/card-data.js';
-import type { Metrics } from '../monitor.js';
+import { batched } from '../lib/batch.js';
+import type { Metrics } from '../lib/monitor.js';
 
 const MAX_STACK_BYTES = 32 * 1024 * 1024;
 const MAX_DECKS = 10_000;

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import type { Sql } from '../db/backend.js';
+import type { Sql } from '../db/backends/backend.js';
 import { claimKey, rememberAnswer } from '../db/idempotency.js';
-import { Refusal } from './errors.js';
+import { Refusal } from '../lib/refusal.js';
 import type { Request } from './http/message.js';
 import type { Call } from './route.js';
 

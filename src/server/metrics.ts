@@ -1,6 +1,6 @@
 import { Counter, collectDefaultMetrics, exponentialBuckets, Gauge, Histogram, Registry } from 'prom-client';
-import type { Metrics } from '../monitor.js';
-import { Refusal } from './errors.js';
+import type { Metrics } from '../lib/monitor.js';
+import { Refusal } from '../lib/refusal.js';
 import type { Request, Response } from './http/message.js';
 import { problem } from './problem.js';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { cardSchema, recordSchema, recordSummarySchema } from '../games/record.js';
-import { VERSION } from '../version.js';
-import { ERRORS, type ErrorCode } from './errors.js';
+import { REFUSALS, type RefusalCode } from '../lib/refusal.js';
+import { VERSION } from '../lib/version.js';
 import { PROBLEM_TYPE } from './problem.js';
 import type { Route } from './route.js';
 
@@ -102,7 +102,7 @@ function operation(route: Route, jsonSchema: (schema: z.ZodType) => JsonSchema):
   const content = { [PROBLEM_TYPE]: { schema: jsonSchema(problemSchema) } };
   const refusals = [...codesByStatus(route)].map(([status, codes]) => [
     status,
-    { description: codes.map((code) => `\`${code}\`: ${ERRORS[code].title}.`).join(' '), content },
+    { description: codes.map((code) => `\`${code}\`: ${REFUSALS[code].title}.`).join(' '), content },
   ]);
   return {
     operationId: route.name,
@@ -132,15 +132,15 @@ function sectionOf({ path }: Route): string {
   return SECTIONS.find(({ steps }) => steps.some((step) => step === first))?.name ?? 'Server';
 }
 
-function codesByStatus({ access, query, body, idempotent, errors = [] }: Route): Map<number, ErrorCode[]> {
-  const codes: ErrorCode[] = [...errors];
+function codesByStatus({ access, query, body, idempotent, errors = [] }: Route): Map<number, RefusalCode[]> {
+  const codes: RefusalCode[] = [...errors];
   if (access !== 'open') codes.push('missing_token', 'invalid_token');
   if (access === 'admin') codes.push('admin_only');
   if (query) codes.push('invalid_parameter');
   if (body) codes.push('malformed_json', 'missing_field', 'invalid_field');
   if (idempotent) codes.push('bad_idempotency_key', 'idempotency_key_reused');
-  const byStatus = new Map<number, ErrorCode[]>();
+  const byStatus = new Map<number, RefusalCode[]>();
   for (const code of new Set(codes))
-    byStatus.set(ERRORS[code].status, [...(byStatus.get(ERRORS[code].status) ?? []), code]);
+    byStatus.set(REFUSALS[code].status, [...(byStatus.get(REFUSALS[code].status) ?? []), code]);
   return byStatus;
 }

@@ -1,11 +1,11 @@
-import { printable } from '../printable.js';
-import { DatabaseUnavailable, OutcomeUnknown, Overloaded } from '../unavailable.js';
+import { DatabaseUnavailable, OutcomeUnknown, Overloaded } from '../lib/errors.js';
+import { printable } from '../lib/printable.js';
+import { REFUSALS, Refusal } from '../lib/refusal.js';
 import { PlayFailed } from '../workers/pool.js';
-import { ERRORS, Refusal } from './errors.js';
-import { HttpFault } from './http/faults.js';
+import { HTTP_FAULTS, HttpFault } from './http/faults.js';
 import type { Response } from './http/message.js';
-import { BodyFault } from './input/json.js';
 
+export const ERRORS = { ...HTTP_FAULTS, ...REFUSALS };
 export const PROBLEM_TYPE = 'application/problem+json';
 
 const HEADERS_BY_STATUS: Record<number, Record<string, string>> = {
@@ -15,9 +15,8 @@ const HEADERS_BY_STATUS: Record<number, Record<string, string>> = {
 };
 
 /** What a client is told of an error. The database's own words stay in the log: they may name hosts. */
-export function refusalFor(error: unknown, lookAt = 'the resource'): Refusal {
+export function refusalFor(error: unknown, lookAt = 'the resource'): Refusal | HttpFault {
   if (error instanceof Refusal) return error;
-  if (error instanceof HttpFault || error instanceof BodyFault) return new Refusal(error.code, error.message);
   if (error instanceof Overloaded) return new Refusal('overloaded', `${error.message} Nothing was changed.`);
   if (error instanceof PlayFailed)
     return new Refusal('play_failed', `Nothing counts. The cause: ${error.message}`);
@@ -30,16 +29,17 @@ export function refusalFor(error: unknown, lookAt = 'the resource'): Refusal {
       `The database stopped answering, and this request may or may not have taken effect. Check ${lookAt} before you repeat it.`,
     );
   }
-  return new Refusal('handler_failed', 'The server failed. Its log has the cause.');
+  return new HttpFault('handler_failed', 'The server failed. Its log has the cause.');
 }
 
 /** RFC 9457. */
-export function problem({ code, message, headers }: Refusal): Response {
+export function problem(cause: Refusal | HttpFault): Response {
+  const { code, message } = cause;
   const { status, title } = ERRORS[code];
   return {
     status,
     type: `${PROBLEM_TYPE}; charset=utf-8`,
     body: `${JSON.stringify({ status, title, code, detail: printable(message) })}\n`,
-    headers: { ...HEADERS_BY_STATUS[status], ...headers },
+    headers: { ...HEADERS_BY_STATUS[status], ...(cause instanceof Refusal && cause.headers) },
   };
 }

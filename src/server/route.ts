@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { Caller } from '../db/callers.js';
+import type { RefusalCode } from '../lib/refusal.js';
 import type { App } from './app.js';
-import type { ErrorCode } from './errors.js';
 import type { Request } from './http/message.js';
 
 export const JSON_TYPE = 'application/json; charset=utf-8';
@@ -59,7 +59,7 @@ export interface Route<A extends Access = Access, Query = unknown, Body = unknow
   /** A media type that it answers with, besides JSON or in its place. */
   answersIn?: string;
   /** Its own refusals. Those of tokens, input and faults go without saying. */
-  errors?: readonly ErrorCode[];
+  errors?: readonly RefusalCode[];
   /** Where a client can see whether the change was made, if its commit is lost. */
   lookAt?: string;
   /** An admin route's own 400s and 404s, which come before the 403 that other players get. */

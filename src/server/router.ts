@@ -1,4 +1,4 @@
-import { Refusal } from './errors.js';
+import { Refusal } from '../lib/refusal.js';
 import { decodePathPart } from './input/target.js';
 import type { Route } from './route.js';
 

@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import { availableParallelism } from 'node:os';
 import type { Storage } from '../db/open.js';
-import { UserError } from '../user-error.js';
+import { UserError } from '../lib/errors.js';
 
 export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
 export const MAX_WAIT_SECONDS = 600;

@@ -3,9 +3,10 @@ import type { Logger } from 'pino';
 import { storedSpecies } from '../db/cards.js';
 import { openDatabase } from '../db/open.js';
 import { sweepExpired } from '../db/store.js';
+import { DRAIN_MS, SHUTDOWN_MS } from '../lib/deadlines.js';
+import { messageOf, UserError } from '../lib/errors.js';
 import { Arena } from '../matchmaking/arena.js';
 import { Matchmaker } from '../matchmaking/matchmaker.js';
-import { messageOf, UserError } from '../user-error.js';
 import { BattlePool } from '../workers/pool.js';
 import { Accounts } from './accounts/accounts.js';
 import { Tokens } from './accounts/tokens.js';
@@ -18,9 +19,6 @@ import type { PrometheusMetrics } from './metrics.js';
 import { routesFor } from './routes/index.js';
 import { type ServerOptions, type Settings, settle } from './settings.js';
 
-/** Running battles get this long at shutdown, and the whole of it takes no longer than the second. */
-const GRACE_MS = 8_500;
-const SHUTDOWN_MS = 9_200;
 const SWEEP_EVERY_MS = 60_000;
 const MAX_METRICS_CONNECTIONS = 16;
 
@@ -111,7 +109,7 @@ async function assemble(
     handle: dispatcher.handle.bind(dispatcher),
     maxConnections: settings.maxConnections,
   });
-  onClose(() => Promise.all([http.close(GRACE_MS), matchmaker.close(GRACE_MS)]));
+  onClose(() => Promise.all([http.close(DRAIN_MS), matchmaker.close(DRAIN_MS)]));
   await matchmaker.start();
 
   let metricsPort: number | undefined;

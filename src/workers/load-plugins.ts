@@ -4,8 +4,8 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Bestiary } from '../games/mtcg/bestiary.js';
 import type { Plugin } from '../games/mtcg/plugin.js';
-import { printableLine } from '../printable.js';
-import { messageOf, UserError } from '../user-error.js';
+import { messageOf, UserError } from '../lib/errors.js';
+import { printableLine } from '../lib/printable.js';
 
 const PACKAGE_SPECIFIER = /^((?:@[^/]+\/)?[^./][^/]*)(\/.+)?$/;
 const CONDITIONS = new Set(['node', 'import', 'default']);

@@ -1,22 +1,20 @@
 import { EventEmitter } from 'node:events';
 import PQueue from 'p-queue';
 import { Piscina } from 'piscina';
-import { afterAwake, awakeMs } from '../awake-clock.js';
-import { batched } from '../batch.js';
 import type { Catalogue } from '../games/mtcg/bestiary.js';
 import type { exactOdds } from '../games/mtcg/odds.js';
 import { mapPair } from '../games/sides.js';
-import type { Monitor } from '../monitor.js';
-import { packageFile } from '../package-file.js';
-import { Overloaded } from '../unavailable.js';
-import { messageOf, UserError } from '../user-error.js';
+import { afterAwake, awakeMs } from '../lib/awake-clock.js';
+import { batched } from '../lib/batch.js';
+import { QUEUEING_MS, TASK_MS } from '../lib/deadlines.js';
+import { messageOf, Overloaded, UserError } from '../lib/errors.js';
+import type { Monitor } from '../lib/monitor.js';
+import { packageFile } from '../lib/package-file.js';
 import { packSeat } from './packed-seat.js';
 import type { BattleJob, BattlesTask, Failure, OddsTask, PlayedBattle } from './tasks.js';
 
 const MAX_BATCH = 64;
-const TASK_LIMIT_MS = 2_000;
 const START_LIMIT_MS = 10_000;
-const LONGEST_QUEUEING_MS = 6_000;
 const MAX_WAITING_ODDS = 128;
 const THREAD_HEAP_MB = 256;
 
@@ -69,11 +67,11 @@ export class BattlePool {
     this.#slots = new PQueue({ concurrency: size });
     this.#threads.on('workerCreate', (thread) => this.#noteReady([...this.#ready, thread]));
     this.#threads.on('workerDestroy', () => this.#noteReady(this.#ready));
-    const inBatches = (runsPlugins: boolean, lanes: number) =>
+    const inBatches = (runsPlugins: boolean, concurrency: number) =>
       batched((jobs: BattleJob[]) => this.#playAll(jobs, runsPlugins), {
         kind: 'battles',
         maxSize: MAX_BATCH,
-        lanes,
+        concurrency,
         metrics,
       });
     this.#playBuiltIn = inBatches(false, size);
@@ -105,9 +103,9 @@ export class BattlePool {
     if (this.#odds.size >= MAX_WAITING_ODDS) throw new Overloaded('Too many requests for odds are queued.');
     const queuedAtMs = awakeMs();
     const run = async () => {
-      if (awakeMs() - queuedAtMs > LONGEST_QUEUEING_MS)
+      if (awakeMs() - queuedAtMs > QUEUEING_MS)
         throw new Overloaded('The odds waited too long for a thread.');
-      return this.#run<Odds | Failure>('odds', decks, TASK_LIMIT_MS);
+      return this.#run<Odds | Failure>('odds', decks, TASK_MS);
     };
     return this.#odds.add(run).then(succeeded, failed);
   }
@@ -126,7 +124,7 @@ export class BattlePool {
       jobs: jobs.map((job) => ({ ...job, seats: mapPair(job.seats, packSeat) })),
       runsPlugins,
     };
-    return this.#run('default', task, TASK_LIMIT_MS);
+    return this.#run('default', task, TASK_MS);
   }
 
   #run<Result>(name: string, task: unknown, limitMs: number): Promise<Result> {

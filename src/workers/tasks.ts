@@ -1,4 +1,4 @@
-import type { Pair, PluginStamp, Seat, Side } from '../games/game.js';
+import type { Pair, PluginId, Seat, Side } from '../games/game.js';
 import type { OddsCard } from '../games/mtcg/odds.js';
 import type { PackedSeat } from './packed-seat.js';
 
@@ -13,7 +13,7 @@ export interface BattleJob<AnySeat = Seat> {
 export interface PlayedBattle {
   winner: Side | null;
   checksum: number;
-  plugins: readonly PluginStamp[];
+  plugins: readonly PluginId[];
   /** Empty unless the job wants it. */
   log: string;
   /** As JSON text, which crosses threads far faster than objects do. Empty unless the job wants it. */

@@ -4,7 +4,7 @@ import { GAMES } from '../games/index.js';
 import type { Bestiary } from '../games/mtcg/bestiary.js';
 import { exactOdds } from '../games/mtcg/odds.js';
 import { mapPair } from '../games/sides.js';
-import { messageOf } from '../user-error.js';
+import { messageOf } from '../lib/errors.js';
 import { loadBestiary } from './load-plugins.js';
 import { type PackedSeat, unpackSeat } from './packed-seat.js';
 import type { BattleJob, BattlesTask, Failure, OddsTask, PlayedBattle } from './tasks.js';

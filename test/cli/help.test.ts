@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { program } from '../../src/cli/program.js';
-import { VERSION } from '../../src/version.js';
+import { VERSION } from '../../src/lib/version.js';
 import { succeeds } from './outcomes.js';
 
 const names = program.commands.map((command) => command.name());

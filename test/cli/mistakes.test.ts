@@ -3,7 +3,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { claimDataFolder } from '../../src/db/data-folder.js';
+import { claimDataFolder } from '../../src/db/backends/data-folder.js';
 import { hasPostgres, newStore, scratchFolder } from '../support/stores.js';
 import { complaintOf } from './outcomes.js';
 

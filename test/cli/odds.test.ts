@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { packageFile } from '../../src/package-file.js';
+import { packageFile } from '../../src/lib/package-file.js';
 import { ONE_LINE, runCli } from '../games/run-cli.js';
 import { COURSE_DECKS } from '../games/support.js';
 

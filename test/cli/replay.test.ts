@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { GAMES } from '../../src/games/index.js';
 import { closingLines } from '../../src/games/record.js';
-import { packageFile } from '../../src/package-file.js';
+import { packageFile } from '../../src/lib/package-file.js';
 import { recordFile, savedRecord } from '../games/records/index.js';
 import { ONE_LINE, runCli } from '../games/run-cli.js';
 

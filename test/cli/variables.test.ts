@@ -1,7 +1,7 @@
 import { delimiter, join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { storageOf, storeCommand } from '../../src/cli/storage.js';
-import { packageFile } from '../../src/package-file.js';
+import { packageFile } from '../../src/lib/package-file.js';
 import { ok, outcomeOf, register } from '../support/client.js';
 import { spawnServer } from '../support/processes.js';
 import { hasPostgres, newStore } from '../support/stores.js';

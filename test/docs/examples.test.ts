@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
-import { packageFile } from '../../src/package-file.js';
+import { packageFile } from '../../src/lib/package-file.js';
 import { succeeds } from '../cli/outcomes.js';
 import { freePort } from '../support/postgres.js';
 import { launch, run } from '../support/processes.js';

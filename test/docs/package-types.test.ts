@@ -2,7 +2,7 @@ import { copyFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import * as exported from '../../src/index.js';
-import { packageFile } from '../../src/package-file.js';
+import { packageFile } from '../../src/lib/package-file.js';
 import { run } from '../support/processes.js';
 import { blocksOf } from './markdown.js';
 import { projectWith, tool } from './tools.js';

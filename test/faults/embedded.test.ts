@@ -1,6 +1,6 @@
 import { expect, it, vi } from 'vitest';
+import { openEmbedded } from '../../src/db/backends/embedded.js';
 import { Database } from '../../src/db/database.js';
-import { openEmbedded } from '../../src/db/embedded.js';
 import { newStore } from '../support/stores.js';
 
 it('the embedded store gives each call its own answer after a start that outlasts its first vacuum', async () => {

@@ -2,8 +2,8 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { packageFile } from '../../src/package-file.js';
-import { UserError } from '../../src/user-error.js';
+import { UserError } from '../../src/lib/errors.js';
+import { packageFile } from '../../src/lib/package-file.js';
 import { loadBestiary } from '../../src/workers/load-plugins.js';
 
 const plugin = (name, species = name) => `{

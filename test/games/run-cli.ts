@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { packageFile } from '../../src/package-file.js';
+import { packageFile } from '../../src/lib/package-file.js';
 
 /** Runs the built `mtcg` to its end. */
 export function runCli(args: string[], input = '') {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { BodyFault, decodeBody, parseJson } from '../../src/server/input/json.js';
+import { Refusal } from '../../src/lib/refusal.js';
+import { decodeBody, parseJson } from '../../src/server/input/json.js';
 
 const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
 const latin1 = (text) => Buffer.from(text, 'latin1');
@@ -12,7 +13,7 @@ function faultOf(body, contentType) {
   try {
     parseJson(Buffer.from(body), contentType);
   } catch (error) {
-    if (error instanceof BodyFault) return error;
+    if (error instanceof Refusal) return error;
     throw error;
   }
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { DATA_TABLES } from '../../src/db/store.js';
 import { replay } from '../../src/games/replay.js';
-import { VERSION } from '../../src/version.js';
+import { VERSION } from '../../src/lib/version.js';
 import { loadBestiary } from '../../src/workers/load-plugins.js';
 import { succeeds } from '../cli/outcomes.js';
 import { serve } from '../support/servers.js';

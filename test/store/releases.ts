@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { packageFile } from '../../src/package-file.js';
-import { VERSION } from '../../src/version.js';
+import { packageFile } from '../../src/lib/package-file.js';
+import { VERSION } from '../../src/lib/version.js';
 
 const FOLDER = packageFile('test/fixtures/released');
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { packageFile } from '../../src/package-file.js';
+import { packageFile } from '../../src/lib/package-file.js';
 import { succeeds } from '../cli/outcomes.js';
 import { serve } from '../support/servers.js';
 import { newStore, onPostgres, scratchFolder } from '../support/stores.js';

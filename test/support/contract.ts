@@ -1,8 +1,8 @@
 import Ajv from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import { expect } from 'vitest';
-import { ERRORS } from '../../src/server/errors.js';
 import { openApi } from '../../src/server/openapi.js';
+import { ERRORS } from '../../src/server/problem.js';
 import { routesFor } from '../../src/server/routes/index.js';
 import { DEFAULTS } from '../../src/server/settings.js';
 

@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { SESSION_SETTINGS } from '../../../dist/db/backend.js';
+import { SESSION_SETTINGS } from '../../../dist/db/backends/backend.js';
 import { rateBattle } from '../../../dist/games/ratings.js';
 
 export const pool = new pg.Pool({

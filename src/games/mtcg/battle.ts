@@ -18,7 +18,7 @@ export interface Round {
   holdings: Holdings;
 }
 
-export interface Battle {
+export interface Fight {
   /** By slot. */
   fighters: readonly Fighter[];
   starter: Side;
@@ -27,7 +27,7 @@ export interface Battle {
 }
 
 /** Fights a battle. One roll picks who starts; then each round rolls for the attacker's card and the defender's. */
-export function fight(seats: Pair<Seat>, roll: Roll, bestiary: Bestiary): Battle {
+export function fight(seats: Pair<Seat>, roll: Roll, bestiary: Bestiary): Fight {
   const fighters = [...lineUp(seats[0], 0, bestiary), ...lineUp(seats[1], 1, bestiary)];
   const starter = roll(2) === 0 ? 0 : 1;
   const rounds: Round[] = [];

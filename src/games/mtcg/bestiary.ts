@@ -1,4 +1,4 @@
-import type { PluginStamp } from '../game.js';
+import type { PluginId } from '../game.js';
 import { builtInSpecies } from './built-in-species.js';
 import { type Card, Spell } from './card.js';
 import type { CardData, CardType } from './card-data.js';
@@ -11,7 +11,7 @@ export interface SpeciesInfo {
   Description: string;
   Aliases: string[];
   /** `null` for a built-in species. */
-  Plugin: PluginStamp | null;
+  Plugin: PluginId | null;
 }
 
 /** The species as plain data, which can be sent to a thread that runs no plugin code. */
@@ -26,7 +26,7 @@ export type Catalogue = readonly SpeciesInfo[];
  */
 export class Bestiary {
   readonly #species = new Map<string, { Species: SpeciesClass; info: SpeciesInfo }>();
-  readonly #plugins: PluginStamp[] = [];
+  readonly #plugins: PluginId[] = [];
 
   constructor(plugins: readonly Plugin[] = []) {
     for (const Species of speciesOf(builtInSpecies)) this.#register(Species, null);
@@ -37,7 +37,7 @@ export class Bestiary {
     return [...this.#species.values()].map(({ info }) => info);
   }
 
-  get plugins(): readonly PluginStamp[] {
+  get plugins(): readonly PluginId[] {
     return this.#plugins;
   }
 
@@ -47,9 +47,9 @@ export class Bestiary {
     if (this.#plugins.some(({ Name }) => Name === plugin.name)) {
       throw new Error(`another plugin is already named "${plugin.name}"`);
     }
-    const stamp = { Name: plugin.name, Version: plugin.version };
-    for (const Species of classes) this.#register(Species, stamp);
-    this.#plugins.push(stamp);
+    const pluginId = { Name: plugin.name, Version: plugin.version };
+    for (const Species of classes) this.#register(Species, pluginId);
+    this.#plugins.push(pluginId);
   }
 
   /** Brings a stored card to life, as a frozen instance of its species. */
@@ -64,19 +64,19 @@ export class Bestiary {
   }
 
   /** The plugins that these cards need, sorted by name so that the order of loading plays no part. */
-  pluginsBehind(cards: readonly CardData[]): PluginStamp[] {
+  pluginsBehind(cards: readonly CardData[]): PluginId[] {
     return this.#plugins
-      .filter((stamp) => cards.some((card) => this.#species.get(card.Species)?.info.Plugin === stamp))
+      .filter((pluginId) => cards.some((card) => this.#species.get(card.Species)?.info.Plugin === pluginId))
       .sort((a, b) => (a.Name < b.Name ? -1 : 1));
   }
 
-  #register(Species: SpeciesClass, stamp: PluginStamp | null): void {
+  #register(Species: SpeciesClass, pluginId: PluginId | null): void {
     const info: SpeciesInfo = {
       Species: Species.species,
       Type: Species.prototype instanceof Spell ? 'spell' : 'monster',
       Description: Species.description,
       Aliases: [...(Species.aliases ?? [])],
-      Plugin: stamp,
+      Plugin: pluginId,
     };
     for (const word of [info.Species, ...info.Aliases]) this.#refuseIfTaken(word);
     this.#species.set(info.Species, { Species, info });

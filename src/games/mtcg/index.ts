@@ -1,4 +1,4 @@
-import { EMPTY_CHECKSUM, fold } from '../checksum.js';
+import { addToChecksum, EMPTY_CHECKSUM } from '../checksum.js';
 import type { Game } from '../game.js';
 import { seededRoll } from '../random.js';
 import { fight, type Round } from './battle.js';
@@ -16,7 +16,7 @@ export const mtcg: Game = {
     const battle = fight(seats, seededRoll(seed), bestiary);
     return {
       winner: battle.winner,
-      checksum: battle.rounds.reduce(foldRound, EMPTY_CHECKSUM),
+      checksum: battle.rounds.reduce(addRound, EMPTY_CHECKSUM),
       plugins: bestiary.pluginsBehind([...seats[0].Deck, ...seats[1].Deck]),
       rounds: () => battle.rounds.map((round, index) => recordRound(round, index + 1, seats)),
       log: () => writeLog(seats, battle),
@@ -24,12 +24,12 @@ export const mtcg: Game = {
   },
 };
 
-function foldRound(checksum: number, { attacker, attacking, defending, duel, winner }: Round): number {
-  let sum = fold(checksum, (attacking.slot << 5) | (defending.slot << 2) | (attacker << 1) | winner);
-  sum = fold(sum, Math.round(duel.attackDamage * 1000));
-  sum = fold(sum, Math.round(duel.defenceDamage * 1000));
+function addRound(checksum: number, { attacker, attacking, defending, duel, winner }: Round): number {
+  let sum = addToChecksum(checksum, (attacking.slot << 5) | (defending.slot << 2) | (attacker << 1) | winner);
+  sum = addToChecksum(sum, Math.round(duel.attackDamage * 1000));
+  sum = addToChecksum(sum, Math.round(duel.defenceDamage * 1000));
   for (const { Code } of duel.reasons) {
-    for (let index = 0; index < Code.length; index++) sum = fold(sum, Code.charCodeAt(index));
+    for (let index = 0; index < Code.length; index++) sum = addToChecksum(sum, Code.charCodeAt(index));
   }
   return sum;
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { EMPTY_CHECKSUM, fold } from '../checksum.js';
+import { addToChecksum, EMPTY_CHECKSUM } from '../checksum.js';
 import type { Game, Pair } from '../game.js';
 import { seededRoll } from '../random.js';
 import { mapPair } from '../sides.js';
@@ -29,7 +29,7 @@ export const war: Game = {
     const names = mapPair(seats, (seat) => seat.Username);
     return {
       winner: game.winner,
-      checksum: game.rounds.reduce(foldRound, EMPTY_CHECKSUM),
+      checksum: game.rounds.reduce(addRound, EMPTY_CHECKSUM),
       plugins: [],
       rounds: () => game.rounds.map((round, index) => recordRound(round, index + 1, names)),
       log() {
@@ -49,10 +49,10 @@ function recordRound(round: Round, number: number, names: Pair<string>): z.infer
   };
 }
 
-function foldRound(checksum: number, { cards, deckSizes }: Round): number {
-  return fold(cards[1].reduce(foldCard, cards[0].reduce(foldCard, checksum)), deckSizes[0]);
+function addRound(checksum: number, { cards, deckSizes }: Round): number {
+  return addToChecksum(cards[1].reduce(addCard, cards[0].reduce(addCard, checksum)), deckSizes[0]);
 }
 
-function foldCard(checksum: number, card: Card): number {
-  return fold(checksum, card.rank * SUITS.length + SUITS.indexOf(card.suit));
+function addCard(checksum: number, card: Card): number {
+  return addToChecksum(checksum, card.rank * SUITS.length + SUITS.indexOf(card.suit));
 }

@@ -12,8 +12,8 @@ import {
 import { deleteSessionsOf } from '../../db/sessions.js';
 import { isSecure, markSecure } from '../../db/store.js';
 import { STARTING_COINS } from '../../games/economy.js';
-import { UserError } from '../../user-error.js';
-import { Refusal } from '../errors.js';
+import { UserError } from '../../lib/errors.js';
+import { Refusal } from '../../lib/refusal.js';
 import type { Request } from '../http/message.js';
 import { MIN_SECURE_PASSWORD_LENGTH, type Settings } from '../settings.js';
 import { hashPassword, isPassword } from './passwords.js';

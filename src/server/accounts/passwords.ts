@@ -2,13 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { availableParallelism } from 'node:os';
 import { hash, verify } from '@node-rs/argon2';
 import PQueue from 'p-queue';
-import { awakeMs } from '../../awake-clock.js';
-import { Overloaded } from '../../unavailable.js';
+import { awakeMs } from '../../lib/awake-clock.js';
+import { QUEUEING_MS } from '../../lib/deadlines.js';
+import { Overloaded } from '../../lib/errors.js';
 
 /** OWASP's settings for Argon2id, which is the library's default algorithm. */
 const ARGON2 = { memoryCost: 19_456, timeCost: 2, parallelism: 1 };
 const MAX_WAITING = 256;
-const LONGEST_WAIT_MS = 5_000;
 
 // Half the cores, so that a flood of logins leaves the rest to battles. Three at most, so that one
 // of libuv's four threads stays free for logs and DNS.
@@ -19,7 +19,7 @@ let decoy: Promise<string> | undefined;
 async function inTurn<T>(work: () => Promise<T>): Promise<T> {
   const overloaded = () => new Overloaded('Too many passwords are being checked.');
   if (hashing.size >= MAX_WAITING) throw overloaded();
-  const dueMs = awakeMs() + LONGEST_WAIT_MS;
+  const dueMs = awakeMs() + QUEUEING_MS;
   return hashing.add(() => (awakeMs() > dueMs ? Promise.reject(overloaded()) : work()));
 }
 

@@ -1,8 +1,8 @@
 import { type Allowance, countAttempt, secondsBlocked } from '../../db/attempts.js';
-import type { Sql } from '../../db/backend.js';
+import type { Sql } from '../../db/backends/backend.js';
 import type { Database } from '../../db/database.js';
 import { nameKey } from '../../db/players.js';
-import { Refusal } from '../errors.js';
+import { Refusal } from '../../lib/refusal.js';
 import type { Request } from '../http/message.js';
 import type { Settings } from '../settings.js';
 import { clientAddress } from './client-address.js';

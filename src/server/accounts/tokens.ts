@@ -1,14 +1,14 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { afterNextPoll, batched } from '../../batch.js';
 import { type Caller, findCallers } from '../../db/callers.js';
 import type { Database } from '../../db/database.js';
 import { nameKey, type Player } from '../../db/players.js';
 import { deleteSession, insertSession } from '../../db/sessions.js';
 import { markSecure } from '../../db/store.js';
 import { GAMES } from '../../games/index.js';
-import type { Metrics } from '../../monitor.js';
-import { Overloaded } from '../../unavailable.js';
-import { Refusal } from '../errors.js';
+import { afterNextPoll, batched } from '../../lib/batch.js';
+import { Overloaded } from '../../lib/errors.js';
+import type { Metrics } from '../../lib/monitor.js';
+import { Refusal } from '../../lib/refusal.js';
 import type { Request } from '../http/message.js';
 import type { Settings } from '../settings.js';
 

@@ -1,11 +1,11 @@
 import type { Socket } from 'node:net';
 import { refusal, reportBug } from './application.js';
-import type { Commons } from './commons.js';
 import { HttpFault, tooMuchInput } from './faults.js';
 import { type Head, wantsKeepAlive } from './head.js';
 import { awaitsGoAhead, objection } from './head-checks.js';
 import type { Client, Response } from './message.js';
 import { RequestReader } from './request-reader.js';
+import type { ServerState } from './server-state.js';
 import { writeContinue, writeResponse } from './write-response.js';
 
 /** idle → head → body → running → parked → sending → idle or closing. Most requests skip most of them. */
@@ -27,9 +27,9 @@ export class Connection implements Client {
 
   constructor(
     private readonly socket: Socket,
-    private readonly commons: Commons,
+    private readonly server: ServerState,
   ) {
-    this.#deadlineMs = commons.nowMs + commons.limits.headMs;
+    this.#deadlineMs = server.nowMs + server.limits.headMs;
   }
 
   get address(): string {
@@ -42,7 +42,7 @@ export class Connection implements Client {
 
   receive(chunk: Buffer): void {
     if (!this.#keepAlive) return;
-    this.#reader ??= new RequestReader(this.commons.limits);
+    this.#reader ??= new RequestReader(this.server.limits);
     this.#reader.push(chunk);
     this.advance();
   }
@@ -52,7 +52,7 @@ export class Connection implements Client {
     try {
       while (this.#awaitsRequest && this.#reader && this.#serveNext(this.#reader));
     } catch (error) {
-      this.#abort(error instanceof HttpFault ? error : reportBug(this.commons.app, error));
+      this.#abort(error instanceof HttpFault ? error : reportBug(this.server.app, error));
     }
     if (this.#awaitsRequest) this.#awaitInput();
     this.#regulate();
@@ -66,13 +66,13 @@ export class Connection implements Client {
     try {
       notify?.();
     } catch (error) {
-      this.commons.app.onError(error);
+      this.server.app.onError(error);
     }
     this.advance();
   }
 
   checkDeadline(): void {
-    const { nowMs, limits } = this.commons;
+    const { nowMs, limits } = this.server;
     if (nowMs <= this.#deadlineMs) return;
     if (this.#phase === 'head') {
       this.refuse(
@@ -106,8 +106,8 @@ export class Connection implements Client {
     else this.socket.destroy();
     this.#phase = 'closing';
     this.#ignoreInput();
-    this.commons.input.hold(this, 0);
-    this.commons.output.hold(this, 0);
+    this.server.input.hold(this, 0);
+    this.server.output.hold(this, 0);
   }
 
   #serveNext(reader: RequestReader): boolean {
@@ -130,17 +130,17 @@ export class Connection implements Client {
   }
 
   #run(head: Head, body: Buffer): void {
-    const { commons } = this;
+    const { server } = this;
     const { method, path, query, headers } = head;
-    this.#enter('running', commons.limits.parkMs);
-    const fault = objection(head) ?? (commons.admitBody(body.length) ? undefined : tooMuchInput());
+    this.#enter('running', server.limits.parkMs);
+    const fault = objection(head) ?? (server.admitBody(body.length) ? undefined : tooMuchInput());
     if (fault) {
-      this.#send(refusal(commons.app, fault, headers));
+      this.#send(refusal(server.app, fault, headers));
       return;
     }
     let outcome: Response | Promise<Response>;
     try {
-      outcome = commons.app.handle({ method, path, query, headers, body, client: this });
+      outcome = server.app.handle({ method, path, query, headers, body, client: this });
     } catch (error) {
       outcome = Promise.reject(error);
     }
@@ -148,53 +148,53 @@ export class Connection implements Client {
       // Bound methods, because a closure here would keep the request alive.
       outcome.then(this.#fulfil.bind(this, body.length), this.#reject.bind(this, body.length));
     } else {
-      commons.releaseBody(body.length);
+      server.releaseBody(body.length);
       this.#send(outcome);
     }
   }
 
   #fulfil(bodyBytes: number, response: Response): void {
-    this.commons.releaseBody(bodyBytes);
+    this.server.releaseBody(bodyBytes);
     try {
       this.#send(response);
     } catch (error) {
-      this.#abort(reportBug(this.commons.app, error));
+      this.#abort(reportBug(this.server.app, error));
     }
     this.advance();
   }
 
   #reject(bodyBytes: number, error: unknown): void {
-    this.commons.releaseBody(bodyBytes);
-    this.refuse(reportBug(this.commons.app, error));
+    this.server.releaseBody(bodyBytes);
+    this.refuse(reportBug(this.server.app, error));
   }
 
   #abort(fault: HttpFault): void {
     const head = this.#reader?.head;
     if (this.#awaitsRequest) this.#headOnly = head?.method === 'HEAD';
     this.#ignoreInput();
-    this.#send(refusal(this.commons.app, fault, head?.headers));
+    this.#send(refusal(this.server.app, fault, head?.headers));
   }
 
   #send(response: Response): void {
-    const { socket, commons } = this;
+    const { socket, server } = this;
     this.onHangUp = undefined;
-    if (commons.isShuttingDown || (this.hungUp && !this.#reader)) this.#ignoreInput();
+    if (server.isShuttingDown || (this.hungUp && !this.#reader)) this.#ignoreInput();
     if (socket.writable) writeResponse(socket, response, this.#keepAlive, this.#headOnly);
     if (!socket.writable) {
       this.destroy();
     } else if (socket.writableLength === 0) {
       this.#finishAnswer();
     } else {
-      this.#enter('sending', commons.limits.sendMs);
+      this.#enter('sending', server.limits.sendMs);
       // An empty write calls back when everything before it has left. 'drain' fires only for large backlogs.
       socket.write('', this.#flushed.bind(this));
-      commons.output.hold(this, socket.writableLength);
+      server.output.hold(this, socket.writableLength);
     }
   }
 
   #flushed(error?: Error | null): void {
     if (error || this.#phase !== 'sending') return;
-    this.commons.output.hold(this, 0);
+    this.server.output.hold(this, 0);
     this.#finishAnswer();
     this.advance();
   }
@@ -202,13 +202,13 @@ export class Connection implements Client {
   #finishAnswer(): void {
     this.#enter(
       this.#keepAlive ? 'idle' : 'closing',
-      this.commons.limits[this.#keepAlive ? 'idleMs' : 'lingerMs'],
+      this.server.limits[this.#keepAlive ? 'idleMs' : 'lingerMs'],
     );
     if (!this.#keepAlive) this.socket.end();
   }
 
   #awaitInput(): void {
-    const { limits, isShuttingDown } = this.commons;
+    const { limits, isShuttingDown } = this.server;
     if (this.#reader === undefined || this.#reader.isEmpty) {
       this.#reader = undefined;
       if (this.hungUp || isShuttingDown) this.destroy();
@@ -223,7 +223,7 @@ export class Connection implements Client {
 
   /** Bounds read-ahead. A parked connection never pauses: its hang-up comes behind the unread bytes. */
   #regulate(): void {
-    const { limits, input } = this.commons;
+    const { limits, input } = this.server;
     const unreadBytes = this.#reader?.unreadBytes ?? 0;
     if (this.#phase === 'parked' && unreadBytes > limits.parkedReadAheadBytes) this.#ignoreInput();
     const isFull =
@@ -242,6 +242,6 @@ export class Connection implements Client {
 
   #enter(phase: Phase, forMs: number): void {
     this.#phase = phase;
-    this.#deadlineMs = this.commons.nowMs + forMs;
+    this.#deadlineMs = this.server.nowMs + forMs;
   }
 }

@@ -1,10 +1,10 @@
 import type { Server, Socket } from 'node:net';
 import type { Application } from './application.js';
-import { Commons } from './commons.js';
 import { Connection } from './connection.js';
 import { HttpFault } from './faults.js';
 import { DEFAULT_LIMITS, type Limits } from './limits.js';
 import { addressOf, listenOnAll } from './listen.js';
+import { ServerState } from './server-state.js';
 
 export type { Limits };
 
@@ -31,7 +31,7 @@ const MAX_TURNED_AWAY = 1024;
 export class HttpServer {
   /** The IP addresses that `listen` bound, such as `127.0.0.1` and `::1`. */
   addresses: string[] = [];
-  readonly #commons: Commons;
+  readonly #state: ServerState;
   readonly #open = new Map<Socket, Connection>();
   readonly #turnedAway = new Set<Socket>();
   readonly #events = socketEvents(this.#open, (socket) => this.#forget(socket));
@@ -41,7 +41,7 @@ export class HttpServer {
   #onEmpty: (() => void) | undefined;
 
   constructor(private readonly options: HttpServerOptions) {
-    this.#commons = new Commons(options, { ...DEFAULT_LIMITS, ...options.limits });
+    this.#state = new ServerState(options, { ...DEFAULT_LIMITS, ...options.limits });
   }
 
   get connections(): number {
@@ -55,7 +55,7 @@ export class HttpServer {
     const bound = this.#listeners.map(addressOf);
     this.addresses = bound.map(({ address }) => address);
 
-    const { headMs, bodyMs, idleMs, sendMs, lingerMs, parkMs } = this.#commons.limits;
+    const { headMs, bodyMs, idleMs, sendMs, lingerMs, parkMs } = this.#state.limits;
     const sweepMs = Math.min(headMs, bodyMs, idleMs, sendMs, lingerMs, parkMs);
     this.#sweeper = setInterval(() => this.#sweep(sweepMs), sweepMs).unref();
     return bound[0]?.port ?? port;
@@ -68,7 +68,7 @@ export class HttpServer {
   }
 
   async #shutDown(graceMs: number): Promise<void> {
-    this.#commons.isShuttingDown = true;
+    this.#state.isShuttingDown = true;
     for (const listener of this.#listeners) listener.close();
     for (const connection of this.#open.values()) connection.advance();
     const deadline = setTimeout(() => {
@@ -84,7 +84,7 @@ export class HttpServer {
   }
 
   #accept(socket: Socket): void {
-    const connection = new Connection(socket, this.#commons);
+    const connection = new Connection(socket, this.#state);
     const { data, end, close, error } = this.#events;
     socket.on('data', data).on('end', end).on('close', close).on('error', error);
     this.#open.set(socket, connection);
@@ -102,7 +102,7 @@ export class HttpServer {
   }
 
   #sweep(elapsedMs: number): void {
-    this.#commons.nowMs += elapsedMs;
+    this.#state.nowMs += elapsedMs;
     for (const connection of this.#open.values()) connection.checkDeadline();
   }
 }

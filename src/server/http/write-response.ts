@@ -51,9 +51,9 @@ export function writeResponse(
   const hasContent = status !== 204 && status !== 304;
 
   let head = opening(status);
-  if (type !== undefined) head += `Content-Type: ${printable(type)}\r\n`;
+  if (type !== undefined) head += `Content-Type: ${headerSafe(type)}\r\n`;
   if (hasContent) head += `Content-Length: ${bodyBytes}\r\n`;
-  for (const name in headers) head += `${printable(name)}: ${printable(headers[name] ?? '')}\r\n`;
+  for (const name in headers) head += `${headerSafe(name)}: ${headerSafe(headers[name] ?? '')}\r\n`;
   head += keepAlive ? 'Connection: keep-alive\r\n\r\n' : 'Connection: close\r\n\r\n';
 
   if (headOnly || !hasContent) {
@@ -88,6 +88,6 @@ function opening(status: number): string {
 }
 
 /** Percent-encodes all but printable ASCII, so that no value can start a line of its own. */
-function printable(text: string): string {
+function headerSafe(text: string): string {
   return UNPRINTABLE.test(text) ? text.toWellFormed().replace(/[^ -~]+/g, encodeURIComponent) : text;
 }

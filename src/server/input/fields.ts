@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { GAMES } from '../../games/index.js';
 import { MAX_DAMAGE } from '../../games/mtcg/card-data.js';
-import type { ErrorCode } from '../errors.js';
+import type { RefusalCode } from '../../lib/refusal.js';
 import { MAX_PASSWORD_LENGTH } from '../settings.js';
 
 export const ID_PATTERN = /^[A-Za-z0-9_-]{1,64}$/;
@@ -9,7 +9,7 @@ const USERNAME_PATTERN = /^[\p{L}\p{Nd}][\p{L}\p{M}\p{Nd}_.-]{0,31}$/u;
 const MAX_COINS = 1_000_000;
 
 /** Options for a zod check whose failure has an error code of its own. */
-export function failsAs(code: ErrorCode, error: string) {
+export function failsAs(code: RefusalCode, error: string) {
   return { error, params: { code } };
 }
 
@@ -40,7 +40,7 @@ export function oneOf<const Values extends readonly string[]>(values: Values) {
   return z.enum(values, `must be one of ${values.join(', ')}`);
 }
 
-export function listOf<Item extends z.ZodType>(item: Item, length: number, what: string, code: ErrorCode) {
+export function listOf<Item extends z.ZodType>(item: Item, length: number, what: string, code: RefusalCode) {
   const rule = `must be a list of exactly ${length} ${what}`;
   return z
     .array(item, rule)

@@ -1,29 +1,6 @@
 import { TextDecoder } from 'node:util';
+import { Refusal } from '../../lib/refusal.js';
 import { decodeText, decodeWindows1252 } from '../http/text.js';
-
-/** Every reason for which a body cannot be read as JSON. */
-export const BODY_FAULTS = {
-  empty_body: { status: 400, title: 'Missing body' },
-  bad_text_encoding: { status: 400, title: 'Body does not match its charset' },
-  nul_character: { status: 400, title: 'NUL character' },
-  lone_surrogate: { status: 400, title: 'Lone surrogate' },
-  malformed_json: { status: 400, title: 'Malformed JSON' },
-  json_quotes_lost: { status: 400, title: 'JSON damaged by a shell' },
-  json_too_deep: { status: 400, title: 'JSON nested too deeply' },
-  unsupported_charset: { status: 415, title: 'Unsupported charset' },
-} as const satisfies Record<string, { status: number; title: string }>;
-
-/** The message may give a position, but never quotes the body, which may hold a password. */
-export class BodyFault extends Error {
-  override readonly name = 'BodyFault';
-
-  constructor(
-    readonly code: keyof typeof BODY_FAULTS,
-    detail: string,
-  ) {
-    super(detail);
-  }
-}
 
 const MAX_DEPTH = 32;
 const CHARSET = /;\s*charset\s*=\s*["']?([^\s"';,]+)/i;
@@ -35,16 +12,19 @@ export function decodeBody(bytes: Buffer, contentType = ''): string {
   const text = decode(bytes, CHARSET.exec(contentType)?.[1]?.toLowerCase());
   const nul = text.indexOf('\0');
   if (nul < 0) return text;
-  throw new BodyFault(
+  throw new Refusal(
     'nul_character',
     `The body has a NUL at ${position(text, nul)}. If it is UTF-16, start it with a byte order mark.`,
   );
 }
 
-/** Reads a body as JSON, whatever media type it claims. Every string in the result is fit to store. */
+/**
+ * Reads a body as JSON, whatever media type it claims. Every string in the result is fit to store.
+ * A refusal may give a position, but never quotes the body, which may hold a password.
+ */
 export function parseJson(bytes: Buffer, contentType?: string): unknown {
   const text = decodeBody(bytes, contentType);
-  if (text.trim() === '') throw new BodyFault('empty_body', 'This request needs a JSON body, and has none.');
+  if (text.trim() === '') throw new Refusal('empty_body', 'This request needs a JSON body, and has none.');
   checkDepth(text);
   let value: unknown;
   try {
@@ -70,13 +50,13 @@ function decodeAs(charset: string, bytes: Buffer): string {
   try {
     decoder = new TextDecoder(charset, { fatal: true });
   } catch {
-    throw new BodyFault('unsupported_charset', 'The charset in Content-Type is unknown here. Send UTF-8.');
+    throw new Refusal('unsupported_charset', 'The charset in Content-Type is unknown here. Send UTF-8.');
   }
   if (decoder.encoding === 'windows-1252') return decodeWindows1252(bytes);
   try {
     return decoder.decode(bytes);
   } catch {
-    throw new BodyFault('bad_text_encoding', `The body claims to be ${decoder.encoding}, but is not.`);
+    throw new Refusal('bad_text_encoding', `The body claims to be ${decoder.encoding}, but is not.`);
   }
 }
 
@@ -89,7 +69,7 @@ function checkDepth(text: string): void {
     else if (inString) index += char === '\\' ? 1 : 0;
     else if (char === ']' || char === '}') depth--;
     else if ((char === '[' || char === '{') && ++depth > MAX_DEPTH) {
-      throw new BodyFault(
+      throw new Refusal(
         'json_too_deep',
         `The JSON nests over ${MAX_DEPTH} deep at ${position(text, index)}.`,
       );
@@ -105,17 +85,17 @@ function checkEscapes(json: string): void {
   for (const { 1: unit, index } of json.matchAll(ESCAPE)) {
     if (unit === undefined) continue;
     throw unit === '0000'
-      ? new BodyFault('nul_character', `The body has an escaped NUL at ${position(json, index)}.`)
-      : new BodyFault('lone_surrogate', `The body has half a surrogate pair at ${position(json, index)}.`);
+      ? new Refusal('nul_character', `The body has an escaped NUL at ${position(json, index)}.`)
+      : new Refusal('lone_surrogate', `The body has half a surrogate pair at ${position(json, index)}.`);
   }
 }
 
-function syntaxFault(text: string): BodyFault {
+function syntaxFault(text: string): Refusal {
   const index = syntaxErrorIndex(text);
   const hasBareWords = /^\s*[[{]/.test(text) && !/["']/.test(text) && /^[\p{L}\d_-]/u.test(text.slice(index));
   const keptShellQuoting = /^(?:\s*'|[[{\s]*\\)/.test(text);
   if (hasBareWords || keptShellQuoting) {
-    return new BodyFault(
+    return new Refusal(
       'json_quotes_lost',
       `The JSON's double quotes are missing or mangled at ${position(text, index)}, as happens in Windows ` +
         'shells. In cmd.exe, wrap the body in double quotes and put a backslash before each one inside. ' +
@@ -123,10 +103,7 @@ function syntaxFault(text: string): BodyFault {
     );
   }
   const problem = index === text.length ? 'ends too early, at' : 'is not valid JSON from';
-  return new BodyFault(
-    'malformed_json',
-    `The body ${problem} ${position(text, index)}.${hintAt(text, index)}`,
-  );
+  return new Refusal('malformed_json', `The body ${problem} ${position(text, index)}.${hintAt(text, index)}`);
 }
 
 /** Names the habits of other notations that people bring to JSON. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { excerpt, Refusal } from '../errors.js';
+import { excerpt, Refusal } from '../../lib/refusal.js';
 
 const DECIMAL = /^\s*[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?\s*$/i;
 const WITH_COMMA = /^\s*[+-]?[\d.]*\d,[\d,.]+\s*$/;

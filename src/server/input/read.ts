@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { type ErrorCode, Refusal } from '../errors.js';
+import { Refusal, type RefusalCode } from '../../lib/refusal.js';
 import type { Request } from '../http/message.js';
 import type { Route } from '../route.js';
 import { ID_PATTERN } from './fields.js';
@@ -31,13 +31,13 @@ export function readBody(route: Route, { body, headers }: Request): unknown {
   return checked(route.body, loosen(route.body, given, 'field'), 'invalid_field');
 }
 
-function checked<T>(schema: z.ZodType<T>, value: unknown, invalid: ErrorCode): T {
+function checked<T>(schema: z.ZodType<T>, value: unknown, invalid: RefusalCode): T {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const issue = closest(result.error.issues);
   const found = issue.path.reduce((outer, step) => (outer as Record<PropertyKey, unknown>)[step], value);
   if (found === undefined) throw new Refusal('missing_field', `${nameOf(issue.path)} is missing.`);
-  const code: ErrorCode = (issue.code === 'custom' && issue.params?.code) || invalid;
+  const code: RefusalCode = (issue.code === 'custom' && issue.params?.code) || invalid;
   const rule =
     issue.code === 'invalid_type' && issue.expected === 'object' ? 'must be a JSON object' : issue.message;
   const count =

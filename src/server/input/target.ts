@@ -1,4 +1,4 @@
-import { Refusal } from '../errors.js';
+import { Refusal } from '../../lib/refusal.js';
 import { decodeText } from '../http/text.js';
 
 const ESCAPED_BYTES = /(?:%[\da-f]{2})+/gi;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { VERSION } from '../../version.js';
+import { VERSION } from '../../lib/version.js';
 import { docsAsset, docsPage } from '../docs-page.js';
 import { openApi } from '../openapi.js';
 import { Reply, type Route, route } from '../route.js';

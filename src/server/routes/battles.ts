@@ -4,9 +4,10 @@ import type { Seat } from '../../games/game.js';
 import { GAMES } from '../../games/index.js';
 import type { Standing } from '../../games/ratings.js';
 import { recordSchema } from '../../games/record.js';
+import { ANSWER_MS } from '../../lib/deadlines.js';
+import { Refusal } from '../../lib/refusal.js';
 import type { BattleRequest, Unmatched } from '../../matchmaking/ticket.js';
 import type { App } from '../app.js';
-import { Refusal } from '../errors.js';
 import type { Deck } from '../holdings-cache.js';
 import type { Client } from '../http/message.js';
 import * as field from '../input/fields.js';
@@ -15,8 +16,6 @@ import { MAX_WAIT_SECONDS } from '../settings.js';
 import { battleReply, formatOf } from './battle-reply.js';
 import { playerNamed } from './lookups.js';
 
-/** Past its wait, a request has this long to get an answer of some kind. */
-const GRACE_MS = 9_000;
 const NO_DECK: Deck = { cards: [], rowIds: [] };
 
 const parameters = z.strictObject({
@@ -75,7 +74,7 @@ export const battleRoute = route({
       opponent,
       format: formatOf(request, query.format),
       waitMs,
-      dueMs: call.arrivedAtMs + waitMs + GRACE_MS,
+      dueMs: call.arrivedAtMs + waitMs + ANSWER_MS,
     });
   },
 });

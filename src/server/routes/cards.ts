@@ -3,7 +3,7 @@ import { type OwnedCard, replaceDeck } from '../../db/cards.js';
 import { lockPlayers } from '../../db/players.js';
 import { CARD_TYPES, type CardData, DECK_SIZE } from '../../games/mtcg/card-data.js';
 import { cardSchema } from '../../games/record.js';
-import { printable } from '../../printable.js';
+import { printable } from '../../lib/printable.js';
 import * as field from '../input/fields.js';
 import { JSON_TYPE, Reply, route, TEXT_TYPE } from '../route.js';
 import { freeCard, refuseRepeatedCard } from './lookups.js';

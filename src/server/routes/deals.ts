@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import type { Sql } from '../../db/backend.js';
+import type { Sql } from '../../db/backends/backend.js';
 import { type DealRow, deleteDeal, findDeal, insertDeal, listDeals, type Terms } from '../../db/deals.js';
 import { lockPlayers } from '../../db/players.js';
 import type { Catalogue } from '../../games/mtcg/bestiary.js';
 import { CARD_TYPES, ELEMENTS } from '../../games/mtcg/card-data.js';
 import { cardSchema } from '../../games/record.js';
-import { excerpt, Refusal } from '../errors.js';
+import { excerpt, Refusal } from '../../lib/refusal.js';
 import * as field from '../input/fields.js';
 import { page, pageParameters, ROW_ID_CURSOR } from '../paging.js';
 import { route } from '../route.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { deleteInvitations, type Friend, findFriend, invite, listFriends } from '../../db/friends.js';
 import { readChallenges } from '../../db/tickets.js';
-import { Refusal } from '../errors.js';
+import { Refusal } from '../../lib/refusal.js';
 import { type Call, route } from '../route.js';
 import { playerNamed } from './lookups.js';
 

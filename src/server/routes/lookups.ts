@@ -1,7 +1,7 @@
-import type { Sql } from '../../db/backend.js';
+import type { Sql } from '../../db/backends/backend.js';
 import { findOwnedCard, type OwnedCard } from '../../db/cards.js';
 import { findPlayer, type Player } from '../../db/players.js';
-import { excerpt, Refusal } from '../errors.js';
+import { excerpt, Refusal } from '../../lib/refusal.js';
 
 export async function playerNamed(sql: Sql, username: string): Promise<Player> {
   const player = await findPlayer(sql, username);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { AFTER_EVERY_BATTLE, listBattles } from '../../db/battles.js';
 import { recordSchema, recordSummarySchema } from '../../games/record.js';
-import { excerpt, Refusal } from '../errors.js';
+import { excerpt, Refusal } from '../../lib/refusal.js';
 import * as field from '../input/fields.js';
 import { page, pageParameters } from '../paging.js';
 import { route } from '../route.js';

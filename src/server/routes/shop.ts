@@ -8,7 +8,7 @@ import type { Catalogue, SpeciesInfo } from '../../games/mtcg/bestiary.js';
 import { type CardData, ELEMENTS, type Element } from '../../games/mtcg/card-data.js';
 import { makeCard } from '../../games/mtcg/card-name.js';
 import { cardSchema } from '../../games/record.js';
-import { Refusal } from '../errors.js';
+import { Refusal } from '../../lib/refusal.js';
 import { onceForKey } from '../idempotency.js';
 import * as field from '../input/fields.js';
 import { route } from '../route.js';

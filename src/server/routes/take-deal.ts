@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import type { Sql } from '../../db/backend.js';
+import type { Sql } from '../../db/backends/backend.js';
 import { type Deal, deleteDeal } from '../../db/deals.js';
 import { transfer } from '../../db/ledger.js';
 import { lockPlayers } from '../../db/players.js';
 import type { CardData } from '../../games/mtcg/card-data.js';
 import { cardSchema } from '../../games/record.js';
-import { Refusal } from '../errors.js';
+import { Refusal } from '../../lib/refusal.js';
 import { onceForKey } from '../idempotency.js';
 import * as field from '../input/fields.js';
 import { route } from '../route.js';

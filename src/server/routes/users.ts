@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { readProfile, updateProfile } from '../../db/players.js';
-import { Refusal } from '../errors.js';
+import { Refusal } from '../../lib/refusal.js';
 import * as field from '../input/fields.js';
 import { type Call, route } from '../route.js';
 import { playerNamed } from './lookups.js';

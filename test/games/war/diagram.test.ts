@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import ts from 'typescript';
 import { expect, test } from 'vitest';
-import { packageFile } from '../../../src/package-file.js';
+import { packageFile } from '../../../src/lib/package-file.js';
 
 const FILES = { Card: 'card', Deck: 'deck', PlayerDeck: 'player-deck' };
 const read = (path) => readFileSync(packageFile(path), 'utf8');

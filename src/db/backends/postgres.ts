@@ -1,18 +1,22 @@
 import pg from 'pg';
-import { afterAwake, awakeMs, byDeadline } from '../awake-clock.js';
-import { DatabaseUnavailable, Overloaded } from '../unavailable.js';
-import { messageOf, UserError } from '../user-error.js';
-import { type Backend, type Connection, MAX_WAITING_FOR_CONNECTION, SESSION_SETTINGS } from './backend.js';
+import { afterAwake, awakeMs, byDeadline } from '../../lib/awake-clock.js';
+import { ABANDONED_STATEMENT_MS, CONNECT_MS, IDLE_TRANSACTION_MS } from '../../lib/deadlines.js';
+import { DatabaseUnavailable, messageOf, Overloaded, UserError } from '../../lib/errors.js';
+import {
+  type Backend,
+  type BorrowedSession,
+  MAX_WAITING_FOR_CONNECTION,
+  SESSION_SETTINGS,
+} from './backend.js';
 import { keepListening } from './listener.js';
 
 const POOL_SIZE = 10;
-const CONNECT_TIMEOUT_MS = 3_000;
 const TOO_SLOW = 'it did not answer in time';
 
 // A frozen or vanished server must not keep its locks from the others.
 const SERVER_SETTINGS = `
-  set idle_in_transaction_session_timeout = '2s';
-  set statement_timeout = '5s';`;
+  set idle_in_transaction_session_timeout = ${IDLE_TRANSACTION_MS};
+  set statement_timeout = ${ABANDONED_STATEMENT_MS};`;
 
 // SQLSTATEs: lost connection, deadlock, lack of resources, shutdown or timeout, I/O, a standby.
 const PASSING_FAULT = /^(08|40|53|57|58|25P03|25006|55P03)/;
@@ -26,7 +30,7 @@ export function openPostgres(url: string): Backend {
   const place = describe(url);
   const config: pg.ClientConfig = {
     connectionString: url,
-    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    connectionTimeoutMillis: CONNECT_MS,
     fallback_application_name: 'mtcg',
     keepAlive: true,
     types,
@@ -68,11 +72,11 @@ export function openPostgres(url: string): Backend {
 async function prepare(client: pg.ClientBase): Promise<void> {
   // A failure reaches the caller through its query.
   client.on('error', () => {});
-  const settings = { text: SESSION_SETTINGS + SERVER_SETTINGS, query_timeout: CONNECT_TIMEOUT_MS };
+  const settings = { text: SESSION_SETTINGS + SERVER_SETTINGS, query_timeout: CONNECT_MS };
   await client.query(settings);
 }
 
-function lend(client: pg.PoolClient, timeoutMs: number): Connection {
+function lend(client: pg.PoolClient, timeoutMs: number): BorrowedSession {
   let loss: DatabaseUnavailable | undefined;
   // Destroying the connection also fails the query that waits on it.
   const drop = (reason: string): DatabaseUnavailable => {

@@ -1,7 +1,7 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';
 import { PGlite } from '@electric-sql/pglite';
-import { messageOf } from '../user-error.js';
+import { messageOf } from '../../lib/errors.js';
 import { SESSION_SETTINGS } from './backend.js';
 
 export type ThreadCall = { text: string; values: readonly unknown[] } | { script: string } | 'close';

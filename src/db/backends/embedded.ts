@@ -1,11 +1,10 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import PQueue from 'p-queue';
-import { afterAwake } from '../awake-clock.js';
-import { packageFile } from '../package-file.js';
-import { DatabaseUnavailable, Overloaded } from '../unavailable.js';
-import { messageOf } from '../user-error.js';
-import { type Backend, type Connection, MAX_WAITING_FOR_CONNECTION } from './backend.js';
+import { afterAwake } from '../../lib/awake-clock.js';
+import { DatabaseUnavailable, messageOf, Overloaded } from '../../lib/errors.js';
+import { packageFile } from '../../lib/package-file.js';
+import { type Backend, type BorrowedSession, MAX_WAITING_FOR_CONNECTION } from './backend.js';
 import { claimDataFolder } from './data-folder.js';
 import type { ThreadAnswer, ThreadCall } from './embedded-thread.js';
 
@@ -17,7 +16,7 @@ const CHORES_EVERY_MS = 10_000;
 /** PGlite in a thread of its own, in a folder or, without one, in memory. */
 export async function openEmbedded(dataDir: string | undefined): Promise<Backend> {
   const folder = dataDir === undefined ? undefined : claimDataFolder(dataDir);
-  const thread = new Worker(packageFile('dist/db/embedded-thread.js'), {
+  const thread = new Worker(packageFile('dist/db/backends/embedded-thread.js'), {
     workerData: folder?.clusterPath,
     execArgv: [],
   });
@@ -33,7 +32,7 @@ export async function openEmbedded(dataDir: string | undefined): Promise<Backend
     folder?.release();
   }
 
-  function connect(timeoutMs: number): Promise<Connection> {
+  function connect(timeoutMs: number): Promise<BorrowedSession> {
     return new Promise((resolve, reject) => {
       if (turns.size >= MAX_WAITING_FOR_CONNECTION) {
         return reject(new Overloaded('Too many requests are waiting for the database.'));

@@ -1,4 +1,4 @@
-import { Chain, type Link } from './chain.js';
+import { type Link, LinkedList } from './linked-list.js';
 
 interface Slot<K, V> {
   readonly key: K;
@@ -12,9 +12,9 @@ interface Slot<K, V> {
  * A map of collections, each kept for as long as it holds something or its key was entered recently.
  * The queue has one of lanes, and each lane has one of players.
  */
-export class Roster<K, V extends { readonly size: number }> {
+export class RecentMap<K, V extends { readonly size: number }> {
   readonly #slots = new Map<K, Slot<K, V>>();
-  readonly #recent = new Chain<Slot<K, V>>();
+  readonly #recent = new LinkedList<Slot<K, V>>();
   readonly #create: () => V;
 
   constructor(create: () => V) {

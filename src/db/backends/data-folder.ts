@@ -1,7 +1,7 @@
 import { closeSync, existsSync, mkdirSync, openSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
-import { messageOf, UserError } from '../user-error.js';
+import { messageOf, UserError } from '../../lib/errors.js';
 
 /** The PostgreSQL inside our exact version of PGlite. Another major cannot open its folder. */
 const POSTGRES_MAJOR = '19';

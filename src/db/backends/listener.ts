@@ -6,16 +6,17 @@ const HEARTBEAT_MS = 2_000;
 const RECONNECT_MS = 500;
 
 /** Listens for notices until the returned function is called, through any loss of the connection. */
-export function keepListening(config: pg.ClientConfig, onNotice: () => void): () => void {
+export function keepListening(config: pg.ClientConfig, onNotice: (text: string) => void): () => void {
   const stop = new AbortController();
   const pause = (ms: number) => sleep(ms, undefined, { signal: stop.signal }).catch(() => {});
 
   async function listenUntilLost(client: pg.Client): Promise<void> {
-    client.on('error', () => {}).on('notification', onNotice);
+    client.on('error', () => {}).on('notification', ({ payload = '' }) => onNotice(payload));
     await client.connect();
     // A dead listener is silent. Asking again is harmless, and shows that it lives.
-    while (!stop.signal.aborted) {
+    for (let beats = 0; !stop.signal.aborted; beats++) {
       await client.query(`listen ${NOTICE_CHANNEL}`);
+      if (beats === 0) onNotice('');
       await pause(HEARTBEAT_MS);
     }
   }

@@ -8,7 +8,7 @@ export interface Session extends Sql {
   script(text: string): Promise<void>;
 }
 
-export interface Connection extends Session {
+export interface BorrowedSession extends Session {
   release(): void;
 }
 
@@ -17,9 +17,9 @@ export interface Backend {
   /** Where the data is, without any password. */
   readonly place: string;
   /** A connection of the caller's own. Waiting for it and using it share the timeout. */
-  connect(timeoutMs: number): Promise<Connection>;
-  /** Present where other servers can share the store. Notices are hints, and may be lost. */
-  listen?(onNotice: () => void): void;
+  connect(timeoutMs: number): Promise<BorrowedSession>;
+  /** Present where other servers can share the store. Notices may be lost. An empty one follows each connect. */
+  listen?(onNotice: (text: string) => void): void;
   close(): Promise<void>;
 }
 

@@ -11,7 +11,7 @@ interface Sheddable {
 const SMALL_BODY_BYTES = 16 * 1024;
 
 /** What all the connections of one server share. */
-export class Commons {
+export class ServerState {
   /** Counted in sweeps, so a process that was frozen does not time everyone out when it wakes. */
   nowMs = 0;
   isShuttingDown = false;

@@ -1,18 +1,17 @@
 import { awakeMs } from './awake-clock.js';
+import { QUEUEING_MS } from './deadlines.js';
+import { Overloaded, Unavailable } from './errors.js';
 import type { Metrics } from './monitor.js';
-import { Overloaded, Unavailable } from './unavailable.js';
 
 const MAX_WAITING = 20_000;
-/** Without it, a long queue behind a hanging database would time out one batch after another. */
-const LONGEST_WAIT_MS = 5_000;
 
 interface BatchOptions {
   /** Names the work in metrics and errors. */
   kind: string;
   maxSize: number;
   /** How many batches may be out at once. */
-  lanes?: number;
-  /** Delays an idle lane's start. By default it waits for the items that the same event brings. */
+  concurrency?: number;
+  /** Delays the first batch after a pause. By default it waits for the items that the same event brings. */
   gather?: (start: () => void) => void;
   metrics: Metrics | undefined;
 }
@@ -26,7 +25,7 @@ interface Call<Item, Result> {
 
 /**
  * Turns a function of many items into a function of one. There is no timer: a batch is whatever
- * queued while the lanes were busy, so a quiet server pays no delay. A batch that fails is tried
+ * queued while the last one was out, so a quiet server pays no delay. A batch that fails is tried
  * again item by item, and only the culprit is rejected.
  *
  * @example
@@ -34,10 +33,10 @@ interface Call<Item, Result> {
  */
 export function batched<Item, Result>(
   run: (items: Item[]) => Promise<readonly Result[]>,
-  { kind, maxSize, lanes = 1, gather = process.nextTick, metrics }: BatchOptions,
+  { kind, maxSize, concurrency = 1, gather = process.nextTick, metrics }: BatchOptions,
 ): (item: Item) => Promise<Result> {
   const waiting: Call<Item, Result>[] = [];
-  let busyLanes = 0;
+  let senders = 0;
 
   async function send(queued: Call<Item, Result>[]): Promise<void> {
     const calls: typeof queued = [];
@@ -59,19 +58,19 @@ export function batched<Item, Result>(
     }
   }
 
-  async function runLane(): Promise<void> {
+  async function sendAll(): Promise<void> {
     while (waiting.length > 0) await send(waiting.splice(0, maxSize));
-    busyLanes--;
+    senders--;
   }
 
   return (item) =>
     new Promise((resolve, reject) => {
       if (waiting.length >= MAX_WAITING) return reject(new Overloaded(`Too many ${kind} are queued.`));
-      const position = waiting.push({ item, staleAtMs: awakeMs() + LONGEST_WAIT_MS, resolve, reject });
+      const position = waiting.push({ item, staleAtMs: awakeMs() + QUEUEING_MS, resolve, reject });
       const startsBatch = (position - 1) % maxSize === 0;
-      if (!startsBatch || busyLanes === lanes) return;
-      busyLanes++;
-      gather(runLane);
+      if (!startsBatch || senders === concurrency) return;
+      senders++;
+      gather(sendAll);
     });
 }
 

@@ -1,12 +1,14 @@
-import { HTTP_FAULTS } from './http/faults.js';
-import { BODY_FAULTS } from './input/json.js';
-
 const EXCERPT_LENGTH = 64;
 
-/** Every error that the server sends. A code, once released, keeps its meaning. */
-export const ERRORS = {
-  ...HTTP_FAULTS,
-  ...BODY_FAULTS,
+/** Every error that the server sends, besides those of its HTTP layer. A code, once released, keeps its meaning. */
+export const REFUSALS = {
+  empty_body: { status: 400, title: 'Missing body' },
+  bad_text_encoding: { status: 400, title: 'Body does not match its charset' },
+  nul_character: { status: 400, title: 'NUL character' },
+  lone_surrogate: { status: 400, title: 'Lone surrogate' },
+  malformed_json: { status: 400, title: 'Malformed JSON' },
+  json_quotes_lost: { status: 400, title: 'JSON damaged by a shell' },
+  json_too_deep: { status: 400, title: 'JSON nested too deeply' },
   bad_path: { status: 400, title: 'Malformed path' },
   invalid_parameter: { status: 400, title: 'Invalid parameter' },
   unknown_parameter: { status: 400, title: 'Unknown parameter' },
@@ -56,6 +58,7 @@ export const ERRORS = {
   species_not_loaded: { status: 409, title: 'Species needs a plugin' },
   no_opponent: { status: 409, title: 'No opponent' },
   request_withdrawn: { status: 409, title: 'Battle request withdrawn' },
+  unsupported_charset: { status: 415, title: 'Unsupported charset' },
   idempotency_key_reused: { status: 422, title: 'Idempotency-Key used for another request' },
   too_many_waiting: { status: 429, title: 'Too many open battle requests' },
   too_many_logins: { status: 429, title: 'Too many failed logins' },
@@ -68,7 +71,7 @@ export const ERRORS = {
   outcome_unknown: { status: 503, title: 'Outcome unknown' },
 } as const satisfies Record<string, { status: number; title: string }>;
 
-export type ErrorCode = keyof typeof ERRORS;
+export type RefusalCode = keyof typeof REFUSALS;
 
 /** The start of a client's text, to quote in a refusal. It never cuts a character in two. */
 export function excerpt(text: string): string {
@@ -78,7 +81,7 @@ export function excerpt(text: string): string {
 /** Thrown to refuse a request. Inside a transaction it also rolls back. */
 export class Refusal extends Error {
   constructor(
-    readonly code: ErrorCode,
+    readonly code: RefusalCode,
     detail: string,
     readonly headers: Record<string, string> = {},
   ) {

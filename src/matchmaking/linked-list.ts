@@ -8,7 +8,7 @@ export interface Link<T> {
  * A doubly linked list. A `Set` keeps order too, but V8 finds its first element by stepping over
  * every deleted one, so draining it from the front takes quadratic time.
  */
-export class Chain<T> {
+export class LinkedList<T> {
   #head: Link<T> | undefined;
   #tail: Link<T> | undefined;
   #size = 0;
