@@ -2,13 +2,13 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { exports as exportsOf } from 'resolve.exports';
 import { Bestiary } from '../games/mtcg/bestiary.js';
 import type { Plugin } from '../games/mtcg/plugin.js';
 import { messageOf, UserError } from '../lib/errors.js';
 import { printableLine } from '../lib/printable.js';
 
 const PACKAGE_SPECIFIER = /^((?:@[^/]+\/)?[^./][^/]*)(\/.+)?$/;
-const CONDITIONS = new Set(['node', 'import', 'default']);
 
 /**
  * The built-in species and those of some plugins. Each specifier is a file, a folder or an installed
@@ -68,15 +68,12 @@ function locate(specifier: string): string {
 function exportedFile(folder: string, subpath: string): string | undefined {
   const manifest = join(folder, 'package.json');
   if (!existsSync(manifest)) return undefined;
-  const { exports } = JSON.parse(readFileSync(manifest, 'utf8'));
-  const target = targetOf(exports?.[subpath] ?? (subpath === '.' ? exports : undefined));
-  return target && join(folder, target);
-}
-
-function targetOf(exports: unknown): string | undefined {
-  if (typeof exports === 'string') return exports;
-  return Object.entries(exports ?? {})
-    .filter(([condition]) => Array.isArray(exports) || CONDITIONS.has(condition))
-    .map(([, nested]) => targetOf(nested))
-    .find(Boolean);
+  const description = JSON.parse(readFileSync(manifest, 'utf8'));
+  try {
+    const [target] = exportsOf(description, subpath) ?? [];
+    return target && join(folder, target);
+  } catch {
+    // It may still offer the file to `require`.
+    return undefined;
+  }
 }
