@@ -3,7 +3,7 @@
 import { cpus } from 'node:os';
 import { Bestiary } from '../dist/games/mtcg/bestiary.js';
 import { makeCard } from '../dist/games/mtcg/card-name.js';
-import { mtcg } from '../dist/games/mtcg/index.js';
+import { mtcg } from '../dist/games/mtcg/exported.js';
 import { exactOdds, type OddsCard } from '../dist/games/mtcg/odds.js';
 import { mapPair } from '../dist/games/sides.js';
 

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { Command } from 'commander';
-import type { Bestiary } from '../games/mtcg/bestiary.js';
+import { type Registry, registryWith } from '../games/registry.js';
 import { type Replay, replay } from '../games/replay.js';
 import { messageOf, UserError } from '../lib/errors.js';
 import { printable, printableLine } from '../lib/printable.js';
@@ -13,7 +13,10 @@ export const replayCommand = new Command('replay')
   .argument('<file>', 'a JSON record, as GET /battles/{id}?format=json gives it')
   .addOption(pluginOption())
   .action(async (file: string, _options: unknown, command: Command) => {
-    const { log, mismatch, hasRounds } = await replayFile(file, await loadBestiary(pluginsOf(command)));
+    const { log, mismatch, hasRounds } = await replayFile(
+      file,
+      registryWith(await loadBestiary(pluginsOf(command))),
+    );
     process.stdout.write(printable(log));
     if (mismatch) throw new UserError(printableLine(`${file} does not match its replay: ${mismatch}.`));
     // The verdict stays out of the standard output, which is then the very log that the players got.
@@ -24,9 +27,9 @@ export const replayCommand = new Command('replay')
     );
   });
 
-async function replayFile(file: string, bestiary: Bestiary): Promise<Replay> {
+async function replayFile(file: string, registry: Registry): Promise<Replay> {
   try {
-    return replay(readJson(await readFile(file)), bestiary);
+    return replay(readJson(await readFile(file)), registry);
   } catch (error) {
     throw new UserError(printableLine(`Cannot replay ${file}: ${messageOf(error)}`));
   }

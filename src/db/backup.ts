@@ -2,7 +2,8 @@ import { messageOf, UserError } from '../lib/errors.js';
 import type { Session, Sql } from './backends/backend.js';
 import type { Backup, Manifest } from './backup-file.js';
 import { theRow } from './database.js';
-import { addMissingStandings, DATA_TABLES, isSecure, lockTables, markSecure, startEpoch } from './store.js';
+import { addMissingStandings } from './standings.js';
+import { DATA_TABLES, isSecure, lockTables, markSecure, startEpoch } from './store.js';
 
 // A player's row may hold an image of a megabyte or two.
 const rowsPerFetch = (table: string) => (table === 'players' ? 50 : 2_000);

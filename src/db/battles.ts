@@ -1,58 +1,76 @@
-import type { Pair, PluginId, Seat, Side } from '../games/game.js';
+import type { Pair, PluginId, Side } from '../games/game.js';
+import type { Rules } from '../games/registry.js';
+import { mapPair } from '../games/sides.js';
 import type { Sql } from './backends/backend.js';
-import { cardsIn } from './cards.js';
+import { ENTRY_COLUMNS, type EntryColumns, readEntries } from './entries.js';
 
-export interface BattlePlayer extends Seat {
-  EloBefore: number;
-  EloAfter: number;
+export interface BattlePlayer {
+  id: number;
+  name: string;
+  entry: object;
+  eloBefore: number;
+  eloAfter: number;
 }
 
 /** A committed battle: all that its record holds, except the rounds. */
-export interface Battle {
+export interface Battle extends Rules {
   id: string;
-  game: string;
-  playedAt: Date;
+  playedAtMs: number;
   seed: string;
-  rulesVersion: number;
-  plugins: readonly PluginId[];
   checksum: number;
   winner: Side | null;
-  playerIds: Pair<number>;
   players: Pair<BattlePlayer>;
 }
 
-const player = (seat: 'first' | 'second') => `json_build_object(
-  'Username', (select username from players where id = b.${seat}_id),
-  'Deck', ${cardsIn(`b.${seat}_deck`)},
-  'Boost', (select public_id from cards where id = b.${seat}_deck[b.${seat}_boost + 1]),
-  'EloBefore', b.${seat}_elo_before, 'EloAfter', b.${seat}_elo_after)`;
+type SeatName = 'first' | 'second';
 
-const BATTLE = `
-  b.id, b.game, b.played_at as "playedAt", b.seed, b.rules_version as "rulesVersion",
-  coalesce(b.plugins, '[]') as plugins, b.checksum, b.winner, array[b.first_id, b.second_id] as "playerIds",
-  json_build_array(${player('first')}, ${player('second')}) as players`;
+type Row = Pick<Battle, 'id' | 'game' | 'seed' | 'checksum' | 'winner'> &
+  EntryColumns &
+  Record<`${SeatName}_${'id' | 'elo_before' | 'elo_after'}` | 'rules_version', number> &
+  Record<`${SeatName}_name`, string> & { played_at: Date; plugins: PluginId[] | null };
+
+export const BATTLE_COLUMNS = `id, played_at, game, seed, rules_version, plugins, checksum, winner, ${ENTRY_COLUMNS},
+  first_id, first_elo_before, first_elo_after, second_id, second_elo_before, second_elo_after`;
+
+const SELECT_BATTLES = `select ${BATTLE_COLUMNS},
+  (select username from players where id = first_id) as first_name,
+  (select username from players where id = second_id) as second_name`;
 
 export const AFTER_EVERY_BATTLE = 'ffffffff-ffff-ffff-ffff-ffffffffffff';
 
+async function readBattles(sql: Sql, from: string, values: readonly unknown[]): Promise<Battle[]> {
+  const rows = await sql.query<Row>(`${SELECT_BATTLES} from ${from}`, values);
+  const entriesOf = await readEntries(sql, rows);
+  return rows.map((row) => {
+    const { id, game, seed, checksum, winner } = row;
+    const players = mapPair(entriesOf(row), (entry, side) => {
+      const seat = side === 0 ? 'first' : 'second';
+      const [eloBefore, eloAfter] = [row[`${seat}_elo_before`], row[`${seat}_elo_after`]];
+      return { id: row[`${seat}_id`], name: row[`${seat}_name`], entry, eloBefore, eloAfter };
+    });
+    const [playedAtMs, rulesVersion, plugins] = [
+      row.played_at.getTime(),
+      row.rules_version,
+      row.plugins ?? [],
+    ];
+    return { id, game, playedAtMs, seed, rulesVersion, plugins, checksum, winner, players };
+  });
+}
+
 /** In the order asked, with nothing in the place of an unknown id. */
 export async function findBattles(sql: Sql, ids: readonly string[]): Promise<(Battle | undefined)[]> {
-  const found = await sql.query<Battle>(`select ${BATTLE} from battles b where b.id = any($1::uuid[])`, [
-    ids,
-  ]);
+  const found = await readBattles(sql, 'battles where id = any($1::uuid[])', [ids]);
   const byId = new Map(found.map((battle) => [battle.id, battle]));
   return ids.map((id) => byId.get(id));
 }
 
 /** Newest first. */
 export function listBattles(sql: Sql, playerId: number, beforeId: string, limit: number): Promise<Battle[]> {
-  return sql.query(
-    `select ${BATTLE} from (
-       (select * from battles where first_id = $1 and (first_id, id) < ($1, $2) order by id desc limit $3)
-       union all
-       (select * from battles where second_id = $1 and (second_id, id) < ($1, $2) order by id desc limit $3)
-       order by id desc limit $3
-     ) b
-     order by b.id desc`,
-    [playerId, beforeId, limit],
-  );
+  const page = `(
+    (select * from battles where first_id = $1 and (first_id, id) < ($1, $2) order by id desc limit $3)
+    union all
+    (select * from battles where second_id = $1 and (second_id, id) < ($1, $2) order by id desc limit $3)
+    order by id desc limit $3
+  ) page order by id desc`;
+  return readBattles(sql, page, [playerId, beforeId, limit]);
 }

@@ -1,7 +1,7 @@
 import type { Standing } from '../games/ratings.js';
 import type { Sql } from './backends/backend.js';
 import { ADMIN_KEY } from './players.js';
-import { STANDING_COLUMNS } from './standings.js';
+import { STANDING_COLUMNS, standingOf } from './standings.js';
 
 /** The player behind a token, read anew for every request. */
 export interface Caller {
@@ -9,15 +9,15 @@ export interface Caller {
   username: string;
   isAdmin: boolean;
   /** Changes whenever the player's cards, deck or deals do. */
-  stamp: string;
-  /** In the game that the lookup named. */
+  cardsVersion: string;
+  /** Only for a route that asks for it. */
   standing: Standing | null;
 }
 
-type Row = Pick<Caller, 'id' | 'username' | 'stamp'> & Standing & { key: string; nameKey: string };
+type Row = Pick<Caller, 'id' | 'username' | 'cardsVersion'> & Standing & { key: string; nameKey: string };
 
 const callers = (key: string, source: string, filter: string) => `
-  select ${key} as key, p.id, p.username, p.name_key as "nameKey", p.stamp, ${STANDING_COLUMNS}
+  select ${key} as key, p.id, p.username, p.name_key as "nameKey", p.stamp as "cardsVersion", ${STANDING_COLUMNS}
   from ${source}
   left join lateral (select * from standings where player_id = p.id and game = $2 limit 1) s on true
   where ${key} = any($1::text[]) and ${filter}`;
@@ -42,13 +42,13 @@ export async function findCallers(
   const rows = await sql.query<Row>(LOOKUPS[tokens], [keys, game]);
   const byKey = new Map<string, Caller>();
   for (const row of rows) {
-    const { key, id, username, nameKey, stamp } = row;
+    const { key, id, username, nameKey, cardsVersion } = row;
     byKey.set(key, {
       id,
       username,
       isAdmin: nameKey === ADMIN_KEY,
-      stamp,
-      standing: game === null ? null : row,
+      cardsVersion,
+      standing: game === null ? null : standingOf(row),
     });
   }
   return keys.map((key) => byKey.get(key));

@@ -1,18 +1,22 @@
-import type { CardData } from '../games/mtcg/card-data.js';
+import type { CardData, CardType, Element } from '../games/mtcg/card-data.js';
 import type { Sql } from './backends/backend.js';
 
-const CARD_FIELDS = `'Id', c.public_id, 'Name', c.name, 'Damage', c.damage, 'Type', c.type,
-  'Element', c.element, 'Species', c.species, 'Description', c.description`;
+/** A `CardRow`, from the table `cards c`. */
+export const CARD_COLUMNS = `c.id as "cardRowId", c.public_id as "cardId", c.name, c.damage, c.type, c.element,
+  c.species, c.description`;
 
-/** A `CardData`, from the table `cards c`. */
-export const CARD_JSON = `json_build_object(${CARD_FIELDS})`;
+export interface CardRow {
+  /** How battles, deals and the ledger name the card. */
+  cardRowId: number;
+  cardId: string;
+  name: string;
+  damage: number;
+  type: CardType;
+  element: Element;
+  species: string;
+  description: string;
+}
 
-/** The cards that an `integer[]` column names, in its order. */
-export const cardsIn = (column: string) => `(
-  select coalesce(json_agg((select ${CARD_JSON} from cards c where c.id = listed.id) order by position), '[]')
-  from unnest(${column}) with ordinality listed (id, position))`;
-
-/** A card with its row id, which is how battles, deals and the ledger name it. */
 export interface OwnedCard {
   rowId: number;
   card: CardData;
@@ -20,32 +24,62 @@ export interface OwnedCard {
   dealId: string | null;
 }
 
-export interface Holdings {
-  stamp: string;
+export interface OwnedCards {
+  /** The owner's `cardsVersion` as the cards were read. */
+  version: string;
   cards: OwnedCard[];
 }
 
-const OWNED_CARD = `json_build_object(
-  'rowId', c.id, 'card', ${CARD_JSON}, 'deckSlot', c.deck_slot,
-  'dealId', (select public_id from deals where card_id = c.id))`;
+type OwnedRow = CardRow & Pick<OwnedCard, 'deckSlot' | 'dealId'> & { ownerId: number };
 
-const holdings = (filter: string, order: string) => `
-  select p.stamp, (
-    select coalesce(json_agg(${OWNED_CARD} order by ${order}), '[]') from cards c where c.owner_id = p.id ${filter}
-  ) as cards
-  from unnest($1::int[]) with ordinality asked (id, position)
-  left join lateral (select id, stamp from players where id = asked.id limit 1) p on true
-  order by position`;
+const OWNED_COLUMNS = `${CARD_COLUMNS}, c.deck_slot as "deckSlot",
+  (select public_id from deals where card_id = c.id) as "dealId"`;
 
-const STACKS = holdings('', 'c.id');
-const DECKS = holdings('and c.deck_slot > 0', 'c.deck_slot');
+const ownedCards = (filter: string, order: string) => `
+  select p.id as "ownerId", p.stamp as version, ${OWNED_COLUMNS}
+  from players p left join cards c on c.owner_id = p.id ${filter}
+  where p.id = any($1::int[]) order by ${order}`;
 
-export function readStacks(sql: Sql, playerIds: readonly number[]): Promise<Holdings[]> {
-  return sql.query(STACKS, [playerIds]);
+const PARTS = { stack: ownedCards('', 'c.id'), deck: ownedCards('and c.deck_slot > 0', 'c.deck_slot') };
+
+export function cardOf({ cardId, name, damage, type, element, species, description }: CardRow): CardData {
+  return {
+    Id: cardId,
+    Name: name,
+    Damage: damage,
+    Type: type,
+    Element: element,
+    Species: species,
+    Description: description,
+  };
 }
 
-export function readDecks(sql: Sql, playerIds: readonly number[]): Promise<Holdings[]> {
-  return sql.query(DECKS, [playerIds]);
+function ownedOf(row: OwnedRow): OwnedCard {
+  return { rowId: row.cardRowId, card: cardOf(row), deckSlot: row.deckSlot, dealId: row.dealId };
+}
+
+/** Reads each of the cards once, and returns a function that turns lists of those row ids into cards. */
+export async function readCards(sql: Sql, rowIds: readonly number[]) {
+  const statement = `select ${CARD_COLUMNS} from cards c where c.id = any($1::int[])`;
+  const rows = rowIds.length > 0 ? await sql.query<CardRow>(statement, [[...new Set(rowIds)]]) : [];
+  const cards = new Map(rows.map((row) => [row.cardRowId, cardOf(row)]));
+  // Only a reset takes cards away, and with them whatever named them.
+  return (listed: readonly number[]) => listed.flatMap((rowId) => cards.get(rowId) ?? []);
+}
+
+/** The stacks or the decks of some players, in the order asked. */
+export async function readOwnedCards(
+  sql: Sql,
+  part: keyof typeof PARTS,
+  ownerIds: readonly number[],
+): Promise<OwnedCards[]> {
+  const byOwner = new Map<number, OwnedCards>();
+  for (const row of await sql.query<OwnedRow & { version: string }>(PARTS[part], [ownerIds])) {
+    const owned = byOwner.get(row.ownerId) ?? { version: row.version, cards: [] };
+    byOwner.set(row.ownerId, owned);
+    if (row.cardId !== null) owned.cards.push(ownedOf(row));
+  }
+  return ownerIds.map((id) => byOwner.get(id) ?? { version: '', cards: [] });
 }
 
 /** Returns nothing for a card that is unknown or somebody else's. */
@@ -54,11 +88,11 @@ export async function findOwnedCard(
   ownerId: number,
   publicId: string,
 ): Promise<OwnedCard | undefined> {
-  const [row] = await sql.query<{ owned: OwnedCard; ownerId: number }>(
-    `select ${OWNED_CARD} as owned, owner_id as "ownerId" from cards c where lower(c.public_id) = $1`,
+  const [row] = await sql.query<OwnedRow>(
+    `select ${OWNED_COLUMNS}, owner_id as "ownerId" from cards c where lower(c.public_id) = $1`,
     [publicId.toLowerCase()],
   );
-  return row?.ownerId === ownerId ? row.owned : undefined;
+  return row?.ownerId === ownerId ? ownedOf(row) : undefined;
 }
 
 export async function replaceDeck(sql: Sql, ownerId: number, rowIds: readonly number[]): Promise<void> {

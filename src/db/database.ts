@@ -1,6 +1,7 @@
 import { STATEMENT_MS } from '../lib/deadlines.js';
 import { DatabaseUnavailable, OutcomeUnknown } from '../lib/errors.js';
 import type { Backend, Session, Sql } from './backends/backend.js';
+import { StoreClock } from './clock.js';
 
 const SNAPSHOT = 'begin isolation level repeatable read read only';
 const UNHURRIED = `
@@ -14,9 +15,11 @@ type Work<T> = (sql: Session) => Promise<T>;
 
 /** Transactions, deadlines and the meaning of a lost connection, the same for both back ends. */
 export class Database implements Sql {
+  readonly clock = new StoreClock();
+
   constructor(readonly backend: Backend) {}
 
-  /** For reading. A change goes through `transaction` or `commitStatement`, which know when its fate is open. */
+  /** For reading, or a write that is safe to repeat. Others go through `transaction` or `commitStatement`. */
   query<Row = never>(text: string, values?: readonly unknown[]): Promise<Row[]> {
     return this.#connected(STATEMENT_MS, (sql) => sql.query<Row>(text, values));
   }

@@ -1,6 +1,6 @@
 import type { CardData, CardType, Element } from '../games/mtcg/card-data.js';
 import type { Sql } from './backends/backend.js';
-import { CARD_JSON } from './cards.js';
+import { CARD_COLUMNS, type CardRow, cardOf } from './cards.js';
 
 /** What a deal asks for, with `null` for what it does not. */
 export interface Terms {
@@ -25,29 +25,57 @@ export interface DealRow {
   deal: Deal;
 }
 
+interface Row extends CardRow, Pick<DealRow, 'rowId' | 'ownerId'> {
+  dealId: string;
+  owner: string;
+  wantedType: CardType | null;
+  minimumDamage: number | null;
+  wantedElement: Element | null;
+  wantedSpecies: string | null;
+  price: number | null;
+}
+
 const DEALS = `
-  select d.id as "rowId", d.owner_id as "ownerId", d.card_id as "cardRowId", (
-    select json_build_object(
-      'Id', d.public_id, 'Owner', (select username from players where id = d.owner_id),
-      'CardToTrade', c.public_id, 'Card', ${CARD_JSON}, 'Type', d.type, 'MinimumDamage', d.minimum_damage,
-      'Element', d.element, 'Species', d.species, 'Price', d.price)
-    from cards c where c.id = d.card_id
-  ) as deal
-  from deals d`;
+  select d.id as "rowId", d.public_id as "dealId", d.owner_id as "ownerId", d.price, d.type as "wantedType",
+    d.minimum_damage as "minimumDamage", d.element as "wantedElement", d.species as "wantedSpecies",
+    (select username from players where id = d.owner_id) as owner, ${CARD_COLUMNS}
+  from deals d, lateral (select * from cards where id = d.card_id limit 1) c`;
+
+function dealRowOf(row: Row): DealRow {
+  const deal = {
+    Id: row.dealId,
+    Owner: row.owner,
+    CardToTrade: row.cardId,
+    Card: cardOf(row),
+    Type: row.wantedType,
+    MinimumDamage: row.minimumDamage,
+    Element: row.wantedElement,
+    Species: row.wantedSpecies,
+    Price: row.price,
+  };
+  return { rowId: row.rowId, ownerId: row.ownerId, cardRowId: row.cardRowId, deal };
+}
 
 export async function findDeal(sql: Sql, publicId: string): Promise<DealRow | undefined> {
-  const [row] = await sql.query<DealRow>(`${DEALS} where lower(d.public_id) = $1`, [publicId.toLowerCase()]);
-  return row;
+  const [row] = await sql.query<Row>(`${DEALS} where lower(d.public_id) = $1`, [publicId.toLowerCase()]);
+  return row && dealRowOf(row);
 }
 
 /** Oldest first; everybody's, or one owner's. */
-export function listDeals(sql: Sql, afterRowId: number, limit: number, ownerId?: number): Promise<DealRow[]> {
-  if (ownerId === undefined)
-    return sql.query(`${DEALS} where d.id > $1 order by d.id limit $2`, [afterRowId, limit]);
-  return sql.query(
-    `${DEALS} where d.owner_id = $3 and (d.owner_id, d.id) > ($3, $1) order by d.id limit $2`,
-    [afterRowId, limit, ownerId],
-  );
+export async function listDeals(
+  sql: Sql,
+  afterRowId: number,
+  limit: number,
+  ownerId?: number,
+): Promise<DealRow[]> {
+  const [filter, ...owner] =
+    ownerId === undefined ? ['d.id > $1'] : ['d.owner_id = $3 and (d.owner_id, d.id) > ($3, $1)', ownerId];
+  const rows = await sql.query<Row>(`${DEALS} where ${filter} order by d.id limit $2`, [
+    afterRowId,
+    limit,
+    ...owner,
+  ]);
+  return rows.map(dealRowOf);
 }
 
 /** False if the id is in use. */

@@ -1,6 +1,6 @@
 import type { CardData } from '../games/mtcg/card-data.js';
 import type { Sql } from './backends/backend.js';
-import { cardsIn } from './cards.js';
+import { readCards } from './cards.js';
 import { theRow } from './database.js';
 
 export const BANK = null;
@@ -15,22 +15,23 @@ export interface Transfer {
 }
 
 export interface Wallet {
-  Coins: number;
-  Received: number;
-  Spent: number;
-  SpentOnPackages: number;
-  SpentOnCards: number;
+  coins: number;
+  received: number;
+  spent: number;
+  onPackages: number;
+  onCards: number;
 }
 
-export interface HistoryEntry {
-  Id: string;
-  At: Date;
-  Kind: Transfer['kind'] | 'purchase';
-  Coins: number;
-  Balance: number;
-  CardsIn: CardData[];
-  CardsOut: CardData[];
-  With: string | null;
+export interface LedgerLine<Card = CardData> {
+  id: number;
+  at: Date;
+  kind: Transfer['kind'] | 'purchase';
+  coins: number;
+  balance: number;
+  cardsIn: Card[];
+  cardsOut: Card[];
+  /** The other player's name, or `null` for the bank. */
+  other: string | null;
 }
 
 /** The only way that a coin or a card changes hands. Lock both players first. */
@@ -53,28 +54,27 @@ export async function transfer(sql: Sql, move: Transfer): Promise<void> {
 
 export async function readWallet(sql: Sql, playerId: number): Promise<Wallet> {
   const rows = await sql.query<Wallet>(
-    `select (select coins from players where id = $1) as "Coins",
-       (select coalesce(sum(coins), 0) from ledger where payee_id = $1) as "Received",
-       coalesce(sum(coins), 0) as "Spent",
-       coalesce(sum(coins) filter (where kind = 'package'), 0) as "SpentOnPackages",
-       coalesce(sum(coins) filter (where kind = 'sale'), 0) as "SpentOnCards"
+    `select (select coins from players where id = $1) as coins,
+       (select coalesce(sum(coins), 0) from ledger where payee_id = $1) as received,
+       coalesce(sum(coins), 0) as spent,
+       coalesce(sum(coins) filter (where kind = 'package'), 0) as "onPackages",
+       coalesce(sum(coins) filter (where kind = 'sale'), 0) as "onCards"
      from ledger where payer_id = $1`,
     [playerId],
   );
   return theRow(rows);
 }
 
-/** Newest first, from the player's side of each entry. */
-export function readHistory(
+/** Newest first, from the player's side of each line. */
+export async function readHistory(
   sql: Sql,
   playerId: number,
   beforeId: number,
   limit: number,
-): Promise<HistoryEntry[]> {
-  return sql.query(
-    `select e.id::text as "Id", e.at as "At", e.kind as "Kind", e.coins as "Coins", e.balance as "Balance",
-       ${cardsIn('e.cards_in')} as "CardsIn", ${cardsIn('e.cards_out')} as "CardsOut",
-       (select username from players where id = e.other_id) as "With"
+): Promise<LedgerLine[]> {
+  const lines = await sql.query<LedgerLine<number>>(
+    `select e.id, e.at, e.kind, e.coins, e.balance, e.cards_in as "cardsIn", e.cards_out as "cardsOut",
+       (select username from players where id = e.other_id) as other
      from (
        (select id, at, case kind when 'sale' then 'purchase' else kind end as kind, -coins as coins,
           payer_balance as balance, cards_to_payer as cards_in, cards_to_payee as cards_out, payee_id as other_id
@@ -87,4 +87,9 @@ export function readHistory(
      order by e.id desc`,
     [playerId, beforeId, limit],
   );
+  const cardsOf = await readCards(
+    sql,
+    lines.flatMap(({ cardsIn, cardsOut }) => [...cardsIn, ...cardsOut]),
+  );
+  return lines.map((line) => ({ ...line, cardsIn: cardsOf(line.cardsIn), cardsOut: cardsOf(line.cardsOut) }));
 }

@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { Logger } from 'pino';
+import { registryWith } from '../games/registry.js';
 import { messageOf, UserError } from '../lib/errors.js';
 import type { Backend, Sql } from './backends/backend.js';
 import { clusterPathIn } from './backends/data-folder.js';
@@ -7,13 +9,25 @@ import { openEmbedded } from './backends/embedded.js';
 import { openPostgres } from './backends/postgres.js';
 import { Database, theRow } from './database.js';
 import { migrate, storedVersion } from './migrate.js';
-import { addGames } from './store.js';
+import { addGames } from './standings.js';
 
 /** A PostgreSQL server, the embedded one in a folder, or the embedded one in memory. */
 export type Storage = { databaseUrl: string } | { dataDir: string } | { ephemeral: true };
 
-/** Opens the store and migrates it. With `mustExist`, a mistyped place is an error, not a new store. */
-export async function openDatabase(storage: Storage, { mustExist = false } = {}): Promise<Database> {
+interface OpenOptions {
+  /** Makes a mistyped place an error, not a new store. */
+  mustExist?: boolean;
+  /** The games in which every player needs a standing. */
+  games?: readonly string[];
+  /** Hears of faults in the background. */
+  log?: Logger;
+}
+
+/** Opens the store and migrates it. */
+export async function openDatabase(
+  storage: Storage,
+  { mustExist = false, games = registryWith().names }: OpenOptions = {},
+): Promise<Database> {
   if (mustExist && 'ephemeral' in storage) {
     throw new UserError('--ephemeral always starts empty. Name a store with --data-dir or --database-url.');
   }
@@ -31,7 +45,7 @@ export async function openDatabase(storage: Storage, { mustExist = false } = {})
         throw new UserError(`There is no mtcg store in ${backend.place}.`);
       }
       await migrate(sql);
-      await addGames(sql);
+      await addGames(sql, games);
     });
     return db;
   } catch (error) {

@@ -10,14 +10,14 @@ export interface Player {
 }
 
 export interface Profile {
-  Username: string;
-  Name: string | null;
-  Bio: string | null;
-  Image: string | null;
+  username: string;
+  name: string | null;
+  bio: string | null;
+  image: string | null;
 }
 
 const PLAYER = 'id, username, password_hash as "passwordHash"';
-const PROFILE = 'username as "Username", name as "Name", bio as "Bio", image as "Image"';
+const PROFILE = 'username, name, bio, image';
 
 /** A username in NFC and without case. The way through upper case folds `ß` and a final sigma too. */
 export function nameKey(username: string): string {
@@ -71,13 +71,13 @@ export async function readProfile(sql: Sql, id: number): Promise<Profile> {
 export async function updateProfile(
   sql: Sql,
   id: number,
-  changes: Partial<Omit<Profile, 'Username'>>,
+  changes: Partial<Omit<Profile, 'username'>>,
 ): Promise<Profile> {
   const rows = await sql.query<Profile>(
     `update players set
-       name = case when c ? 'Name' then c ->> 'Name' else name end,
-       bio = case when c ? 'Bio' then c ->> 'Bio' else bio end,
-       image = case when c ? 'Image' then c ->> 'Image' else image end
+       name = case when c ? 'name' then c ->> 'name' else name end,
+       bio = case when c ? 'bio' then c ->> 'bio' else bio end,
+       image = case when c ? 'image' then c ->> 'image' else image end
      from cast($2::text as jsonb) c
      where id = $1
      returning ${PROFILE}`,

@@ -1,140 +1,164 @@
-import type { Seat } from '../games/game.js';
-import type { Standing } from '../games/ratings.js';
+import { randomUUID } from 'node:crypto';
 import { NOTICE_CHANNEL, type Sql } from './backends/backend.js';
-import { cardsIn } from './cards.js';
-import { theRow } from './database.js';
-import { STANDING_JSON } from './standings.js';
+import type { Battle } from './battles.js';
+import type { StoreClock } from './clock.js';
+import { type Database, theRow } from './database.js';
+import type { StandingKey } from './standings.js';
 
-const LEASED = 'server_id in (select id from servers where lease_until > now())';
-const MOST_SEEN = 2_048;
+export const LEASE_MS = 3_000;
+export const LEASED = 'server_id in (select id from servers where lease_until > now())';
+/** PostgreSQL's limit. */
+const MAX_NOTICE_BYTES = 7_999;
 
-export interface NewTicket {
+/** A ticket as other servers see it. */
+export interface TicketRow<Contender> {
   id: string;
-  lane: string;
-  game: string;
-  player_id: number;
-  opponent_id: number | null;
-  deck: readonly number[];
-  boost: number | null;
+  opponent: number | null;
+  /** By the store's clock. */
+  joinedAtMs: number;
+  contender: Contender;
 }
 
-export interface OpenTicket {
-  id: string;
-  lane: string;
-  player: number;
-  mine: boolean;
+/** What one server tells the others of a write. One that says nothing asks them to look at the table. */
+export interface Notice<Contender = unknown> {
+  from?: string;
+  opened?: readonly TicketRow<Contender>[];
+  /** These are closed. Only the table knows whether a battle came first. */
+  withdrawn?: readonly string[];
+  played?: readonly { ids: readonly string[]; battle: Battle }[];
 }
 
-/** What one server sees of the others. */
+export type ClosedRow = [id: string, battleId: string | null];
+
 export interface View {
   epoch: string;
   hasPeers: boolean;
-  /** Oldest first. */
-  open: OpenTicket[];
+  /** This server's own, and those of the living others. */
+  open: string[];
   /** This server's own. */
-  closed: { id: string; battleId: string | null }[];
+  closed: ClosedRow[];
 }
 
-export interface TicketSeat {
-  id: string;
-  game: string;
-  player: number;
-  seat: Seat;
-  deckRowIds: number[];
-  standing: Standing;
+export const notify = (text: string) => `pg_notify('${NOTICE_CHANNEL}', ${text})`;
+
+export function noticeText(notice: Notice): string {
+  const text = JSON.stringify(notice);
+  return Buffer.byteLength(text) <= MAX_NOTICE_BYTES ? text : '';
 }
 
-/** It locks the server's row, so a turn whose commit was delayed cannot land after the next turn. */
-export async function renewLease(sql: Sql, serverId: string): Promise<void> {
-  await sql.query(
-    `insert into servers values ($1, clock_timestamp() + interval '3 seconds')
-     on conflict (id) do update set lease_until = excluded.lease_until`,
-    [serverId],
-  );
+/** One server's statements on the tables `tickets` and `servers`. Each is safe to send twice. */
+export class TicketTable<Contender extends StandingKey> {
+  readonly clock: StoreClock;
+  readonly #db: Database;
+  readonly #serverId = randomUUID();
+
+  constructor(db: Database) {
+    this.#db = db;
+    this.clock = db.clock;
+  }
+
+  listen(onNotice: (notice: Notice<Contender>) => void): void {
+    this.#db.backend.listen?.((text) => {
+      const notice = readNotice<Contender>(text);
+      if (notice.from !== this.#serverId) onNotice(notice);
+    });
+  }
+
+  /** From now on, `insert` does nothing under a lower `fence`. It also sets the clock. */
+  async renewLease(fence: number): Promise<void> {
+    const askedAtMs = performance.now();
+    const rows = await this.#db.query<{ nowMs: number }>(
+      `insert into servers (id, lease_until, fence) values ($1, clock_timestamp() + '${LEASE_MS} ms', $2)
+       on conflict (id) do update set lease_until = excluded.lease_until, fence = greatest(servers.fence, $2)
+       returning date_part('epoch', clock_timestamp()) * 1000 as "nowMs"`,
+      [this.#serverId, fence],
+    );
+    this.clock.set(theRow(rows).nowMs, askedAtMs);
+  }
+
+  async askAllToLook(): Promise<void> {
+    await this.#db.query(`select ${notify("''")}`);
+  }
+
+  /** Takes its tickets with it. */
+  async deleteServer(): Promise<void> {
+    await this.#db.query('delete from servers where id = $1', [this.#serverId]);
+  }
+
+  /**
+   * Does not wait for the disk: a row that a crash loses is written again, and a battle's own commit
+   * flushes all before it. A lane of its own keeps a ticket away from servers of release 1.0.0.
+   */
+  async insert(tickets: readonly TicketRow<Contender>[], fence: number): Promise<void> {
+    const rows = tickets.map((request) => {
+      const { id, opponent, contender } = request;
+      return { id, game: contender.game, player_id: contender.player, opponent_id: opponent, request };
+    });
+    await this.#db.query(
+      `with inserted as (
+         insert into tickets (id, server_id, lane, game, player_id, opponent_id, request)
+         select id, $1, id, game, player_id, opponent_id, request
+         from json_populate_recordset(null::tickets, $3::text::json)
+         where exists (select from servers where id = $1 and fence <= $2 for share)
+         on conflict do nothing
+       )
+       select set_config('synchronous_commit', 'off', true), ${notify('$4')}`,
+      [this.#serverId, fence, JSON.stringify(rows), noticeText({ from: this.#serverId, opened: tickets })],
+    );
+  }
+
+  /** The row's lock decides between this and a battle. Returns each ticket's battle, if one came first. */
+  async close(ids: readonly string[]): Promise<ClosedRow[]> {
+    const rows = await this.#db.query<{ id: string; battleId: string | null }>(
+      `with locked as materialized (
+         select id, closed, battle_id from tickets where id = any($1::uuid[]) order by id for update
+       ), closing as (
+         update tickets set closed = true, request = null where id in (select id from locked where not closed)
+       )
+       select id, battle_id as "battleId" from ${notify('$2')} left join locked on true`,
+      [ids, noticeText({ from: this.#serverId, withdrawn: ids })],
+    );
+    const battleIds = new Map(rows.map(({ id, battleId }) => [id, battleId]));
+    return ids.map((id) => [id, battleIds.get(id) ?? null]);
+  }
+
+  async delete(ids: readonly string[]): Promise<void> {
+    await this.#db.query('delete from tickets where id = any($1::uuid[])', [ids]);
+  }
+
+  async look(): Promise<View> {
+    const rows = await this.#db.query<View>(
+      `select epoch,
+         exists (select from servers where id <> $1 and lease_until > now()) as "hasPeers",
+         (select coalesce(json_agg(id), '[]') from tickets
+          where not closed and request is not null and (server_id = $1 or ${LEASED})) as open,
+         (select coalesce(json_agg(array[id, battle_id]), '[]') from tickets where server_id = $1 and closed) as closed
+       from store where only_row`,
+      [this.#serverId],
+    );
+    return theRow(rows);
+  }
+
+  /** Those that are other servers' and still open, oldest first. */
+  async read(ids: readonly string[]): Promise<TicketRow<Contender>[]> {
+    const rows = await this.#db.query<{ request: TicketRow<Contender> }>(
+      'select request from tickets where id = any($2::uuid[]) and server_id <> $1 and not closed order by id',
+      [this.#serverId, ids],
+    );
+    return rows.map(({ request }) => request);
+  }
 }
 
-export async function deleteServer(sql: Sql, serverId: string): Promise<void> {
-  await sql.query('delete from servers where id = $1', [serverId]);
+/** Text that no server sent counts as a notice that says nothing. */
+function readNotice<Contender>(text: string): Notice<Contender> {
+  try {
+    return JSON.parse(text || '{}') ?? {};
+  } catch {
+    return {};
+  }
 }
 
-export async function notifyServers(sql: Sql): Promise<void> {
-  await sql.query(`notify ${NOTICE_CHANNEL}`);
-}
-
-export async function insertTickets(
-  sql: Sql,
-  serverId: string,
-  tickets: readonly NewTicket[],
-): Promise<void> {
-  await sql.query(
-    `insert into tickets (id, server_id, lane, game, player_id, opponent_id, deck, boost)
-     select id, $1, lane, game, player_id, opponent_id, deck, boost
-     from json_populate_recordset(null::tickets, $2::text::json)
-     on conflict do nothing`,
-    [serverId, JSON.stringify(tickets)],
-  );
-}
-
-/** Locks in id order, and returns those that are open and whose server lives. */
-export async function lockOpenTickets(sql: Sql, ids: readonly string[]): Promise<Set<string>> {
-  const rows = await sql.query<{ id: string }>(
-    `select id from tickets where id = any($1::uuid[]) and not closed and ${LEASED} order by id for update`,
-    [ids],
-  );
-  return new Set(rows.map(({ id }) => id));
-}
-
-/** A ticket that is closed already keeps its battle. */
-export async function closeTickets(
-  sql: Sql,
-  ids: readonly string[],
-  battleIds: readonly string[] = [],
-): Promise<void> {
-  await sql.query(
-    `update tickets set closed = true, battle_id = ($2::uuid[])[array_position($1::uuid[], id)]
-     where id = any(array(select id from tickets where id = any($1::uuid[]) and not closed order by id for update))`,
-    [ids, battleIds],
-  );
-}
-
-export async function deleteTickets(sql: Sql, ids: readonly string[]): Promise<void> {
-  await sql.query('delete from tickets where id = any($1::uuid[])', [ids]);
-}
-
-/** Challenges that only one friend has made are left out: however many, they must not hide the rest. */
-export async function look(sql: Sql, serverId: string): Promise<View> {
-  const rows = await sql.query<View>(
-    `select epoch,
-       exists (select from servers where id <> $1 and lease_until > now()) as "hasPeers",
-       (select coalesce(json_agg(seen order by id), '[]') from (
-          select id, lane, player_id as player, server_id = $1 as mine
-          from (
-            select *, min(player_id) over same_lane <> max(player_id) over same_lane as answered
-            from tickets where not closed and ${LEASED} window same_lane as (partition by lane)
-          ) t
-          where answered or opponent_id is null order by id limit ${MOST_SEEN}
-        ) seen) as open,
-       (select coalesce(json_agg(json_build_object('id', id, 'battleId', battle_id)), '[]')
-        from tickets where server_id = $1 and closed) as closed
-     from store where only_row`,
-    [serverId],
-  );
-  return theRow(rows);
-}
-
-export function readTicketSeats(sql: Sql, ids: readonly string[]): Promise<TicketSeat[]> {
-  return sql.query(
-    `select t.id, t.game, t.player_id as player, t.deck as "deckRowIds", ${STANDING_JSON} as standing,
-       json_build_object(
-         'Username', (select username from players where id = t.player_id), 'Deck', ${cardsIn('t.deck')},
-         'Boost', (select public_id from cards where id = t.deck[t.boost + 1])) as seat
-     from tickets t join standings s using (player_id, game)
-     where t.id = any($1::uuid[])`,
-    [ids],
-  );
-}
-
-export function readChallenges(sql: Sql, opponentId: number): Promise<{ player: number; game: string }[]> {
+export function readChallenges(sql: Sql, opponentId: number): Promise<StandingKey[]> {
   return sql.query(
     `select distinct player_id as player, game from tickets where opponent_id = $1 and not closed and ${LEASED}`,
     [opponentId],

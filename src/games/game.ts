@@ -1,17 +1,13 @@
 import type { ZodType } from 'zod';
-import type { Bestiary } from './mtcg/bestiary.js';
-import type { CardData } from './mtcg/card-data.js';
 
 export type Side = 0 | 1;
 export type Pair<T> = readonly [T, T];
 
-/** What one player brings to a battle. `Deck` is empty in a game that needs none. */
-export interface Seat {
-  Username: string;
-  Deck: readonly CardData[];
-  /** The id of the deck card that the player boosts. */
-  Boost: string | null;
-}
+/**
+ * One player at the table: a name, and the entry that the player brings. Only the game knows what
+ * the keys of its entry mean. The record shows them as they are.
+ */
+export type Seat<Entry = object> = { Username: string } & Entry;
 
 export interface PluginId {
   Name: string;
@@ -23,7 +19,7 @@ export interface Outcome {
   winner: Side | null;
   /** A signed 32-bit digest of every round, free of wording. It is stored, so it never changes. */
   checksum: number;
-  /** The plugins whose species took part. */
+  /** The plugins that took part. */
   plugins: readonly PluginId[];
   /** The `Rounds` of the JSON record. */
   rounds(): object[];
@@ -31,12 +27,11 @@ export interface Outcome {
   log(): string;
 }
 
-/** All that the queue, the pool, the store and the ratings know of a game. */
-export interface Game {
+/** One version of a game's rules. It is all that the queue, the pool and the ratings know of a game. */
+export interface Game<Entry = object> {
   name: string;
   rulesVersion: number;
-  needsDeck: boolean;
   roundSchema: ZodType;
   /** Pure: the same seats and hex seed always give the same outcome. */
-  play(seats: Pair<Seat>, seed: string, bestiary?: Bestiary): Outcome;
+  play(seats: Pair<Seat<Entry>>, seed: string): Outcome;
 }

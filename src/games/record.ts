@@ -1,38 +1,39 @@
 import { z } from 'zod';
 import type { Pair } from './game.js';
-import { GAMES } from './index.js';
-import { cardSchema } from './mtcg/card-schema.js';
+import { cardEntrySchema } from './mtcg/entry.js';
 import { SEED_PATTERN } from './random.js';
-
-export { cardSchema };
+import type { Registry } from './registry.js';
 
 const playerSchema = z.object({
   Username: z.string(),
-  Deck: z.array(cardSchema).describe('Empty in a game that needs no deck.'),
-  Boost: z.string().nullable().describe('The id of the boosted card.'),
+  ...cardEntrySchema.shape,
   EloBefore: z.int(),
   EloAfter: z.int(),
 });
 
 /** A battle without its rounds, as lists show it. */
-export const recordSummarySchema = z.object({
-  Id: z.string(),
-  Game: z.string(),
-  PlayedAt: z.iso.datetime(),
-  Seed: z.string().regex(SEED_PATTERN, 'Expected 1 to 32 hex digits'),
-  RulesVersion: z.int(),
-  Plugins: z.array(z.object({ Name: z.string(), Version: z.string() })),
-  Players: z.tuple([playerSchema, playerSchema]),
-  Winner: z.string().nullable().describe('A username, or null for a draw.'),
-});
+export const recordSummarySchema = z
+  .object({
+    Id: z.string(),
+    Game: z.string(),
+    PlayedAt: z.iso.datetime(),
+    Seed: z.string().regex(SEED_PATTERN, 'Expected 1 to 32 hex digits'),
+    RulesVersion: z.int(),
+    Plugins: z.array(z.object({ Name: z.string(), Version: z.string() })),
+    Players: z.tuple([playerSchema, playerSchema]),
+    Winner: z.string().nullable().describe('A username, or null for a draw.'),
+  })
+  .meta({ id: 'BattleSummary' });
 
 /** The stable form of a battle. It holds all that a replay needs. */
-export const recordSchema = recordSummarySchema.extend({
-  Rounds: z.array(z.union([...GAMES.values()].map((game) => game.roundSchema))).nullable(),
-  Unavailable: z.string().optional().describe('Why Rounds is null.'),
-});
-
-export type BattleRecord = z.infer<typeof recordSchema>;
+export function recordSchemaOf({ games }: Registry) {
+  return recordSummarySchema
+    .extend({
+      Rounds: z.array(z.union(games.map((game) => game.roundSchema))).nullable(),
+      Unavailable: z.string().optional().describe('Why Rounds is null.'),
+    })
+    .meta({ id: 'BattleRecord' });
+}
 
 interface RatedPlayer {
   Username: string;

@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { messageOf, UserError } from '../lib/errors.js';
-import type { Game, Outcome, PluginId } from './game.js';
-import { GAMES } from './index.js';
-import type { Bestiary } from './mtcg/bestiary.js';
+import type { Game, Outcome } from './game.js';
 import { NEW_STANDING, rateBattle } from './ratings.js';
 import { closingLines, recordSummarySchema } from './record.js';
+import type { Registry } from './registry.js';
 import { mapPair } from './sides.js';
 
 // The time plays no part in a replay, and some tools rewrite it when they save JSON.
@@ -12,17 +11,18 @@ const savedSchema = recordSummarySchema
   .omit({ PlayedAt: true })
   .extend({ Rounds: z.array(z.unknown()).nullish() })
   // No server stores such a name, and it could forge lines of the log.
-  .refine(({ Id, Players }) => {
-    const names = Players.flatMap(({ Username, Deck }) => [Username, ...Deck.map((card) => card.Name)]);
-    return ![Id, ...names].some((name) => name.includes('\n'));
-  }, 'A name or id has a line break');
+  .refine(
+    ({ Id, Players }) =>
+      ![Id, ...Players.map(({ Username }) => Username)].some((name) => name.includes('\n')),
+    'A name or id has a line break',
+  );
 
 type Saved = z.infer<typeof savedSchema>;
 
 export interface Replay {
   /** The text that the players got, if the record is true. */
   log: string;
-  /** The first place where the record departs from the battle that its seed and decks give. */
+  /** The first place where the record departs from the battle that its seed and entries give. */
   mismatch: string | undefined;
   hasRounds: boolean;
 }
@@ -31,12 +31,17 @@ export interface Replay {
  * Plays a JSON record again and compares. Throws a `UserError` if it cannot be played at all.
  *
  * @example
- * const { log, mismatch } = replay(JSON.parse(text), new Bestiary());
+ * const { log, mismatch } = replay(JSON.parse(text), registryWith());
  */
-export function replay(json: unknown, bestiary: Bestiary): Replay {
+export function replay(json: unknown, registry: Registry): Replay {
   const record = readRecord(json);
-  for (const plugin of record.Plugins) requirePlugin(plugin, bestiary);
-  const outcome = play(gameOf(record), record, bestiary);
+  const game = registry.find({
+    game: record.Game,
+    rulesVersion: record.RulesVersion,
+    plugins: record.Plugins,
+  });
+  if (typeof game === 'string') throw new UserError(game);
+  const outcome = play(game, record);
   return {
     log: outcome.log() + closingLines(record),
     mismatch: mismatchOf(record, outcome),
@@ -52,25 +57,9 @@ function readRecord(json: unknown): Saved {
   throw new UserError(`This is not a battle record. ${place}${issue?.message}.`);
 }
 
-function gameOf({ Game, RulesVersion }: Saved): Game {
-  const game = GAMES.get(Game);
-  if (!game) throw new UserError(`The game "${Game}" is not one of ${[...GAMES.keys()].join(', ')}.`);
-  if (game.rulesVersion === RulesVersion) return game;
-  throw new UserError(
-    `The record needs version ${RulesVersion} of the ${Game} rules; this release has version ${game.rulesVersion}.`,
-  );
-}
-
-function requirePlugin({ Name, Version }: PluginId, bestiary: Bestiary): void {
-  const loaded = bestiary.plugins.find((plugin) => plugin.Name === Name);
-  if (loaded?.Version === Version) return;
-  const advice = loaded ? `version ${loaded.Version} is loaded` : 'load it with --plugin';
-  throw new UserError(`The record needs the plugin ${Name} ${Version}; ${advice}.`);
-}
-
-function play(game: Game, record: Saved, bestiary: Bestiary): Outcome {
+function play(game: Game, record: Saved): Outcome {
   try {
-    return game.play(record.Players, record.Seed, bestiary);
+    return game.play(record.Players, record.Seed);
   } catch (error) {
     throw new UserError(`The record cannot be played: ${messageOf(error)}.`);
   }

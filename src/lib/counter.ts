@@ -2,6 +2,11 @@
 export class Counter<Key> {
   readonly #counts = new Map<Key, number>();
 
+  /** How many keys have a count. */
+  get size(): number {
+    return this.#counts.size;
+  }
+
   of(key: Key): number {
     return this.#counts.get(key) ?? 0;
   }
@@ -10,9 +15,5 @@ export class Counter<Key> {
     const count = this.of(key) + amount;
     if (count === 0) this.#counts.delete(key);
     else this.#counts.set(key, count);
-  }
-
-  keys(): Iterable<Key> {
-    return this.#counts.keys();
   }
 }

@@ -18,3 +18,6 @@ export class DatabaseUnavailable extends Unavailable {}
 
 /** A commit was sent and its answer never came, so it may or may not have happened. */
 export class OutcomeUnknown extends Unavailable {}
+
+/** A game threw, ran too long or took its thread down. */
+export class PlayFailed extends Error {}

@@ -1,5 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
-
 /** Runs a task whenever it is woken, never twice at once. */
 export class SerialLoop {
   readonly #task: () => Promise<void>;
@@ -24,7 +22,8 @@ export class SerialLoop {
   }
 
   async #run(): Promise<void> {
-    await nextTurn();
+    // Lets the caller finish, so that all the work that it brings goes in one run.
+    await Promise.resolve();
     while (this.#woken && !this.#stopped) {
       this.#woken = false;
       await this.#task();

@@ -3,7 +3,7 @@ import { type Link, LinkedList } from './linked-list.js';
 import { RecentMap } from './recent-map.js';
 
 /** What the queue needs to know of a ticket. */
-export interface Entry {
+export interface Waiter {
   /** Only tickets of one lane meet: a game, or a game and two friends. */
   readonly lane: string;
   readonly player: number;
@@ -12,14 +12,14 @@ export interface Entry {
 }
 
 /** Where a ticket stands, so that removing it needs no search. */
-export interface Place<T extends Entry> {
+export interface Place<T extends Waiter> {
   readonly lane: Lane<T>;
   readonly inLane: Link<T>;
   readonly inPlayer: Link<T>;
 }
 
 /** One lane's waiting tickets, indexed by age, by player and by rating. The queue decides who meets. */
-export class Lane<T extends Entry> {
+export class Lane<T extends Waiter> {
   readonly #byAge = new LinkedList<T>();
   readonly players = new RecentMap<number, LinkedList<T>>(() => new LinkedList());
   /** Each waiting player's oldest ticket. The rest cost nothing until their turn. */
@@ -33,10 +33,15 @@ export class Lane<T extends Entry> {
     return this.#byAge.first;
   }
 
-  add(ticket: T): Place<T> {
-    const own = this.players.enter(ticket.player, ticket.joinedAtMs);
-    if (own.size === 0) this.ladder.add(ticket);
-    return { lane: this, inLane: this.#byAge.push(ticket), inPlayer: own.push(ticket) };
+  add(ticket: T, nowMs: number): Place<T> {
+    const own = this.players.enter(ticket.player, nowMs);
+    const onLadder = own.first;
+    const inPlayer = own.insert(ticket, ticket.joinedAtMs);
+    if (own.first === ticket) {
+      if (onLadder) this.ladder.remove(onLadder);
+      this.ladder.add(ticket);
+    }
+    return { lane: this, inLane: this.#byAge.insert(ticket, ticket.joinedAtMs), inPlayer };
   }
 
   remove({ inLane, inPlayer }: Place<T>): void {

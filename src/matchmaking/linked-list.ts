@@ -1,12 +1,13 @@
 export interface Link<T> {
   readonly value: T;
+  readonly atMs: number;
   previous: Link<T> | undefined;
   next: Link<T> | undefined;
 }
 
 /**
- * A doubly linked list. A `Set` keeps order too, but V8 finds its first element by stepping over
- * every deleted one, so draining it from the front takes quadratic time.
+ * A doubly linked list in order of time. A `Set` keeps order too, but V8 finds its first element by
+ * stepping over every deleted one, so draining it from the front takes quadratic time.
  */
 export class LinkedList<T> {
   #head: Link<T> | undefined;
@@ -21,25 +22,26 @@ export class LinkedList<T> {
     return this.#head?.value;
   }
 
-  push(value: T): Link<T> {
-    const link: Link<T> = { value, previous: this.#tail, next: undefined };
-    if (this.#tail) this.#tail.next = link;
+  /** Behind every value of the same time or earlier. Most belong at one end, so it looks from both. */
+  insert(value: T, atMs: number): Link<T> {
+    let previous = this.#tail;
+    for (let early = this.#head; previous && previous.atMs > atMs; early = early?.next) {
+      previous = early && early.atMs > atMs ? early.previous : previous.previous;
+    }
+    const link: Link<T> = { value, atMs, previous, next: previous ? previous.next : this.#head };
+    if (previous) previous.next = link;
     else this.#head = link;
-    this.#tail = link;
+    if (link.next) link.next.previous = link;
+    else this.#tail = link;
     this.#size++;
     return link;
   }
 
-  /** The link keeps its `next`, so a loop may remove the value it stands on. */
   remove({ previous, next }: Link<T>): void {
     if (previous) previous.next = next;
     else this.#head = next;
     if (next) next.previous = previous;
     else this.#tail = previous;
     this.#size--;
-  }
-
-  *[Symbol.iterator](): Iterator<T> {
-    for (let link = this.#head; link; link = link.next) yield link.value;
   }
 }

@@ -1,181 +1,293 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { Database } from '../db/database.js';
+import type { Battles } from '../battles/battles.js';
+import type { Void } from '../battles/committer.js';
+import type { Contender } from '../battles/contender.js';
+import type { Report } from '../battles/report.js';
+import type { Battle } from '../db/battles.js';
+import type { TicketTable } from '../db/tickets.js';
+import type { Pair, Side } from '../games/game.js';
+import { mapPair } from '../games/sides.js';
+import { afterAwake, awakeMs, byDeadline } from '../lib/awake-clock.js';
 import { Counter } from '../lib/counter.js';
-import { LAST_LOOK_MS } from '../lib/deadlines.js';
-import { Overloaded } from '../lib/errors.js';
+import { BATTLE_MS, LAST_LOOK_MS } from '../lib/deadlines.js';
+import { OutcomeUnknown, Overloaded, PlayFailed } from '../lib/errors.js';
 import type { Monitor } from '../lib/monitor.js';
-import type { Arena } from './arena.js';
-import { Exchange } from './exchange.js';
+import { BEAT_MS, type News, Peers } from './peers.js';
 import { Queue } from './queue.js';
-import { type BattleRequest, type Ending, laneOf, type Ticket, type Unmatched } from './ticket.js';
+import {
+  type BattleRequest,
+  type Ending,
+  isOursToPlay,
+  laneOf,
+  type State,
+  Ticket,
+  type Unmatched,
+} from './ticket.js';
 
 const MAX_RUNNING_BATTLES = 10_000;
-/** How long a ticket stays alone before other servers get to see it. */
-const ALONE_MS = 5;
+/** For this long after pairing two of its own, a server keeps new tickets to itself, each for as long. */
+const BUSY_MS = 100;
+/** Long enough for a look to tell what a lost notice would have. */
+const RESERVED_MS = BEAT_MS;
 
-/** Parks battle requests, and ends each once: with a battle, or without one and with the reason. */
+/** Owns every ticket and makes every transition. Each ticket ends once: with a battle, or with the reason. */
 export class Matchmaker {
-  readonly #arena: Arena;
-  readonly #monitor: Monitor;
   readonly #queue: Queue<Ticket>;
-  readonly #exchange: Exchange | undefined;
-  readonly #ticker: NodeJS.Timeout;
-  /** From `join` until the ticket is paired or ended, in the queue or in the exchange. */
-  readonly #waiting = new Set<Ticket>();
-  readonly #waitingByLane = new Counter<string>();
-  readonly #challenges = new Set<Ticket>();
+  readonly #peers: Peers | undefined;
+  // A ticket that has not ended is in exactly one of these two.
+  readonly #unshared = new Set<Ticket>();
+  readonly #shared = new Map<string, Ticket>();
   readonly #openByPlayer = new Counter<number>();
-  #open = 0;
-  #offerTimer: NodeJS.Timeout | undefined;
-  #closing = false;
+  readonly #intervals: NodeJS.Timeout[] = [];
+  #sharing: NodeJS.Immediate | undefined;
+  #busyUntilMs = 0;
+  #waiting = 0;
+  #isClosing = false;
 
-  constructor(db: Database, arena: Arena, patienceMs: number, monitor: Monitor) {
-    this.#arena = arena;
-    this.#monitor = monitor;
-    this.#queue = new Queue(patienceMs, (older, newer) => this.#fight(older, newer));
-    this.#ticker = setInterval(() => this.#queue.tick(performance.now()), this.#queue.tickMs).unref();
-    if (!db.backend.listen) return;
-    this.#exchange = new Exchange(db, arena, monitor.log, {
-      closed: (ticket) => this.#stopWaiting(ticket),
-      ended: (ticket, ending) => this.#end(ticket, ending),
-      looked: () => this.#offerLonely(),
-      storeReplaced: () => this.#withdrawAll('store_replaced'),
-    });
+  /** @param table Left out where no other server can share the store. */
+  constructor(
+    private readonly battles: Battles,
+    table: TicketTable<Contender> | undefined,
+    patienceMs: number,
+    private readonly monitor: Monitor,
+  ) {
+    this.#queue = new Queue(patienceMs, (older, newer) => this.#paired([older, newer]));
+    this.#peers = table && new Peers(table, this.#shared, monitor.log, (news) => this.#learn(news));
   }
 
+  /** Requests that are parked here. */
   get waiting(): number {
-    return this.#waiting.size;
+    return this.#waiting;
   }
 
   openRequestsOf(player: number): number {
     return this.#openByPlayer.of(player);
   }
 
-  /** The requests on this server that name `player` as their opponent. */
-  challengesTo(player: number): BattleRequest[] {
-    return [...this.#challenges].map(({ request }) => request).filter(({ opponent }) => opponent === player);
+  /** Whether the queue holds a request of `player` that names `opponent`. */
+  isChallenging(player: number, opponent: number, game: string): boolean {
+    return this.#queue.waitingOf(laneOf(game, player, opponent), player) > 0;
   }
 
   async start(): Promise<void> {
-    await this.#exchange?.start();
+    this.#intervals.push(setInterval(() => this.#queue.tick(performance.now()), this.#queue.tickMs));
+    if (this.#peers) this.#intervals.push(setInterval(this.#shareWaiting, BUSY_MS));
+    await this.#peers?.start();
   }
 
   /** `answer` is called exactly once, perhaps before this returns. */
   join(request: BattleRequest, answer: (ending: Ending) => void): Ticket {
-    const { player, standing, waitMs } = request;
-    const lane = laneOf(request);
-    const ticket: Ticket = {
-      lane,
-      player,
-      rating: standing.rating,
-      joinedAtMs: performance.now(),
-      request,
-      answer,
-      timer: undefined,
-      hadOwnCompany: this.#hasOwnCompany(lane, player),
-    };
-    this.#open++;
-    this.#openByPlayer.add(player, 1);
-    if (this.#closing) this.#end(ticket, 'shutting_down');
-    else if (this.#arena.running >= MAX_RUNNING_BATTLES)
-      this.#end(ticket, new Overloaded('Too many battles are running.'));
-    else this.#park(ticket, waitMs);
+    const ticket = new Ticket(request.contender, request.opponent, performance.now(), request);
+    ticket.answer = answer;
+    ticket.hadOwnCompany = this.#queue.waitingOf(ticket.lane, ticket.player) > 0;
+    if (this.#isClosing) ticket.reason = 'shutting_down';
+    else if (this.battles.running >= MAX_RUNNING_BATTLES)
+      ticket.reason = new Overloaded('Too many battles are running.');
+    this.#unshared.add(ticket);
+    this.#openByPlayer.add(ticket.player, 1);
+    this.#wait(ticket, ticket.joinedAtMs);
+    if (ticket.isParked && !ticket.isOverdue) {
+      this.monitor.log.info({ player: request.contender.name, game: request.contender.game }, 'parked');
+      if (this.#peers?.areThere) this.#sharing ??= setImmediate(this.#shareWaiting);
+    }
     return ticket;
   }
 
-  /** Does nothing to a ticket that is paired: its battle counts. */
+  /** A battle that is under way still counts. If it turns out void, the ticket ends with `reason`. */
   withdraw(ticket: Ticket, reason: Unmatched): void {
-    if (this.#queue.leave(ticket)) this.#end(ticket, reason);
-    else this.#exchange?.withdraw(ticket, reason);
+    ticket.reason ??= reason;
+    if (ticket.state === 'waiting' || ticket.state === 'reserved') this.#leave(ticket, ticket.reason);
   }
 
   /** Ends the waiting tickets at once, and gives running battles `graceMs` to be committed. */
   async close(graceMs: number): Promise<void> {
-    this.#closing = true;
-    clearInterval(this.#ticker);
+    this.#isClosing = true;
+    for (const interval of this.#intervals) clearInterval(interval);
     this.#withdrawAll('shutting_down');
     const giveUpAtMs = performance.now() + graceMs;
-    while (this.#open + this.#arena.running > 0 && performance.now() < giveUpAtMs) await sleep(10);
-    await this.#exchange?.close();
+    while (this.#openByPlayer.size + this.battles.running > 0 && performance.now() < giveUpAtMs) {
+      await new Promise((resume) => setTimeout(resume, 10));
+    }
+    await this.#peers?.stop();
   }
 
-  #park(ticket: Ticket, waitMs: number): void {
-    this.#waiting.add(ticket);
-    this.#waitingByLane.add(ticket.lane, 1);
-    if (ticket.request.opponent !== null) this.#challenges.add(ticket);
-    if (!this.#exchange?.offerIfAwaited(ticket)) this.#queue.join(ticket);
-    if (!this.#waiting.has(ticket)) return;
-    if (waitMs === 0) return void this.#expire(ticket);
-
-    ticket.timer = setTimeout(this.#expire, waitMs, ticket);
-    this.#monitor.log.info({ player: ticket.request.seat.Username, game: ticket.request.game }, 'parked');
-    if (this.#exchange?.isActive) this.#offerSoon();
+  /** Puts a ticket in the queue, or back in its old place. */
+  #wait(ticket: Ticket, nowMs = performance.now()): void {
+    if (ticket.reason) return void this.#leave(ticket, ticket.reason);
+    this.#move(ticket, 'waiting');
+    this.#queue.join(ticket, nowMs);
+    if (!ticket.request || !ticket.isParked) return;
+    const leftMs = ticket.request.waitMs - (nowMs - ticket.joinedAtMs);
+    if (ticket.isOverdue || leftMs <= 0) this.#expire(ticket);
+    else ticket.timer ??= setTimeout(this.#expire, leftMs, ticket);
   }
 
+  /** At the end of its wait a ticket takes any rival, even one whose notice has not come yet. */
   readonly #expire = (ticket: Ticket): void => {
-    if (this.#queue.pairNow(ticket, performance.now())) return;
-    const ownOnly = ticket.hadOwnCompany || this.#hasOwnCompany(ticket.lane, ticket.player, 1);
-    const reason = ownOnly ? 'own_requests_only' : 'no_opponent';
-    if (!this.#exchange?.offerForOneLook(ticket, reason)) return void this.withdraw(ticket, reason);
-    this.#queue.leave(ticket);
-    ticket.timer = setTimeout(() => this.withdraw(ticket, reason), LAST_LOOK_MS);
+    const findsNobody = () => ticket.state === 'waiting' && !this.#queue.pairNow(ticket, performance.now());
+    const refuse = () => {
+      const hasOwnCompany = ticket.hadOwnCompany || this.#queue.waitingOf(ticket.lane, ticket.player) > 1;
+      this.withdraw(ticket, hasOwnCompany ? 'own_requests_only' : 'no_opponent');
+    };
+    if (!ticket.isOverdue) {
+      ticket.isOverdue = true;
+      clearTimeout(ticket.timer);
+      ticket.timer = setTimeout(refuse, timeLeft(ticket, LAST_LOOK_MS));
+    }
+    if (!findsNobody()) return;
+    if (this.#peers?.areThere) this.#peers.lookSoon(() => findsNobody() && refuse());
+    else refuse();
   };
 
-  #hasOwnCompany(lane: string, player: number, besides = 0): boolean {
-    return this.#queue.waitingOf(lane, player) + (this.#exchange?.offersOf(lane, player) ?? 0) > besides;
-  }
-
-  #offerSoon(): void {
-    this.#offerTimer ??= setTimeout(() => {
-      this.#offerTimer = undefined;
-      this.#offerLonely();
-    }, ALONE_MS);
-  }
-
-  #offerLonely(): void {
-    if (!this.#exchange?.isActive) return;
+  readonly #shareWaiting = (): void => {
+    this.#sharing = undefined;
+    if (!this.#peers?.areThere) return;
     const nowMs = performance.now();
-    for (const lane of this.#waitingByLane.keys()) {
-      for (const ticket of this.#queue.lonely(lane, nowMs)) {
-        const tooYoung = nowMs - ticket.joinedAtMs < ALONE_MS;
-        if (tooYoung) this.#offerSoon();
-        if (tooYoung || !this.#exchange.offer(ticket)) break;
-        this.#queue.leave(ticket);
-      }
+    const joinedByMs = nowMs < this.#busyUntilMs ? nowMs - BUSY_MS : nowMs;
+    for (const ticket of this.#unshared) {
+      if (ticket.joinedAtMs > joinedByMs) return;
+      if (ticket.state !== 'waiting' || ticket.isOverdue) continue;
+      ticket.id = this.#peers.share(ticket);
+      this.#unshared.delete(ticket);
+      this.#shared.set(ticket.id, ticket);
+    }
+  };
+
+  #paired(pair: Pair<Ticket>): void {
+    const [one, other] = pair;
+    if (!isOursToPlay(pair) || pair.some((ticket) => this.#peers?.isWriting(ticket)))
+      return void this.#reserve(pair);
+    if (one.request && other.request) this.#busyUntilMs = performance.now() + BUSY_MS;
+    for (const ticket of pair) this.#move(ticket, 'playing');
+    this.battles
+      .fight({
+        contenders: [one.contender, other.contender],
+        conditions: mapPair(pair, ({ id }) => ({ ticketId: id })),
+        formats: [one.request?.format, other.request?.format],
+        dueMs: Math.min(one.request?.dueMs ?? Infinity, other.request?.dueMs ?? Infinity),
+      })
+      .then(
+        (verdict) => mapPair(pair, (ticket, side) => this.#fought(ticket, side, verdict)),
+        (error: Error) => mapPair(pair, (ticket) => this.#failed(ticket, error)),
+      );
+  }
+
+  #fought(ticket: Ticket, side: Side, verdict: Report | Void): void {
+    if (ticket.state !== 'playing') return;
+    if (!('unmet' in verdict)) this.#end(ticket, verdict);
+    else if (!verdict.unmet[side]) this.#wait(ticket);
+    else if (!ticket.request) this.#end(ticket, 'withdrawn');
+    else if (verdict.unmet[side] === 'player_gone') this.#leave(ticket, 'store_replaced');
+    else {
+      // Most likely another server was quicker with it. The table can tell.
+      this.#reserve([ticket]);
+      this.#peers?.lookSoon();
     }
   }
 
-  #fight(one: Ticket, other: Ticket): void {
-    this.#stopWaiting(one);
-    this.#stopWaiting(other);
-    const [first, second] = [one.request, other.request];
-    const endBoth = (ending: Ending | undefined) => {
-      this.#end(one, ending ?? 'store_replaced');
-      this.#end(other, ending ?? 'store_replaced');
+  #failed(ticket: Ticket, error: Error): void {
+    if (ticket.state !== 'playing') return;
+    // A game that fails would only fail the other server's player again.
+    if (ticket.id && error instanceof PlayFailed) this.#peers?.close(ticket.id);
+    this.#leave(ticket, error);
+  }
+
+  #reserve(reservation: readonly Ticket[]): void {
+    for (const ticket of reservation) {
+      this.#move(ticket, 'reserved');
+      ticket.reservation = reservation;
+    }
+    setTimeout(() => this.#release(reservation, { wasLetDown: true }), RESERVED_MS).unref();
+  }
+
+  #release(reservation: readonly Ticket[] = [], { wasLetDown = false } = {}): void {
+    for (const ticket of reservation) {
+      if (ticket.reservation !== reservation) continue;
+      ticket.wasLetDown ||= wasLetDown;
+      this.#wait(ticket);
+    }
+  }
+
+  #learn({ storeReplaced, closed = [], missing = [], written = [], opened = [] }: News): void {
+    if (storeReplaced) this.#withdrawAll('store_replaced');
+    for (const [id, battle] of closed) {
+      const ticket = this.#shared.get(id);
+      if (ticket) this.#closed(ticket, battle);
+    }
+    for (const ticket of missing.flatMap((id) => this.#shared.get(id) ?? [])) {
+      if (ticket.state !== 'waiting' && ticket.state !== 'reserved') continue;
+      if (ticket.request) this.#peers?.share(ticket);
+      else this.#end(ticket, 'withdrawn');
+    }
+    for (const id of written) this.#release(this.#shared.get(id)?.reservation);
+    for (const ticket of opened) {
+      if (this.#isClosing || !ticket.id || this.#shared.has(ticket.id)) continue;
+      this.#shared.set(ticket.id, ticket);
+      this.#wait(ticket);
+    }
+  }
+
+  #closed(ticket: Ticket, battle: Battle | string | null): void {
+    const { state, request } = ticket;
+    // A notice may be that of our own commit, whose answer follows. A row is reported only once, and must count.
+    const isInOurHands = state === 'playing' && (!request || (battle !== null && typeof battle === 'object'));
+    if (isInOurHands || state === 'fetching') return;
+    if (!request || battle === null) {
+      return void this.#end(
+        ticket,
+        ticket.reason ?? new PlayFailed('the server that played it has logged why'),
+      );
+    }
+    this.#move(ticket, 'fetching');
+    const fetching = async () => {
+      const stored = typeof battle === 'string' ? await this.battles.find(battle) : battle;
+      return stored ? this.battles.replay(stored, request.format) : 'store_replaced';
     };
-    const dueMs = Math.min(first.dueMs, second.dueMs);
-    this.#arena
-      .fight({ contenders: [first, second], formats: [first.format, second.format], dueMs })
-      .then(endBoth, endBoth);
+    byDeadline<Ending>(fetching(), request.dueMs, () => new Error('overdue'))
+      .catch(() => new OutcomeUnknown('the battle was committed, but could not be read back'))
+      .then((ending) => this.#end(ticket, ending));
+  }
+
+  /** A shared local ticket may be in another server's battle, so it ends only once its row is closed. */
+  #leave(ticket: Ticket, reason: Unmatched | Error): void {
+    if (!ticket.id || !ticket.request) return void this.#end(ticket, reason);
+    ticket.reason = reason;
+    this.#move(ticket, 'leaving');
+    this.#peers?.close(ticket.id);
+    afterAwake(timeLeft(ticket, BATTLE_MS), () => {
+      if (ticket.state === 'leaving')
+        this.#end(ticket, new OutcomeUnknown('the request could not be withdrawn'));
+    });
   }
 
   #withdrawAll(reason: Unmatched): void {
-    for (const ticket of this.#waiting) this.withdraw(ticket, reason);
-  }
-
-  #stopWaiting(ticket: Ticket): void {
-    if (!this.#waiting.delete(ticket)) return;
-    this.#waitingByLane.add(ticket.lane, -1);
-    this.#challenges.delete(ticket);
-    clearTimeout(ticket.timer);
-    this.#monitor.metrics?.waited(ticket.request.game, performance.now() - ticket.joinedAtMs);
+    for (const ticket of [...this.#unshared, ...this.#shared.values()]) this.withdraw(ticket, reason);
   }
 
   #end(ticket: Ticket, ending: Ending): void {
-    this.#stopWaiting(ticket);
-    this.#open--;
-    this.#openByPlayer.add(ticket.player, -1);
+    this.#move(ticket, 'ended');
+    if (ticket.id) this.#shared.delete(ticket.id);
+    else this.#unshared.delete(ticket);
+    if (ticket.request) this.#openByPlayer.add(ticket.player, -1);
+    clearTimeout(ticket.timer);
     ticket.answer?.(ending);
     ticket.answer = ticket.timer = undefined;
   }
+
+  /** Every transition passes through here, and undoes what the old state held. */
+  #move(ticket: Ticket, state: State): void {
+    const { isParked: wasParked, reservation } = ticket;
+    if (ticket.state === 'waiting') this.#queue.leave(ticket);
+    ticket.moveTo(state);
+    ticket.reservation = undefined;
+    // Not at once: the same news may close its partner too.
+    if (reservation) queueMicrotask(() => this.#release(reservation));
+    this.#waiting += Number(ticket.isParked) - Number(wasParked);
+    if (wasParked && !ticket.isParked) {
+      this.monitor.metrics?.waited(ticket.contender.game, performance.now() - ticket.joinedAtMs);
+    }
+  }
+}
+
+function timeLeft({ request }: Ticket, mostMs: number): number {
+  return Math.max(0, Math.min(mostMs, (request?.dueMs ?? Infinity) - awakeMs()));
 }

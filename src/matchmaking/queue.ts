@@ -1,8 +1,6 @@
 import { gap } from './ladder.js';
-import { type Entry, Lane, type Place } from './lane.js';
+import { Lane, type Place, type Waiter } from './lane.js';
 import { RecentMap } from './recent-map.js';
-
-export type { Entry };
 
 /** The rating gap that a ticket would accept after a whole patience. It grows to this from 0. */
 const FULL_WINDOW = 400;
@@ -22,7 +20,7 @@ const EARLY_TICKS = 1.5;
  * setInterval(() => queue.tick(performance.now()), queue.tickMs);
  * queue.join({ lane: 'mtcg', player: 7, rating: 1500, joinedAtMs: performance.now() });
  */
-export class Queue<T extends Entry> {
+export class Queue<T extends Waiter> {
   /** How often `tick` must be called while tickets wait. */
   readonly tickMs: number;
   readonly #patienceMs: number;
@@ -46,14 +44,13 @@ export class Queue<T extends Entry> {
     return this.#places.size;
   }
 
-  /** The time is the ticket's `joinedAtMs`. It may be paired before this returns. */
-  join(ticket: T): void {
+  /** It takes the place that its `joinedAtMs` gives it, and may be paired before this returns. */
+  join(ticket: T, nowMs = ticket.joinedAtMs): void {
     if (this.#places.has(ticket)) throw new Error('This ticket is already waiting');
-    const nowMs = ticket.joinedAtMs;
     // An empty queue gets no ticks, so joins clear out idle lanes too.
     this.#lanes.expire(nowMs - this.#patienceMs);
     const lane = this.#lanes.enter(ticket.lane, nowMs);
-    this.#places.set(ticket, lane.add(ticket));
+    this.#places.set(ticket, lane.add(ticket, nowMs));
     this.#pairWithinWindow(lane, ticket.player, nowMs);
     this.#pairOldest(lane, nowMs);
   }
@@ -95,16 +92,6 @@ export class Queue<T extends Entry> {
     return this.#lanes.get(lane)?.players.get(player)?.size ?? 0;
   }
 
-  /**
-   * The lane's tickets, oldest first, if one player holds them all and any newcomer would be paired at once.
-   * Otherwise nothing. It is lazy, and each ticket may leave as it is read.
-   */
-  lonely(laneName: string, nowMs: number): Iterable<T> {
-    const lane = this.#lanes.get(laneName);
-    if (!lane?.oldest || lane.ladder.size > 1 || !this.#mustPair(lane, lane.oldest, nowMs, 1)) return [];
-    return lane.players.get(lane.oldest.player) ?? [];
-  }
-
   /** Only neighbours are tried: a window that reaches past one holds a better rival for its owner. */
   #pairWithinWindow(lane: Lane<T>, player: number, nowMs: number): void {
     const own = lane.players.get(player);
@@ -132,13 +119,13 @@ export class Queue<T extends Entry> {
 
   /**
    * Whether the oldest ticket takes any gap: its time is up, or so many of the lane's players are waiting
-   * that a closer rival is unlikely to come. `newcomers` are counted as though they had just joined.
+   * that a closer rival is unlikely to come.
    */
-  #mustPair(lane: Lane<T>, oldest: T, nowMs: number, newcomers = 0): boolean {
+  #mustPair(lane: Lane<T>, oldest: T, nowMs: number): boolean {
     lane.players.expire(nowMs - this.#patienceMs);
     if (nowMs - oldest.joinedAtMs >= this.#takesAnyoneAfterMs) return true;
-    const mayWait = (lane.players.recentCount + newcomers) / RECENT_PLAYERS_PER_WAITER;
-    return lane.ladder.size + newcomers > Math.max(1, mayWait);
+    const mayWait = lane.players.recentCount / RECENT_PLAYERS_PER_WAITER;
+    return lane.ladder.size > Math.max(1, mayWait);
   }
 
   #pair(one: T, other: T): void {

@@ -3,7 +3,6 @@ import { type Link, LinkedList } from './linked-list.js';
 interface Slot<K, V> {
   readonly key: K;
   readonly value: V;
-  enteredAtMs: number;
   /** Unset once the key is no longer recent. */
   recency: Link<Slot<K, V>> | undefined;
 }
@@ -37,19 +36,18 @@ export class RecentMap<K, V extends { readonly size: number }> {
   enter(key: K, nowMs: number): V {
     let slot = this.#slots.get(key);
     if (!slot) {
-      slot = { key, value: this.#create(), enteredAtMs: nowMs, recency: undefined };
+      slot = { key, value: this.#create(), recency: undefined };
       this.#slots.set(key, slot);
     }
     if (slot.recency) this.#recent.remove(slot.recency);
-    slot.recency = this.#recent.push(slot);
-    slot.enteredAtMs = nowMs;
+    slot.recency = this.#recent.insert(slot, nowMs);
     return slot.value;
   }
 
   /** Keys last entered before the cutoff stop being recent. */
   expire(cutoffMs: number): void {
     for (let slot = this.#recent.first; slot?.recency; slot = this.#recent.first) {
-      if (slot.enteredAtMs >= cutoffMs) return;
+      if (slot.recency.atMs >= cutoffMs) return;
       this.#recent.remove(slot.recency);
       slot.recency = undefined;
       this.release(slot.key);

@@ -1,20 +1,10 @@
-import type { Seat } from '../games/game.js';
-import type { Standing } from '../games/ratings.js';
-import type { Entry } from './queue.js';
-import type { Report } from './report.js';
+import type { Contender } from '../battles/contender.js';
+import type { Format, Report } from '../battles/report.js';
+import type { Pair } from '../games/game.js';
+import type { Waiter } from './lane.js';
 
-export type Format = 'plain' | 'json';
-
-/** One side of a battle, as it was when its request arrived. */
-export interface Contender {
-  readonly player: number;
-  readonly game: string;
-  readonly seat: Seat;
-  readonly deckRowIds: readonly number[];
-  readonly standing: Standing;
-}
-
-export interface BattleRequest extends Contender {
+export interface BattleRequest {
+  readonly contender: Contender;
   /** The friend who is challenged, if any. */
   readonly opponent: number | null;
   readonly format: Format;
@@ -29,16 +19,92 @@ export type Unmatched =
 
 export type Ending = Report | Unmatched | Error;
 
-/** A parked request. It holds no connection, thread or poll, and it ends exactly once. */
-export interface Ticket extends Entry {
-  readonly request: BattleRequest;
+/** Each state, and the states that may follow it. `docs/architecture.md` has the diagram. */
+export const TRANSITIONS = {
+  new: ['waiting', 'ended'],
+  /** In the queue. */
+  waiting: ['playing', 'reserved', 'leaving', 'fetching', 'ended'],
+  /** Out of the queue for a moment, until its row is written or another server has played its pair. */
+  reserved: ['waiting', 'leaving', 'fetching', 'ended'],
+  /** This server is playing and committing its battle. */
+  playing: ['waiting', 'reserved', 'leaving', 'fetching', 'ended'],
+  /** Its row is being closed. Only that can tell whether a battle came first. */
+  leaving: ['fetching', 'ended'],
+  /** Another server committed its battle, which is being played again for the log. */
+  fetching: ['ended'],
+  ended: [],
+} as const;
+
+export type State = keyof typeof TRANSITIONS;
+
+/**
+ * One wish for a battle, as the matchmaker holds it. A local ticket has the `request` of a client of
+ * this server. A remote one is a copy of another server's ticket, and ends without an answer.
+ */
+export class Ticket implements Waiter {
+  readonly lane: string;
+  readonly player: number;
+  readonly rating: number;
+  #state: State = 'new';
+  /** Its row in `tickets`, once it is shared. Of two ids, the greater was shared later. */
+  id: string | undefined;
   /** Cleared once called. Tables that held the ticket outlive it, and would keep the answer's log alive. */
   answer: ((ending: Ending) => void) | undefined;
   timer: NodeJS.Timeout | undefined;
-  hadOwnCompany: boolean;
+  /** While it is reserved: the tickets that go back to the queue together. */
+  reservation: readonly Ticket[] | undefined;
+  /** Why it must stop waiting. It ends so, unless a battle comes first. */
+  reason: Unmatched | Error | undefined;
+  /** Its wait is over, and it stays only for a rival who is there already. */
+  isOverdue = false;
+  /** It was reserved for a battle that never came. */
+  wasLetDown = false;
+  hadOwnCompany = false;
+
+  constructor(
+    readonly contender: Contender,
+    opponent: number | null,
+    readonly joinedAtMs: number,
+    readonly request?: BattleRequest,
+  ) {
+    this.lane = laneOf(contender.game, contender.player, opponent);
+    this.player = contender.player;
+    this.rating = contender.standing.rating;
+  }
+
+  get state(): State {
+    return this.#state;
+  }
+
+  /** Whether a client is waiting here, and no battle is under way for it. */
+  get isParked(): boolean {
+    const state = this.#state;
+    return this.request !== undefined && (state === 'waiting' || state === 'reserved' || state === 'leaving');
+  }
+
+  moveTo(state: State): void {
+    const allowed: readonly State[] = TRANSITIONS[this.#state];
+    if (!allowed.includes(state)) throw new Error(`A ticket cannot go from ${this.#state} to ${state}.`);
+    this.#state = state;
+  }
 }
 
 /** Tickets meet only within a lane: one for each game, and one for each game and pair of friends. */
-export function laneOf({ game, player, opponent }: BattleRequest): string {
+export function laneOf(game: string, player: number, opponent: number | null): string {
   return opponent === null ? game : `${game}:${Math.min(player, opponent)}:${Math.max(player, opponent)}`;
+}
+
+/**
+ * Whether this server plays a pair that its queue has made. Every server that sees both tickets
+ * makes the pair, and this rule picks one of them. It only saves work: the commit decides.
+ */
+export function isOursToPlay([one, other]: Pair<Ticket>): boolean {
+  return takesOn(one, other) || takesOn(other, one);
+}
+
+function takesOn(ticket: Ticket, rival: Ticket): boolean {
+  if (!ticket.request) return false;
+  const isUnseenElsewhere = ticket.id === undefined;
+  const isNewer = (ticket.id ?? '') > (rival.id ?? '');
+  return isUnseenElsewhere || isNewer || rival.request !== undefined || ticket.isOverdue || ticket.wasLetDown;
 }

@@ -11,7 +11,7 @@ import { idempotencyKeyOf } from './idempotency.js';
 import { readBody, readQuery } from './input/read.js';
 import { decodePathPart } from './input/target.js';
 import { problem, refusalFor } from './problem.js';
-import { type Access, type Call, Reply, type Route } from './route.js';
+import { Reply, type Route, type Wait } from './route.js';
 import { Router } from './router.js';
 
 /** All that is kept of a request until its answer, which for a parked battle may be minutes away. */
@@ -20,6 +20,7 @@ interface Visit {
   player: string | undefined;
   origin: string | undefined;
   startedMs: number;
+  mayHaveChanged: boolean;
 }
 
 /** Takes a request through its route's checks to its handler, and turns whatever comes of it into a response. */
@@ -40,6 +41,7 @@ export class Dispatcher {
       player: undefined,
       origin: request.headers.get('origin'),
       startedMs: performance.now(),
+      mayHaveChanged: false,
     };
     return this.#respond(visit, this.#serve(request, visit));
   }
@@ -51,8 +53,6 @@ export class Dispatcher {
   }
 
   async #serve(request: Request, visit: Visit): Promise<unknown> {
-    const { app } = this;
-    const arrivedAtMs = awakeMs();
     if (request.path === '*') return this.#options('GET, HEAD, POST, PUT, DELETE, OPTIONS');
     const { resource, rawParam } = this.#router.find(request.path);
     if (request.method === 'OPTIONS') return this.#options(resource.allow);
@@ -64,27 +64,44 @@ export class Dispatcher {
     }
     visit.route = route;
 
-    // Read early, so that the token's lookup also fetches the standing in the game that it names.
+    const dueMs = awakeMs() + ANSWER_MS;
+    const answer = await byDeadline(this.#call(route, request, rawParam, visit, dueMs), dueMs, () =>
+      lateError(visit),
+    );
+    return route.parks ? (answer as Wait)() : answer;
+  }
+
+  async #call(
+    route: Route,
+    request: Request,
+    rawParam: string,
+    visit: Visit,
+    dueMs: number,
+  ): Promise<unknown> {
+    const { app } = this;
     const query = readQuery(route, request.query);
-    const game = query instanceof Refusal || typeof query.game !== 'string' ? null : query.game;
+    const game = query instanceof Refusal ? undefined : route.standingIn?.(query);
     const caller = route.access === 'open' ? undefined : await app.tokens.callerOf(request, game);
     visit.player = caller?.username;
     const param = decodePathPart(rawParam);
     if (query instanceof Refusal) throw query;
     const body = readBody(route, request);
     const idempotencyKey = route.idempotent && idempotencyKeyOf(request);
-    const call = { app, request, caller, param, query, body, idempotencyKey, arrivedAtMs };
+    const call = { app, request, caller, param, query, body, idempotencyKey, dueMs };
     if (route.check) await route.check(call);
     if (route.access === 'admin' && !caller?.isAdmin) {
       throw new Refusal('admin_only', `Only the admin may ${route.method} ${route.path}.`);
     }
-    if (route.parks) return route.handle(call);
-    const Late = route.method === 'GET' ? DatabaseUnavailable : OutcomeUnknown;
-    return byDeadline(
-      handleForLivingCaller(route, call),
-      arrivedAtMs + ANSWER_MS,
-      () => new Late('it is too slow'),
-    );
+    // The client has been told that nothing was changed.
+    if (awakeMs() >= dueMs) throw lateError(visit);
+    visit.mayHaveChanged = route.method !== 'GET' && !route.parks;
+    try {
+      return await route.handle(call);
+    } catch (error) {
+      // A reset takes the caller away in the middle of a request. That is a 401, and no fault of the server's.
+      if (caller && refusalFor(error).code === 'handler_failed') await app.tokens.callerOf(request);
+      throw error;
+    }
   }
 
   #options(allow: string): Reply {
@@ -123,15 +140,8 @@ export class Dispatcher {
   }
 }
 
-/** A reset takes the caller away in the middle of a request. That is a 401, and no fault of the server's. */
-async function handleForLivingCaller(route: Route, call: Call<Access>): Promise<unknown> {
-  try {
-    return await route.handle(call);
-  } catch (error) {
-    if (call.caller && refusalFor(error).code === 'handler_failed')
-      await call.app.tokens.callerOf(call.request, null);
-    throw error;
-  }
+function lateError({ mayHaveChanged }: Visit): Error {
+  return new (mayHaveChanged ? OutcomeUnknown : DatabaseUnavailable)('it is too slow');
 }
 
 /** Only `OPTIONS` succeeds without a route. */

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { cardSchema, recordSchema, recordSummarySchema } from '../games/record.js';
 import { REFUSALS, type RefusalCode } from '../lib/refusal.js';
 import { VERSION } from '../lib/version.js';
 import { PROBLEM_TYPE } from './problem.js';
@@ -13,11 +12,6 @@ token as \`Authorization: Bearer TOKEN\`. On the docs page, logging in does that
 const problemSchema = z
   .object({ status: z.int(), title: z.string(), code: z.string().describe('Stable.'), detail: z.string() })
   .meta({ id: 'Problem' });
-
-// Generated clients get a type for each name.
-cardSchema.register(z.globalRegistry, { id: 'Card' });
-recordSummarySchema.register(z.globalRegistry, { id: 'BattleSummary' });
-recordSchema.register(z.globalRegistry, { id: 'BattleRecord' });
 
 /** The sections of the docs page, each with the first steps of its paths. The rest go under the last. */
 const SECTIONS = [

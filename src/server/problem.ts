@@ -1,7 +1,6 @@
-import { DatabaseUnavailable, OutcomeUnknown, Overloaded } from '../lib/errors.js';
+import { DatabaseUnavailable, OutcomeUnknown, Overloaded, PlayFailed } from '../lib/errors.js';
 import { printable } from '../lib/printable.js';
 import { REFUSALS, Refusal } from '../lib/refusal.js';
-import { PlayFailed } from '../workers/pool.js';
 import { HTTP_FAULTS, HttpFault } from './http/faults.js';
 import type { Response } from './http/message.js';
 

@@ -22,6 +22,9 @@ export class Reply {
   }
 }
 
+/** The rest of a request that may wait for minutes. It is called if the handler was in time, and keeps its own deadline. */
+export type Wait = () => Promise<Reply>;
+
 /** A request that has passed its route's checks. */
 export interface Call<A extends Access = 'player', Query = unknown, Body = unknown> {
   app: App;
@@ -33,8 +36,8 @@ export interface Call<A extends Access = 'player', Query = unknown, Body = unkno
   body: Body;
   /** Only on a route that is `idempotent`. */
   idempotencyKey: string | undefined;
-  /** On the awake clock. */
-  arrivedAtMs: number;
+  /** On the awake clock: when the answer is due, not counting a `Wait`. */
+  dueMs: number;
 }
 
 export interface Route<A extends Access = Access, Query = unknown, Body = unknown, Answer = unknown> {
@@ -50,8 +53,10 @@ export interface Route<A extends Access = Access, Query = unknown, Body = unknow
   /** The body may also be an id without quotes. */
   takesBareId?: true;
   idempotent?: true;
-  /** It may wait for minutes, and keeps its own deadline. */
+  /** Its handler changes nothing, and returns a `Wait`. */
   parks?: true;
+  /** The game whose standing the token's lookup should fetch too. */
+  standingIn?(query: Query): string;
   /** 200 unless given. */
   status?: 201;
   /** The JSON that it answers with. */
@@ -64,7 +69,7 @@ export interface Route<A extends Access = Access, Query = unknown, Body = unknow
   lookAt?: string;
   /** An admin route's own 400s and 404s, which come before the 403 that other players get. */
   check?(call: Call<A, Query, Body>): unknown;
-  handle(call: Call<A, Query, Body>): NoInfer<Answer | Reply | Promise<Answer | Reply>>;
+  handle(call: Call<A, Query, Body>): NoInfer<Answer | Reply | Promise<Answer | Reply | Wait>>;
 }
 
 /**

@@ -1,25 +1,26 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
+import { Battles } from '../battles/battles.js';
+import type { Contender } from '../battles/contender.js';
 import { storedSpecies } from '../db/cards.js';
 import { openDatabase } from '../db/open.js';
-import { sweepExpired } from '../db/store.js';
+import { keepSweeping } from '../db/sweep.js';
+import { TicketTable } from '../db/tickets.js';
+import { CardCache } from '../economy/card-cache.js';
 import { DRAIN_MS, SHUTDOWN_MS } from '../lib/deadlines.js';
 import { messageOf, UserError } from '../lib/errors.js';
-import { Arena } from '../matchmaking/arena.js';
 import { Matchmaker } from '../matchmaking/matchmaker.js';
 import { BattlePool } from '../workers/pool.js';
 import { Accounts } from './accounts/accounts.js';
 import { Tokens } from './accounts/tokens.js';
 import type { App } from './app.js';
 import { Dispatcher } from './dispatcher.js';
-import { HoldingsCache } from './holdings-cache.js';
 import { HttpServer } from './http/server.js';
 import { createLogger } from './logger.js';
 import type { PrometheusMetrics } from './metrics.js';
 import { routesFor } from './routes/index.js';
 import { type ServerOptions, type Settings, settle } from './settings.js';
 
-const SWEEP_EVERY_MS = 60_000;
 const MAX_METRICS_CONNECTIONS = 16;
 
 export interface RunningServer {
@@ -75,31 +76,32 @@ async function assemble(
 
   const pool = await BattlePool.start(settings.workers, settings.plugins, monitor);
   onClose(() => pool.close());
-  const db = await openDatabase(settings.storage);
+  const { games } = pool;
+  const db = await openDatabase(settings.storage, { games: games.names, log });
   onClose(() => db.backend.close());
-  const sweeper = setInterval(() => db.transaction(sweepExpired).catch(() => {}), SWEEP_EVERY_MS);
-  onClose(() => clearInterval(sweeper));
+  onClose(keepSweeping(db, log));
 
-  const tokens = new Tokens(db, settings, metrics);
+  const tokens = new Tokens(db, games, settings, metrics);
   const accounts = new Accounts(db, tokens, settings);
   await accounts.refuseDowngrade();
-  const arena = new Arena(db, pool, monitor);
-  const matchmaker = new Matchmaker(db, arena, settings.matchPatience * 1000, monitor);
-  const holdings = new HoldingsCache(db, metrics);
+  const battles = new Battles(db, pool, monitor);
+  const ticketTable = db.backend.listen && new TicketTable<Contender>(db);
+  const matchmaker = new Matchmaker(battles, ticketTable, settings.matchPatience * 1000, monitor);
+  const cards = new CardCache(db, metrics);
   const app: App = {
     settings,
     db,
     accounts,
     tokens,
-    holdings,
+    cards,
     catalogue: pool.catalogue,
     pool,
-    arena,
+    battles,
     matchmaker,
   };
   await warnOfMissingPlugins(app, log);
 
-  const dispatcher = new Dispatcher(app, routesFor(settings), monitor);
+  const dispatcher = new Dispatcher(app, routesFor(settings, games), monitor);
   const common = {
     refuse: dispatcher.refuse.bind(dispatcher),
     onError: (error: unknown) => log.error({ reason: messageOf(error) }, 'connection failed'),
@@ -153,10 +155,10 @@ async function warnOfMissingPlugins({ db, catalogue }: App, log: Logger): Promis
   else process.emitWarning(warning);
 }
 
-function addGauges(metrics: PrometheusMetrics, { matchmaker, arena, pool }: App, http: HttpServer): void {
+function addGauges(metrics: PrometheusMetrics, { matchmaker, battles, pool }: App, http: HttpServer): void {
   metrics.gauge('connections', 'Open client connections.', () => http.connections);
   metrics.gauge('waiting_tickets', 'Parked battle requests.', () => matchmaker.waiting);
-  metrics.gauge('running_battles', 'Battles that are paired and not yet committed.', () => arena.running);
+  metrics.gauge('running_battles', 'Battles that are paired and not yet committed.', () => battles.running);
   metrics.gauge('pool_busy_threads', 'Battle threads at work.', () => pool.busyThreads);
   metrics.gauge('pool_waiting_tasks', 'Batches and odds that wait for a thread.', () => pool.waitingTasks);
 }

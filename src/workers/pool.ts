@@ -2,31 +2,28 @@ import { EventEmitter } from 'node:events';
 import PQueue from 'p-queue';
 import { Piscina } from 'piscina';
 import type { Catalogue } from '../games/mtcg/bestiary.js';
-import type { exactOdds } from '../games/mtcg/odds.js';
+import type { Odds } from '../games/mtcg/odds.js';
+import { Registry, registryWith } from '../games/registry.js';
 import { mapPair } from '../games/sides.js';
 import { afterAwake, awakeMs } from '../lib/awake-clock.js';
 import { batched } from '../lib/batch.js';
 import { QUEUEING_MS, TASK_MS } from '../lib/deadlines.js';
-import { messageOf, Overloaded, UserError } from '../lib/errors.js';
+import { messageOf, Overloaded, PlayFailed, UserError } from '../lib/errors.js';
 import type { Monitor } from '../lib/monitor.js';
 import { packageFile } from '../lib/package-file.js';
-import { packSeat } from './packed-seat.js';
-import type { BattleJob, BattlesTask, Failure, OddsTask, PlayedBattle } from './tasks.js';
+import { textOfEntry } from './entry-text.js';
+import type { BattleJob, Failure, Loaded, OddsTask, PlayedBattle } from './tasks.js';
 
 const MAX_BATCH = 64;
 const START_LIMIT_MS = 10_000;
 const MAX_WAITING_ODDS = 128;
 const THREAD_HEAP_MB = 256;
 
-type Odds = ReturnType<typeof exactOdds>;
-
-/** The engine threw, ran too long or took its thread down. */
-export class PlayFailed extends Error {}
-
 /** The threads that play battles and work out odds. Plugin code runs here and nowhere else. */
 export class BattlePool {
-  #catalogue: Catalogue = [];
-  #pluginSpecies = new Set<string>();
+  /** What the threads can play. */
+  games = registryWith();
+  catalogue: Catalogue = [];
   readonly #threads: Piscina;
   /** One slot a ready thread, so that a task's time limit never counts its wait for one. */
   readonly #slots: PQueue;
@@ -38,16 +35,17 @@ export class BattlePool {
   static async start(size: number, plugins: readonly string[], monitor: Monitor): Promise<BattlePool> {
     const pool = new BattlePool(size, plugins, monitor);
     const load = () =>
-      pool.#run<Catalogue | Failure>('catalogue', null, START_LIMIT_MS).catch((error: unknown) => ({
+      pool.#run<Loaded | Failure>('loaded', null, START_LIMIT_MS).catch((error: unknown) => ({
         error: `Cannot load ${plugins.join(', ') || 'the battle threads'}: ${messageOf(error)}`,
       }));
     try {
-      [pool.#catalogue = []] = await Promise.all(Array.from({ length: size }, () => load().then(succeeded)));
+      const [loaded] = await Promise.all(Array.from({ length: size }, () => load().then(succeeded)));
+      pool.catalogue = loaded?.catalogue ?? [];
+      pool.games = new Registry(pool.games.games, loaded?.plugins ?? []);
     } catch (error) {
       await pool.close();
       throw new UserError(messageOf(error));
     }
-    pool.#pluginSpecies = new Set(pool.#catalogue.filter((info) => info.Plugin).map((info) => info.Species));
     return pool;
   }
 
@@ -67,20 +65,16 @@ export class BattlePool {
     this.#slots = new PQueue({ concurrency: size });
     this.#threads.on('workerCreate', (thread) => this.#noteReady([...this.#ready, thread]));
     this.#threads.on('workerDestroy', () => this.#noteReady(this.#ready));
-    const inBatches = (runsPlugins: boolean, concurrency: number) =>
-      batched((jobs: BattleJob[]) => this.#playAll(jobs, runsPlugins), {
+    const inBatches = (concurrency: number) =>
+      batched((jobs: BattleJob[]) => this.#playAll(jobs), {
         kind: 'battles',
         maxSize: MAX_BATCH,
         concurrency,
         metrics,
       });
-    this.#playBuiltIn = inBatches(false, size);
+    this.#playBuiltIn = inBatches(size);
     // Kept apart, with a thread to spare, so that a bad plugin holds up no battle that is free of plugins.
-    this.#playWithPlugins = inBatches(true, Math.max(1, size - 1));
-  }
-
-  get catalogue(): Catalogue {
-    return this.#catalogue;
+    this.#playWithPlugins = inBatches(Math.max(1, size - 1));
   }
 
   get busyThreads(): number {
@@ -92,20 +86,16 @@ export class BattlePool {
   }
 
   play(job: BattleJob): Promise<PlayedBattle> {
-    const runsPlugins =
-      this.#pluginSpecies.size > 0 &&
-      job.seats.some(({ Deck }) => Deck.some((card) => this.#pluginSpecies.has(card.Species)));
-    const play = runsPlugins ? this.#playWithPlugins : this.#playBuiltIn;
-    return play(job).then(succeeded, failed);
+    return (job.runsPlugins ? this.#playWithPlugins : this.#playBuiltIn)(job).then(succeeded, failed);
   }
 
-  async odds(decks: OddsTask): Promise<Odds> {
+  async odds(task: OddsTask): Promise<Odds> {
     if (this.#odds.size >= MAX_WAITING_ODDS) throw new Overloaded('Too many requests for odds are queued.');
     const queuedAtMs = awakeMs();
     const run = async () => {
       if (awakeMs() - queuedAtMs > QUEUEING_MS)
         throw new Overloaded('The odds waited too long for a thread.');
-      return this.#run<Odds | Failure>('odds', decks, TASK_MS);
+      return this.#run<Odds | Failure>('odds', task, TASK_MS);
     };
     return this.#odds.add(run).then(succeeded, failed);
   }
@@ -119,11 +109,8 @@ export class BattlePool {
     this.#slots.concurrency = Math.max(1, this.#ready.length);
   }
 
-  #playAll(jobs: BattleJob[], runsPlugins: boolean): Promise<(PlayedBattle | Failure)[]> {
-    const task: BattlesTask = {
-      jobs: jobs.map((job) => ({ ...job, seats: mapPair(job.seats, packSeat) })),
-      runsPlugins,
-    };
+  #playAll(jobs: BattleJob[]): Promise<(PlayedBattle | Failure)[]> {
+    const task = jobs.map((job) => ({ ...job, entries: mapPair(job.entries, textOfEntry) }));
     return this.#run('default', task, TASK_MS);
   }
 

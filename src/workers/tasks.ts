@@ -1,11 +1,14 @@
-import type { Pair, PluginId, Seat, Side } from '../games/game.js';
-import type { OddsCard } from '../games/mtcg/odds.js';
-import type { PackedSeat } from './packed-seat.js';
+import type { Pair, PluginId, Side } from '../games/game.js';
+import type { Catalogue } from '../games/mtcg/bestiary.js';
+import type { exactOdds } from '../games/mtcg/odds.js';
 
-export interface BattleJob<AnySeat = Seat> {
+export interface BattleJob<Entry = object> {
   game: string;
-  seats: Pair<AnySeat>;
+  rulesVersion: number;
+  names: Pair<string>;
+  entries: Pair<Entry>;
   seed: string;
+  runsPlugins: boolean;
   wantsLog: boolean;
   wantsRounds: boolean;
 }
@@ -26,9 +29,10 @@ export interface Failure {
   error: string;
 }
 
-export interface BattlesTask {
-  jobs: BattleJob<PackedSeat>[];
-  runsPlugins: boolean;
+/** What a thread found in its plugins. */
+export interface Loaded {
+  plugins: readonly PluginId[];
+  catalogue: Catalogue;
 }
 
-export type OddsTask = Pair<readonly OddsCard[]>;
+export type OddsTask = Parameters<typeof exactOdds>[0];

@@ -1,13 +1,12 @@
 import { createContext, Script } from 'node:vm';
 import { threadId, workerData } from 'node:worker_threads';
-import { GAMES } from '../games/index.js';
-import type { Bestiary } from '../games/mtcg/bestiary.js';
 import { exactOdds } from '../games/mtcg/odds.js';
+import { type Registry, registryWith } from '../games/registry.js';
 import { mapPair } from '../games/sides.js';
 import { messageOf } from '../lib/errors.js';
+import { entryOfText } from './entry-text.js';
 import { loadBestiary } from './load-plugins.js';
-import { type PackedSeat, unpackSeat } from './packed-seat.js';
-import type { BattleJob, BattlesTask, Failure, OddsTask, PlayedBattle } from './tasks.js';
+import type { BattleJob, Failure, Loaded, OddsTask, PlayedBattle } from './tasks.js';
 
 const PLUGIN_BATTLE_LIMIT_MS = 250;
 
@@ -32,10 +31,11 @@ function attempt<T>(work: () => T): T | Failure {
   }
 }
 
-function play(job: BattleJob<PackedSeat>, bestiary: Bestiary): PlayedBattle {
-  const game = GAMES.get(job.game);
-  if (!game) throw new Error(`This server does not host the game ${job.game}.`);
-  const outcome = game.play(mapPair(job.seats, unpackSeat), job.seed, bestiary);
+function play(job: BattleJob<string>, games: Registry): PlayedBattle {
+  const game = games.find({ game: job.game, rulesVersion: job.rulesVersion, plugins: [] });
+  if (typeof game === 'string') throw new Error(game);
+  const seats = mapPair(job.names, (Username, side) => ({ Username, ...entryOfText(job.entries[side]) }));
+  const outcome = game.play(seats, job.seed);
   return {
     winner: outcome.winner,
     checksum: outcome.checksum,
@@ -46,24 +46,21 @@ function play(job: BattleJob<PackedSeat>, bestiary: Bestiary): PlayedBattle {
   };
 }
 
-export default async function battles({
-  jobs,
-  runsPlugins,
-}: BattlesTask): Promise<(PlayedBattle | Failure)[]> {
-  const bestiary = await loading;
+export default async function battles(jobs: BattleJob<string>[]): Promise<(PlayedBattle | Failure)[]> {
+  const games = registryWith(await loading);
   return jobs.map((job) =>
-    attempt(() => (runsPlugins ? timeLimited(() => play(job, bestiary)) : play(job, bestiary))),
+    attempt(() => (job.runsPlugins ? timeLimited(() => play(job, games)) : play(job, games))),
   );
 }
 
-export async function odds(decks: OddsTask) {
+export async function odds(task: OddsTask) {
   const bestiary = await loading;
-  return attempt(() => exactOdds(decks, bestiary));
+  return attempt(() => exactOdds(task, bestiary));
 }
 
-export function catalogue() {
+export function loaded(): Promise<Loaded | Failure> {
   return loading.then(
-    (bestiary) => bestiary.catalogue,
-    (error: unknown): Failure => ({ error: messageOf(error) }),
+    ({ plugins, catalogue }) => ({ plugins, catalogue }),
+    (error: unknown) => ({ error: messageOf(error) }),
   );
 }

@@ -2,8 +2,6 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { routesFor } from '../../src/server/routes/index.js';
-import { DEFAULTS } from '../../src/server/settings.js';
 import {
   battle,
   client,
@@ -17,10 +15,10 @@ import {
   sendRaw,
 } from '../support/client.js';
 import { mtcg, spawnServer } from '../support/processes.js';
+import { ROUTES } from '../support/routes.js';
 import { ADMIN_PASSWORD } from '../support/servers.js';
 import { hasPostgres, newStore, scratchFolder } from '../support/stores.js';
 
-const ROUTES = routesFor(DEFAULTS);
 const NEW_PASSWORD = 'a brand-new secret';
 const ORK = { Name: 'Ork', Damage: 1 };
 const [NOT_YOURS, NOT_YOUR_CARD] = ['403 not_your_account', '403 not_your_card'];

@@ -34,7 +34,7 @@ onPostgres('losing a server', () => {
     const { through, doomed, red, blue, green, count, untilCount } = await twoServers(test);
     const waiting = blue.post('/battles');
     await untilCount('tickets', 1);
-    const holding = through.holdAt(STEPS.storeBattles, STEPS.commit);
+    const holding = through.holdSecondTryAt(STEPS.storeBattles, STEPS.commit);
     red.post('/battles').catch(() => {});
     await holding;
     await doomed.stop('SIGKILL');
@@ -49,7 +49,7 @@ onPostgres('losing a server', () => {
     const { through, doomed, red, blue, green, count, untilCount } = await twoServers(test);
     const waiting = blue.post('/battles');
     await untilCount('tickets', 1);
-    const holding = through.holdAt(STEPS.storeBattles);
+    const holding = through.holdSecondTryAt(STEPS.storeBattles);
     const frozen = red.post('/battles');
     const store = await holding;
     doomed.child.kill('SIGSTOP');

@@ -4,8 +4,8 @@ import { expect, it } from 'vitest';
 import { program } from '../../src/cli/program.js';
 import { packageFile } from '../../src/lib/package-file.js';
 import { ERRORS } from '../../src/server/problem.js';
-import { routesFor } from '../../src/server/routes/index.js';
 import { DEFAULTS } from '../../src/server/settings.js';
+import { ROUTES } from '../support/routes.js';
 import { codeIn, rowsOf, textOf } from './markdown.js';
 
 const PAGES = readdirSync(packageFile('docs'))
@@ -33,7 +33,7 @@ it('the route tables have every route with its callers, parameters and status, a
       ([route, who, query, , answer]) =>
         `${codeIn(route)} ${who} ${codeIn(query)} ${answer.startsWith('201') ? 201 : 200}`,
     ),
-    routesFor(DEFAULTS).map(
+    ROUTES.map(
       ({ method, path, access, query, status = 200 }) =>
         `${method} ${path} ${access} ${Object.keys(query?.shape ?? {})} ${status}`,
     ),

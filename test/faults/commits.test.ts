@@ -40,7 +40,7 @@ onPostgres('cutting the connection: all or nothing, and once', () => {
 
     const blocker = new pg.Client(store.url);
     await blocker.connect();
-    await blocker.query('begin; select from mtcg.standings for update');
+    await blocker.query('begin; lock table mtcg.battles');
     const battling = expectBattle(red, blue);
     await untilCount(BLOCKED_SESSIONS, 1);
     through.cutAll();
@@ -72,7 +72,8 @@ onPostgres('cutting the connection: all or nothing, and once', () => {
       [[storeBattles, commit], 'loseAnswer'],
     ];
     for (const [steps, fault] of faults) {
-      await Promise.all([expectBattle(red, away), through.holdAt(...steps).then((held) => held[fault]())]);
+      const holding = steps.includes(commit) ? through.holdSecondTryAt(...steps) : through.holdAt(...steps);
+      await Promise.all([expectBattle(red, away), holding.then((held) => held[fault]())]);
     }
     await expectCounted(faults.length);
   });
@@ -139,7 +140,7 @@ onPostgres('cutting the connection: all or nothing, and once', () => {
     const home = await serve();
     const leaving = via(home.url, blue).post('/battles');
     await untilCount('tickets', 1);
-    const holding = through.holdAt(storeBattles, commit);
+    const holding = through.holdSecondTryAt(storeBattles, commit);
     const answering = red.post('/battles');
     const held = await holding;
     const closing = home.close();

@@ -1,10 +1,13 @@
 import { expect, test } from 'vitest';
 import { addToChecksum, EMPTY_CHECKSUM } from '../../src/games/checksum.js';
-import { GAMES } from '../../src/games/index.js';
+import { registryWith } from '../../src/games/registry.js';
 import { COURSE_DECKS, seatsOf, WAR_SEATS } from './support.js';
 
 const checksums = (game, seats) =>
-  Array.from({ length: 200 }, (_, seed) => GAMES.get(game).play(seats, seed.toString(16)).checksum);
+  Array.from(
+    { length: 200 },
+    (_, seed) => registryWith().current(game).play(seats, seed.toString(16)).checksum,
+  );
 const digest = (game, seats) => checksums(game, seats).reduce(addToChecksum, EMPTY_CHECKSUM);
 
 // Stored battles carry these checksums. A change of rules needs a new rules version, not new numbers.

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { GAMES } from '../../src/games/index.js';
 import { BUILT_IN_BESTIARY } from '../../src/games/mtcg/bestiary.js';
-import { recordSchema } from '../../src/games/record.js';
+import { recordSchemaOf } from '../../src/games/record.js';
+import { registryWith } from '../../src/games/registry.js';
 import { replay } from '../../src/games/replay.js';
 import { savedRecord } from './records/index.js';
 import { WITH_CRYPT } from './support.js';
@@ -9,7 +9,7 @@ import { WITH_CRYPT } from './support.js';
 function replayEdited(name, edit, bestiary = BUILT_IN_BESTIARY) {
   const record = savedRecord(name);
   edit(record);
-  return replay(record, bestiary);
+  return replay(record, registryWith(bestiary));
 }
 
 const set = (target, changes) => Object.assign(target, changes);
@@ -17,9 +17,9 @@ const rival = (name) => (name === 'red' ? 'blue' : 'red');
 
 test.each(['mtcg', 'war', 'crypt'])('the saved %s record replays, and fits the schema', (name) => {
   const record = savedRecord(name);
-  expect(replay(record, WITH_CRYPT).mismatch).toBeUndefined();
-  const Rounds = GAMES.get(record.Game).play(record.Players, record.Seed, WITH_CRYPT).rounds();
-  expect(recordSchema.parse({ ...record, Rounds })).toEqual({ ...record, Rounds });
+  expect(replay(record, registryWith(WITH_CRYPT)).mismatch).toBeUndefined();
+  const Rounds = registryWith(WITH_CRYPT).current(record.Game).play(record.Players, record.Seed).rounds();
+  expect(recordSchemaOf(registryWith()).parse({ ...record, Rounds })).toEqual({ ...record, Rounds });
 });
 
 const FORGERIES = [
@@ -60,7 +60,7 @@ test('the wording of reasons and the order of keys do not matter', () => {
     if (key === 'Text') return 'in other words';
     return value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value;
   });
-  expect(replay(reworded, BUILT_IN_BESTIARY).mismatch).toBeUndefined();
+  expect(replay(reworded, registryWith()).mismatch).toBeUndefined();
 });
 
 test.each([

@@ -1,8 +1,9 @@
 import crypt from '../../examples/plugin/index.js';
-import type { Pair, Seat } from '../../src/games/game.js';
+import type { Pair } from '../../src/games/game.js';
 import { fight } from '../../src/games/mtcg/battle.js';
 import { Bestiary, BUILT_IN_BESTIARY } from '../../src/games/mtcg/bestiary.js';
 import { makeCard } from '../../src/games/mtcg/card-name.js';
+import type { CardSeat as Seat } from '../../src/games/mtcg/entry.js';
 import { recordRound } from '../../src/games/mtcg/round-record.js';
 import { Card } from '../../src/games/war/card.js';
 

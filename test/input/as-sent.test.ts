@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { routesFor } from '../../src/server/routes/index.js';
-import { DEFAULTS } from '../../src/server/settings.js';
 import { client, ok, outcome, playerWithDeck, register, sendRaw } from '../support/client.js';
+import { ROUTES } from '../support/routes.js';
 import { useServer } from '../support/servers.js';
 import { onBothBackends } from '../support/stores.js';
 import { requestsTo } from './arbitrary-requests.js';
@@ -125,9 +124,7 @@ onBothBackends('input as people send it', (backend) => {
       );
     });
 
-    const withInput = routesFor(DEFAULTS).filter(
-      ({ path, query, body }) => path.includes('{') || query || body,
-    );
+    const withInput = ROUTES.filter(({ path, query, body }) => path.includes('{') || query || body);
     it.each(withInput.map((route) => [`${route.method} ${route.path}`, route]))('%s', (_, route) =>
       fc.assert(
         fc.asyncProperty(requestsTo(route, known), async ({ target, body }) => {

@@ -2,10 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { pino } from 'pino';
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { Battles } from '../../src/battles/battles.js';
 import { openDatabase } from '../../src/db/open.js';
 import { readStanding } from '../../src/db/standings.js';
+import { TicketTable } from '../../src/db/tickets.js';
+import { NO_CARDS } from '../../src/games/mtcg/entry.js';
 import { awakeMs } from '../../src/lib/awake-clock.js';
-import { Arena } from '../../src/matchmaking/arena.js';
 import { Matchmaker } from '../../src/matchmaking/matchmaker.js';
 import { BattlePool } from '../../src/workers/pool.js';
 import { newStore, onBothBackends } from '../support/stores.js';
@@ -50,16 +52,20 @@ onBothBackends('the matchmaker', (backend) => {
   afterAll(() => Promise.all([pool.close(), db.backend.close()]));
 
   function requestOf({ player, waitMs, challenges }) {
-    const seat = { Username: String(player), Deck: [], Boost: null };
+    const entry = { value: NO_CARDS, stored: { deck: [], boost: null }, runsPlugins: false };
+    const contender = { player, name: String(player), game: 'war', entry, standing };
     const opponent = challenges && player <= 2 ? 3 - player : null;
     const dueMs = awakeMs() + waitMs + 9_000;
-    return { player, game: 'war', seat, deckRowIds: [], standing, opponent, format: 'plain', waitMs, dueMs };
+    return { contender, opponent, format: 'plain', waitMs, dueMs };
   }
 
   async function follow(script) {
     // A back end has one listener, so on PostgreSQL each server opens its own.
     const dbs = backend === 'postgres' ? [await openDatabase(storage), await openDatabase(storage)] : [db];
-    const servers = dbs.map((db) => new Matchmaker(db, new Arena(db, pool, monitor), 20, monitor));
+    const servers = dbs.map(
+      (db) =>
+        new Matchmaker(new Battles(db, pool, monitor), db.backend.listen && new TicketTable(db), 20, monitor),
+    );
     for (const server of servers) await server.start();
     const joined = [];
     for (const step of script) {
@@ -85,8 +91,8 @@ onBothBackends('the matchmaker', (backend) => {
         expect(endings[0]).not.toBeInstanceOf(Error);
         const { battle } = endings[0];
         if (!battle) continue;
-        answered.set(battle.id, [...(answered.get(battle.id) ?? []), request.player].sort());
-        if (request.opponent) expect(battle.playerIds).toContain(request.opponent);
+        answered.set(battle.id, [...(answered.get(battle.id) ?? []), request.contender.player].sort());
+        if (request.opponent) expect(battle.players.map(({ id }) => id)).toContain(request.opponent);
       }
       const stored = await db.query('select id, array[first_id, second_id] as players from battles');
       expect(answered).toEqual(new Map(stored.map(({ id, players }) => [id, players.sort()])));

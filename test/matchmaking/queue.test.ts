@@ -133,32 +133,22 @@ describe('pairNow', () => {
   });
 });
 
-describe('lonely', () => {
-  test("yields a lone player's tickets oldest first, and each may leave as it is read", () => {
-    const { queue, join } = setUp();
-    const tickets = [join(1, 1600, 0), join(1, 1400, 1), join(1, 1500, 2)];
-    const taken = Array.from(queue.lonely('mtcg', 2), (ticket) => queue.leave(ticket) && ticket);
-    expect(taken).toEqual(tickets);
-    expect([...queue.lonely('mtcg', 2), ...queue.lonely('war', 2)]).toEqual([]);
+describe('a ticket that joins late', () => {
+  test('takes the place that its age gives it, before the later ones of its player too', () => {
+    const { queue, pairs, join } = setUp();
+    const [first, third, fifth] = [10, 30, 50].map((atMs) => join(1, 1500, atMs));
+    const [second, fourth, zeroth] = [20, 40, 0].map((joinedAtMs) => ({ ...first, joinedAtMs }));
+    for (const ticket of [second, fourth, zeroth]) queue.join(ticket, 60);
+    for (let rival = 0; rival < 6; rival++) join(2, 1500, 70);
+    expect(pairs.map(([older]) => older)).toEqual([zeroth, first, second, third, fourth, fifth]);
   });
 
-  test.each([
-    [13, true],
-    [14, false],
-  ])('after %i other players, says %s, as a far newcomer then finds', (passersBy, takesAnyone) => {
-    const { queue, pairs, join } = setUp({ passersBy });
-    join(1, 300);
-    expect([...queue.lonely('mtcg', 0)].length > 0).toBe(takesAnyone);
-    join(2, 2900);
-    expect(pairs.length > 0).toBe(takesAnyone);
-  });
-
-  test('yields a ticket of a busy lane once its time is up, but not while another player waits', () => {
-    const { queue, join } = setUp(BUSY);
-    const [ticket, other] = [join(1, 300), join(2, 2900)];
-    expect([...queue.lonely('mtcg', 900)]).toEqual([]);
-    queue.leave(other);
-    expect([...queue.lonely('mtcg', 900)]).toEqual([ticket]);
+  test('keeps the window that it had', () => {
+    const { queue, pairs, join } = setUp(BUSY);
+    const rival = join(2, 1700, 500);
+    const back = { lane: 'mtcg', player: 1, rating: 1500, joinedAtMs: 0 };
+    queue.join(back, 500);
+    expect(pairs).toEqual([[back, rival]]);
   });
 });
 

@@ -1,5 +1,4 @@
-import { routesFor } from '../../src/server/routes/index.js';
-import { DEFAULTS } from '../../src/server/settings.js';
+import { ROUTES } from '../support/routes.js';
 
 const VARIANTS = { game: 'game=war', by: 'by=rating', format: 'format=json', limit: 'limit=1' };
 
@@ -16,12 +15,12 @@ export async function readEverything(callers) {
 }
 
 function targetsFor(values) {
-  return routesFor(DEFAULTS)
-    .filter(({ method, access }) => method === 'GET' && access !== 'open')
-    .flatMap(({ path, query }) => {
+  return ROUTES.filter(({ method, access }) => method === 'GET' && access !== 'open').flatMap(
+    ({ path, query }) => {
       const [slot, variable] = /\{(\w+)\}/.exec(path) ?? [];
       const paths = slot ? values[variable].map((value) => path.replace(slot, value)) : [path];
       const variants = Object.keys(query?.shape ?? {}).flatMap((key) => VARIANTS[key] ?? []);
       return paths.flatMap((filled) => [filled, ...variants.map((variant) => `${filled}?${variant}`)]);
-    });
+    },
+  );
 }

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { DATA_TABLES } from '../../src/db/store.js';
+import { registryWith } from '../../src/games/registry.js';
 import { replay } from '../../src/games/replay.js';
 import { VERSION } from '../../src/lib/version.js';
 import { loadBestiary } from '../../src/workers/load-plugins.js';
@@ -25,9 +26,9 @@ describe.each(RELEASES)('what release %s wrote', (version) => {
   );
 
   it('replays offline', async () => {
-    const bestiary = await loadBestiary(plugins);
+    const games = registryWith(await loadBestiary(plugins));
     for (const record of records) {
-      expect(replay(record, bestiary)).toMatchObject({ mismatch: undefined, hasRounds: true });
+      expect(replay(record, games)).toMatchObject({ mismatch: undefined, hasRounds: true });
     }
   });
 

@@ -3,10 +3,9 @@ import addFormats from 'ajv-formats';
 import { expect } from 'vitest';
 import { openApi } from '../../src/server/openapi.js';
 import { ERRORS } from '../../src/server/problem.js';
-import { routesFor } from '../../src/server/routes/index.js';
-import { DEFAULTS } from '../../src/server/settings.js';
+import { ROUTES } from './routes.js';
 
-const document = JSON.parse(JSON.stringify(openApi(routesFor(DEFAULTS))));
+const document = JSON.parse(JSON.stringify(openApi(ROUTES)));
 const ajv = addFormats(new Ajv({ strict: false })).addSchema(document, 'api');
 
 /** Fails unless the OpenAPI file describes this answer: its status, its media type, its body and its code. */

@@ -62,6 +62,13 @@ export async function startProxy(databaseUrl) {
         trap = { steps, resolve };
       });
     },
+    /** Cuts a commit's first try, which is one statement, and holds `steps` of the transaction that follows. */
+    async holdSecondTryAt(...steps) {
+      const first = await this.holdAt(STEPS.storeBattles);
+      const holding = this.holdAt(...steps);
+      first.cut();
+      return holding;
+    },
     close() {
       server.close();
       cutAll();

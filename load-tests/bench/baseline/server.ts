@@ -6,8 +6,8 @@
 import { randomUUID } from 'node:crypto';
 import Fastify from 'fastify';
 import { v7 as timeOrderedUuid } from 'uuid';
+import { mtcg } from '../../../dist/games/mtcg/exported.js';
 import { closingLines } from '../../../dist/games/record.js';
-import { mtcg } from '../../../dist/games/registered.js';
 import * as store from './store.js';
 
 const lean = process.argv.includes('--lean');

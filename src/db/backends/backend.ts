@@ -23,7 +23,8 @@ export interface Backend {
   close(): Promise<void>;
 }
 
-export const NOTICE_CHANNEL = 'mtcg';
+/** Not `mtcg`, on which every notice makes a server of release 1.0.0 read the table. */
+export const NOTICE_CHANNEL = 'mtcg_tickets';
 export const MAX_WAITING_FOR_CONNECTION = 2_000;
 
 /**

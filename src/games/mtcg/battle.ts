@@ -1,8 +1,9 @@
-import type { Pair, Seat, Side } from '../game.js';
+import type { Pair, Side } from '../game.js';
 import type { Roll } from '../random.js';
 import { opposite } from '../sides.js';
 import type { Bestiary } from './bestiary.js';
 import { type Duel, duel } from './duel.js';
+import type { CardSeat } from './entry.js';
 import { type Fighter, lineUp } from './fighter.js';
 import { AS_DEALT, afterCapture, deckOf, type Holdings, victorOf } from './holdings.js';
 
@@ -27,7 +28,7 @@ export interface Fight {
 }
 
 /** Fights a battle. One roll picks who starts; then each round rolls for the attacker's card and the defender's. */
-export function fight(seats: Pair<Seat>, roll: Roll, bestiary: Bestiary): Fight {
+export function fight(seats: Pair<CardSeat>, roll: Roll, bestiary: Bestiary): Fight {
   const fighters = [...lineUp(seats[0], 0, bestiary), ...lineUp(seats[1], 1, bestiary)];
   const starter = roll(2) === 0 ? 0 : 1;
   const rounds: Round[] = [];

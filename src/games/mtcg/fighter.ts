@@ -1,7 +1,8 @@
-import type { Seat, Side } from '../game.js';
+import type { Side } from '../game.js';
 import type { Bestiary } from './bestiary.js';
 import type { Card } from './card.js';
 import { type CardData, DECK_SIZE, ELEMENTS } from './card-data.js';
+import type { CardEntry } from './entry.js';
 
 /** A card on the table. A traded card can be in both decks, so its id does not tell it apart. */
 export interface Fighter {
@@ -16,7 +17,7 @@ export interface Fighter {
   readonly hasBooster: boolean;
 }
 
-export function lineUp({ Deck, Boost }: Omit<Seat, 'Username'>, side: Side, bestiary: Bestiary): Fighter[] {
+export function lineUp({ Deck, Boost }: CardEntry, side: Side, bestiary: Bestiary): Fighter[] {
   if (Deck.length !== DECK_SIZE) throw new RangeError(`A deck has ${DECK_SIZE} cards, not ${Deck.length}`);
   const boosted = Boost === null ? -1 : Deck.findIndex(({ Id }) => Id.toLowerCase() === Boost.toLowerCase());
   if (Boost !== null && boosted < 0) throw new RangeError(`The boosted card ${Boost} is not in the deck`);

@@ -3,16 +3,18 @@ import type { Game } from '../game.js';
 import { seededRoll } from '../random.js';
 import { fight, type Round } from './battle.js';
 import { BUILT_IN_BESTIARY } from './bestiary.js';
+import type { CardEntry } from './entry.js';
 import { writeLog } from './log.js';
 import { recordRound, roundSchema } from './round-record.js';
 
-/** Monster Trading Cards. */
-export const mtcg: Game = {
-  name: 'mtcg',
+export const CARD_GAME = 'mtcg';
+
+/** Monster Trading Cards, played with the species of `bestiary`. */
+export const cardGame = (bestiary = BUILT_IN_BESTIARY): Game<CardEntry> => ({
+  name: CARD_GAME,
   rulesVersion: 1,
-  needsDeck: true,
   roundSchema,
-  play(seats, seed, bestiary = BUILT_IN_BESTIARY) {
+  play(seats, seed) {
     const battle = fight(seats, seededRoll(seed), bestiary);
     return {
       winner: battle.winner,
@@ -22,7 +24,7 @@ export const mtcg: Game = {
       log: () => writeLog(seats, battle),
     };
   },
-};
+});
 
 function addRound(checksum: number, { attacker, attacking, defending, duel, winner }: Round): number {
   let sum = addToChecksum(checksum, (attacking.slot << 5) | (defending.slot << 2) | (attacker << 1) | winner);

@@ -1,13 +1,14 @@
-import type { Pair, Seat } from '../game.js';
+import type { Pair } from '../game.js';
 import { mapPair } from '../sides.js';
 import { count, roundLine } from '../wording.js';
 import { deckSizesAfter, type Fight, type Round } from './battle.js';
 import { DECK_SIZE } from './card-data.js';
 import { type Reason, withoutNoise } from './duel.js';
+import type { CardSeat } from './entry.js';
 import type { Fighter } from './fighter.js';
 
 /** Tells a battle, one line a round. All but the names is ASCII, which is cheapest to copy and send. */
-export function writeLog(seats: Pair<Seat>, { fighters, starter, rounds, winner }: Fight): string {
+export function writeLog(seats: Pair<CardSeat>, { fighters, starter, rounds, winner }: Fight): string {
   const names = mapPair(seats, (seat) => seat.Username);
   const story = storyteller(names, fighters);
   let log = `Monster Trading Cards: ${names[0]} vs ${names[1]}

@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import type { Pair, Seat } from '../game.js';
+import type { Pair } from '../game.js';
 import { deckSizesAfter, type Round } from './battle.js';
 import { cardSchema } from './card-schema.js';
+import type { CardSeat } from './entry.js';
 
 const playedCardSchema = cardSchema.extend({ FinalDamage: z.number() });
 
@@ -14,7 +15,11 @@ export const roundSchema = z.object({
   DeckSizes: z.tuple([z.int(), z.int()]).describe('After the round, in the order of Players.'),
 });
 
-export function recordRound(round: Round, number: number, seats: Pair<Seat>): z.infer<typeof roundSchema> {
+export function recordRound(
+  round: Round,
+  number: number,
+  seats: Pair<CardSeat>,
+): z.infer<typeof roundSchema> {
   const attack = { ...round.attacking.data, FinalDamage: round.duel.attackDamage };
   const defence = { ...round.defending.data, FinalDamage: round.duel.defenceDamage };
   return {

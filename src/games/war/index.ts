@@ -22,7 +22,6 @@ const roundSchema = z.object({
 export const war: Game = {
   name: 'war',
   rulesVersion: 1,
-  needsDeck: false,
   roundSchema,
   play(seats, seed) {
     const game = runGame(deal(seededRoll(seed)));

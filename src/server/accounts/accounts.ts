@@ -1,6 +1,5 @@
 import type { Caller } from '../../db/callers.js';
 import type { Database } from '../../db/database.js';
-import { BANK, transfer } from '../../db/ledger.js';
 import {
   ADMIN_KEY,
   findPlayer,
@@ -11,7 +10,7 @@ import {
 } from '../../db/players.js';
 import { deleteSessionsOf } from '../../db/sessions.js';
 import { isSecure, markSecure } from '../../db/store.js';
-import { STARTING_COINS } from '../../games/economy.js';
+import { giveStartingCoins } from '../../economy/coins.js';
 import { UserError } from '../../lib/errors.js';
 import { Refusal } from '../../lib/refusal.js';
 import type { Request } from '../http/message.js';
@@ -109,8 +108,7 @@ export class Accounts {
     return this.db.transaction(async (sql) => {
       if (this.#secure) await markSecure(sql);
       const player = await insertPlayer(sql, username, passwordHash);
-      if (player)
-        await transfer(sql, { kind: 'signup', payerId: BANK, payeeId: player.id, coins: STARTING_COINS });
+      if (player) await giveStartingCoins(sql, player.id);
       return player !== undefined;
     });
   }

@@ -4,7 +4,7 @@ import type { Database } from '../../db/database.js';
 import { nameKey, type Player } from '../../db/players.js';
 import { deleteSession, insertSession } from '../../db/sessions.js';
 import { markSecure } from '../../db/store.js';
-import { GAMES } from '../../games/index.js';
+import type { Registry } from '../../games/registry.js';
 import { afterNextPoll, batched } from '../../lib/batch.js';
 import { Overloaded } from '../../lib/errors.js';
 import type { Metrics } from '../../lib/monitor.js';
@@ -24,13 +24,18 @@ export class Tokens {
   readonly #findIn = new Map<string | null, (key: string) => Promise<Caller | undefined>>();
   #adminLoginsAreCurrent: boolean;
 
-  constructor(db: Database, { tokens, adminPassword }: Settings, metrics: Metrics | undefined) {
+  constructor(
+    db: Database,
+    games: Registry,
+    { tokens, adminPassword }: Settings,
+    metrics: Metrics | undefined,
+  ) {
     this.#db = db;
     this.#secure = tokens === 'secure';
     this.#hasAdmin = !this.#secure || adminPassword !== undefined;
     this.#adminLoginsAreCurrent = !this.#secure;
     const options = { kind: 'token checks', maxSize: 512, gather: afterNextPoll, metrics };
-    for (const game of [null, ...GAMES.keys()]) {
+    for (const game of [null, ...games.names]) {
       this.#findIn.set(
         game,
         batched((keys) => findCallers(db, tokens, keys, game), options),
@@ -43,7 +48,7 @@ export class Tokens {
     this.#adminLoginsAreCurrent = true;
   }
 
-  async callerOf(request: Request, game: string | null): Promise<Caller> {
+  async callerOf(request: Request, game: string | null = null): Promise<Caller> {
     const key = this.keyOf(request);
     const mayTrustAdmin = this.#adminLoginsAreCurrent;
     const caller = key && (await this.#findIn.get(game)?.(key));

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { GAMES } from '../../games/index.js';
 import { MAX_DAMAGE } from '../../games/mtcg/card-data.js';
+import { CARD_GAME } from '../../games/mtcg/index.js';
+import type { Registry } from '../../games/registry.js';
 import type { RefusalCode } from '../../lib/refusal.js';
 import { MAX_PASSWORD_LENGTH } from '../settings.js';
 
@@ -70,5 +71,5 @@ export const prose = text(2_000).refine(
 export const image = text(500_000);
 export const damage = numberFrom(0, MAX_DAMAGE);
 export const coins = wholeNumberFrom(1, MAX_COINS);
-export const game = oneOf([...GAMES.keys()]).default('mtcg');
+export const gameOf = ({ names }: Registry) => oneOf(names).default(CARD_GAME);
 export const format = oneOf(['plain', 'json']).optional();

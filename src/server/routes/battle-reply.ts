@@ -1,6 +1,5 @@
+import { type Format, type Report, winnerOf } from '../../battles/report.js';
 import type { Battle } from '../../db/battles.js';
-import { type Report, winnerOf } from '../../matchmaking/report.js';
-import type { Format } from '../../matchmaking/ticket.js';
 import type { Request } from '../http/message.js';
 import { JSON_TYPE, Reply, TEXT_TYPE } from '../route.js';
 
@@ -28,11 +27,16 @@ export function summaryOf(battle: Battle) {
   return {
     Id: battle.id,
     Game: battle.game,
-    PlayedAt: battle.playedAt.toISOString(),
+    PlayedAt: new Date(battle.playedAtMs).toISOString(),
     Seed: battle.seed,
     RulesVersion: battle.rulesVersion,
     Plugins: battle.plugins,
-    Players: battle.players,
+    Players: battle.players.map(({ name, entry, eloBefore, eloAfter }) => ({
+      Username: name,
+      ...entry,
+      EloBefore: eloBefore,
+      EloAfter: eloAfter,
+    })),
     Winner: winnerOf(battle),
   };
 }

@@ -1,16 +1,21 @@
 import { z } from 'zod';
-import { type OwnedCard, replaceDeck } from '../../db/cards.js';
-import { lockPlayers } from '../../db/players.js';
+import { chooseDeck } from '../../economy/cards.js';
 import { CARD_TYPES, type CardData, DECK_SIZE } from '../../games/mtcg/card-data.js';
-import { cardSchema } from '../../games/record.js';
+import { cardSchema } from '../../games/mtcg/card-schema.js';
 import { printable } from '../../lib/printable.js';
 import * as field from '../input/fields.js';
 import { JSON_TYPE, Reply, route, TEXT_TYPE } from '../route.js';
-import { freeCard, refuseRepeatedCard } from './lookups.js';
 
 const stackCard = z
   .object({ ...cardSchema.shape, InDeck: z.boolean(), Deal: z.string().nullable() })
   .meta({ id: 'StackCard' });
+
+/** What a request for a battle may say of the entry, beyond the deck as it stands. */
+export const entryChoices = {
+  boost: field.id
+    .optional()
+    .describe('A card of your deck, whose damage is doubled the first time it is drawn.'),
+};
 
 function deckText(owner: string, cards: readonly CardData[]): string {
   if (cards.length === 0) return `${owner} has no deck yet. PUT /deck sets one.\n`;
@@ -29,7 +34,7 @@ export const cardRoutes = [
     summary: 'Your whole stack',
     access: 'player',
     answer: z.array(stackCard),
-    handle: async ({ app, caller }) => new Reply(JSON_TYPE, await app.holdings.stackJson(caller)),
+    handle: async ({ app, caller }) => new Reply(JSON_TYPE, await app.cards.stackJson(caller)),
   }),
   route({
     method: 'GET',
@@ -41,7 +46,7 @@ export const cardRoutes = [
     answer: z.array(cardSchema),
     answersIn: 'text/plain',
     async handle({ app, caller, query }) {
-      const { cards } = await app.holdings.deck(caller);
+      const cards = (await app.cards.deck(caller)).unboosted.Deck;
       return query.format === 'plain' ? new Reply(TEXT_TYPE, deckText(caller.username, cards)) : [...cards];
     },
   }),
@@ -55,20 +60,7 @@ export const cardRoutes = [
     answer: z.array(cardSchema),
     errors: ['wrong_deck_size', 'repeated_card', 'not_your_card', 'card_on_offer'],
     lookAt: 'GET /deck',
-    handle({ app, caller, body }) {
-      refuseRepeatedCard(body);
-      return app.db.transaction(async (sql) => {
-        await lockPlayers(sql, [caller.id]);
-        const deck: OwnedCard[] = [];
-        for (const id of body) deck.push(await freeCard(sql, caller.id, id));
-        await replaceDeck(
-          sql,
-          caller.id,
-          deck.map(({ rowId }) => rowId),
-        );
-        return deck.map(({ card }) => card);
-      });
-    },
+    handle: ({ app, caller, body }) => app.db.transaction((sql) => chooseDeck(sql, caller.id, body)),
   }),
   route({
     method: 'GET',

@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { BANK, readHistory, readWallet, transfer } from '../../db/ledger.js';
-import { lockPlayers, nameKey } from '../../db/players.js';
-import { cardSchema } from '../../games/record.js';
+import { type LedgerLine, readHistory, readWallet } from '../../db/ledger.js';
+import { nameKey } from '../../db/players.js';
+import { topUp } from '../../economy/coins.js';
+import { cardSchema } from '../../games/mtcg/card-schema.js';
 import { onceForKey } from '../idempotency.js';
 import * as field from '../input/fields.js';
 import { page, pageParameters, ROW_ID_CURSOR } from '../paging.js';
@@ -31,6 +32,19 @@ const transaction = z
   })
   .meta({ id: 'Transaction' });
 
+function transactionOf({ id, at, kind, coins, balance, cardsIn, cardsOut, other }: LedgerLine) {
+  return {
+    Id: String(id),
+    At: at,
+    Kind: kind,
+    Coins: coins,
+    Balance: balance,
+    CardsIn: cardsIn,
+    CardsOut: cardsOut,
+    With: other,
+  };
+}
+
 export const coinRoutes = [
   route({
     method: 'GET',
@@ -39,7 +53,16 @@ export const coinRoutes = [
     summary: 'Your coins, and what you have received and spent',
     access: 'player',
     answer: wallet,
-    handle: ({ app, caller }) => readWallet(app.db, caller.id),
+    async handle({ app, caller }) {
+      const { coins, received, spent, onPackages, onCards } = await readWallet(app.db, caller.id);
+      return {
+        Coins: coins,
+        Received: received,
+        Spent: spent,
+        SpentOnPackages: onPackages,
+        SpentOnCards: onCards,
+      };
+    },
   }),
   route({
     method: 'POST',
@@ -58,9 +81,7 @@ export const coinRoutes = [
       onceForKey(call, ['add coins', nameKey(call.body.Username), call.body.Amount], async (sql) => {
         const { Username, Amount } = call.body;
         const { id, username } = await playerNamed(sql, Username);
-        const before = (await lockPlayers(sql, [id])).get(id) ?? 0;
-        await transfer(sql, { kind: 'topup', payerId: BANK, payeeId: id, coins: Amount });
-        return { Username: username, Amount, Balance: before + Amount };
+        return { Username: username, Amount, Balance: await topUp(sql, id, Amount) };
       }),
   }),
   route({
@@ -74,13 +95,8 @@ export const coinRoutes = [
     async handle(call) {
       const { app, caller, query } = call;
       const before = Number(query.cursor ?? Number.MAX_SAFE_INTEGER);
-      const entries = await readHistory(app.db, caller.id, before, query.limit + 1);
-      return page(
-        call,
-        entries,
-        ({ Id }) => Id,
-        (entry) => entry,
-      );
+      const lines = await readHistory(app.db, caller.id, before, query.limit + 1);
+      return page(call, lines, ({ id }) => id, transactionOf);
     },
   }),
 ];

@@ -1,16 +1,20 @@
-import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import type { Sql } from '../../db/backends/backend.js';
-import { type DealRow, deleteDeal, findDeal, insertDeal, listDeals, type Terms } from '../../db/deals.js';
-import { lockPlayers } from '../../db/players.js';
-import type { Catalogue } from '../../games/mtcg/bestiary.js';
+import { listDeals } from '../../db/deals.js';
+import {
+  type Bid,
+  offerCard,
+  refuseUnclearBid,
+  takeDeal,
+  termsOf,
+  withdrawDeal,
+} from '../../economy/deals.js';
 import { CARD_TYPES, ELEMENTS } from '../../games/mtcg/card-data.js';
-import { cardSchema } from '../../games/record.js';
-import { excerpt, Refusal } from '../../lib/refusal.js';
+import { cardSchema } from '../../games/mtcg/card-schema.js';
+import { onceForKey } from '../idempotency.js';
 import * as field from '../input/fields.js';
 import { page, pageParameters, ROW_ID_CURSOR } from '../paging.js';
 import { route } from '../route.js';
-import { playerNamed, tradableCard } from './lookups.js';
+import { playerNamed } from './lookups.js';
 
 const deal = z
   .object({
@@ -37,40 +41,11 @@ const offer = z.strictObject({
   Price: field.coins.nullish(),
 });
 
-export function unknownDeal(id: string): Refusal {
-  return new Refusal('unknown_deal', `No open deal has the id ${excerpt(id)}.`);
-}
-
-export async function openDeal(sql: Sql, id: string): Promise<DealRow> {
-  const row = await findDeal(sql, id);
-  if (!row) throw unknownDeal(id);
-  return row;
-}
-
-function termsOf(body: z.output<typeof offer>, catalogue: Catalogue): Terms {
-  const { Type = null, MinimumDamage = null, Element = null, Species = null, Price = null } = body;
-  const narrows = MinimumDamage !== null || Element !== null || Species !== null;
-  if (Price !== null && (Type !== null || narrows)) {
-    throw new Refusal('card_and_coins', 'A deal asks for a card or for a Price, not for both.');
-  }
-  if (Price === null && (Type === null || !narrows)) {
-    throw new Refusal(
-      'no_requirement',
-      'A deal needs a Price, or a Type with at least one of MinimumDamage, Element and Species.',
-    );
-  }
-  if (Species === null) return { Type, MinimumDamage, Element, Species, Price };
-  const wanted = Species.toLowerCase();
-  const known = catalogue.find(
-    (info) => info.Type === Type && [info.Species, ...info.Aliases].includes(wanted),
-  );
-  if (!known)
-    throw new Refusal(
-      'unknown_species',
-      `Species "${Species}" is no kind of ${Type}. GET /species lists them.`,
-    );
-  return { Type, MinimumDamage, Element, Species: known.Species, Price };
-}
+const bid = z.object({
+  Card: field.id.nullish(),
+  Price: field.coins.nullish(),
+  CardToTrade: field.id.nullish().describe("The card that you expect, since a deal's id can be used again."),
+});
 
 export const dealRoutes = [
   route({
@@ -116,19 +91,7 @@ export const dealRoutes = [
     lookAt: 'GET /tradings',
     handle({ app, caller, body }) {
       const terms = termsOf(body, app.catalogue);
-      return app.db.transaction(async (sql) => {
-        await lockPlayers(sql, [caller.id]);
-        const { card, rowId } = await tradableCard(sql, caller.id, body.CardToTrade);
-        const deal = {
-          Id: body.Id ?? randomUUID(),
-          Owner: caller.username,
-          CardToTrade: card.Id,
-          Card: card,
-          ...terms,
-        };
-        if (await insertDeal(sql, { ownerId: caller.id, cardRowId: rowId, deal })) return deal;
-        throw new Refusal('deal_exists', `An open deal has the id ${deal.Id} already.`);
-      });
+      return app.db.transaction((sql) => offerCard(sql, caller, body, terms));
     },
   }),
   route({
@@ -140,13 +103,38 @@ export const dealRoutes = [
     answer: deal,
     errors: ['unknown_deal', 'not_your_deal'],
     lookAt: 'GET /tradings',
-    handle: ({ app, caller, param }) =>
-      app.db.transaction(async (sql) => {
-        await lockPlayers(sql, [caller.id]);
-        const { rowId, ownerId, deal } = await openDeal(sql, param);
-        if (ownerId !== caller.id) throw new Refusal('not_your_deal', `Deal ${deal.Id} is ${deal.Owner}'s.`);
-        await deleteDeal(sql, rowId);
-        return deal;
-      }),
+    handle: ({ app, caller, param }) => app.db.transaction((sql) => withdrawDeal(sql, caller.id, param)),
+  }),
+  route({
+    method: 'POST',
+    path: '/tradings/{id}',
+    name: 'takeDeal',
+    summary: 'Take a deal with a card or with coins, and receive its card',
+    access: 'player',
+    body: z.union([field.id, bid], 'must be a card id, {"Card": id} or {"Price": coins}'),
+    takesBareId: true,
+    idempotent: true,
+    status: 201,
+    answer: cardSchema,
+    errors: [
+      'card_and_coins',
+      'unknown_deal',
+      'own_deal',
+      'not_your_card',
+      'card_in_deck',
+      'card_on_offer',
+      'unfit_card',
+      'not_enough_coins',
+      'deal_differs',
+    ],
+    lookAt: 'GET /transactions',
+    handle(call) {
+      const given: Bid = typeof call.body === 'string' ? { Card: call.body } : call.body;
+      refuseUnclearBid(given);
+      const ids = [call.param, given.Card, given.CardToTrade].map((id) => id?.toLowerCase());
+      return onceForKey(call, ['take a deal', given.Price, ...ids], (sql) =>
+        takeDeal(sql, call.caller.id, call.param, given),
+      );
+    },
   }),
 ];

@@ -15,15 +15,14 @@ const friend = z
 
 /** Reads the challenges against the caller, and returns a function that shows a friend with theirs. */
 async function showingChallenges({ app, caller }: Call): Promise<(other: Friend) => z.output<typeof friend>> {
-  const challenges = [
-    ...app.matchmaker.challengesTo(caller.id),
-    ...(await readChallenges(app.db, caller.id)),
-  ];
+  // The table also has those that this server has not heard of yet.
+  const shared = await readChallenges(app.db, caller.id);
   return ({ id, username, status }) => {
-    const games = challenges
-      .filter(({ player }) => player === id && status === 'friend')
-      .map(({ game }) => game);
-    return { Username: username, Status: status, Challenges: [...new Set(games)].sort() };
+    const isChallenging = (game: string) =>
+      app.matchmaker.isChallenging(id, caller.id, game) ||
+      shared.some((row) => row.player === id && row.game === game);
+    const games = status === 'friend' ? app.pool.games.names.filter(isChallenging) : [];
+    return { Username: username, Status: status, Challenges: games.sort() };
   };
 }
 

@@ -1,3 +1,4 @@
+import type { Registry } from '../../games/registry.js';
 import type { Route } from '../route.js';
 import type { Settings } from '../settings.js';
 import { aboutRoutes } from './about.js';
@@ -11,24 +12,22 @@ import { pastBattleRoutes } from './past-battles.js';
 import { sessionRoutes } from './sessions.js';
 import { shopRoutes } from './shop.js';
 import { statsRoutes } from './stats.js';
-import { takeDealRoute } from './take-deal.js';
 import { userRoutes } from './users.js';
 
 /** The route table, in the order of the docs page. */
-export function routesFor(settings: Settings): Route[] {
-  const game = [
+export function routesFor(settings: Settings, games: Registry): Route[] {
+  const routes = [
     ...userRoutes,
     ...sessionRoutes,
     ...shopRoutes(settings),
     ...cardRoutes,
-    battleRoute,
-    ...pastBattleRoutes,
+    battleRoute(games),
+    ...pastBattleRoutes(games),
     oddsRoute,
-    ...statsRoutes,
+    ...statsRoutes(games),
     ...dealRoutes,
-    takeDealRoute,
     ...friendRoutes,
     ...coinRoutes,
   ];
-  return [...game, ...aboutRoutes(game)];
+  return [...routes, ...aboutRoutes(routes)];
 }

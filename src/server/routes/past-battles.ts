@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { AFTER_EVERY_BATTLE, listBattles } from '../../db/battles.js';
-import { recordSchema, recordSummarySchema } from '../../games/record.js';
+import { recordSchemaOf, recordSummarySchema } from '../../games/record.js';
+import type { Registry } from '../../games/registry.js';
 import { excerpt, Refusal } from '../../lib/refusal.js';
 import * as field from '../input/fields.js';
 import { page, pageParameters } from '../paging.js';
@@ -9,7 +10,7 @@ import { battleReply, formatOf, summaryOf } from './battle-reply.js';
 
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 
-export const pastBattleRoutes = [
+export const pastBattleRoutes = (games: Registry) => [
   route({
     method: 'GET',
     path: '/battles',
@@ -36,18 +37,18 @@ export const pastBattleRoutes = [
     summary: "A battle's log or record again, for its players and the admin",
     access: 'player',
     query: z.object({ format: field.format }),
-    answer: recordSchema,
+    answer: recordSchemaOf(games),
     answersIn: 'text/plain',
     errors: ['unknown_battle', 'not_your_battle'],
     async handle({ app, request, caller, param, query }) {
       const id = param.toLowerCase();
-      const battle = UUID.test(id) && (await app.arena.find(id));
+      const battle = UUID.test(id) && (await app.battles.find(id));
       if (!battle) throw new Refusal('unknown_battle', `No battle has the id ${excerpt(param)}.`);
-      if (!caller.isAdmin && !battle.playerIds.includes(caller.id)) {
+      if (!caller.isAdmin && !battle.players.some((player) => player.id === caller.id)) {
         throw new Refusal('not_your_battle', `You did not play in battle ${id}.`);
       }
       const format = formatOf(request, query.format);
-      return battleReply(await app.arena.replay(battle, format), format);
+      return battleReply(await app.battles.replay(battle, format), format);
     },
   }),
 ];

@@ -9,6 +9,7 @@ import {
 } from '../../db/scoreboard.js';
 import { type NamedStanding, readStanding } from '../../db/standings.js';
 import { deviationAt } from '../../games/ratings.js';
+import type { Registry } from '../../games/registry.js';
 import * as field from '../input/fields.js';
 import { page, pageParameters } from '../paging.js';
 import { route } from '../route.js';
@@ -56,7 +57,7 @@ function positionOf(cursor: string | undefined, by: 'elo' | 'rating'): BoardPosi
   return { score: by === 'elo' ? Math.ceil(score) : score, playerId };
 }
 
-const scoreboard = (path: string, name: string) =>
+const scoreboard = (path: string, name: string, games: Registry) =>
   route({
     method: 'GET',
     path,
@@ -64,7 +65,7 @@ const scoreboard = (path: string, name: string) =>
     summary: 'The scoreboard, best first',
     access: 'player',
     query: z.object({
-      game: field.game,
+      game: field.gameOf(games),
       by: field.oneOf(['elo', 'rating']).default('elo'),
       around: field.oneOf(['me']).optional().describe('Puts your own row in the middle of the page.'),
       ...pageParameters(BOARD_CURSOR),
@@ -88,31 +89,31 @@ const scoreboard = (path: string, name: string) =>
     },
   });
 
-export const statsRoutes = [
+export const statsRoutes = (games: Registry) => [
   route({
     method: 'GET',
     path: '/stats',
     name: 'getStats',
     summary: 'Your results and ratings in one game',
     access: 'player',
-    query: z.object({ game: field.game }),
+    query: z.object({ game: field.gameOf(games) }),
     answer: stats,
     handle: async ({ app, caller, query }) => statsOf(await readStanding(app.db, caller.id, query.game)),
   }),
-  scoreboard('/scoreboard', 'getScoreboard'),
-  scoreboard('/score', 'getScore'),
+  scoreboard('/scoreboard', 'getScoreboard', games),
+  scoreboard('/score', 'getScore', games),
   route({
     method: 'GET',
     path: '/players/{name}',
     name: 'getPlayer',
     summary: 'What any player may see of another',
     access: 'player',
-    query: z.object({ game: field.game }),
+    query: z.object({ game: field.gameOf(games) }),
     answer: z.object({ ...stats.shape, Bio: z.string().nullable(), Image: z.string().nullable() }),
     errors: ['unknown_player'],
     async handle({ app, param, query }) {
       const { id } = await playerNamed(app.db, param);
-      const { Bio, Image } = await readProfile(app.db, id);
+      const { bio: Bio, image: Image } = await readProfile(app.db, id);
       return { ...statsOf(await readStanding(app.db, id, query.game)), Bio, Image };
     },
   }),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { readProfile, updateProfile } from '../../db/players.js';
+import { type Profile, readProfile, updateProfile } from '../../db/players.js';
 import { Refusal } from '../../lib/refusal.js';
 import * as field from '../input/fields.js';
 import { type Call, route } from '../route.js';
@@ -13,6 +13,10 @@ const profile = z
     Image: z.string().nullable(),
   })
   .meta({ id: 'Profile' });
+
+function profileOf({ username, name, bio, image }: Profile): z.output<typeof profile> {
+  return { Username: username, Name: name, Bio: bio, Image: image };
+}
 
 async function accountId({ app, caller, param }: Call, { adminMay }: { adminMay: boolean }): Promise<number> {
   const { id, username } = await playerNamed(app.db, param);
@@ -48,7 +52,8 @@ export const userRoutes = [
     access: 'player',
     answer: profile,
     errors: ['unknown_player', 'not_your_account'],
-    handle: async (call) => readProfile(call.app.db, await accountId(call, { adminMay: true })),
+    handle: async (call) =>
+      profileOf(await readProfile(call.app.db, await accountId(call, { adminMay: true }))),
   }),
   route({
     method: 'PUT',
@@ -62,7 +67,8 @@ export const userRoutes = [
     lookAt: 'GET /users/{name}',
     async handle(call) {
       const id = await accountId(call, { adminMay: true });
-      return call.app.db.transaction((sql) => updateProfile(sql, id, call.body));
+      const { Name: name, Bio: bio, Image: image } = call.body;
+      return profileOf(await call.app.db.transaction((sql) => updateProfile(sql, id, { name, bio, image })));
     },
   }),
   route({

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fight } from '../../../src/games/mtcg/battle.js';
 import { BUILT_IN_BESTIARY } from '../../../src/games/mtcg/bestiary.js';
-import { mtcg } from '../../../src/games/mtcg/index.js';
+import { mtcg } from '../../../src/games/mtcg/exported.js';
 import { anyDeck, anySeed } from '../arbitraries.js';
 import { attack, COURSE_DECKS, scripted, scriptedRounds, seatsOf, WITH_CRYPT } from '../support.js';
 

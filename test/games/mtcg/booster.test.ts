@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mtcg } from '../../../src/games/mtcg/index.js';
+import { mtcg } from '../../../src/games/mtcg/exported.js';
 import { attack, scriptedRounds, seatsOf } from '../support.js';
 
 const redDamages = (rounds) => rounds.map((round) => round.Cards[0].FinalDamage);

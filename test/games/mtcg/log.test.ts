@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { fight } from '../../../src/games/mtcg/battle.js';
 import { BUILT_IN_BESTIARY } from '../../../src/games/mtcg/bestiary.js';
-import { mtcg } from '../../../src/games/mtcg/index.js';
+import { mtcg } from '../../../src/games/mtcg/exported.js';
 import { writeLog } from '../../../src/games/mtcg/log.js';
 import { closingLines } from '../../../src/games/record.js';
 import { scripted, seatsOf } from '../support.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { mtcg } from '../../../src/games/mtcg/index.js';
+import { mtcg } from '../../../src/games/mtcg/exported.js';
 import { exactOdds } from '../../../src/games/mtcg/odds.js';
 import { anyDeck } from '../arbitraries.js';
 import { COURSE_DECKS, cardsOf, seatsOf, WITH_CRYPT } from '../support.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Bestiary } from '../../../src/games/mtcg/bestiary.js';
-import { mtcg } from '../../../src/games/mtcg/index.js';
+import { mtcg } from '../../../src/games/mtcg/exported.js';
 import { attack, blobPlugin, seatsOf, WITH_CRYPT } from '../support.js';
 
 const blobAttacks = (methods, blob = 'Blob:10', foe = 'Troll:10') =>

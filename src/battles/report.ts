@@ -1,6 +1,10 @@
 import type { Battle } from '../db/battles.js';
 import { closingLines } from '../games/record.js';
+import { mapPair } from '../games/sides.js';
 import type { PlayedBattle } from '../workers/tasks.js';
+
+/** The log as text, or the record as JSON. */
+export type Format = 'plain' | 'json';
 
 /** A committed battle as its players get it. Only the formats that were asked for are filled in. */
 export interface Report {
@@ -13,18 +17,23 @@ export interface Report {
 }
 
 export function winnerOf({ winner, players }: Battle): string | null {
-  return winner === null ? null : players[winner].Username;
+  return winner === null ? null : players[winner].name;
 }
 
 /** The log is finished here, because the Elo changes are known only after the commit. */
 export function reportOf(battle: Battle, { log, rounds }: Pick<PlayedBattle, 'log' | 'rounds'>): Report {
-  return { battle, log: log + closingLines({ Id: battle.id, Players: battle.players }), rounds };
+  const Players = mapPair(battle.players, ({ name, eloBefore, eloAfter }) => ({
+    Username: name,
+    EloBefore: eloBefore,
+    EloAfter: eloAfter,
+  }));
+  return { battle, log: log + closingLines({ Id: battle.id, Players }), rounds };
 }
 
 export function resultOnly(battle: Battle, unavailable: string): Report {
   const [first, second] = battle.players;
   const winner = winnerOf(battle);
   const result = winner === null ? 'It was a draw.' : `${winner} won.`;
-  const log = `${first.Username} against ${second.Username}\nThe rounds cannot be shown. ${unavailable}\n${result}\n`;
+  const log = `${first.name} against ${second.name}\nThe rounds cannot be shown. ${unavailable}\n${result}\n`;
   return { ...reportOf(battle, { log, rounds: 'null' }), unavailable };
 }

@@ -1,0 +1,130 @@
+import { randomUUID } from 'node:crypto';
+import { type Battle, findBattles } from '../db/battles.js';
+import type { StoreClock } from '../db/clock.js';
+import type { Database } from '../db/database.js';
+import type { Conditions } from '../db/results.js';
+import type { Pair } from '../games/game.js';
+import { mapPair } from '../games/sides.js';
+import { awakeMs, byDeadline } from '../lib/awake-clock.js';
+import { batched } from '../lib/batch.js';
+import { BATTLE_MS } from '../lib/deadlines.js';
+import { messageOf, Overloaded, PlayFailed } from '../lib/errors.js';
+import type { Monitor } from '../lib/monitor.js';
+import type { BattlePool } from '../workers/pool.js';
+import { Committer, type Void } from './committer.js';
+import type { Contender } from './contender.js';
+import { type Format, type Report, reportOf, resultOnly, winnerOf } from './report.js';
+
+export interface Pairing {
+  contenders: Pair<Contender>;
+  conditions: Pair<Conditions>;
+  /** What each side wants to be told. One that waits on another server is told there. */
+  formats: Pair<Format | undefined>;
+  dueMs: number;
+}
+
+/** The way from a pair to a stored result, and from a stored result back to its log. */
+export class Battles {
+  readonly find: (id: string) => Promise<Battle | undefined>;
+  readonly #clock: StoreClock;
+  readonly #pool: BattlePool;
+  readonly #committer: Committer;
+  readonly #monitor: Monitor;
+  #running = 0;
+
+  constructor(db: Database, pool: BattlePool, monitor: Monitor) {
+    const { metrics } = monitor;
+    this.#clock = db.clock;
+    this.#pool = pool;
+    this.#committer = new Committer(db, metrics);
+    this.#monitor = monitor;
+    this.find = batched((ids: string[]) => findBattles(db, ids), {
+      kind: 'battle reads',
+      maxSize: 128,
+      metrics,
+    });
+  }
+
+  /** Battles that are paired and not yet committed. */
+  get running(): number {
+    return this.#running;
+  }
+
+  /** Plays a battle, and resolves once it is committed or has turned out void. */
+  async fight({ contenders, conditions, formats, dueMs }: Pairing): Promise<Report | Void> {
+    const { log, metrics } = this.#monitor;
+    const [first, second] = contenders;
+    const { name: game, rulesVersion } = this.#pool.games.current(first.game);
+    const playedAtMs = this.#clock.nowMs();
+    // Chosen before the commit, so that one whose answer is lost can be sent again and count once.
+    const id = this.#clock.newId(playedAtMs);
+    // 122 random bits, from a pool: `randomBytes` costs several times as much.
+    const seed = randomUUID().replaceAll('-', '');
+    const commitBy = Math.min(dueMs, awakeMs() + BATTLE_MS);
+    const names = [first.name, second.name] as const;
+    log.info({ battle: id, game, players: names }, 'paired');
+    metrics?.paired(game, Math.abs(first.standing.rating - second.standing.rating));
+    this.#running++;
+    try {
+      const entries = [first.entry.value, second.entry.value] as const;
+      const runsPlugins = first.entry.runsPlugins || second.entry.runsPlugins;
+      const playing = this.#pool.play({
+        game,
+        rulesVersion,
+        names,
+        entries,
+        seed,
+        runsPlugins,
+        wantsLog: formats.includes('plain'),
+        wantsRounds: formats.includes('json'),
+      });
+      const played = await byDeadline(playing, commitBy, () => new Overloaded('No battle thread was free.'));
+      const { plugins, checksum, winner } = played;
+      const verdict = await this.#committer.commit(
+        { id, game, playedAtMs, seed, rulesVersion, plugins, checksum, winner, contenders, conditions },
+        commitBy,
+      );
+      metrics?.battle(game, 'unmet' in verdict ? 'void' : 'committed');
+      if ('unmet' in verdict) return verdict;
+      log.info({ battle: id, thread: played.threadId, winner: winnerOf(verdict) }, 'played');
+      return reportOf(verdict, played);
+    } catch (error) {
+      metrics?.battle(game, 'failed');
+      log.error({ battle: id, reason: messageOf(error) }, 'battle failed');
+      throw error;
+    } finally {
+      this.#running--;
+    }
+  }
+
+  /** Plays a stored battle again. If that could show another battle, the report says why instead. */
+  async replay(battle: Battle, format: Format): Promise<Report> {
+    const { game, rulesVersion, seed, plugins, players } = battle;
+    const found = this.#pool.games.find(battle);
+    if (typeof found === 'string') return resultOnly(battle, found);
+    try {
+      const played = await this.#pool.play({
+        game,
+        rulesVersion,
+        names: mapPair(players, ({ name }) => name),
+        entries: mapPair(players, ({ entry }) => entry),
+        seed,
+        runsPlugins: plugins.length > 0,
+        wantsLog: format === 'plain',
+        wantsRounds: format === 'json',
+      });
+      if (played.checksum === battle.checksum && played.winner === battle.winner)
+        return reportOf(battle, played);
+      const suspects = plugins.map(
+        ({ Name, Version }) => ` It was played with the plugin ${Name} ${Version}.`,
+      );
+      return resultOnly(
+        battle,
+        `Its seed and entries no longer give the stored outcome.${suspects.join('')}`,
+      );
+    } catch (error) {
+      if (error instanceof PlayFailed) return resultOnly(battle, `Playing it again failed: ${error.message}`);
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,157 @@
+import type { Sql } from '../db/backends/backend.js';
+import { type Battle, findBattles } from '../db/battles.js';
+import type { Database } from '../db/database.js';
+import { type LockedSeat, lockSeats, type StandingChange, storeBattles, type Unmet } from '../db/results.js';
+import type { Pair } from '../games/game.js';
+import type { Standing } from '../games/ratings.js';
+import { mapPair } from '../games/sides.js';
+import { awakeMs, byDeadline } from '../lib/awake-clock.js';
+import { batched } from '../lib/batch.js';
+import { DatabaseUnavailable, OutcomeUnknown, Unavailable } from '../lib/errors.js';
+import type { Metrics } from '../lib/monitor.js';
+import type { Contender } from './contender.js';
+import { gamesOf, keyOf, type Result, rateInTurn } from './rate.js';
+
+const MAX_BATCH = 512;
+const FIRST_PAUSE_MS = 2;
+const LONGEST_PAUSE_MS = 200;
+
+/** A battle that does not count and never will, with the condition that each side failed. */
+export interface Void {
+  unmet: Pair<Unmet | null>;
+}
+
+interface Pending {
+  result: Result;
+  dueMs: number;
+  /** In a batch whose answer has not come yet. */
+  isOut: boolean;
+  /** Why an earlier try did not settle it. */
+  failure: Unavailable | undefined;
+}
+
+/** By battle id. A battle without one must be tried again. */
+type Verdicts = Map<string, Battle | Void>;
+
+/** Commits battles in batches, each exactly once, through lost connections and rival servers. */
+export class Committer {
+  readonly #send: (pending: Pending) => Promise<Battle | Void | undefined>;
+  readonly #db: Database;
+  /** What the last batch wrote: newer than a contender's own standing when its player has several requests open. */
+  #lastWritten = new Map<string, StandingChange>();
+
+  constructor(db: Database, metrics: Metrics | undefined) {
+    this.#db = db;
+    this.#send = batched((batch) => this.#commitBatch(batch), {
+      kind: 'commits',
+      maxSize: MAX_BATCH,
+      metrics,
+    });
+  }
+
+  /** Settles by `dueMs`, whatever becomes of the batches that it is sent in. */
+  commit(result: Result, dueMs: number): Promise<Battle | Void> {
+    const pending: Pending = { result, dueMs, isOut: false, failure: undefined };
+    return byDeadline(this.#keepTrying(pending), dueMs, () => lateError(pending));
+  }
+
+  async #keepTrying(pending: Pending): Promise<Battle | Void> {
+    for (let pauseMs = FIRST_PAUSE_MS; awakeMs() < pending.dueMs; pauseMs *= 2) {
+      try {
+        const verdict = await this.#send(pending);
+        if (verdict) return verdict;
+        pending.failure ??= new DatabaseUnavailable('a row that the battle needs stays locked');
+      } catch (error) {
+        if (!(error instanceof Unavailable)) throw error;
+        // Once one try may have landed, a later one that surely did not cannot rule it out.
+        if (!mayHaveLanded(pending)) pending.failure = error;
+      }
+      pending.isOut = false;
+      await new Promise((resume) => setTimeout(resume, Math.min(pauseMs, LONGEST_PAUSE_MS)));
+    }
+    throw lateError(pending);
+  }
+
+  async #commitBatch(batch: Pending[]): Promise<(Battle | Void | undefined)[]> {
+    // The players of an overdue battle have been told that it does not count.
+    for (const pending of batch) pending.isOut = awakeMs() < pending.dueMs;
+    const sent = batch.filter(({ isOut }) => isOut);
+    if (sent.length === 0) return [];
+    const isFirstTry = sent.every(({ failure }) => !failure);
+    const verdicts =
+      (isFirstTry && (await this.#db.commitStatement((sql) => this.#guess(sql, sent)))) ||
+      (await this.#db.transaction((sql) => this.#lockAndStore(sql, sent)));
+    return batch.map(({ result }) => verdicts.get(result.id));
+  }
+
+  /** The usual way, in one round trip: rate from the standings that we know, and let the database check. */
+  #guess(sql: Sql, sent: Pending[]): Promise<Verdicts | undefined> {
+    const results = sent.map(({ result }) => result);
+    return this.#store(sql, results, false, (contender) => {
+      const written = this.#lastWritten.get(keyOf(contender))?.after;
+      return written && gamesOf(written) > gamesOf(contender.standing) ? written : contender.standing;
+    });
+  }
+
+  /** The sure way: lock and read first, and store the battles that nothing stands in the way of. */
+  async #lockAndStore(sql: Sql, sent: Pending[]): Promise<Verdicts> {
+    const seats = await lockSeats(sql, sent.flatMap(seatsOf));
+    // Read under the locks, so that an earlier try has either landed or never will.
+    const unsure = sent.filter(mayHaveLanded).map(({ result }) => result.id);
+    const landed = unsure.length > 0 ? await findBattles(sql, unsure) : [];
+    const verdicts: Verdicts = new Map(landed.flatMap((battle) => (battle ? [[battle.id, battle]] : [])));
+
+    const standings = new Map<string, Standing>();
+    const ready: Result[] = [];
+    for (const [index, { result }] of sent.entries()) {
+      if (verdicts.has(result.id)) continue;
+      const [one, other] = seats.slice(2 * index, 2 * index + 2) as [LockedSeat, LockedSeat];
+      const unmet = [unmetOf(one), unmetOf(other)] as const;
+      if (unmet.some(Boolean)) verdicts.set(result.id, { unmet });
+      if (one.obstacle || other.obstacle) continue;
+      standings.set(keyOf(result.contenders[0]), one).set(keyOf(result.contenders[1]), other);
+      ready.push(result);
+    }
+    if (ready.length === 0) return verdicts;
+    const stored = await this.#store(
+      sql,
+      ready,
+      true,
+      (contender) => standings.get(keyOf(contender)) as Standing,
+    );
+    if (!stored) throw new Error('A row changed while it was locked.');
+    return new Map([...verdicts, ...stored]);
+  }
+
+  async #store(
+    sql: Sql,
+    results: Result[],
+    areSeatsLocked: boolean,
+    storedStanding: (contender: Contender) => Standing,
+  ): Promise<Verdicts | undefined> {
+    const { battles, changes } = rateInTurn(results, storedStanding);
+    if (!(await storeBattles(sql, battles, [...changes.values()], { areSeatsLocked }))) return undefined;
+    this.#lastWritten = changes;
+    return new Map(battles.map(({ battle }) => [battle.id, battle]));
+  }
+}
+
+function mayHaveLanded({ failure }: Pending): boolean {
+  return failure instanceof OutcomeUnknown;
+}
+
+function seatsOf(pending: Pending) {
+  const { contenders, conditions } = pending.result;
+  // A lease can come back. A try that is still on its way would then land, after we had called it void.
+  const needsLease = !mayHaveLanded(pending);
+  return mapPair(contenders, ({ player, game }, side) => ({ player, game, ...conditions[side], needsLease }));
+}
+
+function unmetOf({ obstacle }: LockedSeat): Unmet | null {
+  return obstacle === 'locked' ? null : obstacle;
+}
+
+function lateError({ isOut, failure }: Pending): Unavailable {
+  const reason = 'it did not answer in time';
+  return isOut ? new OutcomeUnknown(reason) : (failure ?? new DatabaseUnavailable(reason));
+}

@@ -1,0 +1,20 @@
+import type { StoredEntry } from '../db/entries.js';
+import type { Standing } from '../games/ratings.js';
+
+/** What a player brings to a battle. It is carried along, and only its game and the store look inside. */
+export interface Entry {
+  /** As the game plays it and the record shows it. */
+  readonly value: object;
+  readonly stored: StoredEntry;
+  /** Whether playing it runs a plugin's code, which is kept apart and watched. */
+  readonly runsPlugins: boolean;
+}
+
+/** One side of a battle, as it was when its request arrived. Plain data, so that it can cross servers. */
+export interface Contender {
+  readonly player: number;
+  readonly name: string;
+  readonly game: string;
+  readonly entry: Entry;
+  readonly standing: Standing;
+}

@@ -1,0 +1,52 @@
+import type { Entry } from '../battles/contender.js';
+import type { Caller } from '../db/callers.js';
+import type { Catalogue } from '../games/mtcg/bestiary.js';
+import { NO_CARDS } from '../games/mtcg/entry.js';
+import { CARD_GAME } from '../games/mtcg/index.js';
+import { Refusal } from '../lib/refusal.js';
+import type { CardCache } from './card-cache.js';
+
+const NOTHING: Entry = { value: NO_CARDS, stored: { deck: [], boost: null }, runsPlugins: false };
+
+interface Choices {
+  game: string;
+  boost?: string | undefined;
+}
+
+/** Comes before any lookup, since the choices alone are at fault. */
+export function refuseUnfitChoices({ game, boost }: Choices): void {
+  if (boost && game !== CARD_GAME)
+    throw new Refusal('invalid_parameter', `boost names a deck card, and ${game} uses no deck.`);
+}
+
+/** What the caller brings to a battle. Refused here, a deck costs no opponent their battle. */
+export async function entryFor(
+  { cards, catalogue }: { cards: CardCache; catalogue: Catalogue },
+  caller: Caller,
+  { game, boost: boostId }: Choices,
+): Promise<Entry> {
+  if (game !== CARD_GAME) return NOTHING;
+  const { unboosted, rowIds } = await cards.deck(caller);
+  const { Deck } = unboosted;
+  const boosted = boostId && Deck.find(({ Id }) => Id.toLowerCase() === boostId.toLowerCase());
+  if (boostId && !boosted) throw new Refusal('boost_not_in_deck', `Card ${boostId} is not in your deck.`);
+  if (Deck.length === 0)
+    throw new Refusal('no_deck', 'You have no deck. Choose four of your cards with PUT /deck.');
+
+  let runsPlugins = false;
+  for (const { Id, Species } of Deck) {
+    const known = catalogue.find((info) => info.Species === Species);
+    if (!known) {
+      throw new Refusal(
+        'species_not_loaded',
+        `Card ${Id} is a ${Species}, whose plugin this server has not loaded.`,
+      );
+    }
+    runsPlugins ||= known.Plugin !== null;
+  }
+  return {
+    value: boosted ? { Deck, Boost: boosted.Id } : unboosted,
+    stored: { deck: rowIds, boost: boosted ? Deck.indexOf(boosted) : null },
+    runsPlugins,
+  };
+}

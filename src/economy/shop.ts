@@ -1,0 +1,67 @@
+import { randomInt, randomUUID } from 'node:crypto';
+import type { Sql } from '../db/backends/backend.js';
+import { BANK, transfer } from '../db/ledger.js';
+import { lockPlayers } from '../db/players.js';
+import { deletePackage, insertPackage, lockOldestPackage } from '../db/shop.js';
+import type { Catalogue, SpeciesInfo } from '../games/mtcg/bestiary.js';
+import { type CardData, ELEMENTS, type Element } from '../games/mtcg/card-data.js';
+import { makeCard, type NewCard } from '../games/mtcg/card-name.js';
+import { Refusal } from '../lib/refusal.js';
+import { refuseUnaffordable } from './coins.js';
+
+export const PACKAGE_PRICE = 5;
+export const PACKAGE_SIZE = 5;
+const RESTOCK_DAMAGE = { min: 10, max: 60 };
+
+type GivenCard = Omit<NewCard, 'Id'> & { Id?: string | null };
+
+export async function addPackage(
+  sql: Sql,
+  given: readonly GivenCard[],
+  catalogue: Catalogue,
+): Promise<CardData[]> {
+  const cards = given.map((card) => makeCard({ ...card, Id: card.Id ?? randomUUID() }, catalogue));
+  const stored = (await insertPackage(sql, cards))?.cards ?? [];
+  const taken = cards.find(({ Id }) => !stored.some((card) => card.Id === Id));
+  if (taken) throw new Refusal('card_exists', `A card with the id ${taken.Id} exists already.`);
+  return stored;
+}
+
+/** Sells the oldest package. With `restockFrom`, an empty shop makes one of those species. */
+export async function buyPackage(sql: Sql, buyerId: number, restockFrom?: Catalogue): Promise<CardData[]> {
+  const coins = await lockPlayers(sql, [buyerId]);
+  refuseUnaffordable('A package', PACKAGE_PRICE, coins.get(buyerId));
+  let bought = await lockOldestPackage(sql);
+  if (restockFrom) {
+    bought ??= await insertPackage(
+      sql,
+      Array.from({ length: PACKAGE_SIZE }, () => randomCard(restockFrom)),
+    );
+  }
+  if (!bought) {
+    throw new Refusal(
+      'shop_empty',
+      'No package is for sale. The admin adds them with POST /packages, or starts the server with --restock.',
+    );
+  }
+  await transfer(sql, {
+    kind: 'package',
+    payerId: buyerId,
+    payeeId: BANK,
+    coins: PACKAGE_PRICE,
+    cardsToPayer: bought.rowIds,
+  });
+  await deletePackage(sql, bought.id);
+  return bought.cards;
+}
+
+function randomCard(catalogue: Catalogue): CardData {
+  const element = ELEMENTS[randomInt(ELEMENTS.length)] as Element;
+  const { Species } = catalogue[randomInt(catalogue.length)] as SpeciesInfo;
+  const words = [element === 'normal' ? 'regular' : element, Species];
+  const Name = words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('');
+  return makeCard(
+    { Id: randomUUID(), Name, Damage: randomInt(RESTOCK_DAMAGE.min, RESTOCK_DAMAGE.max + 1) },
+    catalogue,
+  );
+}

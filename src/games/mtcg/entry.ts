@@ -1,0 +1,25 @@
+import { z } from 'zod';
+import type { Seat } from '../game.js';
+import type { CardData } from './card-data.js';
+import { cardSchema } from './card-schema.js';
+
+/** What a player brings to the card game. */
+export interface CardEntry {
+  Deck: readonly CardData[];
+  /** The id of the deck card that the player boosts. */
+  Boost: string | null;
+}
+
+export type CardSeat = Seat<CardEntry>;
+
+/** Clients rely on these two keys in the record of every game, so this stands for bringing nothing. */
+export const NO_CARDS: CardEntry = { Deck: [], Boost: null };
+
+export const cardEntrySchema = z.object({
+  Deck: z
+    .array(cardSchema)
+    // No server stores such a name, and it could forge lines of the log.
+    .refine((cards) => !cards.some(({ Name }) => Name.includes('\n')), "A card's name has a line break")
+    .describe('Empty in a game that needs no deck.'),
+  Boost: z.string().nullable().describe('The id of the boosted card.'),
+});

@@ -1,0 +1,6 @@
+import { registryWith } from '../../src/games/registry.js';
+import { routesFor } from '../../src/server/routes/index.js';
+import { DEFAULTS } from '../../src/server/settings.js';
+
+/** The route table of a server with default flags and no plugins. */
+export const ROUTES = routesFor(DEFAULTS, registryWith());
