@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { Ladder } from '../../src/matchmaking/ladder.js';
 import { Queue } from '../../src/matchmaking/queue.js';
 
-test('the ladder agrees with a sorted array while its blocks split and vanish', () => {
+test('the ladder finds the neighbours that a scan does, as it fills and empties', () => {
   const random = mersenne(1);
   const inOrder = (one, other) => one.rating - other.rating || one.player - other.player;
   const ladder = new Ladder();
