@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { client, ok, outcomeOf, playerWithDeck } from '../support/client.js';
 import { GREMLINS, gremlinPlugin, pluginFile } from '../support/plugins.js';
@@ -26,6 +27,11 @@ it.concurrent('a stored battle is never shown as another when its plugin is chan
   const changed = await serve({ plugins: [boosting(0)] });
   await expectUnavailable(changed, /no longer give the stored outcome.*gremlins 1\.0\.0/);
   await changed.close();
+
+  const renamed = readFileSync(boosting(100), 'utf8').replace('1.0.0', '1.1.0').replace('Mischief', 'Fun');
+  const newer = await serve({ plugins: [pluginFile(renamed)] });
+  await expectUnavailable(newer, /needs the plugin gremlins 1\.0\.0; version 1\.1\.0 is loaded/);
+  await newer.close();
 
   const without = await spawn();
   await expectUnavailable(without, /needs the plugin gremlins 1\.0\.0/);

@@ -1,0 +1,53 @@
+import pg from 'pg';
+import { expect, it, vi } from 'vitest';
+import { via } from '../support/client.js';
+import { enrol, expectBattle, rig, times } from '../support/rig.js';
+import { onPostgres } from '../support/stores.js';
+
+const BATTLES = 60;
+/** What a server sends on its timers, with or without battles. */
+const HEARTBEAT = /into servers|"hasPeers"|^listen /;
+
+/** The text of each statement that all the servers send while two players battle, one request each at a time. */
+async function statementsOf(test, serverCount, meet) {
+  const { serve } = await rig(test);
+  const servers = await times(serverCount, () => serve());
+  const [, red, blue] = await enrol(servers[0].url, 2);
+  const players = [red, via(servers.at(-1).url, blue)];
+  // The first battles read the decks and open connections.
+  for (let battle = 0; battle < 5; battle++) await meet(...players);
+  const query = vi.spyOn(pg.Client.prototype, 'query');
+  test.onTestFinished(() => query.mockRestore());
+  for (let battle = 0; battle < BATTLES; battle++) await meet(...players);
+  return query.mock.calls.map(([statement]) => statement.text ?? statement);
+}
+
+async function oneAfterTheOther(first, second) {
+  const later = {
+    async post(path) {
+      // Answered only after the first request has been read, and most likely shared.
+      await first.get('/');
+      return second.post(path);
+    },
+  };
+  await expectBattle(first, later);
+}
+
+onPostgres('the statements of a battle', () => {
+  it.for([
+    ['at the same moment', expectBattle],
+    ['one after the other', oneAfterTheOther],
+  ])('are at most 8, heartbeats included, for players on two servers who ask %s', async ([, meet], test) => {
+    const each = (await statementsOf(test, 2, meet)).length / BATTLES;
+    await test.annotate(`${each.toFixed(1)} statements a battle`);
+    expect(each).toBeGreaterThanOrEqual(4);
+    expect(each).toBeLessThanOrEqual(8);
+  });
+
+  it('are the token lookups and one commit on a lone server', async (test) => {
+    const statements = (await statementsOf(test, 1, expectBattle)).filter((text) => !HEARTBEAT.test(text));
+    expect(statements.filter((text) => text.includes('insert into battles'))).toHaveLength(BATTLES);
+    expect(statements.filter((text) => text.includes('tickets'))).toEqual([]);
+    expect(statements.length).toBeLessThanOrEqual(3 * BATTLES);
+  });
+});
