@@ -22,8 +22,8 @@ export const replayCommand = new Command('replay')
     // The verdict stays out of the standard output, which is then the very log that the players got.
     process.stderr.write(
       hasRounds
-        ? 'Verified: the rounds and the winner follow from the seed and the decks.\n'
-        : 'The winner follows from the seed and the decks. The record has no rounds to check.\n',
+        ? 'Verified: the rounds and the winner follow from the seed and the entries.\n'
+        : 'The winner follows from the seed and the entries. The record has no rounds to check.\n',
     );
   });
 

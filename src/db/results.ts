@@ -36,12 +36,13 @@ const store = ({ holds = 'true', alsoWrite = '', alsoSelect = '' }) => `
       where s.player_id = c.player_id and s.game = c.game for no key update skip locked) as current
     from json_to_recordset($2::text::json) c (
       player_id int, game text, games_before int, elo int, wins int, losses int, draws int,
-      rating float8, deviation float8, volatility float8, played_ms float8)
+      rating float8, deviation float8, volatility float8, "playedAtMs" float8)
   ), verdict as materialized (
     select ${holds} and not exists (select from change where not current) as holds
   ), rated as (
     update standings s set elo = c.elo, wins = c.wins, losses = c.losses, draws = c.draws, rating = c.rating,
-      deviation = c.deviation, volatility = c.volatility, played_at = to_timestamp(c.played_ms / 1000), listed = true
+      deviation = c.deviation, volatility = c.volatility, listed = true,
+      played_at = to_timestamp(c."playedAtMs" / 1000)
     from change c
     where (select holds from verdict) and s.player_id = c.player_id and s.game = c.game
   ), stored as (
@@ -139,18 +140,5 @@ function battleRow({ battle, entries }: NewBattle) {
 }
 
 function changeRow({ player, game, gamesBefore, after }: StandingChange) {
-  const { elo, wins, losses, draws, rating, deviation, volatility, playedAtMs } = after;
-  return {
-    player_id: player,
-    game,
-    games_before: gamesBefore,
-    played_ms: playedAtMs,
-    elo,
-    wins,
-    losses,
-    draws,
-    rating,
-    deviation,
-    volatility,
-  };
+  return { player_id: player, game, games_before: gamesBefore, ...after };
 }

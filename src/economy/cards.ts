@@ -1,6 +1,7 @@
 import type { Sql } from '../db/backends/backend.js';
-import { findOwnedCard, type OwnedCard, replaceDeck } from '../db/cards.js';
+import { findOwnedCard, type OwnedCard, replaceDeck, storedSpecies } from '../db/cards.js';
 import { lockPlayers } from '../db/players.js';
+import type { Catalogue } from '../games/mtcg/bestiary.js';
 import type { CardData } from '../games/mtcg/card-data.js';
 import { Refusal } from '../lib/refusal.js';
 
@@ -41,4 +42,11 @@ export function refuseRepeatedCard(ids: readonly string[]): void {
   const keys = ids.map((id) => id.toLowerCase());
   const repeated = ids.find((id, index) => keys.indexOf(id.toLowerCase()) !== index);
   if (repeated) throw new Refusal('repeated_card', `Card ${repeated} is named twice.`);
+}
+
+export async function missingSpeciesWarning(sql: Sql, catalogue: Catalogue): Promise<string | undefined> {
+  const stored = await storedSpecies(sql);
+  const missing = stored.filter((species) => !catalogue.some(({ Species }) => Species === species));
+  if (missing.length === 0) return undefined;
+  return `Stored cards need a --plugin that is not loaded, for the species ${missing.join(', ')}. Decks that hold them cannot battle.`;
 }

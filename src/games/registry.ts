@@ -30,7 +30,7 @@ export class Registry {
   /** The version that new battles are played with. */
   current(name: string): Game {
     const game = this.games.findLast((game) => game.name === name);
-    if (!game) throw new Error(`The game "${name}" is not one of ${this.names.join(', ')}.`);
+    if (!game) throw new Error(`There is no game called ${name}.`);
     return game;
   }
 

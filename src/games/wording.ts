@@ -6,7 +6,7 @@ export function count(amount: number, noun: string): string {
 }
 
 /** The frame of a round's line in every game's log: `  7. what happened (5:3)`. */
-export function roundLine(number: number, story: string, deckSizes: Pair<number>): string {
+export function roundLine(number: number, story: string, score: Pair<number>): string {
   const indent = number < 10 ? '  ' : number < 100 ? ' ' : '';
-  return `${indent}${number}. ${story} (${deckSizes[0]}:${deckSizes[1]})\n`;
+  return `${indent}${number}. ${story} (${score[0]}:${score[1]})\n`;
 }

@@ -7,7 +7,6 @@ import type { TicketTable } from '../db/tickets.js';
 import type { Pair, Side } from '../games/game.js';
 import { mapPair } from '../games/sides.js';
 import { afterAwake, awakeMs, byDeadline } from '../lib/awake-clock.js';
-import { Counter } from '../lib/counter.js';
 import { BATTLE_MS, LAST_LOOK_MS } from '../lib/deadlines.js';
 import { OutcomeUnknown, Overloaded, PlayFailed } from '../lib/errors.js';
 import type { Monitor } from '../lib/monitor.js';
@@ -36,7 +35,7 @@ export class Matchmaker {
   // A ticket that has not ended is in exactly one of these two.
   readonly #unshared = new Set<Ticket>();
   readonly #shared = new Map<string, Ticket>();
-  readonly #openByPlayer = new Counter<number>();
+  readonly #openByPlayer = new Map<number, number>();
   readonly #intervals: NodeJS.Timeout[] = [];
   #sharing: NodeJS.Immediate | undefined;
   #busyUntilMs = 0;
@@ -60,7 +59,7 @@ export class Matchmaker {
   }
 
   openRequestsOf(player: number): number {
-    return this.#openByPlayer.of(player);
+    return this.#openByPlayer.get(player) ?? 0;
   }
 
   /** Whether the queue holds a request of `player` that names `opponent`. */
@@ -83,7 +82,7 @@ export class Matchmaker {
     else if (this.battles.running >= MAX_RUNNING_BATTLES)
       ticket.reason = new Overloaded('Too many battles are running.');
     this.#unshared.add(ticket);
-    this.#openByPlayer.add(ticket.player, 1);
+    this.#countOpen(ticket, 1);
     this.#wait(ticket, ticket.joinedAtMs);
     if (ticket.isParked && !ticket.isOverdue) {
       this.monitor.log.info({ player: request.contender.name, game: request.contender.game }, 'parked');
@@ -267,10 +266,16 @@ export class Matchmaker {
     this.#move(ticket, 'ended');
     if (ticket.id) this.#shared.delete(ticket.id);
     else this.#unshared.delete(ticket);
-    if (ticket.request) this.#openByPlayer.add(ticket.player, -1);
+    if (ticket.request) this.#countOpen(ticket, -1);
     clearTimeout(ticket.timer);
     ticket.answer?.(ending);
     ticket.answer = ticket.timer = undefined;
+  }
+
+  #countOpen({ player }: Ticket, change: number): void {
+    const open = this.openRequestsOf(player) + change;
+    if (open > 0) this.#openByPlayer.set(player, open);
+    else this.#openByPlayer.delete(player);
   }
 
   /** Every transition passes through here, and undoes what the old state held. */

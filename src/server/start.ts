@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { Battles } from '../battles/battles.js';
 import type { Contender } from '../battles/contender.js';
-import { storedSpecies } from '../db/cards.js';
 import { openDatabase } from '../db/open.js';
 import { keepSweeping } from '../db/sweep.js';
 import { TicketTable } from '../db/tickets.js';
 import { CardCache } from '../economy/card-cache.js';
+import { missingSpeciesWarning } from '../economy/cards.js';
 import { DRAIN_MS, SHUTDOWN_MS } from '../lib/deadlines.js';
 import { messageOf, UserError } from '../lib/errors.js';
 import { Matchmaker } from '../matchmaking/matchmaker.js';
@@ -147,10 +147,8 @@ function listen(server: HttpServer, port: number, host: string | undefined, flag
 }
 
 async function warnOfMissingPlugins({ db, catalogue }: App, log: Logger): Promise<void> {
-  const stored = await db.maintenance('read', storedSpecies);
-  const missing = stored.filter((species) => !catalogue.some(({ Species }) => Species === species));
-  if (missing.length === 0) return;
-  const warning = `Stored cards need a --plugin that is not loaded, for the species ${missing.join(', ')}. Decks that hold them cannot battle.`;
+  const warning = await db.maintenance('read', (sql) => missingSpeciesWarning(sql, catalogue));
+  if (!warning) return;
   if (log.isLevelEnabled('warn')) log.warn(warning);
   else process.emitWarning(warning);
 }
