@@ -6,7 +6,7 @@ import { makeCard } from '../games/mtcg/card-name.js';
 import { exactOdds, type Odds, type OddsCard } from '../games/mtcg/odds.js';
 import { messageOf, UserError } from '../lib/errors.js';
 import { printableLine } from '../lib/printable.js';
-import { loadBestiary } from '../workers/load-plugins.js';
+import { loadPlugins } from '../workers/load-plugins.js';
 import { pluginOption, pluginsOf } from './options.js';
 
 const EXAMPLE = 'Dragon:50,Ork:45,FireSpell:25,Knight:20';
@@ -19,7 +19,7 @@ export const oddsCommand = new Command('odds')
   .addOption(pluginOption())
   .action(async (first: string, second: string, _options: unknown, command: Command) => {
     const decks = [parseDeck(first, 'first'), parseDeck(second, 'second')] as const;
-    const bestiary = await loadBestiary(pluginsOf(command));
+    const { bestiary } = await loadPlugins(pluginsOf(command));
     const { Wins, Draw } = oddsOf(decks, bestiary);
     const lines = [
       `First deck:  ${describeDeck(decks[0], bestiary)}`,

@@ -5,7 +5,7 @@ import { type Replay, replay } from '../games/replay.js';
 import { messageOf, UserError } from '../lib/errors.js';
 import { printable, printableLine } from '../lib/printable.js';
 import { parseJson } from '../server/input/json.js';
-import { loadBestiary } from '../workers/load-plugins.js';
+import { loadPlugins } from '../workers/load-plugins.js';
 import { pluginOption, pluginsOf } from './options.js';
 
 export const replayCommand = new Command('replay')
@@ -13,10 +13,8 @@ export const replayCommand = new Command('replay')
   .argument('<file>', 'a JSON record, as GET /battles/{id}?format=json gives it')
   .addOption(pluginOption())
   .action(async (file: string, _options: unknown, command: Command) => {
-    const { log, mismatch, hasRounds } = await replayFile(
-      file,
-      registryWith(await loadBestiary(pluginsOf(command))),
-    );
+    const { bestiary } = await loadPlugins(pluginsOf(command));
+    const { log, mismatch, hasRounds } = await replayFile(file, registryWith(bestiary));
     process.stdout.write(printable(log));
     if (mismatch) throw new UserError(printableLine(`${file} does not match its replay: ${mismatch}.`));
     // The verdict stays out of the standard output, which is then the very log that the players got.

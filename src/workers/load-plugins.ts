@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
@@ -7,6 +8,9 @@ import { Bestiary } from '../games/mtcg/bestiary.js';
 import type { Plugin } from '../games/mtcg/plugin.js';
 import { messageOf, UserError } from '../lib/errors.js';
 import { printableLine } from '../lib/printable.js';
+import type { Loaded, PluginSource } from './tasks.js';
+
+type Plugins = Omit<Loaded, 'catalogue'> & { bestiary: Bestiary };
 
 const PACKAGE_SPECIFIER = /^((?:@[^/]+\/)?[^./][^/]*)(\/.+)?$/;
 
@@ -15,22 +19,51 @@ const PACKAGE_SPECIFIER = /^((?:@[^/]+\/)?[^./][^/]*)(\/.+)?$/;
  * package, as seen from the current directory.
  *
  * @example
- * const bestiary = await loadBestiary(['./my-monsters.js', 'mtcg-swamp']);
+ * const { bestiary } = await loadPlugins(['./my-monsters.js', 'mtcg-swamp']);
  */
-export async function loadBestiary(specifiers: readonly string[]): Promise<Bestiary> {
+export async function loadPlugins(specifiers: readonly string[]): Promise<Plugins> {
   const bestiary = new Bestiary();
-  const loaded = new Set<string>();
+  const sources: PluginSource[] = [];
   for (const specifier of specifiers) {
     try {
       const file = realpathSync(locate(specifier));
-      if (!loaded.has(file)) bestiary.add(await importPlugin(file));
-      loaded.add(file);
+      if (sources.some((source) => source.file === file)) continue;
+      const sha256 = hashOf(file);
+      const plugin = await importPlugin(file);
+      bestiary.add(plugin);
+      sources.push({ id: { Name: plugin.name, Version: plugin.version }, file, sha256 });
     } catch (error) {
-      const [cause] = messageOf(error).split('\n');
-      throw new UserError(printableLine(`Cannot load the plugin ${specifier}: ${cause}`));
+      throw new UserError(failureLine(specifier, error));
     }
   }
-  return bestiary;
+  return { bestiary, sources, missing: {} };
+}
+
+/** Those of the plugins that are still what they were. A file that has changed is not run at all. */
+export async function loadPluginsAgain(sources: readonly PluginSource[]): Promise<Plugins> {
+  const bestiary = new Bestiary();
+  const missing: Plugins['missing'] = {};
+  for (const { id, file, sha256 } of sources) {
+    try {
+      const plugin = hashOf(file) === sha256 ? await importPlugin(file) : undefined;
+      if (plugin?.name !== id.Name || plugin.version !== id.Version) {
+        throw new Error('it has changed since the server started. Put it back, or restart the server.');
+      }
+      bestiary.add(plugin);
+    } catch (error) {
+      missing[id.Name] = failureLine(file, error);
+    }
+  }
+  return { bestiary, sources, missing };
+}
+
+function hashOf(file: string): string {
+  return createHash('sha256').update(readFileSync(file)).digest('hex');
+}
+
+function failureLine(plugin: string, error: unknown): string {
+  const [cause] = messageOf(error).split('\n');
+  return printableLine(`Cannot load the plugin ${plugin}: ${cause}`);
 }
 
 async function importPlugin(file: string): Promise<Plugin> {

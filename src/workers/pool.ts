@@ -1,88 +1,91 @@
-import { EventEmitter } from 'node:events';
 import PQueue from 'p-queue';
-import { Piscina } from 'piscina';
 import type { Catalogue } from '../games/mtcg/bestiary.js';
-import type { Odds } from '../games/mtcg/odds.js';
+import { type Odds, oddsNeedPlugins } from '../games/mtcg/odds.js';
 import { Registry, registryWith } from '../games/registry.js';
 import { mapPair } from '../games/sides.js';
-import { afterAwake, awakeMs } from '../lib/awake-clock.js';
+import { awakeMs } from '../lib/awake-clock.js';
 import { batched } from '../lib/batch.js';
-import { QUEUEING_MS, TASK_MS } from '../lib/deadlines.js';
-import { messageOf, Overloaded, PlayFailed, UserError } from '../lib/errors.js';
+import { QUEUEING_MS } from '../lib/deadlines.js';
+import { messageOf, Overloaded, PlayFailed } from '../lib/errors.js';
 import type { Monitor } from '../lib/monitor.js';
-import { packageFile } from '../lib/package-file.js';
 import { textOfEntry } from './entry-text.js';
 import type { BattleJob, Failure, Loaded, OddsTask, PlayedBattle } from './tasks.js';
+import { Threads } from './threads.js';
 
 const MAX_BATCH = 64;
-const START_LIMIT_MS = 10_000;
 const MAX_WAITING_ODDS = 128;
-const THREAD_HEAP_MB = 256;
 
-/** The threads that play battles and work out odds. Plugin code runs here and nowhere else. */
+type Played = PlayedBattle | Failure;
+
+/**
+ * Plays battles and works out odds, off the main thread. Plugin code runs in threads of its own, so
+ * that nothing it does to them touches a battle that is free of plugins.
+ */
 export class BattlePool {
   /** What the threads can play. */
-  games = registryWith();
-  catalogue: Catalogue = [];
-  readonly #threads: Piscina;
-  /** One slot a ready thread, so that a task's time limit never counts its wait for one. */
-  readonly #slots: PQueue;
-  #ready: { destroyed: boolean }[] = [];
+  readonly games: Registry;
+  readonly catalogue: Catalogue;
+  readonly #builtIn: Threads;
+  readonly #withPlugins: Threads;
   readonly #odds = new PQueue({ concurrency: 1 });
-  readonly #playBuiltIn: (job: BattleJob) => Promise<PlayedBattle | Failure>;
-  readonly #playWithPlugins: (job: BattleJob) => Promise<PlayedBattle | Failure>;
+  readonly #playBuiltIn: (job: BattleJob) => Promise<Played>;
+  readonly #playWithPlugins: (job: BattleJob) => Promise<Played>;
 
   static async start(size: number, plugins: readonly string[], monitor: Monitor): Promise<BattlePool> {
-    const pool = new BattlePool(size, plugins, monitor);
-    const load = () =>
-      pool.#run<Loaded | Failure>('loaded', null, START_LIMIT_MS).catch((error: unknown) => ({
-        error: `Cannot load ${plugins.join(', ') || 'the battle threads'}: ${messageOf(error)}`,
-      }));
+    const builtIn = new Threads(size, [], monitor.log);
+    // One fewer, which leaves a core to the others.
+    const withPlugins =
+      plugins.length > 0 ? new Threads(Math.max(1, size - 1), plugins, monitor.log) : builtIn;
     try {
-      const [loaded] = await Promise.all(Array.from({ length: size }, () => load().then(succeeded)));
-      pool.catalogue = loaded?.catalogue ?? [];
-      pool.games = new Registry(pool.games.games, loaded?.plugins ?? []);
+      const [loaded] = await Promise.all([withPlugins.start(), withPlugins === builtIn || builtIn.start()]);
+      return new BattlePool(builtIn, withPlugins, loaded, monitor);
     } catch (error) {
-      await pool.close();
-      throw new UserError(messageOf(error));
+      await Promise.all([builtIn.close(), withPlugins.close()]);
+      throw error;
     }
-    return pool;
   }
 
-  private constructor(size: number, plugins: readonly string[], { log, metrics }: Monitor) {
-    this.#threads = new Piscina({
-      filename: packageFile('dist/workers/thread.js'),
-      minThreads: size,
-      maxThreads: size,
-      workerData: { plugins },
-      execArgv: [],
-      recordTiming: false,
-      resourceLimits: { maxOldGenerationSizeMb: THREAD_HEAP_MB },
-    });
-    this.#threads.on('error', (error) =>
-      log.error({ reason: messageOf(error) }, 'an idle battle thread died'),
+  private constructor(
+    builtIn: Threads,
+    withPlugins: Threads,
+    { sources, catalogue }: Loaded,
+    { metrics }: Monitor,
+  ) {
+    this.games = new Registry(
+      registryWith().games,
+      sources.map(({ id }) => id),
     );
-    this.#slots = new PQueue({ concurrency: size });
-    this.#threads.on('workerCreate', (thread) => this.#noteReady([...this.#ready, thread]));
-    this.#threads.on('workerDestroy', () => this.#noteReady(this.#ready));
-    const inBatches = (concurrency: number) =>
-      batched((jobs: BattleJob[]) => this.#playAll(jobs), {
+    this.catalogue = catalogue;
+    this.#builtIn = builtIn;
+    this.#withPlugins = withPlugins;
+    const inBatches = (threads: Threads) =>
+      batched((jobs: BattleJob[]) => playAll(threads, jobs), {
         kind: 'battles',
         maxSize: MAX_BATCH,
-        concurrency,
+        concurrency: threads.slots.concurrency,
         metrics,
       });
-    this.#playBuiltIn = inBatches(size);
-    // Kept apart, with a thread to spare, so that a bad plugin holds up no battle that is free of plugins.
-    this.#playWithPlugins = inBatches(Math.max(1, size - 1));
+    this.#playBuiltIn = inBatches(builtIn);
+    this.#playWithPlugins = inBatches(withPlugins);
+  }
+
+  /** Why not even a battle that is free of plugins can be played just now. */
+  get fault(): string | undefined {
+    return this.#builtIn.fault;
+  }
+
+  /** The names of the plugins whose battles are refused just now. */
+  get pluginsDown(): string[] {
+    const { fault, missing } = this.#withPlugins;
+    return fault ? this.games.plugins.map(({ Name }) => Name) : Object.keys(missing);
   }
 
   get busyThreads(): number {
-    return this.#slots.pending;
+    return this.#sum(({ slots }) => slots.pending);
   }
 
   get waitingTasks(): number {
-    return this.#slots.size + this.#odds.size;
+    return this.#sum(({ slots }) => slots.size) + this.#odds.size;
   }
 
   play(job: BattleJob): Promise<PlayedBattle> {
@@ -92,45 +95,31 @@ export class BattlePool {
   async odds(task: OddsTask): Promise<Odds> {
     if (this.#odds.size >= MAX_WAITING_ODDS) throw new Overloaded('Too many requests for odds are queued.');
     const queuedAtMs = awakeMs();
+    const threads = oddsNeedPlugins(task, this.catalogue) ? this.#withPlugins : this.#builtIn;
     const run = async () => {
       if (awakeMs() - queuedAtMs > QUEUEING_MS)
         throw new Overloaded('The odds waited too long for a thread.');
-      return this.#run<Odds | Failure>('odds', task, TASK_MS);
+      return threads.run<Odds | Failure>('odds', task);
     };
     return this.#odds.add(run).then(succeeded, failed);
   }
 
-  close(): Promise<void> {
-    return this.#threads.destroy();
+  async close(): Promise<void> {
+    await Promise.all([this.#builtIn.close(), this.#withPlugins.close()]);
   }
 
-  #noteReady(threads: { destroyed: boolean }[]): void {
-    this.#ready = threads.filter(({ destroyed }) => !destroyed);
-    this.#slots.concurrency = Math.max(1, this.#ready.length);
+  #sum(count: (threads: Threads) => number): number {
+    return count(this.#builtIn) + (this.#withPlugins === this.#builtIn ? 0 : count(this.#withPlugins));
   }
+}
 
-  #playAll(jobs: BattleJob[]): Promise<(PlayedBattle | Failure)[]> {
-    const task = jobs.map((job) => ({ ...job, entries: mapPair(job.entries, textOfEntry) }));
-    return this.#run('default', task, TASK_MS);
-  }
-
-  #run<Result>(name: string, task: unknown, limitMs: number): Promise<Result> {
-    return this.#slots.add(async () => {
-      // Aborting a running task ends its thread, and piscina starts another. An emitter is its cheap signal.
-      const signal = new EventEmitter();
-      const cancel = afterAwake(this.#ready.length > 0 ? limitMs : START_LIMIT_MS, () =>
-        signal.emit('abort'),
-      );
-      try {
-        return await this.#threads.run(task, { name, signal });
-      } catch (error) {
-        const overran = error instanceof Error && error.name === 'AbortError';
-        throw overran ? new PlayFailed(`it ran for more than ${limitMs / 1000} s`) : error;
-      } finally {
-        cancel();
-      }
-    });
-  }
+/** A thread stops early when it has to retire or is short of time. The rest are sent again. */
+async function playAll(threads: Threads, jobs: BattleJob[]): Promise<Played[]> {
+  const task = jobs.map((job) => ({ ...job, entries: mapPair(job.entries, textOfEntry) }));
+  const played = await threads.run<Played[]>('default', task);
+  return played.length === jobs.length
+    ? played
+    : [...played, ...(await playAll(threads, jobs.slice(played.length)))];
 }
 
 function succeeded<T extends object>(result: T | Failure): T {

@@ -29,10 +29,32 @@ export interface Failure {
   error: string;
 }
 
+/** Where a plugin came from, so that a later thread can tell whether it is still the same. */
+export interface PluginSource {
+  id: PluginId;
+  file: string;
+  sha256: string;
+}
+
+export interface ThreadData {
+  specifiers: readonly string[];
+  /** What the server's first threads loaded. Later ones load that, or nothing in its place. */
+  sources?: readonly PluginSource[];
+}
+
 /** What a thread found in its plugins. */
 export interface Loaded {
-  plugins: readonly PluginId[];
   catalogue: Catalogue;
+  sources: readonly PluginSource[];
+  /** Why each plugin is missing that it should have, by name. */
+  missing: Record<string, string>;
+}
+
+/** The answer to a task. */
+export interface Done<Result> {
+  result: Result;
+  /** The thread holds so much more than it did at first that it should retire. */
+  hasGrown: boolean;
 }
 
 export type OddsTask = Parameters<typeof exactOdds>[0];

@@ -1,7 +1,9 @@
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { expect, it } from 'vitest';
-import { ok, outcomeOf, playerWithDeck, via } from '../support/client.js';
-import { GREMLINS, gremlinPlugin } from '../support/plugins.js';
-import { enrol, expectBattle, expectStats, inTime, rig, times } from '../support/rig.js';
+import { ok, outcomeOf, playerWithDeck, STRONG, via } from '../support/client.js';
+import { GREMLINS, gremlinPlugin, pluginFile } from '../support/plugins.js';
+import { enrol, eventually, expectBattle, expectStats, inTime, rig, times } from '../support/rig.js';
 import { onPostgres } from '../support/stores.js';
 
 const HARMLESS = GREMLINS.map(() => 'Gremlin:1');
@@ -76,5 +78,62 @@ onPostgres('a thread dies or loops mid-battle', () => {
       admin.post('/odds', { Decks: Array(2).fill(Array(4).fill({ Name: 'Gremlin', Damage })) });
     expect(outcomeOf(await inTime(odds(30)))).toBe('503 play_failed');
     await ok(odds(1));
+  });
+});
+
+const IMPS = GREMLINS.map(() => 'Imp:1');
+const imps = () =>
+  pluginFile(readFileSync(gremlinPlugin('', { species: 'imp' }), 'utf8').replace('gremlins', 'imps'));
+
+onPostgres('a thread is replaced', () => {
+  it.concurrent.for([
+    ['broken', ({ file }) => writeFileSync(file, 'export default {')],
+    ['deleted', ({ file }) => rmSync(file)],
+    ['rebalanced', ({ file, source }) => writeFileSync(file, source.replace('damage > 1', 'damage > 99'))],
+    ['left with a broken import', ({ helper }) => writeFileSync(helper, "throw new Error('no help')")],
+  ])('after a plugin was %s: only its battles are refused, until it is mended', async ([, spoil], test) => {
+    const helper = pluginFile('');
+    const file = misbehaving('process.exit(1)', { atLoad: `import '${pathToFileURL(helper)}';` });
+    const source = readFileSync(file, 'utf8');
+    const server = await (await rig(test)).spawn(['--plugin', file, '--plugin', imps()]);
+    const [admin] = await enrol(server.url, 0);
+    const pairs = [];
+    for (const cards of [GREMLINS, HARMLESS, IMPS, undefined]) pairs.push(await friends(admin, cards));
+    const [culprits, harmless, ...others] = pairs;
+    const odds = (Name) => admin.post('/odds', { Decks: Array(2).fill(Array(4).fill({ Name, Damage: 1 })) });
+
+    spoil({ file, source, helper });
+    expect(await outcomesOf(harmless.fight())).toEqual(['200', '200']);
+    expect(await outcomesOf(culprits.fight())).toEqual(Array(2).fill('503 play_failed'));
+    expect(await outcomesOf(harmless.fight())).toEqual(Array(2).fill('503 play_failed'));
+    for (const { fight } of others) expect(await outcomesOf(fight())).toEqual(['200', '200']);
+    expect([outcomeOf(await odds('Gremlin')), outcomeOf(await odds('Ork'))]).toEqual([
+      '503 play_failed',
+      '200',
+    ]);
+    await eventually(() => expect(server.output.stdout).toContain(`Cannot load the plugin ${file}`));
+
+    writeFileSync(file, source);
+    writeFileSync(helper, '');
+    await eventually(() => expect(server.output.stdout).toContain('all battles can be played again'));
+    expect(await outcomesOf(harmless.fight())).toEqual(['200', '200']);
+  });
+
+  it.for([
+    ['a Map', 'kept.set(kept.size, Array(250_000).fill(0.5))'],
+    ['buffers', 'kept.set(kept.size, Buffer.alloc(2e6))'],
+  ])('when a plugin keeps filling %s, and no battle fails', async ([, grow], test) => {
+    // Once a battle at most, as each one summons a new card.
+    const plugin = gremlinPlugin(`if (!seen.has(this)) { seen.add(this); ${grow} }`, {
+      atLoad: 'const [kept, seen] = [new Map(), new WeakSet()];',
+    });
+    const nodeFlags = ['--max-old-space-size=256'];
+    const server = await (await rig(test)).spawn(['--plugin', plugin, '--log-level', 'warn'], { nodeFlags });
+    const [admin] = await enrol(server.url, 0);
+    const { fight } = await friends(admin, ['Gremlin:30', ...STRONG.slice(1)]);
+    while (server.output.stdout.split('heap keeps growing').length <= 2) {
+      expect(await outcomesOf(times(20, fight))).toEqual(Array(40).fill('200'));
+    }
+    expect(await server.stop()).toBe(0);
   });
 });

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { UserError } from '../../src/lib/errors.js';
 import { packageFile } from '../../src/lib/package-file.js';
-import { loadBestiary } from '../../src/workers/load-plugins.js';
+import { loadPlugins } from '../../src/workers/load-plugins.js';
 
 const plugin = (name, species = name) => `{
   name: '${name}', version: '1',
@@ -54,11 +54,11 @@ test.each([
   ['old', 'old'],
   [packageFile('examples/plugin'), 'crypt'],
 ])('loads %s', async (specifier, name) => {
-  expect((await loadBestiary([specifier])).plugins).toMatchObject([{ Name: name }]);
+  expect((await loadPlugins([specifier])).bestiary.plugins).toMatchObject([{ Name: name }]);
 });
 
 test('one plugin named twice is loaded once', async () => {
-  expect((await loadBestiary(['folder', './folder/index.js'])).plugins).toHaveLength(1);
+  expect((await loadPlugins(['folder', './folder/index.js'])).bestiary.plugins).toHaveLength(1);
 });
 
 test.each([
@@ -69,7 +69,7 @@ test.each([
   ['no-default.mjs', /default export must be an object/],
   ['clash.mjs', /"dragon" is taken/],
 ])('refuses %s in one line that names it', async (specifier, cause) => {
-  const error = await loadBestiary([specifier]).catch((thrown) => thrown);
+  const error = await loadPlugins([specifier]).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(UserError);
   expect(error.message).toContain(`Cannot load the plugin ${specifier}: `);
   expect(error.message).toMatch(cause);

@@ -5,7 +5,7 @@ import { DATA_TABLES } from '../../src/db/store.js';
 import { registryWith } from '../../src/games/registry.js';
 import { replay } from '../../src/games/replay.js';
 import { VERSION } from '../../src/lib/version.js';
-import { loadBestiary } from '../../src/workers/load-plugins.js';
+import { loadPlugins } from '../../src/workers/load-plugins.js';
 import { succeeds } from '../cli/outcomes.js';
 import { serve } from '../support/servers.js';
 import { newStore, onBothBackends, scratchFolder } from '../support/stores.js';
@@ -26,7 +26,7 @@ describe.each(RELEASES)('what release %s wrote', (version) => {
   );
 
   it('replays offline', async () => {
-    const games = registryWith(await loadBestiary(plugins));
+    const games = registryWith((await loadPlugins(plugins)).bestiary);
     for (const record of records) {
       expect(replay(record, games)).toMatchObject({ mismatch: undefined, hasRounds: true });
     }

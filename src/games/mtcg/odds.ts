@@ -1,7 +1,7 @@
 import type { Pair, Side } from '../game.js';
 import { mapPair } from '../sides.js';
 import { MAX_ROUNDS } from './battle.js';
-import { type Bestiary, BUILT_IN_BESTIARY } from './bestiary.js';
+import { type Bestiary, BUILT_IN_BESTIARY, type Catalogue } from './bestiary.js';
 import { DECK_SIZE } from './card-data.js';
 import { makeCard } from './card-name.js';
 import { duel } from './duel.js';
@@ -42,6 +42,13 @@ export function exactOdds(decks: Pair<readonly OddsCard[]>, bestiary = BUILT_IN_
   chances[start] = chances[start | SECOND_ATTACKS] = 0.5;
   for (let round = 0; round < MAX_ROUNDS; round++) chances = afterRound(chances, successorsOf);
   return tally(chances);
+}
+
+export function oddsNeedPlugins(decks: Pair<readonly OddsCard[]>, catalogue: Catalogue): boolean {
+  const species = decks
+    .flat()
+    .map(({ Name, Damage }) => makeCard({ Id: '', Name, Damage }, catalogue).Species);
+  return catalogue.some(({ Species, Plugin }) => Plugin && species.includes(Species));
 }
 
 function fightersOf(deck: readonly OddsCard[], side: Side, bestiary: Bestiary): Fighter[] {
