@@ -1,79 +1,31 @@
 // Installs mtcg outside the checkout, in each way that the manual offers, and uses it there.
 // The clone and the git URL see only what is committed.
 import { equal, match } from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { packageFile } from '../src/lib/package-file.js';
 import { VERSION } from '../src/lib/version.js';
-import { cleanEnv } from '../test/support/processes.js';
+import { check, reportTally } from './support/checks.js';
+import { npm, run, withServer } from './support/commands.js';
 
 const CHECKOUT = packageFile('');
-const STEP_LIMIT_MS = 900_000;
 const scratch = mkdtempSync(join(tmpdir(), 'mtcg-package-'));
-const tally = { passed: 0, failed: 0 };
-
-function run(cwd: string, program: string, ...args: string[]): string {
-  const options = { cwd, env: cleanEnv(), timeout: STEP_LIMIT_MS };
-  return execFileSync(program, args, { ...options, encoding: 'utf8', stdio: 'pipe' });
-}
-
-/** Through npm's own script, since Windows cannot start `npm.cmd` without a shell. */
-function npm(cwd: string, ...args: string[]): string {
-  const script = process.env.npm_execpath;
-  if (!script) throw new Error('Start this with: npm run test:package');
-  return run(cwd, process.execPath, script, ...args);
-}
 
 /** `--no` keeps npm from fetching a package of that name, should ours be missing. */
 function mtcg(cwd: string, ...args: string[]): string {
   return npm(cwd, 'exec', '--no', '--', 'mtcg', ...args);
 }
 
-async function check<T>(what: string, work: () => T): Promise<T | undefined> {
-  try {
-    const result = await work();
-    tally.passed++;
-    console.log(`  ok    ${what}`);
-    return result;
-  } catch (error) {
-    tally.failed++;
-    console.log(`  FAIL  ${what}: ${error}`);
-  }
-}
-
-async function servesWithPlugin(cwd: string, home: string): Promise<void> {
-  const args = [
-    join(home, 'dist/cli/main.js'),
-    'serve',
-    '--port=0',
-    '--plugin',
-    join(home, 'examples/plugin'),
-  ];
-  const server = spawn(process.execPath, args, { cwd, env: cleanEnv(), timeout: STEP_LIMIT_MS });
-  const ended = once(server, 'close');
-  try {
-    let said = '';
-    const url = await new Promise<string>((resolve, reject) => {
-      server.stderr.on('data', (text) => {
-        said += text;
-        const [, url] = /listening on (\S+) /.exec(said) ?? [];
-        if (url) resolve(url);
-      });
-      ended.then(() => reject(new Error(said)));
-    });
+function servesWithPlugin(cwd: string, home: string): Promise<void> {
+  return withServer(home, ['--plugin', join(home, 'examples/plugin')], { cwd }, async ({ url }) => {
     const body = JSON.stringify({ Username: 'red', Password: 'red' });
     equal((await fetch(`${url}/users`, { method: 'POST', body })).status, 201);
     const species = await fetch(`${url}/species`, { headers: { Authorization: 'Bearer red-mtcgToken' } });
     match(await species.text(), /"vampire"/);
     match(await (await fetch(`${url}/docs/swagger-ui-bundle.js`)).text(), /SwaggerUIBundle/);
-  } finally {
-    server.kill();
-    await ended;
-  }
+  });
 }
 
 /** `install` fills the empty folder, and returns where the package then is. */
@@ -112,5 +64,4 @@ try {
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }
-console.log(`\npackage: ${tally.passed} passed, ${tally.failed} failed`);
-process.exitCode = tally.failed > 0 ? 1 : 0;
+reportTally('package');

@@ -1,0 +1,54 @@
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { packageFile } from '../../src/lib/package-file.js';
+import { npm, run } from '../support/commands.js';
+
+export interface Release {
+  version: string;
+  commit: string;
+}
+
+/** From the oldest. */
+export const RELEASES: readonly Release[] = [
+  { version: '1.0.0', commit: 'db44c4692c18c7e4c7b9f0044dafc28baa18c43d' },
+];
+
+export const CHECKOUT = packageFile('');
+const CACHE = packageFile('node_modules/.cache/mtcg-releases');
+
+/** The folder of a release, installed from its own lock file and built. The first call makes it. */
+export function buildOf(release: Release): string {
+  const home = join(CACHE, release.commit);
+  if (existsSync(home)) return home;
+  requireInHistory(release);
+  mkdirSync(CACHE, { recursive: true });
+  // It gets its name only when it is whole, so an interrupted build is never taken for a finished one.
+  const draft = mkdtempSync(join(CACHE, 'draft-'));
+  try {
+    run(CHECKOUT, 'git', 'archive', '--output', join(draft, 'source.tar'), release.commit);
+    run(draft, 'tar', '-xf', 'source.tar');
+    npm(draft, 'ci', '--include=dev', '--ignore-scripts', '--no-audit');
+    npm(draft, 'run', 'build');
+    // Another run may have been quicker.
+    if (!existsSync(home)) renameSync(draft, home);
+  } finally {
+    rmSync(draft, { recursive: true, force: true });
+  }
+  return home;
+}
+
+/** A module of the package in `home`. */
+export function importFrom(home: string, file: string) {
+  return import(pathToFileURL(join(home, file)).href);
+}
+
+function requireInHistory({ version, commit }: Release): void {
+  try {
+    run(CHECKOUT, 'git', 'cat-file', '-e', `${commit}^{commit}`);
+  } catch {
+    throw new Error(
+      `Release ${version} (commit ${commit.slice(0, 7)}) is not in this folder's git history. Use a full clone, or run git fetch --unshallow.`,
+    );
+  }
+}

@@ -1,0 +1,49 @@
+// Tries the checkout against a build of each release: its migrations, its exports, its stores and its running server.
+import { ok } from 'node:assert/strict';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createDatabase, startPostgres } from '../../test/support/postgres.js';
+import { check, reportTally } from '../support/checks.js';
+import { buildOf, CHECKOUT, RELEASES, type Release } from './builds.js';
+import { checkExports } from './exports.js';
+import { samplesOf } from './samples.js';
+import { checkSideBySide } from './side-by-side.js';
+import { checkStore } from './stores.js';
+
+const MIGRATIONS = 'src/db/migrations';
+
+function migrationsAreUnchanged(home: string): void {
+  const [released, current] = [home, CHECKOUT].map((folder) => readdirSync(join(folder, MIGRATIONS)).sort());
+  for (const [index, name] of released.entries()) {
+    ok(current[index] === name, `Migration ${index + 1} was ${name}, and is now ${current[index]}.`);
+    const [was, is] = [home, CHECKOUT].map((folder) => readFileSync(join(folder, MIGRATIONS, name)));
+    ok(was.equals(is), `${name} was edited. Put the change in a new migration.`);
+  }
+}
+
+async function checkRelease(release: Release, scratch: string, postgresUrl: string): Promise<void> {
+  console.log(`Release ${release.version}`);
+  const home = await check('builds', () => buildOf(release));
+  if (!home) return;
+  await check('its migrations are unchanged', () => migrationsAreUnchanged(home));
+  await checkExports(release.version, home, scratch);
+
+  const samples = await samplesOf(home);
+  console.log('Its embedded folder');
+  await checkStore(samples, ['--data-dir', mkdtempSync(join(scratch, 'store-'))]);
+  console.log('Its PostgreSQL store');
+  await checkStore(samples, ['--database-url', await createDatabase(postgresUrl)]);
+  console.log('Its running server, beside a new one');
+  await checkSideBySide(samples, await createDatabase(postgresUrl));
+}
+
+const postgres = await startPostgres({ fsync: 'off' });
+const scratch = mkdtempSync(join(tmpdir(), 'mtcg-releases-'));
+try {
+  for (const release of RELEASES) await checkRelease(release, scratch, postgres.url);
+} finally {
+  await postgres.remove();
+  rmSync(scratch, { recursive: true, force: true });
+}
+reportTally('releases');
