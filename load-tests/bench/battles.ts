@@ -3,6 +3,7 @@ import { barChart } from '../support/plot.js';
 import { type Row, table } from '../support/text.js';
 import { battleRate, interleaved, ratio } from './compare.js';
 import { ENTRANTS, type Lab, SMALL, withSites } from './lab.js';
+import { againstTwins, withTwins } from './released.js';
 
 interface Options extends Lab {
   entrants: (keyof typeof ENTRANTS)[];
@@ -14,9 +15,13 @@ const PLOTTED = [ENTRANTS.baseline.name, ENTRANTS.lean.name, ENTRANTS.mtcg.name]
 
 /** Committed battles a second, of players who battle in a loop. Ratios are to the first entrant. */
 export function battles(lab: Options): Promise<string> {
+  const entrants = withTwins(
+    lab,
+    lab.entrants.map((key) => ENTRANTS[key]),
+  );
   return withSites(
     lab,
-    lab.entrants.map((key) => [ENTRANTS[key], SMALL]),
+    entrants.map((entrant) => [entrant, SMALL]),
     async (sites) => {
       // Few players warm the code that runs once a batch, and many the rest.
       for (const site of sites) for (const players of [2, 64]) await battleRate(site, players, 3);
@@ -39,7 +44,7 @@ export function battles(lab: Options): Promise<string> {
           lab.plot,
           barChart({ ...chart, series: series.filter(({ name }) => PLOTTED.includes(name)) }),
         );
-      return table(rows);
+      return table(againstTwins(lab, 'Battles a second', rows));
     },
   );
 }

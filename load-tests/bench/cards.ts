@@ -4,12 +4,13 @@ import { unexpected } from '../support/recorder.js';
 import { table } from '../support/text.js';
 import { interleaved, measured, ratio } from './compare.js';
 import { ENTRANTS, type Lab, type Site, SMALL, withSites } from './lab.js';
+import { againstTwins, withTwins } from './released.js';
 
 const CONNECTIONS = 64;
 
 /** `GET /cards` with stacks of 20. Each request is another of the store's 1,000 players'. */
 export function cards(lab: Lab): Promise<string> {
-  const entrants = [ENTRANTS.baseline, ENTRANTS.mtcg, ENTRANTS.defaults, ENTRANTS.secure];
+  const entrants = withTwins(lab, [ENTRANTS.baseline, ENTRANTS.mtcg, ENTRANTS.defaults, ENTRANTS.secure]);
   return withSites(
     lab,
     entrants.map((entrant) => [entrant, SMALL]),
@@ -17,7 +18,7 @@ export function cards(lab: Lab): Promise<string> {
       const stacks = await Promise.all(sites.map(firstStack));
       if (new Set(stacks).size > 1) throw new Error('The servers disagree on a stack.');
       const medians = await interleaved(lab, sites, (site) => readRate(site, lab.seconds));
-      return table([
+      const rows = [
         ['Server', 'Reads a second', 'Ratio', 'p50 ms', 'p99 ms'],
         ...medians.map(({ perSecond, p50Ms, p99Ms }, index) => [
           sites[index].name,
@@ -26,7 +27,8 @@ export function cards(lab: Lab): Promise<string> {
           p50Ms,
           p99Ms,
         ]),
-      ]);
+      ];
+      return table(againstTwins(lab, 'Reads a second', rows));
     },
   );
 }

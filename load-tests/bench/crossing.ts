@@ -5,6 +5,7 @@ import { Recorder } from '../support/recorder.js';
 import { table } from '../support/text.js';
 import { interleaved, median, ratio } from './compare.js';
 import { ENTRANTS, type Lab, type Site, SMALL, withSites } from './lab.js';
+import { againstTwins, withTwins } from './released.js';
 
 const MEETINGS = 30;
 const QUIET_MS = 50;
@@ -15,13 +16,14 @@ export function crossing(lab: Lab): Promise<string> {
   const two = { ...ENTRANTS.defaults, name: 'on two servers', servers: 2 };
   return withSites(
     lab,
-    [one, two].map((entrant) => [entrant, SMALL]),
+    withTwins(lab, [one, two]).map((entrant) => [entrant, SMALL]),
     async (sites) => {
       const medians = await interleaved(lab, sites, meetings);
-      return table([
+      const rows = [
         ['Two lone players', 'Median ms to both logs', 'Ratio'],
         ...medians.map(({ ms }, index) => [sites[index].name, ms, ratio(ms, medians[0].ms)]),
-      ]);
+      ];
+      return table(againstTwins(lab, 'Median ms to both logs', rows));
     },
   );
 }

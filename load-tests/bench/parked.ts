@@ -3,14 +3,15 @@ import { parkInWaves } from '../support/parking.js';
 import { table } from '../support/text.js';
 import { battleRate, interleaved, ratio } from './compare.js';
 import { ENTRANTS, type Entrant, type Lab, SMALL, withSites } from './lab.js';
+import { againstTwins, withTwins } from './released.js';
 
 const PARKED = 15_000;
 
 /** What one parked request adds to a server, after a garbage collection. Each round has fresh processes. */
 export async function parked(lab: Lab): Promise<string> {
-  const entrants = [ENTRANTS.baseline, ENTRANTS.mtcg];
+  const entrants = withTwins(lab, [ENTRANTS.baseline, ENTRANTS.mtcg]);
   const medians = await interleaved(lab, entrants, (entrant) => bytesEach(lab, entrant));
-  return table([
+  const rows = [
     ['Server', 'Resident bytes', 'Ratio', 'Of them on the heap', 'Ratio'],
     ...medians.map(({ rss, heap }, index) => [
       entrants[index].name,
@@ -19,7 +20,8 @@ export async function parked(lab: Lab): Promise<string> {
       heap,
       ratio(heap, medians[0].heap),
     ]),
-  ]);
+  ];
+  return table(againstTwins(lab, 'Resident bytes', rows));
 }
 
 function bytesEach(lab: Lab, entrant: Entrant) {

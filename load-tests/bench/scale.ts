@@ -1,7 +1,9 @@
 import { type Call, type Connection, connected } from '../support/connection.js';
 import { figure, type Row, table } from '../support/text.js';
 import { battleRate, interleaved, median, ratio } from './compare.js';
-import { ENTRANTS, type Lab, type Site, withSites } from './lab.js';
+import type { Population } from './fill.js';
+import { ENTRANTS, type Entrant, type Lab, type Site, withSites } from './lab.js';
+import { againstTwins, twinName, withTwins } from './released.js';
 
 const TENTH = { players: 10_000, packages: 1, battles: 100_000 };
 const FULL = { players: 100_000, packages: 1, battles: 1_000_000 };
@@ -25,43 +27,57 @@ interface Read {
 
 /** How the battle rate and the lists fare in a large store, against one a tenth of its size. */
 export function scale(lab: Lab): Promise<string> {
-  const sizes = [TENTH, FULL];
-  return withSites(
-    lab,
-    sizes.map((size) => [ENTRANTS.mtcg, size]),
-    async (sites) => {
-      const pages = [];
-      for (const site of sites) {
-        // The lists are read right after battles, with no vacuum between: their indexes are then at their slowest.
-        await battleRate({ ...site, settle: async () => {} }, 1_000, 2);
-        pages.push(await pageTimes(site));
-        await site.settle();
-      }
-      const medians = await interleaved(lab, sites, (site) => battleRate(site, 1_000, lab.seconds));
-      const rates: Row[] = medians.map(({ rate }, index) => [
-        `${figure(sizes[index].players)} players, ${figure(sizes[index].battles)} battles`,
-        rate,
-        ratio(rate, medians[0].rate),
-      ]);
-      const lists: Row[] = [...pages[1]].map(([path, { count, medianMs, slowestMs, slowestOnceMs }]) => [
-        `\`${path}\``,
-        count,
-        medianMs,
-        ratio(medianMs, pages[0].get(path).medianMs),
-        slowestMs,
-        slowestOnceMs,
-      ]);
-      const listsHead = [
-        'List',
-        'Pages',
-        'Median ms',
-        'Against a tenth',
-        'Slowest page ms',
-        'Slowest single read ms',
-      ];
-      return `${table([['Store', 'Battles a second', 'Ratio'], ...rates])}\n\n${table([listsHead, ...lists])}`;
-    },
-  );
+  const entries = [TENTH, FULL].flatMap((size) => {
+    const name = `${figure(size.players)} players, ${figure(size.battles)} battles`;
+    return withTwins(lab, [{ ...ENTRANTS.mtcg, name }]).map((entrant): [Entrant, Population] => [
+      entrant,
+      size,
+    ]);
+  });
+  const builds = entries.length / 2;
+  return withSites(lab, entries, async (sites) => {
+    const pages = [];
+    for (const site of sites) {
+      // The lists are read right after battles, with no vacuum between: their indexes are then at their slowest.
+      await battleRate({ ...site, settle: async () => {} }, 1_000, 2);
+      pages.push(await pageTimes(site));
+      await site.settle();
+    }
+    const medians = await interleaved(lab, sites, (site) => battleRate(site, 1_000, lab.seconds));
+    const rates: Row[] = medians.map(({ rate }, index) => [
+      sites[index].name,
+      rate,
+      ratio(rate, medians[index % builds].rate),
+    ]);
+    const lists = [...LISTS, ...AROUND_ME].flatMap((path) =>
+      pages.slice(builds).map((full, build): Row => {
+        const { count, medianMs, slowestMs, slowestOnceMs } = full.get(path);
+        const name = build === 0 ? `\`${path}\`` : twinName(`\`${path}\``);
+        return [
+          name,
+          count,
+          medianMs,
+          ratio(medianMs, pages[build].get(path).medianMs),
+          slowestMs,
+          slowestOnceMs,
+        ];
+      }),
+    );
+    const listsHead = [
+      'List',
+      'Pages',
+      'Median ms',
+      'Against a tenth',
+      'Slowest page ms',
+      'Slowest single read ms',
+    ];
+    return [
+      againstTwins(lab, 'Battles a second', [['Store', 'Battles a second', 'Ratio'], ...rates]),
+      againstTwins(lab, 'Median ms', [listsHead, ...lists]),
+    ]
+      .map(table)
+      .join('\n\n');
+  });
 }
 
 /** Every page of each list, as the veteran sees it, and `around=me` for 100 players. */
