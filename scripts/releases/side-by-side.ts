@@ -95,8 +95,7 @@ export async function checkSideBySide(samples: Samples, databaseUrl: string): Pr
       await check(`the ${name} one registers, sells, trades and plays`, () => playsAmongItsOwn(here));
       const [green, gold] = everyone.slice(-2);
       await check(`the ${name} one plays while a request waits on the other`, async () => {
-        const waiting = ask(there, red, 'game=war');
-        await untilSomeoneWaits(there);
+        const { waiting } = await park(there, red, 'game=war');
         equal(await battlesOf([here, green], [here, gold]), 1);
         await assertMeet(waiting, ask(there, blue, 'game=war'));
       });
@@ -123,9 +122,7 @@ export async function checkSideBySide(samples: Samples, databaseUrl: string): Pr
       await samples.fillWithSamples(old.url);
       const [red, blue] = await playsAmongItsOwn(old);
       const before = await readOn(old);
-      const waiting = ask(old, red, 'wait=600');
-      waiting.catch(() => {});
-      await untilSomeoneWaits(old);
+      const { waiting } = await park(old, red, 'wait=600');
       return samples.withNewServer(store, async (current) => {
         await check('the old one answers as before', async () =>
           assertSameAnswers(await readOn(old), before),
@@ -154,15 +151,20 @@ async function ask({ url }: Server, { token, told }: Player, query = '') {
 }
 
 async function assertMeet(first: ReturnType<typeof ask>, second: ReturnType<typeof ask>): Promise<void> {
-  // The second is awaited first, since it has the shorter wait.
+  // The second is awaited first, since the first may wait for minutes.
   const record = await second;
   ok(record, 'They did not meet.');
   deepEqual(await first, record);
 }
 
-async function untilSomeoneWaits({ url }: Server): Promise<void> {
+/** Asks for a battle, and returns once the server holds the request. */
+async function park(server: Server, player: Player, query: string) {
+  const waiting = ask(server, player, query);
+  // A failure counts where the answer is awaited. Until then it must not end the process.
+  waiting.catch(() => {});
   const signal = AbortSignal.timeout(20_000);
-  while ((await (await fetch(`${url}/health`, { signal })).json()).Waiting === 0) await sleep(10);
+  while ((await (await fetch(`${server.url}/health`, { signal })).json()).Waiting === 0) await sleep(10);
+  return { waiting };
 }
 
 function errorsOf({ output }: Server): string[] {
