@@ -1,7 +1,7 @@
 // Installs mtcg outside the checkout, in each way that the manual offers, and uses it there.
 // The clone and the git URL see only what is committed.
-import { equal, match } from 'node:assert/strict';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { equal, match, ok, throws } from 'node:assert/strict';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -57,6 +57,14 @@ try {
     npm(folder, 'ci', '--no-audit');
     // Packed here, where no earlier build can lend it a file.
     npm(folder, 'pack', '--pack-destination', tarballs);
+    return folder;
+  });
+  await tryInstalled('a clone without development packages', (folder) => {
+    run(scratch, 'git', 'clone', '--quiet', CHECKOUT, folder);
+    throws(() => npm(folder, 'ci', '--omit=dev', '--no-audit'), /^mtcg is not built.*npm ci --include=dev/m);
+    npm(folder, 'ci', '--include=dev', '--no-audit');
+    npm(folder, 'ci', '--omit=dev', '--no-audit');
+    ok(!existsSync(join(folder, 'node_modules', 'typescript')));
     return folder;
   });
   await tryInstalled('npm pack', (folder) => asDependency(folder, join(tarballs, `mtcg-${VERSION}.tgz`)));
