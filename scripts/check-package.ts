@@ -7,10 +7,12 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { packageFile } from '../src/lib/package-file.js';
 import { VERSION } from '../src/lib/version.js';
+import { codeIn, rowsOf } from '../test/docs/markdown.js';
 import { check, reportTally } from './support/checks.js';
 import { npm, run, withServer } from './support/commands.js';
 
 const CHECKOUT = packageFile('');
+const TARBALL = `mtcg-${VERSION}.tgz`;
 const scratch = mkdtempSync(join(tmpdir(), 'mtcg-package-'));
 
 /** `--no` keeps npm from fetching a package of that name, should ours be missing. */
@@ -43,9 +45,13 @@ async function tryInstalled(name: string, install: (folder: string) => string): 
   });
 }
 
-function asDependency(folder: string, source: string): string {
+/** Runs the manual's command for another project that names `example`, with `source` in its place. */
+function asDependency(folder: string, example: string, source: string): string {
+  const commands = rowsOf('docs/commands.md', 'For', 'Run').flatMap(([, cell]) => codeIn(cell));
+  const command = commands.find((line) => line.endsWith(example) && !line.includes('--global'));
+  ok(command, `docs/commands.md has no command that installs ${example}.`);
   writeFileSync(join(folder, 'package.json'), '{"private": true}');
-  npm(folder, 'install', '--engine-strict', '--no-audit', source);
+  npm(folder, ...command.split(' ').slice(1, -1), '--engine-strict', '--no-audit', source);
   return join(folder, 'node_modules', 'mtcg');
 }
 
@@ -67,8 +73,12 @@ try {
     ok(!existsSync(join(folder, 'node_modules', 'typescript')));
     return folder;
   });
-  await tryInstalled('npm pack', (folder) => asDependency(folder, join(tarballs, `mtcg-${VERSION}.tgz`)));
-  await tryInstalled('a git URL', (folder) => asDependency(folder, `git+${pathToFileURL(CHECKOUT)}`));
+  await tryInstalled('npm pack', (folder) =>
+    asDependency(folder, `/path/to/${TARBALL}`, join(tarballs, TARBALL)),
+  );
+  await tryInstalled('a git URL', (folder) =>
+    asDependency(folder, 'git+file:///path/to/checkout', `git+${pathToFileURL(CHECKOUT)}`),
+  );
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }
