@@ -1,70 +1,44 @@
-import { execFileSync, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { request } from 'node:https';
-import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
 import { MAX_WAIT_SECONDS } from '../../src/server/settings.js';
-import { client, PASSWORD } from '../support/client.js';
-import { freePort } from '../support/postgres.js';
-import { launch } from '../support/processes.js';
+import { client, logIn, PASSWORD } from '../support/client.js';
+import { startProxy } from '../support/proxy.js';
 import { enrol, eventually, PROMISED_MS, rig, times } from '../support/rig.js';
 import { ADMIN_PASSWORD } from '../support/servers.js';
-import { onPostgres, scratchFolder } from '../support/stores.js';
+import { onPostgres } from '../support/stores.js';
+import { EXAMPLE, hasNginx, startNginx } from './nginx.js';
 
-const EXAMPLE = readFileSync(new URL('../../examples/nginx.conf', import.meta.url), 'utf8');
-const NGINX = ['nginx', '/usr/sbin/nginx'].find((program) => spawnSync(program, ['-v']).status === 0);
-const hasOpenssl = spawnSync('openssl', ['version']).status === 0;
-
-/** Runs the example, changed only in its ports and files. Returns a function that calls it over TLS. */
-async function startNginx({ onTestFinished }, servers) {
-  const folder = scratchFolder();
-  const port = await freePort();
-  const certificate = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 1
-    -subj /CN=localhost -keyout privkey.pem -out fullchain.pem`;
-  execFileSync('openssl', certificate.split(/\s+/), { cwd: folder, stdio: 'pipe' });
-  const scratchPaths = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
-    (name) => `${name}_temp_path ${name};`,
-  );
-  const config = EXAMPLE.replace('listen 443', `listen 127.0.0.1:${port}`)
-    .replace(/127\.0\.0\.1:1000([12]) /g, (_, number) => `127.0.0.1:${servers[number - 1].port} `)
-    .replaceAll('/etc/ssl/mtcg', folder)
-    .replace('http {', `http { access_log off; ${scratchPaths.join(' ')}`);
-  writeFileSync(join(folder, 'nginx.conf'), config);
-  const settings = 'daemon off; master_process off; pid nginx.pid; error_log stderr;';
-  const { child, ended, output } = launch(NGINX, ['-p', folder, '-c', 'nginx.conf', '-g', settings]);
-  onTestFinished(async () => void (child.kill() && (await ended)));
-
-  const ca = readFileSync(join(folder, 'fullchain.pem'));
-  async function call(method, path, { token = '', body, headers, ...options } = {}) {
-    const tls = { host: '127.0.0.1', port, servername: 'localhost', ca, agent: false };
-    const sent = { Authorization: `Bearer ${token}`, ...headers };
-    const [response] = await once(
-      request({ ...tls, method, path, headers: sent, ...options }).end(JSON.stringify(body)),
-      'response',
-    );
-    return { status: response.statusCode, text: await text(response) };
-  }
-  await eventually(async () =>
-    expect((await call('GET', '/health').catch(() => {}))?.status, output.stderr).toBe(200),
-  );
-  return call;
+/** Two servers as the example's head describes them, and `count` players with decks. */
+async function twoServers(test, count) {
+  test.skip(!hasNginx, 'nginx or openssl is not installed');
+  const site = await rig(test);
+  const env = { MTCG_ADMIN_PASSWORD: ADMIN_PASSWORD };
+  const start = (port = 0) =>
+    site.spawn(['--tokens', 'secure', '--trust-proxy', '--port', String(port)], { env });
+  const servers = await times(2, () => start());
+  const [, ...players] = await enrol(servers[0].url, count, { secure: true });
+  return { ...site, start, servers, players };
 }
 
-it('the nginx example outwaits the longest battle request', () => {
-  const seconds = Number(/proxy_read_timeout (\d+)s/.exec(EXAMPLE)[1]);
-  expect(seconds).toBeGreaterThan(MAX_WAIT_SECONDS + PROMISED_MS / 1000);
+const statusesOf = (answers) => [...new Set(answers.map(({ status }) => status))].sort();
+
+it('the nginx example outwaits the server, and waits long only for a battle', () => {
+  const [usual, battle, twoSteps] = EXAMPLE.match(/(?<=proxy_read_timeout )\d+/g).map(Number);
+  const promised = PROMISED_MS / 1000;
+  expect(usual).toBeGreaterThan(promised);
+  expect(battle).toBeGreaterThan(MAX_WAIT_SECONDS + promised);
+  expect(twoSteps).toBeGreaterThan(usual);
+  expect(twoSteps).toBeLessThanOrEqual(2 * promised);
 });
 
 onPostgres('the nginx example, in front of two servers', () => {
   it('pairs over TLS, passes on aborts and addresses, and repeats no POST that reached a server', async (test) => {
-    test.skip(!NGINX || !hasOpenssl, 'nginx or openssl is not installed');
-    const { spawn, count, untilCount } = await rig(test);
-    const env = { MTCG_ADMIN_PASSWORD: ADMIN_PASSWORD };
-    const servers = await times(2, () => spawn(['--tokens', 'secure', '--trust-proxy'], { env }));
-    const [, red, blue] = await enrol(servers[0].url, 2, { secure: true });
-    const call = await startNginx(test, servers);
+    const {
+      servers,
+      players: [red, blue],
+      count,
+      untilCount,
+    } = await twoServers(test, 2);
+    const { call } = await startNginx(test, servers);
     const battle = ({ token }, signal) => call('POST', '/battles', { token, signal });
     const waiting = () =>
       times(2, async (index) => (await client(servers[index].url).get('/health')).body.Waiting);
@@ -79,14 +53,14 @@ onPostgres('the nginx example, in front of two servers', () => {
     const logs = await Promise.all([battle(red), battle(blue)]);
     expect(logs).toEqual(Array(2).fill({ status: 200, text: logs[0].text }));
 
-    const logIn = (Password, options) =>
+    const tryLogIn = (Password, options) =>
       call('POST', '/sessions', { body: { Username: red.name, Password }, ...options });
     const forged = (index) => ({ headers: { 'X-Forwarded-For': `192.0.2.${index}` } });
-    for (let index = 0; index < 10; index++) await logIn('not the password', forged(index));
-    expect((await logIn(PASSWORD, forged(99))).status).toBe(429);
+    for (let index = 0; index < 10; index++) await tryLogIn('not the password', forged(index));
+    expect((await tryLogIn(PASSWORD, forged(99))).status).toBe(429);
     // Only Linux has more than one loopback address.
     if (process.platform === 'linux')
-      expect((await logIn(PASSWORD, { localAddress: '127.0.0.2' })).status).toBe(200);
+      expect((await tryLogIn(PASSWORD, { localAddress: '127.0.0.2' })).status).toBe(200);
 
     const orphan = battle(red);
     await untilCount('tickets where not closed', 1);
@@ -96,5 +70,133 @@ onPostgres('the nginx example, in front of two servers', () => {
     const survivors = await Promise.all([battle(red), battle(blue)]);
     expect(survivors.map(({ status }) => status)).toEqual([200, 200]);
     expect(await count('battles')).toBe(2);
+  });
+
+  it('repeats no PUT or DELETE whose answer was lost', async (test) => {
+    const {
+      servers,
+      players: [{ name, token }],
+    } = await twoServers(test, 1);
+    const proxy = await startProxy(`${servers[0].url}/`);
+    test.onTestFinished(() => proxy.close());
+    const { call } = await startNginx(test, Array(2).fill(new URL(proxy.url)));
+
+    async function withAnswerLost(method, path, body = undefined) {
+      const held = proxy.holdAt(`${method} ${path} `);
+      const answer = call(method, path, { token, body });
+      await (await held).loseAnswer();
+      return (await answer).status;
+    }
+
+    const change = { Password: PASSWORD, NewPassword: 'another password' };
+    expect(await withAnswerLost('PUT', `/users/${name}/password`, change)).toBe(502);
+    await logIn(servers[0].url, name, change.NewPassword);
+    expect(await withAnswerLost('DELETE', '/sessions')).toBe(502);
+    expect((await call('GET', '/stats', { token })).status).toBe(401);
+  });
+
+  it('gets past a stopped server with every method, and uses it again as soon as it is back', async (test) => {
+    const {
+      servers,
+      start,
+      players: [red, blue],
+    } = await twoServers(test, 2);
+    const { call } = await startNginx(test, servers);
+    const { token } = red;
+
+    for (const server of servers.toReversed()) {
+      await server.stop();
+      const answers = await times(2, () =>
+        Promise.all([
+          ...[red, blue].map(({ token }) => call('POST', '/battles', { token })),
+          call('GET', '/stats', { token }),
+          call('PUT', `/users/${red.name}`, { token, body: { Bio: 'still here' } }),
+        ]),
+      );
+      expect(statusesOf(answers.flat())).toEqual([200]);
+      await call('PUT', `/friends/${blue.name}`, { token });
+      expect((await call('DELETE', `/friends/${blue.name}`, { token })).status).toBe(200);
+      await start(server.port);
+    }
+  });
+
+  it('gives up early on a frozen server, and still lets a battle request wait', async (test) => {
+    const {
+      servers,
+      players: [{ name, token }],
+    } = await twoServers(test, 1);
+    const { call } = await startNginx(test, servers, (config) =>
+      config.replace('read_timeout 15s', 'read_timeout 2s'),
+    );
+    const outwaiting = await Promise.all(
+      ['/battles?wait=3', '/battles/?wait=3'].map((path) => call('POST', path, { token })),
+    );
+    expect(statusesOf(outwaiting)).toEqual([409]);
+
+    servers[0].child.kill('SIGSTOP');
+    const outcomes = async (method, path, body = undefined) =>
+      statusesOf(
+        await times(4, () => call(method, path, { token, body, signal: AbortSignal.timeout(PROMISED_MS) })),
+      );
+    expect(await outcomes('GET', '/battles')).toEqual([200]);
+    expect(await outcomes('PUT', `/users/${name}`, { Bio: 'cold' })).toEqual([200, 504]);
+    expect(await outcomes('POST', '/transactions/packages')).toEqual([404, 504]);
+  });
+
+  it('fails no request in a rolling restart under traffic, but for those that wait', async (test) => {
+    const { servers, start, players, count, expectSound } = await twoServers(test, 5);
+    const { call, reload } = await startNginx(test, servers);
+    const [loner, ...busy] = players;
+    const failures = [];
+    let battleAnswers = 0;
+    let isRunning = true;
+
+    async function visit({ name, token }) {
+      const answers = {
+        read: await call('GET', '/stats', { token }),
+        change: await call('PUT', `/users/${name}`, { token, body: { Bio: 'busy' } }),
+        odds: await call('POST', '/odds', { token, body: { Decks: [loner.deck, loner.deck] } }),
+        battle: await call('POST', '/battles?wait=1', { token }),
+      };
+      if (answers.battle.status === 200) battleAnswers++;
+      for (const [what, { status, text }] of Object.entries(answers)) {
+        const mayAskAgain = what === 'battle' && /"(no_opponent|shutting_down)"/.test(text);
+        if (status !== 200 && !mayAskAgain) failures.push(`${what}: ${status} ${text}`);
+      }
+    }
+
+    const visits = busy.map(() => 0);
+    const traffic = times(busy.length, async (index) => {
+      for (; isRunning; visits[index]++)
+        await visit(busy[index]).catch((error) => failures.push(String(error)));
+    });
+    test.onTestFinished(() => {
+      isRunning = false;
+    });
+    /** Ends once nothing is under way that was sent before it began. */
+    function untilAllHaveVisited() {
+      const before = [...visits];
+      return eventually(() => expect(visits.every((done, index) => done > before[index])).toBe(true));
+    }
+
+    for (const server of servers) {
+      // Sent past nginx, to be sure which server holds it.
+      const waiting = client(server.url, loner.token).post('/battles?game=war');
+      await untilAllHaveVisited();
+      await reload((config) => config.replace(`:${server.port} `, `:${server.port} down `));
+      await untilAllHaveVisited();
+      expect(await server.stop()).toBe(0);
+      expect((await waiting).body.code).toBe('shutting_down');
+      await start(server.port);
+      await reload();
+    }
+    await untilAllHaveVisited();
+    isRunning = false;
+    await traffic;
+
+    expect(failures).toEqual([]);
+    expect(battleAnswers).toBeGreaterThan(0);
+    expect(await count('battles')).toBe(battleAnswers / 2);
+    await expectSound();
   });
 });
