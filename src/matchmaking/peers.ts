@@ -157,7 +157,6 @@ export class Peers {
       const rows = await this.table.read(unknown.splice(0, MAX_BATCH));
       this.report({ opened: rows.map((row) => this.#copyOf(row)) });
     }
-    for (const id of closedIds) this.#toInsert.delete(id);
     while (closedIds.length > 0) await this.table.delete(closedIds.splice(0, MAX_BATCH));
   }
 

@@ -112,6 +112,17 @@ describe('beside other servers, a ticket', () => {
     expect(world.rows.size).toBe(0);
   });
 
+  it('is not played before its row is written', async () => {
+    const world = await worldOf(2);
+    const red = world.join(0, 1);
+    await pass(0);
+    const blue = world.join(0, 2);
+    expect(statesOf(red, blue)).toEqual(['reserved', 'reserved']);
+    await pass(MOMENT_MS);
+    expectMet(red, blue);
+    expect(world.plays).toEqual([0]);
+  });
+
   it('is reserved while the server of the newer ticket plays', async () => {
     const world = await worldOf(3);
     const release = holdCommits(world);
