@@ -2,6 +2,7 @@ import { messageOf, UserError } from '../lib/errors.js';
 import type { Session, Sql } from './backends/backend.js';
 import type { Backup, Manifest } from './backup-file.js';
 import { theRow } from './database.js';
+import { ADMIN_KEY } from './players.js';
 import { addMissingStandings } from './standings.js';
 import { DATA_TABLES, isSecure, lockTables, markSecure, startEpoch } from './store.js';
 
@@ -37,6 +38,7 @@ export async function readStore(sql: Session): Promise<Backup> {
 /** Call it in one transaction. A column that is newer than the backup gets its default. */
 export async function fillStore(sql: Session, { manifest, rows }: Backup): Promise<void> {
   await lockTables(sql, `games, ${DATA_TABLES.join(', ')}`);
+  await removeUnusedAdmin(sql);
   const used = await sql.query('select from players union all select from cards limit 1');
   if (used.length > 0)
     throw new UserError('This store is not empty. Restore into a new one, or run mtcg reset --yes first.');
@@ -50,6 +52,24 @@ export async function fillStore(sql: Session, { manifest, rows }: Backup): Promi
   if (manifest.secure) await markSecure(sql);
   await startEpoch(sql);
   await sql.script(`analyze ${DATA_TABLES.join(', ')}`);
+}
+
+/** A secure server makes its admin as it starts, and again whenever it is missing. Until used, that is no data. */
+async function removeUnusedAdmin(sql: Session): Promise<void> {
+  const { isUnused } = theRow(
+    await sql.query<{ isUnused: boolean }>(
+      `select secure
+         and not exists (select from players where name_key <> $1 or num_nonnulls(name, bio, image) > 0)
+         and not exists (select from ledger where kind <> 'signup')
+         and not exists (select from cards) as "isUnused"
+       from store`,
+      [ADMIN_KEY],
+    ),
+  );
+  if (!isUnused) return;
+  for (const table of ['sessions', 'idempotency_keys', 'ledger', 'standings', 'players']) {
+    await sql.script(`delete from ${table}`);
+  }
 }
 
 async function fillTable(sql: Session, table: Table, lines: AsyncIterator<string>): Promise<void> {

@@ -5,8 +5,10 @@ import pg from 'pg';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { openDatabase } from '../../src/db/open.js';
 import { complaintOf, succeeds } from '../cli/outcomes.js';
+import { logIn, ok, register, stock } from '../support/client.js';
 import { runSql } from '../support/postgres.js';
 import { launch, MTCG } from '../support/processes.js';
+import { ADMIN_PASSWORD, SECURE, serve } from '../support/servers.js';
 import { newStore, onBothBackends, onPostgres, scratchFolder } from '../support/stores.js';
 import { SAMPLE_BACKUP, tablesIn } from './releases.js';
 
@@ -60,6 +62,39 @@ onBothBackends('restore', (backend) => {
     expect(tablesIn(after)).toEqual(tablesIn(SAMPLE_BACKUP));
     if (process.platform !== 'win32') expect(statSync(after).mode & 0o777).toBe(0o600);
   }, 180_000);
+});
+
+onPostgres('restore after a secure start', () => {
+  async function startedStore(asAdmin = async () => {}) {
+    const store = await newStore('postgres');
+    const server = await serve(store, { ...SECURE, workers: 1 });
+    await asAdmin(await logIn(server.url, 'admin', ADMIN_PASSWORD));
+    await server.close();
+    return store;
+  }
+
+  it('replaces the admin that the server made, who can still log in', async () => {
+    const store = await startedStore();
+    await succeeds(['restore', SAMPLE_BACKUP, ...store.flags]);
+    const after = join(scratchFolder(), 'after.jsonl');
+    await succeeds(['backup', after, ...store.flags]);
+    expect(tablesIn(after)).toEqual(tablesIn(SAMPLE_BACKUP));
+
+    await expect(serve(store, { workers: 1 })).rejects.toThrow('served with secure tokens');
+    const server = await serve(store, { ...SECURE, workers: 1 });
+    onTestFinished(() => server.close());
+    await stock(await logIn(server.url, 'admin', ADMIN_PASSWORD));
+  });
+
+  it.each([
+    ['a profile', (admin) => ok(admin.put('/users/admin', { Bio: 'mine' }))],
+    ['a package', (admin) => stock(admin)],
+    ['coins', (admin) => ok(admin.post('/transactions/coins', { Username: 'admin', Amount: 5 }))],
+    ['a player', (admin) => register(admin.url)],
+  ])('is refused once there is %s', async (_what, act) => {
+    const { flags } = await startedStore(act);
+    expect(await complaintOf(['restore', SAMPLE_BACKUP, ...flags])).toContain('not empty');
+  });
 });
 
 describe('backup refuses, and leaves no file,', () => {
