@@ -28,12 +28,13 @@ export async function startEpoch(sql: Session): Promise<void> {
   await sql.script(`update store set epoch = gen_random_uuid(); notify ${NOTICE_CHANNEL}`);
 }
 
-/** Running servers reach the tables in many orders, so this may lose a deadlock. It then starts over. */
+/** Running servers reach the tables in many orders, so this may lose a deadlock. It then starts over, or at last throws. */
 export async function lockTables(sql: Session, tables: string): Promise<void> {
   await sql.script(`do $$ begin
     for attempt in 1..20 loop
       begin lock table ${tables}; return; exception when deadlock_detected then null; end;
     end loop;
+    raise 'Running servers keep the tables locked, so nothing was changed. Try again, or stop them first.';
   end $$`);
 }
 
