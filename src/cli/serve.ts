@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { UserError } from '../lib/errors.js';
+import { printableLine } from '../lib/printable.js';
 import { DEFAULTS, LOG_LEVELS, MAX_WAIT_SECONDS, type ServerOptions } from '../server/settings.js';
 import { flag, listFlag, listOf, numberFlag, pluginOption, pluginsOf, switchOf } from './options.js';
 import { storageOf, storeCommand } from './storage.js';
@@ -79,9 +80,10 @@ export const serveCommand = storeCommand('serve')
 function optionsOf(command: Command): ServerOptions {
   // Node would take an empty address, as from an unset shell variable, for every address.
   if (command.getOptionValue('host') === '') throw new UserError('--host is empty.');
+  const storage = storageOf(command);
   return {
     ...command.opts<ServerOptions>(),
-    storage: storageOf(command),
+    storage: 'ephemeral' in storage ? { ...storage, onLost: exitOnLoss } : storage,
     adminPassword: process.env.MTCG_ADMIN_PASSWORD,
     openPackages: switchOf(command, 'openPackages'),
     restock: switchOf(command, 'restock'),
@@ -89,6 +91,12 @@ function optionsOf(command: Command): ServerOptions {
     plugins: pluginsOf(command),
     corsOrigins: listOf(command, 'corsOrigin', ',').map(originOf),
   };
+}
+
+/** There is nothing left to drain, and a supervisor should see the failure. */
+function exitOnLoss({ message }: Error): void {
+  console.error(`error: ${printableLine(message)}`);
+  process.exit(1);
 }
 
 /** As a browser sends it, without a path or a final slash. */

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import type { Database } from '../db/database.js';
 import type { Storage } from '../db/open.js';
-import { UserError } from '../lib/errors.js';
+import { OutcomeUnknown, UserError } from '../lib/errors.js';
 import { DEFAULT_DATA_DIR } from '../server/settings.js';
 import { flag, switchOf } from './options.js';
 
@@ -49,6 +49,11 @@ export async function withStore<T>(
   const db = await openDatabase(storageOf(command), { mustExist });
   try {
     return await work(db);
+  } catch (error) {
+    if (!(error instanceof OutcomeUnknown)) throw error;
+    throw new UserError(
+      `The database did not confirm the commit (${error.message}). The change is either whole or absent.`,
+    );
   } finally {
     await db.backend.close();
   }

@@ -1,7 +1,9 @@
 import { STATEMENT_MS } from '../lib/deadlines.js';
-import { DatabaseUnavailable, OutcomeUnknown } from '../lib/errors.js';
+import { OutcomeUnknown } from '../lib/errors.js';
 import type { Backend, Session, Sql } from './backends/backend.js';
+import { AnswerLost } from './backends/faults.js';
 import { StoreClock } from './clock.js';
+import { StoreHealth } from './health.js';
 
 const SNAPSHOT = 'begin isolation level repeatable read read only';
 const UNHURRIED = `
@@ -16,6 +18,7 @@ type Work<T> = (sql: Session) => Promise<T>;
 /** Transactions, deadlines and the meaning of a lost connection, the same for both back ends. */
 export class Database implements Sql {
   readonly clock = new StoreClock();
+  readonly health: StoreHealth = new StoreHealth(this);
 
   constructor(readonly backend: Backend) {}
 
@@ -53,7 +56,7 @@ export class Database implements Sql {
         await end(sql);
         return result;
       } catch (error) {
-        // If this fails too, the connection is gone, which rolls back just as well.
+        // If this fails too, the session is lost, which rolls back just as well.
         await sql.script('rollback').catch(() => {});
         throw error;
       }
@@ -64,6 +67,9 @@ export class Database implements Sql {
     const connection = await this.backend.connect(timeoutMs);
     try {
       return await work(connection);
+    } catch (error) {
+      this.health.noteFailure(error);
+      throw error;
     } finally {
       connection.release();
     }
@@ -72,7 +78,7 @@ export class Database implements Sql {
 
 function committing<T>(answer: Promise<T>): Promise<T> {
   return answer.catch((error: unknown) => {
-    throw error instanceof DatabaseUnavailable ? new OutcomeUnknown(error.message) : error;
+    throw error instanceof AnswerLost ? new OutcomeUnknown(error.message) : error;
   });
 }
 

@@ -2,17 +2,25 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Logger } from 'pino';
 import { registryWith } from '../games/registry.js';
-import { messageOf, UserError } from '../lib/errors.js';
+import { UserError } from '../lib/errors.js';
 import type { Backend, Sql } from './backends/backend.js';
 import { clusterPathIn } from './backends/data-folder.js';
 import { openEmbedded } from './backends/embedded.js';
+import { cannotOpen } from './backends/mistakes.js';
 import { openPostgres } from './backends/postgres.js';
 import { Database, theRow } from './database.js';
 import { migrate, storedVersion } from './migrate.js';
 import { addGames } from './standings.js';
 
 /** A PostgreSQL server, the embedded one in a folder, or the embedded one in memory. */
-export type Storage = { databaseUrl: string } | { dataDir: string } | { ephemeral: true };
+export type Storage =
+  | { databaseUrl: string }
+  | { dataDir: string }
+  | {
+      ephemeral: true;
+      /** Called if a fatal fault takes the data with it. The server then answers 503 until it is closed. */
+      onLost?: (error: Error) => void;
+    };
 
 interface OpenOptions {
   /** Makes a mistyped place an error, not a new store. */
@@ -26,7 +34,7 @@ interface OpenOptions {
 /** Opens the store and migrates it. */
 export async function openDatabase(
   storage: Storage,
-  { mustExist = false, games = registryWith().names }: OpenOptions = {},
+  { mustExist = false, games = registryWith().names, log }: OpenOptions = {},
 ): Promise<Database> {
   if (mustExist && 'ephemeral' in storage) {
     throw new UserError('--ephemeral always starts empty. Name a store with --data-dir or --database-url.');
@@ -34,8 +42,8 @@ export async function openDatabase(
   if (mustExist && 'dataDir' in storage && !existsSync(clusterPathIn(storage.dataDir))) {
     throw new UserError(`There is no mtcg store in ${resolve(storage.dataDir)}.`);
   }
-  const backend = await openBackend(storage).catch((error: unknown) => {
-    throw explained(error, 'the embedded store');
+  const backend = await openBackend(storage, log).catch((error: unknown) => {
+    throw cannotOpen(error, 'the embedded store');
   });
   const db = new Database(backend);
   try {
@@ -50,17 +58,14 @@ export async function openDatabase(
     return db;
   } catch (error) {
     await backend.close();
-    throw explained(error, 'ephemeral' in storage ? 'the embedded store' : backend.place);
+    throw cannotOpen(error, 'ephemeral' in storage ? 'the embedded store' : backend.place);
   }
 }
 
-async function openBackend(storage: Storage): Promise<Backend> {
-  if ('databaseUrl' in storage) return openPostgres(storage.databaseUrl);
-  return openEmbedded('dataDir' in storage ? storage.dataDir : undefined);
-}
-
-function explained(error: unknown, place: string): UserError {
-  return error instanceof UserError ? error : new UserError(`Cannot open ${place}: ${messageOf(error)}`);
+async function openBackend(storage: Storage, log: Logger | undefined): Promise<Backend> {
+  if ('databaseUrl' in storage) return openPostgres(storage.databaseUrl, log);
+  if ('dataDir' in storage) return openEmbedded(storage.dataDir, { log });
+  return openEmbedded(undefined, { log, onLost: storage.onLost });
 }
 
 async function refuseUnfitServer(sql: Sql): Promise<void> {

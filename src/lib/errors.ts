@@ -13,7 +13,7 @@ export class Unavailable extends Error {}
 /** A bounded queue is full. Nothing was done. */
 export class Overloaded extends Unavailable {}
 
-/** The database is down, hangs or dropped the connection. Nothing was changed. */
+/** The database is down, hangs, dropped the connection or refuses for now. Nothing was changed. */
 export class DatabaseUnavailable extends Unavailable {}
 
 /** A commit was sent and its answer never came, so it may or may not have happened. */

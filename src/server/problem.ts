@@ -20,7 +20,7 @@ export function refusalFor(error: unknown, lookAt = 'the resource'): Refusal | H
   if (error instanceof PlayFailed)
     return new Refusal('play_failed', `Nothing counts. The cause: ${error.message}`);
   if (error instanceof DatabaseUnavailable) {
-    return new Refusal('database_unavailable', 'The database does not answer. Nothing was changed.');
+    return new Refusal('database_unavailable', 'The database cannot do this now. Nothing was changed.');
   }
   if (error instanceof OutcomeUnknown) {
     return new Refusal(

@@ -12,7 +12,7 @@ export interface BorrowedSession extends Session {
   release(): void;
 }
 
-/** A PostgreSQL server or the embedded one. Both throw `DatabaseUnavailable` when they cannot answer. */
+/** A PostgreSQL server or the embedded one. Both throw the faults of `faults.ts`. */
 export interface Backend {
   /** Where the data is, without any password. */
   readonly place: string;
@@ -20,6 +20,8 @@ export interface Backend {
   connect(timeoutMs: number): Promise<BorrowedSession>;
   /** Present where other servers can share the store. Notices may be lost. An empty one follows each connect. */
   listen?(onNotice: (text: string) => void): void;
+  /** Present where the disk is this machine's. Throws if it is full. */
+  checkRoom?(): void;
   close(): Promise<void>;
 }
 

@@ -1,86 +1,177 @@
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
+import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
+import type { Logger } from 'pino';
 import { afterAwake } from '../../lib/awake-clock.js';
 import { DatabaseUnavailable, messageOf, Overloaded } from '../../lib/errors.js';
-import { packageFile } from '../../lib/package-file.js';
+import { Spell } from '../spell.js';
 import { type Backend, type BorrowedSession, MAX_WAITING_FOR_CONNECTION } from './backend.js';
-import { claimDataFolder } from './data-folder.js';
-import type { ThreadAnswer, ThreadCall } from './embedded-thread.js';
+import { claimDataFolder, type DataFolder, refuseFullDisk } from './data-folder.js';
+import { Engine } from './embedded-engine.js';
+import { Loan } from './embedded-loan.js';
 
 // PGlite does neither by itself, so dead rows and the write-ahead log would pile up in the folder.
 // There is no `analyze`: it would hold the one connection for long, and index lookups do without it.
 const CHORES = ['vacuum', 'checkpoint'];
 const CHORES_EVERY_MS = 10_000;
+const CHORES_TIMEOUT_MS = 600_000;
+const STUCK_AFTER_MS = 60_000;
+const FIRST_PAUSE_MS = 250;
+const LONGEST_PAUSE_MS = 4_000;
 
-/** PGlite in a thread of its own, in a folder or, without one, in memory. */
-export async function openEmbedded(dataDir: string | undefined): Promise<Backend> {
-  const folder = dataDir === undefined ? undefined : claimDataFolder(dataDir);
-  const thread = new Worker(packageFile('dist/db/backends/embedded-thread.js'), {
-    workerData: folder?.clusterPath,
-    execArgv: [],
-  });
-  const call = callerOf(thread);
-  // There is one connection, so its users take turns.
-  const turns = new PQueue({ concurrency: 1 });
-  const doChores = () => turns.addAll(CHORES.map((script) => () => call({ script }))).catch(() => {});
-  const chores = setInterval(doChores, CHORES_EVERY_MS).unref();
-
-  async function stop(): Promise<void> {
-    clearInterval(chores);
-    await thread.terminate();
-    folder?.release();
-  }
-
-  function connect(timeoutMs: number): Promise<BorrowedSession> {
-    return new Promise((resolve, reject) => {
-      if (turns.size >= MAX_WAITING_FOR_CONNECTION) {
-        return reject(new Overloaded('Too many requests are waiting for the database.'));
-      }
-      let late = false;
-      const cancelTimeout = afterAwake(timeoutMs, () => {
-        late = true;
-        reject(new DatabaseUnavailable('it is too busy'));
-      });
-      void turns.add(async () => {
-        if (late) return;
-        cancelTimeout();
-        await new Promise<void>((release) =>
-          resolve({
-            query: <Row>(text: string, values: readonly unknown[] = []) => call<Row>({ text, values }),
-            script: async (script) => void (await call({ script })),
-            release,
-          }),
-        );
-      });
-    });
-  }
-
-  // In turn, like any call: a slow start lasts until the first chore, and answers carry no name.
-  await turns
-    .add(() => call({ script: 'select' }))
-    .catch(async (error: unknown) => {
-      await stop();
-      throw error;
-    });
-  return {
-    place: folder ? `the folder ${folder.path}` : 'memory, until the server stops',
-    connect,
-    close: () => turns.add(() => call('close')).then(stop, stop),
-  };
+interface EmbeddedOptions {
+  log?: Logger | undefined;
+  /** Hears that a store in memory has died. One in a folder is reopened instead. */
+  onLost?: ((error: Error) => void) | undefined;
+  /** How long a statement may run past its caller's timeout. PGlite cannot cancel one, so its thread is ended. */
+  stuckAfterMs?: number;
 }
 
-/** Sends one call at a time to the thread. Once the thread has died, every call fails. */
-function callerOf(thread: Worker): <Row>(message: ThreadCall) => Promise<Row[]> {
-  const death = new AbortController();
-  thread.on('error', (error) => death.abort(error)).on('exit', () => death.abort('its thread ended'));
+/** PGlite in a thread of its own, in a folder or, without one, in memory. */
+export async function openEmbedded(
+  dataDir: string | undefined,
+  options: EmbeddedOptions = {},
+): Promise<Backend> {
+  const store = new EmbeddedStore(dataDir, options);
+  await store.open();
+  return store;
+}
 
-  return async <Row>(message: ThreadCall) => {
-    thread.postMessage(message);
-    const [answer] = (await once(thread, 'message', { signal: death.signal }).catch(() => {
-      throw new DatabaseUnavailable(messageOf(death.signal.reason));
-    })) as [ThreadAnswer];
-    if ('error' in answer) throw new Error(answer.error);
-    return answer.rows as Row[];
-  };
+class EmbeddedStore implements Backend {
+  readonly place: string;
+  readonly #folder: DataFolder | undefined;
+  /** There is one connection, so its users take turns. */
+  readonly #turns = new PQueue({ concurrency: 1 });
+  readonly #closing = new AbortController();
+  readonly #choreTimer: NodeJS.Timeout;
+  #engine: Engine;
+  /** Why `#engine` cannot be used yet, or any more. */
+  #outage: string | undefined = 'it is still opening';
+
+  constructor(
+    dataDir: string | undefined,
+    private readonly options: EmbeddedOptions,
+  ) {
+    this.#folder = dataDir === undefined ? undefined : claimDataFolder(dataDir);
+    this.place = this.#folder ? `the folder ${this.#folder.path}` : 'memory, until the server stops';
+    this.#engine = new Engine(this.#folder?.clusterPath);
+    this.#choreTimer = this.#keepDoingChores();
+  }
+
+  async open(): Promise<void> {
+    try {
+      await this.#untilReady();
+    } catch (error) {
+      await this.close();
+      throw error;
+    }
+    void this.#outliveFaults();
+  }
+
+  connect(timeoutMs: number): Promise<BorrowedSession> {
+    return new Promise((resolve, reject) => {
+      if (this.#turns.size >= MAX_WAITING_FOR_CONNECTION) {
+        return reject(new Overloaded('Too many requests are waiting for the database.'));
+      }
+      let isLate = false;
+      let loan: Loan | undefined;
+      const cancelTimeout = afterAwake(timeoutMs, () => {
+        isLate = true;
+        if (loan) void loan.expire(this.options.stuckAfterMs ?? STUCK_AFTER_MS);
+        else reject(new DatabaseUnavailable('it is too busy'));
+      });
+      void this.#turns.add(async () => {
+        if (isLate) return;
+        if (this.#outage !== undefined) reject(new DatabaseUnavailable(this.#outage));
+        else {
+          await new Promise<void>((endTurn) => {
+            loan = new Loan(this.#engine, endTurn);
+            resolve(loan);
+          });
+        }
+        cancelTimeout();
+      });
+    });
+  }
+
+  checkRoom(): void {
+    if (this.#folder) refuseFullDisk(this.#folder);
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#choreTimer);
+    this.#closing.abort();
+    await this.#turns.add(async () => {
+      if (this.#outage === undefined) {
+        await new Spell(this.options.log, 'closing the embedded store').watch(this.#engine.call('close'));
+      }
+      this.#engine.end('it is closed');
+    });
+    await this.#engine.ended;
+    this.#folder?.release();
+  }
+
+  async #untilReady(): Promise<void> {
+    await this.#engine.call({ script: 'select' });
+    this.#outage = undefined;
+  }
+
+  async #outliveFaults(): Promise<void> {
+    const { log, onLost } = this.options;
+    const spell = new Spell(log, 'the embedded store');
+    for (;;) {
+      const cause = await this.#engine.ended;
+      if (this.#closing.signal.aborted) return;
+      spell.failed(cause);
+      if (!this.#folder) {
+        // A new one would be empty, and turn every player's token into a bad one.
+        this.#outage = `The store in memory has failed, and its data is lost: ${cause}`;
+        return onLost?.(new Error(this.#outage));
+      }
+      this.#outage = `it is reopening after a fault: ${cause}`;
+      if (await this.#reopen(this.#folder.clusterPath)) spell.worked();
+    }
+  }
+
+  /** Recovers as after a crash, from the write-ahead log. False if the store is closed first. */
+  async #reopen(clusterPath: string): Promise<boolean> {
+    const { signal } = this.#closing;
+    const spell = new Spell(this.options.log, 'reopening the embedded store');
+    for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
+      try {
+        await sleep(pauseMs, undefined, { signal });
+        this.#engine = new Engine(clusterPath);
+        await this.#untilReady();
+        return true;
+      } catch (error) {
+        if (signal.aborted) return false;
+        spell.failed(error);
+        this.#engine.end(messageOf(error));
+        await this.#engine.ended;
+      }
+    }
+  }
+
+  #keepDoingChores(): NodeJS.Timeout {
+    const chores = CHORES.map((script) => ({
+      script,
+      spell: new Spell(this.options.log, `the embedded store's ${script}`),
+      isOut: false,
+    }));
+    return setInterval(() => {
+      if (this.#outage !== undefined) return;
+      for (const chore of chores.filter(({ isOut }) => !isOut)) {
+        chore.isOut = true;
+        void chore.spell.watch(this.#doChore(chore.script)).then(() => {
+          chore.isOut = false;
+        });
+      }
+    }, CHORES_EVERY_MS).unref();
+  }
+
+  async #doChore(script: string): Promise<void> {
+    // On a full disk a checkpoint panics, while without it the store can still be read.
+    this.checkRoom();
+    const session = await this.connect(CHORES_TIMEOUT_MS);
+    await session.script(script).finally(() => session.release());
+  }
 }

@@ -33,11 +33,11 @@ export function aboutRoutes(others: readonly Route[]): Route[] {
       method: 'GET',
       path: '/health',
       name: 'getHealth',
-      summary: 'Whether this server reaches its database, and how many battle requests wait on it',
+      summary: 'Whether this server can store battles, and how many battle requests wait on it',
       access: 'open',
       answer: z.object({ Status: z.literal('ok'), Waiting: z.int() }),
       async handle({ app }) {
-        await app.db.query('select');
+        await app.db.health.check();
         return { Status: 'ok' as const, Waiting: app.matchmaker.waiting };
       },
     }),

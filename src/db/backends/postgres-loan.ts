@@ -1,0 +1,103 @@
+import pg from 'pg';
+import { afterAwake } from '../../lib/awake-clock.js';
+import { DatabaseUnavailable, messageOf } from '../../lib/errors.js';
+import type { Spell } from '../spell.js';
+import type { BorrowedSession } from './backend.js';
+import { AnswerLost, storeFaultOf, TOO_SLOW } from './faults.js';
+import { USE_SESSION_MODE } from './mistakes.js';
+import { cancelStatement } from './postgres-process.js';
+
+/** Why a connection must not be used again, when it was not a statement that said so. */
+const defects = new WeakMap<pg.ClientBase, string>();
+
+const statementNames = new Map<string, string>();
+let namesGiven = 0;
+
+/** Call it once for each new connection. */
+export function watchForDefects(client: pg.ClientBase): void {
+  client.on('error', (error) => defects.has(client) || defects.set(client, messageOf(error)));
+  client.on('notice', ({ routine, message = '' }) => {
+    // Someone cancelled a commit's wait for the standby. Success follows, though a failover could undo it.
+    if (routine === 'SyncRepWaitForLSN') defects.set(client, message);
+  });
+}
+
+/** Lends a pooled connection for `timeoutMs`. After a fault it is closed, which rolls back what is open. */
+export function lend(client: pg.PoolClient, timeoutMs: number, cancels: Spell): BorrowedSession {
+  let loss: string | undefined;
+  let abandonStatement: ((error: Error) => void) | undefined;
+  let mayBeInTransaction = false;
+
+  function drop(fault: DatabaseUnavailable): DatabaseUnavailable {
+    if (loss === undefined) client.release(true);
+    loss ??= fault.message;
+    return fault;
+  }
+
+  const cancelTimeout = afterAwake(timeoutMs, () => {
+    if (!abandonStatement) return void drop(new DatabaseUnavailable(TOO_SLOW));
+    loss = TOO_SLOW;
+    abandonStatement(new AnswerLost(TOO_SLOW));
+    // In this order, because a pooler forgets the key of a client that has left.
+    void cancels.watch(cancelStatement(client)).then(() => client.release(true));
+  });
+
+  function run(query: pg.QueryConfig): Promise<pg.QueryResult> {
+    return new Promise((resolve, reject) => {
+      const earlierFault = loss ?? defects.get(client);
+      if (earlierFault !== undefined) return reject(drop(new DatabaseUnavailable(earlierFault)));
+      abandonStatement = reject;
+      client.query(query, (error, result) => {
+        abandonStatement = undefined;
+        if (!error) {
+          const defect = defects.get(client);
+          return defect === undefined ? resolve(result) : reject(drop(new AnswerLost(defect)));
+        }
+        if (isStalePlan(error)) {
+          // Every connection's statements are as stale. Under new names, all are prepared afresh.
+          statementNames.clear();
+          if (mayBeInTransaction) return reject(drop(new DatabaseUnavailable(error.message)));
+          return resolve(run({ ...query, name: nameOf(query.text) }));
+        }
+        const fault = faultOf(error);
+        reject(fault ? drop(fault) : error);
+      });
+    });
+  }
+
+  return {
+    query: async (text, values) =>
+      (await run({ name: nameOf(text), text, values: values as unknown[] })).rows,
+    async script(text) {
+      mayBeInTransaction = true;
+      await run({ text });
+    },
+    release() {
+      cancelTimeout();
+      if (loss === undefined) client.release();
+    },
+  };
+}
+
+/** A column has changed its type since the statement was prepared. Other errors share this SQLSTATE. */
+function isStalePlan(error: Error): boolean {
+  const { code, routine } = error as pg.DatabaseError;
+  return code === '0A000' && routine === 'RevalidateCachedQuery';
+}
+
+function faultOf(error: Error): DatabaseUnavailable | undefined {
+  if (!(error instanceof pg.DatabaseError)) return new AnswerLost(messageOf(error));
+  // A prepared statement is missing, or there already. A busy pooler can pass the check at the start.
+  if (error.code === '26000' || error.code === '42P05') return new DatabaseUnavailable(USE_SESSION_MODE);
+  return storeFaultOf(error);
+}
+
+/** Statement texts are constants, so there are only as many names as the code has statements. */
+function nameOf(text: string): string {
+  let name = statementNames.get(text);
+  if (!name) {
+    name = `mtcg${namesGiven++}`;
+    statementNames.set(text, name);
+  }
+  return name;
+}

@@ -1,0 +1,32 @@
+import type { Logger } from 'pino';
+import { messageOf } from '../lib/errors.js';
+
+/** Logs background work that keeps failing once, and once more when it works again. */
+export class Spell {
+  #isFailing = false;
+
+  constructor(
+    private readonly log: Logger | undefined,
+    private readonly subject: string,
+  ) {}
+
+  /** Only the message is logged: an error's other fields may hold a row or a password. */
+  failed(error: unknown): void {
+    if (!this.#isFailing) this.log?.error({ reason: messageOf(error) }, `${this.subject} failed`);
+    this.#isFailing = true;
+  }
+
+  worked(): void {
+    // A warning, so that a log without routine lines still shows the end.
+    if (this.#isFailing) this.log?.warn(`${this.subject} works again`);
+    this.#isFailing = false;
+  }
+
+  /** Never rejects. */
+  watch(work: Promise<unknown>): Promise<void> {
+    return work.then(
+      () => this.worked(),
+      (error: unknown) => this.failed(error),
+    );
+  }
+}
