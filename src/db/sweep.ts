@@ -1,14 +1,14 @@
 import type { Logger } from 'pino';
+import { FaultLog } from '../lib/fault-log.js';
 import type { Sql } from './backends/backend.js';
 import type { Database } from './database.js';
-import { Spell } from './spell.js';
 
 const SWEEP_EVERY_MS = 60_000;
 
 /** Deletes rows that have outlived their use, until the returned function is called. */
 export function keepSweeping(db: Database, log: Logger): () => void {
-  const spell = new Spell(log, 'the sweep of expired rows');
-  const timer = setInterval(() => spell.watch(db.transaction(sweepExpired)), SWEEP_EVERY_MS);
+  const faults = new FaultLog(log, 'the sweep of expired rows');
+  const timer = setInterval(() => faults.watch(db.transaction(sweepExpired)), SWEEP_EVERY_MS);
   return () => clearInterval(timer);
 }
 

@@ -2,7 +2,7 @@ import type { Logger } from 'pino';
 import type { Contender } from '../battles/contender.js';
 import type { Battle } from '../db/battles.js';
 import { LEASE_MS, type Notice, type TicketRow, type TicketTable } from '../db/tickets.js';
-import { messageOf } from '../lib/errors.js';
+import { FaultLog } from '../lib/fault-log.js';
 import { SerialLoop } from '../lib/serial-loop.js';
 import { type BattleRequest, Ticket } from './ticket.js';
 
@@ -34,25 +34,28 @@ export class Peers {
   readonly #toClose = new Set<string>();
   /** Who awaits the next look, if one is wanted. */
   #lookers: (() => void)[] | undefined;
-  readonly #turns = new SerialLoop(() => this.#turn().catch((error: unknown) => this.#noteFailure(error)));
-  // Apart from the turns, so that no amount of work lets the lease lapse.
-  readonly #renewals = new SerialLoop(() =>
-    this.table.renewLease(this.#fence).catch((error: unknown) => this.#noteFailure(error)),
-  );
+  readonly #turns: SerialLoop;
+  /** Apart from the turns, so that no amount of work lets the lease lapse. */
+  readonly #renewals: SerialLoop;
+  readonly #leaseFaults: FaultLog;
   #beat: NodeJS.Timeout | undefined;
   #epoch: string | undefined;
   #fence = 0;
   /** An insert was sent and not confirmed, so it may still arrive. */
   #needsFence = false;
-  #isFailing = false;
 
   /** @param known The matchmaker's shared tickets, local and remote, by id. */
   constructor(
     private readonly table: TicketTable<Contender>,
     private readonly known: ReadonlyMap<string, Ticket>,
-    private readonly log: Logger,
+    log: Logger,
     private readonly report: (news: News) => void,
-  ) {}
+  ) {
+    const turnFaults = new FaultLog(log, 'sharing tickets with other servers');
+    this.#leaseFaults = new FaultLog(log, "this server's lease");
+    this.#turns = new SerialLoop(() => turnFaults.watch(this.#turn()));
+    this.#renewals = new SerialLoop(() => this.#leaseFaults.watch(table.renewLease(this.#fence)));
+  }
 
   async start(): Promise<void> {
     await this.table.renewLease(this.#fence);
@@ -69,7 +72,7 @@ export class Peers {
     clearInterval(this.#beat);
     await Promise.all([this.#turns.stop(), this.#renewals.stop()]);
     // If this fails, the lease runs out instead.
-    await this.table.deleteServer().catch((error: unknown) => this.#noteFailure(error));
+    await this.#leaseFaults.watch(this.table.deleteServer());
   }
 
   /** Writes a local ticket's row, or writes it again. Returns the row's id. */
@@ -122,8 +125,6 @@ export class Peers {
     if (lookers) await this.#look();
     for (const then of lookers ?? []) then();
     if (this.#toInsert.size + this.#toClose.size > 0) this.#turns.wake();
-    if (this.#isFailing && lookers) this.log.info('the database is back');
-    this.#isFailing &&= !lookers;
   }
 
   async #insertSome(): Promise<void> {
@@ -163,11 +164,6 @@ export class Peers {
   #copyOf({ id, opponent, joinedAtMs, contender }: TicketRow<Contender>): Ticket {
     const localMs = Math.min(joinedAtMs - this.table.clock.offsetMs, performance.now());
     return Object.assign(new Ticket(contender, opponent, localMs), { id });
-  }
-
-  #noteFailure(error: unknown): void {
-    if (!this.#isFailing) this.log.error({ reason: messageOf(error) }, 'the database is unavailable');
-    this.#isFailing = true;
   }
 }
 

@@ -3,7 +3,7 @@ import PQueue from 'p-queue';
 import type { Logger } from 'pino';
 import { afterAwake } from '../../lib/awake-clock.js';
 import { DatabaseUnavailable, messageOf, Overloaded } from '../../lib/errors.js';
-import { Spell } from '../spell.js';
+import { FaultLog } from '../../lib/fault-log.js';
 import { type Backend, type BorrowedSession, MAX_WAITING_FOR_CONNECTION } from './backend.js';
 import { claimDataFolder, type DataFolder, refuseFullDisk } from './data-folder.js';
 import { Engine } from './embedded-engine.js';
@@ -102,7 +102,7 @@ class EmbeddedStore implements Backend {
     this.#closing.abort();
     await this.#turns.add(async () => {
       if (this.#outage === undefined) {
-        await new Spell(this.options.log, 'closing the embedded store').watch(this.#engine.call('close'));
+        await new FaultLog(this.options.log, 'closing the embedded store').watch(this.#engine.call('close'));
       }
       this.#engine.end('it is closed');
     });
@@ -117,25 +117,25 @@ class EmbeddedStore implements Backend {
 
   async #outliveFaults(): Promise<void> {
     const { log, onLost } = this.options;
-    const spell = new Spell(log, 'the embedded store');
+    const faults = new FaultLog(log, 'the embedded store');
     for (;;) {
       const cause = await this.#engine.ended;
       if (this.#closing.signal.aborted) return;
-      spell.failed(cause);
+      faults.failed(cause);
       if (!this.#folder) {
         // A new one would be empty, and turn every player's token into a bad one.
         this.#outage = `The store in memory has failed, and its data is lost: ${cause}`;
         return onLost?.(new Error(this.#outage));
       }
       this.#outage = `it is reopening after a fault: ${cause}`;
-      if (await this.#reopen(this.#folder.clusterPath)) spell.worked();
+      if (await this.#reopen(this.#folder.clusterPath)) faults.worked();
     }
   }
 
   /** Recovers as after a crash, from the write-ahead log. False if the store is closed first. */
   async #reopen(clusterPath: string): Promise<boolean> {
     const { signal } = this.#closing;
-    const spell = new Spell(this.options.log, 'reopening the embedded store');
+    const faults = new FaultLog(this.options.log, 'reopening the embedded store');
     for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
       try {
         await sleep(pauseMs, undefined, { signal });
@@ -144,7 +144,7 @@ class EmbeddedStore implements Backend {
         return true;
       } catch (error) {
         if (signal.aborted) return false;
-        spell.failed(error);
+        faults.failed(error);
         this.#engine.end(messageOf(error));
         await this.#engine.ended;
       }
@@ -154,14 +154,14 @@ class EmbeddedStore implements Backend {
   #keepDoingChores(): NodeJS.Timeout {
     const chores = CHORES.map((script) => ({
       script,
-      spell: new Spell(this.options.log, `the embedded store's ${script}`),
+      faults: new FaultLog(this.options.log, `the embedded store's ${script}`),
       isOut: false,
     }));
     return setInterval(() => {
       if (this.#outage !== undefined) return;
       for (const chore of chores.filter(({ isOut }) => !isOut)) {
         chore.isOut = true;
-        void chore.spell.watch(this.#doChore(chore.script)).then(() => {
+        void chore.faults.watch(this.#doChore(chore.script)).then(() => {
           chore.isOut = false;
         });
       }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
-import type { Spell } from '../spell.js';
+import type { FaultLog } from '../../lib/fault-log.js';
 import { NOTICE_CHANNEL } from './backend.js';
 
 const HEARTBEAT_MS = 2_000;
@@ -9,13 +9,13 @@ const RECONNECT_MS = 500;
 /** Listens for notices until the returned function is called, through any loss of the connection. */
 export function keepListening(
   config: pg.ClientConfig,
-  spell: Spell,
+  faults: FaultLog,
   onNotice: (text: string) => void,
 ): () => void {
   const stop = new AbortController();
   // It rejects only to say that we are stopping.
   const pause = (ms: number) => sleep(ms, undefined, { signal: stop.signal }).catch(() => {});
-  const report = (error: unknown) => stop.signal.aborted || spell.failed(error);
+  const report = (error: unknown) => stop.signal.aborted || faults.failed(error);
 
   async function listenUntilLost(): Promise<void> {
     const client = new pg.Client({ ...config, query_timeout: HEARTBEAT_MS });
@@ -25,7 +25,7 @@ export function keepListening(
       // A dead listener is silent. Asking again is harmless, and shows that it lives.
       for (let beats = 0; !stop.signal.aborted; beats++) {
         await client.query(`listen ${NOTICE_CHANNEL}`);
-        spell.worked();
+        faults.worked();
         if (beats === 0) onNotice('');
         await pause(HEARTBEAT_MS);
       }

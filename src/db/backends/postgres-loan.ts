@@ -1,7 +1,7 @@
 import pg from 'pg';
 import { afterAwake } from '../../lib/awake-clock.js';
 import { DatabaseUnavailable, messageOf } from '../../lib/errors.js';
-import type { Spell } from '../spell.js';
+import type { FaultLog } from '../../lib/fault-log.js';
 import type { BorrowedSession } from './backend.js';
 import { AnswerLost, storeFaultOf, TOO_SLOW } from './faults.js';
 import { USE_SESSION_MODE } from './mistakes.js';
@@ -23,7 +23,7 @@ export function watchForDefects(client: pg.ClientBase): void {
 }
 
 /** Lends a pooled connection for `timeoutMs`. After a fault it is closed, which rolls back what is open. */
-export function lend(client: pg.PoolClient, timeoutMs: number, cancels: Spell): BorrowedSession {
+export function lend(client: pg.PoolClient, timeoutMs: number, cancels: FaultLog): BorrowedSession {
   let loss: string | undefined;
   let abandonStatement: ((error: Error) => void) | undefined;
   let mayBeInTransaction = false;

@@ -3,7 +3,7 @@ import type { Logger } from 'pino';
 import { awakeMs, byDeadline } from '../../lib/awake-clock.js';
 import { ABANDONED_STATEMENT_MS, CONNECT_MS, IDLE_TRANSACTION_MS } from '../../lib/deadlines.js';
 import { DatabaseUnavailable, messageOf, Overloaded } from '../../lib/errors.js';
-import { Spell } from '../spell.js';
+import { FaultLog } from '../../lib/fault-log.js';
 import { type Backend, MAX_WAITING_FOR_CONNECTION, SESSION_SETTINGS } from './backend.js';
 import { TOO_SLOW } from './faults.js';
 import { keepListening } from './listener.js';
@@ -38,9 +38,9 @@ export async function openPostgres(url: string, log?: Logger): Promise<Backend> 
   });
   const pool = new pg.Pool({ ...config, max: POOL_SIZE, idleTimeoutMillis: 60_000, onConnect: prepare });
   // The pool drops an idle connection that fails, and makes another when it needs one.
-  const idling = new Spell(log, 'an idle database connection');
+  const idling = new FaultLog(log, 'an idle database connection');
   pool.on('error', (error) => idling.failed(error)).on('connect', () => idling.worked());
-  const cancels = new Spell(log, 'cancelling a late statement');
+  const cancels = new FaultLog(log, 'cancelling a late statement');
   let stopListening: (() => void) | undefined;
 
   return {
@@ -64,7 +64,7 @@ export async function openPostgres(url: string, log?: Logger): Promise<Backend> 
       return lend(client, dueMs - awakeMs(), cancels);
     },
     listen(onNotice) {
-      stopListening = keepListening(config, new Spell(log, 'listening for other servers'), onNotice);
+      stopListening = keepListening(config, new FaultLog(log, 'listening for other servers'), onNotice);
     },
     async close() {
       stopListening?.();

@@ -1,8 +1,8 @@
 import type { Logger } from 'pino';
-import { messageOf } from '../lib/errors.js';
+import { messageOf } from './errors.js';
 
 /** Logs background work that keeps failing once, and once more when it works again. */
-export class Spell {
+export class FaultLog {
   #isFailing = false;
 
   constructor(
