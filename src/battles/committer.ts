@@ -7,6 +7,7 @@ import type { Standing } from '../games/ratings.js';
 import { mapPair } from '../games/sides.js';
 import { awakeMs, byDeadline } from '../lib/awake-clock.js';
 import { batched } from '../lib/batch.js';
+import { LAST_TRY_MS } from '../lib/deadlines.js';
 import { DatabaseUnavailable, OutcomeUnknown, Unavailable } from '../lib/errors.js';
 import type { Metrics } from '../lib/monitor.js';
 import type { Contender } from './contender.js';
@@ -56,7 +57,7 @@ export class Committer {
   }
 
   async #keepTrying(pending: Pending): Promise<Battle | Void> {
-    for (let pauseMs = FIRST_PAUSE_MS; awakeMs() < pending.dueMs; pauseMs *= 2) {
+    for (let pauseMs = FIRST_PAUSE_MS; hasTimeToTry(pending); pauseMs *= 2) {
       try {
         const verdict = await this.#send(pending);
         if (verdict) return verdict;
@@ -138,6 +139,11 @@ export class Committer {
 
 function mayHaveLanded({ failure }: Pending): boolean {
   return failure instanceof OutcomeUnknown;
+}
+
+function hasTimeToTry(pending: Pending): boolean {
+  const wasRefused = pending.failure !== undefined && !mayHaveLanded(pending);
+  return awakeMs() + (wasRefused ? LAST_TRY_MS : 0) < pending.dueMs;
 }
 
 function seatsOf(pending: Pending) {

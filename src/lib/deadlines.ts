@@ -13,6 +13,9 @@ export const BATTLE_MS = ANSWER_MS - 1_000;
 /** For one statement or transaction, the wait for a connection included. A commit so gets two tries. */
 export const STATEMENT_MS = BATTLE_MS / 2;
 
+/** The least time in which a refused commit is tried again. With less, a plain refusal could end as unknown. */
+export const LAST_TRY_MS = STATEMENT_MS / 4;
+
 /** To open a connection, which leaves time to use it. */
 export const CONNECT_MS = STATEMENT_MS - 1_000;
 

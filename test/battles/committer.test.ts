@@ -143,14 +143,21 @@ it('lets a locked row hold up only its own battles, until it is free', async () 
 });
 
 it.for([
-  ['every try is refused', ['refused'], DatabaseUnavailable],
-  ['one try was lost, though the others were refused', ['refused', 'lost', 'refused'], OutcomeUnknown],
-  ['a try hangs', ['hanging'], OutcomeUnknown],
-])('gives up at its deadline when %s', async ([, fates, Failure]) => {
+  ['one try was lost, though the others were refused', ['refused', 'lost', 'refused']],
+  ['a try hangs', ['hanging']],
+])('says at its deadline that the outcome is unknown when %s', async ([, fates]) => {
   store.fates = [...fates];
   const committing = commit('a', [1, 2]);
   expect(await after(7_900, committing)).toEqual(['pending']);
-  expect(await after(200, committing)).toEqual([expect.any(Failure)]);
+  expect(await after(200, committing)).toEqual([expect.any(OutcomeUnknown)]);
+});
+
+it('refuses plainly when every try is refused, and so has none under way at its deadline', async () => {
+  FATES['slowly refused'] = () => new Promise((resume) => setTimeout(resume, 900)).then(FATES.refused);
+  store.fates = ['slowly refused'];
+  const committing = commit('a', [1, 2]);
+  expect(await after(6_900, committing)).toEqual(['pending']);
+  expect(await after(1_200, committing)).toEqual([expect.any(DatabaseUnavailable)]);
 });
 
 it('refuses plainly when a row stays locked', async () => {

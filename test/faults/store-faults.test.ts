@@ -111,6 +111,8 @@ onPostgres('PostgreSQL', () => {
     await eventually(() => ok(red.get('/stats')));
     await eventually(async () => expect(await outcome(red.get('/health'))).toBe('503 database_unavailable'));
     expect(await outcome(admin.put('/users/admin', { Bio: 'new' }))).toBe('503 database_unavailable');
+    const battles = await times(20, (index) => outcome((index % 2 ? red : blue).post('/battles')));
+    expect(battles).toEqual(Array(20).fill('503 database_unavailable'));
 
     await setReadOnly('off');
     await eventually(() => ok(red.get('/health')));
