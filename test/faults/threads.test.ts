@@ -1,10 +1,11 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, it } from 'vitest';
 import { ok, outcomeOf, playerWithDeck, STRONG, via } from '../support/client.js';
 import { GREMLINS, gremlinPlugin, pluginFile } from '../support/plugins.js';
 import { enrol, eventually, expectBattle, expectStats, inTime, rig, times } from '../support/rig.js';
-import { onPostgres } from '../support/stores.js';
+import { onPostgres, scratchFolder } from '../support/stores.js';
 
 const HARMLESS = GREMLINS.map(() => 'Gremlin:1');
 /** Only the strong gremlins misbehave, so that harmless ones can share their batch. */
@@ -112,12 +113,39 @@ onPostgres('a thread is replaced', () => {
       '200',
     ]);
     await eventually(() => expect(server.output.stdout).toContain(`Cannot load the plugin ${file}`));
+    expect((await ok(admin.get('/health'))).PluginsDown).toEqual(['gremlins']);
 
     writeFileSync(file, source);
     writeFileSync(helper, '');
     await eventually(() => expect(server.output.stdout).toContain('all battles can be played again'));
+    expect(await ok(admin.get('/health'))).not.toHaveProperty('PluginsDown');
     expect(await outcomesOf(harmless.fight())).toEqual(['200', '200']);
   });
+
+  it.skipIf(process.platform === 'win32')(
+    'and none can be started: the server is unhealthy, until one can',
+    async (test) => {
+      const broken = join(scratchFolder(), 'broken');
+      // While that file exists, each new thread is ended as it starts. The signal ends the running one.
+      const saboteur = `import { existsSync } from 'node:fs';
+      let last;
+      process.on('SIGUSR2', () => last.terminate()).on('worker', (thread) => {
+        last = thread;
+        if (existsSync(${JSON.stringify(broken)})) thread.terminate();
+      });`;
+      const nodeFlags = ['--import', `data:text/javascript,${encodeURIComponent(saboteur)}`];
+      const server = await (await rig(test)).spawn([], { nodeFlags });
+      const [admin] = await enrol(server.url, 0);
+      const { fight } = await friends(admin);
+      writeFileSync(broken, '');
+      server.child.kill('SIGUSR2');
+      await eventually(async () => expect(outcomeOf(await admin.get('/health'))).toBe('503 play_failed'));
+      expect(await outcomesOf(fight())).toEqual(Array(2).fill('503 play_failed'));
+      rmSync(broken);
+      await eventually(() => ok(admin.get('/health')));
+      expect(await outcomesOf(fight())).toEqual(['200', '200']);
+    },
+  );
 
   it.for([
     ['a Map', 'kept.set(kept.size, Array(250_000).fill(0.5))'],

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { PlayFailed } from '../../lib/errors.js';
 import { VERSION } from '../../lib/version.js';
 import { docsAsset, docsPage } from '../docs-page.js';
 import { openApi } from '../openapi.js';
@@ -33,12 +34,19 @@ export function aboutRoutes(others: readonly Route[]): Route[] {
       method: 'GET',
       path: '/health',
       name: 'getHealth',
-      summary: 'Whether this server can store battles, and how many battle requests wait on it',
+      summary: 'Whether this server can play and store battles, and how many battle requests wait on it',
       access: 'open',
-      answer: z.object({ Status: z.literal('ok'), Waiting: z.int() }),
+      answer: z.object({
+        Status: z.literal('ok'),
+        Waiting: z.int(),
+        PluginsDown: z.array(z.string()).optional().describe('Plugins whose battles are refused just now.'),
+      }),
       async handle({ app }) {
         await app.db.health.check();
-        return { Status: 'ok' as const, Waiting: app.matchmaker.waiting };
+        const { fault, pluginsDown } = app.pool;
+        if (fault) throw new PlayFailed('no battle thread can be started');
+        const PluginsDown = pluginsDown.length > 0 ? pluginsDown : undefined;
+        return { Status: 'ok' as const, Waiting: app.matchmaker.waiting, PluginsDown };
       },
     }),
     route({
