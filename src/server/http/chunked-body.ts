@@ -11,8 +11,13 @@ const TRAILER_LINE = /^([^:]*):[\t -~\x80-\xff]*\r\n$/;
 /** Eight digits and CRLF. Whatever a line has beyond that counts as extras. */
 const PLAIN_LINE_BYTES = 10;
 
+/** A size line, its data and its end are a step each. */
+const STEPS_AT_ONCE = 1024;
+
 /** Decodes one chunked body as it arrives. Extensions and trailers are checked, bounded and dropped. */
 export class ChunkedBody {
+  /** The last `read` stopped to let others run, and not for want of input. */
+  wasInterrupted = false;
   readonly #body = new ByteQueue();
   #expects: 'size' | 'data' | 'data-end' | 'trailer' | 'nothing' = 'size';
   #missingBytes = 0;
@@ -25,10 +30,11 @@ export class ChunkedBody {
     return this.#body.heldBytes;
   }
 
-  /** Consumes what it can of the input, and returns the body once it is whole. */
+  /** Consumes some of the input, and returns the body once it is whole. */
   read(input: ByteQueue): Buffer | undefined {
-    while (this.#expects !== 'nothing') {
-      if (!this.#step(input)) return undefined;
+    for (let steps = 0; this.#expects !== 'nothing'; steps++) {
+      this.wasInterrupted = steps === STEPS_AT_ONCE;
+      if (this.wasInterrupted || !this.#step(input)) return undefined;
     }
     return this.#body.take(this.#body.length);
   }

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { refusal, reportBug } from './application.js';
-import { HttpFault, tooMuchInput } from './faults.js';
+import { HttpFault, tooMuchInput, tooSlow } from './faults.js';
 import { type Head, wantsKeepAlive } from './head.js';
 import { awaitsGoAhead, objection } from './head-checks.js';
 import type { Client, Response } from './message.js';
@@ -40,22 +40,41 @@ export class Connection implements Client {
     return this.#phase === 'idle' || this.#phase === 'head' || this.#phase === 'body';
   }
 
+  get #mayWork(): boolean {
+    return this.#awaitsRequest && !this.#reader?.awaitsTurn;
+  }
+
   receive(chunk: Buffer): void {
-    if (!this.#keepAlive) return;
+    if (!this.#keepAlive) {
+      // Even input that is thrown away takes time to read.
+      this.socket.pause();
+      this.server.backlog.add(this);
+      return;
+    }
     this.#reader ??= new RequestReader(this.server.limits);
     this.#reader.push(chunk);
+    if (this.#reader.isCostly) this.#queueInput();
     this.advance();
   }
 
-  /** Serves the requests that are whole, then settles what the connection waits for and what it holds. */
+  /** Serves one request if it is whole, then settles what the connection waits for and what it holds. */
   advance(): void {
     try {
-      while (this.#awaitsRequest && this.#reader && this.#serveNext(this.#reader));
+      if (this.#mayWork && this.#reader) this.#serveNext(this.#reader);
     } catch (error) {
       this.#abort(error instanceof HttpFault ? error : reportBug(this.server.app, error));
     }
-    if (this.#awaitsRequest) this.#awaitInput();
+    if (this.#mayWork) this.#awaitInput();
     this.#regulate();
+  }
+
+  takeTurn(): void {
+    if (this.#reader) this.#reader.awaitsTurn = false;
+    this.advance();
+    if (this.server.nowMs <= this.#deadlineMs) return;
+    const phase = this.#phase;
+    if (phase === 'head' || phase === 'body') this.refuse(tooSlow(phase, this.server.limits[`${phase}Ms`]));
+    else if (phase !== 'running') this.destroy();
   }
 
   /** The client has sent all that it will. It may still be listening. */
@@ -72,19 +91,13 @@ export class Connection implements Client {
   }
 
   checkDeadline(): void {
-    const { nowMs, limits } = this.server;
-    if (nowMs <= this.#deadlineMs) return;
-    if (this.#phase === 'head') {
-      this.refuse(
-        new HttpFault('head_timeout', `The headers took over ${limits.headMs / 1000} s to arrive.`),
-      );
-    } else if (this.#phase === 'body') {
-      this.refuse(new HttpFault('body_timeout', `The body took over ${limits.bodyMs / 1000} s to arrive.`));
-    } else if (this.#phase === 'running') {
+    if (this.server.nowMs <= this.#deadlineMs) return;
+    if (this.#phase === 'running') {
       this.#enter('parked', Number.POSITIVE_INFINITY);
       this.#regulate();
     } else {
-      this.destroy();
+      // Thousands may run out of time in one sweep.
+      this.server.backlog.add(this);
     }
   }
 
@@ -110,10 +123,10 @@ export class Connection implements Client {
     this.server.output.hold(this, 0);
   }
 
-  #serveNext(reader: RequestReader): boolean {
+  #serveNext(reader: RequestReader): void {
     const isNew = reader.head === undefined;
     const head = reader.head ?? reader.readHead();
-    if (head === undefined) return false;
+    if (head === undefined) return;
     if (isNew && awaitsGoAhead(head)) {
       // After a refusal the body may come or not, so the connection cannot go on.
       const fault = objection(head);
@@ -121,12 +134,18 @@ export class Connection implements Client {
       writeContinue(this.socket);
     }
     const body = reader.readBody();
-    if (body === undefined) return false;
+    if (reader.wasInterrupted) this.#queueInput();
+    if (body === undefined) return;
     if (reader.isEmpty) this.#reader = undefined;
     if (!wantsKeepAlive(head)) this.#ignoreInput();
     this.#headOnly = head.method === 'HEAD';
     this.#run(head, body);
-    return true;
+  }
+
+  #queueInput(): void {
+    if (!this.#reader || !this.#awaitsRequest) return;
+    this.#reader.awaitsTurn = true;
+    this.server.backlog.add(this);
   }
 
   #run(head: Head, body: Buffer): void {
@@ -204,7 +223,8 @@ export class Connection implements Client {
       this.#keepAlive ? 'idle' : 'closing',
       this.server.limits[this.#keepAlive ? 'idleMs' : 'lingerMs'],
     );
-    if (!this.#keepAlive) this.socket.end();
+    if (this.#keepAlive) this.#queueInput();
+    else this.socket.end();
   }
 
   #awaitInput(): void {
@@ -226,8 +246,8 @@ export class Connection implements Client {
     const { limits, input } = this.server;
     const unreadBytes = this.#reader?.unreadBytes ?? 0;
     if (this.#phase === 'parked' && unreadBytes > limits.parkedReadAheadBytes) this.#ignoreInput();
-    const isFull =
-      this.#phase === 'sending' || (this.#phase === 'running' && unreadBytes > limits.readAheadBytes);
+    const isBusy = this.#phase === 'running' || this.#reader?.awaitsTurn;
+    const isFull = this.#phase === 'sending' || (isBusy && unreadBytes > limits.readAheadBytes);
     const pauses = isFull && this.#reader !== undefined;
     if (pauses) this.socket.pause();
     else if (this.socket.isPaused()) this.socket.resume();

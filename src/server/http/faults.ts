@@ -40,6 +40,11 @@ export class HttpFault extends Error {
   }
 }
 
+export function tooSlow(part: 'head' | 'body', limitMs: number): HttpFault {
+  const what = part === 'head' ? 'headers' : 'body';
+  return new HttpFault(`${part}_timeout`, `The ${what} took over ${limitMs / 1000} s to arrive.`);
+}
+
 export function tooMuchInput(): HttpFault {
   return new HttpFault('too_much_input', 'The server has no room for this request now. Try again shortly.');
 }

@@ -7,7 +7,9 @@ export const DEFAULT_LIMITS = {
   headBytes: 16 * KIB,
   headerCount: 100,
   bodyBytes: MIB,
-  /** Pipelined input behind a running request, past which reading pauses. */
+  /** Input up to this size is worked on as it arrives. More waits its turn. */
+  promptBytes: 2 * KIB,
+  /** Input that waits for a turn or behind a running request, past which reading pauses. */
   readAheadBytes: 64 * KIB,
   /** The same behind a parked request, past which that input is thrown away. */
   parkedReadAheadBytes: 2 * MIB,

@@ -16,6 +16,8 @@ const HEADER_OVERHEAD_BYTES = 128;
 export class RequestReader {
   /** The head whose body is being read. */
   head: Head | undefined;
+  /** Set by its connection while this input is left alone, in the backlog. */
+  awaitsTurn = false;
   readonly #input = new ByteQueue();
   #scannedBytes = 0;
   #parsedHeadBytes = 0;
@@ -30,6 +32,20 @@ export class RequestReader {
   get heldBytes(): number {
     const decodedBytes = typeof this.#body === 'number' ? 0 : this.#body.heldBytes;
     return this.#input.heldBytes + this.#parsedHeadBytes + decodedBytes;
+  }
+
+  /** Whether going on may take more than reading one small request does. */
+  get isCostly(): boolean {
+    const { promptBytes } = this.limits;
+    if (this.heldBytes <= promptBytes) return false;
+    if (this.head || this.#input.length <= promptBytes) return true;
+    // What follows a short head is measured when it is reached.
+    return this.#input.at(0) <= SPACE || !this.#input.text(promptBytes).includes('\r\n\r\n');
+  }
+
+  /** Whether `readBody` would get further without new input. */
+  get wasInterrupted(): boolean {
+    return typeof this.#body !== 'number' && this.#body.wasInterrupted;
   }
 
   get isEmpty(): boolean {

@@ -1,4 +1,5 @@
 import type { Application } from './application.js';
+import { Backlog } from './backlog.js';
 import { Budget } from './budget.js';
 import type { Limits } from './limits.js';
 
@@ -15,6 +16,7 @@ export class ServerState {
   /** Counted in sweeps, so a process that was frozen does not time everyone out when it wakes. */
   nowMs = 0;
   isShuttingDown = false;
+  readonly backlog = new Backlog();
   readonly input: Budget<Sheddable>;
   readonly output: Budget<Sheddable>;
   #runningBytes = 0;

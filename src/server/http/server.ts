@@ -4,6 +4,7 @@ import { Connection } from './connection.js';
 import { HttpFault } from './faults.js';
 import { DEFAULT_LIMITS, type Limits } from './limits.js';
 import { addressOf, listenOnAll } from './listen.js';
+import { OpenFilesWatch } from './open-files.js';
 import { ServerState } from './server-state.js';
 
 export type { Limits };
@@ -35,6 +36,7 @@ export class HttpServer {
   readonly #open = new Map<Socket, Connection>();
   readonly #turnedAway = new Set<Socket>();
   readonly #events = socketEvents(this.#open, (socket) => this.#forget(socket));
+  readonly #openFiles = new OpenFilesWatch((error) => this.options.onError(error));
   #listeners: Server[] = [];
   #sweeper: NodeJS.Timeout | undefined;
   #closing: Promise<void> | undefined;
@@ -88,6 +90,7 @@ export class HttpServer {
     const { data, end, close, error } = this.#events;
     socket.on('data', data).on('end', end).on('close', close).on('error', error);
     this.#open.set(socket, connection);
+    this.#openFiles.check(this.#state.nowMs, this.#open.size);
     if (this.connections <= this.options.maxConnections) return;
 
     this.#turnedAway.add(socket);
@@ -103,6 +106,7 @@ export class HttpServer {
 
   #sweep(elapsedMs: number): void {
     this.#state.nowMs += elapsedMs;
+    this.#openFiles.check(this.#state.nowMs, this.#open.size);
     for (const connection of this.#open.values()) connection.checkDeadline();
   }
 }

@@ -4,11 +4,12 @@ import { isUtf8 } from 'node:buffer';
 const WINDOWS_1252_EXTRAS = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';
 
 export function decodeWindows1252(bytes: Buffer): string {
-  const utf16 = Buffer.allocUnsafe(bytes.length * 2);
-  let offset = 0;
-  for (const byte of bytes) {
-    const unit = byte >= 0x80 && byte <= 0x9f ? WINDOWS_1252_EXTRAS.charCodeAt(byte - 0x80) : byte;
-    offset = utf16.writeUInt16LE(unit, offset);
+  // Latin-1 widened to UTF-16, which leaves only the extras to replace.
+  const utf16 = Buffer.from(bytes.toString('latin1'), 'utf16le');
+  for (let index = 0; index < bytes.length; index++) {
+    const byte = bytes[index] as number;
+    if (byte >= 0x80 && byte <= 0x9f)
+      utf16.writeUInt16LE(WINDOWS_1252_EXTRAS.charCodeAt(byte - 0x80), index * 2);
   }
   return utf16.toString('utf16le');
 }
