@@ -19,8 +19,15 @@ export interface Profile {
 const PLAYER = 'id, username, password_hash as "passwordHash"';
 const PROFILE = 'username, name, bio, image';
 
-/** A username in NFC and without case. The way through upper case folds `ß` and a final sigma too. */
+/** In UTF-16 units, with room for any spelling of a name. Normalising takes time by the square of the length. */
+export const MAX_SPELLING_LENGTH = 255;
+
+/**
+ * A username in NFC and without case. The way through upper case folds `ß` and a final sigma too.
+ * A text that is too long for a name gives the empty key, which is nobody's.
+ */
 export function nameKey(username: string): string {
+  if (username.length > MAX_SPELLING_LENGTH) return '';
   return username.normalize('NFD').toLowerCase().toUpperCase().toLowerCase().normalize('NFC');
 }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MAX_SPELLING_LENGTH } from '../../db/players.js';
 import { MAX_DAMAGE } from '../../games/mtcg/card-data.js';
 import { CARD_GAME } from '../../games/mtcg/index.js';
 import type { Registry } from '../../games/registry.js';
@@ -14,14 +15,18 @@ export function failsAs(code: RefusalCode, error: string) {
   return { error, params: { code } };
 }
 
-/** Counts characters as people do, not in UTF-16 units. */
+/** Counts characters as people do, not in UTF-16 units, and no further than it must. */
+function hasAtMost(characters: number, value: string): boolean {
+  if (value.length <= characters) return true;
+  let index = 0;
+  for (let count = 0; count < characters; count++) index += (value.codePointAt(index) ?? 0) > 0xffff ? 2 : 1;
+  return index >= value.length;
+}
+
 function text(maxLength: number) {
   return z
     .string('must be a string')
-    .refine(
-      (value) => value.length <= maxLength || [...value].length <= maxLength,
-      `must have at most ${maxLength} characters`,
-    )
+    .refine((value) => hasAtMost(maxLength, value), `must have at most ${maxLength} characters`)
     .meta({ maxLength });
 }
 
@@ -54,7 +59,7 @@ export const id = z.string('must be a string of 1 to 64 of A-Z, a-z, 0-9, _ and 
 export const username = z
   .string('must be a string')
   .refine(
-    (value) => value.length < 256 && USERNAME_PATTERN.test(value.normalize('NFC')),
+    (value) => value.length <= MAX_SPELLING_LENGTH && USERNAME_PATTERN.test(value.normalize('NFC')),
     'must have 1 to 32 letters, digits, _, . or -, and start with a letter or digit',
   )
   .describe('1 to 32 letters of any script, digits, `_`, `.` or `-`. Compared without case.');

@@ -1,6 +1,7 @@
 import { TextDecoder } from 'node:util';
 import { Refusal } from '../../lib/refusal.js';
 import { decodeText, decodeWindows1252 } from '../http/text.js';
+import { position, syntaxErrorIndex, tooDeepIndex, unfitEscapeIndex } from './json-scan.js';
 
 const MAX_DEPTH = 32;
 const CHARSET = /;\s*charset\s*=\s*["']?([^\s"';,]+)/i;
@@ -32,7 +33,7 @@ export function parseJson(bytes: Buffer, contentType?: string): unknown {
   } catch {
     throw syntaxFault(text);
   }
-  if (text.includes('\\u')) checkEscapes(text);
+  checkEscapes(text);
   return value;
 }
 
@@ -61,33 +62,18 @@ function decodeAs(charset: string, bytes: Buffer): string {
 }
 
 function checkDepth(text: string): void {
-  let depth = 0;
-  let inString = false;
-  for (let index = 0; index < text.length; index++) {
-    const char = text[index];
-    if (char === '"') inString = !inString;
-    else if (inString) index += char === '\\' ? 1 : 0;
-    else if (char === ']' || char === '}') depth--;
-    else if ((char === '[' || char === '{') && ++depth > MAX_DEPTH) {
-      throw new Refusal(
-        'json_too_deep',
-        `The JSON nests over ${MAX_DEPTH} deep at ${position(text, index)}.`,
-      );
-    }
-  }
+  const index = tooDeepIndex(text, MAX_DEPTH);
+  if (index < 0) return;
+  throw new Refusal('json_too_deep', `The JSON nests over ${MAX_DEPTH} deep at ${position(text, index)}.`);
 }
-
-/** Harmless escapes match too, so that the second half of `\\` or of a pair never starts a match. */
-const ESCAPE = /\\(?:ud[89ab]..\\ud[c-f]..|u(0000|d[89a-f]..)|.)/gi;
 
 /** Decoding lets no NUL or lone surrogate through, so only an escape can bring one in. */
 function checkEscapes(json: string): void {
-  for (const { 1: unit, index } of json.matchAll(ESCAPE)) {
-    if (unit === undefined) continue;
-    throw unit === '0000'
-      ? new Refusal('nul_character', `The body has an escaped NUL at ${position(json, index)}.`)
-      : new Refusal('lone_surrogate', `The body has half a surrogate pair at ${position(json, index)}.`);
-  }
+  const index = unfitEscapeIndex(json);
+  if (index < 0) return;
+  throw json.startsWith('\\u0000', index)
+    ? new Refusal('nul_character', `The body has an escaped NUL at ${position(json, index)}.`)
+    : new Refusal('lone_surrogate', `The body has half a surrogate pair at ${position(json, index)}.`);
 }
 
 function syntaxFault(text: string): Refusal {
@@ -116,42 +102,4 @@ function hintAt(text: string, index: number): string {
   if (/^(?:NaN|-?Infinity)/.test(rest)) return ' JSON has finite numbers only.';
   if (rest.startsWith('```')) return ' Remove the code fence around it.';
   return '';
-}
-
-const SPACE = /[ \t\r\n]*/y;
-const STRING = /"(?:[ !#-[\]-\uffff]|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*"/y;
-const LITERAL = /true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
-
-/** Where the first token that does not fit starts. `JSON.parse` often quotes the text and gives no position. */
-function syntaxErrorIndex(text: string): number {
-  let index = 0;
-  const match = (pattern: RegExp): boolean => {
-    pattern.lastIndex = index;
-    if (!pattern.test(text)) return false;
-    SPACE.lastIndex = pattern.lastIndex;
-    SPACE.test(text);
-    index = SPACE.lastIndex;
-    return true;
-  };
-  const listOf = (item: () => boolean, close: RegExp): boolean => {
-    if (match(close)) return true;
-    do {
-      if (!item()) return false;
-    } while (match(/,/y));
-    return match(close);
-  };
-  const member = (): boolean => match(STRING) && match(/:/y) && value();
-  const value = (): boolean => {
-    if (match(/\[/y)) return listOf(value, /]/y);
-    if (match(/\{/y)) return listOf(member, /}/y);
-    return match(STRING) || match(LITERAL);
-  };
-  match(SPACE);
-  value();
-  return index;
-}
-
-function position(text: string, index: number): string {
-  const lines = text.slice(0, index).split('\n');
-  return `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
 }

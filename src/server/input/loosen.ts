@@ -33,7 +33,12 @@ export function loosen(schema: z.core.$ZodType, value: unknown, source: Source, 
   }
   const objectSchema = schema instanceof z.ZodUnion ? schema.options.at(-1) : schema;
   if (typeof value !== 'object' || value === null || !(objectSchema instanceof z.ZodObject)) return value;
-  return loosenEntries(objectSchema, Object.entries(value), source, path);
+  return loosenEntries(objectSchema, entriesOf(value as Record<string, unknown>), source, path);
+}
+
+/** Several times as fast as `Object.entries` on an object with very many keys. */
+function* entriesOf(object: Record<string, unknown>): Iterable<[string, unknown]> {
+  for (const key of Object.keys(object)) yield [key, object[key]];
 }
 
 export function loosenEntries(
@@ -43,11 +48,12 @@ export function loosenEntries(
   path: Path = [],
 ): Record<string, unknown> {
   const known = Object.keys(schema.shape);
+  const lowerKnown = known.map((key) => key.toLowerCase());
+  const isStrict = schema.def.catchall instanceof z.ZodNever;
   const loosened: Record<string, unknown> = {};
   for (const [given, value] of entries) {
-    const key = spelling(known, given);
+    const key = known[lowerKnown.indexOf(given.toLowerCase())];
     if (key === undefined) {
-      const isStrict = schema.def.catchall instanceof z.ZodNever;
       if (!isStrict) continue;
       throw new Refusal(
         `unknown_${source}`,

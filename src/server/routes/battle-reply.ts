@@ -3,22 +3,29 @@ import type { Battle } from '../../db/battles.js';
 import type { Request } from '../http/message.js';
 import { JSON_TYPE, Reply, TEXT_TYPE } from '../route.js';
 
+const JSON_RANGES = rangesCovering('application', 'json');
+const TEXT_RANGES = rangesCovering('text', 'plain');
+const WEIGHT = /;\s*q=([^;]*)/i;
+
 export function formatOf({ headers }: Request, asked: Format | undefined): Format {
   if (asked) return asked;
   const accept = headers.get('accept');
   if (accept === undefined || accept === '*/*') return 'plain';
-  return quality(accept, 'application', 'json') > quality(accept, 'text', 'plain') ? 'json' : 'plain';
+  return quality(accept, JSON_RANGES) > quality(accept, TEXT_RANGES) ? 'json' : 'plain';
+}
+
+/** Patterns that find a range and its parameters, the most specific first. Splitting a long header costs far more. */
+function rangesCovering(type: string, subtype: string): RegExp[] {
+  return [`${type}/${subtype}`, `${type}/\\*`, '\\*/\\*'].map(
+    (range) => new RegExp(`(?:^|,)\\s*${range}\\s*(;[^,]*)?(?:,|$)`, 'i'),
+  );
 }
 
 /** The weight of the most specific range that covers the media type, as RFC 9110 has it. */
-function quality(accept: string, type: string, subtype: string): number {
-  const ranges = accept
-    .toLowerCase()
-    .split(',')
-    .map((range) => range.split(';').map((part) => part.trim()));
-  for (const wanted of [`${type}/${subtype}`, `${type}/*`, '*/*']) {
-    const range = ranges.find(([name]) => name === wanted);
-    if (range) return Number(range.find((part) => part.startsWith('q='))?.slice(2) ?? 1);
+function quality(accept: string, ranges: readonly RegExp[]): number {
+  for (const range of ranges) {
+    const found = range.exec(accept);
+    if (found) return Number(WEIGHT.exec(found[1] ?? '')?.[1] ?? 1);
   }
   return 0;
 }
