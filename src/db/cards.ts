@@ -35,12 +35,29 @@ type OwnedRow = CardRow & Pick<OwnedCard, 'deckSlot' | 'dealId'> & { ownerId: nu
 const OWNED_COLUMNS = `${CARD_COLUMNS}, c.deck_slot as "deckSlot",
   (select public_id from deals where card_id = c.id) as "dealId"`;
 
+/** A stack of up to this many cards is read in one statement, and a larger one in slices. */
+export const SMALL_STACK = 100;
+const STACK_SLICE = 250;
+
+const CARDS_BY_ROW_ID = `select ${CARD_COLUMNS} from cards c where c.id = any($1::int[])`;
+
 const ownedCards = (filter: string, order: string) => `
   select p.id as "ownerId", p.stamp as version, ${OWNED_COLUMNS}
-  from players p left join cards c on c.owner_id = p.id ${filter}
+  from players p left join lateral (select * from cards where owner_id = p.id ${filter}) c on true
   where p.id = any($1::int[]) order by ${order}`;
 
-const PARTS = { stack: ownedCards('', 'c.id'), deck: ownedCards('and c.deck_slot > 0', 'c.deck_slot') };
+const PARTS = {
+  stack: ownedCards(`limit ${SMALL_STACK + 1}`, 'c.id'),
+  deck: ownedCards('and deck_slot > 0', 'c.deck_slot'),
+};
+
+/** Where a player's cards are at one moment. The rest of a card never changes, so it can be read later. */
+interface StackOutline {
+  version: string;
+  rowIds: number[];
+  deckSlots: Record<number, number>;
+  dealIds: Record<number, string>;
+}
 
 export function cardOf({ cardId, name, damage, type, element, species, description }: CardRow): CardData {
   return {
@@ -60,14 +77,13 @@ function ownedOf(row: OwnedRow): OwnedCard {
 
 /** Reads each of the cards once, and returns a function that turns lists of those row ids into cards. */
 export async function readCards(sql: Sql, rowIds: readonly number[]) {
-  const statement = `select ${CARD_COLUMNS} from cards c where c.id = any($1::int[])`;
-  const rows = rowIds.length > 0 ? await sql.query<CardRow>(statement, [[...new Set(rowIds)]]) : [];
+  const rows = rowIds.length > 0 ? await sql.query<CardRow>(CARDS_BY_ROW_ID, [[...new Set(rowIds)]]) : [];
   const cards = new Map(rows.map((row) => [row.cardRowId, cardOf(row)]));
   // Only a reset takes cards away, and with them whatever named them.
   return (listed: readonly number[]) => listed.flatMap((rowId) => cards.get(rowId) ?? []);
 }
 
-/** The stacks or the decks of some players, in the order asked. */
+/** The stacks or the decks of some players, in the order asked. A stack over `SMALL_STACK` is incomplete. */
 export async function readOwnedCards(
   sql: Sql,
   part: keyof typeof PARTS,
@@ -80,6 +96,36 @@ export async function readOwnedCards(
     if (row.cardId !== null) owned.cards.push(ownedOf(row));
   }
   return ownerIds.map((id) => byOwner.get(id) ?? { version: '', cards: [] });
+}
+
+/** A stack of any size as it was at one moment, in statements that hold up nobody. Returns its version. */
+export async function readStackInSlices(
+  sql: Sql,
+  ownerId: number,
+  takeSlice: (cards: OwnedCard[]) => void,
+): Promise<string> {
+  const [outline] = await sql.query<StackOutline>(
+    `select stamp as version,
+       to_json(array(select id from cards where owner_id = $1 order by id)) as "rowIds",
+       (select coalesce(json_object_agg(id, deck_slot), '{}') from cards where owner_id = $1 and deck_slot > 0) as "deckSlots",
+       (select coalesce(json_object_agg(card_id, public_id), '{}') from deals where owner_id = $1) as "dealIds"
+     from players where id = $1`,
+    [ownerId],
+  );
+  if (!outline) return '';
+  const { version, rowIds, deckSlots, dealIds } = outline;
+  for (let start = 0; start < rowIds.length; start += STACK_SLICE) {
+    const rows = await sql.query<CardRow>(`${CARDS_BY_ROW_ID} order by c.id`, [
+      rowIds.slice(start, start + STACK_SLICE),
+    ]);
+    takeSlice(
+      rows.map((row) => {
+        const rowId = row.cardRowId;
+        return { rowId, card: cardOf(row), deckSlot: deckSlots[rowId] ?? 0, dealId: dealIds[rowId] ?? null };
+      }),
+    );
+  }
+  return version;
 }
 
 /** Returns nothing for a card that is unknown or somebody else's. */

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Sql } from '../db/backends/backend.js';
 import type { Caller } from '../db/callers.js';
-import { readOwnedCards } from '../db/cards.js';
+import { type OwnedCard, readOwnedCards, readStackInSlices, SMALL_STACK } from '../db/cards.js';
 import type { CardEntry } from '../games/mtcg/entry.js';
 import { batched } from '../lib/batch.js';
 import type { Metrics } from '../lib/monitor.js';
@@ -24,48 +24,84 @@ export class CardCache {
     sizeCalculation: (json) => json.length + 256,
   });
   readonly #decks = new LRUCache<string, Deck>({ max: MAX_DECKS });
+  readonly #stackMisses = new Map<string, Promise<Buffer>>();
+  readonly #deckMisses = new Map<string, Promise<Deck>>();
   readonly #readStack;
+  readonly #readLargeStack;
   readonly #readDeck;
 
   constructor(db: Sql, metrics: Metrics | undefined) {
+    // A player has one place at most in each queue, so players take turns.
+    const options = { mergesEqual: true, metrics } as const;
     this.#readStack = batched((ids: number[]) => readOwnedCards(db, 'stack', ids), {
       kind: 'stack reads',
       maxSize: 32,
-      metrics,
+      ...options,
+    });
+    this.#readLargeStack = batched((ids: number[]) => Promise.all(ids.map((id) => readLargeStack(db, id))), {
+      kind: 'large stack reads',
+      maxSize: 1,
+      ...options,
     });
     this.#readDeck = batched((ids: number[]) => readOwnedCards(db, 'deck', ids), {
       kind: 'deck reads',
       maxSize: 256,
-      metrics,
+      ...options,
     });
   }
 
   /** The body of `GET /cards`. */
-  async stackJson(caller: Caller): Promise<Buffer> {
-    const cached = this.#stacks.get(caller.cardsVersion);
-    if (cached) return cached;
-    const { version, cards } = await this.#readStack(caller.id);
-    const stack = cards.map(({ card, deckSlot, dealId }) => ({
-      ...card,
-      InDeck: deckSlot > 0,
-      Deal: dealId,
-    }));
-    // Not `Buffer.from`, whose small buffers would each pin a shared slab for as long as they are cached.
-    const json = Buffer.from(new TextEncoder().encode(`${JSON.stringify(stack)}\n`).buffer);
+  stackJson({ id, cardsVersion }: Caller): Buffer | Promise<Buffer> {
+    return (
+      this.#stacks.get(cardsVersion) ?? shared(this.#stackMisses, cardsVersion, () => this.#loadStack(id))
+    );
+  }
+
+  deck({ id, cardsVersion }: Caller): Deck | Promise<Deck> {
+    return this.#decks.get(cardsVersion) ?? shared(this.#deckMisses, cardsVersion, () => this.#loadDeck(id));
+  }
+
+  async #loadStack(ownerId: number): Promise<Buffer> {
+    const first = await this.#readStack(ownerId);
+    const { version, json } =
+      first.cards.length > SMALL_STACK
+        ? await this.#readLargeStack(ownerId)
+        : { version: first.version, json: listJson([itemsJson(first.cards)]) };
     this.#stacks.set(version, json);
     return json;
   }
 
-  async deck(caller: Caller): Promise<Deck> {
-    const cached = this.#decks.get(caller.cardsVersion);
-    if (cached) return cached;
-    const { version, cards } = await this.#readDeck(caller.id);
-    // A burst from one player misses all at once, and its tickets should still share one copy.
-    const deck = this.#decks.get(version) ?? {
+  async #loadDeck(ownerId: number): Promise<Deck> {
+    const { version, cards } = await this.#readDeck(ownerId);
+    const deck = {
       unboosted: { Deck: cards.map(({ card }) => card), Boost: null },
       rowIds: cards.map(({ rowId }) => rowId),
     };
     this.#decks.set(version, deck);
     return deck;
   }
+}
+
+/** A read that began after a version was seen gives that version or a later one, so all who saw it may share it. */
+function shared<T>(misses: Map<string, Promise<T>>, version: string, load: () => Promise<T>): Promise<T> {
+  const loading = misses.get(version) ?? load().finally(() => misses.delete(version));
+  misses.set(version, loading);
+  return loading;
+}
+
+async function readLargeStack(db: Sql, ownerId: number): Promise<{ version: string; json: Buffer }> {
+  const slices: string[] = [];
+  const version = await readStackInSlices(db, ownerId, (cards) => slices.push(itemsJson(cards)));
+  return { version, json: listJson(slices) };
+}
+
+/** The cards as a JSON list without its brackets. */
+function itemsJson(cards: readonly OwnedCard[]): string {
+  const items = cards.map(({ card, deckSlot, dealId }) => ({ ...card, InDeck: deckSlot > 0, Deal: dealId }));
+  return JSON.stringify(items).slice(1, -1);
+}
+
+function listJson(slices: readonly string[]): Buffer {
+  // Not `Buffer.from`, whose small buffers would each pin a shared slab for as long as they are cached.
+  return Buffer.from(new TextEncoder().encode(`[${slices.filter(Boolean).join()}]\n`).buffer);
 }

@@ -13,6 +13,8 @@ interface BatchOptions {
   concurrency?: number;
   /** Delays the first batch after a pause. By default it waits for the items that the same event brings. */
   gather?: (start: () => void) => void;
+  /** For reads: an item that is queued already takes no second place. One that is out does, so no result is stale. */
+  mergesEqual?: true;
   metrics: Metrics | undefined;
 }
 
@@ -33,9 +35,10 @@ interface Call<Item, Result> {
  */
 export function batched<Item, Result>(
   run: (items: Item[]) => Promise<readonly Result[]>,
-  { kind, maxSize, concurrency = 1, gather = process.nextTick, metrics }: BatchOptions,
+  { kind, maxSize, concurrency = 1, gather = process.nextTick, mergesEqual, metrics }: BatchOptions,
 ): (item: Item) => Promise<Result> {
   const waiting: Call<Item, Result>[] = [];
+  const queuedResults = mergesEqual && new Map<Item, Promise<Result>>();
   let senders = 0;
 
   async function send(queued: Call<Item, Result>[]): Promise<void> {
@@ -59,19 +62,29 @@ export function batched<Item, Result>(
   }
 
   async function sendAll(): Promise<void> {
-    while (waiting.length > 0) await send(waiting.splice(0, maxSize));
+    while (waiting.length > 0) {
+      const calls = waiting.splice(0, maxSize);
+      if (queuedResults) for (const { item } of calls) queuedResults.delete(item);
+      await send(calls);
+    }
     senders--;
   }
 
-  return (item) =>
-    new Promise((resolve, reject) => {
-      if (waiting.length >= MAX_WAITING) return reject(new Overloaded(`Too many ${kind} are queued.`));
-      const position = waiting.push({ item, staleAtMs: awakeMs() + QUEUEING_MS, resolve, reject });
-      const startsBatch = (position - 1) % maxSize === 0;
-      if (!startsBatch || senders === concurrency) return;
+  function enqueue(item: Item): Promise<Result> {
+    if (waiting.length >= MAX_WAITING) return Promise.reject(new Overloaded(`Too many ${kind} are queued.`));
+    const result = new Promise<Result>((resolve, reject) => {
+      waiting.push({ item, staleAtMs: awakeMs() + QUEUEING_MS, resolve, reject });
+    });
+    queuedResults?.set(item, result);
+    const startsBatch = (waiting.length - 1) % maxSize === 0;
+    if (startsBatch && senders < concurrency) {
       senders++;
       gather(sendAll);
-    });
+    }
+    return result;
+  }
+
+  return (item) => queuedResults?.get(item) ?? enqueue(item);
 }
 
 /** Lets in the requests that arrive while the first is being read, as those of two rivals in a loop do. */

@@ -34,7 +34,13 @@ export class Tokens {
     this.#secure = tokens === 'secure';
     this.#hasAdmin = !this.#secure || adminPassword !== undefined;
     this.#adminLoginsAreCurrent = !this.#secure;
-    const options = { kind: 'token checks', maxSize: 512, gather: afterNextPoll, metrics };
+    const options = {
+      kind: 'token checks',
+      maxSize: 512,
+      gather: afterNextPoll,
+      mergesEqual: true,
+      metrics,
+    } as const;
     for (const game of [null, ...games.names]) {
       this.#findIn.set(
         game,
