@@ -1,8 +1,11 @@
+import type { Caller } from '../db/callers.js';
 import { awakeMs, byDeadline } from '../lib/awake-clock.js';
 import { ANSWER_MS } from '../lib/deadlines.js';
 import { DatabaseUnavailable, messageOf, OutcomeUnknown } from '../lib/errors.js';
 import type { Monitor } from '../lib/monitor.js';
 import { Refusal } from '../lib/refusal.js';
+import type { TurnKey } from '../lib/turns.js';
+import { clientAddress } from './accounts/client-address.js';
 import type { App } from './app.js';
 import { PREFLIGHT_HEADERS, withCors } from './cors.js';
 import type { HttpFault } from './http/faults.js';
@@ -11,8 +14,9 @@ import { idempotencyKeyOf } from './idempotency.js';
 import { readBody, readQuery } from './input/read.js';
 import { decodePathPart } from './input/target.js';
 import { problem, refusalFor } from './problem.js';
-import { Reply, type Route, type Wait } from './route.js';
+import { type Access, type Call, Reply, type Route, type Wait } from './route.js';
 import { Router } from './router.js';
+import { CHEAP_BODY_BYTES, Shares } from './shares.js';
 
 /** All that is kept of a request until its answer, which for a parked battle may be minutes away. */
 interface Visit {
@@ -26,6 +30,7 @@ interface Visit {
 /** Takes a request through its route's checks to its handler, and turns whatever comes of it into a response. */
 export class Dispatcher {
   readonly #router: Router;
+  readonly #shares: Shares;
 
   constructor(
     private readonly app: App,
@@ -33,6 +38,7 @@ export class Dispatcher {
     private readonly monitor: Monitor,
   ) {
     this.#router = new Router(routes);
+    this.#shares = new Shares(app.settings);
   }
 
   handle(request: Request): Promise<Response> {
@@ -85,9 +91,25 @@ export class Dispatcher {
     visit.player = caller?.username;
     const param = decodePathPart(rawParam);
     if (query instanceof Refusal) throw query;
-    const body = readBody(route, request);
+    const body =
+      route.body && request.body.length > CHEAP_BODY_BYTES
+        ? await this.#shares.parseInTurn(this.#keyOf(request, caller), () => readBody(route, request))
+        : readBody(route, request);
     const idempotencyKey = route.idempotent && idempotencyKeyOf(request);
     const call = { app, request, caller, param, query, body, idempotencyKey, dueMs };
+    const turns = this.#shares.turnsFor(route, query);
+    return await (turns
+      ? turns.take(this.#keyOf(request, caller), () => this.#run(route, call, visit))
+      : this.#run(route, call, visit));
+  }
+
+  /** Whose turn a request takes. */
+  #keyOf(request: Request, caller: Caller | undefined): TurnKey {
+    return caller?.id ?? clientAddress(request, this.app.settings.trustProxy);
+  }
+
+  async #run(route: Route, call: Call<Access>, visit: Visit): Promise<unknown> {
+    const { app, request, caller, dueMs } = call;
     if (route.check) await route.check(call);
     if (route.access === 'admin' && !caller?.isAdmin) {
       throw new Refusal('admin_only', `Only the admin may ${route.method} ${route.path}.`);

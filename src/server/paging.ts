@@ -2,18 +2,37 @@ import { z } from 'zod';
 import { wholeNumberFrom } from './input/fields.js';
 import { type Call, Reply } from './route.js';
 
+export const DEFAULT_PAGE_SIZE = 100;
 export const ROW_ID_CURSOR = /^\d{1,15}$/;
 
 /** The parameters of a list that comes in pages. */
 export function pageParameters(cursorPattern: RegExp) {
   return {
-    limit: wholeNumberFrom(1, 1_000).default(100),
+    limit: wholeNumberFrom(1, 1_000).default(DEFAULT_PAGE_SIZE),
     cursor: z
       .string()
       .refine((value) => cursorPattern.test(value), 'must come from the Link header of the page before')
       .optional()
       .describe('From the `Link: <...>; rel="next"` header of the page before.'),
   };
+}
+
+/**
+ * Reads the rows for `page` in several short statements, between which others get the database. For lists
+ * whose rows never move. `read` gives those that follow a row, or the first ones.
+ */
+export async function readInSlices<Row>(
+  limit: number,
+  read: (after: Row | undefined, count: number) => Promise<Row[]>,
+): Promise<Row[]> {
+  const rows: Row[] = [];
+  while (rows.length <= limit) {
+    const count = Math.min(limit - rows.length, DEFAULT_PAGE_SIZE) + 1;
+    const slice = await read(rows.at(-1), count);
+    rows.push(...slice);
+    if (slice.length < count) break;
+  }
+  return rows;
 }
 
 /** `rows` were read with a limit one higher than asked, which tells whether another page follows. */

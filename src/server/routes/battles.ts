@@ -52,6 +52,7 @@ export const battleRoute = (games: Registry) =>
       'play_failed',
     ],
     lookAt: 'GET /battles',
+    share: ({ opponent }) => (opponent === undefined ? 'none' : 'ordinary'),
     standingIn: ({ game }) => game,
     async handle(call) {
       const { app, request, caller, query } = call;

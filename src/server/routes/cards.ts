@@ -33,6 +33,7 @@ export const cardRoutes = [
     name: 'getCards',
     summary: 'Your whole stack',
     access: 'player',
+    share: () => 'none',
     answer: z.array(stackCard),
     handle: async ({ app, caller }) => new Reply(JSON_TYPE, await app.cards.stackJson(caller)),
   }),
@@ -42,6 +43,7 @@ export const cardRoutes = [
     name: 'getDeck',
     summary: 'Your deck; empty until you set it',
     access: 'player',
+    share: () => 'none',
     query: z.object({ format: field.format }),
     answer: z.array(cardSchema),
     answersIn: 'text/plain',
@@ -68,6 +70,7 @@ export const cardRoutes = [
     name: 'getSpecies',
     summary: 'The species that this server knows, with those of its plugins',
     access: 'player',
+    share: () => 'none',
     answer: z.array(z.object({ Species: z.string(), Type: z.enum(CARD_TYPES), Description: z.string() })),
     handle: ({ app }) =>
       app.catalogue.map(({ Species, Type, Description }) => ({ Species, Type, Description })),

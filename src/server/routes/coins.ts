@@ -5,7 +5,7 @@ import { topUp } from '../../economy/coins.js';
 import { cardSchema } from '../../games/mtcg/card-schema.js';
 import { onceForKey } from '../idempotency.js';
 import * as field from '../input/fields.js';
-import { page, pageParameters, ROW_ID_CURSOR } from '../paging.js';
+import { page, pageParameters, ROW_ID_CURSOR, readInSlices } from '../paging.js';
 import { route } from '../route.js';
 import { playerNamed } from './lookups.js';
 
@@ -95,7 +95,9 @@ export const coinRoutes = [
     async handle(call) {
       const { app, caller, query } = call;
       const before = Number(query.cursor ?? Number.MAX_SAFE_INTEGER);
-      const lines = await readHistory(app.db, caller.id, before, query.limit + 1);
+      const lines = await readInSlices<LedgerLine>(query.limit, (after, count) =>
+        readHistory(app.db, caller.id, after?.id ?? before, count),
+      );
       return page(call, lines, ({ id }) => id, transactionOf);
     },
   }),

@@ -29,5 +29,6 @@ export function routesFor(settings: Settings, games: Registry): Route[] {
     ...friendRoutes,
     ...coinRoutes,
   ];
-  return [...routes, ...aboutRoutes(routes)];
+  // A health check must not wait behind the players.
+  return [...routes, ...aboutRoutes(routes).map((about): Route => ({ share: () => 'none', ...about }))];
 }

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { AFTER_EVERY_BATTLE, listBattles } from '../../db/battles.js';
+import { AFTER_EVERY_BATTLE, type Battle, listBattles } from '../../db/battles.js';
 import { recordSchemaOf, recordSummarySchema } from '../../games/record.js';
 import type { Registry } from '../../games/registry.js';
 import { excerpt, Refusal } from '../../lib/refusal.js';
 import * as field from '../input/fields.js';
-import { page, pageParameters } from '../paging.js';
+import { page, pageParameters, readInSlices } from '../paging.js';
 import { route } from '../route.js';
 import { battleReply, formatOf, summaryOf } from './battle-reply.js';
 
@@ -21,11 +21,8 @@ export const pastBattleRoutes = (games: Registry) => [
     answer: z.array(recordSummarySchema),
     async handle(call) {
       const { app, caller, query } = call;
-      const battles = await listBattles(
-        app.db,
-        caller.id,
-        query.cursor ?? AFTER_EVERY_BATTLE,
-        query.limit + 1,
+      const battles = await readInSlices<Battle>(query.limit, (after, count) =>
+        listBattles(app.db, caller.id, after?.id ?? query.cursor ?? AFTER_EVERY_BATTLE, count),
       );
       return page(call, battles, ({ id }) => id, summaryOf);
     },

@@ -34,6 +34,7 @@ export const userRoutes = [
     name: 'register',
     summary: 'Register a player',
     access: 'open',
+    share: () => 'passwords',
     body: z.object({ Username: field.username, Password: field.password }),
     status: 201,
     answer: profile,
@@ -50,6 +51,7 @@ export const userRoutes = [
     name: 'getProfile',
     summary: 'Read your profile; the admin may read any',
     access: 'player',
+    share: () => 'large',
     answer: profile,
     errors: ['unknown_player', 'not_your_account'],
     handle: async (call) =>
@@ -61,6 +63,7 @@ export const userRoutes = [
     name: 'updateProfile',
     summary: 'Change a profile: a missing key stays, and null clears',
     access: 'player',
+    share: () => 'large',
     body: z.object({ Name: field.name.nullish(), Bio: field.prose.nullish(), Image: field.image.nullish() }),
     answer: profile,
     errors: ['unknown_player', 'not_your_account'],
@@ -77,6 +80,7 @@ export const userRoutes = [
     name: 'changePassword',
     summary: 'Change your password, and end your other logins',
     access: 'player',
+    share: () => 'passwords',
     body: z.object({ Password: field.password, NewPassword: field.password }),
     answer: z.object({}),
     errors: [
