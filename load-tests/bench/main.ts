@@ -6,13 +6,15 @@ import { withProgress } from '../support/text.js';
 import { battles } from './battles.js';
 import { cards } from './cards.js';
 import { crossing } from './crossing.js';
+import { FLOODS } from './flood-kinds.js';
+import { floods, STORES } from './floods.js';
 import { http } from './http.js';
 import { ENTRANTS } from './lab.js';
 import { parked } from './parked.js';
 import { scale } from './scale.js';
 import { soak } from './soak.js';
 
-const BENCHMARKS = { battles, cards, http, parked, crossing, scale, soak };
+const BENCHMARKS = { battles, cards, http, parked, crossing, scale, floods, soak };
 const ALL = Object.keys(BENCHMARKS);
 
 const program = new Command('npm run bench --')
@@ -38,6 +40,17 @@ const program = new Command('npm run bench --')
       .choices(Object.keys(ENTRANTS))
       .default(Object.keys(ENTRANTS), 'all'),
   )
+  .addOption(
+    new Option('--floods <names...>', 'for floods')
+      .choices(Object.keys(FLOODS))
+      .default(Object.keys(FLOODS), 'all'),
+  )
+  .addOption(
+    new Option('--stores <names...>', 'for floods')
+      .choices(Object.keys(STORES))
+      .default(Object.keys(STORES), 'both'),
+  )
+  .option('--released', 'also measure release 1.0.0, built from the git history')
   .option('--plot <file>', 'for battles: write an SVG')
   .option('--minutes <count>', 'for soak', wholeNumber(1, 600), 10)
   .action(async (names: (keyof typeof BENCHMARKS)[], options) => {
