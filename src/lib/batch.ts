@@ -5,7 +5,7 @@ import type { Metrics } from './monitor.js';
 
 const MAX_WAITING = 20_000;
 
-interface BatchOptions {
+interface BatchOptions<Item> {
   /** Names the work in metrics and errors. */
   kind: string;
   maxSize: number;
@@ -15,6 +15,8 @@ interface BatchOptions {
   gather?: (start: () => void) => void;
   /** For reads: an item that is queued already takes no second place. One that is out does, so no result is stale. */
   mergesEqual?: true;
+  /** Whose an item is. When not all fit in a batch, each owner gets one place before any gets a second. */
+  ownerOf?: (item: Item) => unknown;
   metrics: Metrics | undefined;
 }
 
@@ -35,9 +37,17 @@ interface Call<Item, Result> {
  */
 export function batched<Item, Result>(
   run: (items: Item[]) => Promise<readonly Result[]>,
-  { kind, maxSize, concurrency = 1, gather = process.nextTick, mergesEqual, metrics }: BatchOptions,
+  {
+    kind,
+    maxSize,
+    concurrency = 1,
+    gather = process.nextTick,
+    mergesEqual,
+    ownerOf,
+    metrics,
+  }: BatchOptions<Item>,
 ): (item: Item) => Promise<Result> {
-  const waiting: Call<Item, Result>[] = [];
+  let waiting: Call<Item, Result>[] = [];
   const queuedResults = mergesEqual && new Map<Item, Promise<Result>>();
   let senders = 0;
 
@@ -63,6 +73,7 @@ export function batched<Item, Result>(
 
   async function sendAll(): Promise<void> {
     while (waiting.length > 0) {
+      if (ownerOf && waiting.length > maxSize) waiting = firstsAhead(waiting, ({ item }) => ownerOf(item));
       const calls = waiting.splice(0, maxSize);
       if (queuedResults) for (const { item } of calls) queuedResults.delete(item);
       await send(calls);
@@ -85,6 +96,18 @@ export function batched<Item, Result>(
   }
 
   return (item) => queuedResults?.get(item) ?? enqueue(item);
+}
+
+/** The first of each owner, then the rest, both in their order. */
+function firstsAhead<T>(queue: readonly T[], ownerOf: (entry: T) => unknown): T[] {
+  const firsts = new Map<unknown, T>();
+  const rest: T[] = [];
+  for (const entry of queue) {
+    const owner = ownerOf(entry);
+    if (firsts.has(owner)) rest.push(entry);
+    else firsts.set(owner, entry);
+  }
+  return [...firsts.values(), ...rest];
 }
 
 /** Lets in the requests that arrive while the first is being read, as those of two rivals in a loop do. */
