@@ -11,12 +11,13 @@ import { PREFLIGHT_HEADERS, withCors } from './cors.js';
 import type { HttpFault } from './http/faults.js';
 import type { Request, Response } from './http/message.js';
 import { idempotencyKeyOf } from './idempotency.js';
+import { CHEAP_BODY_BYTES, LargeBodies } from './input/large-bodies.js';
 import { readBody, readQuery } from './input/read.js';
 import { decodePathPart } from './input/target.js';
 import { problem, refusalFor } from './problem.js';
 import { type Access, type Call, Reply, type Route, type Wait } from './route.js';
 import { Router } from './router.js';
-import { CHEAP_BODY_BYTES, Shares } from './shares.js';
+import { Shares } from './shares.js';
 
 /** All that is kept of a request until its answer, which for a parked battle may be minutes away. */
 interface Visit {
@@ -31,6 +32,7 @@ interface Visit {
 export class Dispatcher {
   readonly #router: Router;
   readonly #shares: Shares;
+  readonly #largeBodies: LargeBodies;
 
   constructor(
     private readonly app: App,
@@ -39,6 +41,7 @@ export class Dispatcher {
   ) {
     this.#router = new Router(routes);
     this.#shares = new Shares(app.settings);
+    this.#largeBodies = new LargeBodies(app.settings, monitor.log);
   }
 
   handle(request: Request): Promise<Response> {
@@ -93,8 +96,8 @@ export class Dispatcher {
     if (query instanceof Refusal) throw query;
     const body =
       route.body && request.body.length > CHEAP_BODY_BYTES
-        ? await this.#shares.parseInTurn(this.#keyOf(request, caller), () => readBody(route, request))
-        : readBody(route, request);
+        ? await this.#largeBodies.read(this.#keyOf(request, caller), route, request)
+        : readBody(route, request.body, request.headers.get('content-type'));
     const idempotencyKey = route.idempotent && idempotencyKeyOf(request);
     const call = { app, request, caller, param, query, body, idempotencyKey, dueMs };
     const turns = this.#shares.turnsFor(route, query);

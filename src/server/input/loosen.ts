@@ -33,12 +33,7 @@ export function loosen(schema: z.core.$ZodType, value: unknown, source: Source, 
   }
   const objectSchema = schema instanceof z.ZodUnion ? schema.options.at(-1) : schema;
   if (typeof value !== 'object' || value === null || !(objectSchema instanceof z.ZodObject)) return value;
-  return loosenEntries(objectSchema, entriesOf(value as Record<string, unknown>), source, path);
-}
-
-/** Several times as fast as `Object.entries` on an object with very many keys. */
-function* entriesOf(object: Record<string, unknown>): Iterable<[string, unknown]> {
-  for (const key of Object.keys(object)) yield [key, object[key]];
+  return loosenEntries(objectSchema, Object.entries(value), source, path);
 }
 
 export function loosenEntries(

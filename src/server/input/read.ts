@@ -1,6 +1,5 @@
 import type { z } from 'zod';
 import { Refusal, type RefusalCode } from '../../lib/refusal.js';
-import type { Request } from '../http/message.js';
 import type { Route } from '../route.js';
 import { ID_PATTERN } from './fields.js';
 import { decodeBody, parseJson } from './json.js';
@@ -23,9 +22,8 @@ export function readQuery(route: Route, query: string): Record<string, unknown> 
   }
 }
 
-export function readBody(route: Route, { body, headers }: Request): unknown {
+export function readBody(route: Route, body: Buffer, type: string | undefined): unknown {
   if (!route.body) return undefined;
-  const type = headers.get('content-type');
   const bare = route.takesBareId && decodeBody(body, type).trim();
   const given = bare && ID_PATTERN.test(bare) ? bare : parseJson(body, type);
   return checked(route.body, loosen(route.body, given, 'field'), 'invalid_field');

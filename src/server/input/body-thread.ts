@@ -1,0 +1,18 @@
+import { workerData } from 'piscina';
+import { registryWith } from '../../games/registry.js';
+import { Refusal } from '../../lib/refusal.js';
+import type { Route } from '../route.js';
+import { routesFor } from '../routes/index.js';
+import type { BodyOutcome, BodyTask } from './large-bodies.js';
+import { readBody } from './read.js';
+
+const routes = new Map(routesFor(workerData, registryWith()).map((route) => [route.name, route]));
+
+export default function read({ routeName, bytes, contentType }: BodyTask): BodyOutcome {
+  try {
+    return { body: readBody(routes.get(routeName) as Route, Buffer.from(bytes.buffer), contentType) };
+  } catch (error) {
+    if (error instanceof Refusal) return { code: error.code, detail: error.message };
+    throw error;
+  }
+}

@@ -1,0 +1,65 @@
+import type { Logger } from 'pino';
+import { Piscina } from 'piscina';
+import { messageOf } from '../../lib/errors.js';
+import { packageFile } from '../../lib/package-file.js';
+import { Refusal, type RefusalCode } from '../../lib/refusal.js';
+import { type TurnKey, Turns } from '../../lib/turns.js';
+import type { Request } from '../http/message.js';
+import type { Route } from '../route.js';
+import type { Settings } from '../settings.js';
+
+/** Whatever a body of this size holds, reading it costs about as much as a few ordinary requests. */
+export const CHEAP_BODY_BYTES = 4 * 1024;
+const THREAD_IDLE_MS = 60_000;
+
+export interface BodyTask {
+  routeName: string;
+  bytes: Uint8Array;
+  contentType: string | undefined;
+}
+
+/** An error loses its class between threads. */
+export type BodyOutcome = { body: unknown } | { code: RefusalCode; detail: string };
+
+/**
+ * Reads large bodies in a thread, which lives only while they come. `JSON.parse` cannot be interrupted,
+ * and a megabyte of keys keeps it for a tenth of a second. Only what the route's schema lets through comes back.
+ */
+export class LargeBodies {
+  readonly #turns = new Turns({ kind: 'large bodies', atOnce: 1, atOnceForKey: 1, maxWaiting: 2_000 });
+  #thread: Piscina<BodyTask, BodyOutcome> | undefined;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly log: Logger,
+  ) {}
+
+  read(key: TurnKey, route: Route, { body, headers }: Request): Promise<unknown> {
+    return this.#turns.take(key, async () => {
+      this.#thread ??= this.#start();
+      // A copy, or all of the buffer that the body is part of would cross.
+      const bytes = new Uint8Array(body);
+      const outcome = await this.#thread.run({
+        routeName: route.name,
+        bytes,
+        contentType: headers.get('content-type'),
+      });
+      if ('code' in outcome) throw new Refusal(outcome.code, outcome.detail);
+      return outcome.body;
+    });
+  }
+
+  #start(): Piscina<BodyTask, BodyOutcome> {
+    const thread = new Piscina<BodyTask, BodyOutcome>({
+      filename: packageFile('dist/server/input/body-thread.js'),
+      minThreads: 0,
+      maxThreads: 1,
+      idleTimeout: THREAD_IDLE_MS,
+      workerData: this.settings,
+      execArgv: [],
+      recordTiming: false,
+    });
+    thread.on('error', (error) => this.log.error({ reason: messageOf(error) }, 'the idle body thread died'));
+    return thread;
+  }
+}
