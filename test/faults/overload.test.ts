@@ -97,7 +97,7 @@ onPostgres('overload', () => {
   });
 
   it.skipIf(isWindows).concurrent(
-    'running out of file descriptors does not end the process',
+    'running out of file descriptors is logged once, and does not end the process',
     async (test) => {
       const { store, sql } = await rig(test);
       const serve = [process.execPath, MTCG, 'serve', '--port', '0', '--workers', '1', ...store.flags];
@@ -120,6 +120,7 @@ onPostgres('overload', () => {
       await expectBattle(red, blue);
       child.kill();
       expect(await ended).toBe(0);
+      expect(output.stdout.match(/limit on open files is reached.*ulimit -n/g)).toHaveLength(1);
     },
   );
 });
