@@ -43,9 +43,10 @@ export class Committer {
 
   constructor(db: Database, metrics: Metrics | undefined) {
     this.#db = db;
-    this.#send = batched((batch) => this.#commitBatch(batch), {
+    this.#send = batched((batch: Pending[]) => this.#commitBatch(batch), {
       kind: 'commits',
       maxSize: MAX_BATCH,
+      ownerOf: ({ result }) => result.contenders[0].player,
       metrics,
     });
   }

@@ -3,9 +3,7 @@ import type { Catalogue } from '../games/mtcg/bestiary.js';
 import { type Odds, oddsNeedPlugins } from '../games/mtcg/odds.js';
 import { Registry, registryWith } from '../games/registry.js';
 import { mapPair } from '../games/sides.js';
-import { awakeMs } from '../lib/awake-clock.js';
 import { batched } from '../lib/batch.js';
-import { QUEUEING_MS } from '../lib/deadlines.js';
 import { messageOf, Overloaded, PlayFailed } from '../lib/errors.js';
 import type { Monitor } from '../lib/monitor.js';
 import { textOfEntry } from './entry-text.js';
@@ -13,7 +11,6 @@ import type { BattleJob, Failure, Loaded, OddsTask, PlayedBattle } from './tasks
 import { Threads } from './threads.js';
 
 const MAX_BATCH = 64;
-const MAX_WAITING_ODDS = 128;
 
 type Played = PlayedBattle | Failure;
 
@@ -27,6 +24,7 @@ export class BattlePool {
   readonly catalogue: Catalogue;
   readonly #builtIn: Threads;
   readonly #withPlugins: Threads;
+  /** One at a time, which leaves the other threads to battles. */
   readonly #odds = new PQueue({ concurrency: 1 });
   readonly #playBuiltIn: (job: BattleJob) => Promise<Played>;
   readonly #playWithPlugins: (job: BattleJob) => Promise<Played>;
@@ -63,6 +61,7 @@ export class BattlePool {
         kind: 'battles',
         maxSize: MAX_BATCH,
         concurrency: threads.slots.concurrency,
+        ownerOf: ({ names }) => names[0],
         metrics,
       });
     this.#playBuiltIn = inBatches(builtIn);
@@ -92,16 +91,9 @@ export class BattlePool {
     return (job.runsPlugins ? this.#playWithPlugins : this.#playBuiltIn)(job).then(succeeded, failed);
   }
 
-  async odds(task: OddsTask): Promise<Odds> {
-    if (this.#odds.size >= MAX_WAITING_ODDS) throw new Overloaded('Too many requests for odds are queued.');
-    const queuedAtMs = awakeMs();
+  odds(task: OddsTask): Promise<Odds> {
     const threads = oddsNeedPlugins(task, this.catalogue) ? this.#withPlugins : this.#builtIn;
-    const run = async () => {
-      if (awakeMs() - queuedAtMs > QUEUEING_MS)
-        throw new Overloaded('The odds waited too long for a thread.');
-      return threads.run<Odds | Failure>('odds', task);
-    };
-    return this.#odds.add(run).then(succeeded, failed);
+    return this.#odds.add(() => threads.run<Odds | Failure>('odds', task)).then(succeeded, failed);
   }
 
   async close(): Promise<void> {
