@@ -48,7 +48,7 @@ export function batched<Item, Result>(
   }: BatchOptions<Item>,
 ): (item: Item) => Promise<Result> {
   let waiting: Call<Item, Result>[] = [];
-  const queuedResults = mergesEqual && new Map<Item, Promise<Result>>();
+  let queuedResults = mergesEqual && new Map<Item, Promise<Result>>();
   let senders = 0;
 
   async function send(queued: Call<Item, Result>[]): Promise<void> {
@@ -71,11 +71,18 @@ export function batched<Item, Result>(
     }
   }
 
+  function forget(calls: Call<Item, Result>[]): void {
+    if (!queuedResults) return;
+    // A new map costs less than emptying the old one entry by entry.
+    if (waiting.length === 0) queuedResults = new Map();
+    else for (const { item } of calls) queuedResults.delete(item);
+  }
+
   async function sendAll(): Promise<void> {
     while (waiting.length > 0) {
       if (ownerOf && waiting.length > maxSize) waiting = firstsAhead(waiting, ({ item }) => ownerOf(item));
       const calls = waiting.splice(0, maxSize);
-      if (queuedResults) for (const { item } of calls) queuedResults.delete(item);
+      forget(calls);
       await send(calls);
     }
     senders--;

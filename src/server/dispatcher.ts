@@ -101,32 +101,20 @@ export class Dispatcher {
     const idempotencyKey = route.idempotent && idempotencyKeyOf(request);
     const call = { app, request, caller, param, query, body, idempotencyKey, dueMs };
     const turns = this.#shares.turnsFor(route, query);
-    return await (turns
-      ? turns.take(this.#keyOf(request, caller), () => this.#run(route, call, visit))
-      : this.#run(route, call, visit));
-  }
-
-  /** Whose turn a request takes. */
-  #keyOf(request: Request, caller: Caller | undefined): TurnKey {
-    return caller?.id ?? clientAddress(request, this.app.settings.trustProxy);
-  }
-
-  async #run(route: Route, call: Call<Access>, visit: Visit): Promise<unknown> {
-    const { app, request, caller, dueMs } = call;
-    if (route.check) await route.check(call);
-    if (route.access === 'admin' && !caller?.isAdmin) {
-      throw new Refusal('admin_only', `Only the admin may ${route.method} ${route.path}.`);
-    }
-    // The client has been told that nothing was changed.
-    if (awakeMs() >= dueMs) throw lateError(visit);
-    visit.mayHaveChanged = route.method !== 'GET' && !route.parks;
     try {
-      return await route.handle(call);
+      return await (turns
+        ? turns.take(this.#keyOf(request, caller), () => checkAndHandle(route, call, visit))
+        : checkAndHandle(route, call, visit));
     } catch (error) {
       // A reset takes the caller away in the middle of a request. That is a 401, and no fault of the server's.
       if (caller && refusalFor(error).code === 'handler_failed') await app.tokens.callerOf(request);
       throw error;
     }
+  }
+
+  /** Whose turn a request takes. */
+  #keyOf(request: Request, caller: Caller | undefined): TurnKey {
+    return caller?.id ?? clientAddress(request, this.app.settings.trustProxy);
   }
 
   #options(allow: string): Reply {
@@ -163,6 +151,22 @@ export class Dispatcher {
     this.monitor.metrics?.request(pattern, status, durationMs);
     return withCors(response, this.app.settings.corsOrigins, origin);
   }
+}
+
+/** Not `async`, which would cost every request another promise. */
+function checkAndHandle(route: Route, call: Call<Access>, visit: Visit): unknown {
+  if (!route.check) return handleIfAllowed(route, call, visit);
+  return Promise.resolve(route.check(call)).then(() => handleIfAllowed(route, call, visit));
+}
+
+function handleIfAllowed(route: Route, call: Call<Access>, visit: Visit): unknown {
+  if (route.access === 'admin' && !call.caller?.isAdmin) {
+    throw new Refusal('admin_only', `Only the admin may ${route.method} ${route.path}.`);
+  }
+  // The client has been told that nothing was changed.
+  if (awakeMs() >= call.dueMs) throw lateError(visit);
+  visit.mayHaveChanged = route.method !== 'GET' && !route.parks;
+  return route.handle(call);
 }
 
 function lateError({ mayHaveChanged }: Visit): Error {
