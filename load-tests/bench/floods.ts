@@ -26,7 +26,7 @@ const MAX_RATIO = 10;
 const HEALTH_PAUSE_MS = 10;
 const WARM_UP = { connections: 16, seconds: 2 };
 
-/** What two players who battle, and a health check, suffer beside each flood. A failed one fails the run. */
+/** What two players who battle, and a health check, suffer beside each flood. A failed or slow one fails the run. */
 export async function floods(lab: Options): Promise<string> {
   const scratch = mkdtempSync(join(tmpdir(), 'mtcg-floods-'));
   const peakFile = join(scratch, 'peak');
@@ -68,7 +68,7 @@ async function floodRows(lab: Options, site: Site, peakFile: string, faults: str
   const rows: Row[] = [];
 
   async function beside(what: string, streams: Stream[], seconds = lab.seconds) {
-    // These two signals also collect the garbage of the run before, and throw if the server has died.
+    // This signal also collects the garbage of the run before, and throws if the server has died.
     await server.memory();
     const { slowestMs, failures, tally } = await probedBeside(pair, streams, seconds);
     faults.push(...[...failures].map((failure) => `${site.name}, ${what}: ${failure}`));
@@ -88,8 +88,17 @@ async function floodRows(lab: Options, site: Site, peakFile: string, faults: str
     if (!tally[status]) faults.push(`${site.name}, ${name}: the flood never got a ${status}`);
     if (name === 'battles') for (const id of RIVALS) crowd[id - 1].battles += (tally[200] ?? 0) / 2;
     const answers = Object.entries(tally).map(([code, times]) => `${figure(times)} of ${code}`);
-    const verdict = ratio(slowestMs, baseMs) + (slowestMs > MAX_RATIO * baseMs ? ', too slow' : '');
-    rows.push([name, site.name, count, slowestMs, baseMs, verdict, peakMb, answers.join(', ')]);
+    if (slowestMs > MAX_RATIO * baseMs) faults.push(`${site.name}, ${name}: over ${MAX_RATIO} times slower`);
+    rows.push([
+      name,
+      site.name,
+      count,
+      slowestMs,
+      baseMs,
+      ratio(slowestMs, baseMs),
+      peakMb,
+      answers.join(', '),
+    ]);
   }
   return rows;
 }
