@@ -6,6 +6,8 @@ import { CARD_GAME } from '../games/mtcg/index.js';
 import { Refusal } from '../lib/refusal.js';
 import type { CardCache } from './card-cache.js';
 
+export const ENTRY_REFUSALS = ['boost_not_in_deck', 'no_deck', 'species_not_loaded'] as const;
+
 const NOTHING: Entry = { value: NO_CARDS, stored: { deck: [], boost: null }, runsPlugins: false };
 
 interface Choices {

@@ -6,9 +6,10 @@ import type { Matchmaker } from '../matchmaking/matchmaker.js';
 import type { BattlePool } from '../workers/pool.js';
 import type { Accounts } from './accounts/accounts.js';
 import type { Tokens } from './accounts/tokens.js';
+import type { LargeBodies } from './input/large-bodies.js';
 import type { Settings } from './settings.js';
 
-/** The parts of a running server that routes may use. */
+/** The parts of a running server that the dispatcher and the routes use. */
 export interface App {
   settings: Settings;
   db: Database;
@@ -17,6 +18,7 @@ export interface App {
   cards: CardCache;
   catalogue: Catalogue;
   pool: BattlePool;
+  largeBodies: LargeBodies;
   battles: Battles;
   matchmaker: Matchmaker;
 }

@@ -8,16 +8,16 @@ import type { TurnKey } from '../lib/turns.js';
 import { clientAddress } from './accounts/client-address.js';
 import type { App } from './app.js';
 import { PREFLIGHT_HEADERS, withCors } from './cors.js';
+import { HandlerTurns } from './handler-turns.js';
 import type { HttpFault } from './http/faults.js';
 import type { Request, Response } from './http/message.js';
 import { idempotencyKeyOf } from './idempotency.js';
-import { CHEAP_BODY_BYTES, LargeBodies } from './input/large-bodies.js';
+import { CHEAP_BODY_BYTES } from './input/large-bodies.js';
 import { readBody, readQuery } from './input/read.js';
 import { decodePathPart } from './input/target.js';
 import { problem, refusalFor } from './problem.js';
 import { type Access, type Call, Reply, type Route, type Wait } from './route.js';
 import { Router } from './router.js';
-import { Shares } from './shares.js';
 
 /** All that is kept of a request until its answer, which for a parked battle may be minutes away. */
 interface Visit {
@@ -31,8 +31,7 @@ interface Visit {
 /** Takes a request through its route's checks to its handler, and turns whatever comes of it into a response. */
 export class Dispatcher {
   readonly #router: Router;
-  readonly #shares: Shares;
-  readonly #largeBodies: LargeBodies;
+  readonly #turns: HandlerTurns;
 
   constructor(
     private readonly app: App,
@@ -40,8 +39,7 @@ export class Dispatcher {
     private readonly monitor: Monitor,
   ) {
     this.#router = new Router(routes);
-    this.#shares = new Shares(app.settings);
-    this.#largeBodies = new LargeBodies(app.settings, monitor.log);
+    this.#turns = new HandlerTurns(app.settings);
   }
 
   handle(request: Request): Promise<Response> {
@@ -96,11 +94,11 @@ export class Dispatcher {
     if (query instanceof Refusal) throw query;
     const body =
       route.body && request.body.length > CHEAP_BODY_BYTES
-        ? await this.#largeBodies.read(this.#keyOf(request, caller), route, request)
+        ? await app.largeBodies.read(this.#keyOf(request, caller), route, request)
         : readBody(route, request.body, request.headers.get('content-type'));
     const idempotencyKey = route.idempotent && idempotencyKeyOf(request);
     const call = { app, request, caller, param, query, body, idempotencyKey, dueMs };
-    const turns = this.#shares.turnsFor(route, query);
+    const turns = this.#turns.turnsFor(route, query);
     try {
       return await (turns
         ? turns.take(this.#keyOf(request, caller), () => checkAndHandle(route, call, visit))

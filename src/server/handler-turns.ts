@@ -1,7 +1,7 @@
 import { Turns } from '../lib/turns.js';
 import { HASHES_AT_ONCE } from './accounts/passwords.js';
 import { DEFAULT_PAGE_SIZE } from './paging.js';
-import type { Route, Share } from './route.js';
+import type { Cost, Route } from './route.js';
 import type { Settings } from './settings.js';
 
 const MAX_WAITING = 2_000;
@@ -16,8 +16,8 @@ const DATABASE_LIMITS = {
 };
 
 /** The queues in which handlers take turns, each player or address in a line of their own. */
-export class Shares {
-  readonly #queues: Record<Exclude<Share, 'none'>, Turns>;
+export class HandlerTurns {
+  readonly #queues: Record<Exclude<Cost, 'none'>, Turns>;
 
   constructor({ storage }: Settings) {
     const { ordinary, large } = DATABASE_LIMITS['databaseUrl' in storage ? 'postgres' : 'embedded'];
@@ -38,7 +38,7 @@ export class Shares {
 
   /** The queue for a route's handler, if it needs one. */
   turnsFor(route: Route, query: Record<string, unknown>): Turns | undefined {
-    const share = route.share?.(query) ?? (Number(query.limit) > DEFAULT_PAGE_SIZE ? 'large' : 'ordinary');
-    return share === 'none' ? undefined : this.#queues[share];
+    const cost = route.cost?.(query) ?? (Number(query.limit) > DEFAULT_PAGE_SIZE ? 'large' : 'ordinary');
+    return cost === 'none' ? undefined : this.#queues[cost];
   }
 }

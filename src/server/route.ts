@@ -10,13 +10,13 @@ export const TEXT_TYPE = 'text/plain; charset=utf-8';
 export type Access = 'open' | 'player' | 'admin';
 
 /**
- * The queue in which a handler takes its turn.
+ * What a handler costs, which decides the queue in which it takes its turn.
  * - `ordinary`: a few short statements.
  * - `large`: a statement or an answer that can be long.
  * - `passwords` and `odds`: work that mostly waits for a thread, and should not hold a database turn meanwhile.
  * - `none`: a handler that reaches the database only through a batch, or not at all.
  */
-export type Share = 'ordinary' | 'large' | 'passwords' | 'odds' | 'none';
+export type Cost = 'ordinary' | 'large' | 'passwords' | 'odds' | 'none';
 
 /** An answer that is more than a value to send as JSON. */
 export class Reply {
@@ -67,7 +67,7 @@ export interface Route<A extends Access = Access, Query = unknown, Body = unknow
   /** The game whose standing the token's lookup should fetch too. */
   standingIn?(query: Query): string;
   /** Without it `ordinary`, or `large` for a `limit` above the default. A `Wait` holds no turn. */
-  share?(query: Query): Share;
+  cost?(query: Query): Cost;
   /** 200 unless given. */
   status?: 201;
   /** The JSON that it answers with. */

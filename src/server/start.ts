@@ -16,6 +16,7 @@ import { Tokens } from './accounts/tokens.js';
 import type { App } from './app.js';
 import { Dispatcher } from './dispatcher.js';
 import { HttpServer } from './http/server.js';
+import { LargeBodies } from './input/large-bodies.js';
 import { createLogger } from './logger.js';
 import type { PrometheusMetrics } from './metrics.js';
 import { routesFor } from './routes/index.js';
@@ -88,6 +89,8 @@ async function assemble(
   const ticketTable = db.backend.listen && new TicketTable<Contender>(db);
   const matchmaker = new Matchmaker(battles, ticketTable, settings.matchPatience * 1000, monitor);
   const cards = new CardCache(db, metrics);
+  const largeBodies = new LargeBodies(log);
+  onClose(() => largeBodies.close());
   const app: App = {
     settings,
     db,
@@ -96,6 +99,7 @@ async function assemble(
     cards,
     catalogue: pool.catalogue,
     pool,
+    largeBodies,
     battles,
     matchmaker,
   };

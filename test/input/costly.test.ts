@@ -1,5 +1,6 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { ok, outcome, PASSWORD, register, sendRaw } from '../support/client.js';
+import { client, ok, outcome, PASSWORD, register, sendRaw } from '../support/client.js';
+import { spawnServer } from '../support/processes.js';
 import { useServer } from '../support/servers.js';
 
 /** The longest text that this thread, which is also the server's, has given to the method. */
@@ -57,4 +58,12 @@ describe('costly input', () => {
     expect(await outcome(put({ Image }))).toBe('200');
     expect(await outcome(put({ Image: `${Image}x` }))).toBe('400 invalid_field');
   });
+});
+
+it('mtcg serve --ephemeral reads a large body too', async () => {
+  const server = await spawnServer(['--ephemeral', '--workers', '1']);
+  onTestFinished(async () => void (await server.stop('SIGKILL')));
+  await ok(
+    client(server.url).post('/users', { Username: 'red', Password: PASSWORD, more: 'x'.repeat(10_000) }),
+  );
 });

@@ -12,7 +12,7 @@ const ARGON2 = { memoryCost: 19_456, timeCost: 2, parallelism: 1 };
  */
 export const HASHES_AT_ONCE = Math.min(3, Math.ceil(availableParallelism() / 2));
 
-/** It stays short, because requests wait before it, for a turn in the share `passwords`. */
+/** It stays short, because requests wait before it, for their turn as `passwords`. */
 const hashing = new PQueue({ concurrency: HASHES_AT_ONCE });
 
 let decoy: Promise<string> | undefined;

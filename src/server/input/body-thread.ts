@@ -1,12 +1,13 @@
-import { workerData } from 'piscina';
 import { registryWith } from '../../games/registry.js';
 import { Refusal } from '../../lib/refusal.js';
 import type { Route } from '../route.js';
 import { routesFor } from '../routes/index.js';
+import { DEFAULTS } from '../settings.js';
 import type { BodyOutcome, BodyTask } from './large-bodies.js';
 import { readBody } from './read.js';
 
-const routes = new Map(routesFor(workerData, registryWith()).map((route) => [route.name, route]));
+// No setting and no plugin changes what a body may hold.
+const routes = new Map(routesFor(DEFAULTS, registryWith()).map((route) => [route.name, route]));
 
 export default function read({ routeName, bytes, contentType }: BodyTask): BodyOutcome {
   try {

@@ -6,7 +6,6 @@ import { Refusal, type RefusalCode } from '../../lib/refusal.js';
 import { type TurnKey, Turns } from '../../lib/turns.js';
 import type { Request } from '../http/message.js';
 import type { Route } from '../route.js';
-import type { Settings } from '../settings.js';
 
 /** Whatever a body of this size holds, reading it costs about as much as a few ordinary requests. */
 export const CHEAP_BODY_BYTES = 4 * 1024;
@@ -29,10 +28,7 @@ export class LargeBodies {
   readonly #turns = new Turns({ kind: 'large bodies', atOnce: 1, atOnceForKey: 1, maxWaiting: 2_000 });
   #thread: Piscina<BodyTask, BodyOutcome> | undefined;
 
-  constructor(
-    private readonly settings: Settings,
-    private readonly log: Logger,
-  ) {}
+  constructor(private readonly log: Logger) {}
 
   read(key: TurnKey, route: Route, { body, headers }: Request): Promise<unknown> {
     return this.#turns.take(key, async () => {
@@ -49,13 +45,16 @@ export class LargeBodies {
     });
   }
 
+  async close(): Promise<void> {
+    await this.#thread?.destroy();
+  }
+
   #start(): Piscina<BodyTask, BodyOutcome> {
     const thread = new Piscina<BodyTask, BodyOutcome>({
       filename: packageFile('dist/server/input/body-thread.js'),
       minThreads: 0,
       maxThreads: 1,
       idleTimeout: THREAD_IDLE_MS,
-      workerData: this.settings,
       execArgv: [],
       recordTiming: false,
     });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { findFriend } from '../../db/friends.js';
-import { entryFor, refuseUnfitChoices } from '../../economy/entries.js';
+import { ENTRY_REFUSALS, entryFor, refuseUnfitChoices } from '../../economy/entries.js';
 import type { Standing } from '../../games/ratings.js';
 import { recordSchemaOf } from '../../games/record.js';
 import type { Registry } from '../../games/registry.js';
@@ -41,9 +41,7 @@ export const battleRoute = (games: Registry) =>
       'unknown_parameter',
       'unknown_player',
       'not_friends',
-      'boost_not_in_deck',
-      'no_deck',
-      'species_not_loaded',
+      ...ENTRY_REFUSALS,
       'no_opponent',
       'request_withdrawn',
       'too_many_waiting',
@@ -52,7 +50,7 @@ export const battleRoute = (games: Registry) =>
       'play_failed',
     ],
     lookAt: 'GET /battles',
-    share: ({ opponent }) => (opponent === undefined ? 'none' : 'ordinary'),
+    cost: ({ opponent }) => (opponent === undefined ? 'none' : 'ordinary'),
     standingIn: ({ game }) => game,
     async handle(call) {
       const { app, request, caller, query } = call;

@@ -33,7 +33,7 @@ export const friendRoutes = [
     name: 'getFriends',
     summary: 'Your friends and invitations, and who is challenging you',
     access: 'player',
-    share: () => 'large',
+    cost: () => 'large',
     answer: z.array(friend),
     handle: async (call) =>
       (await listFriends(call.app.db, call.caller.id)).map(await showingChallenges(call)),

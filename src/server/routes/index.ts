@@ -30,5 +30,5 @@ export function routesFor(settings: Settings, games: Registry): Route[] {
     ...coinRoutes,
   ];
   // A health check must not wait behind the players.
-  return [...routes, ...aboutRoutes(routes).map((about): Route => ({ share: () => 'none', ...about }))];
+  return [...routes, ...aboutRoutes(routes).map((about): Route => ({ cost: () => 'none', ...about }))];
 }

@@ -22,7 +22,7 @@ export const oddsRoute = route({
   name: 'getOdds',
   summary: 'The exact odds of two decks against each other',
   access: 'player',
-  share: () => 'odds',
+  cost: () => 'odds',
   body: z.object({ Decks: field.listOf(deck, 2, 'decks', 'invalid_field') }),
   answer: z.object({ Wins: z.array(z.number()).length(2), Draw: z.number() }),
   errors: ['wrong_deck_size', 'too_many_boosts', 'play_failed'],

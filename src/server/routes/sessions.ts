@@ -9,7 +9,7 @@ export const sessionRoutes = [
     name: 'logIn',
     summary: 'Log in, and get a token',
     access: 'open',
-    share: () => 'passwords',
+    cost: () => 'passwords',
     body: z.object({ Username: field.anyUsername, Password: field.password }),
     answer: z.string().describe('The token.'),
     errors: ['invalid_credentials', 'too_many_logins'],

@@ -108,7 +108,7 @@ export const statsRoutes = (games: Registry) => [
     name: 'getPlayer',
     summary: 'What any player may see of another',
     access: 'player',
-    share: () => 'large',
+    cost: () => 'large',
     query: z.object({ game: field.gameOf(games) }),
     answer: z.object({ ...stats.shape, Bio: z.string().nullable(), Image: z.string().nullable() }),
     errors: ['unknown_player'],
