@@ -14,7 +14,7 @@ onPostgres('a battle request that is held up', () => {
     const passes = [];
     const slowDown = async () => {
       // The token's lookup, the opponent's, and the deck's.
-      for (const step of [red.name, blue.name, 'c.deck_slot > 0']) {
+      for (const step of [red.name, blue.name, 'and deck_slot > 0']) {
         const held = await through.holdAt(step);
         passes.push(new Promise((passed) => setTimeout(() => passed(held.pass()), 3_500)));
       }
