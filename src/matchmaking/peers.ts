@@ -9,6 +9,8 @@ import { type BattleRequest, Ticket } from './ticket.js';
 /** Between renewals of the lease, and between the looks that make up for lost notices. */
 export const BEAT_MS = LEASE_MS / 6;
 const MAX_BATCH = 1_000;
+/** A renewal sets the store's clock to within its round trip, and the first also pays for a connection. */
+const FIRST_CLOCK_READINGS = 5;
 
 /** What has been learnt of the shared tickets' rows. */
 export interface News {
@@ -58,7 +60,7 @@ export class Peers {
   }
 
   async start(): Promise<void> {
-    await this.table.renewLease(this.#fence);
+    for (let reading = 0; reading < FIRST_CLOCK_READINGS; reading++) await this.table.renewLease(this.#fence);
     await this.table.askAllToLook();
     await this.#look();
     this.table.listen((notice) => this.#hear(notice));
