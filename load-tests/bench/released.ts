@@ -7,6 +7,7 @@ import type { Entrant, Lab } from './lab.js';
 
 const RELEASE = RELEASES[RELEASES.length - 1];
 
+export const releasedHome = () => buildOf(RELEASE);
 export const twinName = (name: string) => `${name} (${RELEASE.version})`;
 
 /** With `released`, each mtcg entrant is followed by its twin: the latest release, started in the same way. */
@@ -14,7 +15,7 @@ export function withTwins({ released }: Lab, entrants: readonly Entrant[]): Entr
   return entrants.flatMap((entrant) => {
     const [command, ...flags] = entrant.args;
     if (!released || command !== MTCG) return [entrant];
-    const home = buildOf(RELEASE);
+    const home = releasedHome();
     return [entrant, { ...entrant, name: twinName(entrant.name), args: [commandIn(home), ...flags], home }];
   });
 }
