@@ -3,6 +3,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { PGlite } from '@electric-sql/pglite';
 import { messageOf } from '../../lib/errors.js';
 import { SESSION_SETTINGS } from './backend.js';
+import { preparedQueries } from './embedded-statements.js';
 import type { ErrorReport } from './faults.js';
 
 export type ThreadCall = { text: string; values: readonly unknown[] } | { script: string } | 'close';
@@ -61,12 +62,13 @@ function dieOnCrash({ Module }: PGlite): void {
 const pglite = await open(workerData).catch(die);
 dieOnCrash(pglite);
 await pglite.exec(SESSION_SETTINGS);
+const query = preparedQueries(pglite);
 
 async function run(call: ThreadCall): Promise<unknown[]> {
   lastWords = undefined;
   if (call === 'close') await pglite.close();
   else if ('script' in call) await pglite.exec(call.script);
-  else return (await pglite.query(call.text, [...call.values])).rows;
+  else return query(call.text, call.values);
   return [];
 }
 
