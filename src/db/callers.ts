@@ -16,16 +16,20 @@ export interface Caller {
 
 type Row = Pick<Caller, 'id' | 'username' | 'cardsVersion'> & Standing & { key: string; nameKey: string };
 
-const callers = (key: string, source: string, filter: string) => `
-  select ${key} as key, p.id, p.username, p.name_key as "nameKey", p.stamp as "cardsVersion", ${STANDING_COLUMNS}
-  from ${source}
-  left join lateral (select * from standings where player_id = p.id and game = $2 limit 1) s on true
-  where ${key} = any($1::text[]) and ${filter}`;
+const lookups = (key: string, source: string, filter: string) => {
+  const columns = `${key} as key, p.id, p.username, p.name_key as "nameKey", p.stamp as "cardsVersion"`;
+  const where = `where ${key} = any($1::text[]) and ${filter}`;
+  return {
+    alone: `select ${columns} from ${source} ${where}`,
+    withStanding: `select ${columns}, ${STANDING_COLUMNS} from ${source}
+      left join lateral (select * from standings where player_id = p.id and game = $2 limit 1) s on true ${where}`,
+  };
+};
 
 const LOOKUPS = {
   // A classic server that is still running stops accepting its tokens once the store is served as secure.
-  classic: callers('p.name_key', 'players p', 'not (select secure from store where only_row)'),
-  secure: callers(
+  classic: lookups('p.name_key', 'players p', 'not (select secure from store where only_row)'),
+  secure: lookups(
     'token_hash',
     'sessions cross join lateral (select * from players where id = player_id limit 1) p',
     'expires_at > now()',
@@ -39,7 +43,10 @@ export async function findCallers(
   keys: readonly string[],
   game: string | null,
 ): Promise<(Caller | undefined)[]> {
-  const rows = await sql.query<Row>(LOOKUPS[tokens], [keys, game]);
+  const { alone, withStanding } = LOOKUPS[tokens];
+  const rows = await (game === null
+    ? sql.query<Row>(alone, [keys])
+    : sql.query<Row>(withStanding, [keys, game]));
   const byKey = new Map<string, Caller>();
   for (const row of rows) {
     const { key, id, username, nameKey, cardsVersion } = row;

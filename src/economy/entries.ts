@@ -10,6 +10,9 @@ export const ENTRY_REFUSALS = ['boost_not_in_deck', 'no_deck', 'species_not_load
 
 const NOTHING: Entry = { value: NO_CARDS, stored: { deck: [], boost: null }, runsPlugins: false };
 
+/** By the cached deck, so that a player's requests share one entry until the deck changes. */
+const unboostedEntries = new WeakMap<object, Entry>();
+
 interface Choices {
   game: string;
   boost?: string | undefined;
@@ -29,6 +32,8 @@ export async function entryFor(
 ): Promise<Entry> {
   if (game !== CARD_GAME) return NOTHING;
   const { unboosted, rowIds } = await cards.deck(caller);
+  const known = !boostId && unboostedEntries.get(unboosted);
+  if (known) return known;
   const { Deck } = unboosted;
   const boosted = boostId && Deck.find(({ Id }) => Id.toLowerCase() === boostId.toLowerCase());
   if (boostId && !boosted) throw new Refusal('boost_not_in_deck', `Card ${boostId} is not in your deck.`);
@@ -37,18 +42,20 @@ export async function entryFor(
 
   let runsPlugins = false;
   for (const { Id, Species } of Deck) {
-    const known = catalogue.find((info) => info.Species === Species);
-    if (!known) {
+    const species = catalogue.find((info) => info.Species === Species);
+    if (!species) {
       throw new Refusal(
         'species_not_loaded',
         `Card ${Id} is a ${Species}, whose plugin this server has not loaded.`,
       );
     }
-    runsPlugins ||= known.Plugin !== null;
+    runsPlugins ||= species.Plugin !== null;
   }
-  return {
+  const entry = {
     value: boosted ? { Deck, Boost: boosted.Id } : unboosted,
     stored: { deck: rowIds, boost: boosted ? Deck.indexOf(boosted) : null },
     runsPlugins,
   };
+  if (!boosted) unboostedEntries.set(unboosted, entry);
+  return entry;
 }
