@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { describe, expect, test, vi } from 'vitest';
@@ -119,4 +120,22 @@ test('a pending handler keeps nothing of its request alive', async () => {
   expect(parts.map((part) => part.deref())).toEqual([undefined, undefined, undefined]);
   answers[0]({ status: 200 });
   expect(statuses(await peer.answers(1))).toEqual([200]);
+});
+
+test.skipIf(process.platform !== 'linux')('has the kernel probe a silent client within 30 s', async () => {
+  const { open, port, parkedAt } = await serve();
+  await open(get('/park'));
+  await parkedAt(0);
+  const localPort = `:${port.toString(16).toUpperCase().padStart(4, '0')}`;
+  const sockets = readFileSync('/proc/net/tcp', 'utf8')
+    .split('\n')
+    .map((line) => line.trim().split(/\s+/));
+  const [, , , , , timer] = sockets.find(
+    ([, local, , state]) => local?.endsWith(localPort) && state === '01',
+  );
+  const [kind, hundredths] = timer.split(':').map((hex) => Number.parseInt(hex, 16));
+  const KEEP_ALIVE = 2;
+  expect(kind).toBe(KEEP_ALIVE);
+  expect(hundredths).toBeGreaterThan(1_000);
+  expect(hundredths).toBeLessThanOrEqual(3_000);
 });

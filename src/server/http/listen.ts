@@ -3,6 +3,8 @@ import { type AddressInfo, createServer, type Server, type Socket } from 'node:n
 
 /** Room for a burst of connections; Node's default of 511 makes the rest wait for a retransmit. */
 const BACKLOG = 4096;
+/** After this much silence Node probes once a second, and gives a vanished client up after ten probes. */
+const KEEP_ALIVE_AFTER_MS = 25_000;
 const FREE_PORT_ATTEMPTS = 10;
 const NO_IPV6 = ['EADDRNOTAVAIL', 'EAFNOSUPPORT', 'EPROTONOSUPPORT'];
 
@@ -29,7 +31,10 @@ export function addressOf(listener: Server): AddressInfo {
 async function tryAll(port: number, hosts: readonly string[], accept: (socket: Socket) => void) {
   const listeners: Server[] = [];
   for (const host of hosts) {
-    const listener = createServer({ allowHalfOpen: true, noDelay: true }, accept);
+    const listener = createServer(
+      { allowHalfOpen: true, noDelay: true, keepAlive: true, keepAliveInitialDelay: KEEP_ALIVE_AFTER_MS },
+      accept,
+    );
     try {
       await once(listener.listen({ port, host, backlog: BACKLOG }), 'listening');
       listeners.push(listener);
