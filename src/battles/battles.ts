@@ -1,8 +1,8 @@
-import { randomUUID } from 'node:crypto';
 import { type Battle, findBattles } from '../db/battles.js';
 import type { StoreClock } from '../db/clock.js';
 import type { Database } from '../db/database.js';
 import type { Conditions } from '../db/results.js';
+import { findLostRights, type LostRight } from '../db/rights.js';
 import type { Pair } from '../games/game.js';
 import { mapPair } from '../games/sides.js';
 import { awakeMs, byDeadline } from '../lib/awake-clock.js';
@@ -10,9 +10,11 @@ import { batched } from '../lib/batch.js';
 import { BATTLE_MS } from '../lib/deadlines.js';
 import { messageOf, Overloaded, PlayFailed } from '../lib/errors.js';
 import type { Monitor } from '../lib/monitor.js';
+import { newSeed } from '../lib/seed.js';
 import type { BattlePool } from '../workers/pool.js';
 import { Committer, type Void } from './committer.js';
 import type { Contender } from './contender.js';
+import { BattleKeys } from './keys.js';
 import { type Format, type Report, reportOf, resultOnly, winnerOf } from './report.js';
 
 export interface Pairing {
@@ -26,6 +28,8 @@ export interface Pairing {
 /** The way from a pair to a stored result, and from a stored result back to its log. */
 export class Battles {
   readonly find: (id: string) => Promise<Battle | undefined>;
+  readonly findLostRights: (contenders: readonly Contender[]) => Promise<(LostRight | null)[]>;
+  readonly keys: BattleKeys;
   readonly #clock: StoreClock;
   readonly #pool: BattlePool;
   readonly #committer: Committer;
@@ -38,6 +42,8 @@ export class Battles {
     this.#pool = pool;
     this.#committer = new Committer(db, metrics);
     this.#monitor = monitor;
+    this.keys = new BattleKeys(db, metrics);
+    this.findLostRights = (contenders) => findLostRights(db, contenders);
     this.find = batched((ids: string[]) => findBattles(db, ids), {
       kind: 'battle reads',
       maxSize: 128,
@@ -51,15 +57,20 @@ export class Battles {
   }
 
   /** Plays a battle, and resolves once it is committed or has turned out void. */
-  async fight({ contenders, conditions, formats, dueMs }: Pairing): Promise<Report | Void> {
+  fight(pairing: Pairing): Promise<Report | Void> {
+    const fight = this.#fight(pairing);
+    this.keys.noteFight(pairing.contenders, fight);
+    return fight;
+  }
+
+  async #fight({ contenders, conditions, formats, dueMs }: Pairing): Promise<Report | Void> {
     const { log, metrics } = this.#monitor;
     const [first, second] = contenders;
     const { name: game, rulesVersion } = this.#pool.games.current(first.game);
     const playedAtMs = this.#clock.nowMs();
     // Chosen before the commit, so that one whose answer is lost can be sent again and count once.
     const id = this.#clock.newId(playedAtMs);
-    // 122 random bits, from a pool: `randomBytes` costs several times as much.
-    const seed = randomUUID().replaceAll('-', '');
+    const seed = newSeed();
     const commitBy = Math.min(dueMs, awakeMs() + BATTLE_MS);
     const names = [first.name, second.name] as const;
     log.info({ battle: id, game, players: names }, 'paired');
@@ -80,8 +91,21 @@ export class Battles {
       });
       const played = await byDeadline(playing, commitBy, () => new Overloaded('No battle thread was free.'));
       const { plugins, checksum, winner } = played;
+      const isRated = !first.isFriendly;
       const verdict = await this.#committer.commit(
-        { id, game, playedAtMs, seed, rulesVersion, plugins, checksum, winner, contenders, conditions },
+        {
+          id,
+          game,
+          playedAtMs,
+          seed,
+          rulesVersion,
+          plugins,
+          checksum,
+          winner,
+          isRated,
+          contenders,
+          conditions,
+        },
         commitBy,
       );
       metrics?.battle(game, 'unmet' in verdict ? 'void' : 'committed');

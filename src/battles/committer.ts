@@ -1,6 +1,7 @@
 import type { Sql } from '../db/backends/backend.js';
 import { type Battle, findBattles } from '../db/battles.js';
 import type { Database } from '../db/database.js';
+import { isKeyClash } from '../db/idempotency.js';
 import { type LockedSeat, lockSeats, type StandingChange, storeBattles, type Unmet } from '../db/results.js';
 import type { Pair } from '../games/game.js';
 import type { Standing } from '../games/ratings.js';
@@ -10,7 +11,7 @@ import { batched } from '../lib/batch.js';
 import { LAST_TRY_MS } from '../lib/deadlines.js';
 import { DatabaseUnavailable, OutcomeUnknown, Unavailable } from '../lib/errors.js';
 import type { Metrics } from '../lib/monitor.js';
-import type { Contender } from './contender.js';
+import { type Contender, keyIdsOf } from './contender.js';
 import { gamesOf, keyOf, type Result, rateInTurn } from './rate.js';
 
 const MAX_BATCH = 512;
@@ -75,15 +76,21 @@ export class Committer {
   }
 
   async #commitBatch(batch: Pending[]): Promise<(Battle | Void | undefined)[]> {
+    const keys = new Set<string>();
     // The players of an overdue battle have been told that it does not count.
-    for (const pending of batch) pending.isOut = awakeMs() < pending.dueMs;
+    for (const pending of batch) pending.isOut = awakeMs() < pending.dueMs && takesKeys(pending, keys);
     const sent = batch.filter(({ isOut }) => isOut);
     if (sent.length === 0) return [];
     const isFirstTry = sent.every(({ failure }) => !failure);
-    const verdicts =
-      (isFirstTry && (await this.#db.commitStatement((sql) => this.#guess(sql, sent)))) ||
-      (await this.#db.transaction((sql) => this.#lockAndStore(sql, sent)));
-    return batch.map(({ result }) => verdicts.get(result.id));
+    try {
+      const verdicts =
+        (isFirstTry && (await this.#db.commitStatement((sql) => this.#guess(sql, sent)))) ||
+        (await this.#db.transaction((sql) => this.#lockAndStore(sql, sent)));
+      return batch.map(({ result }) => verdicts.get(result.id));
+    } catch (error) {
+      if (isKeyClash(error)) return [];
+      throw error;
+    }
   }
 
   /** The usual way, in one round trip: rate from the standings that we know, and let the database check. */
@@ -136,6 +143,14 @@ export class Committer {
     this.#lastWritten = changes;
     return new Map(battles.map(({ battle }) => [battle.id, battle]));
   }
+}
+
+/** Of two battles with one key, only the first is sent. The other then finds the key used. */
+function takesKeys({ result }: Pending, taken: Set<string>): boolean {
+  const ids = keyIdsOf(result.contenders);
+  if (ids.some((id) => taken.has(id))) return false;
+  for (const id of ids) taken.add(id);
+  return true;
 }
 
 function mayHaveLanded({ failure }: Pending): boolean {

@@ -1,4 +1,5 @@
 import type { StoredEntry } from '../db/entries.js';
+import type { Rights } from '../db/rights.js';
 import type { Standing } from '../games/ratings.js';
 
 /** What a player brings to a battle. It is carried along, and only its game and the store look inside. */
@@ -17,4 +18,18 @@ export interface Contender {
   readonly game: string;
   readonly entry: Entry;
   readonly standing: Standing;
+  readonly rights: Rights;
+  /** Asks for a battle that is not rated. */
+  readonly isFriendly: boolean;
+}
+
+/** Names an `Idempotency-Key` among those of all players. */
+export function keyIdOf(player: number, key: string): string {
+  return `${player} ${key}`;
+}
+
+export function keyIdsOf(contenders: readonly Contender[]): string[] {
+  const ids: string[] = [];
+  for (const { player, rights } of contenders) if (rights.key) ids.push(keyIdOf(player, rights.key));
+  return ids;
 }

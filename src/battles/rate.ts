@@ -25,24 +25,27 @@ export function rateInTurn(results: readonly Result[], storedStanding: (contende
 
   function changeOf(contender: Contender): StandingChange {
     const key = keyOf(contender);
+    const { player, game, rights } = contender;
     let change = changes.get(key);
     if (!change) {
       const after = storedStanding(contender);
-      change = { player: contender.player, game: contender.game, gamesBefore: gamesOf(after), after };
+      change = { player, game, gamesBefore: gamesOf(after), withdrawals: rights.withdrawals, after };
       changes.set(key, change);
     }
+    if (change.withdrawals !== rights.withdrawals) change.withdrawals = null;
     return change;
   }
 
   const battles = results.map((result): NewBattle => {
-    const { id, game, playedAtMs, seed, rulesVersion, plugins, checksum, winner, conditions } = result;
+    const { id, game, playedAtMs, seed, rulesVersion, plugins, checksum, winner, isRated, conditions } =
+      result;
     const [first, second] = result.contenders;
     const [one, other] = [changeOf(first), changeOf(second)];
     const before = [one.after, other.after] as const;
-    [one.after, other.after] = rateBattle(before, winner, playedAtMs);
+    if (isRated) [one.after, other.after] = rateBattle(before, winner, playedAtMs);
     const players = [rated(first, before[0], one.after), rated(second, before[1], other.after)] as const;
     return {
-      battle: { id, game, playedAtMs, seed, rulesVersion, plugins, checksum, winner, players },
+      battle: { id, game, playedAtMs, seed, rulesVersion, plugins, checksum, winner, isRated, players },
       entries: [first.entry.stored, second.entry.stored],
       conditions,
     };

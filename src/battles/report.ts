@@ -27,7 +27,7 @@ export function reportOf(battle: Battle, { log, rounds }: Pick<PlayedBattle, 'lo
     EloBefore: eloBefore,
     EloAfter: eloAfter,
   }));
-  return { battle, log: log + closingLines({ Id: battle.id, Players }), rounds };
+  return { battle, log: log + closingLines({ Id: battle.id, Players, Rated: battle.isRated }), rounds };
 }
 
 export function resultOnly(battle: Battle, unavailable: string): Report {

@@ -52,7 +52,7 @@ const CHECKS = {
       select player_id, game, count(*) filter (where winner = side) as wins,
         count(*) filter (where winner <> side) as losses, count(*) filter (where winner is null) as draws
       from battles, lateral (values (first_id, 0), (second_id, 1)) seat (player_id, side)
-      group by 1, 2) b using (player_id, game)
+      where rated is not false group by 1, 2) b using (player_id, game)
     where (s.wins, s.losses, s.draws)
       is distinct from (coalesce(b.wins, 0), coalesce(b.losses, 0), coalesce(b.draws, 0))`,
 

@@ -19,6 +19,7 @@ export interface Battle extends Rules {
   seed: string;
   checksum: number;
   winner: Side | null;
+  isRated: boolean;
   players: Pair<BattlePlayer>;
 }
 
@@ -27,9 +28,10 @@ type SeatName = 'first' | 'second';
 type Row = Pick<Battle, 'id' | 'game' | 'seed' | 'checksum' | 'winner'> &
   EntryColumns &
   Record<`${SeatName}_${'id' | 'elo_before' | 'elo_after'}` | 'rules_version', number> &
-  Record<`${SeatName}_name`, string> & { played_at: Date; plugins: PluginId[] | null };
+  Record<`${SeatName}_name`, string> & { played_at: Date; plugins: PluginId[] | null; rated: boolean | null };
 
-export const BATTLE_COLUMNS = `id, played_at, game, seed, rules_version, plugins, checksum, winner, ${ENTRY_COLUMNS},
+export const BATTLE_COLUMNS = `id, played_at, game, seed, rules_version, plugins, checksum, winner, rated,
+  ${ENTRY_COLUMNS},
   first_id, first_elo_before, first_elo_after, second_id, second_elo_before, second_elo_after`;
 
 const SELECT_BATTLES = `select ${BATTLE_COLUMNS},
@@ -53,7 +55,18 @@ async function readBattles(sql: Sql, from: string, values: readonly unknown[]): 
       row.rules_version,
       row.plugins ?? [],
     ];
-    return { id, game, playedAtMs, seed, rulesVersion, plugins, checksum, winner, players };
+    return {
+      id,
+      game,
+      playedAtMs,
+      seed,
+      rulesVersion,
+      plugins,
+      checksum,
+      winner,
+      isRated: row.rated ?? true,
+      players,
+    };
   });
 }
 

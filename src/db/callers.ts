@@ -10,18 +10,28 @@ export interface Caller {
   isAdmin: boolean;
   /** Changes whenever the player's cards, deck or deals do. */
   cardsVersion: string;
+  /** Of a secure token. */
+  tokenHash: string | undefined;
   /** Only for a route that asks for it. */
-  standing: Standing | null;
+  inGame: InGame | undefined;
 }
 
-type Row = Pick<Caller, 'id' | 'username' | 'cardsVersion'> & Standing & { key: string; nameKey: string };
+/** What a battle request needs to know of its player in one game. */
+export interface InGame {
+  game: string;
+  standing: Standing;
+  withdrawals: number;
+}
+
+type Row = Pick<Caller, 'id' | 'username' | 'cardsVersion'> &
+  Standing & { key: string; nameKey: string; withdrawals: number };
 
 const lookups = (key: string, source: string, filter: string) => {
   const columns = `${key} as key, p.id, p.username, p.name_key as "nameKey", p.stamp as "cardsVersion"`;
   const where = `where ${key} = any($1::text[]) and ${filter}`;
   return {
     alone: `select ${columns} from ${source} ${where}`,
-    withStanding: `select ${columns}, ${STANDING_COLUMNS} from ${source}
+    withStanding: `select ${columns}, ${STANDING_COLUMNS}, s.withdrawals from ${source}
       left join lateral (select * from standings where player_id = p.id and game = $2 limit 1) s on true ${where}`,
   };
 };
@@ -55,7 +65,8 @@ export async function findCallers(
       username,
       isAdmin: nameKey === ADMIN_KEY,
       cardsVersion,
-      standing: game === null ? null : standingOf(row),
+      tokenHash: tokens === 'secure' ? key : undefined,
+      inGame: game === null ? undefined : { game, standing: standingOf(row), withdrawals: row.withdrawals },
     });
   }
   return keys.map((key) => byKey.get(key));

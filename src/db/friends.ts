@@ -4,15 +4,17 @@ export interface Friend {
   id: number;
   username: string;
   status: 'friend' | 'sent' | 'received';
+  /** When the later invitation was made, as text that keeps every digit. */
+  since: string;
 }
 
 const friends = (among: string) => `
-  select p.id, p.username,
+  select p.id, p.username, max(made_at)::text as since,
     case when count(*) = 2 then 'friend' when bool_and(sent) then 'sent' else 'received' end as status
   from (
-    select to_id as id, true as sent from invitations where from_id = $1
+    select to_id as id, true as sent, made_at from invitations where from_id = $1
     union all
-    select from_id, false from invitations where to_id = $1
+    select from_id, false, made_at from invitations where to_id = $1
   ) other join players p using (id)
   ${among}
   group by p.id order by p.name_key`;

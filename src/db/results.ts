@@ -4,17 +4,29 @@ import type { Sql } from './backends/backend.js';
 import { BATTLE_COLUMNS, type Battle } from './battles.js';
 import { theRow } from './database.js';
 import { entryColumns, type StoredEntry } from './entries.js';
+import { KEY_LIFETIME } from './idempotency.js';
+import {
+  IS_PLAYER_GONE,
+  type LostRight,
+  RIGHTS_COLUMNS,
+  type Rights,
+  type RightsHolder,
+  rightsRow,
+  WHEN_REVOKED,
+  WHEN_WITHDRAWN,
+} from './rights.js';
 import { STANDING_COLUMNS, type StandingKey } from './standings.js';
 import { LEASED, noticeText, notify } from './tickets.js';
 
-/** What must still be true of one side for its battle to count, besides that the player exists. */
+/** What must still be true of one side for its battle to count. */
 export interface Conditions {
   /** This row of `tickets` is open, and its server lives. The commit closes it. */
   ticketId: string | undefined;
+  rights: Rights;
 }
 
 /** The condition that one side failed. */
-export type Unmet = 'player_gone' | 'ticket_closed';
+export type Unmet = LostRight | 'ticket_closed';
 
 export interface NewBattle {
   battle: Battle;
@@ -25,48 +37,72 @@ export interface NewBattle {
 export interface StandingChange extends StandingKey {
   /** How many battles the stored standing must have, or it is not the one that `after` was made from. */
   gamesBefore: number;
+  /** The count of withdrawals that all of the player's battles rest on; `null` if they differ. */
+  withdrawals: number | null;
   after: Standing;
 }
 
+/** What some batches need on top of the plain statement. `$3` says whether the seats are locked already. */
+interface Extra {
+  holds: string;
+  writes: string;
+  selects?: string;
+}
+
+const checkingRights = (seats: string): Extra => ({
+  holds: `($3 or not exists (
+    select from json_to_recordset(${seats}::text::json) r (${RIGHTS_COLUMNS}) where case ${WHEN_REVOKED} end is not null))`,
+  writes: `keyed as (
+    insert into idempotency_keys (player_id, key, fingerprint, answer, expires_at)
+    select player, key, fingerprint, to_json(battle), now() + ${KEY_LIFETIME}
+    from json_to_recordset(${seats}::text::json) r (${RIGHTS_COLUMNS}, battle text)
+    where (select holds from verdict) and key is not null)`,
+});
+
+const CLOSING_TICKETS: Extra = {
+  holds: `cardinality($4::uuid[]) = (select count(*) from (
+    select from tickets where id = any($4::uuid[]) and not closed and ($3 or ${LEASED}) for update skip locked) open)`,
+  writes: `closing as (
+    update tickets set closed = true, request = null, battle_id = ($5::uuid[])[array_position($4::uuid[], id)]
+    where (select holds from verdict) and id = any($4::uuid[]))`,
+  selects: `, (select ${notify('$6')} where holds)`,
+};
+
 // Nothing here waits for a row: one that somebody else holds would hold up every battle of the batch.
-const store = ({ holds = 'true', alsoWrite = '', alsoSelect = '' }) => `
+const store = (...extras: Extra[]) => `
   with change as materialized (
-    select *, games_before is not distinct from (
-      select wins + losses + draws from standings s
+    select *, (
+      select s.wins + s.losses + s.draws = c.games_before and ($3 or s.withdrawals = c.withdrawals) from standings s
       where s.player_id = c.player_id and s.game = c.game for no key update skip locked) as current
     from json_to_recordset($2::text::json) c (
-      player_id int, game text, games_before int, elo int, wins int, losses int, draws int,
+      player_id int, game text, games_before int, withdrawals int, elo int, wins int, losses int, draws int,
       rating float8, deviation float8, volatility float8, "playedAtMs" float8)
   ), verdict as materialized (
-    select ${holds} and not exists (select from change where not current) as holds
+    select ${extras.map(({ holds }) => `${holds} and `).join('')}
+      not exists (select from change where current is not true) as holds
   ), rated as (
     update standings s set elo = c.elo, wins = c.wins, losses = c.losses, draws = c.draws, rating = c.rating,
       deviation = c.deviation, volatility = c.volatility, listed = true,
       played_at = to_timestamp(c."playedAtMs" / 1000)
     from change c
     where (select holds from verdict) and s.player_id = c.player_id and s.game = c.game
+      and c.wins + c.losses + c.draws > c.games_before
   ), stored as (
     insert into battles (${BATTLE_COLUMNS})
     select ${BATTLE_COLUMNS} from json_populate_recordset(null::battles, $1::text::json)
     where (select holds from verdict)
-  ) ${alsoWrite}
-  select holds ${alsoSelect} from verdict`;
+  ) ${extras.map(({ writes }) => `, ${writes}`).join('')}
+  select holds ${extras.map(({ selects = '' }) => selects).join('')} from verdict`;
 
-const STORE = store({});
-
-const STORE_AND_CLOSE_TICKETS = store({
-  holds: `cardinality($3::uuid[]) = (select count(*) from (
-    select from tickets where id = any($3::uuid[]) and not closed and ($6 or ${LEASED}) for update skip locked) open)`,
-  alsoWrite: `, closing as (
-    update tickets set closed = true, request = null, battle_id = ($4::uuid[])[array_position($3::uuid[], id)]
-    where (select holds from verdict) and id = any($3::uuid[]))`,
-  alsoSelect: `, (select ${notify('$5')} where holds)`,
-});
+const STORE = {
+  unshared: { plain: store(), withRights: store(checkingRights('$4')) },
+  shared: { plain: store(CLOSING_TICKETS), withRights: store(CLOSING_TICKETS, checkingRights('$7')) },
+};
 
 /**
- * Stores battles with the standings that follow from them, closes their tickets and tells the other
- * servers, all in one statement. Returns false, and changes nothing, if a condition fails, a row is
- * locked or a standing is not as expected. That also makes it safe to send twice.
+ * Stores battles with their keys and the standings that follow from them, closes their tickets and tells
+ * the other servers, all in one statement. Returns false, and changes nothing, if a condition fails, a row
+ * is locked or a standing is not as expected.
  */
 export async function storeBattles(
   sql: Sql,
@@ -74,24 +110,40 @@ export async function storeBattles(
   changes: readonly StandingChange[],
   { areSeatsLocked }: { areSeatsLocked: boolean },
 ): Promise<boolean> {
-  const values: unknown[] = [JSON.stringify(battles.map(battleRow)), JSON.stringify(changes.map(changeRow))];
+  const values = [
+    JSON.stringify(battles.map(battleRow)),
+    JSON.stringify(changes.map(changeRow)),
+    areSeatsLocked,
+  ];
+  const [tickets, rights] = [ticketValues(battles), rightsValues(battles)];
+  const statement =
+    STORE[tickets.length > 0 ? 'shared' : 'unshared'][rights.length > 0 ? 'withRights' : 'plain'];
+  return theRow(await sql.query<{ holds: boolean }>(statement, [...values, ...tickets, ...rights])).holds;
+}
+
+function ticketValues(battles: readonly NewBattle[]): unknown[] {
   const played = battles
     .filter(({ conditions }) => conditions.some(({ ticketId }) => ticketId))
     .map(({ battle, conditions }) => ({ battle, ids: conditions.flatMap(({ ticketId }) => ticketId ?? []) }));
-  if (played.length > 0) {
-    const battleIds = played.flatMap(({ battle, ids }) => ids.map(() => battle.id));
-    values.push(
-      played.flatMap(({ ids }) => ids),
-      battleIds,
-      noticeText({ played }),
-      areSeatsLocked,
-    );
-  }
-  const statement = played.length > 0 ? STORE_AND_CLOSE_TICKETS : STORE;
-  return theRow(await sql.query<{ holds: boolean }>(statement, values)).holds;
+  if (played.length === 0) return [];
+  const battleIds = played.flatMap(({ battle, ids }) => ids.map(() => battle.id));
+  return [played.flatMap(({ ids }) => ids), battleIds, noticeText({ played })];
 }
 
-export interface SeatToLock extends StandingKey, Conditions {
+function rightsValues(battles: readonly NewBattle[]): unknown[] {
+  const seats: object[] = [];
+  for (const { battle, conditions } of battles) {
+    for (const side of [0, 1] as const) {
+      const { tokenHash, friendId, friendsSince, key, fingerprint } = conditions[side].rights;
+      if (!tokenHash && !friendId && !key) continue;
+      const player = battle.players[side].id;
+      seats.push({ player, tokenHash, friendId, friendsSince, key, fingerprint, battle: key && battle.id });
+    }
+  }
+  return seats.length > 0 ? [JSON.stringify(seats)] : [];
+}
+
+export interface SeatToLock extends RightsHolder, Conditions {
   needsLease: boolean;
 }
 
@@ -100,21 +152,25 @@ export type LockedSeat = Standing & { obstacle: Unmet | 'locked' | null };
 
 /** Locks what each side's conditions rest on, and says what stands in its way. In the order asked. */
 export function lockSeats(sql: Sql, seats: readonly SeatToLock[]): Promise<LockedSeat[]> {
+  const rows = seats.map((seat) => ({
+    ...rightsRow(seat),
+    ticket: seat.ticketId,
+    needs_lease: seat.needsLease,
+  }));
+  // A lost right counts only under the lock: whoever holds it may be an earlier try that saw the right intact.
   return sql.query(
     `select ${STANDING_COLUMNS}, case
-       when not exists (select from standings where player_id = seat.player and game = seat.game) then 'player_gone'
-       when ticket_id is not null and not exists (
-         select from tickets where id = ticket_id and not closed and (not needs_lease or ${LEASED})) then 'ticket_closed'
-       when s.player_id is null or t.id is distinct from ticket_id then 'locked' end as obstacle
-     from unnest($1::int[], $2::text[], $3::uuid[], $4::bool[])
-       with ordinality seat (player, game, ticket_id, needs_lease, position)
+       when ${IS_PLAYER_GONE} then 'player_gone'
+       when ticket is not null and (
+         select not closed and (not needs_lease or ${LEASED}) from tickets where id = ticket) is not true then 'ticket_closed'
+       when s.player_id is null or t.id is distinct from ticket then 'locked'
+       ${WHEN_REVOKED} ${WHEN_WITHDRAWN} end as obstacle
+     from rows from (json_to_recordset($1::text::json) as (${RIGHTS_COLUMNS}, ticket uuid, needs_lease bool)) with ordinality r
      left join lateral (
-       select * from standings where player_id = seat.player and game = seat.game for no key update skip locked) s on true
-     left join lateral (select id from tickets where id = ticket_id and not closed for update skip locked) t on true
-     order by position`,
-    (['player', 'game', 'ticketId', 'needsLease'] as const).map((key) =>
-      seats.map((seat) => seat[key] ?? null),
-    ),
+       select * from standings where player_id = r.player and game = r.game for no key update skip locked) s on true
+     left join lateral (select id from tickets where id = ticket and not closed for update skip locked) t on true
+     order by ordinality`,
+    [JSON.stringify(rows)],
   );
 }
 
@@ -129,6 +185,7 @@ function battleRow({ battle, entries }: NewBattle) {
     plugins: battle.plugins.length > 0 ? battle.plugins : null,
     checksum: battle.checksum,
     winner: battle.winner,
+    rated: battle.isRated ? undefined : false,
     first_id: first.id,
     first_elo_before: first.eloBefore,
     first_elo_after: first.eloAfter,
@@ -139,6 +196,6 @@ function battleRow({ battle, entries }: NewBattle) {
   };
 }
 
-function changeRow({ player, game, gamesBefore, after }: StandingChange) {
-  return { player_id: player, game, games_before: gamesBefore, ...after };
+function changeRow({ player, game, gamesBefore, withdrawals, after }: StandingChange) {
+  return { player_id: player, game, games_before: gamesBefore, withdrawals, ...after };
 }

@@ -6,7 +6,12 @@ import { CARD_GAME } from '../games/mtcg/index.js';
 import { Refusal } from '../lib/refusal.js';
 import type { CardCache } from './card-cache.js';
 
-export const ENTRY_REFUSALS = ['boost_not_in_deck', 'no_deck', 'species_not_loaded'] as const;
+export const ENTRY_REFUSALS = [
+  'invalid_entry',
+  'boost_not_in_deck',
+  'no_deck',
+  'species_not_loaded',
+] as const;
 
 const NOTHING: Entry = { value: NO_CARDS, stored: { deck: [], boost: null }, runsPlugins: false };
 
@@ -16,10 +21,12 @@ const unboostedEntries = new WeakMap<object, Entry>();
 interface Choices {
   game: string;
   boost?: string | undefined;
+  Entry?: unknown;
 }
 
 /** Comes before any lookup, since the choices alone are at fault. */
-export function refuseUnfitChoices({ game, boost }: Choices): void {
+export function refuseUnfitChoices({ game, boost, Entry }: Choices): void {
+  if (Entry !== undefined && Entry !== null) throw new Refusal('invalid_entry', `${game} takes no Entry.`);
   if (boost && game !== CARD_GAME)
     throw new Refusal('invalid_parameter', `boost names a deck card, and ${game} uses no deck.`);
 }

@@ -3,9 +3,9 @@ import type { Sql } from '../db/backends/backend.js';
 import { BANK, transfer } from '../db/ledger.js';
 import { lockPlayers } from '../db/players.js';
 import { deletePackage, insertPackage, lockOldestPackage } from '../db/shop.js';
-import type { Catalogue, SpeciesInfo } from '../games/mtcg/bestiary.js';
-import { type CardData, ELEMENTS, type Element } from '../games/mtcg/card-data.js';
-import { makeCard, type NewCard } from '../games/mtcg/card-name.js';
+import type { Catalogue } from '../games/mtcg/bestiary.js';
+import type { CardData } from '../games/mtcg/card-data.js';
+import { makeCard, type NewCard, randomCardName } from '../games/mtcg/card-name.js';
 import { Refusal } from '../lib/refusal.js';
 import { refuseUnaffordable } from './coins.js';
 
@@ -56,10 +56,7 @@ export async function buyPackage(sql: Sql, buyerId: number, restockFrom?: Catalo
 }
 
 function randomCard(catalogue: Catalogue): CardData {
-  const element = ELEMENTS[randomInt(ELEMENTS.length)] as Element;
-  const { Species } = catalogue[randomInt(catalogue.length)] as SpeciesInfo;
-  const words = [element === 'normal' ? 'regular' : element, Species];
-  const Name = words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('');
+  const Name = randomCardName(catalogue, randomInt);
   return makeCard(
     { Id: randomUUID(), Name, Damage: randomInt(RESTOCK_DAMAGE.min, RESTOCK_DAMAGE.max + 1) },
     catalogue,

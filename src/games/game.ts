@@ -1,4 +1,5 @@
 import type { ZodType } from 'zod';
+import type { Roll } from './random.js';
 
 export type Side = 0 | 1;
 export type Pair<T> = readonly [T, T];
@@ -30,8 +31,11 @@ export interface Outcome {
 /** One version of a game's rules. It is all that the queue, the pool and the ratings know of a game. */
 export interface Game<Entry = object> {
   name: string;
+  description: string;
   rulesVersion: number;
   roundSchema: ZodType;
   /** Pure: the same seats and hex seed always give the same outcome. */
   play(seats: Pair<Seat<Entry>>, seed: string): Outcome;
+  /** What the computer brings to practise against `rival`. Pure as well. */
+  computerEntry?(rival: Entry, roll: Roll): Entry;
 }

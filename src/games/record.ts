@@ -4,6 +4,9 @@ import { cardEntrySchema } from './mtcg/entry.js';
 import { SEED_PATTERN } from './random.js';
 import type { Registry } from './registry.js';
 
+/** No player can register this name. */
+export const COMPUTER = '(computer)';
+
 const playerSchema = z.object({
   Username: z.string(),
   ...cardEntrySchema.shape,
@@ -22,6 +25,7 @@ export const recordSummarySchema = z
     Plugins: z.array(z.object({ Name: z.string(), Version: z.string() })),
     Players: z.tuple([playerSchema, playerSchema]),
     Winner: z.string().nullable().describe('A username, or null for a draw.'),
+    Rated: z.boolean().describe('False for a friendly battle, and for practice.'),
   })
   .meta({ id: 'BattleSummary' });
 
@@ -47,8 +51,11 @@ interface RatedPlayer {
  * @example
  * const log = outcome.log() + closingLines(record);
  */
-export function closingLines({ Id, Players }: { Id: string; Players: Pair<RatedPlayer> }): string {
-  return `Elo: ${eloChange(Players[0])}, ${eloChange(Players[1])}\nBattle id: ${Id}\n`;
+export function closingLines(record: { Id: string; Players: Pair<RatedPlayer>; Rated?: boolean }): string {
+  const [first, second] = record.Players;
+  if (second.Username === COMPUTER) return 'This was practice: it is not rated, and not stored.\n';
+  const elo = record.Rated === false ? 'Not rated.' : `Elo: ${eloChange(first)}, ${eloChange(second)}`;
+  return `${elo}\nBattle id: ${record.Id}\n`;
 }
 
 function eloChange({ Username, EloBefore, EloAfter }: RatedPlayer): string {

@@ -9,7 +9,7 @@ import { mapPair } from './sides.js';
 // The time plays no part in a replay, and some tools rewrite it when they save JSON.
 const savedSchema = recordSummarySchema
   .omit({ PlayedAt: true })
-  .extend({ Rounds: z.array(z.unknown()).nullish() })
+  .extend({ Rounds: z.array(z.unknown()).nullish(), Rated: z.boolean().default(true) })
   // No server stores such a name, and it could forge lines of the log.
   .refine(
     ({ Id, Players }) =>
@@ -68,7 +68,8 @@ function play(game: Game, record: Saved): Outcome {
 function mismatchOf(record: Saved, outcome: Outcome): string | undefined {
   const winner = outcome.winner === null ? null : record.Players[outcome.winner].Username;
   const before = mapPair(record.Players, ({ EloBefore }) => ({ ...NEW_STANDING, elo: EloBefore }));
-  const players = rateBattle(before, outcome.winner, 0).map(({ elo }) => ({ EloAfter: elo }));
+  const after = record.Rated ? rateBattle(before, outcome.winner, 0) : before;
+  const players = after.map(({ elo }) => ({ EloAfter: elo }));
   return (
     (record.Rounds ? difference(record.Rounds, outcome.rounds(), 'Rounds') : undefined) ??
     difference(record.Winner, winner, 'Winner') ??

@@ -3,13 +3,16 @@ import type { Void } from '../battles/committer.js';
 import type { Contender } from '../battles/contender.js';
 import type { Report } from '../battles/report.js';
 import type { Battle } from '../db/battles.js';
+import type { LostRight } from '../db/rights.js';
 import type { TicketTable } from '../db/tickets.js';
 import type { Pair, Side } from '../games/game.js';
 import { mapPair } from '../games/sides.js';
 import { afterAwake, awakeMs, byDeadline } from '../lib/awake-clock.js';
 import { BATTLE_MS, LAST_LOOK_MS } from '../lib/deadlines.js';
 import { OutcomeUnknown, Overloaded, PlayFailed } from '../lib/errors.js';
+import { FaultLog } from '../lib/fault-log.js';
 import type { Monitor } from '../lib/monitor.js';
+import { SerialLoop } from '../lib/serial-loop.js';
 import { BEAT_MS, type News, Peers } from './peers.js';
 import { Queue } from './queue.js';
 import {
@@ -27,6 +30,9 @@ const MAX_RUNNING_BATTLES = 10_000;
 const BUSY_MS = 100;
 /** Long enough for a look to tell what a lost notice would have. */
 const RESERVED_MS = BEAT_MS;
+/** A ticket that has waited this long has its rights checked, and again as often. Most are gone before. */
+const RECHECK_MS = 500;
+const RECHECK_SLICE = 1_000;
 
 /** Owns every ticket and makes every transition. Each ticket ends once: with a battle, or with the reason. */
 export class Matchmaker {
@@ -62,13 +68,23 @@ export class Matchmaker {
     return this.#openByPlayer.get(player) ?? 0;
   }
 
-  /** Whether the queue holds a request of `player` that names `opponent`. */
-  isChallenging(player: number, opponent: number, game: string): boolean {
-    return this.#queue.waitingOf(laneOf(game, player, opponent), player) > 0;
+  /** Whether the queue holds such a request that names `opponent`. */
+  isChallenging(challenger: Parameters<typeof laneOf>[0], opponent: number): boolean {
+    return this.#queue.waitingOf(laneOf(challenger, opponent), challenger.player) > 0;
+  }
+
+  /** How many players wait for anyone, on any server. */
+  playersWaitingFor(game: string): number {
+    return this.#queue.playersIn(game);
   }
 
   async start(): Promise<void> {
     this.#intervals.push(setInterval(() => this.#queue.tick(performance.now()), this.#queue.tickMs));
+    const faults = new FaultLog(this.monitor.log, "checking the waiting requests' rights");
+    const rechecks = new SerialLoop(() =>
+      faults.watch(this.recheck(({ joinedAtMs }) => joinedAtMs < performance.now() - RECHECK_MS)),
+    );
+    this.#intervals.push(setInterval(() => rechecks.wake(), RECHECK_MS));
     if (this.#peers) this.#intervals.push(setInterval(this.#shareWaiting, BUSY_MS));
     await this.#peers?.start();
   }
@@ -95,6 +111,17 @@ export class Matchmaker {
   withdraw(ticket: Ticket, reason: Unmatched): void {
     ticket.reason ??= reason;
     if (ticket.state === 'waiting' || ticket.state === 'reserved') this.#leave(ticket, ticket.reason);
+  }
+
+  /** Withdraws those of the chosen parked tickets that have lost a right. The commit would refuse them too. */
+  async recheck(isChosen: (ticket: Ticket) => boolean): Promise<void> {
+    const chosen = this.#tickets().filter((ticket) => ticket.isParked && !ticket.reason && isChosen(ticket));
+    while (chosen.length > 0) {
+      const slice = chosen.splice(0, RECHECK_SLICE);
+      const lost = await this.battles.findLostRights(slice.map(({ contender }) => contender));
+      for (const [index, ticket] of slice.entries())
+        if (lost[index]) this.withdraw(ticket, reasonOf(lost[index]));
+    }
   }
 
   /** Ends the waiting tickets at once, and gives running battles `graceMs` to be committed. */
@@ -160,7 +187,7 @@ export class Matchmaker {
     this.battles
       .fight({
         contenders: [one.contender, other.contender],
-        conditions: mapPair(pair, ({ id }) => ({ ticketId: id })),
+        conditions: mapPair(pair, ({ id, contender }) => ({ ticketId: id, rights: contender.rights })),
         formats: [one.request?.format, other.request?.format],
         dueMs: Math.min(one.request?.dueMs ?? Infinity, other.request?.dueMs ?? Infinity),
       })
@@ -172,10 +199,11 @@ export class Matchmaker {
 
   #fought(ticket: Ticket, side: Side, verdict: Report | Void): void {
     if (ticket.state !== 'playing') return;
-    if (!('unmet' in verdict)) this.#end(ticket, verdict);
-    else if (!verdict.unmet[side]) this.#wait(ticket);
+    if (!('unmet' in verdict)) return void this.#end(ticket, verdict);
+    const unmet = verdict.unmet[side];
+    if (!unmet) this.#wait(ticket);
     else if (!ticket.request) this.#end(ticket, 'withdrawn');
-    else if (verdict.unmet[side] === 'player_gone') this.#leave(ticket, 'store_replaced');
+    else if (unmet !== 'ticket_closed') this.#leave(ticket, reasonOf(unmet));
     else {
       // Most likely another server was quicker with it. The table can tell.
       this.#reserve([ticket]);
@@ -259,7 +287,11 @@ export class Matchmaker {
   }
 
   #withdrawAll(reason: Unmatched): void {
-    for (const ticket of [...this.#unshared, ...this.#shared.values()]) this.withdraw(ticket, reason);
+    for (const ticket of this.#tickets()) this.withdraw(ticket, reason);
+  }
+
+  #tickets(): Ticket[] {
+    return [...this.#unshared, ...this.#shared.values()];
   }
 
   #end(ticket: Ticket, ending: Ending): void {
@@ -291,6 +323,10 @@ export class Matchmaker {
       this.monitor.metrics?.waited(ticket.contender.game, performance.now() - ticket.joinedAtMs);
     }
   }
+}
+
+function reasonOf(lost: LostRight): Unmatched {
+  return lost === 'player_gone' ? 'store_replaced' : lost;
 }
 
 function timeLeft({ request }: Ticket, mostMs: number): number {

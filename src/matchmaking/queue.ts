@@ -88,6 +88,10 @@ export class Queue<T extends Waiter> {
     });
   }
 
+  playersIn(lane: string): number {
+    return this.#lanes.get(lane)?.ladder.size ?? 0;
+  }
+
   waitingOf(lane: string, player: number): number {
     return this.#lanes.get(lane)?.players.get(player)?.size ?? 0;
   }

@@ -1,5 +1,6 @@
 import type { Contender } from '../battles/contender.js';
 import type { Format, Report } from '../battles/report.js';
+import type { LostRight } from '../db/rights.js';
 import type { Pair } from '../games/game.js';
 import type { Waiter } from './lane.js';
 
@@ -15,7 +16,12 @@ export interface BattleRequest {
 
 /** `own_requests_only` is `no_opponent` for a player who had only their own requests for company. */
 export type Unmatched =
-  'no_opponent' | 'own_requests_only' | 'withdrawn' | 'shutting_down' | 'store_replaced';
+  | 'no_opponent'
+  | 'own_requests_only'
+  | 'withdrawn'
+  | 'shutting_down'
+  | 'store_replaced'
+  | Exclude<LostRight, 'player_gone'>;
 
 export type Ending = Report | Unmatched | Error;
 
@@ -67,7 +73,7 @@ export class Ticket implements Waiter {
     readonly joinedAtMs: number,
     readonly request?: BattleRequest,
   ) {
-    this.lane = laneOf(contender.game, contender.player, opponent);
+    this.lane = laneOf(contender, opponent);
     this.player = contender.player;
     this.rating = contender.standing.rating;
   }
@@ -89,9 +95,13 @@ export class Ticket implements Waiter {
   }
 }
 
-/** Tickets meet only within a lane: one for each game, and one for each game and pair of friends. */
-export function laneOf(game: string, player: number, opponent: number | null): string {
-  return opponent === null ? game : `${game}:${Math.min(player, opponent)}:${Math.max(player, opponent)}`;
+/** Tickets meet only within a lane: one for each game, and two for each game and pair of friends. */
+export function laneOf(
+  { game, player, isFriendly }: Pick<Contender, 'game' | 'player' | 'isFriendly'>,
+  opponent: number | null,
+): string {
+  if (opponent === null) return game;
+  return `${game}:${Math.min(player, opponent)}:${Math.max(player, opponent)}${isFriendly ? ':friendly' : ''}`;
 }
 
 /**

@@ -1,4 +1,5 @@
 import type { Battles } from '../battles/battles.js';
+import type { Practice } from '../battles/practice.js';
 import type { Database } from '../db/database.js';
 import type { CardCache } from '../economy/card-cache.js';
 import type { Catalogue } from '../games/mtcg/bestiary.js';
@@ -20,5 +21,6 @@ export interface App {
   pool: BattlePool;
   largeBodies: LargeBodies;
   battles: Battles;
+  practice: Practice;
   matchmaker: Matchmaker;
 }

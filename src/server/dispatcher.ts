@@ -75,7 +75,7 @@ export class Dispatcher {
     const answer = await byDeadline(this.#call(route, request, rawParam, visit, dueMs), dueMs, () =>
       lateError(visit),
     );
-    return route.parks ? (answer as Wait)() : answer;
+    return typeof answer === 'function' ? (answer as Wait)() : answer;
   }
 
   async #call(
@@ -98,7 +98,7 @@ export class Dispatcher {
         : readBody(route, request.body, request.headers.get('content-type'));
     const idempotencyKey = route.idempotent && idempotencyKeyOf(request);
     const call = { app, request, caller, param, query, body, idempotencyKey, dueMs };
-    const turns = this.#turns.turnsFor(route, query);
+    const turns = this.#turns.turnsFor(route, query, body);
     try {
       return await (turns
         ? turns.take(this.#keyOf(request, caller), () => checkAndHandle(route, call, visit))

@@ -37,8 +37,9 @@ export class HandlerTurns {
   }
 
   /** The queue for a route's handler, if it needs one. */
-  turnsFor(route: Route, query: Record<string, unknown>): Turns | undefined {
-    const cost = route.cost?.(query) ?? (Number(query.limit) > DEFAULT_PAGE_SIZE ? 'large' : 'ordinary');
+  turnsFor(route: Route, query: Record<string, unknown>, body: unknown): Turns | undefined {
+    const cost =
+      route.cost?.(query, body) ?? (Number(query.limit) > DEFAULT_PAGE_SIZE ? 'large' : 'ordinary');
     return cost === 'none' ? undefined : this.#queues[cost];
   }
 }

@@ -23,8 +23,8 @@ const SECTIONS = [
   },
   {
     name: 'Battles',
-    description: 'A battle needs a second player who asks at the same time.',
-    steps: ['battles', 'odds', 'stats', 'scoreboard', 'score', 'players'],
+    description: 'A battle needs a second player who asks at the same time, or the computer.',
+    steps: ['games', 'battles', 'odds', 'stats', 'scoreboard', 'score', 'players'],
   },
   { name: 'Trading', description: 'Swap cards, or sell them.', steps: ['tradings'] },
   { name: 'Server', description: 'About this server.', steps: [] },
@@ -109,8 +109,11 @@ function operation(route: Route, jsonSchema: (schema: z.ZodType) => JsonSchema):
       ...(route.idempotent ? [IDEMPOTENCY_KEY] : []),
     ],
     requestBody: route.body && {
-      required: true,
-      content: { 'application/json': { schema: jsonSchema(route.body) } },
+      required: !route.ignoresOtherBodies,
+      // Without an example, the docs page makes one up that has every key.
+      content: {
+        'application/json': { schema: jsonSchema(route.body), example: route.ignoresOtherBodies && {} },
+      },
     },
     responses: {
       [route.status ?? 200]: success,

@@ -59,15 +59,17 @@ export interface Route<A extends Access = Access, Query = unknown, Body = unknow
   access: A;
   query?: z.ZodObject & z.ZodType<Query>;
   body?: z.ZodType<Body>;
+  /** A body that is no JSON object with one of its keys is ignored, and the handler gets `{}`. */
+  ignoresOtherBodies?: true;
   /** The body may also be an id without quotes. */
   takesBareId?: true;
   idempotent?: true;
-  /** Its handler changes nothing, and returns a `Wait`. */
+  /** Its handler changes nothing that its caller could see, and may return a `Wait`. */
   parks?: true;
   /** The game whose standing the token's lookup should fetch too. */
   standingIn?(query: Query): string;
   /** Without it `ordinary`, or `large` for a `limit` above the default. A `Wait` holds no turn. */
-  cost?(query: Query): Cost;
+  cost?(query: Query, body: Body): Cost;
   /** 200 unless given. */
   status?: 201;
   /** The JSON that it answers with. */

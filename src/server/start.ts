@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { Battles } from '../battles/battles.js';
 import type { Contender } from '../battles/contender.js';
+import { Practice } from '../battles/practice.js';
 import { openDatabase } from '../db/open.js';
 import { keepSweeping } from '../db/sweep.js';
 import { TicketTable } from '../db/tickets.js';
@@ -101,6 +102,7 @@ async function assemble(
     pool,
     largeBodies,
     battles,
+    practice: new Practice(db, pool),
     matchmaker,
   };
   await warnOfMissingPlugins(app, log);

@@ -7,7 +7,7 @@ import { batched } from '../lib/batch.js';
 import { messageOf, Overloaded, PlayFailed } from '../lib/errors.js';
 import type { Monitor } from '../lib/monitor.js';
 import { textOfEntry } from './entry-text.js';
-import type { BattleJob, Failure, Loaded, OddsTask, PlayedBattle } from './tasks.js';
+import type { BattleJob, ComputerTask, Failure, Loaded, OddsTask, PlayedBattle } from './tasks.js';
 import { Threads } from './threads.js';
 
 const MAX_BATCH = 64;
@@ -24,8 +24,8 @@ export class BattlePool {
   readonly catalogue: Catalogue;
   readonly #builtIn: Threads;
   readonly #withPlugins: Threads;
-  /** One at a time, which leaves the other threads to battles. */
-  readonly #odds = new PQueue({ concurrency: 1 });
+  /** Odds and the computer's entries: one at a time, which leaves the other threads to battles. */
+  readonly #longTasks = new PQueue({ concurrency: 1 });
   readonly #playBuiltIn: (job: BattleJob) => Promise<Played>;
   readonly #playWithPlugins: (job: BattleJob) => Promise<Played>;
 
@@ -84,7 +84,7 @@ export class BattlePool {
   }
 
   get waitingTasks(): number {
-    return this.#sum(({ slots }) => slots.size) + this.#odds.size;
+    return this.#sum(({ slots }) => slots.size) + this.#longTasks.size;
   }
 
   play(job: BattleJob): Promise<PlayedBattle> {
@@ -92,12 +92,20 @@ export class BattlePool {
   }
 
   odds(task: OddsTask): Promise<Odds> {
-    const threads = oddsNeedPlugins(task, this.catalogue) ? this.#withPlugins : this.#builtIn;
-    return this.#odds.add(() => threads.run<Odds | Failure>('odds', task)).then(succeeded, failed);
+    return this.#runLong('odds', task, oddsNeedPlugins(task, this.catalogue));
+  }
+
+  async computerEntry(task: ComputerTask): Promise<object> {
+    return (await this.#runLong<{ entry: object }>('computer', task, task.runsPlugins)).entry;
   }
 
   async close(): Promise<void> {
     await Promise.all([this.#builtIn.close(), this.#withPlugins.close()]);
+  }
+
+  #runLong<Result extends object>(name: string, task: unknown, runsPlugins: boolean): Promise<Result> {
+    const threads = runsPlugins ? this.#withPlugins : this.#builtIn;
+    return this.#longTasks.add(() => threads.run<Result | Failure>(name, task)).then(succeeded, failed);
   }
 
   #sum(count: (threads: Threads) => number): number {

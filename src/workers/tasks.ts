@@ -13,6 +13,13 @@ export interface BattleJob<Entry = object> {
   wantsRounds: boolean;
 }
 
+export interface ComputerTask {
+  game: string;
+  rival: object;
+  seed: string;
+  runsPlugins: boolean;
+}
+
 export interface PlayedBattle {
   winner: Side | null;
   checksum: number;

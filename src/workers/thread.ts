@@ -2,13 +2,23 @@ import { getHeapStatistics } from 'node:v8';
 import { createContext, Script } from 'node:vm';
 import { threadId, workerData } from 'node:worker_threads';
 import { exactOdds } from '../games/mtcg/odds.js';
+import { seededRoll } from '../games/random.js';
 import { type Registry, registryWith } from '../games/registry.js';
 import { mapPair } from '../games/sides.js';
 import { TASK_MS } from '../lib/deadlines.js';
 import { messageOf } from '../lib/errors.js';
 import { entryOfText } from './entry-text.js';
 import { loadPlugins, loadPluginsAgain } from './load-plugins.js';
-import type { BattleJob, Done, Failure, Loaded, OddsTask, PlayedBattle, ThreadData } from './tasks.js';
+import type {
+  BattleJob,
+  ComputerTask,
+  Done,
+  Failure,
+  Loaded,
+  OddsTask,
+  PlayedBattle,
+  ThreadData,
+} from './tasks.js';
 
 const PLUGIN_BATTLE_LIMIT_MS = 250;
 const MAX_GROWTH_BYTES = 128 * 1024 * 1024;
@@ -86,6 +96,12 @@ export async function odds(task: OddsTask): Promise<Done<unknown>> {
   const result = absent
     ? { error: `The plugin ${absent} is not loaded` }
     : attempt(() => exactOdds(task, bestiary));
+  return { result, hasGrown: hasGrown() };
+}
+
+export async function computer({ game: name, rival, seed }: ComputerTask): Promise<Done<unknown>> {
+  const games = registryWith((await loading).bestiary);
+  const result = attempt(() => ({ entry: games.current(name).computerEntry?.(rival, seededRoll(seed)) }));
   return { result, hasGrown: hasGrown() };
 }
 

@@ -28,7 +28,7 @@ function trialsAgainst({ owner, battleId }) {
   let registered = 0;
   const alike = (expected, request) => ({ stranger: expected, admin: expected, ...request });
   const reads =
-    'getShop getCards getDeck getSpecies getBattles getStats getScoreboard getScore getPlayer getDeals getFriends getWallet getTransactions getIndex getHealth getOpenApi getDocs';
+    'getShop getCards getDeck getSpecies getBattles getStats getScoreboard getScore getPlayer getDeals getFriends getWallet getTransactions getGames getIndex getHealth getOpenApi getDocs';
   return {
     ...Object.fromEntries(reads.split(' ').map((name) => [name, alike('200')])),
     register: alike('201', {
@@ -43,6 +43,7 @@ function trialsAgainst({ owner, battleId }) {
     buyPackage: { stranger: '201', admin: '404 shop_empty' },
     setDeck: alike(NOT_YOUR_CARD, { body: idsOf(owner.deck) }),
     battle: alike('409 no_deck'),
+    withdrawRequests: alike('200'),
     getBattle: { stranger: '403 not_your_battle', admin: '200', part: battleId },
     getOdds: alike('200', { body: { Decks: Array(2).fill(Array(4).fill(ORK)) } }),
     offerCard: alike(NOT_YOUR_CARD, { body: { CardToTrade: owner.deck[0].Id, Price: 1 } }),
@@ -98,6 +99,7 @@ describe.each(['classic', 'secure'])('who may call what, with %s tokens', (token
       'GET /',
       'GET /docs',
       'GET /docs/{file}',
+      'GET /games',
       'GET /health',
       'GET /openapi.json',
       'POST /sessions',

@@ -18,7 +18,8 @@ let committer;
 
 const standingOf = (player) => store.standings.get(player) ?? NEW_STANDING;
 
-function obstacleOf({ player, ticketId, needsLease }) {
+function obstacleOf({ player, ticketId, needsLease, rights }) {
+  if (store.keys.has(rights.key)) return 'key_used';
   const isClosed = store.closed.has(ticketId) || (needsLease && store.lapsed.has(ticketId));
   return isClosed ? 'ticket_closed' : store.locked.has(player) ? 'locked' : null;
 }
@@ -39,6 +40,7 @@ function storeBattles(_sql, battles, changes, { areSeatsLocked }) {
   for (const { player, after } of changes) store.standings.set(player, after);
   for (const { battle } of battles) store.battles.set(battle.id, battle);
   for (const { ticketId } of conditions) if (ticketId) store.closed.add(ticketId);
+  for (const { rights } of conditions) if (rights.key) store.keys.add(rights.key);
   return true;
 }
 
@@ -57,6 +59,7 @@ beforeEach(() => {
     closed: new Set(),
     lapsed: new Set(),
     locked: new Set(),
+    keys: new Set(),
   };
   /** `fates` is the script for the coming tries. The last one repeats. */
   Object.assign(store, { fates: ['fine'], tries: [] });
@@ -68,10 +71,19 @@ beforeEach(() => {
 });
 
 /** The first player wins. Resolves with the verdict or the error. */
-function commit(id, players, { tickets = [], withinMs = 8_000 } = {}) {
-  const contenders = players.map((player) => ({ player, game: 'war', entry: {}, standing: NEW_STANDING }));
-  const conditions = [0, 1].map((side) => ({ ticketId: tickets[side] }));
-  const result = { id, playedAtMs: 0, winner: 0, contenders, conditions };
+function commit(id, players, { tickets = [], keys = [], withinMs = 8_000, isRated = true } = {}) {
+  const conditions = [0, 1].map((side) => ({
+    ticketId: tickets[side],
+    rights: { withdrawals: 0, key: keys[side] },
+  }));
+  const contenders = players.map((player, side) => ({
+    player,
+    game: 'war',
+    entry: {},
+    standing: NEW_STANDING,
+    ...conditions[side],
+  }));
+  const result = { id, playedAtMs: 0, winner: 0, isRated, contenders, conditions };
   return committer.commit(result, awakeMs() + withinMs).catch((error) => error);
 }
 
@@ -125,6 +137,37 @@ it('calls a battle void that fails a condition, names the side, and commits the 
     { id: 'c' },
   ]);
   expect([...store.battles.keys(), store.closed.has('open')]).toEqual(['c', false]);
+});
+
+it('commits the first of two battles with one key, and calls the second void', async () => {
+  const verdicts = await after(
+    10,
+    commit('a', [1, 2], { keys: ['k'] }),
+    commit('b', [3, 1], { keys: ['other', 'k'] }),
+  );
+  expect(verdicts).toMatchObject([{ id: 'a' }, { unmet: [null, 'key_used'] }]);
+});
+
+it('tries again when another transaction takes a key first', async () => {
+  FATES.clash = () =>
+    Promise.reject(Object.assign(new Error('duplicate'), { constraint: 'idempotency_keys_pkey' }));
+  store.fates = ['clash', 'fine'];
+  store.keys.add('k');
+  expect(await after(10, commit('a', [1, 2], { keys: ['k'] }))).toEqual([{ unmet: ['key_used', null] }]);
+});
+
+it('leaves the standings as they are for a friendly battle among rated ones', async () => {
+  const battles = await after(
+    0,
+    commit('a', [1, 2]),
+    commit('b', [1, 2], { isRated: false }),
+    commit('c', [1, 2]),
+  );
+  expect(battles.map(elosOf)).toEqual([
+    [103, 95],
+    [103, 95],
+    [106, 90],
+  ]);
 });
 
 it('does not call a battle void for a lapsed lease while an earlier try may still land', async () => {

@@ -39,7 +39,12 @@ onPostgres('shared tickets', () => {
     const [matchmaker] = await times(2, async () => {
       const db = await openDatabase(store.storage);
       const monitor = { log: pino({ level: 'silent' }) };
-      const started = new Matchmaker({ running: 0 }, new TicketTable(db), 1_000, monitor);
+      const started = new Matchmaker(
+        { running: 0, findLostRights: () => [] },
+        new TicketTable(db),
+        1_000,
+        monitor,
+      );
       await started.start();
       test.onTestFinished(() => started.close(0).then(() => db.backend.close()));
       return started;

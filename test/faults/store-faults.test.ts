@@ -4,6 +4,7 @@ import { openDatabase } from '../../src/db/open.js';
 import { lockTables } from '../../src/db/store.js';
 import { keepSweeping } from '../../src/db/sweep.js';
 import { DatabaseUnavailable, OutcomeUnknown } from '../../src/lib/errors.js';
+import { FaultLog } from '../../src/lib/fault-log.js';
 import { ok, outcome } from '../support/client.js';
 import { recordingLog } from '../support/log.js';
 import { runSql, startPostgres } from '../support/postgres.js';
@@ -71,13 +72,14 @@ onBothBackends('the store', (backend) => {
 
   it('logs a failing sweep once, and its recovery', async () => {
     const { db, log, lines } = await opened((await newStore(backend)).storage);
-    const sweeps = vi.spyOn(db, 'transaction');
+    const sweeps = vi.spyOn(FaultLog.prototype, 'watch');
+    onTestFinished(() => sweeps.mockRestore());
     vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
     onTestFinished(() => void vi.useRealTimers());
     const stop = keepSweeping(db, log);
     async function sweep() {
-      vi.advanceTimersToNextTimer();
-      await Promise.allSettled([sweeps.mock.results.at(-1).value]);
+      await vi.advanceTimersToNextTimerAsync();
+      await sweeps.mock.results.at(-1).value;
     }
     await db.query('alter table attempts rename to hidden');
     await sweep();
@@ -89,6 +91,19 @@ onBothBackends('the store', (backend) => {
       'the sweep of expired rows failed: relation "attempts" does not exist',
       'the sweep of expired rows works again',
     ]);
+  });
+
+  it('sweeps on until no expired key is left, and spares the others', async () => {
+    const { db, log } = await opened((await newStore(backend)).storage);
+    await db.query(`insert into idempotency_keys (player_id, key, fingerprint, expires_at)
+      select 1, n, '', now() + interval '1 hour' * sign(5.5 - n) from generate_series(1, 60000) n`);
+    vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+    onTestFinished(keepSweeping(db, log));
+    vi.advanceTimersToNextTimer();
+    vi.useRealTimers();
+    await eventually(async () =>
+      expect(await db.query('select count(*) from idempotency_keys')).toEqual([{ count: 5 }]),
+    );
   });
 });
 

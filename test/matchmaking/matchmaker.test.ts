@@ -53,7 +53,14 @@ onBothBackends('the matchmaker', (backend) => {
 
   function requestOf({ player, waitMs, challenges }) {
     const entry = { value: NO_CARDS, stored: { deck: [], boost: null }, runsPlugins: false };
-    const contender = { player, name: String(player), game: 'war', entry, standing };
+    const contender = {
+      player,
+      name: String(player),
+      game: 'war',
+      entry,
+      standing,
+      rights: { withdrawals: 0 },
+    };
     const opponent = challenges && player <= 2 ? 3 - player : null;
     const dueMs = awakeMs() + waitMs + 9_000;
     return { contender, opponent, format: 'plain', waitMs, dueMs };

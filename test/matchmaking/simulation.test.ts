@@ -25,6 +25,7 @@ const WEATHER = {
 function act(world, players) {
   const { below, requests, servers } = world;
   if (below(6) === 0) return void requests[below(requests.length || 1)]?.leave();
+  if (below(12) === 0) return void world.revoked.add(requests[below(requests.length || 1)]?.name);
   const player = below(players);
   world.join(below(servers.length), player, {
     waitMs: WAITS_MS[below(WAITS_MS.length)],
@@ -34,7 +35,7 @@ function act(world, players) {
   });
 }
 
-/** Bursts and lulls of requests and withdrawals on two to four servers, and then some quiet seconds. */
+/** Bursts and lulls of requests, withdrawals and logouts on two to four servers, and then some quiet seconds. */
 async function simulate(seed, faults) {
   const world = new World(seed);
   await world.start(2 + world.below(3), [0, 1_000][world.below(2)]);
@@ -80,6 +81,7 @@ it.for(Object.entries(WEATHER))(
         const open = [...world.rows.values()].map(({ request }) => request.contender.name);
         const waiting = world.requests.filter(({ endings }) => endings.length === 0).map(({ name }) => name);
         expect(open.sort()).toEqual(waiting.sort());
+        expect(waiting.filter((name) => world.revoked.has(name))).toEqual([]);
         await world.stop();
         expectTrueEndings(world);
         if (!faults.failedStatements)

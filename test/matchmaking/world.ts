@@ -27,6 +27,8 @@ export class World {
   leases = new Map();
   battles = new Map();
   gonePlayers = new Set();
+  /** The names of the requests whose tokens have been revoked. */
+  revoked = new Set();
   servers = [];
   requests = [];
   /** The index of the server behind each play, void ones too. */
@@ -147,9 +149,13 @@ export class World {
     };
   }
 
+  #lostRightOf = ({ player, name }) =>
+    this.gonePlayers.has(player) ? 'player_gone' : this.revoked.has(name) ? 'token_revoked' : null;
+
   #commit({ contenders, conditions }) {
     const unmet = conditions.map(({ ticketId }, side) => {
-      if (this.gonePlayers.has(contenders[side].player)) return 'player_gone';
+      const lost = this.#lostRightOf(contenders[side]);
+      if (lost) return lost;
       const row = this.rows.get(ticketId);
       return !ticketId || (row && !row.closed && this.#isLeased(row.server)) ? null : 'ticket_closed';
     });
@@ -178,6 +184,13 @@ export class World {
       return verdict;
     };
     const find = (id) => this.#statement(server, () => this.battles.get(id));
-    return { running: 0, fight, find, replay: (battle) => this.#delay().then(() => ({ battle })) };
+    const findLostRights = (contenders) => this.#statement(server, () => contenders.map(this.#lostRightOf));
+    return {
+      running: 0,
+      fight,
+      find,
+      findLostRights,
+      replay: (battle) => this.#delay().then(() => ({ battle })),
+    };
   }
 }

@@ -137,3 +137,11 @@ export function sendRaw(url, requestLine, ...headers) {
 /** Packages whose decks settle a battle whatever its seed: the strong beats the weak, and equal ones draw. */
 export const STRONG = Array(5).fill('FireTroll:15');
 export const WEAK = Array(5).fill('WaterTroll:10');
+
+export async function befriend(one, other) {
+  await ok(one.put(`/friends/${other.name}`));
+  await ok(other.put(`/friends/${one.name}`));
+}
+
+/** The options of a request with this `Idempotency-Key`. */
+export const keyed = (key, options = {}) => ({ ...options, headers: { 'Idempotency-Key': key } });

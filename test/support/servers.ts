@@ -1,7 +1,7 @@
 import { afterAll, beforeAll } from 'vitest';
 import { startServer } from '../../src/index.js';
 import { client, logIn, register } from './client.js';
-import { newStore } from './stores.js';
+import { newStore, onBothBackends, onPostgres } from './stores.js';
 
 export const ADMIN_PASSWORD = 'a password for the admin';
 export const SECURE = { tokens: 'secure', adminPassword: ADMIN_PASSWORD };
@@ -26,4 +26,18 @@ export function useServer(backend, options = {}) {
   });
   afterAll(() => server?.close());
   return site;
+}
+
+/** A suite for each way to serve one store. It gets two sites, which on one server are the same. */
+export function onEveryLayout(title, options, suite) {
+  onBothBackends(title, (backend) => {
+    const site = useServer(backend, options);
+    suite(site, site);
+  });
+  onPostgres(`${title}, on two servers`, () => {
+    const [site, other] = [useServer('postgres', options), {}];
+    beforeAll(async () => void Object.assign(other, await serve(site.store, options)));
+    afterAll(() => other.close?.());
+    suite(site, other);
+  });
 }

@@ -1,5 +1,6 @@
+import type { Roll } from '../random.js';
 import type { Catalogue, SpeciesInfo } from './bestiary.js';
-import type { CardData } from './card-data.js';
+import { type CardData, ELEMENTS, type Element } from './card-data.js';
 import { ELEMENT_WORDS } from './elements.js';
 
 export interface NewCard {
@@ -32,6 +33,14 @@ export function makeCard({ Id, Name, Damage, Description }: NewCard, catalogue: 
     Species: species.Species,
     Description: Description ?? species.Description,
   };
+}
+
+/** A name such as `WaterGoblin`, of any element and any species of the catalogue. */
+export function randomCardName(catalogue: Catalogue, roll: Roll): string {
+  const element = ELEMENTS[roll(ELEMENTS.length)] as Element;
+  const { Species } = catalogue[roll(catalogue.length)] as SpeciesInfo;
+  const words = [element === 'normal' ? 'regular' : element, Species];
+  return words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('');
 }
 
 function wordsOf(name: string, catalogue: Catalogue): string[] {

@@ -5,7 +5,7 @@ import type { CardSeat } from './entry.js';
 import { cardGame } from './index.js';
 
 /** A game as the package exports it. Every seat has a `Deck`, which is empty in a game that needs none. */
-export interface Game extends Omit<Rules, 'play'> {
+export interface Game extends Pick<Rules, 'name' | 'rulesVersion' | 'roundSchema'> {
   needsDeck: boolean;
   /** Pure: the same seats and hex seed always give the same outcome. */
   play(seats: Pair<CardSeat>, seed: string, bestiary?: Bestiary): Outcome;

@@ -3,6 +3,7 @@ import type { Game } from '../game.js';
 import { seededRoll } from '../random.js';
 import { fight, type Round } from './battle.js';
 import { BUILT_IN_BESTIARY } from './bestiary.js';
+import { fairEntryAgainst } from './computer.js';
 import type { CardEntry } from './entry.js';
 import { writeLog } from './log.js';
 import { recordRound, roundSchema } from './round-record.js';
@@ -12,8 +13,11 @@ export const CARD_GAME = 'mtcg';
 /** Monster Trading Cards, played with the species of `bestiary`. */
 export const cardGame = (bestiary = BUILT_IN_BESTIARY): Game<CardEntry> => ({
   name: CARD_GAME,
+  description:
+    'Monster Trading Cards: your deck of four fights, and the winner of a round takes the beaten card.',
   rulesVersion: 1,
   roundSchema,
+  computerEntry: (rival, roll) => fairEntryAgainst(rival, roll, bestiary),
   play(seats, seed) {
     const battle = fight(seats, seededRoll(seed), bestiary);
     return {

@@ -1,10 +1,11 @@
-import type { Pair, Side } from '../game.js';
+import type { Pair } from '../game.js';
 import { mapPair } from '../sides.js';
 import { MAX_ROUNDS } from './battle.js';
 import { type Bestiary, BUILT_IN_BESTIARY, type Catalogue } from './bestiary.js';
 import { DECK_SIZE } from './card-data.js';
 import { makeCard } from './card-name.js';
 import { duel } from './duel.js';
+import type { CardEntry } from './entry.js';
 import { type Fighter, lineUp } from './fighter.js';
 import { ALL_HOLDINGS, AS_DEALT, afterCapture, deckOf, victorOf } from './holdings.js';
 
@@ -34,7 +35,14 @@ const STATES = 0x800;
  * exactOdds([four('Troll', 10), four('Troll', 10)]); // { Wins: [0, 0], Draw: 1 }
  */
 export function exactOdds(decks: Pair<readonly OddsCard[]>, bestiary = BUILT_IN_BESTIARY): Odds {
-  const fighters = mapPair(decks, (deck, side) => fightersOf(deck, side, bestiary)).flat();
+  return oddsOfEntries(
+    mapPair(decks, (deck) => entryOf(deck, bestiary)),
+    bestiary,
+  );
+}
+
+export function oddsOfEntries(entries: Pair<CardEntry>, bestiary: Bestiary): Odds {
+  const fighters = mapPair(entries, (entry, side) => lineUp(entry, side, bestiary)).flat();
   const successorsOf = successorTable(fighters);
   const start = fighters.reduce((state, fighter) => state | boosterOf(fighter), AS_DEALT);
 
@@ -51,12 +59,11 @@ export function oddsNeedPlugins(decks: Pair<readonly OddsCard[]>, catalogue: Cat
   return catalogue.some(({ Species, Plugin }) => Plugin && species.includes(Species));
 }
 
-function fightersOf(deck: readonly OddsCard[], side: Side, bestiary: Bestiary): Fighter[] {
+function entryOf(deck: readonly OddsCard[], { catalogue }: Bestiary): CardEntry {
   if (deck.filter((card) => card.Boost).length > 1) throw new RangeError('A deck has one booster at most');
-  const { catalogue } = bestiary;
   const Deck = deck.map(({ Name, Damage }, index) => makeCard({ Id: `${index}`, Name, Damage }, catalogue));
   const Boost = Deck[deck.findIndex((card) => card.Boost)]?.Id ?? null;
-  return lineUp({ Deck, Boost }, side, bestiary);
+  return { Deck, Boost };
 }
 
 function boosterOf({ hasBooster, slot }: Fighter): number {

@@ -21,8 +21,11 @@ const roundSchema = z.object({
 /** WAR, as the server plays it. */
 export const war: Game = {
   name: 'war',
+  description:
+    'WAR: a shuffled deck is dealt out, and the higher card takes the round. It needs no cards of yours.',
   rulesVersion: 1,
   roundSchema,
+  computerEntry: (nothing) => nothing,
   play(seats, seed) {
     const game = runGame(deal(seededRoll(seed)));
     const names = mapPair(seats, (seat) => seat.Username);

@@ -78,3 +78,4 @@ export const damage = numberFrom(0, MAX_DAMAGE);
 export const coins = wholeNumberFrom(1, MAX_COINS);
 export const gameOf = ({ names }: Registry) => oneOf(names).default(CARD_GAME);
 export const format = oneOf(['plain', 'json']).optional();
+export const yesOrNo = z.boolean('must be true or false');

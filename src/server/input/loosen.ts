@@ -17,8 +17,8 @@ export function nameOf(path: Path): string {
 }
 
 /**
- * Respells input the way its schema spells it: keys and enum values in any case, and numbers in
- * strings. Schemas can so stay strict, and serve as the OpenAPI file too. Judging is left to them.
+ * Respells input the way its schema spells it: keys and enum values in any case, and numbers and
+ * booleans in strings. Schemas can so stay strict, and serve as the OpenAPI file too. Judging is left to them.
  */
 export function loosen(schema: z.core.$ZodType, value: unknown, source: Source, path: Path = []): unknown {
   if (schema instanceof z.ZodOptional || schema instanceof z.ZodNullable || schema instanceof z.ZodDefault) {
@@ -69,6 +69,7 @@ export function loosenEntries(
 
 function loosenText(schema: z.core.$ZodType, value: string, source: Source, path: Path): unknown {
   if (schema instanceof z.ZodEnum) return spelling(schema.options.map(String), value) ?? value;
+  if (schema instanceof z.ZodBoolean) return /^(true|false)$/i.test(value) ? /^t/i.test(value) : value;
   if (!(schema instanceof z.ZodNumber) || value.length > 64) return value;
   if (WITH_COMMA.test(value)) {
     throw new Refusal(

@@ -6,14 +6,14 @@ import { decodeBody, parseJson } from './json.js';
 import { loosen, loosenEntries, nameOf } from './loosen.js';
 import { decodeQuery } from './target.js';
 
-const NO_QUERY = {};
+const NOTHING = {};
 
 /** Returns a refusal instead of throwing it, since a bad token is reported first. */
 export function readQuery(route: Route, query: string): Record<string, unknown> | Refusal {
-  if (!route.query && query === '') return NO_QUERY;
+  if (!route.query && query === '') return NOTHING;
   try {
     const entries = decodeQuery(query);
-    if (!route.query) return NO_QUERY;
+    if (!route.query) return NOTHING;
     const given = query === '' ? {} : loosenEntries(route.query, entries, 'parameter');
     return checked(route.query, given, 'invalid_parameter');
   } catch (error) {
@@ -24,9 +24,22 @@ export function readQuery(route: Route, query: string): Record<string, unknown> 
 
 export function readBody(route: Route, body: Buffer, type: string | undefined): unknown {
   if (!route.body) return undefined;
+  if (route.ignoresOtherBodies && !hasKeyOf(route.body as z.ZodObject, body, type)) return NOTHING;
   const bare = route.takesBareId && decodeBody(body, type).trim();
   const given = bare && ID_PATTERN.test(bare) ? bare : parseJson(body, type);
   return checked(route.body, loosen(route.body, given, 'field'), 'invalid_field');
+}
+
+function hasKeyOf({ shape }: z.ZodObject, body: Buffer, type: string | undefined): boolean {
+  if (body.length === 0) return false;
+  const known = Object.keys(shape).map((key) => key.toLowerCase());
+  try {
+    const given = JSON.parse(decodeBody(body, type));
+    const isObject = typeof given === 'object' && given !== null && !Array.isArray(given);
+    return isObject && Object.keys(given).some((key) => known.includes(key.toLowerCase()));
+  } catch {
+    return false;
+  }
 }
 
 function checked<T>(schema: z.ZodType<T>, value: unknown, invalid: RefusalCode): T {

@@ -1,5 +1,6 @@
 import { type Format, type Report, winnerOf } from '../../battles/report.js';
 import type { Battle } from '../../db/battles.js';
+import { COMPUTER } from '../../games/record.js';
 import type { Request } from '../http/message.js';
 import { JSON_TYPE, Reply, TEXT_TYPE } from '../route.js';
 
@@ -45,11 +46,13 @@ export function summaryOf(battle: Battle) {
       EloAfter: eloAfter,
     })),
     Winner: winnerOf(battle),
+    Rated: battle.isRated,
   };
 }
 
 export function battleReply(report: Report, format: Format): Reply {
-  const headers = { 'Content-Location': `/battles/${report.battle.id}` };
+  const { id, players } = report.battle;
+  const headers = players[1].name === COMPUTER ? undefined : { 'Content-Location': `/battles/${id}` };
   return format === 'json'
     ? new Reply(JSON_TYPE, recordOf(report), headers)
     : new Reply(TEXT_TYPE, report.log, headers);

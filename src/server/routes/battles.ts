@@ -1,48 +1,67 @@
 import { z } from 'zod';
-import { findFriend } from '../../db/friends.js';
-import { ENTRY_REFUSALS, entryFor, refuseUnfitChoices } from '../../economy/entries.js';
-import type { Standing } from '../../games/ratings.js';
+import type { InGame } from '../../db/callers.js';
+import { type Friend, findFriend } from '../../db/friends.js';
+import type { KeyedRequest } from '../../db/idempotency.js';
+import { countWithdrawal } from '../../db/rights.js';
+import { ENTRY_REFUSALS, entryFor } from '../../economy/entries.js';
+import { CARD_GAME } from '../../games/mtcg/index.js';
 import { recordSchemaOf } from '../../games/record.js';
 import type { Registry } from '../../games/registry.js';
 import { Refusal } from '../../lib/refusal.js';
-import type { BattleRequest, Unmatched } from '../../matchmaking/ticket.js';
-import type { App } from '../app.js';
-import type { Client } from '../http/message.js';
+import { keyedRequest } from '../idempotency.js';
 import * as field from '../input/fields.js';
-import { type Call, type Reply, route } from '../route.js';
-import { MAX_WAIT_SECONDS } from '../settings.js';
-import { battleReply, formatOf } from './battle-reply.js';
-import { entryChoices } from './cards.js';
+import { type Call, route } from '../route.js';
+import { type Choices, choiceSchemas, choicesOf, meaningOf } from './battle-choices.js';
+import { formatOf } from './battle-reply.js';
+import { replyOfKey, type Wish, waitForBattle } from './battle-wait.js';
 import { playerNamed } from './lookups.js';
 
-const parameters = (games: Registry) =>
-  z.strictObject({
-    game: field.gameOf(games),
-    opponent: field.anyUsername
-      .optional()
-      .describe("A friend's name. Pairs only with that friend's request that names you."),
-    ...entryChoices,
-    wait: field.numberFrom(0, MAX_WAIT_SECONDS).optional().describe('Seconds. 0 pairs now or refuses.'),
-    format: field.format.describe('The log as text, or the JSON record. Without it, `Accept` decides.'),
-  });
-
-export const battleRoute = (games: Registry) =>
+export const battleRoutes = (games: Registry) => [
+  route({
+    method: 'GET',
+    path: '/games',
+    name: 'getGames',
+    summary: 'The games that this server hosts, and how many players wait for each',
+    access: 'open',
+    cost: () => 'none',
+    answer: z.array(
+      z.object({
+        Name: z.string(),
+        Description: z.string(),
+        Entry: z.looseObject({}).nullable().describe('The JSON Schema of what a player sends as `Entry`.'),
+        Plugin: z.object({ Name: z.string(), Version: z.string() }).nullable(),
+        Waiting: z.int().describe('Players who will meet anyone, on all servers.'),
+      }),
+    ),
+    handle: ({ app }) =>
+      games.names.map((Name) => ({
+        Name,
+        Description: games.current(Name).description,
+        Entry: null,
+        Plugin: null,
+        Waiting: app.matchmaker.playersWaitingFor(Name),
+      })),
+  }),
   route({
     method: 'POST',
     path: '/battles',
     name: 'battle',
     summary: 'Wait for an opponent, and battle. Closing the connection withdraws the request',
     access: 'player',
-    query: parameters(games),
+    ...choiceSchemas(games),
+    ignoresOtherBodies: true,
+    idempotent: true,
     parks: true,
     answer: recordSchemaOf(games),
     answersIn: 'text/plain',
     errors: [
       'unknown_parameter',
+      'unknown_field',
       'unknown_player',
       'not_friends',
       ...ENTRY_REFUSALS,
       'no_opponent',
+      'no_computer',
       'request_withdrawn',
       'too_many_waiting',
       'shutting_down',
@@ -50,71 +69,73 @@ export const battleRoute = (games: Registry) =>
       'play_failed',
     ],
     lookAt: 'GET /battles',
-    cost: ({ opponent }) => (opponent === undefined ? 'none' : 'ordinary'),
-    standingIn: ({ game }) => game,
+    cost: (query, body) => ((query.opponent ?? body.opponent ?? null) === null ? 'none' : 'ordinary'),
+    standingIn: ({ game = CARD_GAME }) => game,
     async handle(call) {
-      const { app, request, caller, query } = call;
-      refuseUnfitChoices(query);
-      const opponent = query.opponent === undefined ? null : await friendId(call, query.opponent);
-      const entry = await entryFor(app, caller, query);
-      const standing = caller.standing as Standing;
-      const waitMs = (query.wait ?? app.settings.wait) * 1000;
-      return park.bind(undefined, app, request.client, {
-        contender: { player: caller.id, name: caller.username, game: query.game, entry, standing },
-        opponent,
-        format: formatOf(request, query.format),
-        waitMs,
-        dueMs: call.dueMs + waitMs,
-      });
+      const { app, request } = call;
+      const choices = choicesOf(call.query, call.body);
+      const keyed = keyedRequest(call, () => meaningOf(choices));
+      // First of all: a battle that has been played is told again, even if it could not be asked for now.
+      const earlier = keyed && (await replyOfKey(app, keyed, formatOf(request, choices.format)));
+      return (
+        earlier ?? waitForBattle.bind(undefined, app, request.client, await wishOf(call, choices, keyed))
+      );
     },
-  });
+  }),
+  route({
+    method: 'DELETE',
+    path: '/battles',
+    name: 'withdrawRequests',
+    summary: 'Withdraw all your waiting battle requests, on every server',
+    access: 'player',
+    query: z.strictObject({ game: field.oneOf(games.names).optional().describe('Without it, every game.') }),
+    answer: z.object({}),
+    errors: ['unknown_parameter'],
+    lookAt: 'whether your requests have ended',
+    async handle({ app, caller, query }) {
+      await app.db.commitStatement((sql) => countWithdrawal(sql, caller.id, query.game));
+      // This only ends the requests on this server sooner than its next regular check would.
+      await Promise.allSettled([app.matchmaker.recheck(({ player }) => player === caller.id)]);
+      return {};
+    },
+  }),
+];
 
-async function friendId({ app, caller }: Call, name: string): Promise<number> {
+async function wishOf(call: Call, choices: Choices, keyed: KeyedRequest | undefined): Promise<Wish> {
+  const { app, request, caller } = call;
+  const { game, computer } = choices;
+  if (computer && !app.pool.games.current(game).computerEntry)
+    throw new Refusal('no_computer', `${game} has no computer to play against.`);
+  const friend = choices.opponent === undefined ? undefined : await friendNamed(call, choices.opponent);
+  const entry = await entryFor(app, caller, choices);
+  // The token's lookup knew only the query.
+  const { inGame } = caller.inGame?.game === game ? caller : await app.tokens.callerOf(request, game);
+  const { standing, withdrawals } = inGame as InGame;
+  const rights = {
+    withdrawals,
+    tokenHash: caller.tokenHash,
+    ...(friend && { friendId: friend.id, friendsSince: friend.since }),
+    ...(keyed && { key: keyed.key, fingerprint: keyed.fingerprint }),
+  };
+  const isFriendly = choices.rated === false;
+  const waitMs = computer === 'now' ? 0 : (choices.wait ?? app.settings.wait) * 1000;
+  return {
+    contender: { player: caller.id, name: caller.username, game, entry, standing, rights, isFriendly },
+    opponent: friend?.id ?? null,
+    format: formatOf(request, choices.format),
+    waitMs,
+    dueMs: call.dueMs + waitMs,
+    keyed,
+    computer,
+  };
+}
+
+async function friendNamed({ app, caller }: Call, name: string): Promise<Friend> {
   const { id, username } = await playerNamed(app.db, name);
-  if ((await findFriend(app.db, caller.id, id))?.status === 'friend') return id;
+  const friend = await findFriend(app.db, caller.id, id);
+  if (friend?.status === 'friend') return friend;
   throw new Refusal(
     'not_friends',
     `You and ${username} are not friends. Each of you sends PUT /friends/{name} first.`,
   );
-}
-
-/** A function of its own, so that its closures keep only these three alive while the request waits. */
-function park({ matchmaker, settings }: App, client: Client, request: BattleRequest): Promise<Reply> {
-  if (client.hungUp) throw refusalOf('withdrawn', request);
-  if (matchmaker.openRequestsOf(request.contender.player) >= settings.maxWaiting) {
-    throw new Refusal(
-      'too_many_waiting',
-      `You have ${settings.maxWaiting} battle requests open, which is the most allowed.`,
-    );
-  }
-  return new Promise((resolve, reject) => {
-    const ticket = matchmaker.join(request, (ending) => {
-      if (typeof ending === 'string') reject(refusalOf(ending, request));
-      else if (ending instanceof Error) reject(ending);
-      else resolve(battleReply(ending, request.format));
-    });
-    client.onHangUp = () => matchmaker.withdraw(ticket, 'withdrawn');
-  });
-}
-
-function refusalOf(reason: Unmatched, { contender: { game }, opponent, waitMs }: BattleRequest): Refusal {
-  const nobody = `${opponent === null ? 'No other player asked' : 'Your friend did not ask you'} for a battle of ${game} within ${waitMs / 1000} s.`;
-  switch (reason) {
-    case 'no_opponent':
-      return new Refusal(reason, nobody);
-    case 'own_requests_only':
-      return new Refusal(
-        'no_opponent',
-        `${nobody} Only your own requests were waiting, and nobody battles themselves.`,
-      );
-    case 'withdrawn':
-      return new Refusal(
-        'request_withdrawn',
-        'You closed your side of the connection, which withdraws a battle request. Keep it open while you wait.',
-      );
-    case 'shutting_down':
-      return new Refusal(reason, 'The server is shutting down. No battle was played; ask again.');
-    case 'store_replaced':
-      return new Refusal(reason, 'The store was reset or restored while you waited. No battle was played.');
-  }
 }

@@ -14,13 +14,17 @@ const friend = z
   .meta({ id: 'Friend' });
 
 /** Reads the challenges against the caller, and returns a function that shows a friend with theirs. */
-async function showingChallenges({ app, caller }: Call): Promise<(other: Friend) => z.output<typeof friend>> {
+async function showingChallenges({
+  app,
+  caller,
+}: Call): Promise<(other: Omit<Friend, 'since'>) => z.output<typeof friend>> {
   // The table also has those that this server has not heard of yet.
   const shared = await readChallenges(app.db, caller.id);
   return ({ id, username, status }) => {
     const isChallenging = (game: string) =>
-      app.matchmaker.isChallenging(id, caller.id, game) ||
-      shared.some((row) => row.player === id && row.game === game);
+      [false, true].some((isFriendly) =>
+        app.matchmaker.isChallenging({ game, player: id, isFriendly }, caller.id),
+      ) || shared.some((row) => row.player === id && row.game === game);
     const games = status === 'friend' ? app.pool.games.names.filter(isChallenging) : [];
     return { Username: username, Status: status, Challenges: games.sort() };
   };

@@ -2,7 +2,7 @@ import type { Registry } from '../../games/registry.js';
 import type { Route } from '../route.js';
 import type { Settings } from '../settings.js';
 import { aboutRoutes } from './about.js';
-import { battleRoute } from './battles.js';
+import { battleRoutes } from './battles.js';
 import { cardRoutes } from './cards.js';
 import { coinRoutes } from './coins.js';
 import { dealRoutes } from './deals.js';
@@ -21,7 +21,7 @@ export function routesFor(settings: Settings, games: Registry): Route[] {
     ...sessionRoutes,
     ...shopRoutes(settings),
     ...cardRoutes,
-    battleRoute(games),
+    ...battleRoutes(games),
     ...pastBattleRoutes(games),
     oddsRoute,
     ...statsRoutes(games),

@@ -6,7 +6,7 @@ import { route } from '../route.js';
 const card = z.object({
   Name: field.cardName,
   Damage: field.damage,
-  Boost: z.boolean('must be true or false').optional(),
+  Boost: field.yesOrNo.optional(),
 });
 
 const deck = field

@@ -1,0 +1,64 @@
+import type { Battle } from '../db/battles.js';
+import type { Database } from '../db/database.js';
+import { claimKey, type KeyedRequest, rememberAnswer } from '../db/idempotency.js';
+import { NEW_STANDING } from '../games/ratings.js';
+import { COMPUTER } from '../games/record.js';
+import { newSeed } from '../lib/seed.js';
+import { Turns } from '../lib/turns.js';
+import type { BattlePool } from '../workers/pool.js';
+import type { Contender } from './contender.js';
+import { type Format, type Report, reportOf } from './report.js';
+
+/** Battles against the computer. They change no standing, and are not stored. */
+export class Practice {
+  /** Choosing the computer's entry can cost as much as a thousand battles. */
+  readonly #turns = new Turns({ kind: 'practice battles', atOnce: 2, atOnceForKey: 1, maxWaiting: 2_000 });
+
+  constructor(
+    private readonly db: Database,
+    private readonly pool: BattlePool,
+  ) {}
+
+  /** With a key, the battle is kept for as long as that is. Returns nothing if the key has been used meanwhile. */
+  play(contender: Contender, format: Format, keyed: KeyedRequest | undefined): Promise<Report | undefined> {
+    return this.#turns.take(contender.player, async () => {
+      const report = await this.#play(contender, format);
+      return !keyed || (await this.#keep(keyed, report.battle)) ? report : undefined;
+    });
+  }
+
+  async #play({ player, name, game, entry, standing }: Contender, format: Format): Promise<Report> {
+    const { rulesVersion } = this.pool.games.current(game);
+    const { value, runsPlugins } = entry;
+    const computers = await this.pool.computerEntry({ game, rival: value, seed: newSeed(), runsPlugins });
+    const seed = newSeed();
+    const played = await this.pool.play({
+      game,
+      rulesVersion,
+      names: [name, COMPUTER],
+      entries: [value, computers],
+      seed,
+      runsPlugins,
+      wantsLog: format === 'plain',
+      wantsRounds: format === 'json',
+    });
+    const { plugins, checksum, winner } = played;
+    const players = [
+      { id: player, name, entry: value, eloBefore: standing.elo, eloAfter: standing.elo },
+      { id: 0, name: COMPUTER, entry: computers, eloBefore: NEW_STANDING.elo, eloAfter: NEW_STANDING.elo },
+    ] as const;
+    const [id, playedAtMs] = [this.db.clock.newId(), this.db.clock.nowMs()];
+    return reportOf(
+      { id, game, playedAtMs, seed, rulesVersion, plugins, checksum, winner, isRated: false, players },
+      played,
+    );
+  }
+
+  #keep(keyed: KeyedRequest, battle: Battle): Promise<boolean> {
+    return this.db.transaction(async (sql) => {
+      const isUnused = !(await claimKey(sql, keyed));
+      if (isUnused) await rememberAnswer(sql, keyed, battle);
+      return isUnused;
+    });
+  }
+}

@@ -1,0 +1,70 @@
+import type { Sql } from './backends/backend.js';
+import type { StandingKey } from './standings.js';
+
+/** What a battle request rests on. Once one of these is lost, it never comes back. */
+export interface Rights {
+  /** The standing's count of withdrawals when the request came. */
+  withdrawals: number;
+  /** Of a secure token. A classic one cannot be revoked. */
+  tokenHash?: string | undefined;
+  friendId?: number | undefined;
+  friendsSince?: string | undefined;
+  /** The `Idempotency-Key`, which must be unused. The commit stores it with its fingerprint. */
+  key?: string | undefined;
+  fingerprint?: string | undefined;
+}
+
+export type LostRight = 'player_gone' | 'token_revoked' | 'key_used' | 'friendship_ended' | 'player_withdrew';
+
+export type RightsHolder = StandingKey & { rights: Rights };
+
+export function rightsRow({ player, game, rights }: RightsHolder) {
+  return { player, game, ...rights };
+}
+
+/** The columns of a `rightsRow`. */
+export const RIGHTS_COLUMNS = `player int, game text, withdrawals int, "tokenHash" text, "friendId" int,
+  "friendsSince" timestamptz, key text, fingerprint text`;
+
+// These use no `exists`, for which the planner may choose to hash a whole table.
+const WITHDRAWALS = '(select withdrawals from standings where player_id = r.player and game = r.game)';
+
+export const IS_PLAYER_GONE = `${WITHDRAWALS} is null`;
+
+/** Branches of a `case` on the row `r`, for the rights that are kept outside the standing. */
+export const WHEN_REVOKED = `
+  when r."tokenHash" is not null and (select expires_at > now() from sessions where token_hash = r."tokenHash") is not true
+    then 'token_revoked'
+  when r.key is not null and (select true from idempotency_keys where player_id = r.player and key = r.key)
+    then 'key_used'
+  when r."friendId" is not null and 2 > (
+    select count(*) from invitations
+    where (from_id, to_id) in ((r.player, r."friendId"), (r."friendId", r.player)) and made_at <= r."friendsSince")
+    then 'friendship_ended'`;
+
+export const WHEN_WITHDRAWN = `when r.withdrawals <> ${WITHDRAWALS} then 'player_withdrew'`;
+
+/** In the order asked. */
+export async function findLostRights(
+  sql: Sql,
+  holders: readonly RightsHolder[],
+): Promise<(LostRight | null)[]> {
+  // One player's many requests mostly rest on the same.
+  const texts = holders.map((holder) => JSON.stringify(rightsRow(holder)));
+  const distinct = [...new Set(texts)];
+  const rows = await sql.query<{ lost: LostRight | null }>(
+    `select case when ${IS_PLAYER_GONE} then 'player_gone' ${WHEN_REVOKED} ${WHEN_WITHDRAWN} end as lost
+     from rows from (json_to_recordset($1::text::json) as (${RIGHTS_COLUMNS})) with ordinality r order by ordinality`,
+    [`[${distinct.join()}]`],
+  );
+  const lostByText = new Map(distinct.map((text, index) => [text, rows[index]?.lost]));
+  return texts.map((text) => lostByText.get(text) ?? null);
+}
+
+/** From its commit on, no request that the player made before it gets a battle. */
+export async function countWithdrawal(sql: Sql, playerId: number, game: string | undefined): Promise<void> {
+  await sql.query(
+    'update standings set withdrawals = withdrawals + 1 where player_id = $1 and game = coalesce($2, game)',
+    [playerId, game ?? null],
+  );
+}

@@ -1,0 +1,83 @@
+import { expect, it, vi } from 'vitest';
+import { Matchmaker } from '../../src/matchmaking/matchmaker.js';
+import {
+  befriend,
+  logIn,
+  ok,
+  outcome,
+  PASSWORD,
+  playerWithDeck,
+  register,
+  untilWaiting,
+  via,
+} from '../support/client.js';
+import { times } from '../support/rig.js';
+import { onEveryLayout, SECURE } from '../support/servers.js';
+
+const WAR = '/battles?game=war';
+
+/** Each takes the right of `red`'s request away. `own` is a second login of that player. */
+const CAUSES = {
+  'a logout': ['401 invalid_token', ({ red }) => red.delete('/sessions')],
+  'a new password': [
+    '401 invalid_token',
+    ({ own }) => own.put(`/users/${own.name}/password`, { Password: PASSWORD, NewPassword: 'another one' }),
+  ],
+  'DELETE /battles': ['409 request_withdrawn', ({ own }) => own.delete('/battles')],
+  'DELETE /battles of its game': ['409 request_withdrawn', ({ own }) => own.delete(WAR)],
+  'the end of the friendship': ['403 not_friends', ({ red, blue }) => blue.delete(`/friends/${red.name}`)],
+};
+
+onEveryLayout('a request that waits', { ...SECURE, maxRegistrations: 1_000 }, (here, there) => {
+  /** `red` waits here for `blue`. The players that come back call the other server. */
+  async function challenge() {
+    const [red, blue] = await times(2, () => register(here.url));
+    await befriend(red, blue);
+    const own = await logIn(there.url, red.name);
+    const waiting = outcome(red.post(`${WAR}&opponent=${blue.name}`));
+    await untilWaiting(here.url, 1);
+    return { red: via(there.url, red), blue: via(there.url, blue), own, waiting };
+  }
+
+  it.for(Object.entries(CAUSES))('ends with %s', async ([, [ending, cause]]) => {
+    const players = await challenge();
+    await ok(cause(players));
+    expect(await players.waiting).toBe(ending);
+  });
+
+  it.for(Object.entries(CAUSES))(
+    'gets no battle after %s though it is still queued, and its rival waits on',
+    async ([, [ending, cause]], test) => {
+      const recheck = vi.spyOn(Matchmaker.prototype, 'recheck').mockResolvedValue();
+      test.onTestFinished(() => recheck.mockRestore());
+      const { red, blue, own, waiting } = await challenge();
+      await ok(cause({ red, blue, own }));
+      await befriend(own, blue);
+      const rival = ok(via(here.url, blue).post(`${WAR}&opponent=${red.name}`));
+      expect(await waiting).toBe(ending);
+      expect(await ok(own.get('/battles'))).toEqual([]);
+      expect(await ok(own.post(`${WAR}&opponent=${blue.name}`))).toBe(await rival);
+    },
+  );
+
+  it("outlasts what takes only others' rights", async () => {
+    const { red, blue, own, waiting } = await challenge();
+    await ok(own.delete('/battles?game=mtcg'));
+    await ok(own.delete('/sessions'));
+    await ok(blue.delete('/battles'));
+    await ok(red.put(`/users/${red.name}/password`, { Password: PASSWORD, NewPassword: 'another one' }));
+    await ok(blue.post(`${WAR}&opponent=${red.name}`));
+    expect(await waiting).toBe('200');
+  });
+
+  it('is withdrawn with all the others of its player, in every game and on every server', async () => {
+    const red = await playerWithDeck(here.admin);
+    const waiting = times(12, (index) =>
+      outcome(via([here, there][index % 2].url, red).post(index < 6 ? WAR : '/battles')),
+    );
+    for (const { url } of [here, there]) await untilWaiting(url, here === there ? 12 : 6);
+    expect(await outcome(red.delete('/battles?gmae=war'))).toBe('400 unknown_parameter');
+    expect(await ok(red.delete('/battles'))).toEqual({});
+    expect(await waiting).toEqual(Array(12).fill('409 request_withdrawn'));
+  });
+});
