@@ -40,9 +40,9 @@ export const serveCommand = storeCommand('serve')
     ).default(DEFAULTS.matchPatience),
   )
   .addOption(
-    numberFlag('--max-waiting <count>', 'open battle requests of one player', { min: 1 }).default(
-      DEFAULTS.maxWaiting,
-    ),
+    numberFlag('--max-waiting <count>', 'open battle requests of one player, and as many polls for events', {
+      min: 1,
+    }).default(DEFAULTS.maxWaiting),
   )
   .addOption(
     numberFlag('--max-connections <count>', 'open connections', { min: 1 }).default(DEFAULTS.maxConnections),

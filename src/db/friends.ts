@@ -31,8 +31,13 @@ export async function findFriend(sql: Sql, playerId: number, otherId: number): P
   return friend;
 }
 
-export async function invite(sql: Sql, fromId: number, toId: number): Promise<void> {
-  await sql.query('insert into invitations values ($1, $2) on conflict do nothing', [fromId, toId]);
+/** False if the invitation was there already. */
+export async function invite(sql: Sql, fromId: number, toId: number): Promise<boolean> {
+  const rows = await sql.query('insert into invitations values ($1, $2) on conflict do nothing returning 1', [
+    fromId,
+    toId,
+  ]);
+  return rows.length > 0;
 }
 
 export async function deleteInvitations(sql: Sql, oneId: number, otherId: number): Promise<void> {

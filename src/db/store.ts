@@ -1,4 +1,4 @@
-import { NOTICE_CHANNEL, type Session, type Sql } from './backends/backend.js';
+import { CHANNELS, type Session, type Sql } from './backends/backend.js';
 import { theRow } from './database.js';
 
 /** The tables that hold players' data, each after those that it refers to. */
@@ -13,6 +13,8 @@ export const DATA_TABLES = [
   'idempotency_keys',
   'standings',
   'battles',
+  'inboxes',
+  'events',
 ] as const;
 
 export async function isSecure(sql: Sql): Promise<boolean> {
@@ -25,7 +27,9 @@ export async function markSecure(sql: Sql): Promise<void> {
 
 /** Tells running servers that the players they knew are gone. */
 export async function startEpoch(sql: Session): Promise<void> {
-  await sql.script(`update store set epoch = gen_random_uuid(); notify ${NOTICE_CHANNEL}`);
+  await sql.script(
+    `update store set epoch = gen_random_uuid(); notify ${CHANNELS.tickets}; notify ${CHANNELS.events}`,
+  );
 }
 
 /** Running servers reach the tables in many orders, so this may lose a deadlock. It then starts over, or at last throws. */

@@ -3,6 +3,7 @@ import { FaultLog } from '../lib/fault-log.js';
 import { SerialLoop } from '../lib/serial-loop.js';
 import type { Sql } from './backends/backend.js';
 import { theRow } from './database.js';
+import { IS_EVENT_EXPIRED } from './events.js';
 
 const SWEEP_EVERY_MS = 60_000;
 /** Few enough that the embedded store's one connection is soon free again. */
@@ -12,6 +13,7 @@ const EXPIRED = {
   sessions: 'expires_at < now()',
   attempts: 'expires_at < now()',
   idempotency_keys: 'expires_at < now()',
+  events: IS_EVENT_EXPIRED,
   servers: "lease_until < now() - interval '15 minutes'",
 };
 

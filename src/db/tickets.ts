@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { NOTICE_CHANNEL, type Sql } from './backends/backend.js';
+import { CHANNELS, type Sql } from './backends/backend.js';
 import type { Battle } from './battles.js';
 import type { StoreClock } from './clock.js';
 import { type Database, theRow } from './database.js';
@@ -39,7 +39,7 @@ export interface View {
   closed: ClosedRow[];
 }
 
-export const notify = (text: string) => `pg_notify('${NOTICE_CHANNEL}', ${text})`;
+export const notify = (text: string) => `pg_notify('${CHANNELS.tickets}', ${text})`;
 
 export function noticeText(notice: Notice): string {
   const text = JSON.stringify(notice);
@@ -58,7 +58,7 @@ export class TicketTable<Contender extends StandingKey> {
   }
 
   listen(onNotice: (notice: Notice<Contender>) => void): void {
-    this.#db.backend.listen?.((text) => {
+    this.#db.backend.listen(CHANNELS.tickets, (text) => {
       const notice = readNotice<Contender>(text);
       if (notice.from !== this.#serverId) onNotice(notice);
     });

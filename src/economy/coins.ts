@@ -1,4 +1,5 @@
 import type { Sql } from '../db/backends/backend.js';
+import { addEvent } from '../db/events.js';
 import { BANK, transfer } from '../db/ledger.js';
 import { lockPlayers } from '../db/players.js';
 import { Refusal } from '../lib/refusal.js';
@@ -13,6 +14,7 @@ export function giveStartingCoins(sql: Sql, playerId: number): Promise<void> {
 export async function topUp(sql: Sql, playerId: number, coins: number): Promise<number> {
   const before = (await lockPlayers(sql, [playerId])).get(playerId) ?? 0;
   await transfer(sql, { kind: 'topup', payerId: BANK, payeeId: playerId, coins });
+  await addEvent(sql, [playerId], { kind: 'coins', amount: coins });
   return before + coins;
 }
 

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Sql } from '../db/backends/backend.js';
 import type { Caller } from '../db/callers.js';
 import { type Deal, type DealRow, deleteDeal, findDeal, insertDeal, type Terms } from '../db/deals.js';
+import { addEvent } from '../db/events.js';
 import { transfer } from '../db/ledger.js';
 import { lockPlayers } from '../db/players.js';
 import type { Catalogue } from '../games/mtcg/bestiary.js';
@@ -94,6 +95,7 @@ export async function takeDeal(sql: Sql, takerId: number, dealId: string, given:
     cardsToPayer: [cardRowId],
     cardsToPayee: payment ? [payment.rowId] : [],
   });
+  await addEvent(sql, [ownerId], { kind: 'deal_taken', from: takerId, deal: deal.Id });
   return deal.Card;
 }
 

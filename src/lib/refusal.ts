@@ -62,7 +62,7 @@ export const REFUSALS = {
   request_withdrawn: { status: 409, title: 'Battle request withdrawn' },
   unsupported_charset: { status: 415, title: 'Unsupported charset' },
   idempotency_key_reused: { status: 422, title: 'Idempotency-Key used for another request' },
-  too_many_waiting: { status: 429, title: 'Too many open battle requests' },
+  too_many_waiting: { status: 429, title: 'Too many waiting requests' },
   too_many_logins: { status: 429, title: 'Too many failed logins' },
   too_many_registrations: { status: 429, title: 'Too many registrations' },
   overloaded: { status: 503, title: 'Server overloaded' },

@@ -102,7 +102,9 @@ export class Matchmaker {
     this.#wait(ticket, ticket.joinedAtMs);
     if (ticket.isParked && !ticket.isOverdue) {
       this.monitor.log.info({ player: request.contender.name, game: request.contender.game }, 'parked');
-      if (this.#peers?.areThere) this.#sharing ??= setImmediate(this.#shareWaiting);
+      // However busy this server is, a friend who hears of a challenge must find it.
+      if (request.opponent !== null) this.#share(ticket);
+      else if (this.#peers?.areThere) this.#sharing ??= setImmediate(this.#shareWaiting);
     }
     return ticket;
   }
@@ -171,12 +173,16 @@ export class Matchmaker {
     const joinedByMs = nowMs < this.#busyUntilMs ? nowMs - BUSY_MS : nowMs;
     for (const ticket of this.#unshared) {
       if (ticket.joinedAtMs > joinedByMs) return;
-      if (ticket.state !== 'waiting' || ticket.isOverdue) continue;
-      ticket.id = this.#peers.share(ticket);
-      this.#unshared.delete(ticket);
-      this.#shared.set(ticket.id, ticket);
+      this.#share(ticket);
     }
   };
+
+  #share(ticket: Ticket): void {
+    if (!this.#peers?.areThere || ticket.state !== 'waiting' || ticket.isOverdue) return;
+    ticket.id = this.#peers.share(ticket);
+    this.#unshared.delete(ticket);
+    this.#shared.set(ticket.id, ticket);
+  }
 
   #paired(pair: Pair<Ticket>): void {
     const [one, other] = pair;

@@ -7,6 +7,8 @@ import type { Matchmaker } from '../matchmaking/matchmaker.js';
 import type { BattlePool } from '../workers/pool.js';
 import type { Accounts } from './accounts/accounts.js';
 import type { Tokens } from './accounts/tokens.js';
+import type { Challenges } from './events/challenges.js';
+import type { Polls } from './events/polls.js';
 import type { LargeBodies } from './input/large-bodies.js';
 import type { Settings } from './settings.js';
 
@@ -23,4 +25,6 @@ export interface App {
   battles: Battles;
   practice: Practice;
   matchmaker: Matchmaker;
+  polls: Polls;
+  challenges: Challenges;
 }

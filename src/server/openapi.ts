@@ -15,7 +15,11 @@ const problemSchema = z
 
 /** The sections of the docs page, each with the first steps of its paths. The rest go under the last. */
 const SECTIONS = [
-  { name: 'Players', description: 'Register and log in first.', steps: ['users', 'sessions', 'friends'] },
+  {
+    name: 'Players',
+    description: 'Register and log in first.',
+    steps: ['users', 'sessions', 'friends', 'events'],
+  },
   {
     name: 'Cards',
     description: 'Buy packages, choose a deck, and follow your coins.',

@@ -5,10 +5,12 @@ import { type Call, Reply } from './route.js';
 export const DEFAULT_PAGE_SIZE = 100;
 export const ROW_ID_CURSOR = /^\d{1,15}$/;
 
+export const pageSize = wholeNumberFrom(1, 1_000).default(DEFAULT_PAGE_SIZE);
+
 /** The parameters of a list that comes in pages. */
 export function pageParameters(cursorPattern: RegExp) {
   return {
-    limit: wholeNumberFrom(1, 1_000).default(DEFAULT_PAGE_SIZE),
+    limit: pageSize,
     cursor: z
       .string()
       .refine((value) => cursorPattern.test(value), 'must come from the Link header of the page before')

@@ -16,6 +16,8 @@ import { Accounts } from './accounts/accounts.js';
 import { Tokens } from './accounts/tokens.js';
 import type { App } from './app.js';
 import { Dispatcher } from './dispatcher.js';
+import { Challenges } from './events/challenges.js';
+import { Polls } from './events/polls.js';
 import { HttpServer } from './http/server.js';
 import { LargeBodies } from './input/large-bodies.js';
 import { createLogger } from './logger.js';
@@ -87,7 +89,7 @@ async function assemble(
   const accounts = new Accounts(db, tokens, settings);
   await accounts.refuseDowngrade();
   const battles = new Battles(db, pool, monitor);
-  const ticketTable = db.backend.listen && new TicketTable<Contender>(db);
+  const ticketTable = db.backend.isShareable ? new TicketTable<Contender>(db) : undefined;
   const matchmaker = new Matchmaker(battles, ticketTable, settings.matchPatience * 1000, monitor);
   const cards = new CardCache(db, metrics);
   const largeBodies = new LargeBodies(log);
@@ -104,6 +106,8 @@ async function assemble(
     battles,
     practice: new Practice(db, pool),
     matchmaker,
+    polls: new Polls(db, settings.maxWaiting, metrics),
+    challenges: new Challenges(db, log),
   };
   await warnOfMissingPlugins(app, log);
 
@@ -117,7 +121,7 @@ async function assemble(
     handle: dispatcher.handle.bind(dispatcher),
     maxConnections: settings.maxConnections,
   });
-  onClose(() => Promise.all([http.close(DRAIN_MS), matchmaker.close(DRAIN_MS)]));
+  onClose(() => Promise.all([http.close(DRAIN_MS), matchmaker.close(DRAIN_MS), app.polls.close()]));
   await matchmaker.start();
 
   let metricsPort: number | undefined;
@@ -159,9 +163,14 @@ async function warnOfMissingPlugins({ db, catalogue }: App, log: Logger): Promis
   else process.emitWarning(warning);
 }
 
-function addGauges(metrics: PrometheusMetrics, { matchmaker, battles, pool }: App, http: HttpServer): void {
+function addGauges(
+  metrics: PrometheusMetrics,
+  { matchmaker, battles, pool, polls }: App,
+  http: HttpServer,
+): void {
   metrics.gauge('connections', 'Open client connections.', () => http.connections);
   metrics.gauge('waiting_tickets', 'Parked battle requests.', () => matchmaker.waiting);
+  metrics.gauge('waiting_polls', 'Parked requests for events.', () => polls.parked);
   metrics.gauge('running_battles', 'Battles that are paired and not yet committed.', () => battles.running);
   metrics.gauge('pool_busy_threads', 'Battle threads at work.', () => pool.busyThreads);
   metrics.gauge('pool_waiting_tasks', 'Batches and odds that wait for a thread.', () => pool.waitingTasks);

@@ -28,7 +28,7 @@ function trialsAgainst({ owner, battleId }) {
   let registered = 0;
   const alike = (expected, request) => ({ stranger: expected, admin: expected, ...request });
   const reads =
-    'getShop getCards getDeck getSpecies getBattles getStats getScoreboard getScore getPlayer getDeals getFriends getWallet getTransactions getGames getIndex getHealth getOpenApi getDocs';
+    'getShop getCards getDeck getSpecies getBattles getStats getScoreboard getScore getPlayer getDeals getFriends getWallet getTransactions getGames getEvents getIndex getHealth getOpenApi getDocs';
   return {
     ...Object.fromEntries(reads.split(' ').map((name) => [name, alike('200')])),
     register: alike('201', {

@@ -211,7 +211,7 @@ onPostgres('PostgreSQL', () => {
     const through = await (await rig(test)).proxy();
     const { db, lines } = await opened({ databaseUrl: through.url.replace('@', ':hush@') });
     await times(3, () => db.query('select'));
-    await new Promise((resolve) => db.backend.listen(resolve));
+    await new Promise((resolve) => db.backend.listen('mtcg_tickets', resolve));
     through.down();
     await eventually(() => expect(lines).toHaveLength(2));
     through.up();

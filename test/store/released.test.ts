@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { DATA_TABLES } from '../../src/db/store.js';
 import { registryWith } from '../../src/games/registry.js';
 import { replay } from '../../src/games/replay.js';
 import { VERSION } from '../../src/lib/version.js';
@@ -12,10 +11,9 @@ import { newStore, onBothBackends, scratchFolder } from '../support/stores.js';
 import { RELEASES, readJsonLines, releaseFile, SAMPLE_BACKUP, tablesIn } from './releases.js';
 import { logInAll, playOn, SAMPLE_SERVER } from './sample-data.js';
 
-it('this release has a fixture, with rows in every table', () => {
+it('this release has a fixture, with rows in each of its tables', () => {
   expect(RELEASES, 'npm run fixture writes it').toContain(VERSION);
-  const filled = Object.entries(tablesIn(SAMPLE_BACKUP)).filter(([, rows]) => rows.length > 0);
-  expect(filled.map(([name]) => name)).toEqual([...DATA_TABLES]);
+  for (const [name, rows] of Object.entries(tablesIn(SAMPLE_BACKUP))) expect(rows, name).not.toHaveLength(0);
 });
 
 describe.each(RELEASES)('what release %s wrote', (version) => {

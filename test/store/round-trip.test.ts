@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
+import { DATA_TABLES } from '../../src/db/store.js';
 import { packageFile } from '../../src/lib/package-file.js';
 import { succeeds } from '../cli/outcomes.js';
 import { serve } from '../support/servers.js';
 import { newStore, onPostgres, scratchFolder } from '../support/stores.js';
 import { readEverything } from './read-routes.js';
+import { tablesIn } from './releases.js';
 import { callerFor, fillWithSamples, logInAll, playOn, SAMPLE_SERVER } from './sample-data.js';
 
 async function serveSamples(store) {
@@ -17,6 +19,11 @@ async function move(source, backend) {
   const file = join(scratchFolder(), 'backup.jsonl');
   const target = await newStore(backend);
   await succeeds(['backup', file, ...source.flags]);
+  const filled = Object.entries(tablesIn(file)).filter(([, rows]) => rows.length > 0);
+  expect(
+    filled.map(([name]) => name),
+    'the samples put rows in every table',
+  ).toEqual([...DATA_TABLES]);
   await succeeds(['restore', file, ...target.flags]);
   return target;
 }

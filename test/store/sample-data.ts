@@ -85,6 +85,7 @@ export async function fillWithSamples(url) {
     plain: await battle(blue, '', green, ''),
     booster: await battle(blue, 'boost=card1-0', green, 'boost=card2-1'),
     plugin: await battle(red, 'opponent=blue', blue, 'opponent=red'),
+    friendly: await battle(red, 'opponent=blue&rated=false', blue, 'opponent=red&rated=false'),
     war: await battle(red, 'game=war', green, 'game=war'),
   };
 }

@@ -16,17 +16,25 @@ export interface BorrowedSession extends Session {
 export interface Backend {
   /** Where the data is, without any password. */
   readonly place: string;
+  /** Whether other servers can use the store too. */
+  readonly isShareable: boolean;
   /** A connection of the caller's own. Waiting for it and using it share the timeout. */
   connect(timeoutMs: number): Promise<BorrowedSession>;
-  /** Present where other servers can share the store. Notices may be lost. An empty one follows each connect. */
-  listen?(onNotice: (text: string) => void): void;
+  /** Each channel takes one listener. Notices are lost only while it reconnects, and an empty one follows that. */
+  listen(channel: Channel, onNotice: (text: string) => void): void;
   /** Present where the disk is this machine's. Throws if it is full. */
   checkRoom?(): void;
   close(): Promise<void>;
 }
 
 /** Not `mtcg`, on which every notice makes a server of release 1.0.0 read the table. */
-export const NOTICE_CHANNEL = 'mtcg_tickets';
+export const CHANNELS = { tickets: 'mtcg_tickets', events: 'mtcg_events' } as const;
+export type Channel = (typeof CHANNELS)[keyof typeof CHANNELS];
+export type Listeners = ReadonlyMap<string, (text: string) => void>;
+export const LISTEN = Object.values(CHANNELS)
+  .map((channel) => `listen ${channel};`)
+  .join(' ');
+
 export const MAX_WAITING_FOR_CONNECTION = 2_000;
 
 /**

@@ -1,7 +1,8 @@
 import { Worker } from 'node:worker_threads';
 import { DatabaseUnavailable, messageOf } from '../../lib/errors.js';
 import { packageFile } from '../../lib/package-file.js';
-import type { ThreadAnswer, ThreadCall } from './embedded-thread.js';
+import type { Listeners } from './backend.js';
+import type { ThreadAnswer, ThreadCall, ThreadNotice } from './embedded-thread.js';
 import { AnswerLost, storeFaultOf } from './faults.js';
 
 /** One life of PGlite's thread. Answers carry no name, so it takes one call at a time. */
@@ -12,12 +13,14 @@ export class Engine {
   #caller: { resolve(rows: unknown[]): void; reject(error: Error): void } | undefined;
   #causeOfDeath: string | undefined;
 
-  constructor(clusterPath: string | undefined) {
+  constructor(clusterPath: string | undefined, listeners: Listeners) {
     this.#thread = new Worker(packageFile('dist/db/backends/embedded-thread.js'), {
       workerData: clusterPath,
       execArgv: [],
     });
-    this.#thread.on('message', (answer: ThreadAnswer) => this.#hear(answer));
+    this.#thread.on('message', (message: ThreadAnswer | ThreadNotice) =>
+      'channel' in message ? listeners.get(message.channel)?.(message.text) : this.#hear(message),
+    );
     this.#thread.on('error', (error) => this.end(messageOf(error)));
     this.ended = new Promise((resolve) => {
       this.#thread.on('exit', () => resolve(this.end('its thread ended')));

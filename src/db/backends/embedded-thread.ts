@@ -2,12 +2,13 @@ import { existsSync, renameSync, rmSync } from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';
 import { PGlite } from '@electric-sql/pglite';
 import { messageOf } from '../../lib/errors.js';
-import { SESSION_SETTINGS } from './backend.js';
+import { LISTEN, SESSION_SETTINGS } from './backend.js';
 import { preparedQueries } from './embedded-statements.js';
 import type { ErrorReport } from './faults.js';
 
 export type ThreadCall = { text: string; values: readonly unknown[] } | { script: string } | 'close';
 export type ThreadAnswer = { rows: unknown[] } | { error: ErrorReport } | { fatal: string };
+export type ThreadNotice = { channel: string; text: string };
 
 // The default keeps up to a gigabyte of write-ahead log beside a few megabytes of data.
 const postgresqlconf = ['min_wal_size = 32MB', 'max_wal_size = 64MB'];
@@ -16,7 +17,7 @@ const SQL_ERROR_STATUS = 100;
 /** `ENOSPC`, as PGlite's file system numbers it. Its errors have no message. */
 const NO_SPACE_ERRNO = 51;
 
-const answer = (message: ThreadAnswer) => parentPort?.postMessage(message);
+const answer = (message: ThreadAnswer | ThreadNotice) => parentPort?.postMessage(message);
 
 /** What PostgreSQL has logged of a fatal fault. The exception that follows names no cause. */
 let lastWords: string | undefined;
@@ -61,7 +62,8 @@ function dieOnCrash({ Module }: PGlite): void {
 
 const pglite = await open(workerData).catch(die);
 dieOnCrash(pglite);
-await pglite.exec(SESSION_SETTINGS);
+await pglite.exec(SESSION_SETTINGS + LISTEN);
+pglite.onNotification((channel, text) => answer({ channel, text }));
 const query = preparedQueries(pglite);
 
 async function run(call: ThreadCall): Promise<unknown[]> {

@@ -4,7 +4,7 @@ import type { Logger } from 'pino';
 import { afterAwake } from '../../lib/awake-clock.js';
 import { DatabaseUnavailable, messageOf, Overloaded } from '../../lib/errors.js';
 import { FaultLog } from '../../lib/fault-log.js';
-import { type Backend, type BorrowedSession, MAX_WAITING_FOR_CONNECTION } from './backend.js';
+import { type Backend, type BorrowedSession, type Channel, MAX_WAITING_FOR_CONNECTION } from './backend.js';
 import { claimDataFolder, type DataFolder, refuseFullDisk } from './data-folder.js';
 import { Engine } from './embedded-engine.js';
 import { Loan } from './embedded-loan.js';
@@ -38,6 +38,8 @@ export async function openEmbedded(
 
 class EmbeddedStore implements Backend {
   readonly place: string;
+  readonly isShareable = false;
+  readonly #listeners = new Map<string, (text: string) => void>();
   readonly #folder: DataFolder | undefined;
   /** There is one connection, so its users take turns. */
   readonly #turns = new PQueue({ concurrency: 1 });
@@ -53,7 +55,7 @@ class EmbeddedStore implements Backend {
   ) {
     this.#folder = dataDir === undefined ? undefined : claimDataFolder(dataDir);
     this.place = this.#folder ? `the folder ${this.#folder.path}` : 'memory, until the server stops';
-    this.#engine = new Engine(this.#folder?.clusterPath);
+    this.#engine = new Engine(this.#folder?.clusterPath, this.#listeners);
     this.#choreTimer = this.#keepDoingChores();
   }
 
@@ -93,6 +95,10 @@ class EmbeddedStore implements Backend {
     });
   }
 
+  listen(channel: Channel, onNotice: (text: string) => void): void {
+    this.#listeners.set(channel, onNotice);
+  }
+
   checkRoom(): void {
     if (this.#folder) refuseFullDisk(this.#folder);
   }
@@ -113,6 +119,7 @@ class EmbeddedStore implements Backend {
   async #untilReady(): Promise<void> {
     await this.#engine.call({ script: 'select' });
     this.#outage = undefined;
+    for (const onNotice of this.#listeners.values()) onNotice('');
   }
 
   async #outliveFaults(): Promise<void> {
@@ -139,7 +146,7 @@ class EmbeddedStore implements Backend {
     for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
       try {
         await sleep(pauseMs, undefined, { signal });
-        this.#engine = new Engine(clusterPath);
+        this.#engine = new Engine(clusterPath, this.#listeners);
         await this.#untilReady();
         return true;
       } catch (error) {

@@ -1,17 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import type { FaultLog } from '../../lib/fault-log.js';
-import { NOTICE_CHANNEL } from './backend.js';
+import { LISTEN, type Listeners } from './backend.js';
 
 const HEARTBEAT_MS = 2_000;
 const RECONNECT_MS = 500;
 
 /** Listens for notices until the returned function is called, through any loss of the connection. */
-export function keepListening(
-  config: pg.ClientConfig,
-  faults: FaultLog,
-  onNotice: (text: string) => void,
-): () => void {
+export function keepListening(config: pg.ClientConfig, faults: FaultLog, listeners: Listeners): () => void {
   const stop = new AbortController();
   // It rejects only to say that we are stopping.
   const pause = (ms: number) => sleep(ms, undefined, { signal: stop.signal }).catch(() => {});
@@ -19,14 +15,16 @@ export function keepListening(
 
   async function listenUntilLost(): Promise<void> {
     const client = new pg.Client({ ...config, query_timeout: HEARTBEAT_MS });
-    client.on('error', report).on('notification', ({ payload = '' }) => onNotice(payload));
+    client
+      .on('error', report)
+      .on('notification', ({ channel, payload = '' }) => listeners.get(channel)?.(payload));
     try {
       await client.connect();
       // A dead listener is silent. Asking again is harmless, and shows that it lives.
       for (let beats = 0; !stop.signal.aborted; beats++) {
-        await client.query(`listen ${NOTICE_CHANNEL}`);
+        await client.query(LISTEN);
         faults.worked();
-        if (beats === 0) onNotice('');
+        if (beats === 0) for (const onNotice of listeners.values()) onNotice('');
         await pause(HEARTBEAT_MS);
       }
     } finally {

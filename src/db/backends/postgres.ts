@@ -41,10 +41,12 @@ export async function openPostgres(url: string, log?: Logger): Promise<Backend> 
   const idling = new FaultLog(log, 'an idle database connection');
   pool.on('error', (error) => idling.failed(error)).on('connect', () => idling.worked());
   const cancels = new FaultLog(log, 'cancelling a late statement');
+  const listeners = new Map<string, (text: string) => void>();
   let stopListening: (() => void) | undefined;
 
   return {
     place,
+    isShareable: true,
     async connect(timeoutMs) {
       if (pool.waitingCount >= MAX_WAITING_FOR_CONNECTION) {
         throw new Overloaded('Too many requests are waiting for the database.');
@@ -63,8 +65,9 @@ export async function openPostgres(url: string, log?: Logger): Promise<Backend> 
       );
       return lend(client, dueMs - awakeMs(), cancels);
     },
-    listen(onNotice) {
-      stopListening = keepListening(config, new FaultLog(log, 'listening for other servers'), onNotice);
+    listen(channel, onNotice) {
+      listeners.set(channel, onNotice);
+      stopListening ??= keepListening(config, new FaultLog(log, 'listening for other servers'), listeners);
     },
     async close() {
       stopListening?.();

@@ -54,8 +54,16 @@ export class Tokens {
     this.#adminLoginsAreCurrent = true;
   }
 
-  async callerOf(request: Request, game: string | null = null): Promise<Caller> {
-    const key = this.keyOf(request);
+  callerOf(request: Request, game: string | null = null): Promise<Caller> {
+    return this.#callerWith(this.keyOf(request), game);
+  }
+
+  /** Checks the request's token again at each call, without keeping the request. */
+  checkerFor(request: Request): () => Promise<Caller> {
+    return this.#callerWith.bind(this, this.keyOf(request), null);
+  }
+
+  async #callerWith(key: string, game: string | null): Promise<Caller> {
     const mayTrustAdmin = this.#adminLoginsAreCurrent;
     const caller = key && (await this.#findIn.get(game)?.(key));
     if (caller && (!caller.isAdmin || this.#hasAdmin)) {

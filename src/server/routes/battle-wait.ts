@@ -52,6 +52,7 @@ function park(app: App, client: Client, wish: Wish): Promise<Reply> {
       else resolve(battleReply(ending, wish.format));
     });
     client.onHangUp = () => matchmaker.withdraw(ticket, 'withdrawn');
+    if (wish.opponent !== null && wish.waitMs > 0) void app.challenges.announce(ticket, wish.opponent);
   });
 }
 

@@ -1,9 +1,14 @@
 import { z } from 'zod';
+import type { Sql } from '../../db/backends/backend.js';
+import { addEvent } from '../../db/events.js';
 import { deleteInvitations, type Friend, findFriend, invite, listFriends } from '../../db/friends.js';
+import { lockPlayers } from '../../db/players.js';
 import { readChallenges } from '../../db/tickets.js';
 import { Refusal } from '../../lib/refusal.js';
 import { type Call, route } from '../route.js';
 import { playerNamed } from './lookups.js';
+
+const DAY_SECONDS = 86_400;
 
 const friend = z
   .object({
@@ -14,10 +19,7 @@ const friend = z
   .meta({ id: 'Friend' });
 
 /** Reads the challenges against the caller, and returns a function that shows a friend with theirs. */
-async function showingChallenges({
-  app,
-  caller,
-}: Call): Promise<(other: Omit<Friend, 'since'>) => z.output<typeof friend>> {
+async function showingChallenges({ app, caller }: Call): Promise<(other: Friend) => z.output<typeof friend>> {
   // The table also has those that this server has not heard of yet.
   const shared = await readChallenges(app.db, caller.id);
   return ({ id, username, status }) => {
@@ -28,6 +30,23 @@ async function showingChallenges({
     const games = status === 'friend' ? app.pool.games.names.filter(isChallenging) : [];
     return { Username: username, Status: status, Challenges: games.sort() };
   };
+}
+
+async function befriend(sql: Sql, from: number, to: number): Promise<Friend> {
+  // Or two who invite each other at once would both miss that they are friends now.
+  await lockPlayers(sql, [from, to]);
+  const isNew = await invite(sql, from, to);
+  const other = (await findFriend(sql, from, to)) as Friend;
+  if (!isNew) return other;
+  if (other.status === 'friend') await addEvent(sql, [to], { kind: 'friendship', from });
+  else
+    await addEvent(
+      sql,
+      [to],
+      { kind: 'invitation', from },
+      { key: `invitation ${from} ${to}`, seconds: DAY_SECONDS },
+    );
+  return other;
 }
 
 export const friendRoutes = [
@@ -56,11 +75,7 @@ export const friendRoutes = [
       const { id, username } = await playerNamed(app.db, param);
       if (id === caller.id) throw new Refusal('self_as_friend', `You are ${username} yourself.`);
       const show = await showingChallenges(call);
-      return app.db.transaction(async (sql) => {
-        await invite(sql, caller.id, id);
-        // Missing only if the other side declined in this very moment.
-        return show((await findFriend(sql, caller.id, id)) ?? { id, username, status: 'sent' });
-      });
+      return show(await app.db.transaction((sql) => befriend(sql, caller.id, id)));
     },
   }),
   route({
@@ -74,7 +89,10 @@ export const friendRoutes = [
     lookAt: 'GET /friends',
     async handle({ app, caller, param }) {
       const { id } = await playerNamed(app.db, param);
-      await app.db.transaction((sql) => deleteInvitations(sql, caller.id, id));
+      await app.db.transaction(async (sql) => {
+        await lockPlayers(sql, [caller.id, id]);
+        await deleteInvitations(sql, caller.id, id);
+      });
       return {};
     },
   }),

@@ -6,6 +6,7 @@ import { battleRoutes } from './battles.js';
 import { cardRoutes } from './cards.js';
 import { coinRoutes } from './coins.js';
 import { dealRoutes } from './deals.js';
+import { eventsRoute } from './events.js';
 import { friendRoutes } from './friends.js';
 import { oddsRoute } from './odds.js';
 import { pastBattleRoutes } from './past-battles.js';
@@ -27,6 +28,7 @@ export function routesFor(settings: Settings, games: Registry): Route[] {
     ...statsRoutes(games),
     ...dealRoutes,
     ...friendRoutes,
+    eventsRoute,
     ...coinRoutes,
   ];
   // A health check must not wait behind the players.

@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { readEvents, type StoredEvent } from '../../db/events.js';
+import type { App } from '../app.js';
+import type { Poll } from '../events/polls.js';
+import * as field from '../input/fields.js';
+import { pageSize } from '../paging.js';
+import { Reply, route } from '../route.js';
+import { MAX_WAIT_SECONDS } from '../settings.js';
+
+const event = z
+  .object({
+    Id: z.int().describe('Yours run 1, 2, 3, with no gap.'),
+    At: z.iso.datetime(),
+    Kind: z
+      .string()
+      .describe('`invitation`, `friendship`, `challenge`, `deal_taken` or `coins`. Skip any other.'),
+    From: z.string().optional().describe('The player who caused it.'),
+    Game: z.string().optional(),
+    Rated: z.literal(false).optional().describe('Only in a challenge to a friendly battle.'),
+    Deal: z.string().optional().describe("The deal's id."),
+    Amount: z.int().optional(),
+  })
+  .meta({ id: 'Event' });
+
+function eventOf({ id, at, kind, from, details }: StoredEvent): z.output<typeof event> {
+  return {
+    Id: id,
+    At: at.toISOString(),
+    Kind: kind,
+    From: from ?? undefined,
+    Game: details.game,
+    Rated: details.isFriendly ? false : undefined,
+    Deal: details.deal,
+    Amount: details.amount,
+  };
+}
+
+export const eventsRoute = route({
+  method: 'GET',
+  path: '/events',
+  name: 'getEvents',
+  summary: 'What others have done that concerns you, oldest first. It can wait for the next',
+  access: 'player',
+  query: z.object({
+    after: field.wholeNumberFrom(0, 1e15).default(0).describe('The `Id` of the last event that you have.'),
+    wait: field.numberFrom(0, MAX_WAIT_SECONDS).default(0).describe('Seconds to wait if there is none.'),
+    limit: pageSize,
+  }),
+  parks: true,
+  answer: z.array(event),
+  errors: ['too_many_waiting', 'shutting_down'],
+  async handle({ app, request, caller, query: { after, wait, limit } }) {
+    const wanted = { player: caller.id, after, limit };
+    const [events = []] = await readEvents(app.db, [wanted]);
+    if (events.length > 0 || wait === 0) return events.map(eventOf);
+    const checkToken = app.tokens.checkerFor(request);
+    return park.bind(undefined, app, { ...wanted, waitMs: wait * 1000, client: request.client, checkToken });
+  },
+});
+
+async function park({ polls }: App, poll: Poll): Promise<Reply> {
+  return Reply.json((await polls.wait(poll)).map(eventOf));
+}
