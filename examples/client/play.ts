@@ -13,6 +13,16 @@ async function answer<Data>(call: Promise<{ data?: Data; error?: Problem }>): Pr
   return data;
 }
 
+/** Sends a call again after a lost connection or a server's fault. Only for reads, and calls with a key. */
+async function retrying<Result extends { response: Response }>(call: () => Promise<Result>): Promise<Result> {
+  for (let tries = 1; tries < 10; tries++) {
+    const result = await call().catch(() => undefined);
+    if (result && result.response.status < 500) return result;
+    await new Promise((resume) => setTimeout(resume, 100 * tries));
+  }
+  return call();
+}
+
 async function joinAs(colour: string) {
   const body = { Username: `${colour}-${crypto.randomUUID().slice(0, 6)}`, Password: crypto.randomUUID() };
   const guest = createClient<paths>({ baseUrl });
@@ -22,7 +32,7 @@ async function joinAs(colour: string) {
 
   // With a key, a purchase whose answer got lost is safe to send again.
   const header = { 'Idempotency-Key': crypto.randomUUID() };
-  const cards = await answer(api.POST('/transactions/packages', { params: { header } }));
+  const cards = await answer(retrying(() => api.POST('/transactions/packages', { params: { header } })));
   const [spare, ...deck] = cards.toSorted((one, other) => one.Damage - other.Damage);
   await answer(api.PUT('/deck', { body: deck.map((card) => card.Id) }));
   console.log(`${body.Username} picks ${deck.map((card) => card.Name).join(', ')}`);
@@ -32,11 +42,28 @@ async function joinAs(colour: string) {
 type Player = Awaited<ReturnType<typeof joinAs>>;
 
 /** Resolves once the other side has asked too, and the battle is stored. */
-async function challenge({ api, strongest }: Player, friend: Player) {
-  const query = { opponent: friend.name, boost: strongest.Id, format: 'json' } as const;
-  const record = await answer(api.POST('/battles', { params: { query } }));
+async function challenge({ api, strongest }: Player, opponent: string) {
+  const query = { opponent, boost: strongest.Id, format: 'json' } as const;
+  // Every try has the same key, so they give one battle, whatever became of the earlier ones.
+  const header = { 'Idempotency-Key': crypto.randomUUID() };
+  const record = await answer(retrying(() => api.POST('/battles', { params: { query, header } })));
   if (typeof record === 'string') throw new Error('Only format=plain gives text.');
   return record;
+}
+
+/** Reads the player's events until a friend challenges them, and takes that on. */
+async function answerChallenge(player: Player) {
+  for (let after = 0; ; ) {
+    const query = { after, wait: 60 };
+    for (const { Id, Kind, From } of await answer(
+      retrying(() => player.api.GET('/events', { params: { query } })),
+    )) {
+      after = Id;
+      if (Kind !== 'challenge' || !From) continue;
+      console.log(`${player.name} hears of a challenge from ${From}`);
+      return challenge(player, From);
+    }
+  }
 }
 
 const red = await joinAs('red');
@@ -50,7 +77,7 @@ console.log(`${blue.name} buys ${bought.Name} for ${deal.Price} coins`);
 
 await answer(red.api.PUT('/friends/{name}', { params: { path: { name: blue.name } } }));
 await answer(blue.api.PUT('/friends/{name}', { params: { path: { name: red.name } } }));
-const [record] = await Promise.all([challenge(red, blue), challenge(blue, red)]);
+const [record] = await Promise.all([challenge(red, blue.name), answerChallenge(blue)]);
 console.log(`${record.Winner ?? 'Nobody'} wins after ${record.Rounds?.length} rounds`);
 
 const board = await answer(red.api.GET('/scoreboard', { params: { query: { around: 'me', limit: 5 } } }));

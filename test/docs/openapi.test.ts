@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import { cpSync, writeFileSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
-import { beforeAll, expect, it } from 'vitest';
+import { beforeAll, expect, it, onTestFinished } from 'vitest';
 import { packageFile } from '../../src/lib/package-file.js';
 import { useServer } from '../support/servers.js';
 import { projectWith, QUICK_BACKEND, tool } from './tools.js';
@@ -36,7 +38,25 @@ it('names its main shapes, and bounds no number that has no limit', () => {
   expect(JSON.stringify(document)).not.toContain(String(Number.MAX_SAFE_INTEGER));
 });
 
-it('types the example client, which then plays a whole game', async () => {
+let lostAnswers = 0;
+
+/** The address of a proxy to the server, which cuts the connection in place of the first battle's answer. */
+async function losingFirstBattleAnswer() {
+  const proxy = createServer((client) => {
+    const server = connect(site.port, '127.0.0.1').on('error', () => {});
+    client.on('error', () => {}).pipe(server);
+    server.on('data', (chunk) => {
+      if (lostAnswers > 0 || !chunk.includes('Content-Location: /battles/')) return client.write(chunk);
+      lostAnswers++;
+      client.destroy();
+    });
+  }).listen(0, '127.0.0.1');
+  await once(proxy, 'listening');
+  onTestFinished(() => void proxy.close());
+  return `http://127.0.0.1:${proxy.address().port}`;
+}
+
+it('types the example client, which then plays a whole game though an answer is lost', async () => {
   cpSync(packageFile('examples/client'), cwd, { recursive: true });
   writeFileSync(
     join(cwd, 'misuse.ts'),
@@ -47,6 +67,11 @@ it('types the example client, which then plays a whole game', async () => {
   );
   await tool('openapi-typescript/bin/cli.js', ['openapi.json', '--output', 'api.d.ts'], { cwd });
   await tool('typescript/bin/tsc', [], { cwd });
-  const output = await tool('tsx/dist/cli.mjs', ['play.ts', site.url], { cwd });
-  expect(output).toMatch(/buys \w+ for 2 coins\n\S+ wins after \d+ rounds\n1\. /);
+  const output = await tool('tsx/dist/cli.mjs', ['play.ts', await losingFirstBattleAnswer()], { cwd });
+  expect(output).toMatch(
+    /buys \w+ for 2 coins\n\S+ hears of a challenge from \S+\n\S+ wins after \d+ rounds\n1\. /,
+  );
+  const stats = await site.admin.get('/scoreboard');
+  expect(stats.body.map(({ Games }) => Games)).toEqual([1, 1]);
+  expect(lostAnswers).toBe(1);
 }, 180_000);
