@@ -1,6 +1,7 @@
 import { runSql } from '../../test/support/postgres.js';
 import { mtcg } from '../../test/support/processes.js';
 import type { Cluster } from './cluster.js';
+import { eventBreaches } from './event-breaches.js';
 import { ask, type Entry, type Journal } from './journal.js';
 
 /** A dead server's tickets may still be played for this long. */
@@ -20,7 +21,9 @@ export async function breachesOf(cluster: Cluster, journal: Journal): Promise<st
     ...(audit.code === 0 ? [] : [`audit failed:\n${audit.stdout}${audit.stderr}`]),
     ...untried.map(([kind]) => `no ${kind} succeeded, so the run says nothing about it`),
     ...(await battleBreaches(url, journal.entries.filter(isBattle))),
+    ...(await keyBreaches(url, journal.entries)),
     ...(await paymentBreaches(url, payments)),
+    ...(await eventBreaches(url, journal)),
   ];
 }
 
@@ -55,6 +58,21 @@ async function battleBreaches(url: string, requests: Entry[]): Promise<string[]>
     else breaches.push(`battle ${id} is stored, though ${key} was refused or got another`);
   }
   return breaches;
+}
+
+/** Each key has the one battle that its client was told of, or none if the client was refused. */
+async function keyBreaches(url: string, entries: Entry[]): Promise<string[]> {
+  const rows = await runSql(
+    url,
+    `select key, answer from idempotency_keys where json_typeof(answer) = 'string'`,
+  );
+  const battles = new Map(rows.map(({ key, answer }) => [key, answer]));
+  return entries
+    .filter(({ idempotencyKey, battleId }) => idempotencyKey && battles.get(idempotencyKey) !== battleId)
+    .map(
+      ({ idempotencyKey: key, battleId }) =>
+        `key ${key} has battle ${battles.get(key)}, and its client was told ${battleId}`,
+    );
 }
 
 async function paymentBreaches(url: string, payments: Entry[]): Promise<string[]> {

@@ -28,12 +28,25 @@ export interface Entry extends Answer {
   kind: (typeof KINDS)[number];
   /** What the stored row will be known by. */
   key: string;
+  idempotencyKey?: string;
+}
+
+export interface Event {
+  Id: number;
+  At: string;
+  Kind: string;
+  From?: string;
+  Amount?: number;
+  Deal?: string;
 }
 
 /** Makes the calls, and remembers what each client was told. */
 export class Journal {
   readonly entries: Entry[] = [];
+  /** What each player has read. */
+  readonly events = new Map<string, Event[]>();
   readonly breaches: string[] = [];
+  retries = 0;
   longestOverrunMs = 0;
 
   async send(server: Server, call: Call): Promise<Answer> {

@@ -2,13 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Cluster } from './cluster.js';
 import { type Dice, diceFor } from './dice.js';
-import { ask, type Call, type Entry, type Journal } from './journal.js';
+import { type Answer, ask, type Call, type Entry, type Journal } from './journal.js';
 
 const PLAYERS = 14;
 const TRADERS = 4;
 const WAIT_MS = 1_000;
 const LONGEST_PAUSE_MS = 60;
-const KEYED_TRIES = 5;
+/** The last players battle without keys, as the course's clients do. */
+const UNKEYED_PLAYERS = 2;
+const MOST_TRIES = 200;
 
 /** Registers players with decks. The first two are friends. */
 export async function enrol({ servers }: Cluster): Promise<string[]> {
@@ -35,7 +37,7 @@ export async function enrol({ servers }: Cluster): Promise<string[]> {
   return players;
 }
 
-/** Every player battles, while traders act for the same players. Returns a function that stops them all. */
+/** Every player battles and reads their events, while traders act for the same players. Returns a function that stops them all. */
 export function startLoad(cluster: Cluster, journal: Journal, players: string[], seed: number) {
   let isStopping = false;
   let lastAmount = 0;
@@ -49,25 +51,59 @@ export function startLoad(cluster: Cluster, journal: Journal, players: string[],
     );
   }
 
+  /** Repeats a call on any server, until it is answered with something other than 503. */
+  async function persist(dice: Dice, call: Call): Promise<Answer & { wasUnknown: boolean }> {
+    let wasUnknown = false;
+    for (let tries = 1; tries <= MOST_TRIES; tries++) {
+      const answer = await send(dice, call);
+      if (answer.told !== 'unknown' && answer.status !== 503) return { ...answer, wasUnknown };
+      wasUnknown ||= answer.told === 'unknown';
+      journal.retries++;
+      await sleep(2 * dice.below(LONGEST_PAUSE_MS) + tries);
+    }
+    throw new Error(`${call.method} ${call.path} failed ${MOST_TRIES} times.`);
+  }
+
+  /** Follows the manual: a refusal after a lost answer is final only once that earlier try is withdrawn. */
+  async function keyedBattle(dice: Dice, call: Call): Promise<Answer> {
+    let answer = await persist(dice, call);
+    while (answer.told === 'refused' && answer.wasUnknown) {
+      await persist(dice, { player: call.player, method: 'DELETE', path: '/battles' });
+      answer = await persist(dice, { ...call, path: call.path.replace(/wait=\d+/, 'wait=0') });
+    }
+    return answer;
+  }
+
   async function battle(dice: Dice, index: number) {
     const player = players[index];
     const friend = index < 2 && players[1 - index];
     const game = friend ? 'mtcg' : dice.pick(['mtcg', 'war'] as const);
     const path = `/battles?game=${game}&wait=${WAIT_MS / 1000}${friend ? `&opponent=${friend}` : ''}`;
-    const answer = await send(dice, { player, method: 'POST', path, waitMs: WAIT_MS });
-    journal.entries.push({ ...answer, kind: friend ? 'challenge' : game, key: `${player} ${game}` });
+    const idempotencyKey = index < PLAYERS - UNKEYED_PLAYERS ? randomUUID() : undefined;
+    const call = { player, method: 'POST', path, waitMs: WAIT_MS, idempotencyKey };
+    const answer = await (idempotencyKey ? keyedBattle : send)(dice, call);
+    journal.entries.push({
+      ...answer,
+      kind: friend ? 'challenge' : game,
+      key: `${player} ${game}`,
+      idempotencyKey,
+    });
   }
 
-  /** Half of these carry a key, and are repeated on any server while their fate is unknown. */
+  /** Half of these carry a key, and are repeated until their fate is known. */
   async function pay(dice: Dice, kind: Entry['kind'], key: string, call: Omit<Call, 'method'>) {
     const idempotencyKey = dice.below(2) === 0 ? randomUUID() : undefined;
-    const once = () => send(dice, { ...call, method: 'POST', idempotencyKey });
-    let answer = await once();
-    for (let tries = 1; idempotencyKey && answer.told === 'unknown' && tries < KEYED_TRIES; tries++) {
-      const again = await once();
-      if (again.status !== 503) answer = again;
-    }
+    const answer = await (idempotencyKey ? persist : send)(dice, { ...call, method: 'POST', idempotencyKey });
     journal.entries.push({ ...answer, kind, key: `${kind} ${key}` });
+  }
+
+  /** Returns how many new ones there were. */
+  async function readEvents(dice: Dice, player: string, waitMs: number): Promise<number> {
+    const seen = journal.events.get(player) ?? [];
+    const path = `/events?after=${seen.at(-1)?.Id ?? 0}&wait=${waitMs / 1000}`;
+    const events = JSON.parse((await persist(dice, { player, method: 'GET', path, waitMs })).text ?? '');
+    journal.events.set(player, [...seen, ...events]);
+    return events.length;
   }
 
   async function spareCard(dice: Dice, player: string) {
@@ -104,7 +140,7 @@ export function startLoad(cluster: Cluster, journal: Journal, players: string[],
     });
   }
 
-  async function repeat(name: string, act: (dice: Dice) => Promise<void>) {
+  async function repeat(name: string, act: (dice: Dice) => Promise<unknown>) {
     const dice = diceFor(seed, name);
     while (!isStopping) {
       await act(dice);
@@ -114,10 +150,12 @@ export function startLoad(cluster: Cluster, journal: Journal, players: string[],
 
   const actors = [
     ...players.map((player, index) => repeat(player, (dice) => battle(dice, index))),
+    ...players.map((player) => repeat(`${player} reading`, (dice) => readEvents(dice, player, WAIT_MS))),
     ...Array.from({ length: TRADERS }, (_, index) => repeat(`trader-${index}`, shop)),
   ];
-  return () => {
+  return async () => {
     isStopping = true;
-    return Promise.all(actors);
+    await Promise.all(actors);
+    for (const player of players) while ((await readEvents(diceFor(seed, 'end'), player, 0)) > 0);
   };
 }
