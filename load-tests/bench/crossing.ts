@@ -28,7 +28,7 @@ export function crossing(lab: Lab): Promise<string> {
   );
 }
 
-async function meetings(site: Site) {
+export async function meetings(site: Site) {
   const seats = site.players(2).map((player) => ({ player, connection: new Connection(player.url) }));
   const checker = new Recorder(0);
   const times: number[] = [];

@@ -98,6 +98,9 @@ export const FLOODS = {
     200,
     request('POST /odds', { token: WRITER, body: JSON.stringify({ Decks: [oddsDeck, oddsDeck] }) }),
   ),
+  practice: repeating(200, 200, request('POST /battles?computer=now', { token: WRITER })),
+  withdrawals: repeating(200, 200, request('DELETE /battles', { token: WRITER })),
+  polls: repeating(200, 1_000, request('GET /events?wait=0.01', { token: WRITER })),
   images: {
     status: 200,
     async prepare(connection) {

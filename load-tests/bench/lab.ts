@@ -20,6 +20,8 @@ export interface Entrant {
   args: readonly string[];
   servers?: number;
   embedded?: true;
+  /** How its players differ from the usual. The latest release cannot serve such players, so it gets no twin. */
+  habits?: Partial<Player>;
   /** The folder of the release that it runs, if not this checkout. */
   home?: string;
 }
@@ -30,6 +32,7 @@ export const ENTRANTS = {
   mtcg: { name: 'mtcg', args: LIKE_BASELINE },
   defaults: { name: 'mtcg, default flags', args: SERVE },
   secure: { name: 'mtcg, secure tokens', args: [...LIKE_BASELINE, '--tokens', 'secure'] },
+  keys: { name: 'mtcg, with keys', args: LIKE_BASELINE, habits: { sendsKeys: true } },
   two: { name: 'mtcg, two servers', args: LIKE_BASELINE, servers: 2 },
   embedded: { name: 'mtcg, embedded store', args: LIKE_BASELINE, embedded: true },
 } satisfies Record<string, Entrant>;
@@ -81,7 +84,13 @@ export async function withSites<T>(
     const made = Array.from({ length: count }, (_, index) => {
       const id = 1 + index * Math.floor(population.players / count);
       const token = entrant.args.includes('secure') ? secureTokenOf(id) : `${nameOf(id)}-mtcgToken`;
-      return { name: nameOf(id), token, url: programs[index % programs.length].url, battles: 0 };
+      return {
+        name: nameOf(id),
+        token,
+        url: programs[index % programs.length].url,
+        battles: 0,
+        ...entrant.habits,
+      };
     });
     handedOut.push(...made);
     return made;

@@ -6,6 +6,7 @@ import { withProgress } from '../support/text.js';
 import { battles } from './battles.js';
 import { cards } from './cards.js';
 import { crossing } from './crossing.js';
+import { events } from './events.js';
 import { FLOODS } from './flood-kinds.js';
 import { floods, STORES } from './floods.js';
 import { http } from './http.js';
@@ -14,7 +15,7 @@ import { parked } from './parked.js';
 import { scale } from './scale.js';
 import { soak } from './soak.js';
 
-const BENCHMARKS = { battles, cards, http, parked, crossing, scale, floods, soak };
+const BENCHMARKS = { battles, cards, http, parked, crossing, events, scale, floods, soak };
 const ALL = Object.keys(BENCHMARKS);
 
 const program = new Command('npm run bench --')

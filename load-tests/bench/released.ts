@@ -14,7 +14,7 @@ export const twinName = (name: string) => `${name} (${RELEASE.version})`;
 export function withTwins({ released }: Lab, entrants: readonly Entrant[]): Entrant[] {
   return entrants.flatMap((entrant) => {
     const [command, ...flags] = entrant.args;
-    if (!released || command !== MTCG) return [entrant];
+    if (!released || command !== MTCG || entrant.habits) return [entrant];
     const home = releasedHome();
     return [entrant, { ...entrant, name: twinName(entrant.name), args: [commandIn(home), ...flags], home }];
   });

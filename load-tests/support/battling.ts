@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { type Answer, Connection, codeOf } from './connection.js';
 import { type Recorder, unexpected } from './recorder.js';
 
@@ -8,6 +9,7 @@ export interface Player {
   url: string;
   /** Battles that this player has been answered. */
   battles: number;
+  sendsKeys?: boolean;
 }
 
 const LOCATION = /\r\ncontent-location: \/battles\/([\w-]+)/i;
@@ -25,7 +27,8 @@ export async function battle(
   player: Player,
   { query = 'wait=2', operation = 'POST /battles', mayBeAlone = () => !recorder.isRunning } = {},
 ): Promise<void> {
-  const call = { method: 'POST', path: `/battles?${query}`, token: player.token };
+  const idempotencyKey = player.sendsKeys ? randomUUID() : undefined;
+  const call = { method: 'POST', path: `/battles?${query}`, token: player.token, idempotencyKey };
   const answer = await recorder.call(operation, connection, call, (answer) => {
     if (isLogOf(player, answer)) return undefined;
     return codeOf(answer) === 'no_opponent' && mayBeAlone() ? 'ignore' : unexpected(answer);

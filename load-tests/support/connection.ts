@@ -16,6 +16,7 @@ export interface Call {
   path: string;
   token?: string;
   body?: unknown;
+  idempotencyKey?: string;
 }
 
 /**
@@ -34,10 +35,11 @@ export class Connection {
     this.#host = this.#url.host;
   }
 
-  send({ method = 'GET', path, token, body }: Call): Promise<Answer> {
+  send({ method = 'GET', path, token, body, idempotencyKey }: Call): Promise<Answer> {
     const json = body === undefined ? '' : JSON.stringify(body);
     let head = `${method} ${path} HTTP/1.1\r\nHost: ${this.#host}\r\n`;
     if (token) head += `Authorization: Bearer ${token}\r\n`;
+    if (idempotencyKey) head += `Idempotency-Key: ${idempotencyKey}\r\n`;
     if (json) head += `Content-Type: application/json\r\nContent-Length: ${Buffer.byteLength(json)}\r\n`;
     return new Promise((resolve, reject) => {
       this.#pending = { resolve, reject };
