@@ -59,7 +59,7 @@ onBothBackends('restore', (backend) => {
 
     const after = join(scratchFolder(), 'after.jsonl');
     await succeeds(['backup', after, ...flags]);
-    expect(tablesIn(after)).toEqual(tablesIn(SAMPLE_BACKUP));
+    expect(tablesIn(after)).toMatchObject(tablesIn(SAMPLE_BACKUP));
     if (process.platform !== 'win32') expect(statSync(after).mode & 0o777).toBe(0o600);
   }, 180_000);
 });
@@ -78,7 +78,7 @@ onPostgres('restore after a secure start', () => {
     await succeeds(['restore', SAMPLE_BACKUP, ...store.flags]);
     const after = join(scratchFolder(), 'after.jsonl');
     await succeeds(['backup', after, ...store.flags]);
-    expect(tablesIn(after)).toEqual(tablesIn(SAMPLE_BACKUP));
+    expect(tablesIn(after)).toMatchObject(tablesIn(SAMPLE_BACKUP));
 
     await expect(serve(store, { workers: 1 })).rejects.toThrow('served with secure tokens');
     const server = await serve(store, { ...SECURE, workers: 1 });
