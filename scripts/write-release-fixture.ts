@@ -7,7 +7,7 @@ import { startServer } from '../src/index.js';
 import { packageFile } from '../src/lib/package-file.js';
 import { VERSION } from '../src/lib/version.js';
 import { readEverything } from '../test/store/read-routes.js';
-import { fillWithSamples, logInAll, SAMPLE_SERVER } from '../test/store/sample-data.js';
+import { fillWithSamples, logInAll, SAMPLE_PLUGINS, SAMPLE_SERVER } from '../test/store/sample-data.js';
 
 const folder = packageFile(`test/fixtures/released/${VERSION}`);
 if (existsSync(folder)) {
@@ -15,9 +15,11 @@ if (existsSync(folder)) {
   process.exit(1);
 }
 mkdirSync(join(folder, 'battles'), { recursive: true });
-// A copy, since the example may move on to a version that these battles were not played with.
-const plugin = join(folder, 'plugin.mjs');
-copyFileSync(packageFile('examples/plugin/index.js'), plugin);
+// Copies, since the examples may move on to versions that these battles were not played with.
+const plugins = Object.entries(SAMPLE_PLUGINS).map(([name, example]) => {
+  copyFileSync(packageFile(example), join(folder, name));
+  return join(folder, name);
+});
 
 const dataDir = mkdtempSync(join(tmpdir(), 'mtcg-fixture-'));
 process.on('exit', () => rmSync(dataDir, { recursive: true, force: true }));
@@ -25,7 +27,7 @@ const server = await startServer({
   ...SAMPLE_SERVER,
   port: 0,
   storage: { dataDir },
-  plugins: [plugin],
+  plugins,
   logLevel: 'silent',
 });
 try {

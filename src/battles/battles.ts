@@ -66,7 +66,7 @@ export class Battles {
   async #fight({ contenders, conditions, formats, dueMs }: Pairing): Promise<Report | Void> {
     const { log, metrics } = this.#monitor;
     const [first, second] = contenders;
-    const { name: game, rulesVersion } = this.#pool.games.current(first.game);
+    const { game, rulesVersion, plugins: needed } = this.#pool.games.rulesOf(first.game);
     const playedAtMs = this.#clock.nowMs();
     // Chosen before the commit, so that one whose answer is lost can be sent again and count once.
     const id = this.#clock.newId(playedAtMs);
@@ -82,6 +82,7 @@ export class Battles {
       const playing = this.#pool.play({
         game,
         rulesVersion,
+        plugins: needed,
         names,
         entries,
         seed,
@@ -124,12 +125,11 @@ export class Battles {
   /** Plays a stored battle again. If that could show another battle, the report says why instead. */
   async replay(battle: Battle, format: Format): Promise<Report> {
     const { game, rulesVersion, seed, plugins, players } = battle;
-    const found = this.#pool.games.find(battle);
-    if (typeof found === 'string') return resultOnly(battle, found);
     try {
       const played = await this.#pool.play({
         game,
         rulesVersion,
+        plugins,
         names: mapPair(players, ({ name }) => name),
         entries: mapPair(players, ({ entry }) => entry),
         seed,

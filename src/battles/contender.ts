@@ -1,5 +1,6 @@
 import type { StoredEntry } from '../db/entries.js';
 import type { Rights } from '../db/rights.js';
+import type { GameInfo } from '../games/game.js';
 import type { Standing } from '../games/ratings.js';
 
 /** What a player brings to a battle. It is carried along, and only its game and the store look inside. */
@@ -16,11 +17,17 @@ export interface Contender {
   readonly player: number;
   readonly name: string;
   readonly game: string;
+  /** Of a plugin's game. An entry that one version has accepted may mean nothing to another. */
+  readonly version: string | undefined;
   readonly entry: Entry;
   readonly standing: Standing;
   readonly rights: Rights;
   /** Asks for a battle that is not rated. */
   readonly isFriendly: boolean;
+}
+
+export function versionOf({ plugin }: GameInfo): string | undefined {
+  return plugin && `${plugin.Name} ${plugin.Version}`;
 }
 
 /** Names an `Idempotency-Key` among those of all players. */

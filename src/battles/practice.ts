@@ -28,13 +28,12 @@ export class Practice {
   }
 
   async #play({ player, name, game, entry, standing }: Contender, format: Format): Promise<Report> {
-    const { rulesVersion } = this.pool.games.current(game);
+    const rules = this.pool.games.rulesOf(game);
     const { value, runsPlugins } = entry;
-    const computers = await this.pool.computerEntry({ game, rival: value, seed: newSeed(), runsPlugins });
+    const computers = await this.pool.computerEntry({ ...rules, rival: value, seed: newSeed(), runsPlugins });
     const seed = newSeed();
     const played = await this.pool.play({
-      game,
-      rulesVersion,
+      ...rules,
       names: [name, COMPUTER],
       entries: [value, computers],
       seed,
@@ -49,7 +48,7 @@ export class Practice {
     ] as const;
     const [id, playedAtMs] = [this.db.clock.newId(), this.db.clock.nowMs()];
     return reportOf(
-      { id, game, playedAtMs, seed, rulesVersion, plugins, checksum, winner, isRated: false, players },
+      { ...rules, id, playedAtMs, seed, plugins, checksum, winner, isRated: false, players },
       played,
     );
   }

@@ -19,7 +19,7 @@ export const oddsCommand = new Command('odds')
   .addOption(pluginOption())
   .action(async (first: string, second: string, _options: unknown, command: Command) => {
     const decks = [parseDeck(first, 'first'), parseDeck(second, 'second')] as const;
-    const { bestiary } = await loadPlugins(pluginsOf(command));
+    const { bestiary } = (await loadPlugins(pluginsOf(command))).library;
     const { Wins, Draw } = oddsOf(decks, bestiary);
     const lines = [
       `First deck:  ${describeDeck(decks[0], bestiary)}`,
@@ -32,7 +32,7 @@ export const oddsCommand = new Command('odds')
     process.stdout.write(`${lines.map(printableLine).join('\n')}\n`);
   });
 
-function parseDeck(text: string, which: string): OddsCard[] {
+export function parseDeck(text: string, which: string): OddsCard[] {
   const cards = text.split(',').map((card) => parseCard(card.trim(), which));
   if (cards.length !== DECK_SIZE) {
     throw new UserError(`The ${which} deck needs ${DECK_SIZE} cards, not ${cards.length}, as in ${EXAMPLE}.`);

@@ -1,5 +1,7 @@
+import { createHash, randomBytes } from 'node:crypto';
 import { delimiter } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { SEED_PATTERN } from '../games/random.js';
 import { UserError } from '../lib/errors.js';
 
 /** An option that its environment variable can set too: `--data-dir` is `MTCG_DATA_DIR`. */
@@ -47,9 +49,19 @@ export function switchOf(command: Command, name: string): boolean {
 }
 
 export function pluginOption(): Option {
-  return listFlag('--plugin <module>', "a monster plugin's file, folder or package");
+  return listFlag('--plugin <module>', "a plugin's file, folder or package");
 }
 
 export function pluginsOf(command: Command): string[] {
   return listOf(command, 'plugin', delimiter);
+}
+
+export function seedOption(): Option {
+  return flag('--seed <text>', 'any text; the same seed gives the same game (default: random)');
+}
+
+/** Hex is taken as it is, so the seed of a server's record rolls the same dice here. */
+export function seedOf(command: Command): string {
+  const text: string = command.getOptionValue('seed') ?? randomBytes(4).toString('hex');
+  return SEED_PATTERN.test(text) ? text : createHash('sha256').update(text).digest('hex').slice(0, 32);
 }

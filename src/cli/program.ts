@@ -5,6 +5,7 @@ import { auditCommand } from './audit.js';
 import { backupCommand } from './backup.js';
 import { demoCommand } from './demo.js';
 import { oddsCommand } from './odds.js';
+import { playCommand } from './play.js';
 import { replayCommand } from './replay.js';
 import { resetCommand } from './reset.js';
 import { restoreCommand } from './restore.js';
@@ -25,6 +26,7 @@ for (const command of [
   serveCommand,
   demoCommand,
   warCommand,
+  playCommand,
   oddsCommand,
   replayCommand,
   auditCommand,

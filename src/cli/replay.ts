@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { Command } from 'commander';
-import { type Registry, registryWith } from '../games/registry.js';
+import type { Library } from '../games/library.js';
 import { type Replay, replay } from '../games/replay.js';
 import { messageOf, UserError } from '../lib/errors.js';
-import { printable, printableLine } from '../lib/printable.js';
-import { parseJson } from '../server/input/json.js';
+import { printableLine, printableLog } from '../lib/printable.js';
+import { decodeBody, parseJson } from '../server/input/json.js';
 import { loadPlugins } from '../workers/load-plugins.js';
 import { pluginOption, pluginsOf } from './options.js';
 
@@ -13,9 +13,9 @@ export const replayCommand = new Command('replay')
   .argument('<file>', 'a JSON record, as GET /battles/{id}?format=json gives it')
   .addOption(pluginOption())
   .action(async (file: string, _options: unknown, command: Command) => {
-    const { bestiary } = await loadPlugins(pluginsOf(command));
-    const { log, mismatch, hasRounds } = await replayFile(file, registryWith(bestiary));
-    process.stdout.write(printable(log));
+    const { library } = await loadPlugins(pluginsOf(command));
+    const { log, mismatch, hasRounds } = await replayFile(file, library);
+    process.stdout.write(printableLog(log));
     if (mismatch) throw new UserError(printableLine(`${file} does not match its replay: ${mismatch}.`));
     // The verdict stays out of the standard output, which is then the very log that the players got.
     process.stderr.write(
@@ -25,9 +25,9 @@ export const replayCommand = new Command('replay')
     );
   });
 
-async function replayFile(file: string, registry: Registry): Promise<Replay> {
+async function replayFile(file: string, library: Library): Promise<Replay> {
   try {
-    return replay(readJson(await readFile(file)), registry);
+    return replay(readJson(await readFile(file)), library);
   } catch (error) {
     throw new UserError(printableLine(`Cannot replay ${file}: ${messageOf(error)}`));
   }
@@ -36,9 +36,18 @@ async function replayFile(file: string, registry: Registry): Promise<Replay> {
 function readJson(bytes: Buffer): unknown {
   if (bytes.length === 0) throw new Error('The file is empty.');
   try {
-    return parseJson(bytes);
+    return parseAnyJson(bytes);
   } catch (error) {
     const fault = messageOf(error).replace('The body', 'The file');
     throw new Error(`${fault} Save a record with: curl -o FILE ".../battles/ID?format=json"`);
+  }
+}
+
+/** A game's rounds may nest deeper than a request may, and hold any text. The strict reader only words the fault. */
+function parseAnyJson(bytes: Buffer): unknown {
+  try {
+    return JSON.parse(decodeBody(bytes));
+  } catch {
+    return parseJson(bytes);
   }
 }

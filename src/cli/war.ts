@@ -1,11 +1,10 @@
-import { createHash, randomBytes } from 'node:crypto';
 import { createInterface } from 'node:readline';
 import { Command } from 'commander';
-import { SEED_PATTERN, seededRoll } from '../games/random.js';
+import { seededRoll } from '../games/random.js';
 import type { Card, Suit } from '../games/war/card.js';
 import { tellGame } from '../games/war/log.js';
 import { deal, runGame } from '../games/war/main.js';
-import { flag, switchOf } from './options.js';
+import { flag, seedOf, seedOption, switchOf } from './options.js';
 
 const PLAYERS = ['North', 'South'] as const;
 const SYMBOLS: Record<Suit, string> = { clubs: '♣', diamonds: '♦', hearts: '♥', spades: '♠' };
@@ -13,22 +12,17 @@ const ERASE_LINE_ABOVE = '\x1b[A\x1b[2K';
 
 export const warCommand = new Command('war')
   .description('play WAR in the terminal, with no server')
-  .addOption(flag('--seed <text>', 'any text; the same seed gives the same game (default: random)'))
+  .addOption(seedOption())
   .addOption(flag('--step', 'wait for Enter before each round'))
-  .action(async (options: { seed?: string }, command: Command) => {
+  .action(async (_options: unknown, command: Command) => {
     const isStepped = switchOf(command, 'step');
-    const seed = hexSeed(options.seed ?? randomBytes(4).toString('hex'));
+    const seed = seedOf(command);
     const { opening, rounds, result } = tellGame(runGame(deal(seededRoll(seed))), PLAYERS, face);
     process.stdout.write(opening);
     if (isStepped) await stepThrough(rounds);
     else process.stdout.write(rounds.join(''));
     process.stdout.write(`${result}See it again with: mtcg war --seed ${seed}\n`);
   });
-
-/** Hex is taken as it is, so the seed of a server's record deals the same cards here. */
-function hexSeed(text: string): string {
-  return SEED_PATTERN.test(text) ? text : createHash('sha256').update(text).digest('hex').slice(0, 32);
-}
 
 function face(card: Card): string {
   const rank = card.rank > 10 ? card.rankName().charAt(0) : card.rankName();

@@ -12,7 +12,7 @@ export interface Caller {
   cardsVersion: string;
   /** Of a secure token. */
   tokenHash: string | undefined;
-  /** Only for a route that asks for it. */
+  /** Only for a route that asks for it, and a player who has a standing in that game. */
   inGame: InGame | undefined;
 }
 
@@ -24,7 +24,7 @@ export interface InGame {
 }
 
 type Row = Pick<Caller, 'id' | 'username' | 'cardsVersion'> &
-  Standing & { key: string; nameKey: string; withdrawals: number };
+  Standing & { key: string; nameKey: string; withdrawals: number | null };
 
 const lookups = (key: string, source: string, filter: string) => {
   const columns = `${key} as key, p.id, p.username, p.name_key as "nameKey", p.stamp as "cardsVersion"`;
@@ -66,7 +66,10 @@ export async function findCallers(
       isAdmin: nameKey === ADMIN_KEY,
       cardsVersion,
       tokenHash: tokens === 'secure' ? key : undefined,
-      inGame: game === null ? undefined : { game, standing: standingOf(row), withdrawals: row.withdrawals },
+      inGame:
+        game === null || row.withdrawals === null
+          ? undefined
+          : { game, standing: standingOf(row), withdrawals: row.withdrawals },
     });
   }
   return keys.map((key) => byKey.get(key));

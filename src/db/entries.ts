@@ -1,5 +1,6 @@
 import type { Pair } from '../games/game.js';
 import type { CardEntry } from '../games/mtcg/entry.js';
+import { type SubmittedEntry, submitted } from '../games/plugins/entry.js';
 import { mapPair } from '../games/sides.js';
 import type { Sql } from './backends/backend.js';
 import { readCards } from './cards.js';
@@ -9,10 +10,12 @@ export interface StoredEntry {
   deck: readonly number[];
   /** An index into the deck. */
   boost: number | null;
+  /** In a plugin's game, the JSON that the player sent. */
+  text?: string;
 }
 
 /** The columns of `battles` that hold the two entries. */
-export const ENTRY_COLUMNS = 'first_deck, first_boost, second_deck, second_boost';
+export const ENTRY_COLUMNS = 'first_deck, first_boost, first_entry, second_deck, second_boost, second_entry';
 
 export type EntryColumns = ReturnType<typeof entryColumns>;
 
@@ -20,8 +23,10 @@ export function entryColumns([first, second]: Pair<StoredEntry>) {
   return {
     first_deck: first.deck,
     first_boost: first.boost,
+    first_entry: first.text,
     second_deck: second.deck,
     second_boost: second.boost,
+    second_entry: second.text,
   };
 }
 
@@ -32,7 +37,9 @@ export async function readEntries(sql: Sql, rows: readonly EntryColumns[]) {
     rows.flatMap((row) => [...row.first_deck, ...row.second_deck]),
   );
   return (row: EntryColumns) =>
-    mapPair(['first', 'second'] as const, (seat): CardEntry => {
+    mapPair(['first', 'second'] as const, (seat): CardEntry | SubmittedEntry => {
+      const text = row[`${seat}_entry`];
+      if (text) return submitted(JSON.parse(text));
       const Deck = cardsOf(row[`${seat}_deck`]);
       return { Deck, Boost: Deck[row[`${seat}_boost`] ?? -1]?.Id ?? null };
     });

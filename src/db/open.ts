@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Logger } from 'pino';
-import { registryWith } from '../games/registry.js';
+import { BUILT_IN_GAMES } from '../games/registry.js';
 import { UserError } from '../lib/errors.js';
 import type { Backend, Sql } from './backends/backend.js';
 import { clusterPathIn } from './backends/data-folder.js';
@@ -25,8 +25,6 @@ export type Storage =
 interface OpenOptions {
   /** Makes a mistyped place an error, not a new store. */
   mustExist?: boolean;
-  /** The games in which every player needs a standing. */
-  games?: readonly string[];
   /** Hears of faults in the background. */
   log?: Logger;
 }
@@ -34,7 +32,7 @@ interface OpenOptions {
 /** Opens the store and migrates it. */
 export async function openDatabase(
   storage: Storage,
-  { mustExist = false, games = registryWith().names, log }: OpenOptions = {},
+  { mustExist = false, log }: OpenOptions = {},
 ): Promise<Database> {
   if (mustExist && 'ephemeral' in storage) {
     throw new UserError('--ephemeral always starts empty. Name a store with --data-dir or --database-url.');
@@ -53,7 +51,7 @@ export async function openDatabase(
         throw new UserError(`There is no mtcg store in ${backend.place}.`);
       }
       await migrate(sql);
-      await addGames(sql, games);
+      await addGames(sql, BUILT_IN_GAMES.names);
     });
     return db;
   } catch (error) {

@@ -1,4 +1,4 @@
-import type { Standing } from '../games/ratings.js';
+import { NEW_STANDING, type Standing } from '../games/ratings.js';
 import type { Session, Sql } from './backends/backend.js';
 import { theRow } from './database.js';
 import { ADMIN_KEY } from './players.js';
@@ -40,15 +40,40 @@ export interface NamedStanding {
 
 export async function readStanding(sql: Sql, playerId: number, game: string): Promise<NamedStanding> {
   const rows = await sql.query<NamedStanding>(
-    `select p.username, p.name, ${STANDING_JSON} as standing
-     from players p join standings s on s.player_id = p.id
-     where p.id = $1 and s.game = $2`,
+    `select username, name, (select ${STANDING_JSON} from standings s where player_id = $1 and game = $2) as standing
+     from players where id = $1`,
     [playerId, game],
   );
-  return theRow(rows);
+  const row = theRow(rows);
+  return { ...row, standing: row.standing ?? NEW_STANDING };
 }
 
-/** Gives every player a standing in each game that the store has not seen before. */
+/**
+ * In a plugin's game a player gets a standing with their first request, so adding a game costs a large
+ * store nothing. Their first rated battle lists it.
+ */
+export async function addStandings(sql: Sql, keys: readonly StandingKey[]): Promise<void> {
+  await sql.query(
+    `insert into standings (player_id, game, listed)
+     select player, game, false from unnest($1::int[], $2::text[]) wanted (player, game) order by player, game
+     on conflict do nothing`,
+    [keys.map(({ player }) => player), keys.map(({ game }) => game)],
+  );
+}
+
+/** The games that have a scoreboard, with one index lookup for each. */
+export async function gamesWithStandings(sql: Sql): Promise<string[]> {
+  const rows = await sql.query<{ game: string }>(
+    `with recursive found (game) as (
+       select min(game) from standings where listed
+       union all
+       select (select min(game) from standings where listed and game > found.game) from found where game is not null)
+     select game from found where game is not null`,
+  );
+  return rows.map(({ game }) => game);
+}
+
+/** Gives every player a standing in each built-in game that the store has not seen before. */
 export async function addGames(sql: Session, names: readonly string[]): Promise<void> {
   const known = await sql.query('select from games where name = any($1::text[])', [names]);
   if (known.length === names.length) return;

@@ -1,8 +1,10 @@
 import type { Entry } from '../battles/contender.js';
+import type { SubmittedEntries } from '../battles/submitted-entries.js';
 import type { Caller } from '../db/callers.js';
 import type { Catalogue } from '../games/mtcg/bestiary.js';
 import { NO_CARDS } from '../games/mtcg/entry.js';
 import { CARD_GAME } from '../games/mtcg/index.js';
+import { BUILT_IN_GAMES } from '../games/registry.js';
 import { Refusal } from '../lib/refusal.js';
 import type { CardCache } from './card-cache.js';
 
@@ -26,17 +28,19 @@ interface Choices {
 
 /** Comes before any lookup, since the choices alone are at fault. */
 export function refuseUnfitChoices({ game, boost, Entry }: Choices): void {
-  if (Entry !== undefined && Entry !== null) throw new Refusal('invalid_entry', `${game} takes no Entry.`);
+  if (Entry !== undefined && Entry !== null && BUILT_IN_GAMES.names.includes(game))
+    throw new Refusal('invalid_entry', `${game} takes no Entry.`);
   if (boost && game !== CARD_GAME)
     throw new Refusal('invalid_parameter', `boost names a deck card, and ${game} uses no deck.`);
 }
 
-/** What the caller brings to a battle. Refused here, a deck costs no opponent their battle. */
+/** What the caller brings to a battle. Refused here, an entry costs no opponent their battle. */
 export async function entryFor(
-  { cards, catalogue }: { cards: CardCache; catalogue: Catalogue },
+  { cards, catalogue, entries }: { cards: CardCache; catalogue: Catalogue; entries: SubmittedEntries },
   caller: Caller,
-  { game, boost: boostId }: Choices,
+  { game, boost: boostId, Entry }: Choices,
 ): Promise<Entry> {
+  if (!BUILT_IN_GAMES.names.includes(game)) return entries.accept(game, caller.id, Entry);
   if (game !== CARD_GAME) return NOTHING;
   const { unboosted, rowIds } = await cards.deck(caller);
   const known = !boostId && unboostedEntries.get(unboosted);

@@ -28,14 +28,25 @@ export interface Outcome {
   log(): string;
 }
 
-/** One version of a game's rules. It is all that the queue, the pool and the ratings know of a game. */
-export interface Game<Entry = object> {
+/** What the main thread knows of a game. It is plain data, since a plugin's code runs only in the pool. */
+export interface GameInfo {
   name: string;
   description: string;
   rulesVersion: number;
+  hasComputer: boolean;
+  /** Left out for a built-in game. */
+  plugin?: PluginId | undefined;
+  /** The JSON Schema of the `Entry` that players send, if they send one. */
+  entrySchema?: object | undefined;
+}
+
+/** One version of a game's rules. */
+export interface Game<Entry = object> extends GameInfo {
   roundSchema: ZodType;
   /** Pure: the same seats and hex seed always give the same outcome. */
   play(seats: Pair<Seat<Entry>>, seed: string): Outcome;
   /** What the computer brings to practise against `rival`. Pure as well. */
-  computerEntry?(rival: Entry, roll: Roll): Entry;
+  computerEntry(rival: Entry, roll: Roll): Entry;
+  /** Why an entry that a player has sent may not play. */
+  refusalOf?(entry: Entry): string | undefined;
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Pair } from './game.js';
 import { cardEntrySchema } from './mtcg/entry.js';
 import { SEED_PATTERN } from './random.js';
-import type { Registry } from './registry.js';
+import { BUILT_IN_GAMES, type Registry } from './registry.js';
 
 /** No player can register this name. */
 export const COMPUTER = '(computer)';
@@ -10,6 +10,7 @@ export const COMPUTER = '(computer)';
 const playerSchema = z.object({
   Username: z.string(),
   ...cardEntrySchema.shape,
+  Entry: z.unknown().optional().describe("Only in a plugin's game: what the player sent."),
   EloBefore: z.int(),
   EloAfter: z.int(),
 });
@@ -25,15 +26,21 @@ export const recordSummarySchema = z
     Plugins: z.array(z.object({ Name: z.string(), Version: z.string() })),
     Players: z.tuple([playerSchema, playerSchema]),
     Winner: z.string().nullable().describe('A username, or null for a draw.'),
-    Rated: z.boolean().describe('False for a friendly battle, and for practice.'),
+    Rated: z
+      .boolean()
+      .optional()
+      .describe('False for a friendly battle and for practice. Left out, it is true.'),
   })
   .meta({ id: 'BattleSummary' });
 
 /** The stable form of a battle. It holds all that a replay needs. */
 export function recordSchemaOf({ games }: Registry) {
+  const rounds = BUILT_IN_GAMES.games.map((game) => game.roundSchema);
+  if (games.some(({ plugin }) => plugin))
+    rounds.push(z.looseObject({}).describe("A round of a plugin's game."));
   return recordSummarySchema
     .extend({
-      Rounds: z.array(z.union(games.map((game) => game.roundSchema))).nullable(),
+      Rounds: z.array(z.union(rounds)).nullable(),
       Unavailable: z.string().optional().describe('Why Rounds is null.'),
     })
     .meta({ id: 'BattleRecord' });
@@ -51,7 +58,11 @@ interface RatedPlayer {
  * @example
  * const log = outcome.log() + closingLines(record);
  */
-export function closingLines(record: { Id: string; Players: Pair<RatedPlayer>; Rated?: boolean }): string {
+export function closingLines(record: {
+  Id: string;
+  Players: Pair<RatedPlayer>;
+  Rated?: boolean | undefined;
+}): string {
   const [first, second] = record.Players;
   if (second.Username === COMPUTER) return 'This was practice: it is not rated, and not stored.\n';
   const elo = record.Rated === false ? 'Not rated.' : `Elo: ${eloChange(first)}, ${eloChange(second)}`;

@@ -1,4 +1,4 @@
-import type { Game, PluginId } from './game.js';
+import type { Game, GameInfo, PluginId } from './game.js';
 import { type Bestiary, BUILT_IN_BESTIARY } from './mtcg/bestiary.js';
 import { cardGame } from './mtcg/index.js';
 import { war } from './war/index.js';
@@ -11,38 +11,44 @@ export interface Rules {
 }
 
 /**
- * The games that a server or a command can play, with the plugins that it has loaded.
+ * The games that can be played with one version of each plugin.
  *
  * @example
  * registryWith().current('war').play(seats, 'c0ffee').log();
  */
-export class Registry {
+export class Registry<G extends GameInfo = GameInfo> {
   readonly names: readonly string[];
 
-  /** @param games Of several versions of one game, the last plays, and the others only replay. */
+  /** @param games Of several versions of one game's rules, the last plays, and the others only replay. */
   constructor(
-    readonly games: readonly Game[],
+    readonly games: readonly G[],
     readonly plugins: readonly PluginId[],
   ) {
     this.names = [...new Set(games.map(({ name }) => name))];
   }
 
   /** The version that new battles are played with. */
-  current(name: string): Game {
+  current(name: string): G {
     const game = this.games.findLast((game) => game.name === name);
     if (!game) throw new Error(`There is no game called ${name}.`);
     return game;
   }
 
+  /** The rules of a new battle. Which species take part is known only once it is played. */
+  rulesOf(name: string): Rules {
+    const { rulesVersion, plugin } = this.current(name);
+    return { game: name, rulesVersion, plugins: plugin ? [plugin] : [] };
+  }
+
   /** The game that plays by exactly these rules, or a sentence that says what is missing. */
-  find({ game: name, rulesVersion, plugins }: Rules): Game | string {
-    if (!this.names.includes(name)) return `The game "${name}" is not one of ${this.names.join(', ')}.`;
+  find({ game: name, rulesVersion, plugins }: Rules): G | string {
     for (const { Name, Version } of plugins) {
       const loaded = this.plugins.find((plugin) => plugin.Name === Name);
       if (loaded?.Version === Version) continue;
       const state = loaded ? `version ${loaded.Version} is loaded` : 'load it with --plugin';
       return `The battle needs the plugin ${Name} ${Version}; ${state}.`;
     }
+    if (!this.names.includes(name)) return `The game "${name}" is not one of ${this.names.join(', ')}.`;
     return (
       this.games.find((game) => game.name === name && game.rulesVersion === rulesVersion) ??
       `The battle needs version ${rulesVersion} of the ${name} rules; this release has version ${this.current(name).rulesVersion}.`
@@ -51,6 +57,19 @@ export class Registry {
 }
 
 /** The built-in games, one entry for each version of their rules, with the species of `bestiary`. */
-export function registryWith(bestiary: Bestiary = BUILT_IN_BESTIARY): Registry {
-  return new Registry([cardGame(bestiary), war], bestiary.plugins);
+export function registryWith(bestiary: Bestiary = BUILT_IN_BESTIARY): Registry<Game> {
+  return new Registry<Game>([cardGame(bestiary), war], bestiary.plugins);
+}
+
+export const BUILT_IN_GAMES = registryWith();
+
+export function infoOf({
+  name,
+  description,
+  rulesVersion,
+  hasComputer,
+  plugin,
+  entrySchema,
+}: GameInfo): GameInfo {
+  return { name, description, rulesVersion, hasComputer, plugin, entrySchema };
 }

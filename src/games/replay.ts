@@ -1,15 +1,15 @@
 import { z } from 'zod';
 import { messageOf, UserError } from '../lib/errors.js';
 import type { Game, Outcome } from './game.js';
+import type { Library } from './library.js';
 import { NEW_STANDING, rateBattle } from './ratings.js';
 import { closingLines, recordSummarySchema } from './record.js';
-import type { Registry } from './registry.js';
 import { mapPair } from './sides.js';
 
 // The time plays no part in a replay, and some tools rewrite it when they save JSON.
 const savedSchema = recordSummarySchema
   .omit({ PlayedAt: true })
-  .extend({ Rounds: z.array(z.unknown()).nullish(), Rated: z.boolean().default(true) })
+  .extend({ Rounds: z.array(z.unknown()).nullish() })
   // No server stores such a name, and it could forge lines of the log.
   .refine(
     ({ Id, Players }) =>
@@ -31,11 +31,11 @@ export interface Replay {
  * Plays a JSON record again and compares. Throws a `UserError` if it cannot be played at all.
  *
  * @example
- * const { log, mismatch } = replay(JSON.parse(text), registryWith());
+ * const { log, mismatch } = replay(JSON.parse(text), new Library());
  */
-export function replay(json: unknown, registry: Registry): Replay {
+export function replay(json: unknown, games: Pick<Library, 'find'>): Replay {
   const record = readRecord(json);
-  const game = registry.find({
+  const game = games.find({
     game: record.Game,
     rulesVersion: record.RulesVersion,
     plugins: record.Plugins,
@@ -44,7 +44,7 @@ export function replay(json: unknown, registry: Registry): Replay {
   const outcome = play(game, record);
   return {
     log: outcome.log() + closingLines(record),
-    mismatch: mismatchOf(record, outcome),
+    mismatch: mismatchOf(record, outcome, game),
     hasRounds: Boolean(record.Rounds),
   };
 }
@@ -65,28 +65,34 @@ function play(game: Game, record: Saved): Outcome {
   }
 }
 
-function mismatchOf(record: Saved, outcome: Outcome): string | undefined {
+function mismatchOf(record: Saved, outcome: Outcome, { plugin }: Game): string | undefined {
   const winner = outcome.winner === null ? null : record.Players[outcome.winner].Username;
   const before = mapPair(record.Players, ({ EloBefore }) => ({ ...NEW_STANDING, elo: EloBefore }));
-  const after = record.Rated ? rateBattle(before, outcome.winner, 0) : before;
+  const after = record.Rated === false ? before : rateBattle(before, outcome.winner, 0);
   const players = after.map(({ elo }) => ({ EloAfter: elo }));
+  // The wording of the built-in games is free to change. All of a plugin's rounds is in their checksum.
+  const rounds = plugin ? outcome.rounds() : JSON.parse(JSON.stringify(outcome.rounds(), withoutText));
   return (
-    (record.Rounds ? difference(record.Rounds, outcome.rounds(), 'Rounds') : undefined) ??
+    (record.Rounds ? difference(record.Rounds, rounds, 'Rounds') : undefined) ??
     difference(record.Winner, winner, 'Winner') ??
     difference(record.Players, players, 'Players') ??
     difference(record.Plugins, outcome.plugins, 'Plugins')
   );
 }
 
-/** Follows the replay's keys, so their order and any extra ones do not matter. Nor does a reason's `Text`. */
-function difference(recorded: unknown, replayed: unknown, path: string): string | undefined {
+function withoutText(key: string, value: unknown): unknown {
+  return key === 'Text' ? undefined : value;
+}
+
+/** Follows the replay's keys, so their order and any extra ones do not matter. */
+export function difference(recorded: unknown, replayed: unknown, path: string): string | undefined {
   if (!isObject(recorded) || !isObject(replayed) || Array.isArray(recorded) !== Array.isArray(replayed)) {
     if (recorded === replayed) return undefined;
     return `${path} is ${brief(recorded)} in the record, but ${brief(replayed)} in the replay`;
   }
   for (const [key, value] of Object.entries(replayed)) {
     const place = Array.isArray(replayed) ? `${path}[${key}]` : `${path}.${key}`;
-    const found = key === 'Text' ? undefined : difference(recorded[key], value, place);
+    const found = difference(recorded[key], value, place);
     if (found) return found;
   }
   return Array.isArray(replayed) ? difference(recorded.length, replayed.length, `${path}.length`) : undefined;

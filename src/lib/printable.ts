@@ -16,3 +16,8 @@ export function printable(text: string): string {
 export function printableLine(text: string): string {
   return printable(text).replaceAll('\n', '\\n');
 }
+
+/** As `printable`, for a battle's log, whose tabs stay. */
+export function printableLog(text: string): string {
+  return text.split('\t').map(printable).join('\t');
+}

@@ -17,12 +17,15 @@ import { BEAT_MS, type News, Peers } from './peers.js';
 import { Queue } from './queue.js';
 import {
   type BattleRequest,
+  type Challenger,
   type Ending,
   isOursToPlay,
   laneOf,
+  openLaneOf,
   type State,
   Ticket,
   type Unmatched,
+  type Wanted,
 } from './ticket.js';
 
 const MAX_RUNNING_BATTLES = 10_000;
@@ -69,13 +72,13 @@ export class Matchmaker {
   }
 
   /** Whether the queue holds such a request that names `opponent`. */
-  isChallenging(challenger: Parameters<typeof laneOf>[0], opponent: number): boolean {
+  isChallenging(challenger: Challenger, opponent: number): boolean {
     return this.#queue.waitingOf(laneOf(challenger, opponent), challenger.player) > 0;
   }
 
   /** How many players wait for anyone, on any server. */
-  playersWaitingFor(game: string): number {
-    return this.#queue.playersIn(game);
+  playersWaitingFor(game: Wanted): number {
+    return this.#queue.playersIn(openLaneOf(game));
   }
 
   async start(): Promise<void> {

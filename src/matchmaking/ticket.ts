@@ -95,13 +95,20 @@ export class Ticket implements Waiter {
   }
 }
 
-/** Tickets meet only within a lane: one for each game, and two for each game and pair of friends. */
-export function laneOf(
-  { game, player, isFriendly }: Pick<Contender, 'game' | 'player' | 'isFriendly'>,
-  opponent: number | null,
-): string {
-  if (opponent === null) return game;
-  return `${game}:${Math.min(player, opponent)}:${Math.max(player, opponent)}${isFriendly ? ':friendly' : ''}`;
+export type Wanted = Pick<Contender, 'game' | 'version'>;
+export type Challenger = Wanted & Pick<Contender, 'player' | 'isFriendly'>;
+
+/** The lane of those who will meet anyone. */
+export function openLaneOf({ game, version }: Wanted): string {
+  return version ? `${game} ${version}` : game;
+}
+
+/** Tickets meet only within a lane: each version of a game has an open one, and two for each pair of friends. */
+export function laneOf(challenger: Challenger, opponent: number | null): string {
+  const { player, isFriendly } = challenger;
+  if (opponent === null) return openLaneOf(challenger);
+  const friends = `${Math.min(player, opponent)}:${Math.max(player, opponent)}`;
+  return `${friends}:${isFriendly ? 'friendly' : 'rated'}:${openLaneOf(challenger)}`;
 }
 
 /**

@@ -1,5 +1,6 @@
 import type { Battles } from '../battles/battles.js';
 import type { Practice } from '../battles/practice.js';
+import type { SubmittedEntries } from '../battles/submitted-entries.js';
 import type { Database } from '../db/database.js';
 import type { CardCache } from '../economy/card-cache.js';
 import type { Catalogue } from '../games/mtcg/bestiary.js';
@@ -21,6 +22,7 @@ export interface App {
   cards: CardCache;
   catalogue: Catalogue;
   pool: BattlePool;
+  entries: SubmittedEntries;
   largeBodies: LargeBodies;
   battles: Battles;
   practice: Practice;

@@ -1,12 +1,14 @@
 import { z } from 'zod';
+import type { Registry } from '../games/registry.js';
 import { REFUSALS, type RefusalCode } from '../lib/refusal.js';
 import { VERSION } from '../lib/version.js';
+import { entrySchemas, gameList } from './openapi-games.js';
 import { PROBLEM_TYPE } from './problem.js';
 import type { Route } from './route.js';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
-const INTRODUCTION = `Monster Trading Cards and WAR. Register with \`POST /users\`, log in with \`POST /sessions\`, and send the
+const INTRODUCTION = `Register with \`POST /users\`, log in with \`POST /sessions\`, and send the
 token as \`Authorization: Bearer TOKEN\`. On the docs page, logging in does that for you.`;
 
 const problemSchema = z
@@ -46,7 +48,7 @@ const IDEMPOTENCY_KEY = {
 };
 
 /** The OpenAPI 3.1 description of the routes, made from their declarations. */
-export function openApi(routes: readonly Route[]): object {
+export function openApi(routes: readonly Route[], games: Registry): object {
   const schemas: Record<string, JsonSchema> = {};
 
   /** Named schemas move to `components`. Objects stay open, so that a later release may add fields. */
@@ -66,13 +68,16 @@ export function openApi(routes: readonly Route[]): object {
     info: {
       title: 'mtcg',
       version: VERSION,
-      description: INTRODUCTION,
+      description: `${INTRODUCTION}\n\n${gameList(games)}`,
       license: { name: 'MIT', identifier: 'MIT' },
     },
     servers: [{ url: '/' }],
     tags: SECTIONS.map(({ name, description }) => ({ name, description })),
     paths,
-    components: { schemas, securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
+    components: {
+      schemas: { ...schemas, ...entrySchemas(games) },
+      securitySchemes: { token: { type: 'http', scheme: 'bearer' } },
+    },
   };
 }
 
@@ -114,10 +119,7 @@ function operation(route: Route, jsonSchema: (schema: z.ZodType) => JsonSchema):
     ],
     requestBody: route.body && {
       required: !route.ignoresOtherBodies,
-      // Without an example, the docs page makes one up that has every key.
-      content: {
-        'application/json': { schema: jsonSchema(route.body), example: route.ignoresOtherBodies && {} },
-      },
+      content: { 'application/json': { schema: jsonSchema(route.body), examples: route.examples } },
     },
     responses: {
       [route.status ?? 200]: success,

@@ -61,6 +61,8 @@ export interface Route<A extends Access = Access, Query = unknown, Body = unknow
   body?: z.ZodType<Body>;
   /** A body that is no JSON object with one of its keys is ignored, and the handler gets `{}`. */
   ignoresOtherBodies?: true;
+  /** Bodies for the docs page, by name, each as `{ value }`. */
+  examples?: Record<string, object>;
   /** The body may also be an id without quotes. */
   takesBareId?: true;
   idempotent?: true;

@@ -3,7 +3,9 @@ import type { Logger } from 'pino';
 import { Battles } from '../battles/battles.js';
 import type { Contender } from '../battles/contender.js';
 import { Practice } from '../battles/practice.js';
+import { SubmittedEntries } from '../battles/submitted-entries.js';
 import { openDatabase } from '../db/open.js';
+import { gamesWithStandings } from '../db/standings.js';
 import { keepSweeping } from '../db/sweep.js';
 import { TicketTable } from '../db/tickets.js';
 import { CardCache } from '../economy/card-cache.js';
@@ -81,7 +83,7 @@ async function assemble(
   const pool = await BattlePool.start(settings.workers, settings.plugins, monitor);
   onClose(() => pool.close());
   const { games } = pool;
-  const db = await openDatabase(settings.storage, { games: games.names, log });
+  const db = await openDatabase(settings.storage, { log });
   onClose(() => db.backend.close());
   onClose(keepSweeping(db, log));
 
@@ -92,7 +94,7 @@ async function assemble(
   const ticketTable = db.backend.isShareable ? new TicketTable<Contender>(db) : undefined;
   const matchmaker = new Matchmaker(battles, ticketTable, settings.matchPatience * 1000, monitor);
   const cards = new CardCache(db, metrics);
-  const largeBodies = new LargeBodies(log);
+  const largeBodies = new LargeBodies(games, log);
   onClose(() => largeBodies.close());
   const app: App = {
     settings,
@@ -102,6 +104,7 @@ async function assemble(
     cards,
     catalogue: pool.catalogue,
     pool,
+    entries: new SubmittedEntries(pool),
     largeBodies,
     battles,
     practice: new Practice(db, pool),
@@ -111,7 +114,7 @@ async function assemble(
   };
   await warnOfMissingPlugins(app, log);
 
-  const dispatcher = new Dispatcher(app, routesFor(settings, games), monitor);
+  const dispatcher = new Dispatcher(app, routesFor(settings, games, await gamesWithStandings(db)), monitor);
   const common = {
     refuse: dispatcher.refuse.bind(dispatcher),
     onError: (error: unknown) => log.error({ reason: messageOf(error) }, 'connection failed'),

@@ -4,44 +4,44 @@ import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { exports as exportsOf } from 'resolve.exports';
-import { Bestiary } from '../games/mtcg/bestiary.js';
-import type { Plugin } from '../games/mtcg/plugin.js';
+import { Library, type LoadedPlugin, readPlugin } from '../games/library.js';
+import type { Plugin } from '../games/plugins/types.js';
 import { messageOf, UserError } from '../lib/errors.js';
 import { printableLine } from '../lib/printable.js';
 import type { Loaded, PluginSource } from './tasks.js';
 
-type Plugins = Omit<Loaded, 'catalogue'> & { bestiary: Bestiary };
+type Plugins = Pick<Loaded, 'sources' | 'missing'> & { library: Library };
 
 const PACKAGE_SPECIFIER = /^((?:@[^/]+\/)?[^./][^/]*)(\/.+)?$/;
 
 /**
- * The built-in species and those of some plugins. Each specifier is a file, a folder or an installed
+ * The built-in games and species, and those of some plugins. Each specifier is a file, a folder or an installed
  * package, as seen from the current directory.
  *
  * @example
- * const { bestiary } = await loadPlugins(['./my-monsters.js', 'mtcg-swamp']);
+ * const { library } = await loadPlugins(['./my-monsters.js', 'mtcg-swamp']);
  */
 export async function loadPlugins(specifiers: readonly string[]): Promise<Plugins> {
-  const bestiary = new Bestiary();
+  let library = new Library();
   const sources: PluginSource[] = [];
   for (const specifier of specifiers) {
     try {
       const file = realpathSync(locate(specifier));
       if (sources.some((source) => source.file === file)) continue;
       const sha256 = hashOf(file);
-      const plugin = await importPlugin(file);
-      bestiary.add(plugin);
-      sources.push({ id: { Name: plugin.name, Version: plugin.version }, file, sha256 });
+      const plugin = await readPlugin(await importPlugin(file));
+      library = new Library([...library.plugins, plugin]);
+      sources.push({ id: plugin.id, file, sha256 });
     } catch (error) {
       throw new UserError(failureLine(specifier, error));
     }
   }
-  return { bestiary, sources, missing: {} };
+  return { library, sources, missing: {} };
 }
 
 /** Those of the plugins that are still what they were. A file that has changed is not run at all. */
 export async function loadPluginsAgain(sources: readonly PluginSource[]): Promise<Plugins> {
-  const bestiary = new Bestiary();
+  const plugins: LoadedPlugin[] = [];
   const missing: Plugins['missing'] = {};
   for (const { id, file, sha256 } of sources) {
     try {
@@ -49,12 +49,14 @@ export async function loadPluginsAgain(sources: readonly PluginSource[]): Promis
       if (plugin?.name !== id.Name || plugin.version !== id.Version) {
         throw new Error('it has changed since the server started. Put it back, or restart the server.');
       }
-      bestiary.add(plugin);
+      plugins.push(await readPlugin(plugin));
     } catch (error) {
       missing[id.Name] = failureLine(file, error);
     }
   }
-  return { bestiary, sources, missing };
+  // An older version must not play in the place of a missing one.
+  const library = new Library(plugins.filter(({ id }) => !Object.hasOwn(missing, id.Name)));
+  return { library, sources, missing };
 }
 
 function hashOf(file: string): string {
@@ -71,7 +73,7 @@ async function importPlugin(file: string): Promise<Plugin> {
   // CommonJS that was compiled from `export default` keeps the value one level down.
   const plugin = exported?.default ?? exported;
   if (typeof plugin === 'object' && plugin !== null) return plugin;
-  throw new Error('its default export must be an object with name, version and species');
+  throw new Error('its default export must be an object with name, version, and species or games');
 }
 
 /** Node 20 resolves an `import` only from the importing file, so packages are looked up as `require` would. */

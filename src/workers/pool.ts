@@ -1,21 +1,27 @@
 import PQueue from 'p-queue';
 import type { Catalogue } from '../games/mtcg/bestiary.js';
 import { type Odds, oddsNeedPlugins } from '../games/mtcg/odds.js';
-import { Registry, registryWith } from '../games/registry.js';
+import { Registry } from '../games/registry.js';
 import { mapPair } from '../games/sides.js';
 import { batched } from '../lib/batch.js';
 import { messageOf, Overloaded, PlayFailed } from '../lib/errors.js';
-import type { Monitor } from '../lib/monitor.js';
+import type { Metrics, Monitor } from '../lib/monitor.js';
 import { textOfEntry } from './entry-text.js';
-import type { BattleJob, ComputerTask, Failure, Loaded, OddsTask, PlayedBattle } from './tasks.js';
+import type { BattleJob, CheckJob, ComputerTask, Failure, Loaded, OddsTask, PlayedBattle } from './tasks.js';
 import { Threads } from './threads.js';
 
 const MAX_BATCH = 64;
 
-type Played = PlayedBattle | Failure;
+/** The thread's task for each kind of batch. */
+const TASKS = { battles: 'default', 'entry checks': 'checks' };
+
+interface Queued {
+  owner: unknown;
+  job: object;
+}
 
 /**
- * Plays battles and works out odds, off the main thread. Plugin code runs in threads of its own, so
+ * Plays battles, checks entries and works out odds, off the main thread. Plugin code runs in threads of its own, so
  * that nothing it does to them touches a battle that is free of plugins.
  */
 export class BattlePool {
@@ -26,8 +32,9 @@ export class BattlePool {
   readonly #withPlugins: Threads;
   /** Odds and the computer's entries: one at a time, which leaves the other threads to battles. */
   readonly #longTasks = new PQueue({ concurrency: 1 });
-  readonly #playBuiltIn: (job: BattleJob) => Promise<Played>;
-  readonly #playWithPlugins: (job: BattleJob) => Promise<Played>;
+  /** One for each kind of work and each game, so that a slow game's jobs never fill another's batch. */
+  readonly #queues = new Map<string, (queued: Queued) => Promise<object>>();
+  readonly #metrics: Metrics | undefined;
 
   static async start(size: number, plugins: readonly string[], monitor: Monitor): Promise<BattlePool> {
     const builtIn = new Threads(size, [], monitor.log);
@@ -46,26 +53,14 @@ export class BattlePool {
   private constructor(
     builtIn: Threads,
     withPlugins: Threads,
-    { sources, catalogue }: Loaded,
+    { games, plugins, catalogue }: Loaded,
     { metrics }: Monitor,
   ) {
-    this.games = new Registry(
-      registryWith().games,
-      sources.map(({ id }) => id),
-    );
+    this.games = new Registry(games, plugins);
     this.catalogue = catalogue;
     this.#builtIn = builtIn;
     this.#withPlugins = withPlugins;
-    const inBatches = (threads: Threads) =>
-      batched((jobs: BattleJob[]) => playAll(threads, jobs), {
-        kind: 'battles',
-        maxSize: MAX_BATCH,
-        concurrency: threads.slots.concurrency,
-        ownerOf: ({ names }) => names[0],
-        metrics,
-      });
-    this.#playBuiltIn = inBatches(builtIn);
-    this.#playWithPlugins = inBatches(withPlugins);
+    this.#metrics = metrics;
   }
 
   /** Why not even a battle that is free of plugins can be played just now. */
@@ -88,7 +83,16 @@ export class BattlePool {
   }
 
   play(job: BattleJob): Promise<PlayedBattle> {
-    return (job.runsPlugins ? this.#playWithPlugins : this.#playBuiltIn)(job).then(succeeded, failed);
+    const sent = { ...job, entries: mapPair(job.entries, textOfEntry) };
+    return this.#runInBatch('battles', job, { owner: job.names[0], job: sent });
+  }
+
+  /** Why the game refuses the entry, if it does. */
+  async check(job: CheckJob): Promise<string | undefined> {
+    const queued = { owner: job.player, job };
+    return (
+      await this.#runInBatch<{ refusal?: string }>('entry checks', { ...job, runsPlugins: true }, queued)
+    ).refusal;
   }
 
   odds(task: OddsTask): Promise<Odds> {
@@ -103,6 +107,35 @@ export class BattlePool {
     await Promise.all([this.#builtIn.close(), this.#withPlugins.close()]);
   }
 
+  #runInBatch<Result extends object>(
+    kind: keyof typeof TASKS,
+    { game, runsPlugins }: Pick<BattleJob, 'game' | 'runsPlugins'>,
+    queued: Queued,
+  ): Promise<Result> {
+    const key = `${kind} ${runsPlugins} ${game}`;
+    let enqueue = this.#queues.get(key);
+    if (!enqueue) {
+      const threads = runsPlugins ? this.#withPlugins : this.#builtIn;
+      enqueue = batched(
+        (batch: Queued[]) =>
+          runAll(
+            threads,
+            TASKS[kind],
+            batch.map(({ job }) => job),
+          ),
+        {
+          kind,
+          maxSize: MAX_BATCH,
+          concurrency: threads.slots.concurrency,
+          ownerOf: ({ owner }) => owner,
+          metrics: this.#metrics,
+        },
+      );
+      this.#queues.set(key, enqueue);
+    }
+    return (enqueue(queued) as Promise<Result | Failure>).then(succeeded, failed);
+  }
+
   #runLong<Result extends object>(name: string, task: unknown, runsPlugins: boolean): Promise<Result> {
     const threads = runsPlugins ? this.#withPlugins : this.#builtIn;
     return this.#longTasks.add(() => threads.run<Result | Failure>(name, task)).then(succeeded, failed);
@@ -114,12 +147,11 @@ export class BattlePool {
 }
 
 /** A thread stops early when it has to retire or is short of time. The rest are sent again. */
-async function playAll(threads: Threads, jobs: BattleJob[]): Promise<Played[]> {
-  const task = jobs.map((job) => ({ ...job, entries: mapPair(job.entries, textOfEntry) }));
-  const played = await threads.run<Played[]>('default', task);
-  return played.length === jobs.length
-    ? played
-    : [...played, ...(await playAll(threads, jobs.slice(played.length)))];
+async function runAll(threads: Threads, task: string, jobs: object[]): Promise<object[]> {
+  const results = await threads.run<object[]>(task, jobs);
+  return results.length === jobs.length
+    ? results
+    : [...results, ...(await runAll(threads, task, jobs.slice(results.length)))];
 }
 
 function succeeded<T extends object>(result: T | Failure): T {

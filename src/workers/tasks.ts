@@ -1,10 +1,9 @@
-import type { Pair, PluginId, Side } from '../games/game.js';
+import type { GameInfo, Pair, PluginId, Side } from '../games/game.js';
 import type { Catalogue } from '../games/mtcg/bestiary.js';
 import type { exactOdds } from '../games/mtcg/odds.js';
+import type { Rules } from '../games/registry.js';
 
-export interface BattleJob<Entry = object> {
-  game: string;
-  rulesVersion: number;
+export interface BattleJob<Entry = object> extends Rules {
   names: Pair<string>;
   entries: Pair<Entry>;
   seed: string;
@@ -13,8 +12,13 @@ export interface BattleJob<Entry = object> {
   wantsRounds: boolean;
 }
 
-export interface ComputerTask {
-  game: string;
+/** An entry that a player has sent, for its game to judge. */
+export interface CheckJob extends Rules {
+  player: number;
+  entry: object;
+}
+
+export interface ComputerTask extends Rules {
   rival: object;
   seed: string;
   runsPlugins: boolean;
@@ -51,6 +55,9 @@ export interface ThreadData {
 
 /** What a thread found in its plugins. */
 export interface Loaded {
+  games: readonly GameInfo[];
+  /** The versions that play new battles. */
+  plugins: readonly PluginId[];
   catalogue: Catalogue;
   sources: readonly PluginSource[];
   /** Why each plugin is missing that it should have, by name. */

@@ -1,16 +1,18 @@
 import { getHeapStatistics } from 'node:v8';
-import { createContext, Script } from 'node:vm';
 import { threadId, workerData } from 'node:worker_threads';
+import type { Game } from '../games/game.js';
+import type { Library } from '../games/library.js';
 import { exactOdds } from '../games/mtcg/odds.js';
 import { seededRoll } from '../games/random.js';
-import { type Registry, registryWith } from '../games/registry.js';
+import { infoOf, type Rules } from '../games/registry.js';
 import { mapPair } from '../games/sides.js';
-import { TASK_MS } from '../lib/deadlines.js';
 import { messageOf } from '../lib/errors.js';
 import { entryOfText } from './entry-text.js';
+import { asLine, attempt, guarded, inOneSlice } from './guards.js';
 import { loadPlugins, loadPluginsAgain } from './load-plugins.js';
 import type {
   BattleJob,
+  CheckJob,
   ComputerTask,
   Done,
   Failure,
@@ -20,7 +22,6 @@ import type {
   ThreadData,
 } from './tasks.js';
 
-const PLUGIN_BATTLE_LIMIT_MS = 250;
 const MAX_GROWTH_BYTES = 128 * 1024 * 1024;
 
 const { specifiers, sources }: ThreadData = workerData;
@@ -44,28 +45,15 @@ function hasGrown(): boolean {
   return specifiers.length > 0 && heldBytes() > retireAtBytes;
 }
 
-const callWork = new Script('work()');
-const context = createContext({});
-
-/** Not a sandbox. It stops a plugin that loops, without the cost of a new thread. */
-function timeLimited<T>(work: () => T): T {
-  context.work = work;
-  return callWork.runInContext(context, { timeout: PLUGIN_BATTLE_LIMIT_MS });
-}
-
-function attempt<T>(work: () => T): T | Failure {
-  try {
-    return work();
-  } catch (error) {
-    return { error: messageOf(error) };
-  }
-}
-
-function play(job: BattleJob<string>, games: Registry): PlayedBattle {
-  const game = games.find({ game: job.game, rulesVersion: job.rulesVersion, plugins: [] });
+function gameOf(rules: Rules, library: Library): Game {
+  const game = library.find(rules);
   if (typeof game === 'string') throw new Error(game);
+  return game;
+}
+
+function play(job: BattleJob<string>, library: Library): PlayedBattle {
   const seats = mapPair(job.names, (Username, side) => ({ Username, ...entryOfText(job.entries[side]) }));
-  const outcome = game.play(seats, job.seed);
+  const outcome = gameOf(job, library).play(seats, job.seed);
   return {
     winner: outcome.winner,
     checksum: outcome.checksum,
@@ -76,38 +64,54 @@ function play(job: BattleJob<string>, games: Registry): PlayedBattle {
   };
 }
 
-export default async function battles(jobs: BattleJob<string>[]): Promise<Done<(PlayedBattle | Failure)[]>> {
-  const games = registryWith((await loading).bestiary);
-  const result: (PlayedBattle | Failure)[] = [];
-  // Leaves time for one more that loops, so that a batch of those costs no thread.
-  const stopAtMs = performance.now() + TASK_MS / 2;
-  for (const job of jobs) {
-    result.push(attempt(() => (job.runsPlugins ? timeLimited(() => play(job, games)) : play(job, games))));
-    if (hasGrown()) return { result, hasGrown: true };
-    if (performance.now() > stopAtMs) break;
+function done<Result>(result: Result): Done<Result> {
+  return { result, hasGrown: hasGrown() };
+}
+
+/** All jobs of a task are of one game. Those that get no result are sent again. */
+export default async function battles(
+  jobs: [BattleJob<string>, ...BattleJob<string>[]],
+): Promise<Done<unknown>> {
+  const { library } = await loading;
+  return done(inOneSlice(jobs[0], jobs, (job) => play(job, library), hasGrown));
+}
+
+export async function checks(jobs: [CheckJob, ...CheckJob[]]): Promise<Done<unknown>> {
+  const { library } = await loading;
+  function check(job: CheckJob) {
+    const refusal = gameOf(job, library).refusalOf?.(job.entry);
+    return { refusal: refusal && asLine(refusal) };
   }
-  return { result, hasGrown: false };
+  return done(inOneSlice({ game: jobs[0].game, runsPlugins: true }, jobs, check, hasGrown));
+}
+
+export async function computer(task: ComputerTask): Promise<Done<unknown>> {
+  const { library } = await loading;
+  const choose = () => ({ entry: gameOf(task, library).computerEntry(task.rival, seededRoll(task.seed)) });
+  // The card game's computer works out odds, which take longer than a battle may.
+  return done(task.plugins.length > 0 ? guarded(task, choose) : attempt(choose));
 }
 
 export async function odds(task: OddsTask): Promise<Done<unknown>> {
-  const { bestiary, missing } = await loading;
+  const { library, missing } = await loading;
   // A card of a missing species would pass as a plain monster.
   const [absent] = Object.keys(missing);
-  const result = absent
-    ? { error: `The plugin ${absent} is not loaded` }
-    : attempt(() => exactOdds(task, bestiary));
-  return { result, hasGrown: hasGrown() };
-}
-
-export async function computer({ game: name, rival, seed }: ComputerTask): Promise<Done<unknown>> {
-  const games = registryWith((await loading).bestiary);
-  const result = attempt(() => ({ entry: games.current(name).computerEntry?.(rival, seededRoll(seed)) }));
-  return { result, hasGrown: hasGrown() };
+  return done(
+    absent
+      ? { error: `The plugin ${absent} is not loaded` }
+      : attempt(() => exactOdds(task, library.bestiary)),
+  );
 }
 
 export function loaded(): Promise<Loaded | Failure> {
   return loading.then(
-    ({ bestiary, sources, missing }) => ({ catalogue: bestiary.catalogue, sources, missing }),
+    ({ library: { games, bestiary }, sources, missing }) => ({
+      games: games.games.map(infoOf),
+      plugins: games.plugins,
+      catalogue: bestiary.catalogue,
+      sources,
+      missing,
+    }),
     (error: unknown) => ({ error: messageOf(error) }),
   );
 }

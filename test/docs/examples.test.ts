@@ -5,15 +5,11 @@ import { freePort } from '../support/postgres.js';
 import { launch, run } from '../support/processes.js';
 import { newStore, scratchFolder } from '../support/stores.js';
 import { blocksOf, codeIn, rowsOf, textOf } from './markdown.js';
+import { SHELL_PRELUDE } from './tools.js';
 
 const [serveLine, testLine] = blocksOf('README.md', 'sh').map((block) => block.trim());
 // Left out here, since it would replace the modules under the running tests. The package check runs it.
 const INSTALL = 'npm ci && ';
-
-// Sends the examples to the test's port, and reports a refusal even from a pipe or the background.
-const CURL = `curl() {
-  command curl --silent --show-error --fail --noproxy '*' "\${@/localhost:10001/$ADDRESS}" || echo "curl $*" >&2
-}`;
 
 it("CI runs the README's test line", () => {
   expect(testLine).toBe(`${INSTALL}npm test`);
@@ -51,7 +47,7 @@ describe.skipIf(process.platform === 'win32')("on the server of the README's fir
 
   async function runCurlsOf(page) {
     const blocks = blocksOf(page, 'sh').filter((block) => block.includes('curl '));
-    const script = [CURL, ...blocks.map((block) => `(${block}wait)`)].join('\n');
+    const script = [SHELL_PRELUDE, ...blocks.map((block) => `(${block}wait)`)].join('\n');
     const { code, stdout, stderr } = await run('bash', ['-c', script], {
       cwd,
       env: { ADDRESS: `127.0.0.1:${port}` },

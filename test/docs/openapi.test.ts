@@ -4,6 +4,7 @@ import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { beforeAll, expect, it, onTestFinished } from 'vitest';
 import { packageFile } from '../../src/lib/package-file.js';
+import { BLOTTO, DILEMMA, gamePlugin } from '../support/plugins.js';
 import { useServer } from '../support/servers.js';
 import { projectWith, QUICK_BACKEND, tool } from './tools.js';
 
@@ -17,13 +18,21 @@ beforeAll(async () => {
   document = body;
 });
 
-it('passes Redocly without a warning', async () => {
+const WITH_REFERENCES = `entry: { $id: 'https://example.com/tree', $defs: { leaf: { type: 'integer' } }, type: 'array',
+  items: { anyOf: [{ $ref: '#/$defs/leaf' }, { $ref: '#' }] }, examples: [[1, [2]]] }, description: '<img src=x> [a](b)'`;
+const withGames = useServer(QUICK_BACKEND, {
+  plugins: [BLOTTO, DILEMMA, gamePlugin({ tree: WITH_REFERENCES })],
+});
+
+it('passes Redocly without a warning, with games from plugins too', async () => {
+  const { text, body } = await withGames.anyone.get('/openapi.json');
+  writeFileSync(join(cwd, 'games.json'), text);
+  expect(body.info.description).toContain('\\<img src\\=x\\> \\[a\\]');
   const env = { REDOCLY_TELEMETRY: 'off', REDOCLY_SUPPRESS_UPDATE_NOTICE: 'true' };
-  const report = await tool('@redocly/cli/bin/cli.js', ['lint', 'openapi.json', '--format=json'], {
-    cwd,
-    env,
-  });
-  expect(JSON.parse(report).problems).toEqual([]);
+  for (const file of ['openapi.json', 'games.json']) {
+    const report = await tool('@redocly/cli/bin/cli.js', ['lint', file, '--format=json'], { cwd, env });
+    expect(JSON.parse(report).problems).toEqual([]);
+  }
 });
 
 it('names the Link header of the lists that come in pages', () => {

@@ -14,13 +14,22 @@ it('the package exports a server and the games', () => {
   expect(Object.keys(exported).sort()).toEqual(['mtcg', 'startServer', 'war']);
 });
 
-it("the example plugin and the manual's code fit the package's types", async () => {
+it("the example plugins and the manual's code fit the package's types", async () => {
   copyFileSync(packageFile('examples/plugin/index.js'), join(cwd, 'crypt.js'));
+  for (const name of ['blotto.js', 'dilemma.js'])
+    copyFileSync(packageFile(`examples/games/${name}`), join(cwd, name));
+  writeFileSync(join(cwd, 'undercut.js'), blocksOf('docs/games.md', 'js')[0]);
   writeFileSync(join(cwd, 'swamp.js'), blocksOf('docs/plugins.md', 'js')[0]);
   writeFileSync(
     join(cwd, 'misuse.ts'),
     `// @ts-expect-error Types that let this through would prove nothing.
-     export const plugin: import('mtcg').Plugin = { name: 'a', version: '1', species: () => [class {}] };`,
+     export const plugin: import('mtcg').Plugin = { name: 'a', version: '1', species: () => [class {}] };
+     export const game: import('mtcg').PluginGame<string> = {
+       name: 'a',
+       description: 'b',
+       // @ts-expect-error An entry has the type that the game gives it.
+       play: ({ entries }) => ({ winner: null, rounds: [{ sum: entries[0] * 2 }] }),
+     };`,
   );
   // Plain JavaScript gives a method's parameters no type, not even where it overrides a typed one.
   const checks = { strict: true, noImplicitAny: false, checkJs: true, skipLibCheck: true, noEmit: true };

@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { registryWith } from '../../src/games/registry.js';
 import { replay } from '../../src/games/replay.js';
 import { VERSION } from '../../src/lib/version.js';
 import { loadPlugins } from '../../src/workers/load-plugins.js';
@@ -18,13 +17,15 @@ it('this release has a fixture, with rows in each of its tables', () => {
 
 describe.each(RELEASES)('what release %s wrote', (version) => {
   const backup = releaseFile(version, 'backup.jsonl');
-  const plugins = [releaseFile(version, 'plugin.mjs')];
+  const plugins = readdirSync(releaseFile(version))
+    .filter((name) => name.endsWith('.mjs'))
+    .map((name) => releaseFile(version, name));
   const records = readdirSync(releaseFile(version, 'battles')).map((name) =>
     JSON.parse(readFileSync(releaseFile(version, 'battles', name), 'utf8')),
   );
 
   it('replays offline', async () => {
-    const games = registryWith((await loadPlugins(plugins)).bestiary);
+    const { library: games } = await loadPlugins(plugins);
     for (const record of records) {
       expect(replay(record, games)).toMatchObject({ mismatch: undefined, hasRounds: true });
     }

@@ -7,10 +7,20 @@ import { serve } from '../support/servers.js';
 import { newStore, onPostgres, scratchFolder } from '../support/stores.js';
 import { readEverything } from './read-routes.js';
 import { tablesIn } from './releases.js';
-import { callerFor, fillWithSamples, logInAll, playOn, SAMPLE_SERVER } from './sample-data.js';
+import {
+  callerFor,
+  fillWithSamples,
+  logInAll,
+  playOn,
+  SAMPLE_PLUGINS,
+  SAMPLE_SERVER,
+} from './sample-data.js';
 
 async function serveSamples(store) {
-  const server = await serve(store, { ...SAMPLE_SERVER, plugins: [packageFile('examples/plugin')] });
+  const server = await serve(store, {
+    ...SAMPLE_SERVER,
+    plugins: Object.values(SAMPLE_PLUGINS).map(packageFile),
+  });
   onTestFinished(() => server.close());
   return server;
 }
@@ -47,6 +57,7 @@ onPostgres('backup and restore', () => {
     await expect(serve(postgres)).rejects.toThrow('has been served with secure tokens');
     const second = await serveSamples(postgres);
     expect(await answersOf(second)).toEqual(original);
+    expect(JSON.stringify(await answersOf(second))).toContain('"Entry":{"First":"C","DD":"C","DC":"D",');
     await playOn(second.url, 'on-postgres');
     const grown = await answersOf(second);
     expect(grown).not.toEqual(original);

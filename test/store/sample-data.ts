@@ -2,6 +2,12 @@
 export const ADMIN_PASSWORD = 'the sample admin';
 export const SAMPLE_SERVER = { tokens: 'secure', adminPassword: ADMIN_PASSWORD };
 
+/** Each with the name of its copy in a fixture. */
+export const SAMPLE_PLUGINS = {
+  'plugin.mjs': 'examples/plugin/index.js',
+  'dilemma.mjs': 'examples/games/dilemma.js',
+};
+
 const PASSWORD = 'a sample password';
 const PACKAGES = {
   red: ['Vampire:30', 'Curse:20.5', 'Ork:25', 'FireElf:15', 'IceTrap:12'],
@@ -42,15 +48,15 @@ function stock(admin, prefix, cards) {
   return admin('POST', '/packages', body);
 }
 
-async function battle(one, oneQuery, other, otherQuery) {
+async function battle(one, oneQuery, other, otherQuery, body = undefined) {
   const [record] = await Promise.all([
-    one('POST', `/battles?format=json&${oneQuery}`),
-    other('POST', `/battles?${otherQuery}`),
+    one('POST', `/battles?format=json&${oneQuery}`, body),
+    other('POST', `/battles?${otherQuery}`, body),
   ]);
   return record;
 }
 
-/** Puts rows in every table of a server that has the example plugin. Returns the battles' records by name. */
+/** Puts rows in every table of a server that has the `SAMPLE_PLUGINS`. Returns the battles' records by name. */
 export async function fillWithSamples(url) {
   for (const Username of Object.keys(PACKAGES)) {
     await callerFor(url)('POST', '/users', { Username, Password: PASSWORD });
@@ -85,6 +91,10 @@ export async function fillWithSamples(url) {
     plain: await battle(blue, '', green, ''),
     booster: await battle(blue, 'boost=card1-0', green, 'boost=card2-1'),
     plugin: await battle(red, 'opponent=blue', blue, 'opponent=red'),
+    // A backup must keep the order of an entry's keys.
+    entries: await battle(red, 'game=dilemma', green, 'game=dilemma', {
+      Entry: { First: 'C', DD: 'C', DC: 'D', CD: 'D', CC: 'C' },
+    }),
     friendly: await battle(red, 'opponent=blue&rated=false', blue, 'opponent=red&rated=false'),
     war: await battle(red, 'game=war', green, 'game=war'),
   };

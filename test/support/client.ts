@@ -23,7 +23,7 @@ export function client(url, token = undefined) {
       text,
       body: isJson ? JSON.parse(text) : text,
     };
-    expectInContract(method, path, answer);
+    expectInContract(url, method, path, answer);
     return answer;
   }
   return {
@@ -145,3 +145,8 @@ export async function befriend(one, other) {
 
 /** The options of a request with this `Idempotency-Key`. */
 export const keyed = (key, options = {}) => ({ ...options, headers: { 'Idempotency-Key': key } });
+
+/** The answers of two players who bring these entries to a game, as JSON records. */
+export function battleWith(game, ...seats) {
+  return Promise.all(seats.map(([player, Entry]) => player.post('/battles?format=json', { game, Entry })));
+}

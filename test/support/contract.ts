@@ -1,15 +1,26 @@
 import Ajv from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import { expect } from 'vitest';
+import { BUILT_IN_GAMES } from '../../src/games/registry.js';
 import { openApi } from '../../src/server/openapi.js';
 import { ERRORS } from '../../src/server/problem.js';
 import { ROUTES } from './routes.js';
 
-const document = JSON.parse(JSON.stringify(openApi(ROUTES)));
-const ajv = addFormats(new Ajv({ strict: false })).addSchema(document, 'api');
+const contractOf = (document) => ({
+  document,
+  ajv: addFormats(new Ajv({ strict: false })).addSchema(document, 'api'),
+});
+const USUAL = contractOf(JSON.parse(JSON.stringify(openApi(ROUTES, BUILT_IN_GAMES))));
+const byUrl = new Map();
+
+/** Holds a server's answers to its own OpenAPI file, which its plugins' games change. */
+export async function useOwnContract({ url }) {
+  byUrl.set(url, contractOf(await (await fetch(`${url}/openapi.json`)).json()));
+}
 
 /** Fails unless the OpenAPI file describes this answer: its status, its media type, its body and its code. */
-export function expectInContract(method, target, { status, headers, body }) {
+export function expectInContract(url, method, target, { status, headers, body }) {
+  const { document, ajv } = byUrl.get(url) ?? USUAL;
   const path = new URL(target, 'http://server').pathname.replace(/(?<=.)\/$/, '');
   const fits = (pattern) => new RegExp(`^${pattern.replace(/\{\w+\}/, '[^/]+')}$`).test(path);
   const pattern = Object.keys(document.paths).find(fits);

@@ -1,14 +1,23 @@
 import { afterAll, beforeAll } from 'vitest';
 import { startServer } from '../../src/index.js';
 import { client, logIn, register } from './client.js';
+import { useOwnContract } from './contract.js';
 import { newStore, onBothBackends, onPostgres } from './stores.js';
 
 export const ADMIN_PASSWORD = 'a password for the admin';
 export const SECURE = { tokens: 'secure', adminPassword: ADMIN_PASSWORD };
 
 /** A server in this process, on a real socket, with real threads. */
-export function serve(store, options = {}) {
-  return startServer({ port: 0, storage: store.storage, workers: 2, logLevel: 'silent', ...options });
+export async function serve(store, options = {}) {
+  const server = await startServer({
+    port: 0,
+    storage: store.storage,
+    workers: 2,
+    logLevel: 'silent',
+    ...options,
+  });
+  if (options.plugins) await useOwnContract(server);
+  return server;
 }
 
 /** One server for a whole suite. The result has `url`, `store`, `admin` and `anyone` once the suite runs. */

@@ -3,7 +3,7 @@ import { builtInSpecies } from './built-in-species.js';
 import { type Card, Spell } from './card.js';
 import type { CardData, CardType } from './card-data.js';
 import { ELEMENT_WORDS } from './elements.js';
-import { type Plugin, type SpeciesClass, speciesOf } from './plugin.js';
+import { type SpeciesClass, type SpeciesPlugin, speciesOf } from './plugin.js';
 
 export interface SpeciesInfo {
   Species: string;
@@ -28,7 +28,7 @@ export class Bestiary {
   readonly #species = new Map<string, { Species: SpeciesClass; info: SpeciesInfo }>();
   readonly #plugins: PluginId[] = [];
 
-  constructor(plugins: readonly Plugin[] = []) {
+  constructor(plugins: readonly SpeciesPlugin[] = []) {
     for (const Species of speciesOf(builtInSpecies)) this.#register(Species, null);
     for (const plugin of plugins) this.add(plugin);
   }
@@ -42,7 +42,7 @@ export class Bestiary {
   }
 
   /** Throws if the plugin is malformed, or uses a name that is taken. */
-  add(plugin: Plugin): void {
+  add(plugin: SpeciesPlugin): void {
     const classes = speciesOf(plugin);
     if (this.#plugins.some(({ Name }) => Name === plugin.name)) {
       throw new Error(`another plugin is already named "${plugin.name}"`);

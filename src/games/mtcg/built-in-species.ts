@@ -1,5 +1,5 @@
 import type { Card, Effect, Role } from './card.js';
-import type { BaseClasses, Plugin } from './plugin.js';
+import type { BaseClasses, SpeciesPlugin } from './plugin.js';
 
 const AFRAID: Effect = { code: 'goblin_afraid', text: 'Goblins fear Dragons', factor: 0 };
 const CONTROLLED: Effect = { code: 'ork_controlled', text: 'Wizzards control Orks', factor: 0 };
@@ -93,7 +93,7 @@ const spells = ({ Spell }: BaseClasses) => [
 ];
 
 /** The species that every server has, written as any other plugin is. */
-export const builtInSpecies: Plugin = {
+export const builtInSpecies: SpeciesPlugin = {
   name: 'built-in',
   version: '1',
   species: (bases) => [...monsters(bases), ...spells(bases)],

@@ -16,6 +16,7 @@ export const cardGame = (bestiary = BUILT_IN_BESTIARY): Game<CardEntry> => ({
   description:
     'Monster Trading Cards: your deck of four fights, and the winner of a round takes the beaten card.',
   rulesVersion: 1,
+  hasComputer: true,
   roundSchema,
   computerEntry: (rival, roll) => fairEntryAgainst(rival, roll, bestiary),
   play(seats, seed) {

@@ -59,7 +59,7 @@ export function oddsNeedPlugins(decks: Pair<readonly OddsCard[]>, catalogue: Cat
   return catalogue.some(({ Species, Plugin }) => Plugin && species.includes(Species));
 }
 
-function entryOf(deck: readonly OddsCard[], { catalogue }: Bestiary): CardEntry {
+export function entryOf(deck: readonly OddsCard[], { catalogue }: Bestiary): CardEntry {
   if (deck.filter((card) => card.Boost).length > 1) throw new RangeError('A deck has one booster at most');
   const Deck = deck.map(({ Name, Damage }, index) => makeCard({ Id: `${index}`, Name, Damage }, catalogue));
   const Boost = Deck[deck.findIndex((card) => card.Boost)]?.Id ?? null;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { aFunction, checkShape, label, oneLine, textLike } from '../plugins/shapes.js';
 import { type Card, Monster, Spell } from './card.js';
 import type { CardData } from './card-data.js';
 
@@ -20,7 +21,7 @@ export interface SpeciesClass {
 }
 
 /**
- * The default export of a plugin module.
+ * A plugin's species for the card game.
  *
  * @example
  * export default {
@@ -37,7 +38,7 @@ export interface SpeciesClass {
  *   ],
  * };
  */
-export interface Plugin {
+export interface SpeciesPlugin {
   name: string;
   /** Records name it. Change it whenever a species fights differently. */
   version: string;
@@ -46,25 +47,19 @@ export interface Plugin {
 
 const BASES: BaseClasses = Object.freeze({ Monster, Spell });
 
-const text = (pattern: RegExp, error: string) => z.string({ error }).regex(pattern, error);
-const label = text(/^[!-~]{1,100}$/, 'must be 1 to 100 ASCII characters with no space');
-const word = text(/^\p{Ll}{1,50}$/u, 'must be one word in lower-case letters');
+const word = textLike(/^\p{Ll}{1,50}$/u, 'must be one word in lower-case letters');
 
-const pluginSchema = z.object({
-  name: label,
-  version: label,
-  species: z.custom((value) => typeof value === 'function', 'must be a function'),
-});
+const pluginSchema = z.object({ name: label, version: label, species: aFunction });
 
 const staticsSchema = z.object({
   species: word,
-  description: text(/^[^\p{Cc}\p{Cs}]{1,2000}$/u, 'must be one line of 1 to 2,000 characters'),
+  description: oneLine,
   aliases: z.array(word, 'must be a list of words').optional(),
 });
 
 /** Asks a plugin for its species. Plugins are plain JavaScript, so their types are checked here. */
-export function speciesOf(plugin: Plugin): readonly SpeciesClass[] {
-  check(pluginSchema, { name: plugin.name, version: plugin.version, species: plugin.species }, 'its');
+export function speciesOf(plugin: SpeciesPlugin): readonly SpeciesClass[] {
+  checkShape(pluginSchema, { name: plugin.name, version: plugin.version, species: plugin.species }, 'its');
   const classes = plugin.species(BASES);
   if (!Array.isArray(classes) || classes.length === 0) {
     throw new Error('its species() must return a list of one or more classes');
@@ -74,12 +69,7 @@ export function speciesOf(plugin: Plugin): readonly SpeciesClass[] {
       throw new Error('each species must be a class that extends the Monster or Spell it was handed');
     }
     const { name, species, description, aliases } = Species;
-    check(staticsSchema, { species, description, aliases }, `${name || 'a class'}'s static`);
+    checkShape(staticsSchema, { species, description, aliases }, `${name || 'a class'}'s static`);
   }
   return classes;
-}
-
-function check(schema: z.ZodType, value: unknown, owner: string): void {
-  const issue = schema.safeParse(value).error?.issues[0];
-  if (issue) throw new Error(`${owner} "${issue.path.join('.')}" ${issue.message}`);
 }

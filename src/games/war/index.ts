@@ -24,6 +24,7 @@ export const war: Game = {
   description:
     'WAR: a shuffled deck is dealt out, and the higher card takes the round. It needs no cards of yours.',
   rulesVersion: 1,
+  hasComputer: true,
   roundSchema,
   computerEntry: (nothing) => nothing,
   play(seats, seed) {

@@ -1,9 +1,11 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { type Caller, findCallers } from '../../db/callers.js';
+import { type Caller, findCallers, type InGame } from '../../db/callers.js';
 import type { Database } from '../../db/database.js';
 import { nameKey, type Player } from '../../db/players.js';
 import { deleteSession, insertSession } from '../../db/sessions.js';
+import { addStandings, type StandingKey } from '../../db/standings.js';
 import { markSecure } from '../../db/store.js';
+import { NEW_STANDING } from '../../games/ratings.js';
 import type { Registry } from '../../games/registry.js';
 import { afterNextPoll, batched } from '../../lib/batch.js';
 import { Overloaded } from '../../lib/errors.js';
@@ -22,6 +24,7 @@ export class Tokens {
   readonly #hasAdmin: boolean;
   /** By the game whose standing comes with the player. */
   readonly #findIn = new Map<string | null, (key: string) => Promise<Caller | undefined>>();
+  readonly #addStanding: (key: StandingKey) => Promise<unknown>;
   #adminLoginsAreCurrent: boolean;
 
   constructor(
@@ -41,6 +44,11 @@ export class Tokens {
       mergesEqual: true,
       metrics,
     } as const;
+    this.#addStanding = batched((keys: StandingKey[]) => addStandings(db, keys).then(() => keys), {
+      kind: 'new standings',
+      maxSize: 512,
+      metrics,
+    });
     for (const game of [null, ...games.names]) {
       this.#findIn.set(
         game,
@@ -56,6 +64,14 @@ export class Tokens {
 
   callerOf(request: Request, game: string | null = null): Promise<Caller> {
     return this.#callerWith(this.keyOf(request), game);
+  }
+
+  /** For when the token's own lookup was for another game, or found no standing. */
+  async inGame(request: Request, game: string): Promise<InGame> {
+    const { id, inGame } = await this.callerOf(request, game);
+    if (inGame) return inGame;
+    await this.#addStanding({ player: id, game });
+    return { game, standing: NEW_STANDING, withdrawals: 0 };
   }
 
   /** Checks the request's token again at each call, without keeping the request. */

@@ -1,4 +1,5 @@
-import { registryWith } from '../../games/registry.js';
+import { workerData } from 'node:worker_threads';
+import { Registry } from '../../games/registry.js';
 import { Refusal } from '../../lib/refusal.js';
 import type { Route } from '../route.js';
 import { routesFor } from '../routes/index.js';
@@ -6,8 +7,8 @@ import { DEFAULTS } from '../settings.js';
 import type { BodyOutcome, BodyTask } from './large-bodies.js';
 import { readBody } from './read.js';
 
-// No setting and no plugin changes what a body may hold.
-const routes = new Map(routesFor(DEFAULTS, registryWith()).map((route) => [route.name, route]));
+// No setting changes what a body may hold.
+const routes = new Map(routesFor(DEFAULTS, new Registry(workerData, [])).map((route) => [route.name, route]));
 
 export default function read({ routeName, bytes, contentType }: BodyTask): BodyOutcome {
   try {

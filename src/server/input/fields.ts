@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { MAX_SPELLING_LENGTH } from '../../db/players.js';
 import { MAX_DAMAGE } from '../../games/mtcg/card-data.js';
 import { CARD_GAME } from '../../games/mtcg/index.js';
-import type { Registry } from '../../games/registry.js';
+import { whyUnstorable } from '../../games/plugins/entry.js';
 import type { RefusalCode } from '../../lib/refusal.js';
 import { MAX_PASSWORD_LENGTH } from '../settings.js';
 
@@ -76,6 +76,14 @@ export const prose = text(2_000).refine(
 export const image = text(500_000);
 export const damage = numberFrom(0, MAX_DAMAGE);
 export const coins = wholeNumberFrom(1, MAX_COINS);
-export const gameOf = ({ names }: Registry) => oneOf(names).default(CARD_GAME);
+export const gameOf = (names: readonly string[]) => oneOf(names).default(CARD_GAME);
+/** The loose rules stop at it. Its size is checked here, so that a large one never leaves the body's thread. */
+export const entry = z
+  .unknown()
+  .superRefine((value, context) => {
+    const message = whyUnstorable(value);
+    if (message) context.addIssue({ code: 'custom', message, params: { code: 'invalid_entry' } });
+  })
+  .meta({ id: 'Entry' });
 export const format = oneOf(['plain', 'json']).optional();
 export const yesOrNo = z.boolean('must be true or false');

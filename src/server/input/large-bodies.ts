@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import { Piscina } from 'piscina';
+import type { Registry } from '../../games/registry.js';
 import { messageOf } from '../../lib/errors.js';
 import { packageFile } from '../../lib/package-file.js';
 import { Refusal, type RefusalCode } from '../../lib/refusal.js';
@@ -28,7 +29,10 @@ export class LargeBodies {
   readonly #turns = new Turns({ kind: 'large bodies', atOnce: 1, atOnceForKey: 1, maxWaiting: 2_000 });
   #thread: Piscina<BodyTask, BodyOutcome> | undefined;
 
-  constructor(private readonly log: Logger) {}
+  constructor(
+    private readonly games: Registry,
+    private readonly log: Logger,
+  ) {}
 
   read(key: TurnKey, route: Route, { body, headers }: Request): Promise<unknown> {
     return this.#turns.take(key, async () => {
@@ -52,6 +56,7 @@ export class LargeBodies {
   #start(): Piscina<BodyTask, BodyOutcome> {
     const thread = new Piscina<BodyTask, BodyOutcome>({
       filename: packageFile('dist/server/input/body-thread.js'),
+      workerData: this.games.games,
       minThreads: 0,
       maxThreads: 1,
       idleTimeout: THREAD_IDLE_MS,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Registry } from '../../games/registry.js';
 import { PlayFailed } from '../../lib/errors.js';
 import { VERSION } from '../../lib/version.js';
 import { docsAsset, docsPage } from '../docs-page.js';
@@ -6,7 +7,7 @@ import { openApi } from '../openapi.js';
 import { Reply, type Route, route } from '../route.js';
 
 /** The routes that describe the server, and so need to know the others. */
-export function aboutRoutes(others: readonly Route[]): Route[] {
+export function aboutRoutes(others: readonly Route[], games: Registry): Route[] {
   let description: Reply | undefined;
   const routes: Route[] = [
     route({
@@ -57,7 +58,7 @@ export function aboutRoutes(others: readonly Route[]): Route[] {
       access: 'open',
       answer: z.looseObject({}),
       handle() {
-        description ??= Reply.json(openApi([...others, ...routes]));
+        description ??= Reply.json(openApi([...others, ...routes], games));
         return description;
       },
     }),

@@ -31,7 +31,7 @@ export function choiceSchemas(games: Registry) {
       ...(Object.fromEntries(nullable) as {
         [Key in keyof typeof shape]: z.ZodNullable<(typeof shape)[Key]>;
       }),
-      Entry: z.unknown().optional().describe('For a game that takes one. GET /games has its schema.'),
+      Entry: field.entry.optional(),
     }),
   };
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { InGame } from '../../db/callers.js';
+import { versionOf } from '../../battles/contender.js';
 import { type Friend, findFriend } from '../../db/friends.js';
 import type { KeyedRequest } from '../../db/idempotency.js';
 import { countWithdrawal } from '../../db/rights.js';
@@ -10,6 +10,7 @@ import type { Registry } from '../../games/registry.js';
 import { Refusal } from '../../lib/refusal.js';
 import { keyedRequest } from '../idempotency.js';
 import * as field from '../input/fields.js';
+import { battleExamples } from '../openapi-games.js';
 import { type Call, route } from '../route.js';
 import { type Choices, choiceSchemas, choicesOf, meaningOf } from './battle-choices.js';
 import { formatOf } from './battle-reply.js';
@@ -34,13 +35,15 @@ export const battleRoutes = (games: Registry) => [
       }),
     ),
     handle: ({ app }) =>
-      games.names.map((Name) => ({
-        Name,
-        Description: games.current(Name).description,
-        Entry: null,
-        Plugin: null,
-        Waiting: app.matchmaker.playersWaitingFor(Name),
-      })),
+      games.names
+        .map((name) => games.current(name))
+        .map((game) => ({
+          Name: game.name,
+          Description: game.description,
+          Entry: game.entrySchema ? { ...game.entrySchema } : null,
+          Plugin: game.plugin ?? null,
+          Waiting: app.matchmaker.playersWaitingFor({ game: game.name, version: versionOf(game) }),
+        })),
   }),
   route({
     method: 'POST',
@@ -50,6 +53,7 @@ export const battleRoutes = (games: Registry) => [
     access: 'player',
     ...choiceSchemas(games),
     ignoresOtherBodies: true,
+    examples: { 'as the query says': { value: {} }, ...battleExamples(games) },
     idempotent: true,
     parks: true,
     answer: recordSchemaOf(games),
@@ -104,13 +108,13 @@ export const battleRoutes = (games: Registry) => [
 async function wishOf(call: Call, choices: Choices, keyed: KeyedRequest | undefined): Promise<Wish> {
   const { app, request, caller } = call;
   const { game, computer } = choices;
-  if (computer && !app.pool.games.current(game).computerEntry)
+  const info = app.pool.games.current(game);
+  if (computer && !info.hasComputer)
     throw new Refusal('no_computer', `${game} has no computer to play against.`);
   const friend = choices.opponent === undefined ? undefined : await friendNamed(call, choices.opponent);
   const entry = await entryFor(app, caller, choices);
-  // The token's lookup knew only the query.
-  const { inGame } = caller.inGame?.game === game ? caller : await app.tokens.callerOf(request, game);
-  const { standing, withdrawals } = inGame as InGame;
+  const { standing, withdrawals } =
+    caller.inGame?.game === game ? caller.inGame : await app.tokens.inGame(request, game);
   const rights = {
     withdrawals,
     tokenHash: caller.tokenHash,
@@ -120,7 +124,16 @@ async function wishOf(call: Call, choices: Choices, keyed: KeyedRequest | undefi
   const isFriendly = choices.rated === false;
   const waitMs = computer === 'now' ? 0 : (choices.wait ?? app.settings.wait) * 1000;
   return {
-    contender: { player: caller.id, name: caller.username, game, entry, standing, rights, isFriendly },
+    contender: {
+      player: caller.id,
+      name: caller.username,
+      game,
+      version: versionOf(info),
+      entry,
+      standing,
+      rights,
+      isFriendly,
+    },
     opponent: friend?.id ?? null,
     format: formatOf(request, choices.format),
     waitMs,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { versionOf } from '../../battles/contender.js';
 import type { Sql } from '../../db/backends/backend.js';
 import { addEvent } from '../../db/events.js';
 import { deleteInvitations, type Friend, findFriend, invite, listFriends } from '../../db/friends.js';
@@ -25,7 +26,10 @@ async function showingChallenges({ app, caller }: Call): Promise<(other: Friend)
   return ({ id, username, status }) => {
     const isChallenging = (game: string) =>
       [false, true].some((isFriendly) =>
-        app.matchmaker.isChallenging({ game, player: id, isFriendly }, caller.id),
+        app.matchmaker.isChallenging(
+          { game, version: versionOf(app.pool.games.current(game)), player: id, isFriendly },
+          caller.id,
+        ),
       ) || shared.some((row) => row.player === id && row.game === game);
     const games = status === 'friend' ? app.pool.games.names.filter(isChallenging) : [];
     return { Username: username, Status: status, Challenges: games.sort() };

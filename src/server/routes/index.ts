@@ -15,8 +15,8 @@ import { shopRoutes } from './shop.js';
 import { statsRoutes } from './stats.js';
 import { userRoutes } from './users.js';
 
-/** The route table, in the order of the docs page. */
-export function routesFor(settings: Settings, games: Registry): Route[] {
+/** The route table, in the order of the docs page. The `storedGames` have stats, even if their plugin is gone. */
+export function routesFor(settings: Settings, games: Registry, storedGames: readonly string[] = []): Route[] {
   const routes = [
     ...userRoutes,
     ...sessionRoutes,
@@ -25,12 +25,12 @@ export function routesFor(settings: Settings, games: Registry): Route[] {
     ...battleRoutes(games),
     ...pastBattleRoutes(games),
     oddsRoute,
-    ...statsRoutes(games),
+    ...statsRoutes([...new Set([...games.names, ...storedGames])]),
     ...dealRoutes,
     ...friendRoutes,
     eventsRoute,
     ...coinRoutes,
   ];
   // A health check must not wait behind the players.
-  return [...routes, ...aboutRoutes(routes).map((about): Route => ({ cost: () => 'none', ...about }))];
+  return [...routes, ...aboutRoutes(routes, games).map((about): Route => ({ cost: () => 'none', ...about }))];
 }

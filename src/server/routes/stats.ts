@@ -9,7 +9,6 @@ import {
 } from '../../db/scoreboard.js';
 import { type NamedStanding, readStanding } from '../../db/standings.js';
 import { deviationAt } from '../../games/ratings.js';
-import type { Registry } from '../../games/registry.js';
 import * as field from '../input/fields.js';
 import { page, pageParameters } from '../paging.js';
 import { route } from '../route.js';
@@ -57,7 +56,7 @@ function positionOf(cursor: string | undefined, by: 'elo' | 'rating'): BoardPosi
   return { score: by === 'elo' ? Math.ceil(score) : score, playerId };
 }
 
-const scoreboard = (path: string, name: string, games: Registry) =>
+const scoreboard = (path: string, name: string, games: readonly string[]) =>
   route({
     method: 'GET',
     path,
@@ -89,7 +88,7 @@ const scoreboard = (path: string, name: string, games: Registry) =>
     },
   });
 
-export const statsRoutes = (games: Registry) => [
+export const statsRoutes = (games: readonly string[]) => [
   route({
     method: 'GET',
     path: '/stats',

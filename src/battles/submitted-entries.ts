@@ -1,0 +1,40 @@
+import { LRUCache } from 'lru-cache';
+import { submitted } from '../games/plugins/entry.js';
+import { Refusal } from '../lib/refusal.js';
+import type { BattlePool } from '../workers/pool.js';
+import type { Entry } from './contender.js';
+
+const MAX_CACHED_CHARACTERS = 4_000_000;
+const CHARACTERS_OF_OVERHEAD = 200;
+
+/** Has the plugins' games judge the entries that players send. One that comes again is not judged again. */
+export class SubmittedEntries {
+  readonly #accepted = new LRUCache<string, Entry>({
+    maxSize: MAX_CACHED_CHARACTERS,
+    sizeCalculation: (_entry, key) => key.length + CHARACTERS_OF_OVERHEAD,
+  });
+
+  constructor(private readonly pool: BattlePool) {}
+
+  async accept(game: string, player: number, given: unknown): Promise<Entry> {
+    const { games } = this.pool;
+    if (given === undefined && games.current(game).entrySchema) {
+      throw new Refusal(
+        'invalid_entry',
+        `Entry is missing. ${game} needs a valid JSON body such as {"Entry": ...}, and GET /games has its schema.`,
+      );
+    }
+    const text = JSON.stringify(given ?? null);
+    const key = `${game} ${text}`;
+    const known = this.#accepted.get(key);
+    if (known) return known;
+
+    // From the text, so that it is just what a replay will get.
+    const value = submitted(JSON.parse(text));
+    const refusal = await this.pool.check({ ...games.rulesOf(game), player, entry: value });
+    if (refusal !== undefined) throw new Refusal('invalid_entry', refusal);
+    const entry = { value, stored: { deck: [], boost: null, text }, runsPlugins: true };
+    this.#accepted.set(key, entry);
+    return entry;
+  }
+}

@@ -1,0 +1,99 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Command } from 'commander';
+import type { Game, Pair } from '../games/game.js';
+import type { Library } from '../games/library.js';
+import { CARD_GAME } from '../games/mtcg/index.js';
+import { entryOf } from '../games/mtcg/odds.js';
+import { submitted, whyUnstorable } from '../games/plugins/entry.js';
+import { mapPair } from '../games/sides.js';
+import { messageOf, UserError } from '../lib/errors.js';
+import { printableLog } from '../lib/printable.js';
+import { guarded } from '../workers/guards.js';
+import { loadPlugins } from '../workers/load-plugins.js';
+import { parseDeck } from './odds.js';
+import { pluginOption, pluginsOf, seedOf, seedOption } from './options.js';
+
+const NAMES = ['red', 'blue'] as const;
+const WHICH = ['first', 'second'] as const;
+/** Between the two plays, so that a game that reads the clock gets another time. */
+const PAUSE_MS = 11;
+
+export const playCommand = new Command('play')
+  .description('play one battle offline, twice, and fail if the two differ')
+  .argument('<game>', "a built-in game or a plugin's")
+  .argument('[first-entry]', 'as JSON; a word needs no quotes. For the card game, a deck as for odds')
+  .argument('[second-entry]')
+  .addOption(pluginOption())
+  .addOption(seedOption())
+  .action(
+    async (
+      name: string,
+      first: string | undefined,
+      second: string | undefined,
+      _options: unknown,
+      command: Command,
+    ) => {
+      const { library } = await loadPlugins(pluginsOf(command));
+      const { names } = library.games;
+      if (!names.includes(name))
+        throw new UserError(`The game "${name}" is not one of ${names.join(', ')}. --plugin adds more.`);
+      const game = library.games.current(name);
+      const seats = mapPair(entriesOf(game, [first, second], library), (entry, side) => ({
+        Username: NAMES[side],
+        ...entry,
+      }));
+      const seed = seedOf(command);
+      const play = () =>
+        asOnServer(game, `with --seed ${seed}`, () => {
+          const outcome = game.play(seats, seed);
+          return { winner: outcome.winner, rounds: JSON.stringify(outcome.rounds()), log: outcome.log() };
+        });
+
+      const once = play();
+      await sleep(PAUSE_MS);
+      const again = play();
+      const differing = (['winner', 'rounds', 'log'] as const).find((part) => once[part] !== again[part]);
+      if (differing) {
+        throw new UserError(
+          `${name} is not pure: played twice with --seed ${seed}, its ${differing} changed. Use no clock, keep nothing between battles, and take every chance from roll().`,
+        );
+      }
+      process.stdout.write(printableLog(once.log));
+      process.stderr.write(`Played twice with the same result. See it again with --seed ${seed}\n`);
+    },
+  );
+
+function entriesOf(game: Game, texts: Pair<string | undefined>, { bestiary }: Library): Pair<object> {
+  const takesEntries = game.entrySchema !== undefined || game.name === CARD_GAME;
+  if (texts.some((text) => (text !== undefined) !== takesEntries))
+    throw new UserError(
+      `${game.name} takes ${takesEntries ? 'two entries, one for each player' : 'no entries'}.`,
+    );
+  return mapPair(texts, (text = 'null', side) => {
+    if (game.name === CARD_GAME) return entryOf(parseDeck(text, WHICH[side]), bestiary);
+    const entry = submitted(parseEntry(text, WHICH[side]));
+    const unstorable = whyUnstorable(entry.Entry);
+    const { refusal } = unstorable
+      ? { refusal: `Entry ${unstorable}.` }
+      : asOnServer(game, `checking the ${WHICH[side]} entry`, () => ({ refusal: game.refusalOf?.(entry) }));
+    if (refusal) throw new UserError(`The ${WHICH[side]} entry is refused: ${refusal}`);
+    return entry;
+  });
+}
+
+function parseEntry(text: string, which: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    if (!/^\s*["[{]/.test(text)) return text;
+    throw new UserError(
+      `The ${which} entry is not valid JSON (${messageOf(error)}). In a shell, put it in single quotes.`,
+    );
+  }
+}
+
+function asOnServer<Result extends object>({ name }: Game, when: string, work: () => Result): Result {
+  const result = guarded({ game: name, runsPlugins: true }, work);
+  if ('error' in result) throw new UserError(`${name} failed ${when}: ${result.error}`);
+  return result;
+}

@@ -1,0 +1,80 @@
+import { createContext, Script } from 'node:vm';
+import { BUILT_IN_GAMES } from '../games/registry.js';
+import { messageOf } from '../lib/errors.js';
+import { printable } from '../lib/printable.js';
+import type { Failure } from './tasks.js';
+
+const PLUGIN_LIMIT_MS = 250;
+/** After this long a thread gives back what it has done, so that other games get their turn. */
+const SLICE_MS = 50;
+const MAX_LINE_LENGTH = 500;
+
+const callWork = new Script('work()');
+const context = createContext({});
+const { random } = Math;
+
+function refuseChance(): never {
+  throw new Error('Math.random() cannot be replayed. Take every chance from roll()');
+}
+
+/** A plugin's words, made fit for a log or an answer. */
+export function asLine(text: string): string {
+  const [line = ''] = text.trim().split('\n', 1);
+  return printable(line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)}...` : line);
+}
+
+export function attempt<T>(work: () => T): T | Failure {
+  try {
+    return work();
+  } catch (error) {
+    return { error: asLine(messageOf(error)) };
+  }
+}
+
+/**
+ * Works on the first of `items`, and on as many more as fit in a slice of time or until `mustStop`. This is
+ * no sandbox. It stops a plugin that loops, without the cost of a new thread.
+ */
+export function inOneSlice<Item, Result>(
+  { game, runsPlugins }: { game: string; runsPlugins: boolean },
+  items: Iterable<Item>,
+  work: (item: Item) => Result,
+  mustStop = () => false,
+): (Result | Failure)[] {
+  const results: (Result | Failure)[] = [];
+  const endMs = performance.now() + SLICE_MS;
+  let begun = 0;
+  function workOnAll(): void {
+    for (const item of items) {
+      begun++;
+      results.push(attempt(() => work(item)));
+      if (performance.now() > endMs || mustStop()) return;
+    }
+  }
+  if (!runsPlugins) {
+    workOnAll();
+    return results;
+  }
+
+  // Species have always been free to call it.
+  if (!BUILT_IN_GAMES.names.includes(game)) Math.random = refuseChance;
+  context.work = workOnAll;
+  try {
+    // One watchdog for all of them: starting it costs more than most battles do.
+    callWork.runInContext(context, { timeout: SLICE_MS + PLUGIN_LIMIT_MS });
+  } catch {
+    if (results.length < Math.max(begun, 1))
+      results.push({ error: `it timed out after ${PLUGIN_LIMIT_MS} ms` });
+  } finally {
+    Math.random = random;
+  }
+  return results;
+}
+
+/** One piece of work under the same guards. */
+export function guarded<Result>(
+  job: { game: string; runsPlugins: boolean },
+  work: () => Result,
+): Result | Failure {
+  return inOneSlice(job, [undefined], work)[0] as Result | Failure;
+}
