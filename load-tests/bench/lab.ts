@@ -6,6 +6,7 @@ import type { Session } from '../../dist/db/backends/backend.js';
 import { openDatabase, type Storage } from '../../dist/db/open.js';
 import { createDatabase, runSql } from '../../test/support/postgres.js';
 import type { Player } from '../support/battling.js';
+import { BLOTTO, randomPlan } from '../support/blotto.js';
 import { fill, nameOf, type Population, secureTokenOf } from './fill.js';
 import { BASELINE, type Program, SERVE, startProgram } from './programs.js';
 import { storeToolsIn } from './released.js';
@@ -33,6 +34,11 @@ export const ENTRANTS = {
   defaults: { name: 'mtcg, default flags', args: SERVE },
   secure: { name: 'mtcg, secure tokens', args: [...LIKE_BASELINE, '--tokens', 'secure'] },
   keys: { name: 'mtcg, with keys', args: LIKE_BASELINE, habits: { sendsKeys: true } },
+  blotto: {
+    name: 'mtcg, Blotto',
+    args: [...LIKE_BASELINE, '--plugin', BLOTTO],
+    habits: { game: { name: 'blotto', entry: randomPlan } },
+  },
   two: { name: 'mtcg, two servers', args: LIKE_BASELINE, servers: 2 },
   embedded: { name: 'mtcg, embedded store', args: LIKE_BASELINE, embedded: true },
 } satisfies Record<string, Entrant>;

@@ -10,6 +10,8 @@ export interface Player {
   /** Battles that this player has been answered. */
   battles: number;
   sendsKeys?: boolean;
+  /** A plugin's game to play in place of the card game, and the entry for each battle. */
+  game?: { name: string; entry(): unknown };
 }
 
 const LOCATION = /\r\ncontent-location: \/battles\/([\w-]+)/i;
@@ -28,7 +30,9 @@ export async function battle(
   { query = 'wait=2', operation = 'POST /battles', mayBeAlone = () => !recorder.isRunning } = {},
 ): Promise<void> {
   const idempotencyKey = player.sendsKeys ? randomUUID() : undefined;
-  const call = { method: 'POST', path: `/battles?${query}`, token: player.token, idempotencyKey };
+  const { token, game } = player;
+  const path = game ? `/battles?${query}&game=${game.name}` : `/battles?${query}`;
+  const call = { method: 'POST', path, token, idempotencyKey, body: game && { Entry: game.entry() } };
   const answer = await recorder.call(operation, connection, call, (answer) => {
     if (isLogOf(player, answer)) return undefined;
     return codeOf(answer) === 'no_opponent' && mayBeAlone() ? 'ignore' : unexpected(answer);
