@@ -5,80 +5,91 @@ import type { Library } from '../games/library.js';
 import { CARD_GAME } from '../games/mtcg/index.js';
 import { entryOf } from '../games/mtcg/odds.js';
 import { submitted, whyUnstorable } from '../games/plugins/entry.js';
+import { seededRoll } from '../games/random.js';
 import { mapPair } from '../games/sides.js';
 import { messageOf, UserError } from '../lib/errors.js';
-import { printableLog } from '../lib/printable.js';
+import { printableLine, printableLog } from '../lib/printable.js';
 import { guarded } from '../workers/guards.js';
 import { loadPlugins } from '../workers/load-plugins.js';
 import { parseDeck } from './odds.js';
 import { pluginOption, pluginsOf, seedOf, seedOption } from './options.js';
 
 const NAMES = ['red', 'blue'] as const;
-const WHICH = ['first', 'second'] as const;
 /** Between the two plays, so that a game that reads the clock gets another time. */
 const PAUSE_MS = 11;
 
 export const playCommand = new Command('play')
   .description('play one battle offline, twice, and fail if the two differ')
   .argument('<game>', "a built-in game or a plugin's")
-  .argument('[first-entry]', 'as JSON; a word needs no quotes. For the card game, a deck as for odds')
-  .argument('[second-entry]')
+  .argument(
+    '[entries...]',
+    'two, as JSON or bare words; for the card game, decks as for odds. With one, the computer brings the other',
+  )
   .addOption(pluginOption())
   .addOption(seedOption())
-  .action(
-    async (
-      name: string,
-      first: string | undefined,
-      second: string | undefined,
-      _options: unknown,
-      command: Command,
-    ) => {
-      const { library } = await loadPlugins(pluginsOf(command));
-      const { names } = library.games;
-      if (!names.includes(name))
-        throw new UserError(`The game "${name}" is not one of ${names.join(', ')}. --plugin adds more.`);
-      const game = library.games.current(name);
-      const seats = mapPair(entriesOf(game, [first, second], library), (entry, side) => ({
-        Username: NAMES[side],
-        ...entry,
-      }));
-      const seed = seedOf(command);
-      const play = () =>
-        asOnServer(game, `with --seed ${seed}`, () => {
-          const outcome = game.play(seats, seed);
-          return { winner: outcome.winner, rounds: JSON.stringify(outcome.rounds()), log: outcome.log() };
-        });
+  .action(async (name: string, [first, second, ...more]: string[], _options: unknown, command: Command) => {
+    if (more.length > 0)
+      throw new UserError('play takes a game and two entries. In a shell, put JSON in single quotes.');
+    const { library } = await loadPlugins(pluginsOf(command));
+    const { names } = library.games;
+    if (!names.includes(name))
+      throw new UserError(`The game "${name}" is not one of ${names.join(', ')}. --plugin adds more.`);
+    const game = library.games.current(name);
+    const seed = seedOf(command);
+    const { warnings = [] } = asOnServer(game, 'checking its example', () => ({
+      warnings: game.warnings?.(),
+    }));
+    for (const warning of warnings) process.stderr.write(`warning: ${printableLine(warning)}\n`);
+    const seats = mapPair(entriesOf(game, [first, second], library, seed), (entry, side) => ({
+      Username: NAMES[side],
+      ...entry,
+    }));
+    const play = () =>
+      asOnServer(game, `with --seed ${seed}`, () => {
+        const outcome = game.play(seats, seed);
+        return { winner: outcome.winner, rounds: JSON.stringify(outcome.rounds()), log: outcome.log() };
+      });
 
-      const once = play();
-      await sleep(PAUSE_MS);
-      const again = play();
-      const differing = (['winner', 'rounds', 'log'] as const).find((part) => once[part] !== again[part]);
-      if (differing) {
-        throw new UserError(
-          `${name} is not pure: played twice with --seed ${seed}, its ${differing} changed. Use no clock, keep nothing between battles, and take every chance from roll().`,
-        );
-      }
-      process.stdout.write(printableLog(once.log));
-      process.stderr.write(`Played twice with the same result. See it again with --seed ${seed}\n`);
-    },
-  );
-
-function entriesOf(game: Game, texts: Pair<string | undefined>, { bestiary }: Library): Pair<object> {
-  const takesEntries = game.entrySchema !== undefined || game.name === CARD_GAME;
-  if (texts.some((text) => (text !== undefined) !== takesEntries))
-    throw new UserError(
-      `${game.name} takes ${takesEntries ? 'two entries, one for each player' : 'no entries'}.`,
-    );
-  return mapPair(texts, (text = 'null', side) => {
-    if (game.name === CARD_GAME) return entryOf(parseDeck(text, WHICH[side]), bestiary);
-    const entry = submitted(parseEntry(text, WHICH[side]));
-    const unstorable = whyUnstorable(entry.Entry);
-    const { refusal } = unstorable
-      ? { refusal: `Entry ${unstorable}.` }
-      : asOnServer(game, `checking the ${WHICH[side]} entry`, () => ({ refusal: game.refusalOf?.(entry) }));
-    if (refusal) throw new UserError(`The ${WHICH[side]} entry is refused: ${refusal}`);
-    return entry;
+    const once = play();
+    await sleep(PAUSE_MS);
+    const again = play();
+    const differing = (['winner', 'rounds', 'log'] as const).find((part) => once[part] !== again[part]);
+    if (differing) {
+      throw new UserError(
+        `${name} is not pure: played twice with --seed ${seed}, its ${differing} changed. Use no clock, keep nothing between battles, and take every chance from roll().`,
+      );
+    }
+    process.stdout.write(printableLog(once.log));
+    process.stderr.write(`Played twice with the same result. See it again with --seed ${seed}\n`);
   });
+
+function entriesOf(
+  game: Game,
+  [first, second]: Pair<string | undefined>,
+  library: Library,
+  seed: string,
+): Pair<object> {
+  if (game.entrySchema === undefined && game.name !== CARD_GAME) {
+    if (first !== undefined) throw new UserError(`${game.name} takes no entries.`);
+    return [submitted(null), submitted(null)];
+  }
+  if (first === undefined || (second === undefined && !game.hasComputer))
+    throw new UserError(`${game.name} takes two entries, one for each player.`);
+  const own = readEntry(game, first, 'first', library);
+  if (second !== undefined) return [own, readEntry(game, second, 'second', library)];
+  const choose = () => ({ entry: game.computerEntry(own, seededRoll(seed)) });
+  return [own, (game.plugin ? asOnServer(game, `with --seed ${seed}`, choose) : choose()).entry];
+}
+
+function readEntry(game: Game, text: string, which: string, { bestiary }: Library): object {
+  if (game.name === CARD_GAME) return entryOf(parseDeck(text, which), bestiary);
+  const entry = submitted(parseEntry(text, which));
+  const unstorable = whyUnstorable(entry.Entry);
+  const { refusal } = unstorable
+    ? { refusal: `Entry ${unstorable}.` }
+    : asOnServer(game, `checking the ${which} entry`, () => ({ refusal: game.refusalOf?.(entry) }));
+  if (refusal) throw new UserError(`The ${which} entry is refused: ${refusal}`);
+  return entry;
 }
 
 function parseEntry(text: string, which: string): unknown {

@@ -29,7 +29,10 @@ interface Choices {
 /** Comes before any lookup, since the choices alone are at fault. */
 export function refuseUnfitChoices({ game, boost, Entry }: Choices): void {
   if (Entry !== undefined && Entry !== null && BUILT_IN_GAMES.names.includes(game))
-    throw new Refusal('invalid_entry', `${game} takes no Entry.`);
+    throw new Refusal(
+      'invalid_entry',
+      `The game ${game} takes no Entry. If you mean another, name it with game=.`,
+    );
   if (boost && game !== CARD_GAME)
     throw new Refusal('invalid_parameter', `boost names a deck card, and ${game} uses no deck.`);
 }

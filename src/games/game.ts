@@ -49,4 +49,6 @@ export interface Game<Entry = object> extends GameInfo {
   computerEntry(rival: Entry, roll: Roll): Entry;
   /** Why an entry that a player has sent may not play. */
   refusalOf?(entry: Entry): string | undefined;
+  /** What is allowed, but most likely a slip of the author's. */
+  warnings?(): string[];
 }

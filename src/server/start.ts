@@ -83,6 +83,8 @@ async function assemble(
   const pool = await BattlePool.start(settings.workers, settings.plugins, monitor);
   onClose(() => pool.close());
   const { games } = pool;
+  if (games.plugins.length > 0)
+    log.info({ plugins: games.plugins, games: games.names }, 'new battles are played with');
   const db = await openDatabase(settings.storage, { log });
   onClose(() => db.backend.close());
   onClose(keepSweeping(db, log));

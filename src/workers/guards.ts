@@ -8,6 +8,9 @@ const PLUGIN_LIMIT_MS = 250;
 /** After this long a thread gives back what it has done, so that other games get their turn. */
 const SLICE_MS = 50;
 const MAX_LINE_LENGTH = 500;
+const MAX_STACK_LENGTH = 4_000;
+const FRAME = /^ +at (?:(?:Object\.)?(\S+) \()?(?!node:).*[/\\]([^/\\]+:\d+:\d+)\)?$/;
+const OUR_FOLDERS = [new URL('..', import.meta.url).href, 'node_modules/piscina/', '(node:'];
 
 const callWork = new Script('work()');
 const context = createContext({});
@@ -27,8 +30,16 @@ export function attempt<T>(work: () => T): T | Failure {
   try {
     return work();
   } catch (error) {
-    return { error: asLine(messageOf(error)) };
+    return { error: asLine(messageOf(error)) + placeOf(error) };
   }
+}
+
+/** Such as ` (in play, chess.mjs:12:5)`, if a plugin's own code was running. Players see it, so it names no folder. */
+function placeOf(error: unknown): string {
+  const frames = error instanceof Error ? String(error.stack).slice(-MAX_STACK_LENGTH).split('\n') : [];
+  const isOurs = (frame: string) => OUR_FOLDERS.some((folder) => frame.includes(folder));
+  const [, within, place] = frames.map((frame) => !isOurs(frame) && FRAME.exec(frame)).find(Boolean) || [];
+  return place ? printable(` (${within ? `in ${within}, ` : ''}${place})`) : '';
 }
 
 /**

@@ -65,7 +65,14 @@ function hashOf(file: string): string {
 
 function failureLine(plugin: string, error: unknown): string {
   const [cause] = messageOf(error).split('\n');
-  return printableLine(`Cannot load the plugin ${plugin}: ${cause}`);
+  return printableLine(`Cannot load the plugin ${plugin}: ${cause}${hintFor(error)}`);
+}
+
+function hintFor(error: unknown): string {
+  // Node does not tell an importer the line.
+  if (error instanceof SyntaxError) return '. node --check on its file shows where.';
+  const isTypeScript = (error as NodeJS.ErrnoException | undefined)?.code === 'ERR_UNKNOWN_FILE_EXTENSION';
+  return isTypeScript ? '. Compile it to JavaScript first.' : '';
 }
 
 async function importPlugin(file: string): Promise<Plugin> {

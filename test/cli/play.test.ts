@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { BLOTTO, DILEMMA, EVEN_PLAN, gamePlugin, STEEP_PLAN } from '../support/plugins.js';
+import { mtcg } from '../support/processes.js';
 import { complaintOf, succeeds } from './outcomes.js';
 
 const [even, steep] = [EVEN_PLAN, STEEP_PLAN].map((plan) => JSON.stringify(plan));
@@ -35,9 +36,22 @@ describe.concurrent('mtcg play', () => {
     );
   });
 
+  it('lets the computer bring the second entry, and warns of likely slips', async () => {
+    expect(await succeeds(['play', 'blotto', even, '--plugin', BLOTTO])).toContain('Castle 10: 10 against ');
+    const sloppy = gamePlugin({
+      sloppy: "entry: { type: 'integer', examples: ['one'] }, computerEntyr() {}",
+    });
+    const { code, stderr } = await mtcg(['play', 'sloppy', '1', '2', '--plugin', sloppy]);
+    expect(code).toBe(0);
+    expect(stderr).toMatch(
+      /^warning: "computerEntyr" is none of .*\nwarning: The schema's example is refused: Entry must be integer/,
+    );
+  });
+
   it.for([
     [['chess'], 'is not one of mtcg, war, blotto'],
-    [['blotto', even], 'takes two entries'],
+    [['blotto'], 'takes two entries'],
+    [['blotto', '[1,', '2]', even], 'single quotes'],
     [['war', '1', '2'], 'takes no entries'],
     [['blotto', even, '[1,'], 'The second entry is not valid JSON'],
     [['blotto', even.replace('10', '9'), even], 'The first entry is refused: Send exactly 100'],

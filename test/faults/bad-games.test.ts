@@ -10,8 +10,11 @@ const returning = (result) => `play: () => (${result})`;
 
 /** Each game's members, and the cause that its players are told. */
 const BAD_GAMES = {
-  throws: ['play() { throw new Error("out of ideas\\nand more") }', /out of ideas$/],
-  shouts: ['play() { throw new Error("a".repeat(1e6)) }', /a{500}\.\.\.$/],
+  throws: [
+    'play() { throw new Error("out of ideas\\nand more") }',
+    /out of ideas \(in play, plugin\.mjs:1:\d+\)$/,
+  ],
+  shouts: ['play() { throw new Error("a".repeat(1e6)) }', /: a{500}\.\.\. \(/],
   loops: ['play() { for (;;); }', /timed out after 250 ms/],
   exits: ['play() { process.exit(1) }', /exited/],
   gambles: [
@@ -27,6 +30,7 @@ const BAD_GAMES = {
   forgets: ['play() {}', /must return \{ winner, rounds \}/],
   misnames: [returning('{ winner: 2, rounds: [] }'), /winner of 0, 1 or null/],
   counts: [returning('{ winner: 0, rounds: [1] }'), /list of plain objects/],
+  miscounts: [returning('{ winner: 0, rounds: [{ Score: [0 / 0] }] }'), /have NaN or Infinity/],
   dates: [returning('{ winner: 0, rounds: [new Date(0)] }'), /list of plain objects/],
 };
 
@@ -125,6 +129,7 @@ describe.concurrent('mtcg play', () => {
       () => gamePlugin({ chess: '' }, { name: 'blotto', version: '1.0.0' }),
       'with the same version',
     ],
+    ['a slip of syntax', () => gamePlugin({ chess: ';' }), 'node --check'],
     ['no games', () => gamePlugin({}), 'one or more objects'],
     [
       'nothing',

@@ -13,13 +13,13 @@ export function submitted(Entry: unknown): SubmittedEntry {
 
 /** Why no game could take this as an entry, as words to follow its name. */
 export function whyUnstorable(entry: unknown): string | undefined {
-  let areFinite = true;
-  const text = JSON.stringify(entry, (_key, value) => {
-    areFinite &&= typeof value !== 'number' || Number.isFinite(value);
-    return value;
-  });
-  if (!areFinite) return 'has a number that is too large';
-  return Buffer.byteLength(text ?? '') > MAX_ENTRY_BYTES
-    ? `must have at most ${MAX_ENTRY_BYTES} bytes as JSON`
-    : undefined;
+  if (Buffer.byteLength(JSON.stringify(entry) ?? '') > MAX_ENTRY_BYTES)
+    return `must have at most ${MAX_ENTRY_BYTES} bytes as JSON`;
+  return hasOnlyFiniteNumbers(entry) ? undefined : 'has a number that JSON cannot hold';
+}
+
+/** JSON would turn any other into `null`. */
+export function hasOnlyFiniteNumbers(value: unknown): boolean {
+  if (typeof value === 'number') return Number.isFinite(value);
+  return typeof value !== 'object' || value === null || Object.values(value).every(hasOnlyFiniteNumbers);
 }

@@ -60,6 +60,15 @@ function adopt(game: PluginGame, plugin: PluginId): Game<SubmittedEntry> {
     entrySchema,
     roundSchema: z.looseObject({}),
     refusalOf,
+    warnings() {
+      const unused = Object.keys(game).filter((key) => !(key in gameSchema.shape));
+      const [example] = (entrySchema as { examples?: unknown[] } | undefined)?.examples ?? [];
+      const refusal = example === undefined ? undefined : refusalOf(submitted(example));
+      return [
+        ...unused.map((key) => `"${key}" is none of ${Object.keys(gameSchema.shape).join(', ')}.`),
+        ...(refusal ? [`The schema's example is refused: ${refusal}`] : []),
+      ];
+    },
     play(seats, seed) {
       const entries = frozen(mapPair(seats, ({ Entry }) => Entry ?? null));
       const result = game.play({ entries, roll: checkedRoll(seed) });

@@ -1,6 +1,7 @@
 import { printableLog } from '../../lib/printable.js';
 import { addToChecksum, EMPTY_CHECKSUM } from '../checksum.js';
 import type { Outcome, Pair, PluginId } from '../game.js';
+import { hasOnlyFiniteNumbers } from './entry.js';
 import type { PluginGame, PluginResult } from './types.js';
 
 /** For the rounds as JSON, and for the log. */
@@ -20,6 +21,8 @@ export function outcomeOf(
   if (fault) throw new Error(`play() of ${game.name} must ${fault}`);
   const { winner } = result;
   const json = bounded(JSON.stringify(result.rounds), `the rounds of ${game.name}`);
+  if (json.includes('null') && !hasOnlyFiniteNumbers(result.rounds))
+    throw new Error(`the rounds of ${game.name} have NaN or Infinity, which JSON cannot hold`);
   const rounds = (): object[] => JSON.parse(json);
   return {
     winner,
