@@ -34,7 +34,8 @@ export class BattleKeys {
 
   /** The id of the key's battle, or all of a practice, which nothing else stores. Throws if it went with another request. */
   async battleOf(request: KeyedRequest): Promise<Battle | string | undefined> {
-    await this.#underWay.get(keyIdOf(request.playerId, request.key));
+    const underWay = this.#underWay.get(keyIdOf(request.playerId, request.key));
+    if (underWay) await underWay;
     const earlier = await this.#findUse(request);
     if (earlier && earlier.fingerprint !== request.fingerprint) throw keyReused();
     return earlier?.answer as Battle | string | undefined;

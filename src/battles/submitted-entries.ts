@@ -7,11 +7,11 @@ import type { Entry } from './contender.js';
 const MAX_CACHED_CHARACTERS = 4_000_000;
 const CHARACTERS_OF_OVERHEAD = 200;
 
-/** Has the plugins' games judge the entries that players send. One that comes again is not judged again. */
+/** Has the plugins' games judge the entries that players send. A player's last one is not judged again. */
 export class SubmittedEntries {
   readonly #accepted = new LRUCache<string, Entry>({
     maxSize: MAX_CACHED_CHARACTERS,
-    sizeCalculation: (_entry, key) => key.length + CHARACTERS_OF_OVERHEAD,
+    sizeCalculation: ({ stored }) => (stored.text?.length ?? 0) + CHARACTERS_OF_OVERHEAD,
   });
 
   constructor(private readonly pool: BattlePool) {}
@@ -25,13 +25,12 @@ export class SubmittedEntries {
       );
     }
     const text = JSON.stringify(given ?? null);
-    const key = `${game} ${text}`;
-    const known = this.#accepted.get(key);
-    if (known) return known;
+    const key = `${player} ${game}`;
+    const last = this.#accepted.get(key);
+    if (last?.stored.text === text) return last;
 
-    // From the text, so that it is just what a replay will get.
-    const value = submitted(JSON.parse(text));
-    const refusal = await this.pool.check({ ...games.rulesOf(game), player, entry: value });
+    const value = submitted(given ?? null);
+    const refusal = await this.pool.check(games.rulesOf(game), player, value);
     if (refusal !== undefined) throw new Refusal('invalid_entry', refusal);
     const entry = { value, stored: { deck: [], boost: null, text }, runsPlugins: true };
     this.#accepted.set(key, entry);

@@ -4,7 +4,7 @@ import type { Library } from '../games/library.js';
 import { type Replay, replay } from '../games/replay.js';
 import { messageOf, UserError } from '../lib/errors.js';
 import { printableLine, printableLog } from '../lib/printable.js';
-import { decodeBody, parseJson } from '../server/input/json.js';
+import { parseJson, parseLeniently } from '../server/input/json.js';
 import { loadPlugins } from '../workers/load-plugins.js';
 import { pluginOption, pluginsOf } from './options.js';
 
@@ -36,18 +36,10 @@ async function replayFile(file: string, library: Library): Promise<Replay> {
 function readJson(bytes: Buffer): unknown {
   if (bytes.length === 0) throw new Error('The file is empty.');
   try {
-    return parseAnyJson(bytes);
+    // A game's rounds may nest deeper than a request may. The strict reader only words the fault.
+    return parseLeniently(bytes) ?? parseJson(bytes);
   } catch (error) {
     const fault = messageOf(error).replace('The body', 'The file');
     throw new Error(`${fault} Save a record with: curl -o FILE ".../battles/ID?format=json"`);
-  }
-}
-
-/** A game's rounds may nest deeper than a request may, and hold any text. The strict reader only words the fault. */
-function parseAnyJson(bytes: Buffer): unknown {
-  try {
-    return JSON.parse(decodeBody(bytes));
-  } catch {
-    return parseJson(bytes);
   }
 }

@@ -56,7 +56,8 @@ export async function addEvent(
        insert into events (player_id, id, kind, from_id, details)
        select player_id, last_id, $2, $3, $4::text::json from numbered
      ), dropped as (
-       delete from events e using numbered n where e.player_id = n.player_id and e.id <= n.last_id - ${KEPT_EVENTS}
+       delete from events where ctid = any(array(
+         select (select ctid from events where player_id = n.player_id and id = n.last_id - ${KEPT_EVENTS}) from numbered n))
      )
      select count(pg_notify('${CHANNELS.events}', player_id::text)) from numbered`,
     [playerIds, kind, from, JSON.stringify(details), throttle?.key ?? null, throttle?.seconds ?? null],

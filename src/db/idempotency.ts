@@ -53,11 +53,10 @@ export async function rememberAnswer(
 export async function findUses(sql: Sql, requests: readonly KeyedRequest[]): Promise<(EarlierUse | null)[]> {
   const rows = await sql.query<{ use: EarlierUse | null }>(
     `with found as materialized (
-       select asked.*, k.* from unnest($1::int[], $2::text[]) with ordinality asked (player, asked_key, position)
-       left join lateral (select * from idempotency_keys where player_id = player and key = asked_key limit 1) k on true
+       select position, k.* from unnest($1::int[], $2::text[]) with ordinality asked (player, asked_key, position)
+       left join lateral (select ctid as place, * from idempotency_keys where player_id = player and key = asked_key limit 1) k on true
      ), expired as (
-       delete from idempotency_keys k using found f
-       where f.expires_at <= now() and (k.player_id, k.key, k.expires_at) = (f.player_id, f.key, f.expires_at)
+       delete from idempotency_keys where ctid = any(array(select place from found where expires_at <= now()))
      )
      select case when expires_at > now() then json_build_object('fingerprint', fingerprint, 'answer', answer) end as use
      from found order by position`,

@@ -18,6 +18,8 @@ export interface Rules {
  */
 export class Registry<G extends GameInfo = GameInfo> {
   readonly names: readonly string[];
+  /** Made once, so that a batch for a thread holds each only once. */
+  readonly #rules = new Map<string, Rules>();
 
   /** @param games Of several versions of one game's rules, the last plays, and the others only replay. */
   constructor(
@@ -25,6 +27,8 @@ export class Registry<G extends GameInfo = GameInfo> {
     readonly plugins: readonly PluginId[],
   ) {
     this.names = [...new Set(games.map(({ name }) => name))];
+    for (const { name: game, rulesVersion, plugin } of games)
+      this.#rules.set(game, { game, rulesVersion, plugins: plugin ? [plugin] : [] });
   }
 
   /** The version that new battles are played with. */
@@ -36,8 +40,7 @@ export class Registry<G extends GameInfo = GameInfo> {
 
   /** The rules of a new battle. Which species take part is known only once it is played. */
   rulesOf(name: string): Rules {
-    const { rulesVersion, plugin } = this.current(name);
-    return { game: name, rulesVersion, plugins: plugin ? [plugin] : [] };
+    return this.#rules.get(this.current(name).name) as Rules;
   }
 
   /** The game that plays by exactly these rules, or a sentence that says what is missing. */

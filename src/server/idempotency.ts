@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { keyReused } from '../battles/keys.js';
 import type { Sql } from '../db/backends/backend.js';
 import { claimKey, type KeyedRequest, rememberAnswer } from '../db/idempotency.js';
@@ -20,7 +20,7 @@ export function keyedRequest(
   meaning: () => readonly unknown[],
 ): KeyedRequest | undefined {
   if (key === undefined) return undefined;
-  const fingerprint = createHash('sha256').update(JSON.stringify(meaning())).digest('base64url');
+  const fingerprint = hash('sha256', JSON.stringify(meaning()), 'base64url');
   return { playerId: caller.id, key, fingerprint };
 }
 

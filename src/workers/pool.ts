@@ -1,7 +1,7 @@
 import PQueue from 'p-queue';
 import type { Catalogue } from '../games/mtcg/bestiary.js';
 import { type Odds, oddsNeedPlugins } from '../games/mtcg/odds.js';
-import { Registry } from '../games/registry.js';
+import { Registry, type Rules } from '../games/registry.js';
 import { mapPair } from '../games/sides.js';
 import { batched } from '../lib/batch.js';
 import { messageOf, Overloaded, PlayFailed } from '../lib/errors.js';
@@ -10,7 +10,8 @@ import { textOfEntry } from './entry-text.js';
 import type { BattleJob, CheckJob, ComputerTask, Failure, Loaded, OddsTask, PlayedBattle } from './tasks.js';
 import { Threads } from './threads.js';
 
-const MAX_BATCH = 64;
+/** Plugins have fewer threads and pay for a watchdog with each task, so their batches are larger. */
+const MAX_BATCH = { builtIn: 64, withPlugins: 256 };
 
 /** The thread's task for each kind of batch. */
 const TASKS = { battles: 'default', 'entry checks': 'checks' };
@@ -88,10 +89,14 @@ export class BattlePool {
   }
 
   /** Why the game refuses the entry, if it does. */
-  async check(job: CheckJob): Promise<string | undefined> {
-    const queued = { owner: job.player, job };
+  async check(rules: Rules, player: number, entry: object): Promise<string | undefined> {
+    const queued = { owner: player, job: { rules, entry: textOfEntry(entry) } satisfies CheckJob };
     return (
-      await this.#runInBatch<{ refusal?: string }>('entry checks', { ...job, runsPlugins: true }, queued)
+      await this.#runInBatch<{ refusal?: string }>(
+        'entry checks',
+        { game: rules.game, runsPlugins: true },
+        queued,
+      )
     ).refusal;
   }
 
@@ -125,7 +130,7 @@ export class BattlePool {
           ),
         {
           kind,
-          maxSize: MAX_BATCH,
+          maxSize: runsPlugins ? MAX_BATCH.withPlugins : MAX_BATCH.builtIn,
           concurrency: threads.slots.concurrency,
           ownerOf: ({ owner }) => owner,
           metrics: this.#metrics,

@@ -13,9 +13,10 @@ export interface BattleJob<Entry = object> extends Rules {
 }
 
 /** An entry that a player has sent, for its game to judge. */
-export interface CheckJob extends Rules {
-  player: number;
-  entry: object;
+export interface CheckJob {
+  rules: Rules;
+  /** As JSON text. */
+  entry: string;
 }
 
 export interface ComputerTask extends Rules {

@@ -45,6 +45,8 @@ function hasGrown(): boolean {
   return specifiers.length > 0 && heldBytes() > retireAtBytes;
 }
 
+const ACCEPTED = {};
+
 function gameOf(rules: Rules, library: Library): Game {
   const game = library.find(rules);
   if (typeof game === 'string') throw new Error(game);
@@ -79,10 +81,10 @@ export default async function battles(
 export async function checks(jobs: [CheckJob, ...CheckJob[]]): Promise<Done<unknown>> {
   const { library } = await loading;
   function check(job: CheckJob) {
-    const refusal = gameOf(job, library).refusalOf?.(job.entry);
-    return { refusal: refusal && asLine(refusal) };
+    const refusal = gameOf(job.rules, library).refusalOf?.(entryOfText(job.entry));
+    return refusal === undefined ? ACCEPTED : { refusal: asLine(refusal) };
   }
-  return done(inOneSlice({ game: jobs[0].game, runsPlugins: true }, jobs, check, hasGrown));
+  return done(inOneSlice({ game: jobs[0].rules.game, runsPlugins: true }, jobs, check, hasGrown));
 }
 
 export async function computer(task: ComputerTask): Promise<Done<unknown>> {

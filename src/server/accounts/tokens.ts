@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 import { type Caller, findCallers, type InGame } from '../../db/callers.js';
 import type { Database } from '../../db/database.js';
 import { nameKey, type Player } from '../../db/players.js';
@@ -127,5 +127,5 @@ export class Tokens {
 
 /** A fast hash is enough: 256 random bits cannot be guessed from it. */
 export function digest(secret: string): string {
-  return createHash('sha256').update(secret).digest('base64url');
+  return hash('sha256', secret, 'base64url');
 }

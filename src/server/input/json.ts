@@ -37,6 +37,15 @@ export function parseJson(bytes: Buffer, contentType?: string): unknown {
   return value;
 }
 
+/** Takes any depth and any escape. Gives `undefined` for what is no JSON at all. */
+export function parseLeniently(bytes: Buffer, contentType?: string): unknown {
+  try {
+    return JSON.parse(decodeBody(bytes, contentType));
+  } catch {
+    return undefined;
+  }
+}
+
 function decode(bytes: Buffer, charset: string | undefined): string {
   if (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf) return decodeText(bytes.subarray(3));
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return decodeAs('utf-16le', bytes);

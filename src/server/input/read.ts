@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { Refusal, type RefusalCode } from '../../lib/refusal.js';
 import type { Route } from '../route.js';
 import { ID_PATTERN } from './fields.js';
-import { decodeBody, parseJson } from './json.js';
+import { decodeBody, parseJson, parseLeniently } from './json.js';
 import { loosen, loosenEntries, nameOf } from './loosen.js';
 import { decodeQuery } from './target.js';
 
@@ -24,21 +24,28 @@ export function readQuery(route: Route, query: string): Record<string, unknown> 
 
 export function readBody(route: Route, body: Buffer, type: string | undefined): unknown {
   if (!route.body) return undefined;
-  if (route.ignoresOtherBodies && !hasKeyOf(route.body as z.ZodObject, body, type)) return NOTHING;
   const bare = route.takesBareId && decodeBody(body, type).trim();
-  const given = bare && ID_PATTERN.test(bare) ? bare : parseJson(body, type);
-  return checked(route.body, loosen(route.body, given, 'field'), 'invalid_field');
+  const read = route.ignoresOtherBodies ? parseIfMeant.bind(undefined, route.body as z.ZodObject) : parseJson;
+  const given = bare && ID_PATTERN.test(bare) ? bare : read(body, type);
+  return given === NOTHING
+    ? NOTHING
+    : checked(route.body, loosen(route.body, given, 'field'), 'invalid_field');
 }
 
-function hasKeyOf({ shape }: z.ZodObject, body: Buffer, type: string | undefined): boolean {
-  if (body.length === 0) return false;
+/** A body is meant for the route if it is a JSON object with one of its keys. */
+function parseIfMeant({ shape }: z.ZodObject, body: Buffer, type: string | undefined): unknown {
+  if (body.length === 0) return NOTHING;
   const known = Object.keys(shape).map((key) => key.toLowerCase());
+  const isMeant = (given: unknown) =>
+    given instanceof Object &&
+    !Array.isArray(given) &&
+    Object.keys(given).some((key) => known.includes(key.toLowerCase()));
   try {
-    const given = JSON.parse(decodeBody(body, type));
-    const isObject = typeof given === 'object' && given !== null && !Array.isArray(given);
-    return isObject && Object.keys(given).some((key) => known.includes(key.toLowerCase()));
-  } catch {
-    return false;
+    const given = parseJson(body, type);
+    return isMeant(given) ? given : NOTHING;
+  } catch (error) {
+    if (isMeant(parseLeniently(body, type))) throw error;
+    return NOTHING;
   }
 }
 

@@ -42,14 +42,13 @@ type Body = z.output<ReturnType<typeof choiceSchemas>['body']>;
 export type Choices = Query & { game: string; Entry?: unknown };
 
 export function choicesOf(query: Query, body: Body): Choices {
-  const merged: Record<string, unknown> = { ...query };
+  const merged: Record<string, unknown> = { game: CARD_GAME, ...query };
   for (const [key, value] of Object.entries(body)) {
     if (value === null && key !== 'Entry') continue;
     if (key in query && comparable(merged[key]) !== comparable(value))
       throw new Refusal('invalid_field', `The body's ${key} is not the query's. Give it once.`);
     merged[key] = value;
   }
-  merged.game ??= CARD_GAME;
   const choices = merged as Choices;
   refuseClashes(choices);
   refuseUnfitChoices(choices);
