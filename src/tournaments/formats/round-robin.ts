@@ -1,0 +1,23 @@
+import type { Pair } from '../../games/game.js';
+import type { Format } from './format.js';
+
+/** Everyone meets everyone once, by the circle method. */
+export const roundRobin: Format = {
+  criteria: ['halfPoints', 'quarterSonnebornBerger'],
+  allowsDraws: true,
+  rounds: onCircle,
+  matches: (players) => (players * (players - 1)) / 2,
+  pair({ players, rounds: played }) {
+    const size = onCircle(players);
+    // Whose turn it is meets the one player off the circle, or sits out if there is none.
+    const pairs: Pair<number>[] = size < players ? [[played, size]] : [];
+    for (let step = 1; 2 * step < size; step++)
+      pairs.push([(played + step) % size, (played + size - step) % size]);
+    return pairs;
+  },
+};
+
+/** Always an odd number. */
+function onCircle(players: number): number {
+  return players % 2 === 1 ? players : players - 1;
+}
