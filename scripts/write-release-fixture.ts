@@ -45,7 +45,7 @@ execFileSync(process.execPath, [packageFile('dist/cli/main.js'), ...backup], { s
 
 /** Leaves out the species, which may grow, and single battles, whose records are saved beside the answers. */
 function isLasting([request]: [string, unknown]): boolean {
-  return !/ \/(species|battles\/)/.test(request);
+  return !/ \/(species|battles\/|tournaments\/.*\/matches\/)/.test(request);
 }
 
 /** It grows with every idle day. */

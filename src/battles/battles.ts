@@ -4,6 +4,7 @@ import type { Database } from '../db/database.js';
 import type { Conditions } from '../db/results.js';
 import { findLostRights, type LostRight } from '../db/rights.js';
 import type { Pair } from '../games/game.js';
+import type { Rules } from '../games/registry.js';
 import { mapPair } from '../games/sides.js';
 import { awakeMs, byDeadline } from '../lib/awake-clock.js';
 import { batched } from '../lib/batch.js';
@@ -12,6 +13,7 @@ import { messageOf, Overloaded, PlayFailed } from '../lib/errors.js';
 import type { Monitor } from '../lib/monitor.js';
 import { newSeed } from '../lib/seed.js';
 import type { BattlePool } from '../workers/pool.js';
+import type { BattleJob } from '../workers/tasks.js';
 import { Committer, type Void } from './committer.js';
 import type { Contender } from './contender.js';
 import { BattleKeys } from './keys.js';
@@ -124,22 +126,11 @@ export class Battles {
 
   /** Plays a stored battle again. If that could show another battle, the report says why instead. */
   async replay(battle: Battle, format: Format): Promise<Report> {
-    const { game, rulesVersion, seed, plugins, players } = battle;
     try {
-      const played = await this.#pool.play({
-        game,
-        rulesVersion,
-        plugins,
-        names: mapPair(players, ({ name }) => name),
-        entries: mapPair(players, ({ entry }) => entry),
-        seed,
-        runsPlugins: plugins.length > 0,
-        wantsLog: format === 'plain',
-        wantsRounds: format === 'json',
-      });
+      const played = await this.#pool.play(jobOf(battle, format));
       if (played.checksum === battle.checksum && played.winner === battle.winner)
         return reportOf(battle, played);
-      const suspects = plugins.map(
+      const suspects = battle.plugins.map(
         ({ Name, Version }) => ` It was played with the plugin ${Name} ${Version}.`,
       );
       return resultOnly(
@@ -151,4 +142,20 @@ export class Battles {
       throw error;
     }
   }
+}
+
+/** The job that plays a battle again, under the rules that it names. */
+export function jobOf(battle: Rules & Pick<Battle, 'seed' | 'players'>, format: Format): BattleJob {
+  const { game, rulesVersion, plugins, seed, players } = battle;
+  return {
+    game,
+    rulesVersion,
+    plugins,
+    names: mapPair(players, ({ name }) => name),
+    entries: mapPair(players, ({ entry }) => entry),
+    seed,
+    runsPlugins: plugins.length > 0,
+    wantsLog: format === 'plain',
+    wantsRounds: format === 'json',
+  };
 }

@@ -6,6 +6,7 @@ import { COMPUTER } from '../games/record.js';
 import { newSeed } from '../lib/seed.js';
 import { Turns } from '../lib/turns.js';
 import type { BattlePool } from '../workers/pool.js';
+import { jobOf } from './battles.js';
 import type { Contender } from './contender.js';
 import { type Format, type Report, reportOf } from './report.js';
 
@@ -32,20 +33,12 @@ export class Practice {
     const { value, runsPlugins } = entry;
     const computers = await this.pool.computerEntry({ ...rules, rival: value, seed: newSeed(), runsPlugins });
     const seed = newSeed();
-    const played = await this.pool.play({
-      ...rules,
-      names: [name, COMPUTER],
-      entries: [value, computers],
-      seed,
-      runsPlugins,
-      wantsLog: format === 'plain',
-      wantsRounds: format === 'json',
-    });
-    const { plugins, checksum, winner } = played;
     const players = [
       { id: player, name, entry: value, eloBefore: standing.elo, eloAfter: standing.elo },
       { id: 0, name: COMPUTER, entry: computers, eloBefore: NEW_STANDING.elo, eloAfter: NEW_STANDING.elo },
     ] as const;
+    const played = await this.pool.play({ ...jobOf({ ...rules, seed, players }, format), runsPlugins });
+    const { plugins, checksum, winner } = played;
     const [id, playedAtMs] = [this.db.clock.newId(), this.db.clock.nowMs()];
     return reportOf(
       { ...rules, id, playedAtMs, seed, plugins, checksum, winner, isRated: false, players },

@@ -2,26 +2,43 @@ import { type Backup, totalRows } from '../db/backup-file.js';
 
 const REDRAW_MS = 100;
 
-/** The same backup, which shows on a terminal how far its rows have been read. */
+/** A line on a terminal that shows how far something is. Anywhere else it shows nothing. */
+export class ProgressLine {
+  #drawnAtMs = Number.NEGATIVE_INFINITY;
+
+  constructor(
+    private readonly verb: string,
+    private readonly things: string,
+  ) {}
+
+  show(done: number, total: number): void {
+    if (!process.stderr.isTTY || performance.now() - this.#drawnAtMs < REDRAW_MS) return;
+    this.#drawnAtMs = performance.now();
+    process.stderr.write(
+      `\r${this.verb}: ${done} of ${total} ${this.things} (${Math.floor((done / total) * 100)}%)`,
+    );
+  }
+
+  erase(): void {
+    if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
+  }
+}
+
+/** The same backup, which shows how far its rows have been read. */
 export function withProgress(verb: string, backup: Backup): Backup {
-  if (!process.stderr.isTTY) return backup;
   const total = totalRows(backup.manifest);
+  const line = new ProgressLine(verb, 'rows');
 
   async function* rows(): AsyncGenerator<string> {
     let done = 0;
-    let drawnAtMs = Number.NEGATIVE_INFINITY;
     try {
       for await (const row of backup.rows) {
-        done++;
-        if (performance.now() - drawnAtMs > REDRAW_MS) {
-          drawnAtMs = performance.now();
-          process.stderr.write(`\r${verb}: ${done} of ${total} rows (${Math.floor((done / total) * 100)}%)`);
-        }
+        line.show(++done, total);
         yield row;
       }
     } finally {
-      process.stderr.write('\r\x1b[K');
+      line.erase();
     }
   }
-  return { ...backup, rows: rows() };
+  return process.stderr.isTTY ? { ...backup, rows: rows() } : backup;
 }

@@ -1,35 +1,71 @@
 import { readFile } from 'node:fs/promises';
 import { Command } from 'commander';
 import type { Library } from '../games/library.js';
-import { type Replay, replay } from '../games/replay.js';
+import { replay } from '../games/replay.js';
 import { messageOf, UserError } from '../lib/errors.js';
 import { printableLine, printableLog } from '../lib/printable.js';
 import { parseJson, parseLeniently } from '../server/input/json.js';
 import { loadPlugins } from '../workers/load-plugins.js';
 import { pluginOption, pluginsOf } from './options.js';
+import { ProgressLine } from './progress.js';
 
 export const replayCommand = new Command('replay')
-  .description("play a battle's record again, offline, and fail if the outcome differs")
-  .argument('<file>', 'a JSON record, as GET /battles/{id}?format=json gives it')
+  .description('play the record of a battle or a tournament again, offline, and fail if the outcome differs')
+  .argument(
+    '<file>',
+    'a JSON record, as GET /battles/{id}?format=json or GET /tournaments/{id}/record gives it',
+  )
   .addOption(pluginOption())
   .action(async (file: string, _options: unknown, command: Command) => {
     const { library } = await loadPlugins(pluginsOf(command));
-    const { log, mismatch, hasRounds } = await replayFile(file, library);
-    process.stdout.write(printableLog(log));
+    const { text, mismatch, verdict } = await replayFile(file, library);
+    process.stdout.write(printableLog(text));
     if (mismatch) throw new UserError(printableLine(`${file} does not match its replay: ${mismatch}.`));
     // The verdict stays out of the standard output, which is then the very log that the players got.
-    process.stderr.write(
-      hasRounds
-        ? 'Verified: the rounds and the winner follow from the seed and the entries.\n'
-        : 'The winner follows from the seed and the entries. The record has no rounds to check.\n',
-    );
+    process.stderr.write(`${verdict}\n`);
   });
 
-async function replayFile(file: string, library: Library): Promise<Replay> {
+interface Checked {
+  text: string;
+  mismatch: string | undefined;
+  /** What holds if there is no mismatch. */
+  verdict: string;
+}
+
+async function replayFile(file: string, library: Library): Promise<Checked> {
   try {
-    return replay(readJson(await readFile(file)), library);
+    const json = readJson(await readFile(file));
+    return json instanceof Object && 'Format' in json
+      ? await checkTournament(json, library)
+      : checkBattle(json, library);
   } catch (error) {
     throw new UserError(printableLine(`Cannot replay ${file}: ${messageOf(error)}`));
+  }
+}
+
+function checkBattle(json: unknown, library: Library): Checked {
+  const { log, mismatch, hasRounds } = replay(json, library);
+  const verdict = hasRounds
+    ? 'Verified: the rounds and the winner follow from the seed and the entries.'
+    : 'The winner follows from the seed and the entries. The record has no rounds to check.';
+  return { text: log, mismatch, verdict };
+}
+
+async function checkTournament(json: unknown, library: Library): Promise<Checked> {
+  // Loaded late, so that the other commands start quickly.
+  const [{ replayTournament }, { standingsText }] = await Promise.all([
+    import('../tournaments/record.js'),
+    import('../tournaments/text.js'),
+  ]);
+  const line = new ProgressLine('Replaying', 'matches');
+  try {
+    const { name, standings, mismatch } = replayTournament(json, library, (done, total) =>
+      line.show(done, total),
+    );
+    const verdict = 'Verified: the seed fits its hash, and the table follows from the seed and the entries.';
+    return { text: standingsText(name, standings), mismatch, verdict };
+  } finally {
+    line.erase();
   }
 }
 

@@ -4,10 +4,13 @@ import { UserError } from '../lib/errors.js';
 import { storeCommand, withStore } from './storage.js';
 
 export const resetCommand = storeCommand('reset')
-  .description('delete every player, card and battle')
+  .description('delete every player, card, battle and tournament')
   .option('--yes', 'confirm it')
   .action(async ({ yes }: { yes?: true }, command: Command) => {
-    if (!yes) throw new UserError('This deletes every player, card and battle. Add --yes if you mean it.');
+    if (!yes)
+      throw new UserError(
+        'This deletes every player, card, battle and tournament. Add --yes if you mean it.',
+      );
     await withStore(command, { mustExist: false }, async (db) => {
       await db.maintenance('write', emptyStore);
       console.log(`Emptied the store in ${db.backend.place}.`);

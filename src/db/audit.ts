@@ -60,6 +60,31 @@ const CHECKS = {
     select format('%s has an Elo of %s in %s after %s wins and %s losses', username, elo, game, wins, losses) as breach
     from standings join players on id = player_id
     where elo <> ${NEW_STANDING.elo} + 3 * wins - 5 * losses`,
+
+  'Tournaments have their entries and rounds': `
+    select format('%s is %s with %s players after round %s of %s, and has %s entries and %s rounds',
+      public_id, status, players, round, rounds, entries, stored) as breach
+    from tournaments t,
+      lateral (select count(*) as entries from tournament_entries where tournament_id = t.id) e,
+      lateral (select count(*) as stored, coalesce(max(round), 0) as last from tournament_rounds where tournament_id = t.id) r
+    where players <> entries or round <> stored or round <> last or (status = 'finished') <> coalesce(round = rounds, false)`,
+
+  'Tables equal the matches': `
+    select format('seed %s of %s has %s half points, and the matches say %s', compared.seed + 1, public_id, shown, earned) as breach
+    from tournaments t, lateral (
+      select seed, coalesce(shown, 0) as shown, coalesce(earned, 0) as earned
+      from (
+        select min(n) filter (where place % 9 = 2) as seed, min(n) filter (where place % 9 = 3) as shown
+        from unnest(t.lines) with ordinality numbers (n, place) group by (place - 1) / 9) lines
+      full join (
+        select seed, sum(case
+          when rival < 0 then 2
+          when lead = 0 and t.format = 'knockout' then 2 * (seed < rival)::int
+          else 1 + sign(lead) end) as earned
+        from tournament_rounds, unnest(firsts, seconds, first_wins, second_wins) m (one, other, ones, others),
+          lateral (values (one::int, other, ones - others), (other, one, others - ones)) side (seed, rival, lead)
+        where tournament_id = t.id and seed >= 0 group by seed) matches using (seed)) compared
+    where shown <> earned`,
 };
 
 export interface Finding {

@@ -6,8 +6,9 @@ import { ADMIN_KEY } from './players.js';
 import { addMissingStandings } from './standings.js';
 import { DATA_TABLES, isSecure, lockTables, markSecure, startEpoch } from './store.js';
 
-// A player's row may hold an image of a megabyte or two.
-const rowsPerFetch = (table: string) => (table === 'players' ? 50 : 2_000);
+// A player's row may hold an image of a megabyte or two, and a tournament's the table of thousands.
+const LONG_ROWS = ['players', 'tournaments', 'tournament_rounds'];
+const rowsPerFetch = (table: string) => (LONG_ROWS.includes(table) ? 50 : 2_000);
 const INSERT_CHARACTERS = 1_000_000;
 
 type Table = Manifest['tables'][number];
@@ -39,7 +40,9 @@ export async function readStore(sql: Session): Promise<Backup> {
 export async function fillStore(sql: Session, { manifest, rows }: Backup): Promise<void> {
   await lockTables(sql, `games, ${DATA_TABLES.join(', ')}`);
   await removeUnusedAdmin(sql);
-  const used = await sql.query('select from players union all select from cards limit 1');
+  const used = await sql.query(
+    'select from players union all select from cards union all select from tournaments limit 1',
+  );
   if (used.length > 0)
     throw new UserError('This store is not empty. Restore into a new one, or run mtcg reset --yes first.');
 
@@ -61,6 +64,7 @@ async function removeUnusedAdmin(sql: Session): Promise<void> {
       `select secure
          and not exists (select from players where name_key <> $1 or num_nonnulls(name, bio, image) > 0)
          and not exists (select from ledger where kind <> 'signup')
+         and not exists (select from tournaments)
          and not exists (select from cards) as "isUnused"
        from store`,
       [ADMIN_KEY],

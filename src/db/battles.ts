@@ -2,7 +2,7 @@ import type { Pair, PluginId, Side } from '../games/game.js';
 import type { Rules } from '../games/registry.js';
 import { mapPair } from '../games/sides.js';
 import type { Sql } from './backends/backend.js';
-import { ENTRY_COLUMNS, type EntryColumns, readEntries } from './entries.js';
+import { ENTRY_COLUMNS, type EntryColumns, readEntries, storedEntriesIn } from './entries.js';
 
 export interface BattlePlayer {
   id: number;
@@ -42,13 +42,19 @@ export const AFTER_EVERY_BATTLE = 'ffffffff-ffff-ffff-ffff-ffffffffffff';
 
 async function readBattles(sql: Sql, from: string, values: readonly unknown[]): Promise<Battle[]> {
   const rows = await sql.query<Row>(`${SELECT_BATTLES} from ${from}`, values);
-  const entriesOf = await readEntries(sql, rows);
+  const entryOf = await readEntries(sql, rows.flatMap(storedEntriesIn));
   return rows.map((row) => {
     const { id, game, seed, checksum, winner } = row;
-    const players = mapPair(entriesOf(row), (entry, side) => {
+    const players = mapPair(storedEntriesIn(row), (stored, side) => {
       const seat = side === 0 ? 'first' : 'second';
       const [eloBefore, eloAfter] = [row[`${seat}_elo_before`], row[`${seat}_elo_after`]];
-      return { id: row[`${seat}_id`], name: row[`${seat}_name`], entry, eloBefore, eloAfter };
+      return {
+        id: row[`${seat}_id`],
+        name: row[`${seat}_name`],
+        entry: entryOf(stored),
+        eloBefore,
+        eloAfter,
+      };
     });
     const [playedAtMs, rulesVersion, plugins] = [
       row.played_at.getTime(),

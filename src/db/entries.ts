@@ -5,13 +5,13 @@ import { mapPair } from '../games/sides.js';
 import type { Sql } from './backends/backend.js';
 import { readCards } from './cards.js';
 
-/** An entry as a battle's row holds it. Cards never change, so their row ids stand for them. */
+/** An entry as a row holds it. Cards never change, so their row ids stand for them. */
 export interface StoredEntry {
   deck: readonly number[];
   /** An index into the deck. */
   boost: number | null;
   /** In a plugin's game, the JSON that the player sent. */
-  text?: string;
+  text?: string | undefined;
 }
 
 /** The columns of `battles` that hold the two entries. */
@@ -30,17 +30,23 @@ export function entryColumns([first, second]: Pair<StoredEntry>) {
   };
 }
 
-/** Reads all that these rows refer to, and returns a function that gives a row's entries. */
-export async function readEntries(sql: Sql, rows: readonly EntryColumns[]) {
+export function storedEntriesIn(row: EntryColumns): Pair<StoredEntry> {
+  return mapPair(['first', 'second'] as const, (seat) => ({
+    deck: row[`${seat}_deck`],
+    boost: row[`${seat}_boost`],
+    text: row[`${seat}_entry`],
+  }));
+}
+
+/** Reads all that these refer to, and returns a function that gives each as its game plays it. */
+export async function readEntries(sql: Sql, stored: readonly StoredEntry[]) {
   const cardsOf = await readCards(
     sql,
-    rows.flatMap((row) => [...row.first_deck, ...row.second_deck]),
+    stored.flatMap(({ deck }) => deck),
   );
-  return (row: EntryColumns) =>
-    mapPair(['first', 'second'] as const, (seat): CardEntry | SubmittedEntry => {
-      const text = row[`${seat}_entry`];
-      if (text) return submitted(JSON.parse(text));
-      const Deck = cardsOf(row[`${seat}_deck`]);
-      return { Deck, Boost: Deck[row[`${seat}_boost`] ?? -1]?.Id ?? null };
-    });
+  return ({ deck, boost, text }: StoredEntry): CardEntry | SubmittedEntry => {
+    if (text) return submitted(JSON.parse(text));
+    const Deck = cardsOf(deck);
+    return { Deck, Boost: Deck[boost ?? -1]?.Id ?? null };
+  };
 }

@@ -1,3 +1,5 @@
+import { batched } from '../lib/batch.js';
+import type { Metrics } from '../lib/monitor.js';
 import { CHANNELS, type Sql } from './backends/backend.js';
 
 const KEPT_EVENTS = 1_000;
@@ -7,14 +9,22 @@ export type NewEvent =
   | { kind: 'invitation' | 'friendship'; from: number }
   | { kind: 'challenge'; from: number; game: string; isFriendly: boolean }
   | { kind: 'deal_taken'; from: number; deal: string }
-  | { kind: 'coins'; amount: number };
+  | { kind: 'coins'; amount: number }
+  | { kind: 'tournament'; tournament: string; status: string };
 
 export interface StoredEvent {
   id: number;
   at: Date;
   kind: NewEvent['kind'];
   from: string | null;
-  details: { game?: string; isFriendly?: boolean; deal?: string; amount?: number };
+  details: {
+    game?: string;
+    isFriendly?: boolean;
+    deal?: string;
+    amount?: number;
+    tournament?: string;
+    status?: string;
+  };
 }
 
 /** Of the events with one key, only the first within this many seconds is made. */
@@ -62,6 +72,19 @@ export async function addEvent(
      select count(pg_notify('${CHANNELS.events}', player_id::text)) from numbered`,
     [playerIds, kind, from, JSON.stringify(details), throttle?.key ?? null, throttle?.seconds ?? null],
   );
+}
+
+/** Reads for many polls at once. */
+export function eventReader(
+  sql: Sql,
+  metrics: Metrics | undefined,
+): (wanted: EventsWanted) => Promise<StoredEvent[]> {
+  return batched((all) => readEvents(sql, all), {
+    kind: 'event reads',
+    maxSize: 128,
+    ownerOf: ({ player }) => player,
+    metrics,
+  });
 }
 
 /** In the order asked, each from the oldest. */

@@ -15,6 +15,9 @@ export const DATA_TABLES = [
   'battles',
   'inboxes',
   'events',
+  'tournaments',
+  'tournament_entries',
+  'tournament_rounds',
 ] as const;
 
 export async function isSecure(sql: Sql): Promise<boolean> {

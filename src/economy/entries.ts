@@ -5,7 +5,7 @@ import type { Catalogue } from '../games/mtcg/bestiary.js';
 import { NO_CARDS } from '../games/mtcg/entry.js';
 import { CARD_GAME } from '../games/mtcg/index.js';
 import { BUILT_IN_GAMES } from '../games/registry.js';
-import { Refusal } from '../lib/refusal.js';
+import { Refusal, type RefusalCode } from '../lib/refusal.js';
 import type { CardCache } from './card-cache.js';
 
 export const ENTRY_REFUSALS = [
@@ -27,14 +27,14 @@ interface Choices {
 }
 
 /** Comes before any lookup, since the choices alone are at fault. */
-export function refuseUnfitChoices({ game, boost, Entry }: Choices): void {
+export function refuseUnfitChoices(
+  { game, boost, Entry }: Choices,
+  invalid: RefusalCode = 'invalid_parameter',
+): void {
   if (Entry !== undefined && Entry !== null && BUILT_IN_GAMES.names.includes(game))
-    throw new Refusal(
-      'invalid_entry',
-      `The game ${game} takes no Entry. If you mean another, name it with game=.`,
-    );
+    throw new Refusal('invalid_entry', `The game ${game} takes no Entry. GET /games lists those that do.`);
   if (boost && game !== CARD_GAME)
-    throw new Refusal('invalid_parameter', `boost names a deck card, and ${game} uses no deck.`);
+    throw new Refusal(invalid, `boost names a deck card, and ${game} uses no deck.`);
 }
 
 /** What the caller brings to a battle. Refused here, an entry costs no opponent their battle. */

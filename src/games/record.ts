@@ -7,13 +7,15 @@ import { BUILT_IN_GAMES, type Registry } from './registry.js';
 /** No player can register this name. */
 export const COMPUTER = '(computer)';
 
-const playerSchema = z.object({
+export const pluginIdSchema = z.object({ Name: z.string(), Version: z.string() });
+
+export const seatSchema = z.object({
   Username: z.string(),
   ...cardEntrySchema.shape,
   Entry: z.unknown().optional().describe("Only in a plugin's game: what the player sent."),
-  EloBefore: z.int(),
-  EloAfter: z.int(),
 });
+
+const playerSchema = seatSchema.extend({ EloBefore: z.int(), EloAfter: z.int() });
 
 /** A battle without its rounds, as lists show it. */
 export const recordSummarySchema = z
@@ -23,7 +25,7 @@ export const recordSummarySchema = z
     PlayedAt: z.iso.datetime(),
     Seed: z.string().regex(SEED_PATTERN, 'Expected 1 to 32 hex digits'),
     RulesVersion: z.int(),
-    Plugins: z.array(z.object({ Name: z.string(), Version: z.string() })),
+    Plugins: z.array(pluginIdSchema),
     Players: z.tuple([playerSchema, playerSchema]),
     Winner: z.string().nullable().describe('A username, or null for a draw.'),
     Rated: z

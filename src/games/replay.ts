@@ -34,7 +34,7 @@ export interface Replay {
  * const { log, mismatch } = replay(JSON.parse(text), new Library());
  */
 export function replay(json: unknown, games: Pick<Library, 'find'>): Replay {
-  const record = readRecord(json);
+  const record = readAs(savedSchema, json, 'a battle record');
   const game = games.find({
     game: record.Game,
     rulesVersion: record.RulesVersion,
@@ -49,12 +49,12 @@ export function replay(json: unknown, games: Pick<Library, 'find'>): Replay {
   };
 }
 
-function readRecord(json: unknown): Saved {
-  const { data, error } = savedSchema.safeParse(json);
+export function readAs<T>(schema: z.ZodType<T>, json: unknown, what: string): T {
+  const { data, error } = schema.safeParse(json);
   if (data) return data;
-  const [issue] = error.issues;
+  const issue = error?.issues[0];
   const place = issue?.path.length ? `${z.core.toDotPath(issue.path)}: ` : '';
-  throw new UserError(`This is not a battle record. ${place}${issue?.message}.`);
+  throw new UserError(`This is not ${what}. ${place}${issue?.message}.`);
 }
 
 function play(game: Game, record: Saved): Outcome {

@@ -2,15 +2,17 @@ import type { Battles } from '../battles/battles.js';
 import type { Practice } from '../battles/practice.js';
 import type { SubmittedEntries } from '../battles/submitted-entries.js';
 import type { Database } from '../db/database.js';
+import type { eventReader } from '../db/events.js';
 import type { CardCache } from '../economy/card-cache.js';
 import type { Catalogue } from '../games/mtcg/bestiary.js';
 import type { Matchmaker } from '../matchmaking/matchmaker.js';
+import type { Runner } from '../tournaments/runner.js';
 import type { BattlePool } from '../workers/pool.js';
 import type { Accounts } from './accounts/accounts.js';
 import type { Tokens } from './accounts/tokens.js';
-import type { Challenges } from './events/challenges.js';
-import type { Polls } from './events/polls.js';
+import type { Challenges } from './challenges.js';
 import type { LargeBodies } from './input/large-bodies.js';
+import type { Polls } from './polls.js';
 import type { Settings } from './settings.js';
 
 /** The parts of a running server that the dispatcher and the routes use. */
@@ -28,5 +30,7 @@ export interface App {
   practice: Practice;
   matchmaker: Matchmaker;
   polls: Polls;
+  readEvents: ReturnType<typeof eventReader>;
   challenges: Challenges;
+  tournaments: Runner;
 }

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import type { Contender } from '../../battles/contender.js';
-import type { Sql } from '../../db/backends/backend.js';
-import { addEvent } from '../../db/events.js';
-import { FaultLog } from '../../lib/fault-log.js';
-import { Turns } from '../../lib/turns.js';
-import type { Ticket } from '../../matchmaking/ticket.js';
+import type { Contender } from '../battles/contender.js';
+import type { Sql } from '../db/backends/backend.js';
+import { addEvent } from '../db/events.js';
+import { FaultLog } from '../lib/fault-log.js';
+import { Turns } from '../lib/turns.js';
+import type { Ticket } from '../matchmaking/ticket.js';
 
 const QUIET_SECONDS = 60;
 const RETRY_MS = 1_000;

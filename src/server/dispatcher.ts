@@ -61,7 +61,7 @@ export class Dispatcher {
 
   async #serve(request: Request, visit: Visit): Promise<unknown> {
     if (request.path === '*') return this.#options('GET, HEAD, POST, PUT, DELETE, OPTIONS');
-    const { resource, rawParam } = this.#router.find(request.path);
+    const { resource, rawParams } = this.#router.find(request.path);
     if (request.method === 'OPTIONS') return this.#options(resource.allow);
     const route = resource.routes.get(request.method);
     if (!route) {
@@ -72,7 +72,7 @@ export class Dispatcher {
     visit.route = route;
 
     const dueMs = awakeMs() + ANSWER_MS;
-    const answer = await byDeadline(this.#call(route, request, rawParam, visit, dueMs), dueMs, () =>
+    const answer = await byDeadline(this.#call(route, request, rawParams, visit, dueMs), dueMs, () =>
       lateError(visit),
     );
     return typeof answer === 'function' ? (answer as Wait)() : answer;
@@ -81,7 +81,7 @@ export class Dispatcher {
   async #call(
     route: Route,
     request: Request,
-    rawParam: string,
+    rawParams: readonly string[],
     visit: Visit,
     dueMs: number,
   ): Promise<unknown> {
@@ -90,14 +90,14 @@ export class Dispatcher {
     const game = query instanceof Refusal ? undefined : route.standingIn?.(query);
     const caller = route.access === 'open' ? undefined : await app.tokens.callerOf(request, game);
     visit.player = caller?.username;
-    const param = decodePathPart(rawParam);
+    const [param = '', subParam = ''] = rawParams.map(decodePathPart);
     if (query instanceof Refusal) throw query;
     const body =
       route.body && request.body.length > CHEAP_BODY_BYTES
         ? await app.largeBodies.read(this.#keyOf(request, caller), route, request)
         : readBody(route, request.body, request.headers.get('content-type'));
     const idempotencyKey = route.idempotent && idempotencyKeyOf(request);
-    const call = { app, request, caller, param, query, body, idempotencyKey, dueMs };
+    const call = { app, request, caller, param, subParam, query, body, idempotencyKey, dueMs };
     const turns = this.#turns.turnsFor(route, query, body);
     try {
       return await (turns

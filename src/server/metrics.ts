@@ -11,6 +11,11 @@ export class PrometheusMetrics implements Metrics {
   readonly #battles = new Counter(
     this.#metric('battles_total', 'Battles played here, by what came of them.', ['game', 'outcome']),
   );
+  readonly #tournamentBattles = new Counter(
+    this.#metric('tournament_battles_total', 'Battles of tournaments that were played here and count.', [
+      'game',
+    ]),
+  );
   readonly #durations = this.#histogram(
     'request_seconds',
     'Time from a whole request to its answer.',
@@ -56,6 +61,10 @@ export class PrometheusMetrics implements Metrics {
 
   battle(game: string, outcome: string): void {
     this.#battles.inc({ game, outcome });
+  }
+
+  tournamentBattles(game: string, count: number): void {
+    this.#tournamentBattles.inc({ game }, count);
   }
 
   batch(kind: string, size: number): void {

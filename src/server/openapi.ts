@@ -32,6 +32,11 @@ const SECTIONS = [
     description: 'A battle needs a second player who asks at the same time, or the computer.',
     steps: ['games', 'battles', 'odds', 'stats', 'scoreboard', 'score', 'players'],
   },
+  {
+    name: 'Tournaments',
+    description: 'Enter one, and it plays itself. Anyone may watch.',
+    steps: ['tournaments'],
+  },
   { name: 'Trading', description: 'Swap cards, or sell them.', steps: ['tradings'] },
   { name: 'Server', description: 'About this server.', steps: [] },
 ];
@@ -87,7 +92,7 @@ function withoutSafeBounds(_key: string, value: unknown): unknown {
 }
 
 function operation(route: Route, jsonSchema: (schema: z.ZodType) => JsonSchema): object {
-  const variable = /\{(\w+)\}/.exec(route.path)?.[1];
+  const variables = route.path.match(/(?<=\{)\w+/g) ?? [];
   const query = Object.entries(route.query?.shape ?? {}).map(([name, schema]) => ({
     name,
     in: 'query',
@@ -113,12 +118,12 @@ function operation(route: Route, jsonSchema: (schema: z.ZodType) => JsonSchema):
     summary: route.summary + (route.access === 'admin' ? ' (admin)' : ''),
     security: route.access === 'open' ? [] : [{ token: [] }],
     parameters: [
-      ...(variable ? [{ name: variable, in: 'path', required: true, schema: { type: 'string' } }] : []),
+      ...variables.map((name) => ({ name, in: 'path', required: true, schema: { type: 'string' } })),
       ...query,
       ...(route.idempotent ? [IDEMPOTENCY_KEY] : []),
     ],
     requestBody: route.body && {
-      required: !route.ignoresOtherBodies,
+      required: !route.ignoresBodies,
       content: { 'application/json': { schema: jsonSchema(route.body), examples: route.examples } },
     },
     responses: {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { wholeNumberFrom } from './input/fields.js';
-import { type Call, Reply } from './route.js';
+import { type Access, type Call, Reply, TEXT_TYPE } from './route.js';
 
 export const DEFAULT_PAGE_SIZE = 100;
 export const ROW_ID_CURSOR = /^\d{1,15}$/;
@@ -38,17 +38,20 @@ export async function readInSlices<Row>(
 }
 
 /** `rows` were read with a limit one higher than asked, which tells whether another page follows. */
-export function page<Row>(
-  { request, query }: Call<'player', { limit: number }>,
+export function page<Row, Item>(
+  { request, query }: Call<Access, { limit: number }>,
   rows: readonly Row[],
   cursorOf: (row: Row) => string | number,
-  show: (row: Row) => unknown,
+  show: (row: Row) => Item,
+  asText?: (items: Item[]) => string,
 ): Reply {
   const items = rows.slice(0, query.limit).map(show);
+  const reply = (headers?: Record<string, string>) =>
+    asText ? new Reply(TEXT_TYPE, asText(items), headers) : Reply.json(items, headers);
   const last = rows[query.limit - 1];
-  if (last === undefined || rows.length <= query.limit) return Reply.json(items);
+  if (last === undefined || rows.length <= query.limit) return reply();
   const kept = Object.entries(query).filter(([key, value]) => value !== undefined && key !== 'around');
   const next = new URLSearchParams(kept.map(([key, value]): [string, string] => [key, String(value)]));
   next.set('cursor', String(cursorOf(last)));
-  return Reply.json(items, { Link: `<${request.path}?${next}>; rel="next"` });
+  return reply({ Link: `<${request.path}?${next}>; rel="next"` });
 }

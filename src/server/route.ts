@@ -39,8 +39,9 @@ export interface Call<A extends Access = 'player', Query = unknown, Body = unkno
   app: App;
   request: Request;
   caller: A extends 'open' ? undefined : Caller;
-  /** The path's one variable part, decoded; empty if it has none. */
+  /** The path's first and second variable parts, decoded; empty where it has none. */
   param: string;
+  subParam: string;
   query: Query;
   body: Body;
   /** Only on a route that is `idempotent`. */
@@ -51,7 +52,7 @@ export interface Call<A extends Access = 'player', Query = unknown, Body = unkno
 
 export interface Route<A extends Access = Access, Query = unknown, Body = unknown, Answer = unknown> {
   method: 'GET' | 'POST' | 'PUT' | 'DELETE';
-  /** With at most one variable part, such as `/users/{name}`. */
+  /** Its second and fourth parts may be variable, as in `/users/{name}`. */
   path: string;
   /** The `operationId` in OpenAPI, which generated clients use as a method name. */
   name: string;
@@ -59,8 +60,8 @@ export interface Route<A extends Access = Access, Query = unknown, Body = unknow
   access: A;
   query?: z.ZodObject & z.ZodType<Query>;
   body?: z.ZodType<Body>;
-  /** A body that is no JSON object with one of its keys is ignored, and the handler gets `{}`. */
-  ignoresOtherBodies?: true;
+  /** Which bodies count as `{}`: an empty one, or any that is no JSON object with one of its keys. */
+  ignoresBodies?: 'empty' | 'foreign';
   /** Bodies for the docs page, by name, each as `{ value }`. */
   examples?: Record<string, object>;
   /** The body may also be an id without quotes. */

@@ -2,18 +2,21 @@ import { Refusal } from '../lib/refusal.js';
 import { decodePathPart } from './input/target.js';
 import type { Route } from './route.js';
 
+const NONE: readonly string[] = [];
+const VARIABLE_PLACES = [[2, 4], [2], []];
+
 export interface Resource {
   routes: Map<string, Route>;
   allow: string;
 }
 
-/** Finds the routes of a path. The variable part, if there is one, is always a path's second. */
+/** Finds the routes of a path. Only a path's second and fourth parts can be variable. */
 export class Router {
   readonly #resources = new Map<string, Resource>();
 
   constructor(routes: readonly Route[]) {
     for (const route of routes) {
-      const pattern = route.path.replace(/\{\w+\}/, '{}');
+      const pattern = route.path.replace(/\{\w+\}/g, '{}');
       const byMethod = this.#resources.get(pattern)?.routes ?? new Map<string, Route>();
       byMethod.set(route.method, route);
       if (route.method === 'GET') byMethod.set('HEAD', route);
@@ -21,19 +24,21 @@ export class Router {
     }
   }
 
-  /** The variable part comes back as it was sent: a fault in it is reported after one in the token. */
-  find(path: string): { resource: Resource; rawParam: string } {
+  /** The variable parts come back as they were sent: a fault in one is reported after one in the token. */
+  find(path: string): { resource: Resource; rawParams: readonly string[] } {
     const exact = this.#resources.get(path);
-    if (exact && !path.includes('{')) return { resource: exact, rawParam: '' };
+    if (exact && !path.includes('{')) return { resource: exact, rawParams: NONE };
 
     const parts = path.replace(/(?<=.)\/$/, '').split('/');
-    const rawParam = parts[2] ?? '';
-    const resource =
-      (rawParam && this.#resources.get(parts.with(2, '').map(canonical).with(2, '{}').join('/'))) ||
-      this.#resources.get(parts.map(canonical).join('/'));
-    if (!resource)
-      throw new Refusal('unknown_route', 'Nothing is served at this path. /docs lists the routes.');
-    return { resource, rawParam };
+    for (const variable of VARIABLE_PLACES) {
+      const rawParams = variable.map((place) => parts[place] ?? '');
+      if (rawParams.includes('')) continue;
+      const resource = this.#resources.get(
+        parts.map((part, place) => (variable.includes(place) ? '{}' : canonical(part))).join('/'),
+      );
+      if (resource) return { resource, rawParams };
+    }
+    throw new Refusal('unknown_route', 'Nothing is served at this path. /docs lists the routes.');
   }
 }
 

@@ -4,6 +4,7 @@ import { Battles } from '../battles/battles.js';
 import type { Contender } from '../battles/contender.js';
 import { Practice } from '../battles/practice.js';
 import { SubmittedEntries } from '../battles/submitted-entries.js';
+import { eventReader } from '../db/events.js';
 import { openDatabase } from '../db/open.js';
 import { gamesWithStandings } from '../db/standings.js';
 import { keepSweeping } from '../db/sweep.js';
@@ -13,17 +14,18 @@ import { missingSpeciesWarning } from '../economy/cards.js';
 import { DRAIN_MS, SHUTDOWN_MS } from '../lib/deadlines.js';
 import { messageOf, UserError } from '../lib/errors.js';
 import { Matchmaker } from '../matchmaking/matchmaker.js';
+import { Runner } from '../tournaments/runner.js';
 import { BattlePool } from '../workers/pool.js';
 import { Accounts } from './accounts/accounts.js';
 import { Tokens } from './accounts/tokens.js';
 import type { App } from './app.js';
+import { Challenges } from './challenges.js';
 import { Dispatcher } from './dispatcher.js';
-import { Challenges } from './events/challenges.js';
-import { Polls } from './events/polls.js';
 import { HttpServer } from './http/server.js';
 import { LargeBodies } from './input/large-bodies.js';
 import { createLogger } from './logger.js';
 import type { PrometheusMetrics } from './metrics.js';
+import { Polls } from './polls.js';
 import { routesFor } from './routes/index.js';
 import { type ServerOptions, type Settings, settle } from './settings.js';
 
@@ -111,8 +113,10 @@ async function assemble(
     battles,
     practice: new Practice(db, pool),
     matchmaker,
-    polls: new Polls(db, settings.maxWaiting, metrics),
+    polls: new Polls(db.backend, settings.maxWaiting),
+    readEvents: eventReader(db, metrics),
     challenges: new Challenges(db, log),
+    tournaments: new Runner(db, pool, monitor),
   };
   await warnOfMissingPlugins(app, log);
 
@@ -126,7 +130,14 @@ async function assemble(
     handle: dispatcher.handle.bind(dispatcher),
     maxConnections: settings.maxConnections,
   });
-  onClose(() => Promise.all([http.close(DRAIN_MS), matchmaker.close(DRAIN_MS), app.polls.close()]));
+  onClose(() =>
+    Promise.all([
+      http.close(DRAIN_MS),
+      matchmaker.close(DRAIN_MS),
+      app.polls.close(),
+      app.tournaments.close(),
+    ]),
+  );
   await matchmaker.start();
 
   let metricsPort: number | undefined;
@@ -142,6 +153,7 @@ async function assemble(
   }
   const port = await listen(http, settings.port, settings.host, '--port');
   await accounts.secureStore();
+  app.tournaments.wake();
   const [address = ''] = http.addresses;
   return {
     url: `http://${address.includes(':') ? `[${address}]` : address}:${port}`,
@@ -170,13 +182,18 @@ async function warnOfMissingPlugins({ db, catalogue }: App, log: Logger): Promis
 
 function addGauges(
   metrics: PrometheusMetrics,
-  { matchmaker, battles, pool, polls }: App,
+  { matchmaker, battles, pool, polls, tournaments }: App,
   http: HttpServer,
 ): void {
   metrics.gauge('connections', 'Open client connections.', () => http.connections);
   metrics.gauge('waiting_tickets', 'Parked battle requests.', () => matchmaker.waiting);
-  metrics.gauge('waiting_polls', 'Parked requests for events.', () => polls.parked);
+  metrics.gauge('waiting_polls', "Parked requests for an event or a tournament's end.", () => polls.parked);
   metrics.gauge('running_battles', 'Battles that are paired and not yet committed.', () => battles.running);
+  metrics.gauge(
+    'running_tournaments',
+    'Tournaments of which this server is playing a round.',
+    () => tournaments.running,
+  );
   metrics.gauge('pool_busy_threads', 'Battle threads at work.', () => pool.busyThreads);
   metrics.gauge('pool_waiting_tasks', 'Batches and odds that wait for a thread.', () => pool.waitingTasks);
 }

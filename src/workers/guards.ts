@@ -47,19 +47,20 @@ function placeOf(error: unknown): string {
  * no sandbox. It stops a plugin that loops, without the cost of a new thread.
  */
 export function inOneSlice<Item, Result>(
-  { game, runsPlugins }: { game: string; runsPlugins: boolean },
+  { game, runsPlugins, sliceMs = SLICE_MS }: { game: string; runsPlugins: boolean; sliceMs?: number },
   items: Iterable<Item>,
   work: (item: Item) => Result,
-  mustStop = () => false,
+  mustStop: (last: Result | Failure) => boolean = () => false,
 ): (Result | Failure)[] {
   const results: (Result | Failure)[] = [];
-  const endMs = performance.now() + SLICE_MS;
+  const endMs = performance.now() + sliceMs;
   let begun = 0;
   function workOnAll(): void {
     for (const item of items) {
       begun++;
-      results.push(attempt(() => work(item)));
-      if (performance.now() > endMs || mustStop()) return;
+      const result = attempt(() => work(item));
+      results.push(result);
+      if (performance.now() > endMs || mustStop(result)) return;
     }
   }
   if (!runsPlugins) {
@@ -72,7 +73,7 @@ export function inOneSlice<Item, Result>(
   context.work = workOnAll;
   try {
     // One watchdog for all of them: starting it costs more than most battles do.
-    callWork.runInContext(context, { timeout: SLICE_MS + PLUGIN_LIMIT_MS });
+    callWork.runInContext(context, { timeout: sliceMs + PLUGIN_LIMIT_MS });
   } catch {
     if (results.length < Math.max(begun, 1))
       results.push({ error: `it timed out after ${PLUGIN_LIMIT_MS} ms` });

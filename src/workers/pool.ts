@@ -1,4 +1,5 @@
 import PQueue from 'p-queue';
+import type { PluginId } from '../games/game.js';
 import type { Catalogue } from '../games/mtcg/bestiary.js';
 import { type Odds, oddsNeedPlugins } from '../games/mtcg/odds.js';
 import { Registry, type Rules } from '../games/registry.js';
@@ -31,10 +32,11 @@ export class BattlePool {
   readonly catalogue: Catalogue;
   readonly #builtIn: Threads;
   readonly #withPlugins: Threads;
-  /** Odds and the computer's entries: one at a time, which leaves the other threads to battles. */
+  /** Odds, the computer's entries and tournaments: one at a time, which leaves the other threads to battles. */
   readonly #longTasks = new PQueue({ concurrency: 1 });
   /** One for each kind of work and each game, so that a slow game's jobs never fill another's batch. */
   readonly #queues = new Map<string, (queued: Queued) => Promise<object>>();
+  readonly #sources: Loaded['sources'];
   readonly #metrics: Metrics | undefined;
 
   static async start(size: number, plugins: readonly string[], monitor: Monitor): Promise<BattlePool> {
@@ -54,7 +56,7 @@ export class BattlePool {
   private constructor(
     builtIn: Threads,
     withPlugins: Threads,
-    { games, plugins, catalogue }: Loaded,
+    { games, plugins, catalogue, sources }: Loaded,
     { metrics }: Monitor,
   ) {
     this.games = new Registry(games, plugins);
@@ -62,6 +64,7 @@ export class BattlePool {
     this.#builtIn = builtIn;
     this.#withPlugins = withPlugins;
     this.#metrics = metrics;
+    this.#sources = sources;
   }
 
   /** Why not even a battle that is free of plugins can be played just now. */
@@ -101,11 +104,31 @@ export class BattlePool {
   }
 
   odds(task: OddsTask): Promise<Odds> {
-    return this.#runLong('odds', task, oddsNeedPlugins(task, this.catalogue));
+    return this.runLong('odds', task, oddsNeedPlugins(task, this.catalogue));
   }
 
   async computerEntry(task: ComputerTask): Promise<object> {
-    return (await this.#runLong<{ entry: object }>('computer', task, task.runsPlugins)).entry;
+    return (await this.runLong<{ entry: object }>('computer', task, task.runsPlugins)).entry;
+  }
+
+  /** For work that no battle should wait behind. `name` is an export of `thread.ts`, or of the module at `filename`. */
+  runLong<Result extends object>(
+    name: string,
+    task: unknown,
+    runsPlugins: boolean,
+    filename?: string,
+  ): Promise<Result> {
+    const threads = runsPlugins ? this.#withPlugins : this.#builtIn;
+    return this.#longTasks
+      .add(() => threads.run<Result | Failure>(name, task, filename))
+      .then(succeeded, failed);
+  }
+
+  /** Whether the game and these versions of plugins were loaded at the start, to play or only to replay. */
+  hasLoaded(game: string, plugins: readonly PluginId[]): boolean {
+    const has = ({ Name, Version }: PluginId) =>
+      this.#sources.some(({ id }) => id.Name === Name && id.Version === Version);
+    return plugins.length > 0 ? plugins.every(has) : this.games.names.includes(game);
   }
 
   async close(): Promise<void> {
@@ -139,11 +162,6 @@ export class BattlePool {
       this.#queues.set(key, enqueue);
     }
     return (enqueue(queued) as Promise<Result | Failure>).then(succeeded, failed);
-  }
-
-  #runLong<Result extends object>(name: string, task: unknown, runsPlugins: boolean): Promise<Result> {
-    const threads = runsPlugins ? this.#withPlugins : this.#builtIn;
-    return this.#longTasks.add(() => threads.run<Result | Failure>(name, task)).then(succeeded, failed);
   }
 
   #sum(count: (threads: Threads) => number): number {

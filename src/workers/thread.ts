@@ -1,5 +1,4 @@
-import { getHeapStatistics } from 'node:v8';
-import { threadId, workerData } from 'node:worker_threads';
+import { threadId } from 'node:worker_threads';
 import type { Game } from '../games/game.js';
 import type { Library } from '../games/library.js';
 import { exactOdds } from '../games/mtcg/odds.js';
@@ -9,7 +8,6 @@ import { mapPair } from '../games/sides.js';
 import { messageOf } from '../lib/errors.js';
 import { entryOfText } from './entry-text.js';
 import { asLine, attempt, guarded, inOneSlice } from './guards.js';
-import { loadPlugins, loadPluginsAgain } from './load-plugins.js';
 import type {
   BattleJob,
   CheckJob,
@@ -19,31 +17,8 @@ import type {
   Loaded,
   OddsTask,
   PlayedBattle,
-  ThreadData,
 } from './tasks.js';
-
-const MAX_GROWTH_BYTES = 128 * 1024 * 1024;
-
-const { specifiers, sources }: ThreadData = workerData;
-const loading = sources ? loadPluginsAgain(sources) : loadPlugins(specifiers);
-// A failure is reported by the first task.
-await loading.catch(() => {});
-
-function heldBytes(): number {
-  const { used_heap_size, external_memory } = getHeapStatistics();
-  return used_heap_size + external_memory;
-}
-
-// Under a small `--max-old-space-size`, the limit is nearer than the usual allowance.
-const retireAtBytes = Math.min(
-  heldBytes() + MAX_GROWTH_BYTES,
-  (heldBytes() + getHeapStatistics().heap_size_limit) / 2,
-);
-
-/** Only a plugin can keep anything from one battle to the next. */
-function hasGrown(): boolean {
-  return specifiers.length > 0 && heldBytes() > retireAtBytes;
-}
+import { done, hasGrown, loading } from './thread-state.js';
 
 const ACCEPTED = {};
 
@@ -64,10 +39,6 @@ function play(job: BattleJob<string>, library: Library): PlayedBattle {
     rounds: job.wantsRounds ? JSON.stringify(outcome.rounds()) : '',
     threadId,
   };
-}
-
-function done<Result>(result: Result): Done<Result> {
-  return { result, hasGrown: hasGrown() };
 }
 
 /** All jobs of a task are of one game. Those that get no result are sent again. */

@@ -46,12 +46,13 @@ export class Threads {
     return loaded;
   }
 
-  run<Result>(name: string, task: unknown): Promise<Result> {
+  /** `name` is an export of `thread.ts`, or of the module at `filename`. */
+  run<Result>(name: string, task: unknown, filename?: string): Promise<Result> {
     return this.slots.add(async () => {
       while (this.#loading) await this.#loading;
       const threads = this.#current;
       if (!threads) throw new PlayFailed('no thread could be started for it');
-      const { result, hasGrown } = await runWithin<Done<Result>>(TASK_MS, threads, name, task);
+      const { result, hasGrown } = await runWithin<Done<Result>>(TASK_MS, threads, { name, filename }, task);
       if (hasGrown) this.#replace(threads, "a thread's heap keeps growing");
       return result;
     });
@@ -80,9 +81,11 @@ export class Threads {
       this.log.error({ reason: messageOf(error) }, 'an idle battle thread died'),
     );
     const loadOne = () =>
-      runWithin<Loaded | Failure>(LOAD_LIMIT_MS, threads, 'loaded', null).catch((error: unknown) => ({
-        error: `Cannot load ${this.#data.specifiers.join(', ') || 'the battle threads'}: ${messageOf(error)}`,
-      }));
+      runWithin<Loaded | Failure>(LOAD_LIMIT_MS, threads, { name: 'loaded' }, null).catch(
+        (error: unknown) => ({
+          error: `Cannot load ${this.#data.specifiers.join(', ') || 'the battle threads'}: ${messageOf(error)}`,
+        }),
+      );
     const all = await Promise.all([loadOne(), ...Array.from({ length: size - 1 }, loadOne)]);
     const worst = all.find((one) => 'error' in one || Object.keys(one.missing).length > 0) ?? all[0];
     if ('error' in worst || this.#isClosed) await threads.destroy();
@@ -118,14 +121,14 @@ export class Threads {
 async function runWithin<Result>(
   limitMs: number,
   threads: Piscina,
-  name: string,
+  { name, filename }: { name: string; filename?: string | undefined },
   task: unknown,
 ): Promise<Result> {
   // Aborting a running task ends its thread. An emitter is piscina's cheap signal.
   const signal = new EventEmitter();
   const cancel = afterAwake(limitMs, () => signal.emit('abort'));
   try {
-    return await threads.run(task, { name, signal });
+    return await threads.run(task, { name, filename, signal });
   } catch (error) {
     const overran = error instanceof Error && error.name === 'AbortError';
     throw overran ? new PlayFailed(`it ran for more than ${limitMs / 1000} s`) : error;

@@ -18,6 +18,7 @@ import { mtcg, spawnServer } from '../support/processes.js';
 import { ROUTES } from '../support/routes.js';
 import { ADMIN_PASSWORD } from '../support/servers.js';
 import { hasPostgres, newStore, scratchFolder } from '../support/stores.js';
+import { openWith, runToEnd } from '../support/tournaments.js';
 
 const NEW_PASSWORD = 'a brand-new secret';
 const ORK = { Name: 'Ork', Damage: 1 };
@@ -28,7 +29,8 @@ function trialsAgainst({ owner, battleId }) {
   let registered = 0;
   const alike = (expected, request) => ({ stranger: expected, admin: expected, ...request });
   const reads =
-    'getShop getCards getDeck getSpecies getBattles getStats getScoreboard getScore getPlayer getDeals getFriends getWallet getTransactions getGames getEvents getIndex getHealth getOpenApi getDocs';
+    'getShop getCards getDeck getSpecies getBattles getStats getScoreboard getScore getPlayer getDeals getFriends getWallet getTransactions getTournaments getGames getEvents getIndex getHealth getOpenApi getDocs';
+  const watching = 'getTournament getStandings getMatches getMatch getTournamentRecord';
   return {
     ...Object.fromEntries(reads.split(' ').map((name) => [name, alike('200')])),
     register: alike('201', {
@@ -52,6 +54,12 @@ function trialsAgainst({ owner, battleId }) {
     befriend: alike('200'),
     unfriend: alike('200'),
     addCoins: { stranger: '403 admin_only', admin: '201', body: { Username: owner.name, Amount: 1 } },
+    createTournament: { stranger: '403 admin_only', admin: '201', body: { Name: 'Cup', Format: 'swiss' } },
+    cancelTournament: { stranger: '403 admin_only', admin: '409 tournament_closed', part: 'played' },
+    startTournament: { stranger: '403 admin_only', admin: '409 too_few_players', part: 'open' },
+    enterTournament: alike('200', { part: 'open' }),
+    leaveTournament: alike('200', { part: 'open' }),
+    ...Object.fromEntries(watching.split(' ').map((name) => [name, alike('200', { part: 'played' })])),
     getDocsFile: alike('200', { part: 'swagger-ui.css' }),
   };
 }
@@ -87,6 +95,8 @@ describe.each(['classic', 'secure'])('who may call what, with %s tokens', (token
     await ok(
       owner.post('/tradings', { Id: 'deal', CardToTrade: owner.spare.Id, Type: 'monster', MinimumDamage: 0 }),
     );
+    await openWith(callers.admin, { Id: 'open' }, []);
+    await runToEnd(callers.admin, await openWith(callers.admin, { Id: 'played' }, [owner, rival]));
     trials = trialsAgainst({ owner, battleId: (await battle(owner, rival)).Id });
   });
   afterAll(() => server?.stop());
@@ -102,6 +112,12 @@ describe.each(['classic', 'secure'])('who may call what, with %s tokens', (token
       'GET /games',
       'GET /health',
       'GET /openapi.json',
+      'GET /tournaments',
+      'GET /tournaments/{id}',
+      'GET /tournaments/{id}/matches',
+      'GET /tournaments/{id}/matches/{number}',
+      'GET /tournaments/{id}/record',
+      'GET /tournaments/{id}/standings',
       'POST /sessions',
       'POST /users',
     ]);
@@ -110,7 +126,8 @@ describe.each(['classic', 'secure'])('who may call what, with %s tokens', (token
   it.each(ROUTES.map((route) => [`${route.method} ${route.path}`, route]))('%s', async (_, route) => {
     expect(trials).toHaveProperty(route.name);
     const { stranger, admin, body, part = owner.name } = trials[route.name];
-    const call = (caller) => outcome(caller.send(route.method, route.path.replace(/\{\w+\}/, part), body));
+    const call = (caller) =>
+      outcome(caller.send(route.method, route.path.replace(/\{\w+\}/, part).replace('{number}', 1), body));
     const isOpen = route.access === 'open';
     expect(await call(client(server.url))).toBe(isOpen ? stranger : '401 missing_token');
     for (const wrong of ['0'.repeat(64), `${isSecure ? 'admin' : 'nobody'}-mtcgToken`]) {

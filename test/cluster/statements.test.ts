@@ -6,7 +6,7 @@ import { onPostgres } from '../support/stores.js';
 
 const BATTLES = 60;
 /** What a server sends on its timers, with or without battles. */
-const HEARTBEAT = /into servers|"hasPeers"|^listen /;
+const HEARTBEAT = /into servers|"hasPeers"|"inMs"|^listen /;
 
 /** The text of each statement that all the servers send while two players battle, one request each at a time. */
 async function statementsOf(test, serverCount, meet) {

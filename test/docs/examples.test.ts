@@ -45,14 +45,14 @@ describe.skipIf(process.platform === 'win32')("on the server of the README's fir
     await server.ended;
   });
 
-  async function runCurlsOf(page) {
+  async function runCurlsOf(page, expected = '') {
     const blocks = blocksOf(page, 'sh').filter((block) => block.includes('curl '));
     const script = [SHELL_PRELUDE, ...blocks.map((block) => `(${block}wait)`)].join('\n');
     const { code, stdout, stderr } = await run('bash', ['-c', script], {
       cwd,
       env: { ADDRESS: `127.0.0.1:${port}` },
     });
-    expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
+    expect({ code, stderr }).toEqual({ code: 0, stderr: expected });
     return stdout;
   }
 
@@ -63,6 +63,14 @@ describe.skipIf(process.platform === 'win32')("on the server of the README's fir
     const output = await runCurlsOf('docs/api.md');
     expect(output).toContain('"Kind":"purchase"');
     expect(output).toContain(await succeeds(['replay', 'battle.json'], { cwd }));
+  });
+
+  it('the league evening goes on from there, and its record replays to its table', async () => {
+    const output = await runCurlsOf('docs/tournaments.md', expect.stringMatching(/^Verified: .*\n$/));
+    const [title, , head] = blocksOf('docs/tournaments.md', 'text')[0].split('\n');
+    const table = output.slice(output.indexOf(title) + title.length, output.lastIndexOf(title));
+    expect(table).toContain(head);
+    expect(output.endsWith(`Friday league${table}`)).toBe(true);
   });
 
   it('the metrics are those of the operations page', async () => {

@@ -39,7 +39,16 @@ it('names the Link header of the lists that come in pages', () => {
   const paged = Object.keys(document.paths).filter(
     (path) => document.paths[path].get?.responses[200].headers?.Link,
   );
-  expect(paged.sort()).toEqual(['/battles', '/score', '/scoreboard', '/tradings', '/transactions']);
+  expect(paged.sort()).toEqual([
+    '/battles',
+    '/score',
+    '/scoreboard',
+    '/tournaments',
+    '/tournaments/{id}/matches',
+    '/tournaments/{id}/standings',
+    '/tradings',
+    '/transactions',
+  ]);
 });
 
 it('names its main shapes, and bounds no number that has no limit', () => {

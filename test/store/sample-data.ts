@@ -87,6 +87,13 @@ export async function fillWithSamples(url) {
   await blue('POST', '/tradings', { Id: 'for-coins', CardToTrade: 'card2-4', Price: 3 });
   await red('POST', '/tradings', { Id: 'for-card', CardToTrade: 'card1-4', Type: 'spell', Element: 'ice' });
 
+  for (const Format of ['round-robin', 'swiss', 'knockout']) {
+    await admin('POST', '/tournaments', { Id: Format, Name: 'A sample', Format, Battles: 2 });
+    for (const player of [red, blue, green]) await player('PUT', `/tournaments/${Format}/entry`);
+    await admin('POST', `/tournaments/${Format}/start`);
+    await admin('GET', `/tournaments/${Format}?wait=600`);
+  }
+
   return {
     plain: await battle(blue, '', green, ''),
     booster: await battle(blue, 'boost=card1-0', green, 'boost=card2-1'),

@@ -22,7 +22,7 @@ export async function useOwnContract({ url }) {
 export function expectInContract(url, method, target, { status, headers, body }) {
   const { document, ajv } = byUrl.get(url) ?? USUAL;
   const path = new URL(target, 'http://server').pathname.replace(/(?<=.)\/$/, '');
-  const fits = (pattern) => new RegExp(`^${pattern.replace(/\{\w+\}/, '[^/]+')}$`).test(path);
+  const fits = (pattern) => new RegExp(`^${pattern.replace(/\{\w+\}/g, '[^/]+')}$`).test(path);
   const pattern = Object.keys(document.paths).find(fits);
   const responses = document.paths[pattern]?.[method.toLowerCase()]?.responses;
   if (!responses) return;

@@ -91,6 +91,14 @@ export class Bestiary {
   }
 }
 
+/** Each once, sorted by name. */
+export function pluginsOfSpecies(species: readonly string[], catalogue: Catalogue): PluginId[] {
+  const needed = catalogue.flatMap(({ Species, Plugin }) =>
+    Plugin && species.includes(Species) ? [Plugin] : [],
+  );
+  return [...new Map(needed.map((id) => [id.Name, id])).values()].sort((a, b) => (a.Name < b.Name ? -1 : 1));
+}
+
 function isTrueTo(card: Card, data: CardData): boolean {
   return (
     card.name === data.Name &&

@@ -68,7 +68,7 @@ export const username = z
 export const anyUsername = line(256);
 export const password = text(MAX_PASSWORD_LENGTH).min(1, 'must not be empty');
 export const name = line(100);
-export const cardName = name.refine((value) => value.trim() !== '', 'must not be blank');
+export const title = name.refine((value) => value.trim() !== '', 'must not be blank');
 export const prose = text(2_000).refine(
   (value) => !/[^\P{Cc}\t\r\n]/u.test(value),
   'must have no control characters but tabs and line ends',
@@ -87,3 +87,6 @@ export const entry = z
   .meta({ id: 'Entry' });
 export const format = oneOf(['plain', 'json']).optional();
 export const yesOrNo = z.boolean('must be true or false');
+export const time = z.iso
+  .datetime({ offset: true, error: 'must be a time with its zone, such as 2030-01-31T19:00:00Z' })
+  .refine((value) => /^2\d{3}/.test(value), 'must be in the years 2000 to 2999');

@@ -24,8 +24,10 @@ export function readQuery(route: Route, query: string): Record<string, unknown> 
 
 export function readBody(route: Route, body: Buffer, type: string | undefined): unknown {
   if (!route.body) return undefined;
+  if (route.ignoresBodies === 'empty' && /^\s*(\{\s*\}\s*)?$/.test(decodeBody(body, type))) return NOTHING;
   const bare = route.takesBareId && decodeBody(body, type).trim();
-  const read = route.ignoresOtherBodies ? parseIfMeant.bind(undefined, route.body as z.ZodObject) : parseJson;
+  const read =
+    route.ignoresBodies === 'foreign' ? parseIfMeant.bind(undefined, route.body as z.ZodObject) : parseJson;
   const given = bare && ID_PATTERN.test(bare) ? bare : read(body, type);
   return given === NOTHING
     ? NOTHING

@@ -58,7 +58,7 @@ export function battleReply(report: Report, format: Format): Reply {
     : new Reply(TEXT_TYPE, report.log, headers);
 }
 
-function recordOf({ battle, rounds, unavailable }: Report): string {
+export function recordOf({ battle, rounds, unavailable }: Report): string {
   if (unavailable)
     return `${JSON.stringify({ ...summaryOf(battle), Rounds: null, Unavailable: unavailable })}\n`;
   // The rounds came from their thread as JSON text already.

@@ -5,7 +5,7 @@ import type { KeyedRequest } from '../../db/idempotency.js';
 import { countWithdrawal } from '../../db/rights.js';
 import { ENTRY_REFUSALS, entryFor } from '../../economy/entries.js';
 import { CARD_GAME } from '../../games/mtcg/index.js';
-import { recordSchemaOf } from '../../games/record.js';
+import { pluginIdSchema, recordSchemaOf } from '../../games/record.js';
 import type { Registry } from '../../games/registry.js';
 import { Refusal } from '../../lib/refusal.js';
 import { keyedRequest } from '../idempotency.js';
@@ -30,7 +30,7 @@ export const battleRoutes = (games: Registry) => [
         Name: z.string(),
         Description: z.string(),
         Entry: z.looseObject({}).nullable().describe('The JSON Schema of what a player sends as `Entry`.'),
-        Plugin: z.object({ Name: z.string(), Version: z.string() }).nullable(),
+        Plugin: pluginIdSchema.nullable(),
         Waiting: z.int().describe('Players who will meet anyone, on all servers.'),
       }),
     ),
@@ -52,7 +52,7 @@ export const battleRoutes = (games: Registry) => [
     summary: 'Wait for an opponent, and battle. Closing the connection withdraws the request',
     access: 'player',
     ...choiceSchemas(games),
-    ignoresOtherBodies: true,
+    ignoresBodies: 'foreign',
     examples: { 'as the query says': { value: {} }, ...battleExamples(games) },
     idempotent: true,
     parks: true,

@@ -1,11 +1,14 @@
 import { z } from 'zod';
-import { readEvents, type StoredEvent } from '../../db/events.js';
+import { type EventsWanted, readEvents, type StoredEvent } from '../../db/events.js';
 import type { App } from '../app.js';
-import type { Poll } from '../events/polls.js';
+import type { Client } from '../http/message.js';
 import * as field from '../input/fields.js';
 import { pageSize } from '../paging.js';
 import { Reply, route } from '../route.js';
 import { MAX_WAIT_SECONDS } from '../settings.js';
+
+/** A woken poll has few events to read. The bound keeps a batch of them small even so. */
+const MOST_AFTER_WAIT = 100;
 
 const event = z
   .object({
@@ -13,12 +16,16 @@ const event = z
     At: z.iso.datetime(),
     Kind: z
       .string()
-      .describe('`invitation`, `friendship`, `challenge`, `deal_taken` or `coins`. Skip any other.'),
+      .describe(
+        '`invitation`, `friendship`, `challenge`, `deal_taken`, `coins` or `tournament`. Skip any other.',
+      ),
     From: z.string().optional().describe('The player who caused it.'),
     Game: z.string().optional(),
     Rated: z.literal(false).optional().describe('Only in a challenge to a friendly battle.'),
     Deal: z.string().optional().describe("The deal's id."),
     Amount: z.int().optional(),
+    Tournament: z.string().optional().describe("The tournament's id."),
+    Status: z.string().optional(),
   })
   .meta({ id: 'Event' });
 
@@ -32,6 +39,8 @@ function eventOf({ id, at, kind, from, details }: StoredEvent): z.output<typeof 
     Rated: details.isFriendly ? false : undefined,
     Deal: details.deal,
     Amount: details.amount,
+    Tournament: details.tournament,
+    Status: details.status,
   };
 }
 
@@ -53,11 +62,26 @@ export const eventsRoute = route({
     const wanted = { player: caller.id, after, limit };
     const [events = []] = await readEvents(app.db, [wanted]);
     if (events.length > 0 || wait === 0) return events.map(eventOf);
-    const checkToken = app.tokens.checkerFor(request);
-    return park.bind(undefined, app, { ...wanted, waitMs: wait * 1000, client: request.client, checkToken });
+    const later = { ...wanted, limit: Math.min(limit, MOST_AFTER_WAIT) };
+    return park.bind(undefined, app, request.client, later, wait * 1000, app.tokens.checkerFor(request));
   },
 });
 
-async function park({ polls }: App, poll: Poll): Promise<Reply> {
-  return Reply.json((await polls.wait(poll)).map(eventOf));
+/** A function of its own, so that its closures do not keep the request alive. */
+async function park(
+  app: App,
+  client: Client,
+  wanted: EventsWanted,
+  waitMs: number,
+  checkToken: () => Promise<unknown>,
+): Promise<Reply> {
+  const events = await app.polls.wait({
+    topic: String(wanted.player),
+    owner: wanted.player,
+    waitMs,
+    client,
+    read: async () => (await Promise.all([app.readEvents(wanted), checkToken()]))[0],
+    isAwaited: (found) => found.length > 0,
+  });
+  return Reply.json(events.map(eventOf));
 }

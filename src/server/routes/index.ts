@@ -13,6 +13,8 @@ import { pastBattleRoutes } from './past-battles.js';
 import { sessionRoutes } from './sessions.js';
 import { shopRoutes } from './shop.js';
 import { statsRoutes } from './stats.js';
+import { tournamentResultRoutes } from './tournament-results.js';
+import { tournamentRoutes } from './tournaments.js';
 import { userRoutes } from './users.js';
 
 /** The route table, in the order of the docs page. The `storedGames` have stats, even if their plugin is gone. */
@@ -26,6 +28,8 @@ export function routesFor(settings: Settings, games: Registry, storedGames: read
     ...pastBattleRoutes(games),
     oddsRoute,
     ...statsRoutes([...new Set([...games.names, ...storedGames])]),
+    ...tournamentRoutes(games),
+    ...tournamentResultRoutes(games),
     ...dealRoutes,
     ...friendRoutes,
     eventsRoute,

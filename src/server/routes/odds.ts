@@ -4,7 +4,7 @@ import * as field from '../input/fields.js';
 import { route } from '../route.js';
 
 const card = z.object({
-  Name: field.cardName,
+  Name: field.title,
   Damage: field.damage,
   Boost: field.yesOrNo.optional(),
 });

@@ -10,7 +10,7 @@ import type { Settings } from '../settings.js';
 
 const newCard = z.object({
   Id: field.id.nullish(),
-  Name: field.cardName,
+  Name: field.title,
   Damage: field.damage,
   Description: field.prose.nullish(),
 });
