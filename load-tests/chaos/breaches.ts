@@ -1,3 +1,5 @@
+import { Library } from '../../dist/games/library.js';
+import { replayTournament } from '../../dist/tournaments/record.js';
 import { runSql } from '../../test/support/postgres.js';
 import { mtcg } from '../../test/support/processes.js';
 import type { Cluster } from './cluster.js';
@@ -24,6 +26,7 @@ export async function breachesOf(cluster: Cluster, journal: Journal): Promise<st
     ...(await keyBreaches(url, journal.entries)),
     ...(await paymentBreaches(url, payments)),
     ...(await eventBreaches(url, journal)),
+    ...(await tournamentBreaches(cluster, journal)),
   ];
 }
 
@@ -73,6 +76,24 @@ async function keyBreaches(url: string, entries: Entry[]): Promise<string[]> {
       ({ idempotencyKey: key, battleId }) =>
         `key ${key} has battle ${battles.get(key)}, and its client was told ${battleId}`,
     );
+}
+
+/** Each has finished with those who entered, and with the table that its record replays to. */
+async function tournamentBreaches({ servers }: Cluster, { tournaments }: Journal): Promise<string[]> {
+  const breaches = tournaments.size === 0 ? ['no tournament was played'] : [];
+  for (const [id, entrants] of tournaments) {
+    const { told, text } = await ask(servers[0].process.url, {
+      player: 'admin',
+      method: 'GET',
+      path: `/tournaments/${id}/record`,
+    });
+    const replay = told === 'done' ? replayTournament(JSON.parse(text), new Library()) : undefined;
+    const breach = replay
+      ? (replay.mismatch ?? (replay.standings.length !== entrants.length && 'it has other players'))
+      : text;
+    if (breach) breaches.push(`tournament ${id}: ${breach}`);
+  }
+  return breaches;
 }
 
 async function paymentBreaches(url: string, payments: Entry[]): Promise<string[]> {

@@ -5,8 +5,8 @@ import type { Event, Journal } from './journal.js';
 const LEAST_MS_BETWEEN_CHALLENGES = 50_000;
 const FRIENDS = ['player-0', 'player-1'];
 
-/** What the players have read must be what the ledger holds, and what the two friends did, once each. */
-export async function eventBreaches(url: string, { events }: Journal): Promise<string[]> {
+/** What the players have read must be what the ledger holds, and what the friends and organisers did, once each. */
+export async function eventBreaches(url: string, { events, tournaments }: Journal): Promise<string[]> {
   const causes: { line: string }[] = await runSql(
     url,
     `select concat_ws(' ', payee.username, case kind when 'topup' then 'coins ' || l.coins else 'deal_taken' end, payer.username) as line
@@ -18,14 +18,18 @@ export async function eventBreaches(url: string, { events }: Journal): Promise<s
   for (const { line } of causes) count(line, -1);
   count(`${FRIENDS[1]} invitation ${FRIENDS[0]}`, -1);
   count(`${FRIENDS[0]} friendship ${FRIENDS[1]}`, -1);
+  for (const [id, entrants] of tournaments) {
+    for (const player of entrants)
+      for (const status of ['running', 'finished']) count(`${player} tournament ${id} ${status}`, -1);
+  }
 
   const breaches: string[] = [];
   for (const [player, read] of events) {
     if (read.some(({ Id }, index) => Id !== index + 1))
       breaches.push(`${player} read ids with a gap or a double`);
     if (!areChallengesSound(player, read)) breaches.push(`${player} read a challenge too many`);
-    for (const { Kind, From, Amount } of read)
-      if (Kind !== 'challenge') count(`${player} ${Kind} ${From ?? Amount}`, 1);
+    for (const { Kind, From, Amount, Tournament, Status } of read)
+      if (Kind !== 'challenge') count(`${player} ${Kind} ${From ?? Amount ?? `${Tournament} ${Status}`}`, 1);
   }
   if (![...events.values()].flat().some(({ Kind }) => Kind === 'challenge'))
     breaches.push('no challenge was announced');

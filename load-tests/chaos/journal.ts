@@ -37,7 +37,8 @@ export interface Event {
   Kind: string;
   From?: string;
   Amount?: number;
-  Deal?: string;
+  Tournament?: string;
+  Status?: string;
 }
 
 /** Makes the calls, and remembers what each client was told. */
@@ -46,6 +47,8 @@ export class Journal {
   /** What each player has read. */
   readonly events = new Map<string, Event[]>();
   readonly breaches: string[] = [];
+  /** Who has entered each, by its id. */
+  readonly tournaments = new Map<string, string[]>();
   retries = 0;
   longestOverrunMs = 0;
 

@@ -6,6 +6,7 @@ import { type Answer, ask, type Call, type Entry, type Journal } from './journal
 
 const PLAYERS = 14;
 const TRADERS = 4;
+const ORGANISERS = 2;
 const WAIT_MS = 1_000;
 const LONGEST_PAUSE_MS = 60;
 /** The last players battle without keys, as the course's clients do. */
@@ -37,7 +38,7 @@ export async function enrol({ servers }: Cluster): Promise<string[]> {
   return players;
 }
 
-/** Every player battles and reads their events, while traders act for the same players. Returns a function that stops them all. */
+/** Every player battles and reads their events, while traders and organisers act for the same players. Returns a function that stops them all. */
 export function startLoad(cluster: Cluster, journal: Journal, players: string[], seed: number) {
   let isStopping = false;
   let lastAmount = 0;
@@ -106,6 +107,30 @@ export function startLoad(cluster: Cluster, journal: Journal, players: string[],
     return events.length;
   }
 
+  /** One tournament after another, of any format, with pauses that spread it over several faults. */
+  async function organise(dice: Dice) {
+    const Id = randomUUID();
+    const path = `/tournaments/${Id}`;
+    const Format = dice.pick(['round-robin', 'swiss', 'knockout']);
+    const body = {
+      Id,
+      Name: 'Chaos',
+      Format,
+      Game: dice.pick(['mtcg', 'war']),
+      Battles: 1 + dice.below(99),
+      RoundSeconds: dice.below(3) / 2,
+    };
+    await persist(dice, { player: 'admin', method: 'POST', path: '/tournaments', body });
+    const entrants = players.slice(dice.below(PLAYERS - 1));
+    for (const player of entrants) await persist(dice, { player, method: 'PUT', path: `${path}/entry` });
+    await persist(dice, { player: 'admin', method: 'POST', path: `${path}/start` });
+    const watch = { player: 'admin', method: 'GET', path: `${path}?wait=${WAIT_MS / 1000}`, waitMs: WAIT_MS };
+    for (let waits = 0; waits < MOST_TRIES; waits++) {
+      if (JSON.parse((await persist(dice, watch)).text ?? '').Status !== 'running') break;
+    }
+    journal.tournaments.set(Id, entrants);
+  }
+
   async function spareCard(dice: Dice, player: string) {
     const { told, text = '' } = await send(dice, { player, method: 'GET', path: '/cards' });
     const cards: { Id: string; Type: string; InDeck: boolean; Deal: string | null }[] =
@@ -151,6 +176,7 @@ export function startLoad(cluster: Cluster, journal: Journal, players: string[],
   const actors = [
     ...players.map((player, index) => repeat(player, (dice) => battle(dice, index))),
     ...players.map((player) => repeat(`${player} reading`, (dice) => readEvents(dice, player, WAIT_MS))),
+    ...Array.from({ length: ORGANISERS }, (_, index) => repeat(`organiser-${index}`, organise)),
     ...Array.from({ length: TRADERS }, (_, index) => repeat(`trader-${index}`, shop)),
   ];
   return async () => {

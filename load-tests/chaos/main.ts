@@ -41,6 +41,7 @@ try {
   console.log(
     `Clients retried ${journal.retries} times, and read ${[...journal.events.values()].flat().length} events.`,
   );
+  console.log(`${journal.tournaments.size} tournaments were played again from their records.`);
   console.log(`The longest overrun of a request's wait was ${journal.longestOverrunMs} ms.`);
   for (const breach of breaches.slice(0, 20)) console.log(`BREACH  ${breach}`);
   const total = Object.values(injected).reduce((sum, { faults }) => sum + faults, 0);
