@@ -38,6 +38,41 @@ export function ordinaryStreams(players: readonly Player[], connections: number)
   }));
 }
 
+const TOURNAMENTS = {
+  large: { players: 990, settings: { Format: 'swiss' } },
+  long: { players: 2, settings: { Format: 'knockout', Game: 'war', Battles: 99 } },
+  open: { players: 0, settings: { Format: 'swiss' } },
+};
+
+/** Reads of a tournament, without a token. The first flood that needs it has it played. */
+function watching(Id: keyof typeof TOURNAMENTS, part: string, connections = 200): Flood {
+  const { players, settings } = TOURNAMENTS[Id];
+  const [path, token] = [`/tournaments/${Id}`, 'admin-mtcgToken'];
+  return {
+    status: 200,
+    async prepare(connection) {
+      await connection.send({
+        method: 'POST',
+        path: '/users',
+        body: { Username: 'admin', Password: 'for the floods' },
+      });
+      const { status } = await connection.send({
+        method: 'POST',
+        path: '/tournaments',
+        token,
+        body: { Id, Name: Id, ...settings },
+      });
+      if (status === 201 && players > 0) {
+        for (let id = 1; id <= players; id++)
+          await connection.json({ method: 'PUT', path: `${path}/entry`, token: tokenOf(id) });
+        await connection.json({ method: 'POST', path: `${path}/start`, token });
+        await connection.json({ path: `${path}?wait=600` });
+      }
+      return [{ connections, request: request(`GET ${path}/${part}`) }];
+    },
+  };
+}
+
 function repeating(status: number, connections: number, text: string, pipelined = 1): Flood {
   return { status, prepare: () => [{ connections, request: text, pipelined }] };
 }
@@ -126,6 +161,12 @@ export const FLOODS = {
       ];
     },
   },
+  standings: watching('large', 'standings?limit=1000&format=plain'),
+  matches: watching('large', 'matches?limit=1000&format=plain'),
+  'own-matches': watching('large', 'matches?player=player1'),
+  records: watching('large', 'record'),
+  'match-logs': watching('long', 'matches/1?format=json'),
+  'tournament-polls': watching('open', '?wait=0.01', 1_000),
   // In the other game, so that the players who are timed meet only each other.
   battles: {
     status: 200,

@@ -14,8 +14,9 @@ import { ENTRANTS } from './lab.js';
 import { parked } from './parked.js';
 import { scale } from './scale.js';
 import { soak } from './soak.js';
+import { tournaments } from './tournaments.js';
 
-const BENCHMARKS = { battles, cards, http, parked, crossing, events, scale, floods, soak };
+const BENCHMARKS = { battles, cards, http, parked, crossing, events, tournaments, scale, floods, soak };
 const ALL = Object.keys(BENCHMARKS);
 
 const program = new Command('npm run bench --')
@@ -47,7 +48,7 @@ const program = new Command('npm run bench --')
       .default(Object.keys(FLOODS), 'all'),
   )
   .addOption(
-    new Option('--stores <names...>', 'for floods')
+    new Option('--stores <names...>', 'for floods and tournaments')
       .choices(Object.keys(STORES))
       .default(Object.keys(STORES), 'both'),
   )
