@@ -61,13 +61,17 @@ export async function enteredSpecies(sql: Sql, tournament: number): Promise<stri
 
 /** By rating, and then by who entered first. */
 export async function seedEntries(sql: Sql, tournament: number, game: string): Promise<void> {
+  // A lookup in one JSON object, since a join may be planned to compare every pair of entries.
   await sql.query(
     `with seeded as materialized (
-       select e.id, coalesce(s.elo, $4) as elo, row_number() over (order by coalesce(s.rating, $3) desc, e.id) - 1 as seed
-       from tournament_entries e
-       left join lateral (select * from standings where player_id = e.player_id and game = $2 limit 1) s on true
-       where tournament_id = $1)
-     update tournament_entries e set seed = seeded.seed, elo = seeded.elo from seeded where e.id = seeded.id`,
+       select jsonb_object_agg(id, array[seed, elo]) as by_id from (
+         select e.id, coalesce(s.elo, $4) as elo, row_number() over (order by coalesce(s.rating, $3) desc, e.id) - 1 as seed
+         from tournament_entries e
+         left join lateral (select * from standings where player_id = e.player_id and game = $2 limit 1) s on true
+         where tournament_id = $1) ranked)
+     update tournament_entries
+     set seed = ((select by_id from seeded) -> id::text -> 0)::int, elo = ((select by_id from seeded) -> id::text -> 1)::int
+     where tournament_id = $1`,
     [tournament, game, NEW_STANDING.rating, NEW_STANDING.elo],
   );
 }

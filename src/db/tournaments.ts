@@ -91,7 +91,7 @@ export function listTournaments(
 export async function saveTournament(
   sql: Sql,
   tournament: Tournament,
-  { dueInSeconds, lines }: { dueInSeconds?: number; lines?: readonly Line[] | undefined } = {},
+  { dueInSeconds = 0, lines }: { dueInSeconds?: number; lines?: readonly Line[] | undefined } = {},
 ): Promise<Tournament> {
   const { rowId, status, players, rounds, round, rulesVersion, plugins, failure, failedMatch } = tournament;
   await sql.query(
@@ -101,18 +101,18 @@ export async function saveTournament(
      where id = $1
      returning case when $2 not in ('open', 'running') then pg_notify('${CHANNELS.events}', $12)::text end`,
     [
-      ...[
-        rowId,
-        status,
-        players,
-        rounds,
-        round,
-        rulesVersion,
-        plugins && JSON.stringify(plugins),
-        failure,
-        failedMatch,
-      ],
-      ...[dueInSeconds ?? 0, lines ? packLines(lines) : null, topicOf(tournament)],
+      rowId,
+      status,
+      players,
+      rounds,
+      round,
+      rulesVersion,
+      plugins && JSON.stringify(plugins),
+      failure,
+      failedMatch,
+      dueInSeconds,
+      lines ? packLines(lines) : null,
+      topicOf(tournament),
     ],
   );
   return tournament;
