@@ -92,23 +92,25 @@ const slicesOf = (rounds: string) => `
     firsts[head:tail], seconds[head:tail], first_wins[head:tail], second_wins[head:tail], draws[head:tail]) as columns
   from (${rounds}) r order by round`;
 
-/** The round that holds the match after `$2`, and all later ones. */
-const FROM_ROUND_OF_NEXT = `tournament_id = $1 and first_match >= (
-  select max(first_match) from tournament_rounds where tournament_id = $1 and first_match <= $2 + 1)`;
+/** A column of the round that holds the match after `$2`. */
+const next = (column: 'round' | 'first_match') => `(
+  select ${column} from tournament_rounds where tournament_id = $1 and first_match <= $2 + 1 order by first_match desc limit 1)`;
 
 const IN_RANGE = slicesOf(`
   select *, greatest($2 + 2 - first_match, 1) as head, $2 + $3 + 1 - first_match as tail
-  from tournament_rounds where ${FROM_ROUND_OF_NEXT} and first_match <= $2 + $3`);
+  from tournament_rounds where tournament_id = $1 and first_match between ${next('first_match')} and $2 + $3`);
 
 const IN_ROUND = slicesOf(`
   select r.*, head, head + $3 - 1 as tail from tournament_rounds r, greatest($2 + 2 - first_match, 1) head
   where tournament_id = $1 and round = $4`);
 
+/** A player sits out one round at most. So the last round to search is known, whatever plan stale statistics give. */
 const OF_PLAYER = slicesOf(`
   select r.*, head, head as tail
   from tournament_rounds r, coalesce(array_position(firsts, $5::smallint), array_position(seconds, $5::smallint)) head
-  where ${FROM_ROUND_OF_NEXT} and round = coalesce($4, round) and first_match + head - 1 > $2
-  order by first_match limit $3`);
+  where tournament_id = $1 and first_match + head - 1 > $2
+    and round between coalesce($4, ${next('round')}) and coalesce($4, ${next('round')} + $3 + 1)
+  order by round limit $3`);
 
 export interface MatchFilter {
   round?: number | undefined;
