@@ -6,6 +6,7 @@ import { runSql } from '../support/postgres.js';
 import { mtcg } from '../support/processes.js';
 import { useServer } from '../support/servers.js';
 import { onBothBackends } from '../support/stores.js';
+import { openWith, runToEnd } from '../support/tournaments.js';
 
 const WINNER = '(select player_id from standings where wins > 0)';
 const LOSER = '(select player_id from standings where losses > 0)';
@@ -63,6 +64,12 @@ const DAMAGES = [
   ['a draw that was never played', 'update standings set draws = 1 where wins > 0', ['Stats']],
   ['lost stats', 'delete from standings where losses > 0', ['Stats']],
   ['a wrong Elo', 'update standings set elo = elo + 1 where wins > 0', ['Elo']],
+  ['a lost entry', 'delete from tournament_entries where seed = 0', ['Tournaments']],
+  [
+    'a swapped match',
+    'update tournament_rounds set first_wins = second_wins, second_wins = first_wins',
+    ['Tables'],
+  ],
 ];
 
 onBothBackends('the audit', (backend) => {
@@ -71,7 +78,9 @@ onBothBackends('the audit', (backend) => {
   let winner;
   beforeAll(async () => {
     winner = await playerWithDeck(site.admin, STRONG);
-    await battle(winner, await playerWithDeck(site.admin, WEAK));
+    const loser = await playerWithDeck(site.admin, WEAK);
+    await battle(winner, loser);
+    await runToEnd(site.admin, await openWith(site.admin, { Game: 'mtcg' }, [winner, loser]));
     await ok(winner.post('/tradings', { CardToTrade: winner.spare.Id, Price: 1 }));
     await stock(site.admin);
     // An embedded store admits one user.
