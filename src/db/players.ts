@@ -1,5 +1,6 @@
 import type { Sql } from './backends/backend.js';
 import { theRow } from './database.js';
+import { lookOf } from './look-alikes.js';
 
 export const ADMIN_KEY = 'admin';
 
@@ -39,14 +40,14 @@ export async function insertPlayer(
 ): Promise<Player | undefined> {
   const [player] = await sql.query<Player>(
     `with player as (
-       insert into players (username, name_key, password_hash) values ($1, $2, $3)
+       insert into players (username, name_key, password_hash, look) values ($1, $2, $3, $5)
        on conflict (name_key) do nothing
        returning *
      ), standing as (
        insert into standings (player_id, game, listed) select p.id, g.name, p.name_key <> $4 from player p, games g
      )
      select ${PLAYER} from player`,
-    [username, nameKey(username), passwordHash, ADMIN_KEY],
+    [username, nameKey(username), passwordHash, ADMIN_KEY, lookOf(username)],
   );
   return player;
 }

@@ -1,6 +1,6 @@
 import type { Response } from './http/message.js';
 
-const EXPOSED = 'Link, Content-Location, Retry-After';
+const EXPOSED = 'Link, Content-Location, Retry-After, Ignored';
 
 export const PREFLIGHT_HEADERS = {
   'Access-Control-Allow-Methods': 'GET, HEAD, POST, PUT, DELETE',
@@ -17,5 +17,6 @@ export function withCors(
   if (allowed.length === 0) return response;
   const match = allowed.find((candidate) => candidate === '*' || candidate === origin);
   const grant = match && { 'Access-Control-Allow-Origin': match, 'Access-Control-Expose-Headers': EXPOSED };
-  return { ...response, headers: { ...response.headers, Vary: 'Origin', ...grant } };
+  const Vary = response.headers?.Vary ? `${response.headers.Vary}, Origin` : 'Origin';
+  return { ...response, headers: { ...response.headers, Vary, ...grant } };
 }

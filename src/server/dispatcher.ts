@@ -12,8 +12,8 @@ import { HandlerTurns } from './handler-turns.js';
 import type { HttpFault } from './http/faults.js';
 import type { Request, Response } from './http/message.js';
 import { idempotencyKeyOf } from './idempotency.js';
-import { CHEAP_BODY_BYTES } from './input/large-bodies.js';
-import { readBody, readQuery } from './input/read.js';
+import { Ignored } from './input/ignored.js';
+import { CHEAP_BODY_BYTES, readBody, readQuery } from './input/read.js';
 import { decodePathPart } from './input/target.js';
 import { problem, refusalFor } from './problem.js';
 import { type Access, type Call, Reply, type Route, type Wait } from './route.js';
@@ -26,6 +26,7 @@ interface Visit {
   origin: string | undefined;
   startedMs: number;
   mayHaveChanged: boolean;
+  ignored: string;
 }
 
 /** Takes a request through its route's checks to its handler, and turns whatever comes of it into a response. */
@@ -49,6 +50,7 @@ export class Dispatcher {
       origin: request.headers.get('origin'),
       startedMs: performance.now(),
       mayHaveChanged: false,
+      ignored: '',
     };
     return this.#respond(visit, this.#serve(request, visit));
   }
@@ -86,7 +88,8 @@ export class Dispatcher {
     dueMs: number,
   ): Promise<unknown> {
     const { app } = this;
-    const query = readQuery(route, request.query);
+    const ignored = new Ignored();
+    const query = readQuery(route, request.query, ignored);
     const game = query instanceof Refusal ? undefined : route.standingIn?.(query);
     const caller = route.access === 'open' ? undefined : await app.tokens.callerOf(request, game);
     visit.player = caller?.username;
@@ -94,8 +97,9 @@ export class Dispatcher {
     if (query instanceof Refusal) throw query;
     const body =
       route.body && request.body.length > CHEAP_BODY_BYTES
-        ? await app.largeBodies.read(this.#keyOf(request, caller), route, request)
-        : readBody(route, request.body, request.headers.get('content-type'));
+        ? await app.largeBodies.read(this.#keyOf(request, caller), route, request, ignored)
+        : readBody(route, request.body, request.headers.get('content-type'), ignored);
+    visit.ignored = ignored.header;
     const idempotencyKey = route.idempotent && idempotencyKeyOf(request);
     const call = { app, request, caller, param, subParam, query, body, idempotencyKey, dueMs };
     const turns = this.#turns.turnsFor(route, query, body);
@@ -140,14 +144,15 @@ export class Dispatcher {
     else this.monitor.log.error({ stack: error instanceof Error ? error.stack : error }, 'request failed');
   }
 
-  #finish({ route, player, origin, startedMs }: Visit, response: Response, code?: string): Response {
+  #finish({ route, player, origin, startedMs, ignored }: Visit, response: Response, code?: string): Response {
     const { status } = response;
     const durationMs = performance.now() - startedMs;
     // The pattern, never the target: people put tokens in the wrong place.
     const pattern = route ? `${route.method} ${route.path}` : 'no route';
     this.monitor.log.info({ status, code, player, ms: Math.round(durationMs) }, pattern);
     this.monitor.metrics?.request(pattern, status, durationMs);
-    return withCors(response, this.app.settings.corsOrigins, origin);
+    const told = ignored ? { ...response, headers: { ...response.headers, Ignored: ignored } } : response;
+    return withCors(told, this.app.settings.corsOrigins, origin);
   }
 }
 

@@ -12,7 +12,13 @@ const INTRODUCTION = `Register with \`POST /users\`, log in with \`POST /session
 token as \`Authorization: Bearer TOKEN\`. On the docs page, logging in does that for you.`;
 
 const problemSchema = z
-  .object({ status: z.int(), title: z.string(), code: z.string().describe('Stable.'), detail: z.string() })
+  .object({
+    status: z.int(),
+    title: z.string(),
+    code: z.string().describe('Stable.'),
+    detail: z.string(),
+    type: z.string().describe('The code as a URI.'),
+  })
   .meta({ id: 'Problem' });
 
 /** The sections of the docs page, each with the first steps of its paths. The rest go under the last. */

@@ -35,10 +35,11 @@ export function refusalFor(error: unknown, lookAt = 'the resource'): Refusal | H
 export function problem(cause: Refusal | HttpFault): Response {
   const { code, message } = cause;
   const { status, title } = ERRORS[code];
+  const type = `urn:mtcg:problem:${code}`;
   return {
     status,
     type: `${PROBLEM_TYPE}; charset=utf-8`,
-    body: `${JSON.stringify({ status, title, code, detail: printable(message) })}\n`,
+    body: `${JSON.stringify({ status, title, code, detail: printable(message), type })}\n`,
     headers: { ...HEADERS_BY_STATUS[status], ...(cause instanceof Refusal && cause.headers) },
   };
 }

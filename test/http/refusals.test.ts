@@ -81,6 +81,14 @@ describe('refused, with the body drained and the next request served', () => {
   });
 });
 
+test.each([
+  ['POST / HTTP/1.1\r\nContent-Length: 5', 400],
+  ['BREW / HTTP/1.1\r\nHost: h\r\nTransfer-Encoding: chunked', 501],
+])('%j is refused without waiting for its body', async (head, status) => {
+  const { open } = await serve();
+  expect(statuses(await (await open(`${head}\r\n\r\n`)).closed())).toEqual([status]);
+});
+
 test('an unknown expectation is a 417', async () => {
   const { exchange } = await serve();
   expect(statuses(await exchange(get('/', 'Expect: tea\r\n')))).toEqual([417]);

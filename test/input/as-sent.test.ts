@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { client, ok, outcome, playerWithDeck, register, sendRaw } from '../support/client.js';
+import { client, idsOf, ok, outcome, playerWithDeck, register, sendRaw } from '../support/client.js';
 import { ROUTES } from '../support/routes.js';
 import { useServer } from '../support/servers.js';
 import { onBothBackends } from '../support/stores.js';
@@ -61,6 +61,46 @@ onBothBackends('input as people send it', (backend) => {
     const cards = await ok(site.admin.post('/packages', Array(5).fill({ name: 'Ork', DAMAGE: '10.500' })));
     expect(cards[0].Damage).toBe(10.5);
     await ok(site.admin.post('/transactions/packages'));
+  });
+
+  it("reads an id as a number, and a list as an object's only list", async () => {
+    const player = await register(site.url);
+    const Cards = [1, 2, 3, 4, 5].map((Id) => ({ Id, Name: 'Ork', Damage: 1 }));
+    await ok(site.admin.post('/packages', { Cards }));
+    await ok(player.post('/transactions/packages'));
+    expect(idsOf(await ok(player.put('/deck', [1, 2, 3, 4])))).toEqual(['1', '2', '3', '4']);
+    expect(idsOf(await ok(player.put('/deck', { ids: [4, 3, 2, 1] })))).toEqual(['4', '3', '2', '1']);
+    await ok(player.post('/tradings', { Id: 7, CardToTrade: 5, Price: 1 }));
+    expect((await ok(site.admin.post('/tradings/7', { Price: 1, CardToTrade: 5 }))).Id).toBe('5');
+    await ok(player.post('/battles', { boost: 1, computer: 'now' }));
+    await ok(player.post('/odds', { Decks: [{ Cards: Cards.slice(1) }, Cards.slice(1)] }));
+    for (const unclear of [[1, 2, 3, 4.5], '[1,2,3,12345678901234567890]', { a: [1, 2, 3, 4], b: [] }, {}])
+      expect(await outcome(player.put('/deck', unclear))).toBe('400 invalid_field');
+  });
+
+  it.each([
+    ['PUT /users/admin', { password: 'x', bio: 'y' }, 'password'],
+    ['PUT /users/admin?force=1', { Bio: 'y', Image: 'x'.repeat(5_000), 'a,b.ü': 1 }, 'force, a%2Cb%2E%C3%BC'],
+    ['GET /stats?gmae=war&game=war', undefined, 'gmae'],
+    [
+      'POST /odds',
+      { Decks: Array(2).fill({ Of: 'me', Cards: Array(4).fill({ Name: 'Ork', Damage: 1 }) }) },
+      'Decks[0].Of, Decks[1].Of',
+    ],
+    ['DELETE /sessions', { All: true }, 'All'],
+    ['DELETE /sessions', 'everywhere', '(body)'],
+    ['POST /battles?game=war&computer=now', { Rival: 'red' }, 'Rival'],
+    ['PUT /users/admin', { Bio: 'y' }, null],
+  ])('names what has no effect in %s', async (call, body, ignored) => {
+    const { status, headers } = await site.admin.send(...call.split(' '), body);
+    expect([status, headers.get('ignored')]).toEqual([200, ignored]);
+  });
+
+  it('cuts a long list of them short', async () => {
+    const query = Array.from({ length: 900 }, (_, index) => `k${index}`).join('&');
+    expect((await site.admin.get(`/cards?${query}`)).headers.get('ignored')).toMatch(
+      /^k0, k1, .{400,520}, \.{3}$/,
+    );
   });
 
   it('refuses control characters in a name that is only looked up', async () => {

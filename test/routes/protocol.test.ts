@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { client, idsOf, ok, outcome, register, sendRaw } from '../support/client.js';
+import { battle, client, idsOf, ok, outcome, register, sendRaw } from '../support/client.js';
 import { useServer } from '../support/servers.js';
 import { onBothBackends } from '../support/stores.js';
 
@@ -24,7 +24,7 @@ onBothBackends('what all routes share', (backend) => {
     ['Bearer admin', 'invalid_token'],
     ['Bearer -mtcgToken', 'invalid_token'],
     ['Digest admin-mtcgToken', 'invalid_token'],
-    ['admin-mtcgToken', 'invalid_token'],
+    ['Token admin-mtcgToken', 'invalid_token'],
     [`Basic ${btoa('admin-mtcgToken')}`, 'invalid_token'],
   ])('challenges the Authorization %s', async (Authorization, code) => {
     const answer = await site.anyone.get('/cards', { headers: Authorization && { Authorization } });
@@ -124,8 +124,16 @@ onBothBackends('what all routes share', (backend) => {
       expect(answers.map(({ status }) => status)).toEqual([200, 401, 404, 415]);
       for (const { headers } of answers) {
         expect(headers.get('access-control-allow-origin')).toBe(ORIGIN);
-        expect(headers.get('access-control-expose-headers')).toBe('Link, Content-Location, Retry-After');
+        expect(headers.get('access-control-expose-headers')).toBe(
+          'Link, Content-Location, Retry-After, Ignored',
+        );
       }
+    });
+
+    it('keeps Accept in Vary where the format follows it', async () => {
+      const { Id } = await battle(site.admin, await register(site.url), 'war');
+      const { headers } = await site.admin.get(`/battles/${Id}`, { headers: { Origin: ORIGIN } });
+      expect(headers.get('vary')).toBe('Accept, Origin');
     });
 
     it('grants another origin nothing', async () => {

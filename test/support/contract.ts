@@ -44,6 +44,7 @@ export function expectInContract(url, method, target, { status, headers, body })
   expect(validate(body), `${what}: ${ajv.errorsText(validate.errors)}`).toBe(true);
   if (status < 400) return;
   expect(ERRORS[body.code]).toEqual({ status, title: body.title });
+  expect(body.type).toBe(`urn:mtcg:problem:${body.code}`);
   if ([401, 403, 404, 409, 422, 429].includes(status))
     expect(responses[key].description, what).toContain(`\`${body.code}\``);
 }

@@ -13,6 +13,13 @@ export interface NewCard {
 /** Anything but a letter, or a change of case as in `Water|Goblin` and `WATER|Goblin`. */
 const WORD_BREAK = /[^\p{L}\p{M}]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
 
+const PLURALS = [
+  [/s$/, ''],
+  [/(?<=[osxz]|[cs]h)es$/, ''],
+  [/ves$/, 'f'],
+  [/ies$/, 'y'],
+] as const;
+
 /**
  * Makes a card. The first word of its name gives the element, and the last the species.
  *
@@ -22,7 +29,7 @@ const WORD_BREAK = /[^\p{L}\p{M}]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{
  */
 export function makeCard({ Id, Name, Damage, Description }: NewCard, catalogue: Catalogue): CardData {
   const words = wordsOf(Name, catalogue);
-  const species = speciesNamed(words.at(-1), catalogue) ?? speciesNamed('monster', catalogue);
+  const species = speciesNamed(words.at(-1) ?? '', catalogue) ?? speciesNamed('monster', catalogue);
   if (!species) throw new Error('The catalogue lacks the plain monster');
   return {
     Id,
@@ -63,6 +70,12 @@ function splitCompound(word: string, catalogue: Catalogue): string[] {
   return [word];
 }
 
-function speciesNamed(word: string | undefined, catalogue: Catalogue): SpeciesInfo | undefined {
+/** A word that names no species may be the plural of one, as `elves` is. */
+function speciesNamed(word: string, catalogue: Catalogue): SpeciesInfo | undefined {
+  const spellings = [word, ...PLURALS.map(([ending, singular]) => word.replace(ending, singular))];
+  return spellings.map((spelling) => speciesSpelt(spelling, catalogue)).find(Boolean);
+}
+
+function speciesSpelt(word: string, catalogue: Catalogue): SpeciesInfo | undefined {
   return catalogue.find((info) => info.Species === word || info.Aliases.some((alias) => alias === word));
 }

@@ -1,5 +1,6 @@
 import type { Caller } from '../../db/callers.js';
 import type { Database } from '../../db/database.js';
+import { fillLooks, hasLookAlike, lookOf } from '../../db/look-alikes.js';
 import {
   ADMIN_KEY,
   findPlayer,
@@ -18,6 +19,8 @@ import { MIN_SECURE_PASSWORD_LENGTH, type Settings } from '../settings.js';
 import { hashPassword, isPassword } from './passwords.js';
 import { RateLimits } from './rate-limits.js';
 import { digest, type Tokens } from './tokens.js';
+
+const BEYOND_ASCII = /[^ -~]/;
 
 /** Registration, login and passwords, with the stricter rules that come with secure tokens. */
 export class Accounts {
@@ -105,8 +108,13 @@ export class Accounts {
 
   async #create(username: string, password: string): Promise<boolean> {
     const passwordHash = await hashPassword(password);
+    const mayMimic = BEYOND_ASCII.test(username);
+    if (mayMimic) await fillLooks(this.db);
     return this.db.transaction(async (sql) => {
       if (this.#secure) await markSecure(sql);
+      if (mayMimic && (lookOf(username) === lookOf(ADMIN_KEY) || (await hasLookAlike(sql, username)))) {
+        throw new Refusal('username_taken', `The username ${username} looks just like one that is taken.`);
+      }
       const player = await insertPlayer(sql, username, passwordHash);
       if (player) await giveStartingCoins(sql, player.id);
       return player !== undefined;

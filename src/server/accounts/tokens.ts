@@ -12,10 +12,11 @@ import { Overloaded } from '../../lib/errors.js';
 import type { Metrics } from '../../lib/monitor.js';
 import { Refusal } from '../../lib/refusal.js';
 import type { Request } from '../http/message.js';
+import { decodePathPart } from '../input/target.js';
 import type { Settings } from '../settings.js';
 
 const CLASSIC_SUFFIX = '-mtcgToken';
-const AUTHORIZATION = /^(?:Basic|Bearer) +["']?([^\s"']+)["']?$/i;
+const AUTHORIZATION = /^(?:(?:Basic|Bearer) +)?["']?([^\s"']+)["']?$/i;
 
 /** Issues tokens, and checks each one against the store on every call. */
 export class Tokens {
@@ -106,7 +107,7 @@ export class Tokens {
     if (!token)
       throw new Refusal('invalid_token', 'The Authorization header must be "Bearer TOKEN" or "Basic TOKEN".');
     if (this.#secure) return digest(token);
-    return token.endsWith(CLASSIC_SUFFIX) ? nameKey(token.slice(0, -CLASSIC_SUFFIX.length)) : '';
+    return token.endsWith(CLASSIC_SUFFIX) ? nameKey(decodedName(token.slice(0, -CLASSIC_SUFFIX.length))) : '';
   }
 
   /** Returns nothing if the player's password has changed since it was checked. */
@@ -122,6 +123,15 @@ export class Tokens {
 
   async revoke(request: Request): Promise<void> {
     if (this.#secure) await this.#db.transaction((sql) => deleteSession(sql, this.keyOf(request)));
+  }
+}
+
+/** Some clients can send only Latin-1 in a header. No name has a `%` of its own. */
+function decodedName(text: string): string {
+  try {
+    return decodePathPart(text);
+  } catch {
+    return '';
   }
 }
 

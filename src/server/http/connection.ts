@@ -2,7 +2,7 @@ import type { Socket } from 'node:net';
 import { refusal, reportBug } from './application.js';
 import { HttpFault, tooMuchInput, tooSlow } from './faults.js';
 import { type Head, wantsKeepAlive } from './head.js';
-import { awaitsGoAhead, objection } from './head-checks.js';
+import { awaitsGoAhead, objection, refuseBeforeBody } from './head-checks.js';
 import type { Client, Response } from './message.js';
 import { RequestReader } from './request-reader.js';
 import type { ServerState } from './server-state.js';
@@ -128,12 +128,11 @@ export class Connection implements Client {
     const head = reader.head ?? reader.readHead();
     if (head === undefined) return;
     if (isNew && awaitsGoAhead(head)) {
-      // After a refusal the body may come or not, so the connection cannot go on.
-      const fault = objection(head);
-      if (fault) throw fault;
+      refuseBeforeBody(head);
       writeContinue(this.socket);
     }
     const body = reader.readBody();
+    if (isNew && body === undefined) refuseBeforeBody(head);
     if (reader.wasInterrupted) this.#queueInput();
     if (body === undefined) return;
     if (reader.isEmpty) this.#reader = undefined;

@@ -27,7 +27,7 @@ export function bodyLength({ headers, isHttp10 }: Head, limits: Limits): number 
   return Number(length);
 }
 
-/** Why a request that can be read to its end still cannot be served. The connection outlives these. */
+/** Why a request that can be read to its end still cannot be served. Once its body is in, the connection outlives these. */
 export function objection({ method, headers, isHttp10 }: Head): HttpFault | undefined {
   if (!METHODS.includes(method)) {
     return new HttpFault('unknown_method', `The method must be one of ${METHODS.join(', ')}, in capitals.`);
@@ -45,6 +45,12 @@ export function objection({ method, headers, isHttp10 }: Head): HttpFault | unde
     return new HttpFault('unsupported_expectation', 'The only Expect value known here is 100-continue.');
   }
   return undefined;
+}
+
+/** Throws an objection. The body may then come or not, so the connection cannot go on. */
+export function refuseBeforeBody(head: Head): void {
+  const fault = objection(head);
+  if (fault) throw fault;
 }
 
 /** Whether the client may be holding its body back until it hears from us. */

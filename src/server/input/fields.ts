@@ -8,6 +8,9 @@ import { MAX_PASSWORD_LENGTH } from '../settings.js';
 
 export const ID_PATTERN = /^[A-Za-z0-9_-]{1,64}$/;
 const USERNAME_PATTERN = /^[\p{L}\p{Nd}][\p{L}\p{M}\p{Nd}_.-]{0,31}$/u;
+const INVISIBLE = /\p{Default_Ignorable_Code_Point}/u;
+/** Embeddings, overrides and isolates, which turn the text after them around. */
+const TURNS_TEXT = /[\u202a-\u202e\u2066-\u2069]/;
 const MAX_COINS = 1_000_000;
 
 /** Options for a zod check whose failure has an error code of its own. */
@@ -34,6 +37,14 @@ function line(maxLength: number) {
   return text(maxLength).refine((value) => !/\p{Cc}/u.test(value), 'must have no control characters');
 }
 
+/** Names the character, which its sender cannot see. */
+function without(characters: RegExp, what: string) {
+  return z.superRefine((value: string, context) => {
+    const code = characters.exec(value)?.[0].codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0');
+    if (code) context.addIssue({ code: 'custom', message: `must have no ${what}, and has U+${code}` });
+  });
+}
+
 export function numberFrom(min: number, max: number) {
   return z.number(`must be a number from ${min} to ${max}`).min(min).max(max);
 }
@@ -58,6 +69,7 @@ export const id = z.string('must be a string of 1 to 64 of A-Z, a-z, 0-9, _ and 
 
 export const username = z
   .string('must be a string')
+  .check(without(INVISIBLE, 'invisible character'))
   .refine(
     (value) => value.length <= MAX_SPELLING_LENGTH && USERNAME_PATTERN.test(value.normalize('NFC')),
     'must have 1 to 32 letters, digits, _, . or -, and start with a letter or digit',
@@ -67,7 +79,7 @@ export const username = z
 /** A name to look up. One that could not be registered is simply unknown. */
 export const anyUsername = line(256);
 export const password = text(MAX_PASSWORD_LENGTH).min(1, 'must not be empty');
-export const name = line(100);
+export const name = line(100).check(without(TURNS_TEXT, 'character that turns text around'));
 export const title = name.refine((value) => value.trim() !== '', 'must not be blank');
 export const prose = text(2_000).refine(
   (value) => !/[^\P{Cc}\t\r\n]/u.test(value),

@@ -7,9 +7,8 @@ import { Refusal, type RefusalCode } from '../../lib/refusal.js';
 import { type TurnKey, Turns } from '../../lib/turns.js';
 import type { Request } from '../http/message.js';
 import type { Route } from '../route.js';
+import type { Ignored } from './ignored.js';
 
-/** Whatever a body of this size holds, reading it costs about as much as a few ordinary requests. */
-export const CHEAP_BODY_BYTES = 4 * 1024;
 const THREAD_IDLE_MS = 60_000;
 
 export interface BodyTask {
@@ -19,7 +18,7 @@ export interface BodyTask {
 }
 
 /** An error loses its class between threads. */
-export type BodyOutcome = { body: unknown } | { code: RefusalCode; detail: string };
+export type BodyOutcome = { body: unknown; ignored: string } | { code: RefusalCode; detail: string };
 
 /**
  * Reads large bodies in a thread, which lives only while they come. `JSON.parse` cannot be interrupted,
@@ -34,7 +33,7 @@ export class LargeBodies {
     private readonly log: Logger,
   ) {}
 
-  read(key: TurnKey, route: Route, { body, headers }: Request): Promise<unknown> {
+  read(key: TurnKey, route: Route, { body, headers }: Request, ignored: Ignored): Promise<unknown> {
     return this.#turns.take(key, async () => {
       this.#thread ??= this.#start();
       // A copy, or all of the buffer that the body is part of would cross.
@@ -45,6 +44,7 @@ export class LargeBodies {
         contentType: headers.get('content-type'),
       });
       if ('code' in outcome) throw new Refusal(outcome.code, outcome.detail);
+      ignored.addName(outcome.ignored);
       return outcome.body;
     });
   }

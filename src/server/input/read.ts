@@ -2,19 +2,27 @@ import type { z } from 'zod';
 import { Refusal, type RefusalCode } from '../../lib/refusal.js';
 import type { Route } from '../route.js';
 import { ID_PATTERN } from './fields.js';
+import type { Ignored } from './ignored.js';
 import { decodeBody, parseJson, parseLeniently } from './json.js';
-import { loosen, loosenEntries, nameOf } from './loosen.js';
+import { loosen, loosenEntries } from './loosen.js';
+import { nameOf } from './path.js';
 import { decodeQuery } from './target.js';
+
+/** Whatever a body of this size holds, reading it costs about as much as a few ordinary requests. */
+export const CHEAP_BODY_BYTES = 4 * 1024;
 
 const NOTHING = {};
 
 /** Returns a refusal instead of throwing it, since a bad token is reported first. */
-export function readQuery(route: Route, query: string): Record<string, unknown> | Refusal {
+export function readQuery(route: Route, query: string, ignored: Ignored): Record<string, unknown> | Refusal {
   if (!route.query && query === '') return NOTHING;
   try {
     const entries = decodeQuery(query);
-    if (!route.query) return NOTHING;
-    const given = query === '' ? {} : loosenEntries(route.query, entries, 'parameter');
+    if (!route.query) {
+      for (const [key] of entries) ignored.add([key]);
+      return NOTHING;
+    }
+    const given = query === '' ? {} : loosenEntries(route.query, entries, { source: 'parameter', ignored });
     return checked(route.query, given, 'invalid_parameter');
   } catch (error) {
     if (error instanceof Refusal) return error;
@@ -22,16 +30,29 @@ export function readQuery(route: Route, query: string): Record<string, unknown> 
   }
 }
 
-export function readBody(route: Route, body: Buffer, type: string | undefined): unknown {
-  if (!route.body) return undefined;
+export function readBody(route: Route, body: Buffer, type: string | undefined, ignored: Ignored): unknown {
+  if (!route.body) return ignore(body, type, ignored);
   if (route.ignoresBodies === 'empty' && /^\s*(\{\s*\}\s*)?$/.test(decodeBody(body, type))) return NOTHING;
   const bare = route.takesBareId && decodeBody(body, type).trim();
   const read =
     route.ignoresBodies === 'foreign' ? parseIfMeant.bind(undefined, route.body as z.ZodObject) : parseJson;
   const given = bare && ID_PATTERN.test(bare) ? bare : read(body, type);
   return given === NOTHING
-    ? NOTHING
-    : checked(route.body, loosen(route.body, given, 'field'), 'invalid_field');
+    ? ignore(body, type, ignored)
+    : checked(route.body, loosen(route.body, given, { source: 'field', ignored }), 'invalid_field');
+}
+
+/** Notes a body that has no effect: by its keys if they are cheap to find, or else as a whole. */
+function ignore(body: Buffer, type: string | undefined, ignored: Ignored): object {
+  if (body.length === 0) return NOTHING;
+  const given = body.length <= CHEAP_BODY_BYTES && parseLeniently(body, type);
+  if (isObject(given)) for (const key of Object.keys(given)) ignored.add([key]);
+  else ignored.add([]);
+  return NOTHING;
+}
+
+function isObject(given: unknown): given is object {
+  return given instanceof Object && !Array.isArray(given);
 }
 
 /** A body is meant for the route if it is a JSON object with one of its keys. */
@@ -39,9 +60,7 @@ function parseIfMeant({ shape }: z.ZodObject, body: Buffer, type: string | undef
   if (body.length === 0) return NOTHING;
   const known = Object.keys(shape).map((key) => key.toLowerCase());
   const isMeant = (given: unknown) =>
-    given instanceof Object &&
-    !Array.isArray(given) &&
-    Object.keys(given).some((key) => known.includes(key.toLowerCase()));
+    isObject(given) && Object.keys(given).some((key) => known.includes(key.toLowerCase()));
   try {
     const given = parseJson(body, type);
     return isMeant(given) ? given : NOTHING;

@@ -8,6 +8,9 @@ const JSON_RANGES = rangesCovering('application', 'json');
 const TEXT_RANGES = rangesCovering('text', 'plain');
 const WEIGHT = /;\s*q=([^;]*)/i;
 
+/** For every answer whose format comes from `formatOf`. */
+export const VARIES = { Vary: 'Accept' };
+
 export function formatOf({ headers }: Request, asked: Format | undefined): Format {
   if (asked) return asked;
   const accept = headers.get('accept');
@@ -52,7 +55,7 @@ export function summaryOf(battle: Battle) {
 
 export function battleReply(report: Report, format: Format): Reply {
   const { id, players } = report.battle;
-  const headers = players[1].name === COMPUTER ? undefined : { 'Content-Location': `/battles/${id}` };
+  const headers = players[1].name === COMPUTER ? VARIES : { 'Content-Location': `/battles/${id}`, ...VARIES };
   return format === 'json'
     ? new Reply(JSON_TYPE, recordOf(report), headers)
     : new Reply(TEXT_TYPE, report.log, headers);

@@ -22,7 +22,7 @@ import { matchesText, type ShownMatch, standingsText } from '../../tournaments/t
 import * as field from '../input/fields.js';
 import { page, pageParameters } from '../paging.js';
 import { JSON_TYPE, Reply, route, TEXT_TYPE } from '../route.js';
-import { formatOf, recordOf } from './battle-reply.js';
+import { formatOf, recordOf, VARIES } from './battle-reply.js';
 import { playerNamed, tournamentOf } from './lookups.js';
 import { shown } from './tournament-shape.js';
 
@@ -135,12 +135,13 @@ export const tournamentResultRoutes = (games: Registry) => [
       const format = formatOf(request, query.format);
       const reports = await reportsOf(app, tournament, match, { format, dueMs });
       if (format === 'json')
-        return new Reply(JSON_TYPE, `[${reports.map((report) => recordOf(report).trimEnd())}]\n`);
+        return new Reply(JSON_TYPE, `[${reports.map((report) => recordOf(report).trimEnd())}]\n`, VARIES);
       return new Reply(
         TEXT_TYPE,
         match.second === BYE
           ? 'This is a bye, which has no battles.\n'
           : reports.map(({ log }) => log).join('\n'),
+        VARIES,
       );
     },
   }),
