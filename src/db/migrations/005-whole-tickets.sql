@@ -1,7 +1,11 @@
--- Running servers take these two tables in either order, so this may lose a deadlock and start over.
+-- Every table that this and the next migrations alter. Running servers take them in any order, so this may lose a
+-- deadlock and start over, which it could not do while it held one of them from an earlier step.
 do $$ begin
   loop
-    begin lock table servers, tickets; exit; exception when deadlock_detected then null; end;
+    begin
+      lock table players, invitations, idempotency_keys, ledger, servers, tickets, standings, battles; exit;
+    exception when deadlock_detected then null;
+    end;
   end loop;
 end $$;
 

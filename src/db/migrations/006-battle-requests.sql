@@ -1,13 +1,3 @@
--- Running servers take these tables in any order, so this may lose a deadlock and start over.
-do $$ begin
-  loop
-    begin
-      lock table players, invitations, idempotency_keys, standings, battles; exit;
-    exception when deadlock_detected then null;
-    end;
-  end loop;
-end $$;
-
 -- How often the player has withdrawn all their requests in this game. A request holds under one count only.
 alter table standings add column withdrawals integer not null default 0;
 
