@@ -146,6 +146,12 @@ export const FLOODS = {
   },
   history: repeating(200, 200, request('GET /battles?limit=1000', { token: VETERAN })),
   scoreboard: repeating(200, 200, request('GET /scoreboard?limit=1000', { token: VETERAN })),
+  'filtered-history': repeating(
+    200,
+    200,
+    request('GET /battles?game=war&opponent=player1', { token: VETERAN }),
+  ),
+  proven: repeating(200, 200, request('GET /scoreboard?proven=true', { token: VETERAN })),
   deals: repeating(200, 200, request('GET /tradings?limit=1000', { token: VETERAN })),
   writes: {
     status: 200,

@@ -21,7 +21,7 @@ export interface Entrant {
   args: readonly string[];
   servers?: number;
   embedded?: true;
-  /** How its players differ from the usual. The latest release cannot serve such players, so it gets no twin. */
+  /** How its players differ from the usual, if at all. The latest release cannot serve these, so it gets no twin. */
   habits?: Partial<Player>;
   /** The folder of the release that it runs, if not this checkout. */
   home?: string;
@@ -34,6 +34,11 @@ export const ENTRANTS = {
   defaults: { name: 'mtcg, default flags', args: SERVE },
   secure: { name: 'mtcg, secure tokens', args: [...LIKE_BASELINE, '--tokens', 'secure'] },
   keys: { name: 'mtcg, with keys', args: LIKE_BASELINE, habits: { sendsKeys: true } },
+  allowance: {
+    name: 'mtcg, --rated-per-pair',
+    args: [...LIKE_BASELINE, '--rated-per-pair', '1000000'],
+    habits: {},
+  },
   blotto: {
     name: 'mtcg, Blotto',
     args: [...LIKE_BASELINE, '--plugin', BLOTTO],

@@ -17,7 +17,7 @@ const LISTS = [
   '/battles',
 ];
 const AROUND_ME = ['/scoreboard?around=me', '/scoreboard?around=me&by=rating'];
-const NEXT = /\r\nlink: <([^>]+)>/i;
+const NEXT = /\r\nlink: <([^>]+)>; rel="next"/i;
 
 interface Read {
   call: Call;

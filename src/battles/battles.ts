@@ -38,11 +38,11 @@ export class Battles {
   readonly #monitor: Monitor;
   #running = 0;
 
-  constructor(db: Database, pool: BattlePool, monitor: Monitor) {
+  constructor(db: Database, pool: BattlePool, monitor: Monitor, ratedPerPair?: number) {
     const { metrics } = monitor;
     this.#clock = db.clock;
     this.#pool = pool;
-    this.#committer = new Committer(db, metrics);
+    this.#committer = new Committer(db, metrics, ratedPerPair);
     this.#monitor = monitor;
     this.keys = new BattleKeys(db, metrics);
     this.findLostRights = (contenders) => findLostRights(db, contenders);

@@ -11,6 +11,7 @@ import { batched } from '../lib/batch.js';
 import { LAST_TRY_MS } from '../lib/deadlines.js';
 import { DatabaseUnavailable, OutcomeUnknown, Unavailable } from '../lib/errors.js';
 import type { Metrics } from '../lib/monitor.js';
+import { withinAllowance } from './allowance.js';
 import { type Contender, keyIdsOf } from './contender.js';
 import { gamesOf, keyOf, type Result, rateInTurn } from './rate.js';
 
@@ -39,11 +40,13 @@ type Verdicts = Map<string, Battle | Void>;
 export class Committer {
   readonly #send: (pending: Pending) => Promise<Battle | Void | undefined>;
   readonly #db: Database;
+  readonly #ratedPerPair: number | undefined;
   /** What the last batch wrote: newer than a contender's own standing when its player has several requests open. */
   #lastWritten = new Map<string, StandingChange>();
 
-  constructor(db: Database, metrics: Metrics | undefined) {
+  constructor(db: Database, metrics: Metrics | undefined, ratedPerPair?: number) {
     this.#db = db;
+    this.#ratedPerPair = ratedPerPair;
     this.#send = batched((batch: Pending[]) => this.#commitBatch(batch), {
       kind: 'commits',
       maxSize: MAX_BATCH,
@@ -81,10 +84,11 @@ export class Committer {
     for (const pending of batch) pending.isOut = awakeMs() < pending.dueMs && takesKeys(pending, keys);
     const sent = batch.filter(({ isOut }) => isOut);
     if (sent.length === 0) return [];
-    const isFirstTry = sent.every(({ failure }) => !failure);
+    // A pair's allowance can only be read under the locks.
+    const mayGuess = this.#ratedPerPair === undefined && sent.every(({ failure }) => !failure);
     try {
       const verdicts =
-        (isFirstTry && (await this.#db.commitStatement((sql) => this.#guess(sql, sent)))) ||
+        (mayGuess && (await this.#db.commitStatement((sql) => this.#guess(sql, sent)))) ||
         (await this.#db.transaction((sql) => this.#lockAndStore(sql, sent)));
       return batch.map(({ result }) => verdicts.get(result.id));
     } catch (error) {
@@ -124,7 +128,7 @@ export class Committer {
     if (ready.length === 0) return verdicts;
     const stored = await this.#store(
       sql,
-      ready,
+      this.#ratedPerPair === undefined ? ready : await withinAllowance(sql, ready, this.#ratedPerPair),
       true,
       (contender) => standings.get(keyOf(contender)) as Standing,
     );

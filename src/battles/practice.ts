@@ -1,6 +1,7 @@
 import type { Battle } from '../db/battles.js';
 import type { Database } from '../db/database.js';
 import { claimKey, type KeyedRequest, rememberAnswer } from '../db/idempotency.js';
+import { lockPlayers } from '../db/players.js';
 import { NEW_STANDING } from '../games/ratings.js';
 import { COMPUTER } from '../games/record.js';
 import { newSeed } from '../lib/seed.js';
@@ -48,9 +49,11 @@ export class Practice {
 
   #keep(keyed: KeyedRequest, battle: Battle): Promise<boolean> {
     return this.db.transaction(async (sql) => {
-      const isUnused = !(await claimKey(sql, keyed));
-      if (isUnused) await rememberAnswer(sql, keyed, battle);
-      return isUnused;
+      if (await claimKey(sql, keyed)) return false;
+      // The battle holds the player's name, which must not outlive a deletion.
+      await lockPlayers(sql, keyed.playerId);
+      await rememberAnswer(sql, keyed, battle);
+      return true;
     });
   }
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { UserError } from '../lib/errors.js';
 import { printableLine } from '../lib/printable.js';
-import { DEFAULTS, LOG_LEVELS, MAX_WAIT_SECONDS, type ServerOptions } from '../server/settings.js';
+import { DEFAULTS, LOG_LEVELS, MAX_COINS, MAX_WAIT_SECONDS, type ServerOptions } from '../server/settings.js';
 import { flag, listFlag, listOf, numberFlag, pluginOption, pluginsOf, switchOf } from './options.js';
 import { storageOf, storeCommand } from './storage.js';
 
@@ -22,6 +22,19 @@ export const serveCommand = storeCommand('serve')
   )
   .addOption(flag('--open-packages', 'let anyone add packages, without a token'))
   .addOption(flag('--restock', 'make a random package when someone buys from an empty shop'))
+  .addOption(flag('--closed-registration', 'let only the admin register players'))
+  .addOption(
+    numberFlag('--daily-coins <count>', 'coins that a player may claim once a UTC day', {
+      max: MAX_COINS,
+    }).default(DEFAULTS.dailyCoins),
+  )
+  .addOption(
+    numberFlag(
+      '--rated-per-pair <count>',
+      'rated battles of two players in one game and UTC day (default: no limit)',
+      { max: 1e9 },
+    ),
+  )
   .addOption(
     numberFlag('--workers <count>', 'battle threads', { min: 1, max: 256 }).default(DEFAULTS.workers),
   )
@@ -87,6 +100,7 @@ function optionsOf(command: Command): ServerOptions {
     adminPassword: process.env.MTCG_ADMIN_PASSWORD,
     openPackages: switchOf(command, 'openPackages'),
     restock: switchOf(command, 'restock'),
+    closedRegistration: switchOf(command, 'closedRegistration'),
     trustProxy: switchOf(command, 'trustProxy'),
     plugins: pluginsOf(command),
     corsOrigins: listOf(command, 'corsOrigin', ',').map(originOf),

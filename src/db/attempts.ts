@@ -28,3 +28,21 @@ export async function countAttempt(sql: Sql, allowances: readonly Allowance[]): 
     [allowances.map(({ key }) => key), allowances.map(({ windowSeconds }) => windowSeconds)],
   );
 }
+
+export async function forgetAttempts(sql: Sql, keyEnding: string): Promise<void> {
+  await sql.query('delete from attempts where right(key, length($1)) = $1', [keyEnding]);
+}
+
+/** Adds one for each time that a key is named, and returns the counts from before. They are kept for two days. */
+export async function countForDays(sql: Sql, keys: readonly string[]): Promise<Map<string, number>> {
+  const rows = await sql.query<{ key: string; count: number }>(
+    `insert into attempts as a (key, count, expires_at)
+     select key, count(*), now() + interval '2 days' from unnest($1::text[]) key group by key order by key
+     on conflict (key) do update set count = a.count + excluded.count
+     returning key, count`,
+    [keys],
+  );
+  const counts = new Map(rows.map(({ key, count }) => [key, count]));
+  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) - 1);
+  return counts;
+}

@@ -61,6 +61,16 @@ const CHECKS = {
     from standings join players on id = player_id
     where elo <> ${NEW_STANDING.elo} + 3 * wins - 5 * losses`,
 
+  'Banned and deleted players take no part': `
+    select format('%s is %s', username, place) as breach from players p, lateral (
+      select 'on the scoreboard of ' || game from standings where player_id = p.id and listed
+      union all
+      select 'offering deal ' || public_id from deals where owner_id = p.id
+      union all
+      select 'entered in ' || public_id from tournament_entries join tournaments t on t.id = tournament_id
+      where player_id = p.id and status = 'open') places (place)
+    where ban is not null`,
+
   'Tournaments have their entries and rounds': `
     select format('%s is %s with %s players after round %s of %s, and has %s entries and %s rounds',
       public_id, status, players, round, rounds, entries, stored) as breach

@@ -83,13 +83,24 @@ export async function findBattles(sql: Sql, ids: readonly string[]): Promise<(Ba
   return ids.map((id) => byId.get(id));
 }
 
+export interface BattleFilter {
+  playerId: number;
+  game: string | undefined;
+  opponentId: number | undefined;
+}
+
 /** Newest first. */
-export function listBattles(sql: Sql, playerId: number, beforeId: string, limit: number): Promise<Battle[]> {
-  const page = `(
-    (select * from battles where first_id = $1 and (first_id, id) < ($1, $2) order by id desc limit $3)
-    union all
-    (select * from battles where second_id = $1 and (second_id, id) < ($1, $2) order by id desc limit $3)
-    order by id desc limit $3
-  ) page order by id desc`;
-  return readBattles(sql, page, [playerId, beforeId, limit]);
+export function listBattles(
+  sql: Sql,
+  { playerId, game, opponentId }: BattleFilter,
+  beforeId: string,
+  limit: number,
+): Promise<Battle[]> {
+  const filter = game === undefined && opponentId === undefined ? [] : [game ?? null, opponentId ?? null];
+  const onSeat = (own: SeatName, other: SeatName) => `(
+    select * from battles where ${own}_id = $1 and (${own}_id, id) < ($1, $2)
+      ${filter.length > 0 ? `and (game = $4) is not false and (${other}_id = $5) is not false` : ''}
+    order by id desc limit $3)`;
+  const both = `${onSeat('first', 'second')} union all ${onSeat('second', 'first')} order by id desc limit $3`;
+  return readBattles(sql, `(${both}) page order by id desc`, [playerId, beforeId, limit, ...filter]);
 }

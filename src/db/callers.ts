@@ -8,6 +8,8 @@ export interface Caller {
   id: number;
   username: string;
   isAdmin: boolean;
+  /** The reason, if the player is banned. */
+  ban: string | null;
   /** Changes whenever the player's cards, deck or deals do. */
   cardsVersion: string;
   /** Of a secure token. */
@@ -23,11 +25,11 @@ export interface InGame {
   withdrawals: number;
 }
 
-type Row = Pick<Caller, 'id' | 'username' | 'cardsVersion'> &
+type Row = Pick<Caller, 'id' | 'username' | 'ban' | 'cardsVersion'> &
   Standing & { key: string; nameKey: string; withdrawals: number | null };
 
 const lookups = (key: string, source: string, filter: string) => {
-  const columns = `${key} as key, p.id, p.username, p.name_key as "nameKey", p.stamp as "cardsVersion"`;
+  const columns = `${key} as key, p.id, p.username, p.ban, p.name_key as "nameKey", p.stamp as "cardsVersion"`;
   const where = `where ${key} = any($1::text[]) and ${filter}`;
   return {
     alone: `select ${columns} from ${source} ${where}`,
@@ -59,11 +61,12 @@ export async function findCallers(
     : sql.query<Row>(withStanding, [keys, game]));
   const byKey = new Map<string, Caller>();
   for (const row of rows) {
-    const { key, id, username, nameKey, cardsVersion } = row;
+    const { key, id, username, ban, nameKey, cardsVersion } = row;
     byKey.set(key, {
       id,
       username,
       isAdmin: nameKey === ADMIN_KEY,
+      ban,
       cardsVersion,
       tokenHash: tokens === 'secure' ? key : undefined,
       inGame:

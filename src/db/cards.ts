@@ -79,7 +79,7 @@ function ownedOf(row: OwnedRow): OwnedCard {
 export async function readCards(sql: Sql, rowIds: readonly number[]) {
   const rows = rowIds.length > 0 ? await sql.query<CardRow>(CARDS_BY_ROW_ID, [[...new Set(rowIds)]]) : [];
   const cards = new Map(rows.map((row) => [row.cardRowId, cardOf(row)]));
-  // Only a reset takes cards away, and with them whatever named them.
+  // Only a reset takes sold cards away, and with them whatever named them.
   return (listed: readonly number[]) => listed.flatMap((rowId) => cards.get(rowId) ?? []);
 }
 

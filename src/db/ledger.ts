@@ -6,7 +6,7 @@ import { theRow } from './database.js';
 export const BANK = null;
 
 export interface Transfer {
-  kind: 'signup' | 'topup' | 'package' | 'swap' | 'sale';
+  kind: 'signup' | 'topup' | 'daily' | 'package' | 'swap' | 'sale';
   payerId: number | typeof BANK;
   payeeId: number | typeof BANK;
   coins: number;

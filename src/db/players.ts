@@ -1,3 +1,4 @@
+import { excerpt, Refusal } from '../lib/refusal.js';
 import type { Sql } from './backends/backend.js';
 import { theRow } from './database.js';
 import { lookOf } from './look-alikes.js';
@@ -8,6 +9,8 @@ export interface Player {
   id: number;
   username: string;
   passwordHash: string;
+  /** The reason, if the player is banned. */
+  ban: string | null;
 }
 
 export interface Profile {
@@ -17,7 +20,7 @@ export interface Profile {
   image: string | null;
 }
 
-const PLAYER = 'id, username, password_hash as "passwordHash"';
+const PLAYER = 'id, username, password_hash as "passwordHash", ban';
 const PROFILE = 'username, name, bio, image';
 
 /** In UTF-16 units, with room for any spelling of a name. Normalising takes time by the square of the length. */
@@ -59,16 +62,69 @@ export async function findPlayer(sql: Sql, username: string): Promise<Player | u
   return player;
 }
 
+export function unknownPlayer(username: string): Refusal {
+  return new Refusal('unknown_player', `No player is called "${excerpt(username)}".`);
+}
+
+export function banned(reason = ''): Refusal {
+  return new Refusal('banned', `The admin has banned you.${reason && ` The reason: ${reason}`}`);
+}
+
 /**
- * Every change to coins, cards, decks or deals first locks the players whose they are. Taking the
- * locks in id order is what rules out deadlocks. Returns each player's coins.
+ * Every change that a player makes to coins, cards, decks, deals, friends or entries first locks the players
+ * whose they are. Taking the locks in id order is what rules out deadlocks. Returns the actor's coins, and
+ * refuses if a ban or a deletion has come since their token was checked.
  */
-export async function lockPlayers(sql: Sql, ids: readonly number[]): Promise<Map<number, number>> {
-  const rows = await sql.query<{ id: number; coins: number }>(
-    'select id, coins from players where id = any($1::int[]) order by id for no key update',
-    [ids],
+export async function lockPlayers(sql: Sql, actorId: number, otherId = actorId): Promise<number> {
+  const rows = await sql.query<{ id: number; coins: number; ban: string | null; deleted: boolean }>(
+    'select id, coins, ban, deleted from players where id = any($1::int[]) order by id for no key update',
+    [[actorId, otherId]],
   );
-  return new Map(rows.map(({ id, coins }) => [id, coins]));
+  const actor = rows.find(({ id }) => id === actorId);
+  if (!actor || actor.deleted) throw new Refusal('invalid_token', 'This account is gone.');
+  if (actor.ban !== null) throw banned(actor.ban);
+  return actor.coins;
+}
+
+/** For a change to an account, banned or not. This lock also holds back the player's first standing in a game. */
+export async function lockAccount(sql: Sql, username: string): Promise<Player & { coins: number }> {
+  const [player] = await sql.query<Player & { coins: number }>(
+    `select ${PLAYER}, coins from players where name_key = $1 for update`,
+    [nameKey(username)],
+  );
+  if (!player) throw unknownPlayer(username);
+  return player;
+}
+
+export type ListedPlayer = Pick<Player, 'username' | 'ban'> & {
+  key: string;
+  name: string | null;
+  coins: number;
+};
+
+/** Those whose username starts with `prefix`, in the order of their keys. */
+export function listPlayers(
+  sql: Sql,
+  prefix: string,
+  afterKey: string,
+  limit: number,
+): Promise<ListedPlayer[]> {
+  return sql.query(
+    `select name_key as key, username, name, coins, ban from players
+     where name_key >= $1 and name_key < $1 || chr(1114111) and name_key > $2 and not deleted
+     order by name_key limit $3`,
+    [nameKey(prefix), afterKey, limit],
+  );
+}
+
+/** False if the player has claimed already on this UTC day. */
+export async function noteDailyClaim(sql: Sql, id: number): Promise<boolean> {
+  const rows = await sql.query(
+    `update players set claimed_on = today from cast(now() at time zone 'UTC' as date) today
+     where id = $1 and (claimed_on < today) is not false returning id`,
+    [id],
+  );
+  return rows.length > 0;
 }
 
 export async function readProfile(sql: Sql, id: number): Promise<Profile> {

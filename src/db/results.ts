@@ -13,7 +13,7 @@ import {
   type RightsHolder,
   rightsRow,
   WHEN_REVOKED,
-  WHEN_WITHDRAWN,
+  whenLost,
 } from './rights.js';
 import { STANDING_COLUMNS, type StandingKey } from './standings.js';
 import { LEASED, noticeText, notify } from './tickets.js';
@@ -164,7 +164,7 @@ export function lockSeats(sql: Sql, seats: readonly SeatToLock[]): Promise<Locke
        when ticket is not null and (
          select not closed and (not needs_lease or ${LEASED}) from tickets where id = ticket) is not true then 'ticket_closed'
        when s.player_id is null or t.id is distinct from ticket then 'locked'
-       ${WHEN_REVOKED} ${WHEN_WITHDRAWN} end as obstacle
+       ${whenLost('s.withdrawals')} end as obstacle
      from rows from (json_to_recordset($1::text::json) as (${RIGHTS_COLUMNS}, ticket uuid, needs_lease bool)) with ordinality r
      left join lateral (
        select * from standings where player_id = r.player and game = r.game for no key update skip locked) s on true

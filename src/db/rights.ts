@@ -14,7 +14,8 @@ export interface Rights {
   fingerprint?: string | undefined;
 }
 
-export type LostRight = 'player_gone' | 'token_revoked' | 'key_used' | 'friendship_ended' | 'player_withdrew';
+export type LostRight =
+  'player_gone' | 'banned' | 'token_revoked' | 'key_used' | 'friendship_ended' | 'player_withdrew';
 
 export type RightsHolder = StandingKey & { rights: Rights };
 
@@ -42,7 +43,12 @@ export const WHEN_REVOKED = `
     where (from_id, to_id) in ((r.player, r."friendId"), (r."friendId", r.player)) and made_at <= r."friendsSince")
     then 'friendship_ended'`;
 
-export const WHEN_WITHDRAWN = `when r.withdrawals <> ${WITHDRAWALS} then 'player_withdrew'`;
+/** All such branches, given the player's present count of withdrawals. A ban and a deletion raise that too. */
+export const whenLost = (withdrawals: string) => `
+  when r.withdrawals <> ${withdrawals} and (select ban is not null from players where id = r.player)
+    then (select case when deleted then 'token_revoked' else 'banned' end from players where id = r.player)
+  ${WHEN_REVOKED}
+  when r.withdrawals <> ${withdrawals} then 'player_withdrew'`;
 
 /** In the order asked. */
 export async function findLostRights(
@@ -53,7 +59,7 @@ export async function findLostRights(
   const texts = holders.map((holder) => JSON.stringify(rightsRow(holder)));
   const distinct = [...new Set(texts)];
   const rows = await sql.query<{ lost: LostRight | null }>(
-    `select case when ${IS_PLAYER_GONE} then 'player_gone' ${WHEN_REVOKED} ${WHEN_WITHDRAWN} end as lost
+    `select case when ${IS_PLAYER_GONE} then 'player_gone' ${whenLost(WITHDRAWALS)} end as lost
      from rows from (json_to_recordset($1::text::json) as (${RIGHTS_COLUMNS})) with ordinality r order by ordinality`,
     [`[${distinct.join()}]`],
   );

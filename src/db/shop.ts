@@ -42,21 +42,39 @@ export async function insertPackage(sql: Sql, cards: readonly CardData[]): Promi
   return packageOf(rows);
 }
 
+const cardsIn = (packages: string) => `
+  select c.package_id as id, ${CARD_COLUMNS} from cards c
+  where c.package_id = any(array(select id from packages ${packages})) order by c.package_id, c.id`;
+
 /** Passes over packages that other buyers hold, so that buyers never queue behind each other. */
 export async function lockOldestPackage(sql: Sql): Promise<Package | undefined> {
-  const rows = await sql.query<PackagedRow>(
-    `select c.package_id as id, ${CARD_COLUMNS} from cards c
-     where c.package_id = (select id from packages order by id limit 1 for update skip locked) order by c.id`,
-  );
-  return packageOf(rows);
+  return packageOf(await sql.query(cardsIn('order by id limit 1 for update skip locked')));
+}
+
+export async function findPackage(sql: Sql, id: number, lock: boolean): Promise<Package | undefined> {
+  return packageOf(await sql.query(cardsIn(`where id = $1 ${lock ? 'for update' : ''}`), [id]));
+}
+
+/** Oldest first. */
+export async function listPackages(sql: Sql, afterId: number, limit: number): Promise<Package[]> {
+  const rows = await sql.query<PackagedRow>(cardsIn('where id > $1::bigint order by id limit $2'), [
+    afterId,
+    limit,
+  ]);
+  const ids = new Set(rows.map(({ id }) => id));
+  return [...ids].flatMap((id) => packageOf(rows.filter((row) => row.id === id)) ?? []);
 }
 
 function packageOf(rows: readonly PackagedRow[]): Package | undefined {
   return rows[0] && { id: rows[0].id, rowIds: rows.map((row) => row.cardRowId), cards: rows.map(cardOf) };
 }
 
+/** With any cards that are still in it. */
 export async function deletePackage(sql: Sql, id: number): Promise<void> {
-  await sql.query('delete from packages where id = $1', [id]);
+  await sql.query(
+    'with unsold as (delete from cards where package_id = $1) delete from packages where id = $1',
+    [id],
+  );
 }
 
 export async function countPackages(sql: Sql): Promise<number> {

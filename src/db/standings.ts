@@ -86,7 +86,7 @@ export async function addGames(sql: Session, names: readonly string[]): Promise<
 export async function addMissingStandings(sql: Sql): Promise<void> {
   await sql.query(
     `insert into standings (player_id, game, listed)
-     select p.id, g.name, p.name_key <> $1 from players p, games g
+     select p.id, g.name, p.name_key <> $1 and p.ban is null from players p, games g
      where not exists (select from standings s where s.player_id = p.id and s.game = g.name)`,
     [ADMIN_KEY],
   );

@@ -50,6 +50,16 @@ export async function enteredPlayers(sql: Sql, tournament: number): Promise<numb
   return rows.map(({ id }) => id);
 }
 
+/** Their ids, in the order in which to lock them. */
+export async function openTournamentsOf(sql: Sql, player: number): Promise<string[]> {
+  const rows = await sql.query<{ id: string }>(
+    `select public_id as id from tournaments t
+     where status = 'open' and t.id in (select tournament_id from tournament_entries where player_id = $1) order by t.id`,
+    [player],
+  );
+  return rows.map(({ id }) => id);
+}
+
 export async function enteredSpecies(sql: Sql, tournament: number): Promise<string[]> {
   const rows = await sql.query<{ species: string }>(
     `select distinct (select species from cards where id = card) as species

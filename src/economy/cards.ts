@@ -11,7 +11,7 @@ export async function chooseDeck(
   cardIds: readonly string[],
 ): Promise<CardData[]> {
   refuseRepeatedCard(cardIds);
-  await lockPlayers(sql, [playerId]);
+  await lockPlayers(sql, playerId);
   const deck: OwnedCard[] = [];
   for (const id of cardIds) deck.push(await freeCard(sql, playerId, id));
   await replaceDeck(

@@ -1,7 +1,7 @@
 import type { Sql } from '../db/backends/backend.js';
 import { addEvent } from '../db/events.js';
 import { BANK, transfer } from '../db/ledger.js';
-import { lockPlayers } from '../db/players.js';
+import { lockAccount, lockPlayers, noteDailyClaim } from '../db/players.js';
 import { Refusal } from '../lib/refusal.js';
 
 const STARTING_COINS = 20;
@@ -10,15 +10,28 @@ export function giveStartingCoins(sql: Sql, playerId: number): Promise<void> {
   return transfer(sql, { kind: 'signup', payerId: BANK, payeeId: playerId, coins: STARTING_COINS });
 }
 
-/** Returns the player's new balance. */
-export async function topUp(sql: Sql, playerId: number, coins: number): Promise<number> {
-  const before = (await lockPlayers(sql, [playerId])).get(playerId) ?? 0;
-  await transfer(sql, { kind: 'topup', payerId: BANK, payeeId: playerId, coins });
-  await addEvent(sql, [playerId], { kind: 'coins', amount: coins });
-  return before + coins;
+/** A negative amount takes coins back. */
+export async function topUp(sql: Sql, username: string, amount: number) {
+  const player = await lockAccount(sql, username);
+  const balance = player.coins + amount;
+  if (balance < 0)
+    throw new Refusal('not_enough_coins', `${player.username} has only ${player.coins} coins to take back.`);
+  const [payerId, payeeId] = amount < 0 ? [player.id, BANK] : [BANK, player.id];
+  await transfer(sql, { kind: 'topup', payerId, payeeId, coins: Math.abs(amount) });
+  await addEvent(sql, [player.id], { kind: 'coins', amount });
+  return { Username: player.username, Amount: amount, Balance: balance };
 }
 
-export function refuseUnaffordable(what: string, price: number, coins = 0): void {
+export async function claimDailyCoins(sql: Sql, playerId: number, coins: number) {
+  if (coins === 0) throw new Refusal('no_daily_coins', 'This server was started without --daily-coins.');
+  const before = await lockPlayers(sql, playerId);
+  if (!(await noteDailyClaim(sql, playerId)))
+    throw new Refusal('already_claimed', "You have had today's coins. The next day begins at midnight UTC.");
+  await transfer(sql, { kind: 'daily', payerId: BANK, payeeId: playerId, coins });
+  return { Amount: coins, Balance: before + coins };
+}
+
+export function refuseUnaffordable(what: string, price: number, coins: number): void {
   if (coins < price)
     throw new Refusal('not_enough_coins', `${what} costs ${price} coins, and you have ${coins}.`);
 }

@@ -49,7 +49,7 @@ export async function offerCard(
   offer: { Id?: string | null; CardToTrade: string },
   terms: Terms,
 ): Promise<Deal> {
-  await lockPlayers(sql, [owner.id]);
+  await lockPlayers(sql, owner.id);
   const { card, rowId } = await tradableCard(sql, owner.id, offer.CardToTrade);
   const deal = {
     Id: offer.Id ?? randomUUID(),
@@ -63,7 +63,7 @@ export async function offerCard(
 }
 
 export async function withdrawDeal(sql: Sql, playerId: number, dealId: string): Promise<Deal> {
-  await lockPlayers(sql, [playerId]);
+  await lockPlayers(sql, playerId);
   const { rowId, ownerId, deal } = await openDeal(sql, dealId);
   if (ownerId !== playerId) throw new Refusal('not_your_deal', `Deal ${deal.Id} is ${deal.Owner}'s.`);
   await deleteDeal(sql, rowId);
@@ -78,13 +78,13 @@ export function refuseUnclearBid({ Card, Price }: Bid): void {
 export async function takeDeal(sql: Sql, takerId: number, dealId: string, given: Bid): Promise<CardData> {
   const { rowId, ownerId, cardRowId, deal } = await openDeal(sql, dealId);
   if (ownerId === takerId) throw new Refusal('own_deal', `Deal ${deal.Id} is your own. DELETE withdraws it.`);
-  const coins = await lockPlayers(sql, [takerId, ownerId]);
+  const coins = await lockPlayers(sql, takerId, ownerId);
   // The deal was read before the locks, so only this shows that it is still open.
   if (!(await deleteDeal(sql, rowId))) throw unknownDeal(dealId);
 
   const payment = given.Card ? await tradableCard(sql, takerId, given.Card) : undefined;
   if (payment) refuseUnfit(payment.card, deal);
-  else refuseUnaffordable(`Deal ${deal.Id}`, deal.Price ?? 0, coins.get(takerId));
+  else refuseUnaffordable(`Deal ${deal.Id}`, deal.Price ?? 0, coins);
   refuseOtherDeal(given, deal);
 
   await transfer(sql, {
@@ -128,7 +128,7 @@ function unknownDeal(id: string): Refusal {
   return new Refusal('unknown_deal', `No open deal has the id ${excerpt(id)}.`);
 }
 
-async function openDeal(sql: Sql, id: string): Promise<DealRow> {
+export async function openDeal(sql: Sql, id: string): Promise<DealRow> {
   const row = await findDeal(sql, id);
   if (!row) throw unknownDeal(id);
   return row;

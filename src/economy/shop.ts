@@ -2,15 +2,16 @@ import { randomInt, randomUUID } from 'node:crypto';
 import type { Sql } from '../db/backends/backend.js';
 import { BANK, transfer } from '../db/ledger.js';
 import { lockPlayers } from '../db/players.js';
-import { deletePackage, insertPackage, lockOldestPackage } from '../db/shop.js';
+import { deletePackage, findPackage, insertPackage, lockOldestPackage, type Package } from '../db/shop.js';
 import type { Catalogue } from '../games/mtcg/bestiary.js';
 import type { CardData } from '../games/mtcg/card-data.js';
 import { makeCard, type NewCard, randomCardName } from '../games/mtcg/card-name.js';
-import { Refusal } from '../lib/refusal.js';
+import { excerpt, Refusal } from '../lib/refusal.js';
 import { refuseUnaffordable } from './coins.js';
 
 export const PACKAGE_PRICE = 5;
 export const PACKAGE_SIZE = 5;
+const PACKAGE_ID = /^\d{1,9}$/;
 const RESTOCK_DAMAGE = { min: 10, max: 60 };
 
 type GivenCard = Omit<NewCard, 'Id'> & { Id?: string | null };
@@ -29,8 +30,7 @@ export async function addPackage(
 
 /** Sells the oldest package. With `restockFrom`, an empty shop makes one of those species. */
 export async function buyPackage(sql: Sql, buyerId: number, restockFrom?: Catalogue): Promise<CardData[]> {
-  const coins = await lockPlayers(sql, [buyerId]);
-  refuseUnaffordable('A package', PACKAGE_PRICE, coins.get(buyerId));
+  refuseUnaffordable('A package', PACKAGE_PRICE, await lockPlayers(sql, buyerId));
   let bought = await lockOldestPackage(sql);
   if (restockFrom) {
     bought ??= await insertPackage(
@@ -53,6 +53,22 @@ export async function buyPackage(sql: Sql, buyerId: number, restockFrom?: Catalo
   });
   await deletePackage(sql, bought.id);
   return bought.cards;
+}
+
+export async function packageForSale(sql: Sql, id: string, { lock = false } = {}): Promise<Package> {
+  const found = PACKAGE_ID.test(id) && (await findPackage(sql, Number(id), lock));
+  if (found) return found;
+  throw new Refusal(
+    'unknown_package',
+    `No package for sale has the id ${excerpt(id)}. It may have been bought.`,
+  );
+}
+
+/** Nothing refers to its cards yet, so they go too, and their ids are free again. */
+export async function withdrawPackage(sql: Sql, id: string): Promise<Package> {
+  const withdrawn = await packageForSale(sql, id, { lock: true });
+  await deletePackage(sql, withdrawn.id);
+  return withdrawn;
 }
 
 function randomCard(catalogue: Catalogue): CardData {

@@ -17,8 +17,11 @@ export interface Standing {
 const ELO_FOR_WIN = 3;
 const ELO_FOR_LOSS = -5;
 const GLICKO_OPTIONS = { tau: 0.5 };
-const POINTS_PER_GLICKO_UNIT = 173.7178;
-const DAY_MS = 86_400_000;
+export const POINTS_PER_GLICKO_UNIT = 173.7178;
+export const DAY_MS = 86_400_000;
+
+/** A rating is provisional until its deviation is under this. */
+export const PROVEN_DEVIATION = 110;
 
 // Volatility and deviation feed each other, and over a long career they diverge unless capped.
 const MAX_DEVIATION = 350;

@@ -31,7 +31,9 @@ export const recordSummarySchema = z
     Rated: z
       .boolean()
       .optional()
-      .describe('False for a friendly battle and for practice. Left out, it is true.'),
+      .describe(
+        "False for a friendly battle, for practice, and beyond a pair's allowance. Left out, it is true.",
+      ),
   })
   .meta({ id: 'BattleSummary' });
 

@@ -1,3 +1,4 @@
+import type { Logger } from 'pino';
 import type { Battles } from '../battles/battles.js';
 import type { Practice } from '../battles/practice.js';
 import type { SubmittedEntries } from '../battles/submitted-entries.js';
@@ -18,6 +19,7 @@ import type { Settings } from './settings.js';
 /** The parts of a running server that the dispatcher and the routes use. */
 export interface App {
   settings: Settings;
+  log: Logger;
   db: Database;
   accounts: Accounts;
   tokens: Tokens;

@@ -26,7 +26,7 @@ const SECTIONS = [
   {
     name: 'Players',
     description: 'Register and log in first.',
-    steps: ['users', 'sessions', 'friends', 'events'],
+    steps: ['users', 'sessions', 'friends', 'events', 'bans'],
   },
   {
     name: 'Cards',
@@ -48,7 +48,10 @@ const SECTIONS = [
 ];
 
 const NEXT_PAGE = {
-  Link: { description: '`<...>; rel="next"`, unless this is the last page.', schema: { type: 'string' } },
+  Link: {
+    description: '`<...>; rel="next"`, unless this is the last page. A scoreboard adds `<...>; rel="prev"`.',
+    schema: { type: 'string' },
+  },
 };
 
 const IDEMPOTENCY_KEY = {
@@ -122,7 +125,7 @@ function operation(route: Route, jsonSchema: (schema: z.ZodType) => JsonSchema):
     operationId: route.name,
     tags: [sectionOf(route)],
     summary: route.summary + (route.access === 'admin' ? ' (admin)' : ''),
-    security: route.access === 'open' ? [] : [{ token: [] }],
+    security: route.access !== 'open' ? [{ token: [] }] : route.heedsToken ? [{}, { token: [] }] : [],
     parameters: [
       ...variables.map((name) => ({ name, in: 'path', required: true, schema: { type: 'string' } })),
       ...query,
@@ -148,7 +151,7 @@ function sectionOf({ path }: Route): string {
 
 function codesByStatus({ access, query, body, idempotent, errors = [] }: Route): Map<number, RefusalCode[]> {
   const codes: RefusalCode[] = [...errors];
-  if (access !== 'open') codes.push('missing_token', 'invalid_token');
+  if (access !== 'open') codes.push('missing_token', 'invalid_token', 'banned');
   if (access === 'admin') codes.push('admin_only');
   if (query) codes.push('invalid_parameter');
   if (body) codes.push('malformed_json', 'missing_field', 'invalid_field');

@@ -39,19 +39,30 @@ export async function readInSlices<Row>(
 
 /** `rows` were read with a limit one higher than asked, which tells whether another page follows. */
 export function page<Row, Item>(
-  { request, query }: Call<Access, { limit: number }>,
+  call: Call<Access, { limit: number }>,
   rows: readonly Row[],
   cursorOf: (row: Row) => string | number,
   show: (row: Row) => Item,
   asText?: (items: Item[]) => string,
 ): Reply {
+  const { query } = call;
   const items = rows.slice(0, query.limit).map(show);
   const reply = (headers?: Record<string, string>) =>
     asText ? new Reply(TEXT_TYPE, asText(items), headers) : Reply.json(items, headers);
   const last = rows[query.limit - 1];
   if (last === undefined || rows.length <= query.limit) return reply();
-  const kept = Object.entries(query).filter(([key, value]) => value !== undefined && key !== 'around');
-  const next = new URLSearchParams(kept.map(([key, value]): [string, string] => [key, String(value)]));
-  next.set('cursor', String(cursorOf(last)));
-  return reply({ Link: `<${request.path}?${next}>; rel="next"` });
+  return reply({ Link: linkTo(call, cursorOf(last), 'next') });
+}
+
+/** For the header `Link`. Without a cursor it leads to the first page. */
+export function linkTo(
+  { request, query }: Call<Access, object>,
+  cursor: string | number | undefined,
+  rel: 'next' | 'prev',
+): string {
+  const kept = Object.entries({ ...query, around: undefined, cursor }).filter(
+    ([, value]) => value !== undefined,
+  );
+  const search = new URLSearchParams(kept.map(([key, value]): [string, string] => [key, String(value)]));
+  return `<${request.path}?${search}>; rel="${rel}"`;
 }

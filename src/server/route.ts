@@ -72,7 +72,7 @@ export interface Route<A extends Access = Access, Query = unknown, Body = unknow
   /** The game whose standing the token's lookup should fetch too. */
   standingIn?(query: Query): string;
   /** Without it `ordinary`, or `large` for a `limit` above the default. A `Wait` holds no turn. */
-  cost?(query: Query, body: Body): Cost;
+  cost?(query: Query, body: Body): Cost | undefined;
   /** 200 unless given. */
   status?: 201;
   /** The JSON that it answers with. */
@@ -83,6 +83,8 @@ export interface Route<A extends Access = Access, Query = unknown, Body = unknow
   errors?: readonly RefusalCode[];
   /** Where a client can see whether the change was made, if its commit is lost. */
   lookAt?: string;
+  /** An open route that does more for the admin's token. */
+  heedsToken?: true;
   /** An admin route's own 400s and 404s, which come before the 403 that other players get. */
   check?(call: Call<A, Query, Body>): unknown;
   handle(call: Call<A, Query, Body>): NoInfer<Answer | Reply | Promise<Answer | Reply | Wait>>;
@@ -98,4 +100,9 @@ export function route<A extends Access, Query, Body, Answer>(
   declaration: Route<A, Query, Body, Answer>,
 ): Route {
   return declaration;
+}
+
+/** Logs who made a change to an account, the shop or a tournament, and what it was. Call it after the commit. */
+export function logChange({ app, caller }: Call<Access>, change: string, what: object): void {
+  app.log.info({ by: caller?.username, change, ...what }, 'changed');
 }

@@ -7,6 +7,7 @@ export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', '
 export const MAX_WAIT_SECONDS = 600;
 export const MIN_SECURE_PASSWORD_LENGTH = 8;
 export const MAX_PASSWORD_LENGTH = 256;
+export const MAX_COINS = 1_000_000;
 
 /** Each has the meaning and the default of the `mtcg serve` flag of the same name. */
 export interface Settings {
@@ -19,6 +20,9 @@ export interface Settings {
   adminPassword?: string;
   openPackages: boolean;
   restock: boolean;
+  closedRegistration: boolean;
+  dailyCoins: number;
+  ratedPerPair?: number;
   workers: number;
   /** Seconds. */
   wait: number;
@@ -44,6 +48,8 @@ export const DEFAULTS: Settings = {
   tokens: 'classic',
   openPackages: false,
   restock: false,
+  closedRegistration: false,
+  dailyCoins: 0,
   workers: Math.max(2, availableParallelism() - 1),
   wait: 55,
   matchPatience: 1,

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Logger } from 'pino';
 import { Battles } from '../battles/battles.js';
 import type { Contender } from '../battles/contender.js';
 import { Practice } from '../battles/practice.js';
@@ -94,7 +93,7 @@ async function assemble(
   const tokens = new Tokens(db, games, settings, metrics);
   const accounts = new Accounts(db, tokens, settings);
   await accounts.refuseDowngrade();
-  const battles = new Battles(db, pool, monitor);
+  const battles = new Battles(db, pool, monitor, settings.ratedPerPair);
   const ticketTable = db.backend.isShareable ? new TicketTable<Contender>(db) : undefined;
   const matchmaker = new Matchmaker(battles, ticketTable, settings.matchPatience * 1000, monitor);
   const cards = new CardCache(db, metrics);
@@ -102,6 +101,7 @@ async function assemble(
   onClose(() => largeBodies.close());
   const app: App = {
     settings,
+    log,
     db,
     accounts,
     tokens,
@@ -118,7 +118,7 @@ async function assemble(
     challenges: new Challenges(db, log),
     tournaments: new Runner(db, pool, monitor),
   };
-  await warnOfMissingPlugins(app, log);
+  await warnOfMissingPlugins(app);
 
   const dispatcher = new Dispatcher(app, routesFor(settings, games, await gamesWithStandings(db)), monitor);
   const common = {
@@ -173,7 +173,7 @@ function listen(server: HttpServer, port: number, host: string | undefined, flag
     });
 }
 
-async function warnOfMissingPlugins({ db, catalogue }: App, log: Logger): Promise<void> {
+async function warnOfMissingPlugins({ db, catalogue, log }: App): Promise<void> {
   const warning = await db.maintenance('read', (sql) => missingSpeciesWarning(sql, catalogue));
   if (!warning) return;
   if (log.isLevelEnabled('warn')) log.warn(warning);

@@ -1,10 +1,12 @@
 import type { Sql } from '../db/backends/backend.js';
 import type { StoredEntry } from '../db/entries.js';
 import { addEvent } from '../db/events.js';
+import { lockPlayers } from '../db/players.js';
 import {
   deleteEntry,
   enteredPlayers,
   enteredSpecies,
+  openTournamentsOf,
   putEntry,
   seedEntries,
 } from '../db/tournament-entries.js';
@@ -41,6 +43,7 @@ export function refuseUnloadedGame({ game }: Tournament, { games }: BattlePool):
 }
 
 export async function enter(sql: Sql, id: string, player: number, entry: StoredEntry): Promise<Tournament> {
+  await lockPlayers(sql, player);
   const tournament = await locked(sql, id);
   refuseUnlessOpen(tournament);
   if (!(await putEntry(sql, tournament.rowId, player, entry))) return tournament;
@@ -58,6 +61,18 @@ export async function enter(sql: Sql, id: string, player: number, entry: StoredE
 export async function leave(sql: Sql, id: string, player: number): Promise<Tournament> {
   const tournament = await locked(sql, id);
   refuseUnlessOpen(tournament);
+  return without(sql, tournament, player);
+}
+
+/** Lock the player first. A tournament that starts just now keeps them. */
+export async function leaveAllOpen(sql: Sql, player: number): Promise<void> {
+  for (const id of await openTournamentsOf(sql, player)) {
+    const tournament = await locked(sql, id);
+    if (tournament.status === 'open') await without(sql, tournament, player);
+  }
+}
+
+async function without(sql: Sql, tournament: Tournament, player: number): Promise<Tournament> {
   const wasEntered = await deleteEntry(sql, tournament.rowId, player);
   return wasEntered ? saveTournament(sql, { ...tournament, players: tournament.players - 1 }) : tournament;
 }

@@ -13,8 +13,10 @@ import {
   playerWithDeck,
   register,
   sendRaw,
+  stock,
 } from '../support/client.js';
 import { mtcg, spawnServer } from '../support/processes.js';
+import { eventually } from '../support/rig.js';
 import { ROUTES } from '../support/routes.js';
 import { ADMIN_PASSWORD } from '../support/servers.js';
 import { hasPostgres, newStore, scratchFolder } from '../support/stores.js';
@@ -25,9 +27,10 @@ const ORK = { Name: 'Ork', Damage: 1 };
 const [NOT_YOURS, NOT_YOUR_CARD] = ['403 not_your_account', '403 not_your_card'];
 
 /** For each route, a sound request that aims at what `owner` has, and how it ends for a stranger and for the admin. */
-function trialsAgainst({ owner, battleId }) {
+function trialsAgainst({ owner, battleId, packageId }) {
   let registered = 0;
   const alike = (expected, request) => ({ stranger: expected, admin: expected, ...request });
+  const adminOnly = (expected, request) => ({ stranger: '403 admin_only', admin: expected, ...request });
   const reads =
     'getShop getCards getDeck getSpecies getBattles getStats getScoreboard getScore getPlayer getDeals getFriends getWallet getTransactions getTournaments getGames getEvents getIndex getHealth getOpenApi getDocs';
   const watching = 'getTournament getStandings getMatches getMatch getTournamentRecord';
@@ -41,6 +44,14 @@ function trialsAgainst({ owner, battleId }) {
     getProfile: { stranger: NOT_YOURS, admin: '200' },
     updateProfile: { stranger: NOT_YOURS, admin: '200', body: { Bio: 'edited' } },
     changePassword: alike(NOT_YOURS, { body: { Password: PASSWORD, NewPassword: NEW_PASSWORD } }),
+    deleteAccount: { stranger: NOT_YOURS, admin: '200', part: 'leaver', body: { Password: PASSWORD } },
+    getUsers: adminOnly('200'),
+    ban: adminOnly('200', { part: 'rogue' }),
+    liftBan: adminOnly('200', { part: 'rogue' }),
+    getPackages: adminOnly('200'),
+    withdrawPackage: adminOnly('200', { part: packageId }),
+    claimDailyCoins: alike('409 no_daily_coins'),
+    getDeal: alike('200', { part: 'deal' }),
     addPackage: { stranger: '403 admin_only', admin: '201', body: Array(5).fill(ORK) },
     buyPackage: { stranger: '201', admin: '404 shop_empty' },
     setDeck: alike(NOT_YOUR_CARD, { body: idsOf(owner.deck) }),
@@ -97,7 +108,10 @@ describe.each(['classic', 'secure'])('who may call what, with %s tokens', (token
     );
     await openWith(callers.admin, { Id: 'open' }, []);
     await runToEnd(callers.admin, await openWith(callers.admin, { Id: 'played' }, [owner, rival]));
-    trials = trialsAgainst({ owner, battleId: (await battle(owner, rival)).Id });
+    for (const name of ['leaver', 'rogue']) await register(server.url, name);
+    await stock(callers.admin);
+    const [{ Id: packageId }] = await ok(callers.admin.get('/packages'));
+    trials = trialsAgainst({ owner, packageId, battleId: (await battle(owner, rival)).Id });
   });
   afterAll(() => server?.stop());
 
@@ -135,6 +149,42 @@ describe.each(['classic', 'secure'])('who may call what, with %s tokens', (token
     }
     expect([await call(callers.stranger), await call(callers.admin)]).toEqual([stranger, admin]);
     if (route.name === 'logOut') await logInBoth();
+  });
+
+  it.each(['/battles', '/transactions'])("shows another player's %s to the admin alone", async (path) => {
+    const named = `${path}?player=${owner.name}`;
+    expect(await outcome(callers.stranger.get(named))).toBe(NOT_YOURS);
+    expect(await ok(callers.admin.get(named))).toEqual(await ok(owner.get(named)));
+    expect(await ok(owner.get(named))).toEqual(await ok(owner.get(path)));
+    expect(await ok(owner.get(path))).not.toEqual([]);
+  });
+
+  it("lets the admin alone set another player's password", async () => {
+    const call = (caller) => outcome(caller.put('/users/rogue/password', { NewPassword: NEW_PASSWORD }));
+    const outcomes = [
+      await call(client(server.url)),
+      await call(callers.stranger),
+      await call(callers.admin),
+    ];
+    expect(outcomes).toEqual(['401 missing_token', NOT_YOURS, '200']);
+  });
+
+  it("logs each of the admin's changes, with who and what", async () => {
+    const changes = () =>
+      server.output.stdout
+        .split('\n')
+        .filter((line) => line.includes('"changed"'))
+        .map((line) => JSON.parse(line));
+    const expected = [
+      { change: 'deletion', player: 'leaver' },
+      { change: 'ban', player: 'rogue' },
+      { change: 'ban lifted', player: 'rogue' },
+      { change: 'password', player: 'rogue' },
+      { change: 'coins', player: owner.name, amount: 1 },
+      { change: 'package withdrawn', cards: expect.any(Array) },
+      { change: 'tournament started', tournament: 'played' },
+    ].map((line) => expect.objectContaining({ by: 'admin', ...line }));
+    await eventually(() => expect(changes()).toEqual(expect.arrayContaining(expected)));
   });
 
   it('logs no password, hash or token, even one sent in the wrong place', async () => {

@@ -41,6 +41,7 @@ it('names the Link header of the lists that come in pages', () => {
   );
   expect(paged.sort()).toEqual([
     '/battles',
+    '/packages',
     '/score',
     '/scoreboard',
     '/tournaments',
@@ -48,6 +49,7 @@ it('names the Link header of the lists that come in pages', () => {
     '/tournaments/{id}/standings',
     '/tradings',
     '/transactions',
+    '/users',
   ]);
 });
 

@@ -64,6 +64,7 @@ const DAMAGES = [
   ['a draw that was never played', 'update standings set draws = 1 where wins > 0', ['Stats']],
   ['lost stats', 'delete from standings where losses > 0', ['Stats']],
   ['a wrong Elo', 'update standings set elo = elo + 1 where wins > 0', ['Elo']],
+  ['a ban that left the rank', `update players set ban = '' where id = ${LOSER}`, ['Banned']],
   ['a lost entry', 'delete from tournament_entries where seed = 0', ['Tournaments']],
   [
     'a swapped match',

@@ -60,6 +60,29 @@ onEveryLayout('a request that waits', { ...SECURE, maxRegistrations: 1_000 }, (h
     },
   );
 
+  const SHUT_OUT = [
+    ['a ban', '403 banned', ({ name }) => via(there.url, here.admin).put(`/bans/${name}`)],
+    ['a deletion', '401 invalid_token', ({ name }) => via(there.url, here.admin).delete(`/users/${name}`)],
+  ];
+
+  it.for(SHUT_OUT)('ends with %s', async ([, ending, cause]) => {
+    const { red, waiting } = await challenge();
+    await ok(cause(red));
+    expect(await waiting).toBe(ending);
+  });
+
+  it.for(SHUT_OUT)('gets no battle after %s, and its rival waits on', async ([, ending, cause], test) => {
+    const recheck = vi.spyOn(Matchmaker.prototype, 'recheck').mockResolvedValue();
+    test.onTestFinished(() => recheck.mockRestore());
+    const [red, blue, green] = await times(3, () => register(here.url));
+    const waiting = outcome(red.post(WAR));
+    await untilWaiting(here.url, 1);
+    await ok(cause(red));
+    const rival = ok(blue.post(WAR));
+    expect(await waiting).toBe(ending);
+    expect(await ok(green.post(WAR))).toBe(await rival);
+  });
+
   it("outlasts what takes only others' rights", async () => {
     const { red, blue, own, waiting } = await challenge();
     await ok(own.delete('/battles?game=mtcg'));

@@ -122,6 +122,7 @@ onBothBackends('battles', (backend) => {
       WinRatio: 0,
       Rating: 1500,
       RatingDeviation: 350,
+      Provisional: true,
     });
   });
 

@@ -1,22 +1,47 @@
 import { describe, expect, it } from 'vitest';
 import { idsOf, ok, outcome, playerWithDeck, register, stock } from '../support/client.js';
+import { runSql } from '../support/postgres.js';
 import { useServer } from '../support/servers.js';
 import { onBothBackends } from '../support/stores.js';
 
 const keyed = (key) => ({ headers: { 'Idempotency-Key': key } });
 
 onBothBackends('coins', (backend) => {
-  const site = useServer(backend);
+  const site = useServer(backend, { dailyCoins: 3 });
   const topUp = (Username, Amount, options) =>
     site.admin.post('/transactions/coins', { Username, Amount }, options);
   const coinsOf = async (player) => (await ok(player.get('/wallet'))).Coins;
 
   it('tops up a known player by a whole amount', async () => {
-    for (const amount of [0, -1, 0.5, 1_000_001])
+    for (const amount of [0, -1_000_001, 0.5, 1_000_001])
       expect(await outcome(topUp('admin', amount))).toBe('400 invalid_field');
     expect(await outcome(topUp('nobody', 1))).toBe('404 unknown_player');
     await ok(topUp('admin', 1_000_000));
     expect(await coinsOf(site.admin)).toBe(1_000_020);
+  });
+
+  it('takes coins back, down to the balance, and tells the player', async () => {
+    const player = await register(site.url);
+    expect(await outcome(topUp(player.name, -21))).toBe('403 not_enough_coins');
+    expect(await ok(topUp(player.name, -20))).toEqual({ Username: player.name, Amount: -20, Balance: 0 });
+    const [line] = await ok(site.admin.get(`/transactions?player=${player.name}`));
+    expect(line).toMatchObject({ Kind: 'topup', Coins: -20, Balance: 0, With: null });
+    expect(await ok(player.get('/events'))).toMatchObject([{ Kind: 'coins', Amount: -20 }]);
+  });
+
+  it('gives daily coins once a day', async () => {
+    const player = await register(site.url);
+    const claim = (options) => player.post('/transactions/daily', undefined, options);
+    for (const _ of [1, 2]) expect(await ok(claim(keyed('today')))).toEqual({ Amount: 3, Balance: 23 });
+    expect(await outcome(claim())).toBe('409 already_claimed');
+    expect((await ok(player.get('/transactions')))[0]).toMatchObject({
+      Kind: 'daily',
+      Coins: 3,
+      Balance: 23,
+    });
+    if (backend === 'embedded') return;
+    await runSql(site.store.url, 'update players set claimed_on = claimed_on - 1');
+    expect(await ok(claim())).toEqual({ Amount: 3, Balance: 26 });
   });
 
   describe('an Idempotency-Key', () => {

@@ -7,7 +7,9 @@ export async function readEverything(callers) {
   const answers = {};
   for (const [name, call] of Object.entries(callers)) {
     const battleIds = (await call('GET', '/battles')).map(({ Id }) => Id);
-    for (const target of targetsFor({ name: [name], id: battleIds })) {
+    const dealIds = (await call('GET', '/tradings')).map(({ Id }) => Id);
+    const values = { users: [name], players: [name], battles: battleIds, tradings: dealIds };
+    for (const target of targetsFor(name, values)) {
       answers[`${name} ${target}`] = await call('GET', target);
     }
   }
@@ -19,13 +21,14 @@ export async function readEverything(callers) {
   return answers;
 }
 
-function targetsFor(values) {
-  return ROUTES.filter(({ method, access }) => method === 'GET' && access !== 'open').flatMap(
-    ({ path, query }) => {
-      const [slot, variable] = /\{(\w+)\}/.exec(path) ?? [];
-      const paths = slot ? values[variable].map((value) => path.replace(slot, value)) : [path];
-      const variants = Object.keys(query?.shape ?? {}).flatMap((key) => VARIANTS[key] ?? []);
-      return paths.flatMap((filled) => [filled, ...variants.map((variant) => `${filled}?${variant}`)]);
-    },
-  );
+/** `values` fill a path's variable, by its first step. */
+function targetsFor(caller, values) {
+  return ROUTES.filter(
+    ({ method, access }) => method === 'GET' && ['player', caller].includes(access),
+  ).flatMap(({ path, query }) => {
+    const [, step, slot] = path.split('/');
+    const paths = slot ? values[step].map((value) => path.replace(slot, value)) : [path];
+    const variants = Object.keys(query?.shape ?? {}).flatMap((key) => VARIANTS[key] ?? []);
+    return paths.flatMap((filled) => [filled, ...variants.map((variant) => `${filled}?${variant}`)]);
+  });
 }

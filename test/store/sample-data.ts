@@ -94,6 +94,10 @@ export async function fillWithSamples(url) {
     await admin('GET', `/tournaments/${Format}?wait=600`);
   }
 
+  for (const Username of ['rogue', 'leaver']) await admin('POST', '/users', { Username, Password: PASSWORD });
+  await admin('PUT', '/bans/rogue', { Reason: 'A sample' });
+  await admin('DELETE', '/users/leaver');
+
   return {
     plain: await battle(blue, '', green, ''),
     booster: await battle(blue, 'boost=card1-0', green, 'boost=card2-1'),

@@ -108,10 +108,14 @@ export function tally(answers) {
 
 export const idsOf = (items) => items.map(({ Id }) => Id);
 
+export function linkOf({ headers }, rel) {
+  return new RegExp(`(?:^|, )<([^>]+)>; rel="${rel}"`).exec(headers.get('link') ?? '')?.[1];
+}
+
 /** The pages of a list, from `path` on, as its `Link` headers lead. */
 export async function pagesOf(player, path) {
   const answer = await player.get(path);
-  const next = /^<(.+)>; rel="next"$/.exec(answer.headers.get('link') ?? '')?.[1];
+  const next = linkOf(answer, 'next');
   return [await ok(answer), ...(next ? await pagesOf(player, next) : [])];
 }
 

@@ -1,10 +1,13 @@
 import type { Caller } from '../../db/callers.js';
 import type { Database } from '../../db/database.js';
 import { fillLooks, hasLookAlike, lookOf } from '../../db/look-alikes.js';
+import { wasErased } from '../../db/moderation.js';
 import {
   ADMIN_KEY,
+  banned,
   findPlayer,
   insertPlayer,
+  lockAccount,
   nameKey,
   type Player,
   replacePassword,
@@ -54,14 +57,15 @@ export class Accounts {
   async register(request: Request, username: string, password: string): Promise<void> {
     this.refuseWeak(password, 'Password');
     this.#refuseAdmin(username);
-    await this.#limits.registration(request);
+    if (!(await this.tokens.isFromAdmin(request))) await this.#admitStranger(request, username);
     // Looked up first only to spare the hash. The insert decides.
     const isFree = !(await findPlayer(this.db, username)) && (await this.#create(username, password));
-    if (!isFree) throw new Refusal('username_taken', `The username ${username} is taken.`);
+    if (!isFree) throw taken(username);
   }
 
   async logIn(request: Request, username: string, password: string): Promise<string> {
     const player = await this.#verified(request, username, password);
+    if (player && player.ban !== null) throw banned(player.ban);
     const token = player && (await this.tokens.issue(player));
     if (!token) throw new Refusal('invalid_credentials', 'No player has this username and this password.');
     return token;
@@ -74,9 +78,34 @@ export class Accounts {
     newPassword: string,
   ): Promise<void> {
     this.#refuseAdmin(username);
+    const player = await this.confirm(request, username, password);
+    if (!(await this.#replacePassword(player, newPassword, this.tokens.keyOf(request))))
+      throw wrongPassword();
+  }
+
+  /** For the admin. It ends all of the player's logins. */
+  async setPassword(username: string, password: string): Promise<void> {
+    const passwordHash = await hashPassword(password);
+    await this.db.transaction(async (sql) => {
+      const player = await lockAccount(sql, username);
+      await replacePassword(sql, player, passwordHash);
+      await deleteSessionsOf(sql, player.id);
+      await this.#limits.forgiveGuesses(sql, username);
+    });
+  }
+
+  /** Checks the password of a player who is logged in. */
+  async confirm(request: Request, username: string, password: string): Promise<Player> {
     const player = await this.#verified(request, username, password);
-    if (player && (await this.#replacePassword(player, newPassword, this.tokens.keyOf(request)))) return;
-    throw new Refusal('wrong_password', 'Password is not your current password.');
+    if (!player) throw wrongPassword();
+    return player;
+  }
+
+  async #admitStranger(request: Request, username: string): Promise<void> {
+    // With classic tokens there is no admin until that name is registered.
+    if (this.settings.closedRegistration && nameKey(username) !== ADMIN_KEY)
+      throw new Refusal('admin_only', 'Registration is closed here. Ask the admin for an account.');
+    await this.#limits.registration(request);
   }
 
   #verified(request: Request, username: string, password: string): Promise<Player | undefined> {
@@ -116,6 +145,8 @@ export class Accounts {
         throw new Refusal('username_taken', `The username ${username} looks just like one that is taken.`);
       }
       const player = await insertPlayer(sql, username, passwordHash);
+      // Only now, since the insert may have waited for the deletion that freed its key.
+      if (await wasErased(sql, username)) throw taken(username);
       if (player) await giveStartingCoins(sql, player.id);
       return player !== undefined;
     });
@@ -149,4 +180,12 @@ export class Accounts {
       `${field} must have at least ${MIN_SECURE_PASSWORD_LENGTH} characters.`,
     );
   }
+}
+
+function taken(username: string): Refusal {
+  return new Refusal('username_taken', `The username ${username} is taken.`);
+}
+
+function wrongPassword(): Refusal {
+  return new Refusal('wrong_password', 'Password is not your current password.');
 }

@@ -1,4 +1,4 @@
-import { type Allowance, countAttempt, secondsBlocked } from '../../db/attempts.js';
+import { type Allowance, countAttempt, forgetAttempts, secondsBlocked } from '../../db/attempts.js';
 import type { Sql } from '../../db/backends/backend.js';
 import type { Database } from '../../db/database.js';
 import { nameKey } from '../../db/players.js';
@@ -46,6 +46,11 @@ export class RateLimits {
     if (result === undefined) await this.#spend(allowances, 'too_many_logins');
     else await refuseIfSpent(this.db, allowances, 'too_many_logins');
     return result;
+  }
+
+  /** Someone who forgot their password has likely spent their guesses on it. */
+  forgiveGuesses(sql: Sql, username: string): Promise<void> {
+    return forgetAttempts(sql, digest(nameKey(username)));
   }
 
   async registration(request: Request): Promise<void> {

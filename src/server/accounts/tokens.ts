@@ -1,7 +1,7 @@
 import { hash, randomBytes } from 'node:crypto';
 import { type Caller, findCallers, type InGame } from '../../db/callers.js';
 import type { Database } from '../../db/database.js';
-import { nameKey, type Player } from '../../db/players.js';
+import { banned, nameKey, type Player } from '../../db/players.js';
 import { deleteSession, insertSession } from '../../db/sessions.js';
 import { addStandings, type StandingKey } from '../../db/standings.js';
 import { markSecure } from '../../db/store.js';
@@ -67,11 +67,23 @@ export class Tokens {
     return this.#callerWith(this.keyOf(request), game);
   }
 
+  /** For an open route, where a token that does not work counts as none. */
+  async isFromAdmin(request: Request): Promise<boolean> {
+    try {
+      return (await this.callerOf(request)).isAdmin;
+    } catch (error) {
+      if (error instanceof Refusal) return false;
+      throw error;
+    }
+  }
+
   /** For when the token's own lookup was for another game, or found no standing. */
   async inGame(request: Request, game: string): Promise<InGame> {
     const { id, inGame } = await this.callerOf(request, game);
     if (inGame) return inGame;
     await this.#addStanding({ player: id, game });
+    // A ban that came meanwhile found no standing to mark.
+    await this.callerOf(request);
     return { game, standing: NEW_STANDING, withdrawals: 0 };
   }
 
@@ -85,6 +97,7 @@ export class Tokens {
     const caller = key && (await this.#findIn.get(game)?.(key));
     if (caller && (!caller.isAdmin || this.#hasAdmin)) {
       if (caller.isAdmin && !mayTrustAdmin) throw new Overloaded('The server is still starting.');
+      if (caller.ban !== null) throw banned(caller.ban);
       return caller;
     }
     throw new Refusal(

@@ -4,14 +4,13 @@ import { MAX_DAMAGE } from '../../games/mtcg/card-data.js';
 import { CARD_GAME } from '../../games/mtcg/index.js';
 import { whyUnstorable } from '../../games/plugins/entry.js';
 import type { RefusalCode } from '../../lib/refusal.js';
-import { MAX_PASSWORD_LENGTH } from '../settings.js';
+import { MAX_COINS, MAX_PASSWORD_LENGTH } from '../settings.js';
 
 export const ID_PATTERN = /^[A-Za-z0-9_-]{1,64}$/;
 const USERNAME_PATTERN = /^[\p{L}\p{Nd}][\p{L}\p{M}\p{Nd}_.-]{0,31}$/u;
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/u;
 /** Embeddings, overrides and isolates, which turn the text after them around. */
 const TURNS_TEXT = /[\u202a-\u202e\u2066-\u2069]/;
-const MAX_COINS = 1_000_000;
 
 /** Options for a zod check whose failure has an error code of its own. */
 export function failsAs(code: RefusalCode, error: string) {
@@ -78,6 +77,7 @@ export const username = z
 
 /** A name to look up. One that could not be registered is simply unknown. */
 export const anyUsername = line(256);
+export const anotherPlayer = anyUsername.optional().describe('For the admin: whose to show.');
 export const password = text(MAX_PASSWORD_LENGTH).min(1, 'must not be empty');
 export const name = line(100).check(without(TURNS_TEXT, 'character that turns text around'));
 export const title = name.refine((value) => value.trim() !== '', 'must not be blank');
@@ -88,6 +88,10 @@ export const prose = text(2_000).refine(
 export const image = text(500_000);
 export const damage = numberFrom(0, MAX_DAMAGE);
 export const coins = wholeNumberFrom(1, MAX_COINS);
+export const coinsEitherWay = wholeNumberFrom(-MAX_COINS, MAX_COINS).refine(
+  (amount) => amount !== 0,
+  'must not be 0',
+);
 export const gameOf = (names: readonly string[]) => oneOf(names).default(CARD_GAME);
 /** The loose rules stop at it. Its size is checked here, so that a large one never leaves the body's thread. */
 export const entry = z

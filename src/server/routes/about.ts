@@ -5,6 +5,26 @@ import { VERSION } from '../../lib/version.js';
 import { docsAsset, docsPage } from '../docs-page.js';
 import { openApi } from '../openapi.js';
 import { Reply, type Route, route } from '../route.js';
+import type { Settings } from '../settings.js';
+
+const limits = z.object({
+  Registrations: z.int().nullable().describe('An hour from one address; 0 if only the admin may register.'),
+  Waiting: z.int().describe('Open battle requests of one player.'),
+  Connections: z.int(),
+  RatedPerPair: z.int().nullable().describe('Rated battles of two players in one game and UTC day.'),
+  DailyCoins: z.int(),
+});
+
+function limitsOf(settings: Settings): z.output<typeof limits> {
+  const registrations = settings.tokens === 'secure' ? settings.maxRegistrations : null;
+  return {
+    Registrations: settings.closedRegistration ? 0 : registrations,
+    Waiting: settings.maxWaiting,
+    Connections: settings.maxConnections,
+    RatedPerPair: settings.ratedPerPair ?? null,
+    DailyCoins: settings.dailyCoins,
+  };
+}
 
 /** The routes that describe the server, and so need to know the others. */
 export function aboutRoutes(others: readonly Route[], games: Registry): Route[] {
@@ -14,7 +34,7 @@ export function aboutRoutes(others: readonly Route[], games: Registry): Route[] 
       method: 'GET',
       path: '/',
       name: 'getIndex',
-      summary: 'Where to start',
+      summary: "Where to start, and this server's limits",
       access: 'open',
       answer: z.object({
         Name: z.string(),
@@ -22,13 +42,15 @@ export function aboutRoutes(others: readonly Route[], games: Registry): Route[] 
         Docs: z.string(),
         OpenApi: z.string(),
         Start: z.array(z.string()),
+        Limits: limits,
       }),
-      handle: () => ({
+      handle: ({ app: { settings } }) => ({
         Name: 'mtcg',
         Version: VERSION,
         Docs: '/docs',
         OpenApi: '/openapi.json',
         Start: ['POST /users', 'POST /sessions', 'POST /transactions/packages', 'PUT /deck', 'POST /battles'],
+        Limits: limitsOf(settings),
       }),
     }),
     route({

@@ -1,5 +1,6 @@
 import type { Format } from '../../battles/report.js';
 import type { KeyedRequest } from '../../db/idempotency.js';
+import { banned } from '../../db/players.js';
 import { byDeadline } from '../../lib/awake-clock.js';
 import { DatabaseUnavailable, OutcomeUnknown } from '../../lib/errors.js';
 import { Refusal } from '../../lib/refusal.js';
@@ -16,7 +17,13 @@ export interface Wish extends BattleRequest {
 }
 
 /** After these, nobody is there who may be told of a battle, or there is no time to look for one. */
-const FINAL: readonly Unmatched[] = ['withdrawn', 'token_revoked', 'shutting_down', 'store_replaced'];
+const FINAL: readonly Unmatched[] = [
+  'withdrawn',
+  'banned',
+  'token_revoked',
+  'shutting_down',
+  'store_replaced',
+];
 
 /** Apart from the route, so that its closures keep only these three alive while the request waits. */
 export function waitForBattle(app: App, client: Client, wish: Wish): Promise<Reply> {
@@ -91,8 +98,10 @@ function refusalOf(reason: Unmatched, { contender, opponent, waitMs }: BattleReq
       );
     case 'player_withdrew':
       return new Refusal('request_withdrawn', 'You withdrew this request with DELETE /battles.');
+    case 'banned':
+      return banned();
     case 'token_revoked':
-      return new Refusal('invalid_token', 'This token expired or was logged out while you waited.');
+      return new Refusal('invalid_token', 'This token expired or was revoked while you waited.');
     case 'friendship_ended':
       return new Refusal('not_friends', 'The friendship ended while you waited.');
     case 'shutting_down':

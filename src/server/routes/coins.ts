@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { type LedgerLine, readHistory, readWallet } from '../../db/ledger.js';
 import { nameKey } from '../../db/players.js';
-import { topUp } from '../../economy/coins.js';
+import { claimDailyCoins, topUp } from '../../economy/coins.js';
 import { cardSchema } from '../../games/mtcg/card-schema.js';
 import { onceForKey } from '../idempotency.js';
 import * as field from '../input/fields.js';
 import { page, pageParameters, ROW_ID_CURSOR, readInSlices } from '../paging.js';
-import { route } from '../route.js';
-import { playerNamed } from './lookups.js';
+import { logChange, route } from '../route.js';
+import { accountNamed, playerNamed } from './lookups.js';
 
 const wallet = z
   .object({
@@ -23,7 +23,7 @@ const transaction = z
   .object({
     Id: z.string(),
     At: z.iso.datetime(),
-    Kind: z.enum(['signup', 'topup', 'package', 'swap', 'sale', 'purchase']),
+    Kind: z.enum(['signup', 'topup', 'daily', 'package', 'swap', 'sale', 'purchase']),
     Coins: z.int().describe('Negative when you paid.'),
     Balance: z.int(),
     CardsIn: z.array(cardSchema),
@@ -68,21 +68,41 @@ export const coinRoutes = [
     method: 'POST',
     path: '/transactions/coins',
     name: 'addCoins',
-    summary: 'Give a player coins',
+    summary: 'Give a player coins, or take them back with a negative amount',
     access: 'admin',
-    body: z.object({ Username: field.anyUsername, Amount: field.coins }),
+    body: z.object({ Username: field.anyUsername, Amount: field.coinsEitherWay }),
     idempotent: true,
     status: 201,
     answer: z.object({ Username: z.string(), Amount: z.int(), Balance: z.int() }),
-    errors: ['unknown_player'],
+    errors: ['unknown_player', 'not_enough_coins'],
     lookAt: "the player's GET /transactions",
     check: ({ app, caller, body }) => caller.isAdmin || playerNamed(app.db, body.Username),
+    async handle(call) {
+      const { Username, Amount } = call.body;
+      let isRepeat = true;
+      const answer = await onceForKey(call, ['add coins', nameKey(Username), Amount], (sql) => {
+        isRepeat = false;
+        return topUp(sql, Username, Amount);
+      });
+      if (!isRepeat) logChange(call, 'coins', { player: answer.Username, amount: Amount });
+      return answer;
+    },
+  }),
+  route({
+    method: 'POST',
+    path: '/transactions/daily',
+    name: 'claimDailyCoins',
+    summary: "Claim today's coins",
+    access: 'player',
+    idempotent: true,
+    status: 201,
+    answer: z.object({ Amount: z.int(), Balance: z.int() }),
+    errors: ['already_claimed', 'no_daily_coins'],
+    lookAt: 'GET /transactions',
     handle: (call) =>
-      onceForKey(call, ['add coins', nameKey(call.body.Username), call.body.Amount], async (sql) => {
-        const { Username, Amount } = call.body;
-        const { id, username } = await playerNamed(sql, Username);
-        return { Username: username, Amount, Balance: await topUp(sql, id, Amount) };
-      }),
+      onceForKey(call, ['claim daily coins'], (sql) =>
+        claimDailyCoins(sql, call.caller.id, call.app.settings.dailyCoins),
+      ),
   }),
   route({
     method: 'GET',
@@ -90,13 +110,15 @@ export const coinRoutes = [
     name: 'getTransactions',
     summary: 'Every coin and card that came or went, newest first',
     access: 'player',
-    query: z.object(pageParameters(ROW_ID_CURSOR)),
+    query: z.object({ player: field.anotherPlayer, ...pageParameters(ROW_ID_CURSOR) }),
     answer: z.array(transaction),
+    errors: ['unknown_player', 'not_your_account'],
     async handle(call) {
-      const { app, caller, query } = call;
+      const { app, query } = call;
+      const player = await accountNamed(call, query.player);
       const before = Number(query.cursor ?? Number.MAX_SAFE_INTEGER);
       const lines = await readInSlices<LedgerLine>(query.limit, (after, count) =>
-        readHistory(app.db, caller.id, after?.id ?? before, count),
+        readHistory(app.db, player.id, after?.id ?? before, count),
       );
       return page(call, lines, ({ id }) => id, transactionOf);
     },

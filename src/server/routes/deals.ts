@@ -3,6 +3,7 @@ import { listDeals } from '../../db/deals.js';
 import {
   type Bid,
   offerCard,
+  openDeal,
   refuseUnclearBid,
   takeDeal,
   termsOf,
@@ -93,6 +94,16 @@ export const dealRoutes = [
       const terms = termsOf(body, app.catalogue);
       return app.db.transaction((sql) => offerCard(sql, caller, body, terms));
     },
+  }),
+  route({
+    method: 'GET',
+    path: '/tradings/{id}',
+    name: 'getDeal',
+    summary: 'One open deal',
+    access: 'player',
+    answer: deal,
+    errors: ['unknown_deal'],
+    handle: async ({ app, param }) => (await openDeal(app.db, param)).deal,
   }),
   route({
     method: 'DELETE',

@@ -3,7 +3,7 @@ import { versionOf } from '../../battles/contender.js';
 import type { Sql } from '../../db/backends/backend.js';
 import { addEvent } from '../../db/events.js';
 import { deleteInvitations, type Friend, findFriend, invite, listFriends } from '../../db/friends.js';
-import { lockPlayers } from '../../db/players.js';
+import { lockPlayers, type Player } from '../../db/players.js';
 import { readChallenges } from '../../db/tickets.js';
 import { Refusal } from '../../lib/refusal.js';
 import { type Call, route } from '../route.js';
@@ -36,9 +36,11 @@ async function showingChallenges({ app, caller }: Call): Promise<(other: Friend)
   };
 }
 
-async function befriend(sql: Sql, from: number, to: number): Promise<Friend> {
+async function befriend(sql: Sql, from: number, { id: to, username }: Player): Promise<Friend> {
   // Or two who invite each other at once would both miss that they are friends now.
-  await lockPlayers(sql, [from, to]);
+  await lockPlayers(sql, from, to);
+  // They may have been deleted before the lock.
+  await playerNamed(sql, username);
   const isNew = await invite(sql, from, to);
   const other = (await findFriend(sql, from, to)) as Friend;
   if (!isNew) return other;
@@ -76,10 +78,10 @@ export const friendRoutes = [
     lookAt: 'GET /friends',
     async handle(call) {
       const { app, caller, param } = call;
-      const { id, username } = await playerNamed(app.db, param);
-      if (id === caller.id) throw new Refusal('self_as_friend', `You are ${username} yourself.`);
+      const other = await playerNamed(app.db, param);
+      if (other.id === caller.id) throw new Refusal('self_as_friend', `You are ${other.username} yourself.`);
       const show = await showingChallenges(call);
-      return show(await app.db.transaction((sql) => befriend(sql, caller.id, id)));
+      return show(await app.db.transaction((sql) => befriend(sql, caller.id, other)));
     },
   }),
   route({
@@ -94,7 +96,7 @@ export const friendRoutes = [
     async handle({ app, caller, param }) {
       const { id } = await playerNamed(app.db, param);
       await app.db.transaction(async (sql) => {
-        await lockPlayers(sql, [caller.id, id]);
+        await lockPlayers(sql, caller.id, id);
         await deleteInvitations(sql, caller.id, id);
       });
       return {};

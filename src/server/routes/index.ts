@@ -8,6 +8,7 @@ import { coinRoutes } from './coins.js';
 import { dealRoutes } from './deals.js';
 import { eventsRoute } from './events.js';
 import { friendRoutes } from './friends.js';
+import { moderationRoutes } from './moderation.js';
 import { oddsRoute } from './odds.js';
 import { pastBattleRoutes } from './past-battles.js';
 import { sessionRoutes } from './sessions.js';
@@ -19,21 +20,23 @@ import { userRoutes } from './users.js';
 
 /** The route table, in the order of the docs page. The `storedGames` have stats, even if their plugin is gone. */
 export function routesFor(settings: Settings, games: Registry, storedGames: readonly string[] = []): Route[] {
+  const everyGame = [...new Set([...games.names, ...storedGames])];
   const routes = [
     ...userRoutes,
     ...sessionRoutes,
     ...shopRoutes(settings),
     ...cardRoutes,
     ...battleRoutes(games),
-    ...pastBattleRoutes(games),
+    ...pastBattleRoutes(games, everyGame),
     oddsRoute,
-    ...statsRoutes([...new Set([...games.names, ...storedGames])]),
+    ...statsRoutes(everyGame),
     ...tournamentRoutes(games),
     ...tournamentResultRoutes(games),
     ...dealRoutes,
     ...friendRoutes,
     eventsRoute,
     ...coinRoutes,
+    ...moderationRoutes,
   ];
   // A health check must not wait behind the players.
   return [...routes, ...aboutRoutes(routes, games).map((about): Route => ({ cost: () => 'none', ...about }))];

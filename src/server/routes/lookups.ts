@@ -1,15 +1,28 @@
 import type { Sql } from '../../db/backends/backend.js';
-import { findPlayer, type Player } from '../../db/players.js';
+import { findPlayer, type Player, unknownPlayer } from '../../db/players.js';
 import type { Tournament } from '../../db/tournaments.js';
-import { excerpt, Refusal } from '../../lib/refusal.js';
+import { Refusal } from '../../lib/refusal.js';
 import { unknownTournament } from '../../tournaments/lifecycle.js';
 import { ID_PATTERN } from '../input/fields.js';
 import type { Access, Call } from '../route.js';
 
 export async function playerNamed(sql: Sql, username: string): Promise<Player> {
   const player = await findPlayer(sql, username);
-  if (!player) throw new Refusal('unknown_player', `No player is called "${excerpt(username)}".`);
+  if (!player) throw unknownPlayer(username);
   return player;
+}
+
+/** The caller, if they name nobody or themselves. Only the admin may name another. */
+export async function accountNamed(
+  { app, caller }: Call,
+  name: string | undefined,
+): Promise<Pick<Player, 'id' | 'username'>> {
+  const player = name === undefined ? caller : await playerNamed(app.db, name);
+  if (player.id === caller.id || caller.isAdmin) return player;
+  throw new Refusal(
+    'not_your_account',
+    `You are ${caller.username}, not ${player.username}. GET /players/${player.username} is open to you.`,
+  );
 }
 
 /** The tournament that the path names. */

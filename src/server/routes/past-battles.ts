@@ -7,22 +7,37 @@ import * as field from '../input/fields.js';
 import { page, pageParameters, readInSlices } from '../paging.js';
 import { route } from '../route.js';
 import { battleReply, formatOf, summaryOf } from './battle-reply.js';
+import { accountNamed, playerNamed } from './lookups.js';
 
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 
-export const pastBattleRoutes = (games: Registry) => [
+export const pastBattleRoutes = (games: Registry, everyGame: readonly string[]) => [
   route({
     method: 'GET',
     path: '/battles',
     name: 'getBattles',
-    summary: 'Your battles in every game, newest first, without their rounds',
+    summary: 'Your battles, newest first, without their rounds',
     access: 'player',
-    query: z.object(pageParameters(UUID)),
+    query: z.object({
+      player: field.anotherPlayer,
+      game: field.oneOf(everyGame).optional(),
+      opponent: field.anyUsername.optional(),
+      ...pageParameters(UUID),
+    }),
+    // A filter may have to pass over all of a player's battles.
+    cost: ({ game, opponent }) => ((game ?? opponent) === undefined ? undefined : 'large'),
     answer: z.array(recordSummarySchema),
+    errors: ['unknown_player', 'not_your_account'],
     async handle(call) {
-      const { app, caller, query } = call;
+      const { app, query } = call;
+      const opponent = query.opponent === undefined ? undefined : await playerNamed(app.db, query.opponent);
+      const wanted = {
+        playerId: (await accountNamed(call, query.player)).id,
+        game: query.game,
+        opponentId: opponent?.id,
+      };
       const battles = await readInSlices<Battle>(query.limit, (after, count) =>
-        listBattles(app.db, caller.id, after?.id ?? query.cursor ?? AFTER_EVERY_BATTLE, count),
+        listBattles(app.db, wanted, after?.id ?? query.cursor ?? AFTER_EVERY_BATTLE, count),
       );
       return page(call, battles, ({ id }) => id, summaryOf);
     },

@@ -12,7 +12,7 @@ export const sessionRoutes = [
     cost: () => 'passwords',
     body: z.object({ Username: field.anyUsername, Password: field.password }),
     answer: z.string().describe('The token.'),
-    errors: ['invalid_credentials', 'too_many_logins'],
+    errors: ['invalid_credentials', 'banned', 'too_many_logins'],
     lookAt: 'GET /health',
     async handle({ app, request, body }) {
       const token = await app.accounts.logIn(request, body.Username, body.Password);

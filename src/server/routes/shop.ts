@@ -1,11 +1,19 @@
 import { z } from 'zod';
-import { countPackages } from '../../db/shop.js';
+import { countPackages, listPackages, type Package } from '../../db/shop.js';
 import { refuseRepeatedCard } from '../../economy/cards.js';
-import { addPackage, buyPackage, PACKAGE_PRICE, PACKAGE_SIZE } from '../../economy/shop.js';
+import {
+  addPackage,
+  buyPackage,
+  PACKAGE_PRICE,
+  PACKAGE_SIZE,
+  packageForSale,
+  withdrawPackage,
+} from '../../economy/shop.js';
 import { cardSchema } from '../../games/mtcg/card-schema.js';
 import { onceForKey } from '../idempotency.js';
 import * as field from '../input/fields.js';
-import { route } from '../route.js';
+import { page, pageParameters, ROW_ID_CURSOR, readInSlices } from '../paging.js';
+import { logChange, route } from '../route.js';
 import type { Settings } from '../settings.js';
 
 const newCard = z.object({
@@ -14,6 +22,10 @@ const newCard = z.object({
   Damage: field.damage,
   Description: field.prose.nullish(),
 });
+
+const unsold = z.object({ Id: z.string(), Cards: z.array(cardSchema) }).meta({ id: 'Package' });
+
+const unsoldOf = ({ id, cards }: Package) => ({ Id: String(id), Cards: cards });
 
 export const shopRoutes = ({ openPackages }: Settings) => [
   route({
@@ -29,6 +41,41 @@ export const shopRoutes = ({ openPackages }: Settings) => [
     lookAt: 'GET /shop',
     check: ({ body }) => refuseRepeatedCard(body.flatMap(({ Id }) => Id ?? [])),
     handle: ({ app, body }) => app.db.transaction((sql) => addPackage(sql, body, app.catalogue)),
+  }),
+  route({
+    method: 'GET',
+    path: '/packages',
+    name: 'getPackages',
+    summary: 'The packages for sale, oldest first',
+    access: 'admin',
+    query: z.object(pageParameters(ROW_ID_CURSOR)),
+    answer: z.array(unsold),
+    async handle(call) {
+      const { app, query } = call;
+      const packages = await readInSlices<Package>(query.limit, (after, count) =>
+        listPackages(app.db, after?.id ?? Number(query.cursor ?? 0), count),
+      );
+      return page(call, packages, ({ id }) => id, unsoldOf);
+    },
+  }),
+  route({
+    method: 'DELETE',
+    path: '/packages/{id}',
+    name: 'withdrawPackage',
+    summary: 'Take an unsold package out of the shop',
+    access: 'admin',
+    answer: unsold,
+    errors: ['unknown_package'],
+    lookAt: 'GET /packages',
+    check: ({ app, param }) => packageForSale(app.db, param),
+    async handle(call) {
+      const withdrawn = await call.app.db.transaction((sql) => withdrawPackage(sql, call.param));
+      logChange(call, 'package withdrawn', {
+        package: withdrawn.id,
+        cards: withdrawn.cards.map(({ Id }) => Id),
+      });
+      return unsoldOf(withdrawn);
+    },
   }),
   route({
     method: 'POST',

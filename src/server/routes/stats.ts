@@ -1,17 +1,18 @@
 import { z } from 'zod';
+import type { Sql } from '../../db/backends/backend.js';
 import { readProfile } from '../../db/players.js';
 import {
+  type Board,
   type BoardPosition,
-  type BoardRow,
   positionAbove,
   readBoard,
   TOP_OF_BOARD,
 } from '../../db/scoreboard.js';
 import { type NamedStanding, readStanding } from '../../db/standings.js';
-import { deviationAt } from '../../games/ratings.js';
+import { deviationAt, PROVEN_DEVIATION } from '../../games/ratings.js';
 import * as field from '../input/fields.js';
-import { page, pageParameters } from '../paging.js';
-import { route } from '../route.js';
+import { linkTo, page, pageParameters } from '../paging.js';
+import { Reply, route } from '../route.js';
 import { playerNamed } from './lookups.js';
 
 const BOARD_CURSOR = /^-?\d{1,9}(\.\d{1,24})?_\d{1,9}$/;
@@ -28,6 +29,7 @@ const stats = z
     WinRatio: z.number(),
     Rating: z.number(),
     RatingDeviation: z.number(),
+    Provisional: z.boolean().describe(`True until the deviation is under ${PROVEN_DEVIATION}.`),
   })
   .meta({ id: 'Stats' });
 
@@ -36,6 +38,7 @@ const ranked = z.object({ Rank: z.int(), ...stats.shape }).meta({ id: 'RankedSta
 function statsOf({ username, name, standing }: NamedStanding): z.output<typeof stats> {
   const { elo, wins, losses, draws, rating } = standing;
   const games = wins + losses + draws;
+  const deviation = deviationAt(standing, Date.now());
   return {
     Username: username,
     Name: name || username,
@@ -46,7 +49,8 @@ function statsOf({ username, name, standing }: NamedStanding): z.output<typeof s
     Draws: draws,
     WinRatio: games === 0 ? 0 : wins / games,
     Rating: rating,
-    RatingDeviation: deviationAt(standing, Date.now()),
+    RatingDeviation: deviation,
+    Provisional: deviation >= PROVEN_DEVIATION,
   };
 }
 
@@ -54,6 +58,19 @@ function positionOf(cursor: string | undefined, by: 'elo' | 'rating'): BoardPosi
   if (cursor === undefined) return TOP_OF_BOARD;
   const [score = 0, playerId = 0] = cursor.split('_').map(Number);
   return { score: by === 'elo' ? Math.ceil(score) : score, playerId };
+}
+
+function cursorOf({ score, playerId }: BoardPosition): string {
+  return `${score}_${playerId}`;
+}
+
+/** The rows below `start`, and where the page before them starts, if there is one. */
+async function readPage(sql: Sql, board: Board & { limit: number }, start: BoardPosition) {
+  const rows = await readBoard(sql, board, start, board.limit + 1);
+  return {
+    rows,
+    before: start === TOP_OF_BOARD ? undefined : await positionAbove(sql, board, start, board.limit - 1),
+  };
 }
 
 const scoreboard = (path: string, name: string, games: readonly string[]) =>
@@ -67,24 +84,30 @@ const scoreboard = (path: string, name: string, games: readonly string[]) =>
       game: field.gameOf(games),
       by: field.oneOf(['elo', 'rating']).default('elo'),
       around: field.oneOf(['me']).optional().describe('Puts your own row in the middle of the page.'),
+      proven: field.yesOrNo.optional().describe('Lists only players whose rating is not `Provisional`.'),
       ...pageParameters(BOARD_CURSOR),
     }),
+    // It may have to pass over every player.
+    cost: ({ proven }) => (proven ? 'large' : undefined),
     answer: z.array(ranked),
     async handle(call) {
       const { app, caller, query } = call;
-      const rows: BoardRow[] =
+      const { rows, before } =
         query.around && query.cursor === undefined
-          ? await app.db.snapshot(async (sql) => {
-              const start = await positionAbove(sql, query, caller.id, Math.floor(query.limit / 2));
-              return readBoard(sql, query, start, query.limit + 1);
-            })
-          : await readBoard(app.db, query, positionOf(query.cursor, query.by), query.limit + 1);
-      return page(
-        call,
-        rows,
-        (row) => `${row.score}_${row.playerId}`,
-        (row) => ({ Rank: row.rank, ...statsOf(row) }),
-      );
+          ? await app.db.snapshot(async (sql) =>
+              readPage(
+                sql,
+                query,
+                await positionAbove(sql, query, { playerId: caller.id }, Math.floor(query.limit / 2)),
+              ),
+            )
+          : await readPage(app.db, query, positionOf(query.cursor, query.by));
+      const reply = page(call, rows, cursorOf, (row) => ({ Rank: row.rank, ...statsOf(row) }));
+      if (!before) return reply;
+      const back = linkTo(call, before === TOP_OF_BOARD ? undefined : cursorOf(before), 'prev');
+      return new Reply(reply.type, reply.body, {
+        Link: reply.headers ? `${reply.headers.Link}, ${back}` : back,
+      });
     },
   });
 

@@ -28,7 +28,7 @@ import type { App } from '../app.js';
 import type { Client } from '../http/message.js';
 import * as field from '../input/fields.js';
 import { page, pageParameters, ROW_ID_CURSOR } from '../paging.js';
-import { Reply, route } from '../route.js';
+import { logChange, Reply, route } from '../route.js';
 import { MAX_WAIT_SECONDS } from '../settings.js';
 import { entryChoices } from './cards.js';
 import { tournamentOf } from './lookups.js';
@@ -72,7 +72,8 @@ export const tournamentRoutes = (games: Registry) => [
     answer: tournamentSchema,
     errors: ['unknown_field', 'tournament_exists'],
     lookAt: 'GET /tournaments',
-    async handle({ app, body }) {
+    async handle(call) {
+      const { app, body } = call;
       const asked = {
         id: body.Id ?? randomUUID(),
         name: body.Name,
@@ -87,6 +88,7 @@ export const tournamentRoutes = (games: Registry) => [
       };
       const tournament = await app.db.commitStatement((sql) => insertTournament(sql, asked));
       if (!tournament) throw new Refusal('tournament_exists', `A tournament has the id ${asked.id} already.`);
+      logChange(call, 'tournament opened', { tournament: tournament.id });
       app.tournaments.wake();
       return shown(tournament);
     },
@@ -140,7 +142,11 @@ export const tournamentRoutes = (games: Registry) => [
     errors: ['unknown_tournament', 'tournament_closed'],
     lookAt: 'GET /tournaments/{id}',
     check: tournamentOf,
-    handle: async ({ app, param }) => shown(await app.db.transaction((sql) => cancel(sql, param))),
+    async handle(call) {
+      const tournament = await call.app.db.transaction((sql) => cancel(sql, call.param));
+      logChange(call, 'tournament cancelled', { tournament: tournament.id });
+      return shown(tournament);
+    },
   }),
   route({
     method: 'PUT',
@@ -194,8 +200,10 @@ export const tournamentRoutes = (games: Registry) => [
     errors: ['unknown_tournament', 'tournament_closed', 'too_few_players', 'game_not_loaded'],
     lookAt: 'GET /tournaments/{id}',
     check: tournamentOf,
-    async handle({ app, param }) {
+    async handle(call) {
+      const { app, param } = call;
       const tournament = await app.db.transaction((sql) => start(sql, param, app.pool));
+      logChange(call, 'tournament started', { tournament: tournament.id });
       app.tournaments.wake();
       return shown(tournament);
     },

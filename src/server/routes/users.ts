@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { type Profile, readProfile, updateProfile } from '../../db/players.js';
+import { lockAccount, type Profile, readProfile, updateProfile } from '../../db/players.js';
 import { Refusal } from '../../lib/refusal.js';
+import { deleteAccount } from '../accounts/moderation.js';
 import * as field from '../input/fields.js';
-import { type Call, route } from '../route.js';
-import { playerNamed } from './lookups.js';
+import { logChange, route } from '../route.js';
+import { accountNamed } from './lookups.js';
 
 const profile = z
   .object({
@@ -18,14 +19,14 @@ function profileOf({ username, name, bio, image }: Profile): z.output<typeof pro
   return { Username: username, Name: name, Bio: bio, Image: image };
 }
 
-async function accountId({ app, caller, param }: Call, { adminMay }: { adminMay: boolean }): Promise<number> {
-  const { id, username } = await playerNamed(app.db, param);
-  if (id === caller.id || (adminMay && caller.isAdmin)) return id;
-  throw new Refusal(
-    'not_your_account',
-    `You are ${caller.username}, not ${username}. GET /players/${username} is open to you.`,
-  );
+function required(Password: string | null | undefined): string {
+  if (Password) return Password;
+  throw new Refusal('missing_field', 'Password is missing. For your own account, give your current one.');
 }
+
+const currentPassword = field.password
+  .nullish()
+  .describe("Your current one. The admin gives none for another's account.");
 
 export const userRoutes = [
   route({
@@ -34,11 +35,18 @@ export const userRoutes = [
     name: 'register',
     summary: 'Register a player',
     access: 'open',
+    heedsToken: true,
     cost: () => 'passwords',
     body: z.object({ Username: field.username, Password: field.password }),
     status: 201,
     answer: profile,
-    errors: ['password_too_short', 'admin_reserved', 'username_taken', 'too_many_registrations'],
+    errors: [
+      'password_too_short',
+      'admin_only',
+      'admin_reserved',
+      'username_taken',
+      'too_many_registrations',
+    ],
     lookAt: 'whether POST /sessions lets you in',
     async handle({ app, request, body }) {
       await app.accounts.register(request, body.Username, body.Password);
@@ -55,7 +63,7 @@ export const userRoutes = [
     answer: profile,
     errors: ['unknown_player', 'not_your_account'],
     handle: async (call) =>
-      profileOf(await readProfile(call.app.db, await accountId(call, { adminMay: true }))),
+      profileOf(await readProfile(call.app.db, (await accountNamed(call, call.param)).id)),
   }),
   route({
     method: 'PUT',
@@ -69,19 +77,25 @@ export const userRoutes = [
     errors: ['unknown_player', 'not_your_account'],
     lookAt: 'GET /users/{name}',
     async handle(call) {
-      const id = await accountId(call, { adminMay: true });
+      const { id, username } = await accountNamed(call, call.param);
       const { Name: name, Bio: bio, Image: image } = call.body;
-      return profileOf(await call.app.db.transaction((sql) => updateProfile(sql, id, { name, bio, image })));
+      const changed = await call.app.db.transaction(async (sql) => {
+        // Or a profile could be written to an account that has just been deleted.
+        await lockAccount(sql, username);
+        return updateProfile(sql, id, { name, bio, image });
+      });
+      if (id !== call.caller.id) logChange(call, 'profile', { player: username });
+      return profileOf(changed);
     },
   }),
   route({
     method: 'PUT',
     path: '/users/{name}/password',
     name: 'changePassword',
-    summary: 'Change your password, and end your other logins',
+    summary: "Change your password, and end your other logins; the admin may set anyone's",
     access: 'player',
     cost: () => 'passwords',
-    body: z.object({ Password: field.password, NewPassword: field.password }),
+    body: z.object({ Password: currentPassword, NewPassword: field.password }),
     answer: z.object({}),
     errors: [
       'password_too_short',
@@ -95,8 +109,34 @@ export const userRoutes = [
     async handle(call) {
       const { app, request, caller, body } = call;
       app.accounts.refuseWeak(body.NewPassword, 'NewPassword');
-      await accountId(call, { adminMay: false });
-      await app.accounts.changePassword(request, caller, body.Password, body.NewPassword);
+      const { id, username } = await accountNamed(call, call.param);
+      if (id === caller.id) {
+        await app.accounts.changePassword(request, caller, required(body.Password), body.NewPassword);
+      } else if (body.Password) {
+        throw new Refusal('not_your_account', `To set the password of ${username}, send NewPassword alone.`);
+      } else await app.accounts.setPassword(username, body.NewPassword);
+      logChange(call, 'password', { player: username });
+      return {};
+    },
+  }),
+  route({
+    method: 'DELETE',
+    path: '/users/{name}',
+    name: 'deleteAccount',
+    summary: "Delete your account for good; the admin may delete anyone's",
+    access: 'player',
+    cost: () => 'passwords',
+    body: z.object({ Password: currentPassword }),
+    ignoresBodies: 'empty',
+    answer: z.object({}),
+    errors: ['unknown_player', 'not_your_account', 'admin_protected', 'wrong_password', 'too_many_logins'],
+    lookAt: 'GET /players/{name}',
+    async handle(call) {
+      const { app, request, caller, body } = call;
+      const { id, username } = await accountNamed(call, call.param);
+      if (!caller.isAdmin) await app.accounts.confirm(request, username, required(body.Password));
+      await app.db.transaction((sql) => deleteAccount(sql, username));
+      logChange(call, 'deletion', { player: username, id });
       return {};
     },
   }),

@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import { listPlayers } from '../../db/players.js';
+import { ban, liftBan } from '../accounts/moderation.js';
+import * as field from '../input/fields.js';
+import { page, pageParameters } from '../paging.js';
+import { logChange, route } from '../route.js';
+import { playerNamed } from './lookups.js';
+
+const NAME_CURSOR = /^\S{1,255}$/;
+
+const banState = z.object({ Username: z.string(), Banned: z.boolean() });
+
+export const moderationRoutes = [
+  route({
+    method: 'GET',
+    path: '/users',
+    name: 'getUsers',
+    summary: 'Find players, in the order of their usernames',
+    access: 'admin',
+    query: z.object({
+      search: field.name.optional().describe('The start of a username.'),
+      ...pageParameters(NAME_CURSOR),
+    }),
+    answer: z.array(
+      z.object({ Username: z.string(), Name: z.string().nullable(), Coins: z.int(), Banned: z.boolean() }),
+    ),
+    async handle(call) {
+      const { search = '', cursor = '', limit } = call.query;
+      return page(
+        call,
+        await listPlayers(call.app.db, search, cursor, limit + 1),
+        ({ key }) => key,
+        ({ username, name, coins, ban }) => ({
+          Username: username,
+          Name: name,
+          Coins: coins,
+          Banned: ban !== null,
+        }),
+      );
+    },
+  }),
+  route({
+    method: 'PUT',
+    path: '/bans/{name}',
+    name: 'ban',
+    summary: 'Shut a player out, and take them off the scoreboards',
+    access: 'admin',
+    body: z.object({ Reason: field.prose.nullish().describe('The player is told it.') }),
+    ignoresBodies: 'empty',
+    answer: banState,
+    errors: ['unknown_player', 'admin_protected'],
+    lookAt: 'GET /users',
+    check: ({ app, param }) => playerNamed(app.db, param),
+    async handle(call) {
+      const reason = call.body.Reason ?? '';
+      const { username } = await call.app.db.transaction((sql) => ban(sql, call.param, reason));
+      logChange(call, 'ban', { player: username, why: reason });
+      return { Username: username, Banned: true };
+    },
+  }),
+  route({
+    method: 'DELETE',
+    path: '/bans/{name}',
+    name: 'liftBan',
+    summary: 'Give a banned player their account and rank back',
+    access: 'admin',
+    answer: banState,
+    errors: ['unknown_player'],
+    lookAt: 'GET /users',
+    check: ({ app, param }) => playerNamed(app.db, param),
+    async handle(call) {
+      const { username } = await call.app.db.transaction((sql) => liftBan(sql, call.param));
+      logChange(call, 'ban lifted', { player: username });
+      return { Username: username, Banned: false };
+    },
+  }),
+];
