@@ -2,10 +2,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { packageFile } from '../src/lib/package-file.js';
+import { logIn } from './support/client.js';
 import { runSql } from './support/postgres.js';
 import { launch, run } from './support/processes.js';
-import { eventually } from './support/rig.js';
-import { useServer } from './support/servers.js';
+import { eventually, rig } from './support/rig.js';
+import { ADMIN_PASSWORD, SECURE, useServer } from './support/servers.js';
 import { onPostgres, scratchFolder } from './support/stores.js';
 
 const LOAD = ['--import', 'tsx', packageFile('load-tests/load/main.ts')];
@@ -14,7 +15,13 @@ onPostgres('the load test', () => {
   const site = useServer('postgres');
   const load = (...flags) => [...LOAD, ...flags, '--url', site.url, '--players', '4'];
 
-  it('stocks a shop, runs its scenarios and writes its reports', async () => {
+  const leftOver = () =>
+    runSql(
+      site.store.url,
+      `select username from players where username like 'load-%' union all select public_id from deals`,
+    );
+
+  it('stocks a shop, runs its scenarios, writes its reports and removes its players', async () => {
     const [json, html] = ['report.json', 'report.html'].map((name) => join(scratchFolder(), name));
     const flags = ['--seconds', '2', '--parked', '20', '--json', json, '--html', html];
     const { code, stdout, stderr } = await run(process.execPath, load(...flags));
@@ -25,6 +32,31 @@ onPostgres('the load test', () => {
     const page = readFileSync(html, 'utf8');
     expect(page).toContain('<svg');
     expect(page).not.toMatch(/(src|href)=/);
+    expect(await leftOver()).toEqual([]);
+  });
+
+  it('removes its players and deals when it is interrupted', async () => {
+    const { child, output, ended } = launch(process.execPath, load('--scenario', 'mixed', '--seconds', '80'));
+    onTestFinished(() => child.kill('SIGKILL'));
+    await eventually(async () => expect(await runSql(site.store.url, 'select from deals')).not.toEqual([]));
+    child.kill('SIGINT');
+    expect([await ended, await leftOver()]).toEqual([1, []]);
+    expect(output.stderr).toContain('Interrupted');
+  });
+
+  it('says before it starts if a limit would stop it, and takes the remedy', async (test) => {
+    const { serve, count } = await rig(test);
+    const { url } = await serve({ ...SECURE, maxRegistrations: 3, maxWaiting: 10, ratedPerPair: 1 });
+    const { token } = await logIn(url, 'admin', ADMIN_PASSWORD);
+    const start = (...flags) =>
+      run(process.execPath, [...LOAD, '--url', url, '--players', '4', '--seconds', '1', ...flags]);
+    expect(await start()).toMatchObject({ code: 1, stderr: expect.stringContaining('--admin-token') });
+    expect(await start('--admin-token', token)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('--max-waiting'),
+    });
+    expect(await count('players')).toBe(1);
+    expect(await start('--admin-token', token, '--scenario', 'battles')).toMatchObject({ code: 0 });
   });
 
   it('fails when the stats differ from the battles answered', async () => {

@@ -2,9 +2,10 @@ import { writeFileSync } from 'node:fs';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { spawnServer } from '../../test/support/processes.js';
 import { runProgram, wholeNumber } from '../support/options.js';
+import { checkLimits } from './limits.js';
 import { asHtml, asText, hasErrors, type LoadReport } from './report.js';
 import { runScenario, SCENARIOS } from './scenarios.js';
-import { setUpPlayers } from './setup.js';
+import { Crowd } from './setup.js';
 
 function addUrl(url: string, earlier: string[] = []): string[] {
   if (!/^https?:\/\//.test(url) || !URL.canParse(url))
@@ -17,11 +18,17 @@ function withPlayers(command: Command, urlMeaning: string): Command {
     .option('--url <url>', `${urlMeaning}; repeat it to spread the players over several`, addUrl)
     .option('--players <count>', 'players to set up', wholeNumber(2, 20_000), 64)
     .addOption(
-      new Option('--admin-token <token>', 'for stocking an empty shop (default: the classic one)').env(
+      new Option('--admin-token <token>', 'for registering without limit, and stocking an empty shop').env(
         'MTCG_ADMIN_TOKEN',
       ),
     );
 }
+
+// A repeat is ignored: under npm, one Ctrl+C arrives twice.
+const interruption = new AbortController();
+for (const name of ['SIGINT', 'SIGTERM'])
+  process.on(name, () => interruption.abort(new Error('Interrupted.')));
+const { signal } = interruption;
 
 const program = new Command('npm run load --').enablePositionalOptions();
 
@@ -50,14 +57,19 @@ withPlayers(program, 'your own server (default: a throwaway one)')
     const own = options.url
       ? undefined
       : await spawnServer([...storage, '--restock', '--log-level', 'warn', '--max-waiting', '50000']);
+    const urls = options.url ?? [own?.url];
+    const crowd = new Crowd(urls, options.adminToken);
     try {
+      const parked = options.scenario.includes('parked') ? options.parked : 0;
+      for (const url of options.url ?? []) await checkLimits(url, { ...options, parked });
       const target =
         options.url?.join(', ') ??
         `a throwaway server on ${options.databaseUrl ? 'PostgreSQL' : 'the embedded store, in memory'}`;
       const report: LoadReport = { startedAt: new Date().toISOString(), target, scenarios: [] };
-      const players = await setUpPlayers(options.url ?? [own?.url], options.players, options.adminToken);
+      const players = await crowd.setUp(options.players, signal);
       for (const scenario of options.scenario) {
-        const result = await runScenario(scenario, players, options);
+        const result = await runScenario(scenario, players, options, signal);
+        signal.throwIfAborted();
         report.scenarios.push(result);
         console.log(asText(result));
       }
@@ -65,7 +77,7 @@ withPlayers(program, 'your own server (default: a throwaway one)')
       if (options.html) writeFileSync(options.html, asHtml(report));
       if (report.scenarios.some(hasErrors)) process.exitCode = 1;
     } finally {
-      await own?.stop();
+      await (own ? own.stop() : crowd.delete());
     }
   });
 
@@ -73,7 +85,12 @@ withPlayers(program.command('setup'), 'your server (default: http://localhost:10
   .description('only set up players with decks, and write their tokens for another tool')
   .option('--out <file>', 'the token file, one a line', 'tokens.txt')
   .action(async ({ url = ['http://localhost:10001'], players: count, adminToken, out }) => {
-    const players = await setUpPlayers(url, count, adminToken);
+    await checkLimits(url[0], { players: count, parked: 0, adminToken });
+    const crowd = new Crowd(url, adminToken);
+    const players = await crowd.setUp(count, signal).catch(async (error) => {
+      await crowd.delete();
+      throw error;
+    });
     writeFileSync(out, players.map(({ token }) => `${token}\n`).join(''), { mode: 0o600 });
     console.log(`Wrote the tokens of ${count} players to ${out}.`);
   });

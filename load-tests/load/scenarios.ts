@@ -5,6 +5,9 @@ import { type OperationFigures, Recorder, unexpected } from '../support/recorder
 import { figure, withProgress } from '../support/text.js';
 import { mixedDay } from './mixed-day.js';
 
+/** On these the parked requests get their rival. */
+export const RELEASING_CONNECTIONS = 64;
+
 export interface Plan {
   seconds: number;
   parked: number;
@@ -71,7 +74,7 @@ async function parkedConnections(
     connected(waiter.url, async (connection) => {
       while (left-- > 0) await fight(rival, connection, 'wait=5');
     });
-  await Promise.all(Array.from({ length: 64 }, release));
+  await Promise.all(Array.from({ length: RELEASING_CONNECTIONS }, release));
   await Promise.all(parked);
   for (const [fault, count] of untimed.errors) recorder.errors.set(fault, count);
 }
@@ -80,13 +83,15 @@ export async function runScenario(
   scenario: string,
   players: readonly Player[],
   plan: Plan,
+  signal: AbortSignal,
 ): Promise<ScenarioResult> {
   const { describe, run } = SCENARIOS[scenario];
   let recorder = new Recorder(0);
   const startClock = () => {
-    recorder = new Recorder(plan.seconds);
+    recorder = new Recorder(signal.aborted ? 0 : plan.seconds);
     return recorder;
   };
+  signal.addEventListener('abort', () => recorder.stop());
   const progress = () => {
     const answers = recorder.figures().reduce((sum, operation) => sum + operation.answers, 0);
     return `${scenario}: ${Math.floor(recorder.seconds)} of ${plan.seconds} s, ${figure(answers)} answers`;
@@ -109,11 +114,11 @@ export async function runScenario(
 /** What the server has counted for each player must be what that player was told. */
 function checkStats(recorder: Recorder, players: readonly Player[]): Promise<void> {
   return connected(players[0].url, async (connection) => {
-    for (const { token, battles } of players) {
+    for (const { token, battles, unrated = 0 } of players) {
       let games = 0;
       for (const game of ['mtcg', 'war'])
         games += (await connection.json({ path: `/stats?game=${game}`, token })).Games;
-      if (games !== battles) recorder.fail("a player's stats differ from the battles answered");
+      if (games !== battles - unrated) recorder.fail("a player's stats differ from the battles answered");
     }
   });
 }

@@ -20,35 +20,88 @@ const CARD_NAMES = [
 /** The server hashes only a few passwords at a time, so more connections would only queue. */
 const CONNECTIONS = 8;
 
-/** Registers players under new names, each with one package and a deck. They take turns among the `urls`. */
-export async function setUpPlayers(
-  urls: readonly string[],
-  count: number,
-  adminToken = CLASSIC_ADMIN,
-): Promise<Player[]> {
-  const prefix = `load-${randomUUID().slice(0, 8)}`;
-  const players: Player[] = [];
-  let next = 0;
-  const work = () =>
-    connected(urls[0], async (connection) => {
-      while (next < count) {
-        const url = urls[next % urls.length];
-        const name = `${prefix}-${next++}`;
-        players.push({ name, url, token: await setUpPlayer(connection, name, adminToken), battles: 0 });
-      }
-    });
-  const working = Promise.all(Array.from({ length: Math.min(CONNECTIONS, count) }, work));
-  await withProgress(() => `Setting up players: ${players.length} of ${count}`, working);
-  return players;
+interface Account {
+  Username: string;
+  Password: string;
 }
 
-async function setUpPlayer(connection: Connection, name: string, adminToken: string): Promise<string> {
-  const body = { Username: name, Password: randomUUID() };
-  await connection.json({ method: 'POST', path: '/users', body });
+/** The players of one run. It notes each before it is registered, so that it can delete them whatever goes wrong. */
+export class Crowd {
+  readonly #accounts: Account[] = [];
+
+  constructor(
+    private readonly urls: readonly string[],
+    private readonly adminToken: string | undefined,
+  ) {}
+
+  /** Registers players under new names, each with one package and a deck. They take turns among the servers. */
+  async setUp(count: number, signal: AbortSignal): Promise<Player[]> {
+    const prefix = `load-${randomUUID().slice(0, 8)}`;
+    const players: Player[] = [];
+    const work = this.#inParallel(count, async (connection, index) => {
+      signal.throwIfAborted();
+      const account = { Username: `${prefix}-${index}`, Password: randomUUID() };
+      this.#accounts.push(account);
+      const token = await setUpPlayer(connection, account, this.adminToken);
+      players.push({ name: account.Username, url: this.urls[index % this.urls.length], token, battles: 0 });
+    });
+    await withProgress(() => `Setting up players: ${players.length} of ${count}`, work);
+    return players;
+  }
+
+  /** Their deals go with them. */
+  async delete(): Promise<void> {
+    const left = new Set(this.#accounts);
+    const work = this.#inParallel(left.size, async (connection, index) => {
+      await deleteAccount(connection, this.#accounts[index]);
+      left.delete(this.#accounts[index]);
+    });
+    await withProgress(() => `Deleting players: ${left.size} left`, work).catch((error) => {
+      const [{ Username }] = left;
+      throw new Error(`${left.size} players such as ${Username} could not be deleted: ${error.message}`);
+    });
+  }
+
+  /** After a failure it starts no more steps, and throws once those under way have ended. */
+  async #inParallel(
+    count: number,
+    step: (connection: Connection, index: number) => Promise<void>,
+  ): Promise<void> {
+    let next = 0;
+    const failures: unknown[] = [];
+    const work = () =>
+      connected(this.urls[0], async (connection) => {
+        while (next < count && failures.length === 0) await step(connection, next++);
+      }).catch((error) => failures.push(error));
+    await Promise.all(Array.from({ length: Math.min(CONNECTIONS, count) }, work));
+    if (failures.length > 0) throw failures[0];
+  }
+}
+
+async function setUpPlayer(
+  connection: Connection,
+  body: Account,
+  adminToken: string | undefined,
+): Promise<string> {
+  await connection.json({ method: 'POST', path: '/users', token: adminToken, body });
   const token = await connection.json({ method: 'POST', path: '/sessions', body });
-  const cards = await buyPackage(connection, token, adminToken);
+  const cards = await buyPackage(connection, token, adminToken ?? CLASSIC_ADMIN);
   await connection.json({ method: 'PUT', path: '/deck', token, body: cards.slice(0, 4).map(({ Id }) => Id) });
   return token;
+}
+
+async function deleteAccount(connection: Connection, body: Account): Promise<void> {
+  const login = await connection.send({ method: 'POST', path: '/sessions', body });
+  // Its registration was refused.
+  if (codeOf(login) === 'invalid_credentials') return;
+  if (login.status !== 200) throw new Error(login.body.trim());
+  const token = JSON.parse(login.body);
+  await connection.json({
+    method: 'DELETE',
+    path: `/users/${body.Username}`,
+    token,
+    body: { Password: body.Password },
+  });
 }
 
 async function buyPackage(

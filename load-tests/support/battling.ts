@@ -9,11 +9,14 @@ export interface Player {
   url: string;
   /** Battles that this player has been answered. */
   battles: number;
+  /** Those of them that were not rated. */
+  unrated?: number;
   sendsKeys?: boolean;
   /** A plugin's game to play in place of the card game, and the entry for each battle. */
   game?: { name: string; entry(): unknown };
 }
 
+const UNRATED = '\nNot rated.\n';
 const LOCATION = /\r\ncontent-location: \/battles\/([\w-]+)/i;
 
 /** A log names its player, and ends with the id that the header gives. */
@@ -37,7 +40,9 @@ export async function battle(
     if (isLogOf(player, answer)) return undefined;
     return codeOf(answer) === 'no_opponent' && mayBeAlone() ? 'ignore' : unexpected(answer);
   });
-  if (answer) player.battles++;
+  if (!answer) return;
+  player.battles++;
+  if (answer.body.includes(UNRATED, answer.body.length - 80)) player.unrated = (player.unrated ?? 0) + 1;
 }
 
 /** Every player repeats `step` on a connection of their own, until the recorder's time is up. */
