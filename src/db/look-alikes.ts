@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import unhomoglyph from 'unhomoglyph';
 import type { Sql } from './backends/backend.js';
 
-const SLICE = 1_000;
+const SLICE = 500;
 
 /**
  * The same for names that differ only in case and in look-alike letters (Unicode TS 39). It is stored, so it may
@@ -23,12 +23,9 @@ export async function fillLooks(sql: Sql): Promise<void> {
     );
     if (rows.length === 0) return;
     await sql.query(
-      `update players set look = $2::text::jsonb ->> id::text
+      `update players set look = ($2::text[])[array_position($1::int[], id)]
        where id = any(array(select id from players where id = any($1::int[]) and look is null for no key update skip locked))`,
-      [
-        rows.map(({ id }) => id),
-        JSON.stringify(Object.fromEntries(rows.map(({ id, username }) => [id, lookOf(username)]))),
-      ],
+      [rows.map(({ id }) => id), rows.map(({ username }) => lookOf(username))],
     );
     afterId = rows.at(-1)?.id ?? 0;
   }
