@@ -52,7 +52,7 @@ export function randomCardName(catalogue: Catalogue, roll: Roll): string {
 
 function wordsOf(name: string, catalogue: Catalogue): string[] {
   const words = name
-    .normalize()
+    .normalize('NFKC')
     .split(WORD_BREAK)
     .filter(Boolean)
     .map((word) => word.toLowerCase());

@@ -31,6 +31,7 @@ test.each([
   ['fireelves', 'fire monster elf'],
   ['WaterSpells', 'water spell spell'],
   ['Wizards', 'normal monster wizzard'],
+  ['Ｏｒｋ', 'normal monster ork'],
   ['Shelves', 'normal monster monster'],
   ['Ice Cave Troll', 'ice monster troll'],
   ['Old Fire Dragon', 'normal monster dragon'],
