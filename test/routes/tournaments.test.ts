@@ -185,7 +185,7 @@ onEveryLayout('a tournament', { plugins, metricsPort: 0 }, (here, there) => {
     const entrants = [...players.slice(0, 2), await register(here.url, 'x')];
     const path = await openWith(
       here.admin,
-      { Name: 'Late \u202e night', Format: 'swiss', RoundSeconds: 3_600 },
+      { Name: 'Late \u200f night', Format: 'swiss', RoundSeconds: 3_600 },
       entrants,
     );
     await ok(here.admin.post(`${path}/start`));
@@ -198,7 +198,7 @@ onEveryLayout('a tournament', { plugins, metricsPort: 0 }, (here, there) => {
     );
     const standings = await ok(watcher.get(`${path}/standings?format=plain`));
     expect(standings).toMatch(
-      /^Late \\u202e night \(war, swiss\): running, after round 1 of 2\n\nRank {2}Player {11}Points.*\n( {3}\d {2}.*\n){3}$/,
+      /^Late \\u200f night \(war, swiss\): running, after round 1 of 2\n\nRank {2}Player {11}Points.*\n( {3}\d {2}.*\n){3}$/,
     );
     expect(await ok(watcher.get(`${path}/matches?format=plain`))).toMatch(/\n +2 +1 {2}x +\(bye\) +x\n$/);
 
