@@ -4,6 +4,7 @@ import { emptyStore } from '../../src/db/store.js';
 import { holdingBack } from '../economy/gate.js';
 import { client, logIn, ok, outcome, PASSWORD, register, via } from '../support/client.js';
 import { freePort } from '../support/postgres.js';
+import { hashAtFullCost } from '../support/quick-argon2.js';
 import { ADMIN_PASSWORD, SECURE, serve } from '../support/servers.js';
 import { hasPostgres, newStore, onPostgres } from '../support/stores.js';
 
@@ -68,7 +69,8 @@ describe('secure tokens across restarts', () => {
     expect(await statusOf(await register(server.url))).toBe(200);
   });
 
-  it('last 30 days, and their passwords are stored as Argon2id', async () => {
+  it('last 30 days, and their passwords are stored as Argon2id', async (test) => {
+    hashAtFullCost(test);
     await restart(SECURE);
     const [fresh, stale] = [await register(server.url), await register(server.url)];
     const hashes = await whileStopped(async (sql) => {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { MAX_WAIT_SECONDS } from '../../src/server/settings.js';
 import { client, logIn, PASSWORD } from '../support/client.js';
@@ -168,7 +169,7 @@ onPostgres('the nginx example, in front of two servers', () => {
     const visits = busy.map(() => 0);
     const traffic = times(busy.length, async (index) => {
       for (; isRunning; visits[index]++)
-        await visit(busy[index]).catch((error) => failures.push(String(error)));
+        await Promise.all([visit(busy[index]).catch((error) => failures.push(String(error))), sleep(100)]);
     });
     test.onTestFinished(() => {
       isRunning = false;

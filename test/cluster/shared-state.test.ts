@@ -19,7 +19,7 @@ import { onPostgres } from '../support/stores.js';
 
 onPostgres('servers that share a database', () => {
   it.concurrent('migrate an empty one together', async (test) => {
-    const { store, count } = await rig(test);
+    const { store, count } = await rig(test, 'bare postgres');
     const opened = await times(4, () => openDatabase(store.storage));
     await Promise.all(opened.map(({ backend }) => backend.close()));
     expect(await count('migrations')).toBe(SCHEMA_VERSION);

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { client, ok, outcomeOf, PASSWORD, untilWaiting } from '../support/client.js';
 import { launch, MTCG } from '../support/processes.js';
@@ -22,7 +23,7 @@ async function battlingThrough(work, [red, blue]) {
     isDone = true;
   });
   let battles = 0;
-  for (; !isDone; battles++) await inTime(expectBattle(red, blue));
+  for (; !isDone; battles++) await Promise.all([inTime(expectBattle(red, blue)), sleep(50)]);
   return { result: await done, battles };
 }
 
@@ -57,6 +58,8 @@ onPostgres('overload', () => {
       for (const { socket } of deaf) socket.destroy();
       return { silent, slow, stalled, oversized, deep };
     }
+    // This opens their connections. A new one would wait in the kernel, behind a crowd that outnumbers the backlog.
+    await expectBattle(players[0], players[1]);
     const { result, battles } = await battlingThrough(abuse(), players);
 
     const statuses = (answers) => [...new Set(answers.map((answer) => answer.slice(9, 12)))].sort().join();

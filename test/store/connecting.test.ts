@@ -59,18 +59,18 @@ it('a platform without the lock, such as Alpine, is told what to use', async () 
 
 onPostgres('a connection mistake gets one line with the remedy:', () => {
   it('an unknown database', async () => {
-    await expectRemedy(`${(await newStore('postgres')).url}_typo`, /does not exist.*createdb/);
+    await expectRemedy(`${(await newStore('bare postgres')).url}_typo`, /does not exist.*createdb/);
   });
 
   it('TLS to a server without it', async () => {
-    const { url } = await newStore('postgres');
+    const { url } = await newStore('bare postgres');
     await expectRemedy(`${url}?sslmode=require`, /does not support SSL.*sslmode=disable/);
   });
 
   it.skipIf(!isInstalled('pgbouncer'))(
     'PgBouncer in transaction mode, while session mode works',
     async () => {
-      const target = new URL((await newStore('postgres')).url);
+      const target = new URL((await newStore('bare postgres')).url);
       const [folder, port] = [openFolder(), await freePort()];
       const database = `host=127.0.0.1 port=${target.port} dbname=${target.pathname.slice(1)} user=postgres`;
       const settings = [

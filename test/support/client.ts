@@ -1,28 +1,34 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { request } from 'node:http';
 import { connect } from 'node:net';
 import { expect, vi } from 'vitest';
 import { expectInContract } from './contract.js';
 
 export const PASSWORD = 'correct horse';
 
+/** Not `fetch`, which costs more than the server spends on most requests. */
+async function exchange(url, payload, { headers, ...options }) {
+  const bytes = Buffer.from(payload ?? '');
+  const sent = request(url, { ...options, headers: { 'Content-Length': bytes.length, ...headers } });
+  // An error that follows the answer, as when the server refuses a long body early, concerns nobody.
+  const [response] = await once(sent.on('error', () => {}).end(bytes), 'response');
+  let text = '';
+  for await (const part of response.setEncoding('utf8')) text += part;
+  const isJson = text !== '' && response.headers['content-type']?.includes('json');
+  const body = isJson ? JSON.parse(text) : text;
+  return { status: response.statusCode, headers: new Headers(response.headers), text, body };
+}
+
 /** Every answer is checked against the OpenAPI file. A string or Buffer body is sent as it is, any other as JSON. */
 export function client(url, token = undefined) {
   async function send(method, path, body, { headers, signal } = {}) {
-    const response = await fetch(url + path, {
+    const payload = typeof body === 'string' || Buffer.isBuffer(body) ? body : JSON.stringify(body);
+    const answer = await exchange(url + path, payload, {
       method,
       signal,
       headers: { ...(token && { Authorization: `Bearer ${token}` }), ...headers },
-      body: typeof body === 'string' || Buffer.isBuffer(body) ? body : JSON.stringify(body),
     });
-    const text = await response.text();
-    const isJson = text !== '' && response.headers.get('content-type')?.includes('json');
-    const answer = {
-      status: response.status,
-      headers: response.headers,
-      text,
-      body: isJson ? JSON.parse(text) : text,
-    };
     expectInContract(url, method, path, answer);
     return answer;
   }

@@ -11,21 +11,37 @@ const contractOf = (document) => ({
   ajv: addFormats(new Ajv({ strict: false })).addSchema(document, 'api'),
 });
 const USUAL = contractOf(JSON.parse(JSON.stringify(openApi(ROUTES, BUILT_IN_GAMES))));
+const NO_ROUTE = ['unknown_route', 'method_not_allowed', 'bad_path', 'nul_character', 'lone_surrogate'];
 const byUrl = new Map();
 
-/** Holds a server's answers to its own OpenAPI file, which its plugins' games change. */
-export async function useOwnContract({ url }) {
-  byUrl.set(url, contractOf(await (await fetch(`${url}/openapi.json`)).json()));
+/** A server's plugins change its OpenAPI file. Any other has the usual one, even on a port that such a server had. */
+export async function useContractOf({ url }, { isOwn }) {
+  if (isOwn) byUrl.set(url, contractOf(await (await fetch(`${url}/openapi.json`)).json()));
+  else byUrl.delete(url);
 }
 
-/** Fails unless the OpenAPI file describes this answer: its status, its media type, its body and its code. */
+/**
+ * Fails unless the OpenAPI file describes this answer: its status, its media type, its body and its code.
+ * For a route that the file lacks, that is a refusal of the route itself.
+ */
 export function expectInContract(url, method, target, { status, headers, body }) {
   const { document, ajv } = byUrl.get(url) ?? USUAL;
-  const path = new URL(target, 'http://server').pathname.replace(/(?<=.)\/$/, '');
+  const path = new URL(`http://server${target}`).pathname
+    .replace(/(?<=.)\/$/, '')
+    .replace(/%[4-7][\da-f]/gi, decodeURIComponent);
   const fits = (pattern) => new RegExp(`^${pattern.replace(/\{\w+\}/g, '[^/]+')}$`).test(path);
   const pattern = Object.keys(document.paths).find(fits);
-  const responses = document.paths[pattern]?.[method.toLowerCase()]?.responses;
-  if (!responses) return;
+  if (pattern && method === 'OPTIONS') return void expect(status).toBe(204);
+  const verb = method === 'HEAD' ? 'get' : method.toLowerCase();
+  const responses = document.paths[pattern]?.[verb]?.responses;
+  if (!responses) {
+    const refusals = pattern ? [405] : [400, 404];
+    expect(refusals, `${method} ${path} gave ${status}, and is not in the OpenAPI file`).toContain(status);
+    return void expect(
+      method === 'HEAD' || NO_ROUTE.includes(body.code),
+      `${method} ${path}: ${body.code}`,
+    ).toBe(true);
+  }
 
   const what = `${method} ${pattern} ${status}`;
   const key = status in responses ? String(status) : `${String(status)[0]}XX`;
@@ -35,9 +51,9 @@ export function expectInContract(url, method, target, { status, headers, body })
     content[type] ?? content[type.replace(/\/.*/, '/*')],
     `${what} in ${type} is not in the OpenAPI file`,
   ).toBeDefined();
-  if (!type.endsWith('json')) return;
+  if (!type.endsWith('json') || method === 'HEAD') return;
 
-  const steps = ['paths', pattern, method.toLowerCase(), 'responses', key, 'content', type, 'schema'];
+  const steps = ['paths', pattern, verb, 'responses', key, 'content', type, 'schema'];
   const validate = ajv.getSchema(
     `api#/${steps.map((step) => encodeURIComponent(step.replaceAll('/', '~1'))).join('/')}`,
   );

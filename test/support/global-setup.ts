@@ -1,8 +1,9 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openDatabase } from '../../src/db/open.js';
-import { findPostgres, startPostgres } from './postgres.js';
+import { createDatabase, findPostgres, startPostgres } from './postgres.js';
 
 export default async function setup({ provide }) {
   const scratch = mkdtempSync(join(tmpdir(), 'mtcg-test-'));
@@ -10,14 +11,17 @@ export default async function setup({ provide }) {
   const template = join(scratch, 'template');
   await (await openDatabase({ dataDir: template })).backend.close();
   // No test cuts this one's power, so it need not wait for the disk.
-  const postgres = findPostgres() && (await startPostgres({ fsync: 'off', max_connections: 300 }));
+  const settings = { fsync: 'off', full_page_writes: 'off', max_connections: 300 };
+  const postgres = findPostgres() && (await startPostgres(settings));
+  const migratedUrl = postgres && (await createDatabase(postgres.url));
+  if (migratedUrl) await (await openDatabase({ databaseUrl: migratedUrl })).backend.close();
+  provide('migratedUrl', migratedUrl ?? '');
   provide('scratch', scratch);
   provide('template', template);
   provide('postgresUrl', postgres?.url ?? '');
 
   return async () => {
-    await postgres?.remove();
-    rmSync(scratch, { recursive: true, force: true });
+    await Promise.all([postgres?.remove(), rm(scratch, { recursive: true, force: true })]);
     if (!postgres) {
       console.log(
         "PostgreSQL's programs were not found, so its half of the route tests and the tests of races, faults and several servers were skipped.",

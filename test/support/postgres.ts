@@ -1,6 +1,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { chownSync, existsSync, mkdtempSync, readdirSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
@@ -93,7 +94,7 @@ export async function startPostgres(settings = {}) {
 
   async function remove() {
     await stop('immediate');
-    rmSync(folder, { recursive: true, force: true });
+    await rm(folder, { recursive: true, force: true });
   }
 
   await start();
@@ -102,9 +103,13 @@ export async function startPostgres(settings = {}) {
 
 let databases = 0;
 
-/** The URL of a new, empty database beside the one at `url`. */
-export async function createDatabase(url) {
+/** The URL of a new database beside the one at `url`. It is empty, or a copy of the one at `templateUrl`. */
+export async function createDatabase(url, templateUrl = undefined) {
   const name = `mtcg_${process.pid}_${Date.now()}_${databases++}`;
-  await runSql(url, `create database ${name}`);
+  await runSql(url, `create database ${name} template ${templateUrl?.split('/').at(-1) ?? 'template1'}`);
   return url.replace(/[^/]*$/, name);
+}
+
+export function dropDatabase(url, databaseUrl) {
+  return runSql(url, `drop database if exists ${databaseUrl.split('/').at(-1)} with (force)`);
 }

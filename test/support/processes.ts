@@ -4,6 +4,9 @@ import { fileURLToPath } from 'node:url';
 
 export const MTCG = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
+/** A test's processes live too briefly for optimised code to pay. Scripts that use this file keep it. */
+const BRIEF_LIFE_FLAGS = process.env.VITEST ? ['--liftoff-only', '--no-opt'] : [];
+
 /** The developer's own settings must not reach a test's server, and least of all their database. */
 export function cleanEnv(extra = {}) {
   const kept = Object.entries(process.env).filter(([name]) => !/^(MTCG_|DATABASE_URL$)/.test(name));
@@ -30,14 +33,14 @@ export async function run(command, args, options = {}) {
 }
 
 export function mtcg(args, options = {}) {
-  return run(process.execPath, [MTCG, ...args], options);
+  return run(process.execPath, [...BRIEF_LIFE_FLAGS, MTCG, ...args], options);
 }
 
 /** `mtcg serve` as a process of its own, on a free port unless `flags` name one. `stop` gives its exit code. */
 export async function spawnServer(flags, { nodeFlags = [], ...options } = {}) {
   const { child, output, ended } = launch(
     process.execPath,
-    [...nodeFlags, MTCG, 'serve', '--port', '0', ...flags],
+    [...BRIEF_LIFE_FLAGS, ...nodeFlags, MTCG, 'serve', '--port', '0', ...flags],
     options,
   );
   const url = await new Promise((resolve, reject) => {

@@ -1,7 +1,9 @@
 import { expect, vi } from 'vitest';
+import { audit } from '../../src/db/audit.js';
+import { openDatabase } from '../../src/db/open.js';
 import { logIn, playerWithDeck, register } from './client.js';
 import { runSql } from './postgres.js';
-import { mtcg, spawnServer } from './processes.js';
+import { spawnServer } from './processes.js';
 import { startProxy } from './proxy.js';
 import { ADMIN_PASSWORD, serve } from './servers.js';
 import { newStore } from './stores.js';
@@ -46,8 +48,9 @@ export async function rig({ onTestFinished }, backend = 'postgres') {
     },
 
     async expectSound() {
-      const { code, stdout, stderr } = await mtcg(['audit', ...store.flags]);
-      expect(code, stdout + stderr).toBe(0);
+      const db = await openDatabase(store.storage);
+      const findings = await db.maintenance('read', audit).finally(() => db.backend.close());
+      expect(findings.filter(({ breaches }) => breaches > 0)).toEqual([]);
     },
   };
 }

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll } from 'vitest';
 import { startServer } from '../../src/index.js';
 import { client, logIn, register } from './client.js';
-import { useOwnContract } from './contract.js';
+import { useContractOf } from './contract.js';
 import { newStore, onBothBackends, onPostgres } from './stores.js';
 
 export const ADMIN_PASSWORD = 'a password for the admin';
@@ -12,11 +12,11 @@ export async function serve(store, options = {}) {
   const server = await startServer({
     port: 0,
     storage: store.storage,
-    workers: 2,
+    workers: 1,
     logLevel: 'silent',
     ...options,
   });
-  if (options.plugins) await useOwnContract(server);
+  await useContractOf(server, { isOwn: Boolean(options.plugins) });
   return server;
 }
 
@@ -26,7 +26,7 @@ export function useServer(backend, options = {}) {
   let server;
   beforeAll(async () => {
     const store = await newStore(backend);
-    server = await serve(store, options);
+    server = await serve(store, { workers: backend === 'postgres' ? 2 : 1, ...options });
     const { url } = server;
     const admin = await (options.tokens === 'secure'
       ? logIn(url, 'admin', ADMIN_PASSWORD)

@@ -1,7 +1,8 @@
 import { cpSync, mkdtempSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, inject } from 'vitest';
-import { createDatabase } from './postgres.js';
+import { createDatabase, dropDatabase } from './postgres.js';
 
 export const hasPostgres = inject('postgresUrl') !== '';
 
@@ -13,15 +14,30 @@ export function onBothBackends(title, suite) {
   onPostgres(`${title}, PostgreSQL`, () => suite('postgres'));
 }
 
-/** A new folder, which goes away with the test run. */
-export function scratchFolder() {
-  return mkdtempSync(join(inject('scratch'), 'folder-'));
+const removals = [];
+
+export function removeStores() {
+  return Promise.all(removals.splice(0).map((remove) => remove()));
 }
 
-/** An empty store: `storage` for `startServer` and `openDatabase`, `flags` for a command, and PostgreSQL's `url`. */
+/** A new folder, which goes away with the test file. */
+export function scratchFolder() {
+  const folder = mkdtempSync(join(inject('scratch'), 'folder-'));
+  removals.push(() => rm(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/**
+ * An empty store, `embedded` or `postgres`, or a `bare postgres` that has no tables yet. It has `storage` for
+ * `startServer` and `openDatabase`, `flags` for a command, and PostgreSQL's `url`.
+ */
 export async function newStore(backend) {
-  if (backend === 'postgres') {
-    const url = await createDatabase(inject('postgresUrl'));
+  if (backend !== 'embedded') {
+    const url = await createDatabase(
+      inject('postgresUrl'),
+      backend === 'postgres' ? inject('migratedUrl') : undefined,
+    );
+    removals.push(() => dropDatabase(inject('postgresUrl'), url));
     return { storage: { databaseUrl: url }, flags: ['--database-url', url], url };
   }
   const dataDir = scratchFolder();
