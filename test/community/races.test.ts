@@ -1,8 +1,6 @@
 import { afterEach, describe, expect, it } from 'vitest';
-import { audit } from '../../src/db/audit.js';
-import { openDatabase } from '../../src/db/open.js';
 import { packageFile } from '../../src/lib/package-file.js';
-import { holdingBack, race } from '../economy/gate.js';
+import { expectNoBreach, holdingBack, race } from '../economy/gate.js';
 import {
   ok,
   outcome,
@@ -21,22 +19,11 @@ import { openWith } from '../support/tournaments.js';
 
 onPostgres("an organiser's actions, raced", () => {
   const site = useServer('postgres', { dailyCoins: 2, plugins: [packageFile('examples/games/blotto.js')] });
-  const racing = async (...requests) => (await race(site.store.url, requests)).map(outcomeOf);
+  const racingAt = async (tables, ...requests) =>
+    (await race(site.store.url, requests, tables)).map(outcomeOf);
+  const racing = (...requests) => racingAt(undefined, ...requests);
 
-  /** As `race`, for requests whose first write is to other tables. */
-  async function racingAt(tables, ...requests) {
-    const answers = [];
-    await holdingBack(site.store.url, tables, async (untilBlocked) => {
-      for (const request of requests) await untilBlocked(answers.push(outcome(request())));
-    });
-    return Promise.all(answers);
-  }
-
-  afterEach(async () => {
-    const db = await openDatabase(site.store.storage);
-    const findings = await db.maintenance('read', audit).finally(() => db.backend.close());
-    expect(findings.flatMap(({ examples }) => examples)).toEqual([]);
-  });
+  afterEach(() => expectNoBreach(site.store));
 
   describe.each([
     ['a ban', '403 banned', ({ name }) => site.admin.put(`/bans/${name}`)],

@@ -1,5 +1,7 @@
 import pg from 'pg';
 import { expect, vi } from 'vitest';
+import { audit } from '../../src/db/audit.js';
+import { openDatabase } from '../../src/db/open.js';
 
 const BLOCKED = `
   select count(*)::int as blocked from pg_stat_activity
@@ -28,16 +30,22 @@ export async function holdingBack(url, tables, work) {
 const LINED_UP = 6;
 
 /**
- * Makes a race certain. The first requests each run up to their first write, in turn, and then all
+ * Makes a race certain. The first requests each run up to their first write to `tables`, in turn, and then all
  * go on together. One that took no row lock has by then read what the others are about to change.
  */
-export async function race(url, requests) {
+export async function race(url, requests, tables = ['players', 'cards', 'deals', 'sessions']) {
   const answers = [];
-  await holdingBack(url, ['players', 'cards', 'deals', 'sessions'], async (untilBlocked) => {
+  await holdingBack(url, tables, async (untilBlocked) => {
     for (const request of requests) {
       answers.push(request());
       if (answers.length <= LINED_UP) await untilBlocked(answers.length);
     }
   });
   return Promise.all(answers);
+}
+
+export async function expectNoBreach({ storage }) {
+  const db = await openDatabase(storage);
+  const findings = await db.maintenance('read', audit).finally(() => db.backend.close());
+  expect(findings.flatMap(({ examples }) => examples)).toEqual([]);
 }

@@ -1,6 +1,4 @@
 import { afterEach, beforeEach, expect, it } from 'vitest';
-import { audit } from '../../src/db/audit.js';
-import { openDatabase } from '../../src/db/open.js';
 import {
   client,
   idsOf,
@@ -18,7 +16,7 @@ import {
 } from '../support/client.js';
 import { SECURE, useServer } from '../support/servers.js';
 import { onPostgres } from '../support/stores.js';
-import { race } from './gate.js';
+import { expectNoBreach, race } from './gate.js';
 
 const ANY_SPELL = { Type: 'spell', MinimumDamage: 0 };
 const KEYED = { headers: { 'Idempotency-Key': 'only once' } };
@@ -45,11 +43,7 @@ onPostgres('races', () => {
     await several((await ok(site.admin.get('/shop'))).Packages, () => ok(buy(site.admin)));
   });
 
-  afterEach(async () => {
-    const db = await openDatabase(site.store.storage);
-    const findings = await db.maintenance('read', audit).finally(() => db.backend.close());
-    expect(findings.flatMap(({ examples }) => examples)).toEqual([]);
-  });
+  afterEach(() => expectNoBreach(site.store));
 
   it('sells exactly four of 50 purchases to a player with coins for four', async () => {
     const buyer = await register(site.url);
