@@ -1,7 +1,10 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { openDatabase } from '../../src/db/open.js';
+import { findTournaments } from '../../src/db/tournaments.js';
 import { Library } from '../../src/games/library.js';
+import { advance } from '../../src/tournaments/lifecycle.js';
 import { replayTournament } from '../../src/tournaments/record.js';
 import { loadPlugins } from '../../src/workers/load-plugins.js';
 import { complaintOf, succeeds } from '../cli/outcomes.js';
@@ -70,6 +73,24 @@ onPostgres('a tournament', () => {
     await expectReplays(client(other.url), path);
     expect(await count('tournament_rounds')).toBe(3);
     await expectSound();
+  });
+
+  it.concurrent('is not failed by a late server over a round that another has stored', async (test) => {
+    const { store, serve, untilCount } = await rig(test);
+    const [admin, players] = await cast((await serve()).url, 4);
+    const path = await openWith(admin, { Id: 'cup', RoundSeconds: 3_600 }, players);
+    await ok(admin.post(`${path}/start`));
+    await untilCount('tournament_rounds', 1);
+
+    const db = await openDatabase(store.storage);
+    test.onTestFinished(() => db.backend.close());
+    const [stored] = await findTournaments(db, ['cup']);
+    const failure = { reason: 'it timed out', match: 1 };
+    const isCounted = await db.transaction((sql) =>
+      advance(sql, { ...stored, round: 0 }, { rounds: [], lines: undefined, failure }),
+    );
+    expect(isCounted).toBe(false);
+    expect(await ok(admin.get(path))).toMatchObject({ Status: 'running', Round: 1 });
   });
 
   it.concurrent.for([
