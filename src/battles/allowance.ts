@@ -1,21 +1,32 @@
-import { countForDays } from '../db/attempts.js';
+import { countAttempts } from '../db/attempts.js';
 import type { Sql } from '../db/backends/backend.js';
 import { DAY_MS } from '../games/ratings.js';
 import type { Result } from './rate.js';
+
+/** A key names its day, so this only has to outlast that. */
+const KEPT_SECONDS = (2 * DAY_MS) / 1000;
 
 /**
  * Makes each result unrated whose two players have had `most` rated battles in its game and UTC day.
  * Call it in the transaction that stores them, with their standings locked.
  */
 export async function withinAllowance(sql: Sql, results: readonly Result[], most: number): Promise<Result[]> {
-  const counts = await countForDays(sql, results.filter(({ isRated }) => isRated).map(pairAndDayOf));
-  return results.map((result) => {
-    if (!result.isRated) return result;
-    const key = pairAndDayOf(result);
-    const earlier = counts.get(key) ?? 0;
-    counts.set(key, earlier + 1);
-    return earlier < most ? result : { ...result, isRated: false };
-  });
+  const keys = results.filter(({ isRated }) => isRated).map(pairAndDayOf);
+  const counts = await countAttempts(
+    sql,
+    keys.map((key) => ({ key, windowSeconds: KEPT_SECONDS })),
+  );
+  // The counts include all of these results, so it is the last of them that are too many.
+  return results
+    .toReversed()
+    .map((result) => {
+      if (!result.isRated) return result;
+      const key = pairAndDayOf(result);
+      const count = counts.get(key) ?? 0;
+      counts.set(key, count - 1);
+      return count <= most ? result : { ...result, isRated: false };
+    })
+    .reverse();
 }
 
 function pairAndDayOf({

@@ -17,32 +17,24 @@ export async function secondsBlocked(sql: Sql, allowances: readonly Allowance[])
   return row?.seconds ?? 0;
 }
 
-export async function countAttempt(sql: Sql, allowances: readonly Allowance[]): Promise<void> {
-  await sql.query(
+/** Adds one for each time that a key is named, and returns the new counts. A count starts over once its window has ended. */
+export async function countAttempts(
+  sql: Sql,
+  attempts: readonly Pick<Allowance, 'key' | 'windowSeconds'>[],
+): Promise<Map<string, number>> {
+  const rows = await sql.query<{ key: string; count: number }>(
     `insert into attempts as a (key, count, expires_at)
-     select key, 1, now() + seconds * interval '1 second'
-     from unnest($1::text[], $2::int[]) allowed (key, seconds) order by key
+     select key, count(*), now() + max(seconds) * interval '1 second'
+     from unnest($1::text[], $2::int[]) made (key, seconds) group by key order by key
      on conflict (key) do update set
-       count = case when a.expires_at > now() then a.count + 1 else 1 end,
-       expires_at = case when a.expires_at > now() then a.expires_at else excluded.expires_at end`,
-    [allowances.map(({ key }) => key), allowances.map(({ windowSeconds }) => windowSeconds)],
+       count = excluded.count + case when a.expires_at > now() then a.count else 0 end,
+       expires_at = case when a.expires_at > now() then a.expires_at else excluded.expires_at end
+     returning key, count`,
+    [attempts.map(({ key }) => key), attempts.map(({ windowSeconds }) => windowSeconds)],
   );
+  return new Map(rows.map(({ key, count }) => [key, count]));
 }
 
 export async function forgetAttempts(sql: Sql, keyEnding: string): Promise<void> {
   await sql.query('delete from attempts where right(key, length($1)) = $1', [keyEnding]);
-}
-
-/** Adds one for each time that a key is named, and returns the counts from before. They are kept for two days. */
-export async function countForDays(sql: Sql, keys: readonly string[]): Promise<Map<string, number>> {
-  const rows = await sql.query<{ key: string; count: number }>(
-    `insert into attempts as a (key, count, expires_at)
-     select key, count(*), now() + interval '2 days' from unnest($1::text[]) key group by key order by key
-     on conflict (key) do update set count = a.count + excluded.count
-     returning key, count`,
-    [keys],
-  );
-  const counts = new Map(rows.map(({ key, count }) => [key, count]));
-  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) - 1);
-  return counts;
 }

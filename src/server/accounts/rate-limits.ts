@@ -1,4 +1,4 @@
-import { type Allowance, countAttempt, forgetAttempts, secondsBlocked } from '../../db/attempts.js';
+import { type Allowance, countAttempts, forgetAttempts, secondsBlocked } from '../../db/attempts.js';
 import type { Sql } from '../../db/backends/backend.js';
 import type { Database } from '../../db/database.js';
 import { nameKey } from '../../db/players.js';
@@ -66,7 +66,7 @@ export class RateLimits {
   /** Counts first: the row's lock then makes parallel attempts take turns. */
   #spend(allowances: Allowance[], code: LimitCode): Promise<void> {
     return this.db.transaction(async (sql) => {
-      await countAttempt(sql, allowances);
+      await countAttempts(sql, allowances);
       await refuseIfSpent(
         sql,
         allowances.map((allowance) => ({ ...allowance, limit: allowance.limit + 1 })),
