@@ -120,8 +120,11 @@ export class Peers {
   async #turn(): Promise<void> {
     if (this.#needsFence) await this.table.renewLease(++this.#fence);
     this.#needsFence = false;
-    if (this.#toInsert.size > 0) await this.#insertSome();
-    if (this.#toClose.size > 0) await this.#closeSome();
+    // A look reads every open row, so the backlog goes first. Work that comes meanwhile cannot put the look off.
+    for (let left = Math.max(this.#toInsert.size, this.#toClose.size); left > 0; left -= MAX_BATCH) {
+      if (this.#toInsert.size > 0) await this.#insertSome();
+      if (this.#toClose.size > 0) await this.#closeSome();
+    }
     const lookers = this.#lookers;
     this.#lookers = undefined;
     if (lookers) await this.#look();

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { pino } from 'pino';
 import { expect, it, vi } from 'vitest';
 import { openDatabase } from '../../src/db/open.js';
@@ -34,8 +35,14 @@ onPostgres('shared tickets', () => {
 
   it('45,000 are withdrawn at once in bounded batches, and the lease holds', async (test) => {
     const { store, count, untilCount } = await rig(test);
-    const closes = vi.spyOn(TicketTable.prototype, 'close');
-    test.onTestFinished(() => closes.mockRestore());
+    const [inserts, closes, looks] = ['insert', 'close', 'look'].map((name) =>
+      vi.spyOn(TicketTable.prototype, name),
+    );
+    test.onTestFinished(() => vi.restoreAllMocks());
+    const looksAmid = ({ mock: { contexts, invocationCallOrder: order } }) =>
+      looks.mock.invocationCallOrder.filter(
+        (at, index) => looks.mock.contexts[index] === contexts[0] && at > order[0] && at < order.at(-1),
+      ).length;
     const [matchmaker] = await times(2, async () => {
       const db = await openDatabase(store.storage);
       const monitor = { log: pino({ level: 'silent' }) };
@@ -51,16 +58,29 @@ onPostgres('shared tickets', () => {
     });
     const endings = [];
     const tickets = Array.from({ length: 45_000 }, (_, index) => {
-      const contender = { player: index % 45, game: 'war', standing: NEW_STANDING };
+      const contender = {
+        player: index % 45,
+        game: 'war',
+        standing: NEW_STANDING,
+        rights: { withdrawals: 0 },
+      };
       const request = { contender, opponent: 100, waitMs: 600_000, dueMs: Number.POSITIVE_INFINITY };
       return matchmaker.join(request, (ending) => endings.push(ending));
     });
     await untilCount(OPEN, 45_000);
 
+    // Deadlines stand still, so that the machine's speed decides nothing. The lease runs on the store's clock.
+    vi.spyOn(performance, 'now').mockReturnValue(performance.now());
     for (const ticket of tickets) matchmaker.withdraw(ticket, 'withdrawn');
-    while (endings.length < tickets.length) expect(await count('servers where lease_until > now()')).toBe(2);
+    while (endings.length < tickets.length) {
+      expect(await count('servers where lease_until > now()')).toBe(2);
+      await sleep(100);
+    }
     expect(new Set(endings)).toEqual(new Set(['withdrawn']));
     expect(closes.mock.calls.map(([ids]) => ids.length)).toEqual(Array(45).fill(1_000));
+    // A look reads every open row. Only a turn that was already under way may end with one.
+    expect(looksAmid(inserts)).toBeLessThanOrEqual(1);
+    expect(looksAmid(closes)).toBeLessThanOrEqual(1);
     await untilCount('tickets', 0);
   });
 
