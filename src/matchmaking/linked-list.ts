@@ -37,7 +37,10 @@ export class LinkedList<T> {
     return link;
   }
 
-  remove({ previous, next }: Link<T>): void {
+  remove(link: Link<T>): void {
+    const { previous, next } = link;
+    // Until a full collection, one old link would keep alive every link that came after it, with its value.
+    link.previous = link.next = undefined;
     if (previous) previous.next = next;
     else this.#head = next;
     if (next) next.previous = previous;
