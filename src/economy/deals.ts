@@ -101,7 +101,7 @@ export async function takeDeal(sql: Sql, takerId: number, dealId: string, given:
 
 function refuseUnfit(card: CardData, deal: Deal): void {
   const unfit = (why: string) => new Refusal('unfit_card', `Deal ${deal.Id} asks for ${why}.`);
-  if (deal.Price !== null) throw unfit(`${deal.Price} coins, not for a card`);
+  if (deal.Price !== null) throw unfit(`${deal.Price} coins, not for a card. Send {"Price": ${deal.Price}}`);
   for (const key of ['Type', 'Element', 'Species'] as const) {
     if (deal[key] !== null && deal[key] !== card[key])
       throw unfit(`the ${key} ${deal[key]}, and card ${card.Id} has ${card[key]}`);
@@ -114,7 +114,8 @@ function refuseUnfit(card: CardData, deal: Deal): void {
 function refuseOtherDeal({ Price, CardToTrade }: Bid, deal: Deal): void {
   if (Price && Price !== deal.Price) {
     const asks = deal.Price === null ? 'a card' : `a Price of ${deal.Price}`;
-    throw new Refusal('deal_differs', `Deal ${deal.Id} asks for ${asks}, not for ${Price} coins.`);
+    const remedy = deal.Price === null ? ' Send {"Card": "ID"}, with the id of one of yours.' : '';
+    throw new Refusal('deal_differs', `Deal ${deal.Id} asks for ${asks}, not for ${Price} coins.${remedy}`);
   }
   if (CardToTrade && CardToTrade.toLowerCase() !== deal.CardToTrade.toLowerCase()) {
     throw new Refusal(

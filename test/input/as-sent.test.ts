@@ -40,6 +40,7 @@ onBothBackends('input as people send it', (backend) => {
     ['{"Bio":"\\u0000"}', 'nul_character', 'column 9'],
     ['{"Bio":"x","Unknown":"\\ud800"}', 'lone_surrogate', 'column 23'],
     ['{Bio:x}', 'json_quotes_lost', 'Windows'],
+    ['[goblin-1, ork-1]', 'json_quotes_lost', 'as in ["goblin-1", "ork-1"]'],
     ["'card-id'", 'json_quotes_lost', 'Windows'],
     ['\\"card-id\\"', 'json_quotes_lost', 'Windows'],
     ['{"Bio":"x",\n}', 'malformed_json', 'comma'],

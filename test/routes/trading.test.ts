@@ -159,7 +159,12 @@ onBothBackends('trades', (backend) => {
       const take = (body) => outcome(buyer.post(deal, body));
       expect(await take({ Price: 16, CardToTrade: 'another' })).toBe('403 not_enough_coins');
       expect(await topUp(buyer.name, 1)).toMatchObject({ status: 201, body: { Balance: 16 } });
-      expect(await take({ Card: buyer.spare.Id })).toBe('403 unfit_card');
+      const { status, body } = await buyer.post(deal, { Card: buyer.spare.Id });
+      expect([status, body.code, body.detail]).toEqual([
+        403,
+        'unfit_card',
+        expect.stringContaining('{"Price": 16}'),
+      ]);
       for (const body of [{ Price: 15 }, { Price: 17 }, { Price: 16, CardToTrade: 'another' }])
         expect(await take(body)).toBe('409 deal_differs');
       expect(await take({ Price: 16, CardToTrade: seller.spare.Id.toUpperCase() })).toBe('201');

@@ -92,8 +92,9 @@ function syntaxFault(text: string): Refusal {
   if (hasBareWords || keptShellQuoting) {
     return new Refusal(
       'json_quotes_lost',
-      `The JSON's double quotes are missing or mangled at ${position(text, index)}, as happens in Windows ` +
-        'shells. In cmd.exe, wrap the body in double quotes and put a backslash before each one inside. ' +
+      `The JSON's double quotes are missing or mangled at ${position(text, index)}. Each key, id and text needs ` +
+        'them, as in ["goblin-1", "ork-1"]. If you wrote them, a shell has changed them, as those of Windows do. ' +
+        'In cmd.exe, wrap the body in double quotes and put a backslash before each one inside. ' +
         'A file works in any shell: curl -d "@body.json".',
     );
   }
