@@ -41,7 +41,7 @@ async function firstStack(site: Site): Promise<string> {
 async function readRate(site: Site, seconds: number) {
   const everyone = site.players(SMALL.players);
   let turn = 0;
-  const { perSecond, p50Ms, p99Ms } = await measured(site, seconds, (recorder) =>
+  const [{ perSecond, p50Ms, p99Ms }] = await measured(site, seconds, (recorder) =>
     everyoneLoops(recorder, everyone.slice(0, CONNECTIONS), (connection) => {
       const index = turn++ % everyone.length;
       const ownDeal = `"deal${index + 1}"`;

@@ -31,21 +31,21 @@ export async function interleaved<Subject, Figures extends Record<string, number
   );
 }
 
-/** Runs a load of one kind of request after a warm-up. Any wrong answer ends the benchmark. */
+/** Runs a load after a warm-up. Any wrong answer ends the benchmark. */
 export async function measured(
   site: Site,
   seconds: number,
   load: (recorder: Recorder) => Promise<void>,
-): Promise<OperationFigures> {
+): Promise<OperationFigures[]> {
   const recorder = new Recorder(seconds, WARM_UP_SECONDS);
   await load(recorder);
   if (recorder.errors.size > 0) throw new Error(`${site.name}: ${[...recorder.errors].join('; ')}`);
   await site.settle();
-  return recorder.figures()[0];
+  return recorder.figures();
 }
 
 export async function battleRate(site: Site, players: number, seconds: number) {
-  const { perSecond, p50Ms, p99Ms } = await measured(site, seconds, (recorder) =>
+  const [{ perSecond, p50Ms, p99Ms }] = await measured(site, seconds, (recorder) =>
     everyoneLoops(recorder, site.players(players), (connection, player) =>
       battle(recorder, connection, player, { query: 'wait=1' }),
     ),

@@ -11,15 +11,13 @@ import { figure, type Row, table } from '../support/text.js';
 import { ratio } from './compare.js';
 import { FLOODS, ordinaryStreams, RIVALS, type Stream } from './flood-kinds.js';
 import type { Plan, Tally } from './flooder.js';
-import { type Lab, type Site, SMALL, withSites } from './lab.js';
+import { entrantsOn, type Lab, type Site, SMALL, type StoreName, withSites } from './lab.js';
 import { SERVE } from './programs.js';
 
 interface Options extends Lab {
   floods: (keyof typeof FLOODS)[];
-  stores: (keyof typeof STORES)[];
+  stores: StoreName[];
 }
-
-export const STORES = { postgres: {}, embedded: { embedded: true } } as const;
 
 const POPULATION = { ...SMALL, battles: 20_000 };
 const MAX_RATIO = 10;
@@ -46,8 +44,8 @@ export async function floods(lab: Options): Promise<string> {
   ];
   const faults: string[] = [];
   try {
-    for (const name of lab.stores) {
-      await withSites(lab, [[{ name, args, ...STORES[name] }, POPULATION]], async ([site]) => {
+    for (const entrant of entrantsOn(lab.stores)) {
+      await withSites(lab, [[{ ...entrant, args }, POPULATION]], async ([site]) => {
         rows.push(...(await floodRows(lab, site, peakFile, faults)));
       });
     }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { audit } from '../../dist/db/audit.js';
 import type { Session } from '../../dist/db/backends/backend.js';
 import { openDatabase, type Storage } from '../../dist/db/open.js';
-import { createDatabase, runSql } from '../../test/support/postgres.js';
+import { createDatabase, dropDatabase, runSql } from '../../test/support/postgres.js';
 import type { Player } from '../support/battling.js';
 import { BLOTTO, randomPlan } from '../support/blotto.js';
 import { fill, nameOf, type Population, secureTokenOf } from './fill.js';
@@ -20,7 +20,7 @@ export interface Entrant {
   name: string;
   args: readonly string[];
   servers?: number;
-  embedded?: true;
+  embedded?: boolean;
   /** How its players differ from the usual, if at all. The latest release cannot serve these, so it gets no twin. */
   habits?: Partial<Player>;
   /** The folder of the release that it runs, if not this checkout. */
@@ -47,6 +47,14 @@ export const ENTRANTS = {
   two: { name: 'mtcg, two servers', args: LIKE_BASELINE, servers: 2 },
   embedded: { name: 'mtcg, embedded store', args: LIKE_BASELINE, embedded: true },
 } satisfies Record<string, Entrant>;
+
+export const STORES = { postgres: 'PostgreSQL', embedded: 'embedded' };
+export type StoreName = keyof typeof STORES;
+
+/** A server with default flags on each of the stores. */
+export function entrantsOn(stores: readonly StoreName[]): Entrant[] {
+  return stores.map((store) => ({ name: STORES[store], args: SERVE, embedded: store === 'embedded' }));
+}
 
 /** A running entrant, with a store of its own. */
 export interface Site {
@@ -76,7 +84,7 @@ type StoreTools = typeof STORE_TOOLS;
  */
 export async function withSites<T>(
   lab: Lab,
-  [entry, ...others]: readonly [Entrant, Population][],
+  [entry, ...others]: readonly (readonly [Entrant, Population])[],
   work: (sites: Site[]) => Promise<T>,
 ): Promise<T> {
   if (!entry) return work([]);
@@ -124,7 +132,7 @@ export async function withSites<T>(
   } finally {
     await stopAll();
     if ('dataDir' in storage) rmSync(storage.dataDir, { recursive: true });
-    else await runSql(lab.postgresUrl, `drop database ${storage.databaseUrl.split('/').at(-1)} with (force)`);
+    else await dropDatabase(lab.postgresUrl, storage.databaseUrl);
   }
 }
 

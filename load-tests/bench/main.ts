@@ -8,15 +8,30 @@ import { cards } from './cards.js';
 import { crossing } from './crossing.js';
 import { events } from './events.js';
 import { FLOODS } from './flood-kinds.js';
-import { floods, STORES } from './floods.js';
+import { floods } from './floods.js';
 import { http } from './http.js';
-import { ENTRANTS } from './lab.js';
+import { ENTRANTS, STORES } from './lab.js';
+import { LISTS, lists } from './lists.js';
+import { mixed } from './mixed.js';
 import { parked } from './parked.js';
 import { scale } from './scale.js';
 import { soak } from './soak.js';
 import { tournaments } from './tournaments.js';
 
-const BENCHMARKS = { battles, cards, http, parked, crossing, events, tournaments, scale, floods, soak };
+const BENCHMARKS = {
+  battles,
+  mixed,
+  lists,
+  cards,
+  http,
+  parked,
+  crossing,
+  events,
+  tournaments,
+  scale,
+  floods,
+  soak,
+};
 const ALL = Object.keys(BENCHMARKS);
 
 const program = new Command('npm run bench --')
@@ -48,11 +63,12 @@ const program = new Command('npm run bench --')
       .default(Object.keys(FLOODS), 'all'),
   )
   .addOption(
-    new Option('--stores <names...>', 'for floods and tournaments')
+    new Option('--stores <names...>', 'for mixed, lists, floods and tournaments')
       .choices(Object.keys(STORES))
       .default(Object.keys(STORES), 'both'),
   )
-  .option('--released', 'also measure release 1.0.0, built from the git history')
+  .addOption(new Option('--lists <routes...>', 'for lists').choices(LISTS).default(LISTS, 'all'))
+  .option('--no-released', 'leave out the earlier release, which is built from the git history')
   .option('--plot <file>', 'for battles: write an SVG')
   .option('--minutes <count>', 'for soak', wholeNumber(1, 600), 10)
   .action(async (names: (keyof typeof BENCHMARKS)[], options) => {

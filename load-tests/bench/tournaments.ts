@@ -5,8 +5,7 @@ import { type Call, connected } from '../support/connection.js';
 import { Recorder } from '../support/recorder.js';
 import { type Row, table } from '../support/text.js';
 import { battleRate, interleaved, median, ratio } from './compare.js';
-import { STORES } from './floods.js';
-import { ENTRANTS, type Lab, type Site, withSites } from './lab.js';
+import { ENTRANTS, entrantsOn, type Lab, type Site, type StoreName, withSites } from './lab.js';
 
 const POPULATION = { players: 4_096, packages: 1, battles: 0 };
 const [SMALL, MEDIUM, LARGE] = [110, 430, 1_349];
@@ -15,10 +14,10 @@ const ENTERING_AT_ONCE = 4;
 const ADMIN = 'admin-mtcgToken';
 
 /** Blotto tournaments beside the queue of the same server: their speed, their cost to others, memory and pages. */
-export async function tournaments(lab: Lab & { stores: (keyof typeof STORES)[] }): Promise<string> {
+export async function tournaments(lab: Lab & { stores: StoreName[] }): Promise<string> {
   const tables: string[] = [];
-  for (const name of lab.stores) {
-    const entrant = { name, args: ENTRANTS.blotto.args, ...STORES[name] };
+  for (const usual of entrantsOn(lab.stores)) {
+    const entrant = { ...usual, args: ENTRANTS.blotto.args };
     tables.push(
       await withSites(lab, [[entrant, POPULATION]], async ([site]) => table(await rowsOf(lab, site))),
     );
