@@ -12,9 +12,8 @@ const entries = new LRUCache<string, object>({
 });
 
 export function textOfEntry(entry: object): string {
-  const text = texts.get(entry) ?? JSON.stringify(entry);
-  texts.set(entry, text);
-  return text;
+  if (!texts.has(entry)) texts.set(entry, JSON.stringify(entry));
+  return texts.get(entry) as string;
 }
 
 export function entryOfText(text: string): object {

@@ -155,6 +155,7 @@ export class BattlePool {
           kind,
           maxSize: runsPlugins ? MAX_BATCH.withPlugins : MAX_BATCH.builtIn,
           concurrency: threads.slots.concurrency,
+          gather: setImmediate,
           ownerOf: ({ owner }) => owner,
           metrics: this.#metrics,
         },

@@ -7,8 +7,6 @@ import { addressOf, listenOnAll } from './listen.js';
 import { OpenFilesWatch } from './open-files.js';
 import { ServerState } from './server-state.js';
 
-export type { Limits };
-
 export interface HttpServerOptions extends Application {
   maxConnections: number;
   limits?: Partial<Limits>;

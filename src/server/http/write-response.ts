@@ -29,6 +29,9 @@ const REASONS: Record<number, string> = {
   505: 'HTTP Version Not Supported',
 };
 
+/** Joining a body to its head copies it, which above this costs more than a write of two parts. */
+const MAX_JOINED_BYTES = 16 * 1024;
+
 const UNPRINTABLE = /[^ -~]/;
 
 /** The lines that depend only on the status and the second. */
@@ -56,15 +59,16 @@ export function writeResponse(
   for (const name in headers) head += `${headerSafe(name)}: ${headerSafe(headers[name] ?? '')}\r\n`;
   head += keepAlive ? 'Connection: keep-alive\r\n\r\n' : 'Connection: close\r\n\r\n';
 
+  // ASCII is the same in both, and Latin-1 is a plain copy.
+  const encoding = bodyBytes === body.length ? 'latin1' : 'utf8';
   if (headOnly || !hasContent) {
     socket.write(head, 'latin1');
-  } else if (typeof body === 'string') {
-    // ASCII is the same in both, and Latin-1 is a plain copy.
-    socket.write(head + body, bodyBytes === body.length ? 'latin1' : 'utf8');
+  } else if (typeof body === 'string' && bodyBytes < MAX_JOINED_BYTES) {
+    socket.write(head + body, encoding);
   } else {
     socket.cork();
     socket.write(head, 'latin1');
-    socket.write(body);
+    socket.write(body, encoding);
     socket.uncork();
   }
 }

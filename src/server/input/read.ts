@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { z } from 'zod';
 import { Refusal, type RefusalCode } from '../../lib/refusal.js';
 import type { Route } from '../route.js';
@@ -11,19 +12,29 @@ import { decodeQuery } from './target.js';
 /** Whatever a body of this size holds, reading it costs about as much as a few ordinary requests. */
 export const CHEAP_BODY_BYTES = 4 * 1024;
 
+const KNOWN_QUERIES_A_ROUTE = 64;
+
 const NOTHING = {};
+
+/** Clients send the same few queries again and again. Nothing may change one that has been read. */
+const knownQueries = new WeakMap<Route, LRUCache<string, Record<string, unknown>>>();
 
 /** Returns a refusal instead of throwing it, since a bad token is reported first. */
 export function readQuery(route: Route, query: string, ignored: Ignored): Record<string, unknown> | Refusal {
   if (!route.query && query === '') return NOTHING;
+  const known = knownQueries.get(route)?.get(query);
+  if (known) return known;
   try {
     const entries = decodeQuery(query);
     if (!route.query) {
       for (const [key] of entries) ignored.add([key]);
       return NOTHING;
     }
-    const given = query === '' ? {} : loosenEntries(route.query, entries, { source: 'parameter', ignored });
-    return checked(route.query, given, 'invalid_parameter');
+    const given = loosenEntries(route.query, entries, { source: 'parameter', ignored });
+    const read = checked(route.query, given, 'invalid_parameter');
+    if (!knownQueries.has(route)) knownQueries.set(route, new LRUCache({ max: KNOWN_QUERIES_A_ROUTE }));
+    if (ignored.header === '') knownQueries.get(route)?.set(query, Object.freeze(read));
+    return read;
   } catch (error) {
     if (error instanceof Refusal) return error;
     throw error;
