@@ -8,7 +8,14 @@ export interface Session extends Sql {
   script(text: string): Promise<void>;
 }
 
+export interface Statement {
+  text: string;
+  values: readonly unknown[] | undefined;
+}
+
 export interface BorrowedSession extends Session {
+  /** Runs statements one after the other, each in a transaction of its own. Gives the rows of each as they come. */
+  queryAll(statements: readonly Statement[]): Promise<unknown[]>[];
   release(): void;
 }
 

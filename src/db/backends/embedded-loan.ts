@@ -1,6 +1,6 @@
 import { afterAwake } from '../../lib/awake-clock.js';
 import { DatabaseUnavailable, messageOf } from '../../lib/errors.js';
-import type { BorrowedSession } from './backend.js';
+import type { BorrowedSession, Statement } from './backend.js';
 import type { Engine } from './embedded-engine.js';
 import type { ThreadCall } from './embedded-thread.js';
 import { AnswerLost, TOO_SLOW } from './faults.js';
@@ -18,6 +18,15 @@ export class Loan implements BorrowedSession {
 
   query<Row>(text: string, values: readonly unknown[] = []): Promise<Row[]> {
     return this.#call({ text, values }) as Promise<Row[]>;
+  }
+
+  queryAll(statements: readonly Statement[]): Promise<unknown[]>[] {
+    let earlier: Promise<unknown> = Promise.resolve();
+    return statements.map(({ text, values }) => {
+      const answer = earlier.then(() => this.query<unknown>(text, values));
+      earlier = answer.catch(() => {});
+      return answer;
+    });
   }
 
   async script(script: string): Promise<void> {

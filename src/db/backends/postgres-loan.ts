@@ -2,7 +2,7 @@ import pg from 'pg';
 import { afterAwake } from '../../lib/awake-clock.js';
 import { DatabaseUnavailable, messageOf } from '../../lib/errors.js';
 import type { FaultLog } from '../../lib/fault-log.js';
-import type { BorrowedSession } from './backend.js';
+import type { BorrowedSession, Sql } from './backend.js';
 import { AnswerLost, storeFaultOf, TOO_SLOW } from './faults.js';
 import { USE_SESSION_MODE } from './mistakes.js';
 import { cancelStatement } from './postgres-process.js';
@@ -25,30 +25,38 @@ export function watchForDefects(client: pg.ClientBase): void {
 /** Lends a pooled connection for `timeoutMs`. After a fault it is closed, which rolls back what is open. */
 export function lend(client: pg.PoolClient, timeoutMs: number, cancels: FaultLog): BorrowedSession {
   let loss: string | undefined;
-  let abandonStatement: ((error: Error) => void) | undefined;
+  /** For each statement that is out: what fails it. */
+  const abandons = new Set<(error: Error) => void>();
+  const { stream } = client.connection;
   let mayBeInTransaction = false;
 
+  function close(): void {
+    client.release(true);
+    // With pipelining, the driver would wait for the answers, which may never come.
+    if (abandons.size > 0) stream.destroy();
+  }
+
   function drop(fault: DatabaseUnavailable): DatabaseUnavailable {
-    if (loss === undefined) client.release(true);
+    if (loss === undefined) close();
     loss ??= fault.message;
     return fault;
   }
 
   const cancelTimeout = afterAwake(timeoutMs, () => {
-    if (!abandonStatement) return void drop(new DatabaseUnavailable(TOO_SLOW));
+    if (abandons.size === 0) return void drop(new DatabaseUnavailable(TOO_SLOW));
     loss = TOO_SLOW;
-    abandonStatement(new AnswerLost(TOO_SLOW));
+    for (const abandon of abandons) abandon(new AnswerLost(TOO_SLOW));
     // In this order, because a pooler forgets the key of a client that has left.
-    void cancels.watch(cancelStatement(client)).then(() => client.release(true));
+    void cancels.watch(cancelStatement(client)).then(close);
   });
 
   function run(query: pg.QueryConfig): Promise<pg.QueryResult> {
     return new Promise((resolve, reject) => {
       const earlierFault = loss ?? defects.get(client);
       if (earlierFault !== undefined) return reject(drop(new DatabaseUnavailable(earlierFault)));
-      abandonStatement = reject;
+      abandons.add(reject);
       client.query(query, (error, result) => {
-        abandonStatement = undefined;
+        abandons.delete(reject);
         if (!error) {
           const defect = defects.get(client);
           return defect === undefined ? resolve(result) : reject(drop(new AnswerLost(defect)));
@@ -65,9 +73,17 @@ export function lend(client: pg.PoolClient, timeoutMs: number, cancels: FaultLog
     });
   }
 
+  const query: Sql['query'] = async (text, values) =>
+    (await run({ name: nameOf(text), text, values: values as unknown[] })).rows;
+
   return {
-    query: async (text, values) =>
-      (await run({ name: nameOf(text), text, values: values as unknown[] })).rows,
+    query,
+    queryAll(statements) {
+      stream.cork();
+      const answers = statements.map(({ text, values }) => query(text, values));
+      stream.uncork();
+      return answers;
+    },
     async script(text) {
       mayBeInTransaction = true;
       await run({ text });

@@ -36,7 +36,13 @@ export async function openPostgres(url: string, log?: Logger): Promise<Backend> 
   await refuseSharedSessions(config).catch((error: unknown) => {
     throw cannotOpen(error, place);
   });
-  const pool = new pg.Pool({ ...config, max: POOL_SIZE, idleTimeoutMillis: 60_000, onConnect: prepare });
+  const pool = new pg.Pool({
+    ...config,
+    pipeline: true,
+    max: POOL_SIZE,
+    idleTimeoutMillis: 60_000,
+    onConnect: prepare,
+  });
   // The pool drops an idle connection that fails, and makes another when it needs one.
   const idling = new FaultLog(log, 'an idle database connection');
   pool.on('error', (error) => idling.failed(error)).on('connect', () => idling.worked());
