@@ -79,13 +79,13 @@ describe('a batch', () => {
   }
 
   it('gives equal items one place, so that they cannot fill its queue', async () => {
-    const { ask, batches } = recorded({ mergesEqual: true });
+    const { ask, batches } = recorded({ keyOf: (item) => item });
     await Promise.all([...Array(25_000).fill('a'), 'b'].map(ask));
     expect(batches).toEqual([['a', 'b']]);
   });
 
   it('never answers from a read that began before the question', async () => {
-    const { ask, batches } = recorded({ mergesEqual: true });
+    const { ask, batches } = recorded({ keyOf: (item) => item });
     const early = ask('a');
     await new Promise(process.nextTick);
     expect(batches).toHaveLength(1);

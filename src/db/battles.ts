@@ -1,8 +1,9 @@
 import type { Pair, PluginId, Side } from '../games/game.js';
 import type { Rules } from '../games/registry.js';
-import { mapPair } from '../games/sides.js';
 import type { Sql } from './backends/backend.js';
+import type { Database } from './database.js';
 import { ENTRY_COLUMNS, type EntryColumns, readEntries, storedEntriesIn } from './entries.js';
+import { EPOCH, type KnownCards } from './known-cards.js';
 
 export interface BattlePlayer {
   id: number;
@@ -27,53 +28,68 @@ type SeatName = 'first' | 'second';
 
 type Row = Pick<Battle, 'id' | 'game' | 'seed' | 'checksum' | 'winner'> &
   EntryColumns &
-  Record<`${SeatName}_${'id' | 'elo_before' | 'elo_after'}` | 'rules_version', number> &
-  Record<`${SeatName}_name`, string> & { played_at: Date; plugins: PluginId[] | null; rated: boolean | null };
+  Record<`${SeatName}_${'id' | 'elo_before' | 'elo_after'}` | 'rules_version' | 'played_at', number> & {
+    plugins: PluginId[] | null;
+    rated: boolean | null;
+  };
+
+type Columns = { [Name in keyof Row]: Row[Name][] } & { names: Record<number, string>; epoch: string };
 
 export const BATTLE_COLUMNS = `id, played_at, game, seed, rules_version, plugins, checksum, winner, rated,
   ${ENTRY_COLUMNS},
   first_id, first_elo_before, first_elo_after, second_id, second_elo_before, second_elo_after`;
 
-const SELECT_BATTLES = `select ${BATTLE_COLUMNS},
-  (select username from players where id = first_id) as first_name,
-  (select username from players where id = second_id) as second_name`;
+const COLUMN_NAMES = BATTLE_COLUMNS.split(/,\s*/) as (keyof Row)[];
+const PLAYED_AT_MS = "round(date_part('epoch', played_at) * 1000)::bigint";
+
+// One row, with a list for each column. Both PostgreSQL and its drivers take far longer over thousands of fields.
+const SELECT_COLUMNS = `
+  select ${COLUMN_NAMES.map((name) => `json_agg(${name === 'played_at' ? PLAYED_AT_MS : name}) as ${name}`)},
+    (select json_object_agg(p.id, username) from players p
+     where p.id = any(array_agg(first_id) || array_agg(second_id))) as names, ${EPOCH}`;
 
 export const AFTER_EVERY_BATTLE = 'ffffffff-ffff-ffff-ffff-ffffffffffff';
 
-async function readBattles(sql: Sql, from: string, values: readonly unknown[]): Promise<Battle[]> {
-  const rows = await sql.query<Row>(`${SELECT_BATTLES} from ${from}`, values);
-  const entryOf = await readEntries(sql, rows.flatMap(storedEntriesIn));
-  return rows.map((row) => {
-    const { id, game, seed, checksum, winner } = row;
-    const players = mapPair(storedEntriesIn(row), (stored, side) => {
-      const seat = side === 0 ? 'first' : 'second';
-      const [eloBefore, eloAfter] = [row[`${seat}_elo_before`], row[`${seat}_elo_after`]];
-      return {
-        id: row[`${seat}_id`],
-        name: row[`${seat}_name`],
-        entry: entryOf(stored),
-        eloBefore,
-        eloAfter,
-      };
-    });
-    const [playedAtMs, rulesVersion, plugins] = [
-      row.played_at.getTime(),
-      row.rules_version,
-      row.plugins ?? [],
-    ];
-    return {
+async function readBattles(
+  sql: Sql,
+  from: string,
+  values: readonly unknown[],
+  known?: KnownCards,
+): Promise<Battle[]> {
+  const [columns] = await sql.query<Columns>(`${SELECT_COLUMNS} from ${from} having count(*) > 0`, values);
+  if (!columns) return [];
+  const rows = columns.id.map((_, index) => rowAt(columns, index));
+  const entries = await readEntries(sql, rows.flatMap(storedEntriesIn), known?.shelfFor([columns]));
+  return rows.map((row, index) => {
+    const player = (side: Side, id: number, eloBefore: number, eloAfter: number) => ({
       id,
-      game,
-      playedAtMs,
-      seed,
-      rulesVersion,
-      plugins,
-      checksum,
-      winner,
+      name: columns.names[id] as string,
+      entry: entries[2 * index + side] as object,
+      eloBefore,
+      eloAfter,
+    });
+    return {
+      id: row.id,
+      game: row.game,
+      playedAtMs: row.played_at,
+      seed: row.seed,
+      rulesVersion: row.rules_version,
+      plugins: row.plugins ?? [],
+      checksum: row.checksum,
+      winner: row.winner,
       isRated: row.rated ?? true,
-      players,
+      players: [
+        player(0, row.first_id, row.first_elo_before, row.first_elo_after),
+        player(1, row.second_id, row.second_elo_before, row.second_elo_after),
+      ],
     };
   });
+}
+
+function rowAt(columns: Columns, index: number): Row {
+  const row: Record<string, unknown> = {};
+  for (const name of COLUMN_NAMES) row[name] = columns[name][index];
+  return row as Row;
 }
 
 /** In the order asked, with nothing in the place of an unknown id. */
@@ -91,7 +107,7 @@ export interface BattleFilter {
 
 /** Newest first. */
 export function listBattles(
-  sql: Sql,
+  db: Database,
   { playerId, game, opponentId }: BattleFilter,
   beforeId: string,
   limit: number,
@@ -102,5 +118,10 @@ export function listBattles(
       ${filter.length > 0 ? `and (game = $4) is not false and (${other}_id = $5) is not false` : ''}
     order by id desc limit $3)`;
   const both = `${onSeat('first', 'second')} union all ${onSeat('second', 'first')} order by id desc limit $3`;
-  return readBattles(sql, `(${both}) page order by id desc`, [playerId, beforeId, limit, ...filter]);
+  return readBattles(
+    filter.length > 0 ? db : db.reads,
+    `(${both}) page`,
+    [playerId, beforeId, limit, ...filter],
+    db.knownCards,
+  );
 }

@@ -3,7 +3,7 @@ import type { Sql } from './backends/backend.js';
 import { ADMIN_KEY } from './players.js';
 import { STANDING_COLUMNS, standingOf } from './standings.js';
 
-/** The player behind a token, read anew for every request. */
+/** The player behind a token. */
 export interface Caller {
   id: number;
   username: string;
@@ -12,10 +12,16 @@ export interface Caller {
   ban: string | null;
   /** Changes whenever the player's cards, deck or deals do. */
   cardsVersion: string;
+  /** What the token is stored under: its hash, or for a classic one the name's key. */
+  key: string;
   /** Of a secure token. */
   tokenHash: string | undefined;
   /** Only for a route that asks for it, and a player who has a standing in that game. */
   inGame: InGame | undefined;
+  /** The display name, which is read only with a standing. */
+  name: string | null | undefined;
+  /** Not read for this request, but remembered from a battle of a moment ago. Any of it may be outdated. */
+  isRecalled: boolean;
 }
 
 /** What a battle request needs to know of its player in one game. */
@@ -25,55 +31,65 @@ export interface InGame {
   withdrawals: number;
 }
 
-type Row = Pick<Caller, 'id' | 'username' | 'ban' | 'cardsVersion'> &
-  Standing & { key: string; nameKey: string; withdrawals: number | null };
+/** A key is a name key for a classic token, and a token hash for a secure one. */
+export interface CallerWanted {
+  key: string;
+  /** Whose standing comes too. */
+  game: string | null;
+}
 
-const lookups = (key: string, source: string, filter: string) => {
-  const columns = `${key} as key, p.id, p.username, p.ban, p.name_key as "nameKey", p.stamp as "cardsVersion"`;
-  const where = `where ${key} = any($1::text[]) and ${filter}`;
+type Row = Pick<Caller, 'id' | 'username' | 'name' | 'ban' | 'cardsVersion'> &
+  Standing & { position: number; isAdmin: boolean; withdrawals?: number | null };
+
+const lookups = (player: string) => {
+  const columns = `position::int, p.id, p.username, p.ban, p.name_key = '${ADMIN_KEY}' as "isAdmin", p.stamp as "cardsVersion"`;
   return {
-    alone: `select ${columns} from ${source} ${where}`,
-    withStanding: `select ${columns}, ${STANDING_COLUMNS}, s.withdrawals from ${source}
-      left join lateral (select * from standings where player_id = p.id and game = $2 limit 1) s on true ${where}`,
+    alone: `select ${columns} from unnest($1::text[]) with ordinality wanted (key, position), lateral (${player} limit 1) p`,
+    withStanding: `select ${columns}, p.name, ${STANDING_COLUMNS}, s.withdrawals
+      from unnest($1::text[], $2::text[]) with ordinality wanted (key, game, position) cross join lateral (${player} limit 1) p
+      left join lateral (
+        select * from standings where wanted.game is not null and player_id = p.id and game = wanted.game limit 1) s on true`,
   };
 };
 
 const LOOKUPS = {
   // A classic server that is still running stops accepting its tokens once the store is served as secure.
-  classic: lookups('p.name_key', 'players p', 'not (select secure from store where only_row)'),
+  classic: lookups(
+    'select * from players where name_key = key and not (select secure from store where only_row)',
+  ),
   secure: lookups(
-    'token_hash',
-    'sessions cross join lateral (select * from players where id = player_id limit 1) p',
-    'expires_at > now()',
+    'select * from players where id = (select player_id from sessions where token_hash = key and expires_at > now())',
   ),
 };
 
-/** A key is a name key for a classic token, and a token hash for a secure one. */
+/** In the order asked. */
 export async function findCallers(
   sql: Sql,
   tokens: keyof typeof LOOKUPS,
-  keys: readonly string[],
-  game: string | null,
+  wanted: readonly CallerWanted[],
 ): Promise<(Caller | undefined)[]> {
   const { alone, withStanding } = LOOKUPS[tokens];
-  const rows = await (game === null
-    ? sql.query<Row>(alone, [keys])
-    : sql.query<Row>(withStanding, [keys, game]));
-  const byKey = new Map<string, Caller>();
+  const [keys, games] = [wanted.map(({ key }) => key), wanted.map(({ game }) => game)];
+  const rows = await (games.some(Boolean)
+    ? sql.query<Row>(withStanding, [keys, games])
+    : sql.query<Row>(alone, [keys]));
+  const callers = wanted.map((): Caller | undefined => undefined);
   for (const row of rows) {
-    const { key, id, username, ban, nameKey, cardsVersion } = row;
-    byKey.set(key, {
+    const { position, id, username, name, isAdmin, ban, cardsVersion, withdrawals = null } = row;
+    const { key, game } = wanted[position - 1] as CallerWanted;
+    callers[position - 1] = {
       id,
       username,
-      isAdmin: nameKey === ADMIN_KEY,
+      isAdmin,
       ban,
       cardsVersion,
+      key,
       tokenHash: tokens === 'secure' ? key : undefined,
       inGame:
-        game === null || row.withdrawals === null
-          ? undefined
-          : { game, standing: standingOf(row), withdrawals: row.withdrawals },
-    });
+        game === null || withdrawals === null ? undefined : { game, standing: standingOf(row), withdrawals },
+      name,
+      isRecalled: false,
+    };
   }
-  return keys.map((key) => byKey.get(key));
+  return callers;
 }

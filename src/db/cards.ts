@@ -75,12 +75,30 @@ function ownedOf(row: OwnedRow): OwnedCard {
   return { rowId: row.cardRowId, card: cardOf(row), deckSlot: row.deckSlot, dealId: row.dealId };
 }
 
-/** Reads each of the cards once, and returns a function that turns lists of those row ids into cards. */
-export async function readCards(sql: Sql, rowIds: readonly number[]) {
-  const rows = rowIds.length > 0 ? await sql.query<CardRow>(CARDS_BY_ROW_ID, [[...new Set(rowIds)]]) : [];
+/** Lists of cards, by their row ids as text. */
+export interface CardShelf {
+  get(rowIds: string): readonly CardData[] | undefined;
+  set(rowIds: string, cards: readonly CardData[]): unknown;
+}
+
+/** Turns lists of row ids into lists of cards, in the order asked. It reads only those that are not on the shelf. */
+export async function readCards(
+  sql: Sql,
+  lists: readonly (readonly number[])[],
+  shelf: CardShelf = new Map(),
+): Promise<(readonly CardData[])[]> {
+  const shelved = lists.map((rowIds) => shelf.get(rowIds.join()));
+  const missing = new Set(lists.filter((_, index) => !shelved[index]).flat());
+  const rows = missing.size > 0 ? await sql.query<CardRow>(CARDS_BY_ROW_ID, [[...missing]]) : [];
   const cards = new Map(rows.map((row) => [row.cardRowId, cardOf(row)]));
-  // Only a reset takes sold cards away, and with them whatever named them.
-  return (listed: readonly number[]) => listed.flatMap((rowId) => cards.get(rowId) ?? []);
+
+  function shelve(rowIds: readonly number[]): CardData[] {
+    // Only a reset takes sold cards away, and with them whatever named them.
+    const list = rowIds.flatMap((rowId) => cards.get(rowId) ?? []);
+    shelf.set(rowIds.join(), list);
+    return list;
+  }
+  return lists.map((rowIds, index) => shelved[index] ?? shelve(rowIds));
 }
 
 /** The stacks or the decks of some players, in the order asked. A stack over `SMALL_STACK` is incomplete. */

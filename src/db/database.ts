@@ -1,9 +1,10 @@
 import { STATEMENT_MS } from '../lib/deadlines.js';
 import { OutcomeUnknown } from '../lib/errors.js';
-import type { Backend, Session, Sql } from './backends/backend.js';
+import type { Backend, BorrowedSession, Session, Sql, Statement } from './backends/backend.js';
 import { AnswerLost } from './backends/faults.js';
 import { StoreClock } from './clock.js';
 import { StoreHealth } from './health.js';
+import { KnownCards } from './known-cards.js';
 
 const SNAPSHOT = 'begin isolation level repeatable read read only';
 const UNHURRIED = `
@@ -15,10 +16,23 @@ const UNHURRIED = `
 
 type Work<T> = (sql: Session) => Promise<T>;
 
+interface GatheredRead extends Statement {
+  resolve(rows: Promise<unknown[]>): void;
+  reject(error: unknown): void;
+}
+
 /** Transactions, deadlines and the meaning of a lost connection, the same for both back ends. */
 export class Database implements Sql {
   readonly clock = new StoreClock();
+  readonly knownCards = new KnownCards();
   readonly health: StoreHealth = new StoreHealth(this);
+
+  /**
+   * For short reads. Those that one event brings travel together, since waking the database costs more than
+   * most of them do. Each waits for those before it, so nothing slow or locking belongs here.
+   */
+  readonly reads: Sql = { query: (text, values) => this.#gather({ text, values }) as Promise<never[]> };
+  #gathered: GatheredRead[] = [];
 
   constructor(readonly backend: Backend) {}
 
@@ -29,7 +43,7 @@ export class Database implements Sql {
 
   /** Commits if `work` returns, and rolls back if it throws. */
   transaction<T>(work: Work<T>): Promise<T> {
-    return this.#between('begin', work, (sql) => committing(sql.script('commit')), STATEMENT_MS);
+    return this.#transact('begin', work, STATEMENT_MS);
   }
 
   /** A transaction of one statement, in one round trip. */
@@ -37,23 +51,34 @@ export class Database implements Sql {
     return this.#connected(STATEMENT_MS, (sql) => committing(statement(sql)));
   }
 
-  /** Several reads that see the same moment. */
-  snapshot<T>(work: Work<T>): Promise<T> {
-    return this.#between(SNAPSHOT, work, (sql) => sql.script('rollback'), STATEMENT_MS);
-  }
-
   /** For work on whole tables, such as migrations and backups: no deadline applies. */
   maintenance<T>(access: 'read' | 'write', work: Work<T>): Promise<T> {
     const begin = `${access === 'read' ? SNAPSHOT : 'begin'}; ${UNHURRIED}`;
-    return this.#between(begin, work, (sql) => committing(sql.script('commit')), Number.POSITIVE_INFINITY);
+    return this.#transact(begin, work, Number.POSITIVE_INFINITY);
   }
 
-  #between<T>(begin: string, work: Work<T>, end: Work<void>, timeoutMs: number): Promise<T> {
+  #gather(statement: Statement): Promise<unknown[]> {
+    if (this.#gathered.length === 0) setImmediate(() => this.#sendGathered());
+    return new Promise((resolve, reject) => this.#gathered.push({ ...statement, resolve, reject }));
+  }
+
+  #sendGathered(): void {
+    const reads = this.#gathered.splice(0);
+    this.#connected(STATEMENT_MS, async (sql) => {
+      const answers = sql.queryAll(reads);
+      for (const [index, answer] of answers.entries()) reads[index]?.resolve(answer);
+      await Promise.all(answers.map((answer) => answer.catch((error) => this.health.noteFailure(error))));
+    }).catch((error: unknown) => {
+      for (const { reject } of reads) reject(error);
+    });
+  }
+
+  #transact<T>(begin: string, work: Work<T>, timeoutMs: number): Promise<T> {
     return this.#connected(timeoutMs, async (sql) => {
       try {
         await sql.script(begin);
         const result = await work(sql);
-        await end(sql);
+        await committing(sql.script('commit'));
         return result;
       } catch (error) {
         // If this fails too, the session is lost, which rolls back just as well.
@@ -63,7 +88,7 @@ export class Database implements Sql {
     });
   }
 
-  async #connected<T>(timeoutMs: number, work: Work<T>): Promise<T> {
+  async #connected<T>(timeoutMs: number, work: (sql: BorrowedSession) => Promise<T>): Promise<T> {
     const connection = await this.backend.connect(timeoutMs);
     try {
       return await work(connection);

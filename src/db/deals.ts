@@ -1,6 +1,7 @@
 import type { CardData, CardType, Element } from '../games/mtcg/card-data.js';
 import type { Sql } from './backends/backend.js';
 import { CARD_COLUMNS, type CardRow, cardOf } from './cards.js';
+import { nameKey, unknownPlayer } from './players.js';
 
 /** What a deal asks for, with `null` for what it does not. */
 export interface Terms {
@@ -61,21 +62,25 @@ export async function findDeal(sql: Sql, publicId: string): Promise<DealRow | un
   return row && dealRowOf(row);
 }
 
-/** Oldest first; everybody's, or one owner's. */
+/** Oldest first; everybody's, or those of one username. Throws if there is no such player. */
 export async function listDeals(
   sql: Sql,
   afterRowId: number,
   limit: number,
-  ownerId?: number,
+  owner?: string,
 ): Promise<DealRow[]> {
-  const [filter, ...owner] =
-    ownerId === undefined ? ['d.id > $1'] : ['d.owner_id = $3 and (d.owner_id, d.id) > ($3, $1)', ownerId];
-  const rows = await sql.query<Row>(`${DEALS} where ${filter} order by d.id limit $2`, [
-    afterRowId,
-    limit,
-    ...owner,
-  ]);
-  return rows.map(dealRowOf);
+  if (owner === undefined) {
+    const rows = await sql.query<Row>(`${DEALS} where d.id > $1 order by d.id limit $2`, [afterRowId, limit]);
+    return rows.map(dealRowOf);
+  }
+  const rows = await sql.query<Row>(
+    `select own.* from players p left join lateral (
+       ${DEALS} where d.owner_id = p.id and (d.owner_id, d.id) > (p.id, $1) order by d.id limit $2) own on true
+     where p.name_key = $3 order by "rowId"`,
+    [afterRowId, limit, nameKey(owner)],
+  );
+  if (rows.length === 0) throw unknownPlayer(owner);
+  return rows.filter(({ rowId }) => rowId !== null).map(dealRowOf);
 }
 
 /** False if the id is in use. */

@@ -1,7 +1,8 @@
 import type { CardData } from '../games/mtcg/card-data.js';
 import type { Sql } from './backends/backend.js';
 import { readCards } from './cards.js';
-import { theRow } from './database.js';
+import { type Database, theRow } from './database.js';
+import { EPOCH } from './known-cards.js';
 
 export const BANK = null;
 
@@ -28,8 +29,8 @@ export interface LedgerLine<Card = CardData> {
   kind: Transfer['kind'] | 'purchase';
   coins: number;
   balance: number;
-  cardsIn: Card[];
-  cardsOut: Card[];
+  cardsIn: readonly Card[];
+  cardsOut: readonly Card[];
   /** The other player's name, or `null` for the bank. */
   other: string | null;
 }
@@ -67,14 +68,14 @@ export async function readWallet(sql: Sql, playerId: number): Promise<Wallet> {
 
 /** Newest first, from the player's side of each line. */
 export async function readHistory(
-  sql: Sql,
+  db: Database,
   playerId: number,
   beforeId: number,
   limit: number,
 ): Promise<LedgerLine[]> {
-  const lines = await sql.query<LedgerLine<number>>(
+  const lines = await db.reads.query<LedgerLine<number> & { epoch: string }>(
     `select e.id, e.at, e.kind, e.coins, e.balance, e.cards_in as "cardsIn", e.cards_out as "cardsOut",
-       (select username from players where id = e.other_id) as other
+       (select username from players where id = e.other_id) as other, ${EPOCH}
      from (
        (select id, at, case kind when 'sale' then 'purchase' else kind end as kind, -coins as coins,
           payer_balance as balance, cards_to_payer as cards_in, cards_to_payee as cards_out, payee_id as other_id
@@ -87,9 +88,11 @@ export async function readHistory(
      order by e.id desc`,
     [playerId, beforeId, limit],
   );
-  const cardsOf = await readCards(
-    sql,
-    lines.flatMap(({ cardsIn, cardsOut }) => [...cardsIn, ...cardsOut]),
-  );
-  return lines.map((line) => ({ ...line, cardsIn: cardsOf(line.cardsIn), cardsOut: cardsOf(line.cardsOut) }));
+  const lists = lines.flatMap(({ cardsIn, cardsOut }) => [cardsIn, cardsOut]);
+  const cards = await readCards(db.reads, lists, db.knownCards.shelfFor(lines));
+  return lines.map((line, index) => ({
+    ...line,
+    cardsIn: cards[2 * index] ?? [],
+    cardsOut: cards[2 * index + 1] ?? [],
+  }));
 }

@@ -1,15 +1,8 @@
-import { NEW_STANDING, type Standing } from '../games/ratings.js';
+import type { Standing } from '../games/ratings.js';
 import type { Session, Sql } from './backends/backend.js';
-import { theRow } from './database.js';
 import { ADMIN_KEY } from './players.js';
 
 /** A `Standing`, from the table `standings s`. */
-export const STANDING_JSON = `json_build_object(
-  'elo', s.elo, 'wins', s.wins, 'losses', s.losses, 'draws', s.draws,
-  'rating', s.rating, 'deviation', s.deviation, 'volatility', s.volatility,
-  'playedAtMs', round(date_part('epoch', s.played_at) * 1000))`;
-
-/** The same as columns, which cost PostgreSQL half as much. */
 export const STANDING_COLUMNS = `s.elo, s.wins, s.losses, s.draws, s.rating, s.deviation, s.volatility,
   round(date_part('epoch', s.played_at) * 1000) as "playedAtMs"`;
 
@@ -32,20 +25,12 @@ export interface StandingKey {
   game: string;
 }
 
-export interface NamedStanding {
-  username: string;
-  name: string | null;
-  standing: Standing;
-}
-
-export async function readStanding(sql: Sql, playerId: number, game: string): Promise<NamedStanding> {
-  const rows = await sql.query<NamedStanding>(
-    `select username, name, (select ${STANDING_JSON} from standings s where player_id = $1 and game = $2) as standing
-     from players where id = $1`,
+export async function readStanding(sql: Sql, playerId: number, game: string): Promise<Standing | undefined> {
+  const [standing] = await sql.query<Standing>(
+    `select ${STANDING_COLUMNS} from standings s where player_id = $1 and game = $2`,
     [playerId, game],
   );
-  const row = theRow(rows);
-  return { ...row, standing: row.standing ?? NEW_STANDING };
+  return standing;
 }
 
 /**

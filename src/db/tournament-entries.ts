@@ -99,8 +99,8 @@ export async function readEntrants(
      where tournament_id = $1 and seed = any($2::smallint[]) order by seed`,
     [tournament, seeds],
   );
-  const entryOf = await readEntries(sql, rows);
-  return rows.map((row) => ({ seed: row.seed, elo: row.elo, name: row.name, entry: entryOf(row) }));
+  const entries = await readEntries(sql, rows);
+  return rows.map(({ seed, elo, name }, index) => ({ seed, elo, name, entry: entries[index] as object }));
 }
 
 const SLICE = 128;

@@ -32,7 +32,7 @@ export class CardCache {
 
   constructor(db: Sql, metrics: Metrics | undefined) {
     // A player has one place at most in each queue, so players take turns.
-    const options = { mergesEqual: true, metrics } as const;
+    const options = { keyOf: (id: number) => id, metrics };
     this.#readStack = batched((ids: number[]) => readOwnedCards(db, 'stack', ids), {
       kind: 'stack reads',
       maxSize: 32,

@@ -13,8 +13,11 @@ interface BatchOptions<Item> {
   concurrency?: number;
   /** Delays the first batch after a pause. By default it waits for the items that the same event brings. */
   gather?: (start: () => void) => void;
-  /** For reads: an item that is queued already takes no second place. One that is out does, so no result is stale. */
-  mergesEqual?: true;
+  /**
+   * For reads: an item takes no second place if one with the same key is queued already. If that one is out it does,
+   * so no result is stale.
+   */
+  keyOf?: (item: Item) => unknown;
   /** Whose an item is. When not all fit in a batch, each owner gets one place before any gets a second. */
   ownerOf?: (item: Item) => unknown;
   metrics: Metrics | undefined;
@@ -37,18 +40,10 @@ interface Call<Item, Result> {
  */
 export function batched<Item, Result>(
   run: (items: Item[]) => Promise<readonly Result[]>,
-  {
-    kind,
-    maxSize,
-    concurrency = 1,
-    gather = process.nextTick,
-    mergesEqual,
-    ownerOf,
-    metrics,
-  }: BatchOptions<Item>,
+  { kind, maxSize, concurrency = 1, gather = process.nextTick, keyOf, ownerOf, metrics }: BatchOptions<Item>,
 ): (item: Item) => Promise<Result> {
   let waiting: Call<Item, Result>[] = [];
-  let queuedResults = mergesEqual && new Map<Item, Promise<Result>>();
+  let queuedResults = new Map<unknown, Promise<Result>>();
   let senders = 0;
 
   async function send(queued: Call<Item, Result>[]): Promise<void> {
@@ -72,10 +67,10 @@ export function batched<Item, Result>(
   }
 
   function forget(calls: Call<Item, Result>[]): void {
-    if (!queuedResults) return;
+    if (!keyOf) return;
     // A new map costs less than emptying the old one entry by entry.
     if (waiting.length === 0) queuedResults = new Map();
-    else for (const { item } of calls) queuedResults.delete(item);
+    else for (const { item } of calls) queuedResults.delete(keyOf(item));
   }
 
   async function sendAll(): Promise<void> {
@@ -93,7 +88,6 @@ export function batched<Item, Result>(
     const result = new Promise<Result>((resolve, reject) => {
       waiting.push({ item, staleAtMs: awakeMs() + QUEUEING_MS, resolve, reject });
     });
-    queuedResults?.set(item, result);
     const startsBatch = (waiting.length - 1) % maxSize === 0;
     if (startsBatch && senders < concurrency) {
       senders++;
@@ -102,7 +96,16 @@ export function batched<Item, Result>(
     return result;
   }
 
-  return (item) => queuedResults?.get(item) ?? enqueue(item);
+  if (!keyOf) return enqueue;
+  return (item) => {
+    const key = keyOf(item);
+    const queued = queuedResults.get(key);
+    if (queued) return queued;
+    const isFull = waiting.length >= MAX_WAITING;
+    const result = enqueue(item);
+    if (!isFull) queuedResults.set(key, result);
+    return result;
+  };
 }
 
 /** The first of each owner, then the rest, both in their order. */

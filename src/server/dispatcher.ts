@@ -1,11 +1,8 @@
-import type { Caller } from '../db/callers.js';
 import { awakeMs, byDeadline } from '../lib/awake-clock.js';
 import { ANSWER_MS } from '../lib/deadlines.js';
 import { DatabaseUnavailable, messageOf, OutcomeUnknown } from '../lib/errors.js';
 import type { Monitor } from '../lib/monitor.js';
 import { Refusal } from '../lib/refusal.js';
-import type { TurnKey } from '../lib/turns.js';
-import { clientAddress } from './accounts/client-address.js';
 import type { App } from './app.js';
 import { PREFLIGHT_HEADERS, withCors } from './cors.js';
 import { HandlerTurns } from './handler-turns.js';
@@ -97,26 +94,18 @@ export class Dispatcher {
     if (query instanceof Refusal) throw query;
     const body =
       route.body && request.body.length > CHEAP_BODY_BYTES
-        ? await app.largeBodies.read(this.#keyOf(request, caller), route, request, ignored)
+        ? await app.largeBodies.read(this.#turns.ownerOf(request, caller), route, request, ignored)
         : readBody(route, request.body, request.headers.get('content-type'), ignored);
     visit.ignored = ignored.header;
     const idempotencyKey = route.idempotent && idempotencyKeyOf(request);
     const call = { app, request, caller, param, subParam, query, body, idempotencyKey, dueMs };
-    const turns = this.#turns.turnsFor(route, query, body);
     try {
-      return await (turns
-        ? turns.take(this.#keyOf(request, caller), () => checkAndHandle(route, call, visit))
-        : checkAndHandle(route, call, visit));
+      return await this.#turns.run(route, call, () => checkAndHandle(route, call, visit));
     } catch (error) {
       // A reset takes the caller away in the middle of a request. That is a 401, and no fault of the server's.
       if (caller && refusalFor(error).code === 'handler_failed') await app.tokens.callerOf(request);
       throw error;
     }
-  }
-
-  /** Whose turn a request takes. */
-  #keyOf(request: Request, caller: Caller | undefined): TurnKey {
-    return caller?.id ?? clientAddress(request, this.app.settings.trustProxy);
   }
 
   #options(allow: string): Reply {
@@ -178,6 +167,6 @@ function lateError({ mayHaveChanged }: Visit): Error {
 
 /** Only `OPTIONS` succeeds without a route. */
 function success(route: Route | undefined, value: unknown): Response {
-  const { type, body, headers } = value instanceof Reply ? value : Reply.json(value);
+  const { type, body, headers } = Reply.of(value);
   return route ? { status: route.status ?? 200, type, body, headers } : { status: 204, headers };
 }

@@ -1,7 +1,11 @@
-import { Turns } from '../lib/turns.js';
+import type { Caller } from '../db/callers.js';
+import { SharedReads } from '../lib/shared-reads.js';
+import { type TurnKey, Turns } from '../lib/turns.js';
+import { clientAddress } from './accounts/client-address.js';
 import { HASHES_AT_ONCE } from './accounts/passwords.js';
+import type { Request } from './http/message.js';
 import { DEFAULT_PAGE_SIZE } from './paging.js';
-import type { Cost, Route } from './route.js';
+import { type Access, type Call, type Cost, Reply, type Route } from './route.js';
 import type { Settings } from './settings.js';
 
 const MAX_WAITING = 2_000;
@@ -18,9 +22,10 @@ const DATABASE_LIMITS = {
 /** The queues in which handlers take turns, each player or address in a line of their own. */
 export class HandlerTurns {
   readonly #queues: Record<Exclude<Cost, 'none'>, Turns>;
+  readonly #reads = new SharedReads<Reply>();
 
-  constructor({ storage }: Settings) {
-    const { ordinary, large } = DATABASE_LIMITS['databaseUrl' in storage ? 'postgres' : 'embedded'];
+  constructor(private readonly settings: Settings) {
+    const { ordinary, large } = DATABASE_LIMITS['databaseUrl' in settings.storage ? 'postgres' : 'embedded'];
     // One more than can hash, so that a hash runs while another request is at the database.
     const logins = HASHES_AT_ONCE + 1;
     this.#queues = {
@@ -36,10 +41,22 @@ export class HandlerTurns {
     };
   }
 
-  /** The queue for a route's handler, if it needs one. */
-  turnsFor(route: Route, query: Record<string, unknown>, body: unknown): Turns | undefined {
+  /** Whose turn a request takes. */
+  ownerOf(request: Request, caller: Caller | undefined): TurnKey {
+    return caller?.id ?? clientAddress(request, this.settings.trustProxy);
+  }
+
+  /** Calls `handle` in its turn, if its route needs one. Equal `GET`s share one call. */
+  run(route: Route, call: Call<Access, Record<string, unknown>>, handle: () => unknown): unknown {
+    const { request, caller, query, body } = call;
     const cost =
       route.cost?.(query, body) ?? (Number(query.limit) > DEFAULT_PAGE_SIZE ? 'large' : 'ordinary');
-    return cost === 'none' ? undefined : this.#queues[cost];
+    if (cost === 'none') return handle();
+    const inTurn = (work: () => unknown) => this.#queues[cost].take(this.ownerOf(request, caller), work);
+    if (route.method !== 'GET' || route.parks) return inTurn(handle);
+
+    const reader = route.isPublic?.(query) ? undefined : caller?.id;
+    const key = `${reader} ${request.path} ${request.query} ${request.headers.get('accept')}`;
+    return this.#reads.share(key, async () => Reply.of(await handle()), inTurn);
   }
 }

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import type { Format } from '../battles/report.js';
+import { formatOf, VARIES } from './accept.js';
 import { wholeNumberFrom } from './input/fields.js';
 import { type Access, type Call, Reply, TEXT_TYPE } from './route.js';
 
@@ -38,20 +40,33 @@ export async function readInSlices<Row>(
 }
 
 /** `rows` were read with a limit one higher than asked, which tells whether another page follows. */
-export function page<Row, Item>(
+export function cutPage<Row>(
   call: Call<Access, { limit: number }>,
+  rows: readonly Row[],
+  cursorOf: (row: Row) => string | number,
+): { shown: Row[]; headers: { Link?: string } } {
+  const { limit } = call.query;
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  return {
+    shown: rows.slice(0, limit),
+    headers: last === undefined ? {} : { Link: linkTo(call, cursorOf(last), 'next') },
+  };
+}
+
+/** The same as a reply. With `asText`, the client chooses its format. */
+export function page<Row, Item>(
+  call: Call<Access, { limit: number; format?: Format | undefined }>,
   rows: readonly Row[],
   cursorOf: (row: Row) => string | number,
   show: (row: Row) => Item,
   asText?: (items: Item[]) => string,
 ): Reply {
-  const { query } = call;
-  const items = rows.slice(0, query.limit).map(show);
-  const reply = (headers?: Record<string, string>) =>
-    asText ? new Reply(TEXT_TYPE, asText(items), headers) : Reply.json(items, headers);
-  const last = rows[query.limit - 1];
-  if (last === undefined || rows.length <= query.limit) return reply();
-  return reply({ Link: linkTo(call, cursorOf(last), 'next') });
+  const { shown, headers } = cutPage(call, rows, cursorOf);
+  const items = shown.map(show);
+  if (!asText) return Reply.json(items, headers);
+  return formatOf(call.request, call.query.format, 'json') === 'plain'
+    ? new Reply(TEXT_TYPE, asText(items), { ...headers, ...VARIES })
+    : Reply.json(items, { ...headers, ...VARIES });
 }
 
 /** For the header `Link`. Without a cursor it leads to the first page. */

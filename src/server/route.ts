@@ -29,6 +29,10 @@ export class Reply {
   static json(value: unknown, headers?: Record<string, string>): Reply {
     return new Reply(JSON_TYPE, `${JSON.stringify(value)}\n`, headers);
   }
+
+  static of(answer: unknown): Reply {
+    return answer instanceof Reply ? answer : Reply.json(answer);
+  }
 }
 
 /** The rest of a request that may wait for minutes. It is called if the handler was in time, and keeps its own deadline. */
@@ -71,6 +75,10 @@ export interface Route<A extends Access = Access, Query = unknown, Body = unknow
   parks?: true;
   /** The game whose standing the token's lookup should fetch too. */
   standingIn?(query: Query): string;
+  /** Its handler can take a caller who `isRecalled`, and checks them later by itself. */
+  takesRecalled?: true;
+  /** Whether every player gets the same answer, so that their equal `GET`s can share one. */
+  isPublic?(query: Query): boolean;
   /** Without it `ordinary`, or `large` for a `limit` above the default. A `Wait` holds no turn. */
   cost?(query: Query, body: Body): Cost | undefined;
   /** 200 unless given. */

@@ -90,13 +90,13 @@ async function assemble(
   onClose(() => db.backend.close());
   onClose(keepSweeping(db, log));
 
-  const tokens = new Tokens(db, games, settings, metrics);
+  const tokens = new Tokens(db, settings, metrics);
   const accounts = new Accounts(db, tokens, settings);
   await accounts.refuseDowngrade();
   const battles = new Battles(db, pool, monitor, settings.ratedPerPair);
   const ticketTable = db.backend.isShareable ? new TicketTable<Contender>(db) : undefined;
   const matchmaker = new Matchmaker(battles, ticketTable, settings.matchPatience * 1000, monitor);
-  const cards = new CardCache(db, metrics);
+  const cards = new CardCache(db.reads, metrics);
   const largeBodies = new LargeBodies(games, log);
   onClose(() => largeBodies.close());
   const app: App = {

@@ -56,7 +56,7 @@ export class Runner {
     this.find = batched((ids: string[]) => findTournaments(db, ids), {
       kind: 'tournament reads',
       maxSize: 256,
-      mergesEqual: true,
+      keyOf: (id) => id,
       metrics,
     });
   }

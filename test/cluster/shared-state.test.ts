@@ -1,8 +1,10 @@
+import { join } from 'node:path';
 import pg from 'pg';
 import { expect, it } from 'vitest';
 import { SCHEMA_VERSION } from '../../src/db/migrate.js';
 import { openDatabase } from '../../src/db/open.js';
 import { emptyStore } from '../../src/db/store.js';
+import { succeeds } from '../cli/outcomes.js';
 import { client, ok, outcomeOf, PASSWORD, register, stock, untilWaiting, via } from '../support/client.js';
 import { mtcg } from '../support/processes.js';
 import {
@@ -15,7 +17,7 @@ import {
   times,
 } from '../support/rig.js';
 import { SECURE } from '../support/servers.js';
-import { onPostgres } from '../support/stores.js';
+import { onPostgres, scratchFolder } from '../support/stores.js';
 
 onPostgres('servers that share a database', () => {
   it.concurrent('migrate an empty one together', async (test) => {
@@ -105,11 +107,25 @@ onPostgres('servers that share a database', () => {
     const [admin] = await enrol((await serve({ through })).url, 0);
     const db = await openDatabase(store.storage);
     const holding = through.holdAt('select username, name,');
-    const asking = admin.get('/stats');
+    const asking = admin.get('/users/admin');
     const held = await holding;
     await db.maintenance('write', emptyStore).finally(() => db.backend.close());
     held.pass();
     expect(outcomeOf(await asking)).toBe('401 invalid_token');
+  });
+
+  it.concurrent("show no card of the old store once a restore has given its row's id to another", async (test) => {
+    const [old, other] = [await rig(test), await rig(test)];
+    const [, reader] = await enrol((await old.serve()).url, 1);
+    const [, restored] = await enrol((await other.serve()).url, 1);
+    expect((await ok(reader.get('/transactions')))[0].CardsIn).toContainEqual(reader.spare);
+    const file = join(scratchFolder(), 'backup.jsonl');
+    await succeeds(['backup', file, ...other.store.flags]);
+    await succeeds(['reset', '--yes', ...old.store.flags]);
+    await succeeds(['restore', file, ...old.store.flags]);
+    expect((await ok(via(reader.url, restored).get('/transactions')))[0].CardsIn).toContainEqual(
+      restored.spare,
+    );
   });
 
   it('can be reset under load', async (test) => {

@@ -56,7 +56,7 @@ onPostgres('without its database', () => {
     const { url } = await serve({ through });
     const [admin, red] = await enrol(url, 1);
     const slowDown = async () => {
-      for (const step of [red.name, 'name, bio, image', 'select username, name,']) {
+      for (const step of [red.name, 'name, bio, image', 'from standings s where player_id = $1']) {
         const held = await through.holdAt(step);
         setTimeout(held.pass, 3_500);
       }

@@ -80,7 +80,7 @@ onPostgres("one player's share", () => {
     const player = await collector((await serve({ restock: true })).url, 1);
     const db = await openDatabase(store.storage);
     test.onTestFinished(() => db.backend.close());
-    const caller = async () => (await findCallers(db, 'classic', [player.name], null))[0];
+    const caller = async () => (await findCallers(db, 'classic', [{ key: player.name, game: null }]))[0];
 
     // Each read is held after it has seen the database.
     const held = [];

@@ -47,7 +47,7 @@ onBothBackends('the matchmaker', (backend) => {
         select id, id, id, '' from generate_series(1, ${PLAYERS}) id;
         insert into standings (player_id, game) select id, 'war' from players`),
     );
-    ({ standing } = await readStanding(db, 1, 'war'));
+    standing = await readStanding(db, 1, 'war');
   });
   afterAll(() => Promise.all([pool.close(), db.backend.close()]));
 

@@ -91,6 +91,10 @@ onBothBackends('cards', (backend) => {
       const { headers, text } = await player.get('/deck?format=plain');
       expect(headers.get('content-type')).toBe('text/plain; charset=utf-8');
       expect(text).toMatch(/FireSpell.*\n.*Ork.*\n.*WaterSpell.*\n.*Dragon/);
+      const accepting = (Accept) => player.get('/deck', { headers: { Accept } });
+      expect((await accepting('text/plain')).text).toBe(text);
+      expect((await accepting('text/plain, application/json')).body).toEqual(chosen);
+      expect(headers.get('vary')).toBe('Accept');
     });
 
     it('stays as it was after each refusal', async () => {

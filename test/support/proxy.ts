@@ -17,7 +17,7 @@ export async function startProxy(databaseUrl) {
     const link = { client, database, stepsSeen: 0, isHeld: false, onAnswer: undefined };
     links.add(link);
     client.on('data', (chunk) => springs(link, chunk) || database.write(chunk));
-    database.on('data', (chunk) => (link.onAnswer ? link.onAnswer() : client.write(chunk)));
+    database.on('data', (chunk) => (link.onAnswer ? link.onAnswer(chunk) : client.write(chunk)));
     // What is held stays on its way, as it would in a network.
     client.on('error', () => {}).on('close', () => link.isHeld || database.end());
     database.on('error', () => {}).on('close', () => links.delete(link) && client.end());
@@ -90,12 +90,22 @@ function heldMessage(link, chunk) {
       link.isHeld = false;
       database.write(chunk);
     },
-    /** PostgreSQL gets the message, and the connection is cut in place of its answer. */
-    async loseAnswer() {
+    /** PostgreSQL gets the message. Resolves once it has answered, with a function that lets the answer through. */
+    async holdAnswer() {
+      const parts = [];
       await new Promise((resolve) => {
-        link.onAnswer = resolve;
+        link.onAnswer = (part) => resolve(parts.push(part));
         database.write(chunk);
       });
+      return () => {
+        link.onAnswer = undefined;
+        link.isHeld = false;
+        client.write(Buffer.concat(parts));
+      };
+    },
+    /** PostgreSQL gets the message, and the connection is cut in place of its answer. */
+    async loseAnswer() {
+      await this.holdAnswer();
       cut();
     },
   };

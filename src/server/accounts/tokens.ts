@@ -1,12 +1,11 @@
 import { hash, randomBytes } from 'node:crypto';
-import { type Caller, findCallers, type InGame } from '../../db/callers.js';
+import { type Caller, type CallerWanted, findCallers, type InGame } from '../../db/callers.js';
 import type { Database } from '../../db/database.js';
 import { banned, nameKey, type Player } from '../../db/players.js';
 import { deleteSession, insertSession } from '../../db/sessions.js';
 import { addStandings, type StandingKey } from '../../db/standings.js';
 import { markSecure } from '../../db/store.js';
 import { NEW_STANDING } from '../../games/ratings.js';
-import type { Registry } from '../../games/registry.js';
 import { afterNextPoll, batched } from '../../lib/batch.js';
 import { Overloaded } from '../../lib/errors.js';
 import type { Metrics } from '../../lib/monitor.js';
@@ -23,39 +22,27 @@ export class Tokens {
   readonly #db: Database;
   readonly #secure: boolean;
   readonly #hasAdmin: boolean;
-  /** By the game whose standing comes with the player. */
-  readonly #findIn = new Map<string | null, (key: string) => Promise<Caller | undefined>>();
+  readonly #find: (wanted: CallerWanted) => Promise<Caller | undefined>;
   readonly #addStanding: (key: StandingKey) => Promise<unknown>;
   #adminLoginsAreCurrent: boolean;
 
-  constructor(
-    db: Database,
-    games: Registry,
-    { tokens, adminPassword }: Settings,
-    metrics: Metrics | undefined,
-  ) {
+  constructor(db: Database, { tokens, adminPassword }: Settings, metrics: Metrics | undefined) {
     this.#db = db;
     this.#secure = tokens === 'secure';
     this.#hasAdmin = !this.#secure || adminPassword !== undefined;
     this.#adminLoginsAreCurrent = !this.#secure;
-    const options = {
+    this.#find = batched((wanted: CallerWanted[]) => findCallers(db, tokens, wanted), {
       kind: 'token checks',
       maxSize: 512,
       gather: afterNextPoll,
-      mergesEqual: true,
+      keyOf: ({ key, game }) => `${game ?? ''} ${key}`,
       metrics,
-    } as const;
+    });
     this.#addStanding = batched((keys: StandingKey[]) => addStandings(db, keys).then(() => keys), {
       kind: 'new standings',
       maxSize: 512,
       metrics,
     });
-    for (const game of [null, ...games.names]) {
-      this.#findIn.set(
-        game,
-        batched((keys) => findCallers(db, tokens, keys, game), options),
-      );
-    }
   }
 
   /** The server listens before it has ended the logins made with an earlier admin password. This says that it has. */
@@ -94,7 +81,7 @@ export class Tokens {
 
   async #callerWith(key: string, game: string | null): Promise<Caller> {
     const mayTrustAdmin = this.#adminLoginsAreCurrent;
-    const caller = key && (await this.#findIn.get(game)?.(key));
+    const caller = key && (await this.#find({ key, game }));
     if (caller && (!caller.isAdmin || this.#hasAdmin)) {
       if (caller.isAdmin && !mayTrustAdmin) throw new Overloaded('The server is still starting.');
       if (caller.ban !== null) throw banned(caller.ban);

@@ -1,56 +1,38 @@
 import { type Format, type Report, winnerOf } from '../../battles/report.js';
-import type { Battle } from '../../db/battles.js';
+import type { Battle, BattlePlayer } from '../../db/battles.js';
 import { COMPUTER } from '../../games/record.js';
-import type { Request } from '../http/message.js';
+import { textOfEntry } from '../../workers/entry-text.js';
+import { VARIES } from '../accept.js';
 import { JSON_TYPE, Reply, TEXT_TYPE } from '../route.js';
 
-const JSON_RANGES = rangesCovering('application', 'json');
-const TEXT_RANGES = rangesCovering('text', 'plain');
-const WEIGHT = /;\s*q=([^;]*)/i;
-
-/** For every answer whose format comes from `formatOf`. */
-export const VARIES = { Vary: 'Accept' };
-
-export function formatOf({ headers }: Request, asked: Format | undefined): Format {
-  if (asked) return asked;
-  const accept = headers.get('accept');
-  if (accept === undefined || accept === '*/*') return 'plain';
-  return quality(accept, JSON_RANGES) > quality(accept, TEXT_RANGES) ? 'json' : 'plain';
-}
-
-/** Patterns that find a range and its parameters, the most specific first. Splitting a long header costs far more. */
-function rangesCovering(type: string, subtype: string): RegExp[] {
-  return [`${type}/${subtype}`, `${type}/\\*`, '\\*/\\*'].map(
-    (range) => new RegExp(`(?:^|,)\\s*${range}\\s*(;[^,]*)?(?:,|$)`, 'i'),
-  );
-}
-
-/** The weight of the most specific range that covers the media type, as RFC 9110 has it. */
-function quality(accept: string, ranges: readonly RegExp[]): number {
-  for (const range of ranges) {
-    const found = range.exec(accept);
-    if (found) return Number(WEIGHT.exec(found[1] ?? '')?.[1] ?? 1);
-  }
-  return 0;
-}
-
-export function summaryOf(battle: Battle) {
-  return {
-    Id: battle.id,
-    Game: battle.game,
-    PlayedAt: new Date(battle.playedAtMs).toISOString(),
-    Seed: battle.seed,
-    RulesVersion: battle.rulesVersion,
-    Plugins: battle.plugins,
-    Players: battle.players.map(({ name, entry, eloBefore, eloAfter }) => ({
-      Username: name,
-      ...entry,
-      EloBefore: eloBefore,
-      EloAfter: eloAfter,
-    })),
-    Winner: winnerOf(battle),
-    Rated: battle.isRated,
+/** The members of a record but its rounds, as JSON. It is put together from text, as entries make up most of it and recur. */
+function membersOf(battle: Battle): string {
+  const { id, game, playedAtMs, seed, rulesVersion, plugins, players, isRated } = battle;
+  const head = {
+    Id: id,
+    Game: game,
+    PlayedAt: new Date(playedAtMs).toISOString(),
+    Seed: seed,
+    RulesVersion: rulesVersion,
+    Plugins: plugins,
   };
+  const seats = `${seatOf(players[0])},${seatOf(players[1])}`;
+  return `${inner(JSON.stringify(head))},"Players":[${seats}],"Winner":${JSON.stringify(winnerOf(battle))},"Rated":${isRated}`;
+}
+
+function seatOf({ name, entry, eloBefore, eloAfter }: BattlePlayer): string {
+  return `{"Username":${JSON.stringify(name)},${inner(textOfEntry(entry))},"EloBefore":${eloBefore},"EloAfter":${eloAfter}}`;
+}
+
+function inner(objectJson: string): string {
+  return objectJson.slice(1, -1);
+}
+
+export function summariesOf(battles: readonly Battle[]): string {
+  // Not `join`, which would copy the whole page once more.
+  let items = '';
+  for (const battle of battles) items += `${items && ','}{${membersOf(battle)}}`;
+  return `[${items}]\n`;
 }
 
 export function battleReply(report: Report, format: Format): Reply {
@@ -62,8 +44,6 @@ export function battleReply(report: Report, format: Format): Reply {
 }
 
 export function recordOf({ battle, rounds, unavailable }: Report): string {
-  if (unavailable)
-    return `${JSON.stringify({ ...summaryOf(battle), Rounds: null, Unavailable: unavailable })}\n`;
-  // The rounds came from their thread as JSON text already.
-  return `${JSON.stringify(summaryOf(battle)).slice(0, -1)},"Rounds":${rounds}}\n`;
+  const reason = unavailable ? `,"Unavailable":${JSON.stringify(unavailable)}` : '';
+  return `{${membersOf(battle)},"Rounds":${rounds}${reason}}\n`;
 }

@@ -8,12 +8,12 @@ import { CARD_GAME } from '../../games/mtcg/index.js';
 import { pluginIdSchema, recordSchemaOf } from '../../games/record.js';
 import type { Registry } from '../../games/registry.js';
 import { Refusal } from '../../lib/refusal.js';
+import { formatOf } from '../accept.js';
 import { keyedRequest } from '../idempotency.js';
 import * as field from '../input/fields.js';
 import { battleExamples } from '../openapi-games.js';
 import { type Call, route } from '../route.js';
 import { type Choices, choiceSchemas, choicesOf, meaningOf } from './battle-choices.js';
-import { formatOf } from './battle-reply.js';
 import { replyOfKey, type Wish, waitForBattle } from './battle-wait.js';
 import { playerNamed } from './lookups.js';
 
@@ -80,7 +80,7 @@ export const battleRoutes = (games: Registry) => [
       const choices = choicesOf(call.query, call.body);
       const keyed = keyedRequest(call, () => meaningOf(choices));
       // First of all: a battle that has been played is told again, even if it could not be asked for now.
-      const earlier = keyed && (await replyOfKey(app, keyed, formatOf(request, choices.format)));
+      const earlier = keyed && (await replyOfKey(app, keyed, formatOf(request, choices.format, 'plain')));
       return (
         earlier ?? waitForBattle.bind(undefined, app, request.client, await wishOf(call, choices, keyed))
       );
@@ -135,7 +135,7 @@ async function wishOf(call: Call, choices: Choices, keyed: KeyedRequest | undefi
       isFriendly,
     },
     opponent: friend?.id ?? null,
-    format: formatOf(request, choices.format),
+    format: formatOf(request, choices.format, 'plain'),
     waitMs,
     dueMs: call.dueMs + waitMs,
     keyed,

@@ -3,6 +3,7 @@ import { chooseDeck } from '../../economy/cards.js';
 import { CARD_TYPES, type CardData, DECK_SIZE } from '../../games/mtcg/card-data.js';
 import { cardSchema } from '../../games/mtcg/card-schema.js';
 import { printable } from '../../lib/printable.js';
+import { formatOf, VARIES } from '../accept.js';
 import * as field from '../input/fields.js';
 import { JSON_TYPE, Reply, route, TEXT_TYPE } from '../route.js';
 
@@ -47,9 +48,11 @@ export const cardRoutes = [
     query: z.object({ format: field.format }),
     answer: z.array(cardSchema),
     answersIn: 'text/plain',
-    async handle({ app, caller, query }) {
+    async handle({ app, request, caller, query }) {
       const cards = (await app.cards.deck(caller)).unboosted.Deck;
-      return query.format === 'plain' ? new Reply(TEXT_TYPE, deckText(caller.username, cards)) : [...cards];
+      return formatOf(request, query.format, 'json') === 'plain'
+        ? new Reply(TEXT_TYPE, deckText(caller.username, cards), VARIES)
+        : Reply.json(cards, VARIES);
     },
   }),
   route({

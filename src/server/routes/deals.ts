@@ -15,7 +15,6 @@ import { onceForKey } from '../idempotency.js';
 import * as field from '../input/fields.js';
 import { page, pageParameters, ROW_ID_CURSOR } from '../paging.js';
 import { route } from '../route.js';
-import { playerNamed } from './lookups.js';
 
 const deal = z
   .object({
@@ -55,13 +54,13 @@ export const dealRoutes = [
     name: 'getDeals',
     summary: 'Open deals, oldest first',
     access: 'player',
+    isPublic: () => true,
     query: z.object({ owner: field.anyUsername.optional(), ...pageParameters(ROW_ID_CURSOR) }),
     answer: z.array(deal),
     errors: ['unknown_player'],
     async handle(call) {
       const { app, query } = call;
-      const owner = query.owner === undefined ? undefined : await playerNamed(app.db, query.owner);
-      const rows = await listDeals(app.db, Number(query.cursor ?? 0), query.limit + 1, owner?.id);
+      const rows = await listDeals(app.db.reads, Number(query.cursor ?? 0), query.limit + 1, query.owner);
       return page(
         call,
         rows,

@@ -3,10 +3,11 @@ import { AFTER_EVERY_BATTLE, type Battle, listBattles } from '../../db/battles.j
 import { recordSchemaOf, recordSummarySchema } from '../../games/record.js';
 import type { Registry } from '../../games/registry.js';
 import { excerpt, Refusal } from '../../lib/refusal.js';
+import { formatOf } from '../accept.js';
 import * as field from '../input/fields.js';
-import { page, pageParameters, readInSlices } from '../paging.js';
-import { route } from '../route.js';
-import { battleReply, formatOf, summaryOf } from './battle-reply.js';
+import { cutPage, pageParameters, readInSlices } from '../paging.js';
+import { JSON_TYPE, Reply, route } from '../route.js';
+import { battleReply, summariesOf } from './battle-reply.js';
 import { accountNamed, playerNamed } from './lookups.js';
 
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
@@ -39,7 +40,8 @@ export const pastBattleRoutes = (games: Registry, everyGame: readonly string[]) 
       const battles = await readInSlices<Battle>(query.limit, (after, count) =>
         listBattles(app.db, wanted, after?.id ?? query.cursor ?? AFTER_EVERY_BATTLE, count),
       );
-      return page(call, battles, ({ id }) => id, summaryOf);
+      const { shown, headers } = cutPage(call, battles, ({ id }) => id);
+      return new Reply(JSON_TYPE, summariesOf(shown), headers);
     },
   }),
   route({
@@ -59,7 +61,7 @@ export const pastBattleRoutes = (games: Registry, everyGame: readonly string[]) 
       if (!caller.isAdmin && !battle.players.some((player) => player.id === caller.id)) {
         throw new Refusal('not_your_battle', `You did not play in battle ${id}.`);
       }
-      const format = formatOf(request, query.format);
+      const format = formatOf(request, query.format, 'plain');
       return battleReply(await app.battles.replay(battle, format), format);
     },
   }),

@@ -1,17 +1,10 @@
 import { z } from 'zod';
-import type { Sql } from '../../db/backends/backend.js';
 import { readProfile } from '../../db/players.js';
-import {
-  type Board,
-  type BoardPosition,
-  positionAbove,
-  readBoard,
-  TOP_OF_BOARD,
-} from '../../db/scoreboard.js';
-import { type NamedStanding, readStanding } from '../../db/standings.js';
-import { deviationAt, PROVEN_DEVIATION } from '../../games/ratings.js';
+import { type BoardPosition, readBoard, TOP_OF_BOARD } from '../../db/scoreboard.js';
+import { readStanding } from '../../db/standings.js';
+import { deviationAt, NEW_STANDING, PROVEN_DEVIATION, type Standing } from '../../games/ratings.js';
 import * as field from '../input/fields.js';
-import { linkTo, page, pageParameters } from '../paging.js';
+import { cutPage, linkTo, pageParameters } from '../paging.js';
 import { Reply, route } from '../route.js';
 import { playerNamed } from './lookups.js';
 
@@ -35,7 +28,10 @@ const stats = z
 
 const ranked = z.object({ Rank: z.int(), ...stats.shape }).meta({ id: 'RankedStats' });
 
-function statsOf({ username, name, standing }: NamedStanding): z.output<typeof stats> {
+function statsOf(
+  { username, name }: { username: string; name: string | null | undefined },
+  standing: Standing = NEW_STANDING,
+): z.output<typeof stats> {
   const { elo, wins, losses, draws, rating } = standing;
   const games = wins + losses + draws;
   const deviation = deviationAt(standing, Date.now());
@@ -64,15 +60,6 @@ function cursorOf({ score, playerId }: BoardPosition): string {
   return `${score}_${playerId}`;
 }
 
-/** The rows below `start`, and where the page before them starts, if there is one. */
-async function readPage(sql: Sql, board: Board & { limit: number }, start: BoardPosition) {
-  const rows = await readBoard(sql, board, start, board.limit + 1);
-  return {
-    rows,
-    before: start === TOP_OF_BOARD ? undefined : await positionAbove(sql, board, start, board.limit - 1),
-  };
-}
-
 const scoreboard = (path: string, name: string, games: readonly string[]) =>
   route({
     method: 'GET',
@@ -89,25 +76,24 @@ const scoreboard = (path: string, name: string, games: readonly string[]) =>
     }),
     // It may have to pass over every player.
     cost: ({ proven }) => (proven ? 'large' : undefined),
+    isPublic: ({ around }) => !around,
     answer: z.array(ranked),
     async handle(call) {
       const { app, caller, query } = call;
-      const { rows, before } =
+      const start =
         query.around && query.cursor === undefined
-          ? await app.db.snapshot(async (sql) =>
-              readPage(
-                sql,
-                query,
-                await positionAbove(sql, query, { playerId: caller.id }, Math.floor(query.limit / 2)),
-              ),
-            )
-          : await readPage(app.db, query, positionOf(query.cursor, query.by));
-      const reply = page(call, rows, cursorOf, (row) => ({ Rank: row.rank, ...statsOf(row) }));
-      if (!before) return reply;
-      const back = linkTo(call, before === TOP_OF_BOARD ? undefined : cursorOf(before), 'prev');
-      return new Reply(reply.type, reply.body, {
-        Link: reply.headers ? `${reply.headers.Link}, ${back}` : back,
-      });
+          ? { around: caller.id }
+          : positionOf(query.cursor, query.by);
+      const { rows, before } = await readBoard(query.proven ? app.db : app.db.reads, query, start);
+      const { shown, headers } = cutPage(call, rows, cursorOf);
+      if (before) {
+        const back = linkTo(call, before.score === TOP_OF_BOARD.score ? undefined : cursorOf(before), 'prev');
+        headers.Link = headers.Link ? `${headers.Link}, ${back}` : back;
+      }
+      return Reply.json(
+        shown.map((row) => ({ Rank: row.rank, ...statsOf(row, row) })),
+        headers,
+      );
     },
   });
 
@@ -119,8 +105,10 @@ export const statsRoutes = (games: readonly string[]) => [
     summary: 'Your results and ratings in one game',
     access: 'player',
     query: z.object({ game: field.gameOf(games) }),
+    standingIn: ({ game }) => game,
+    cost: () => 'none',
     answer: stats,
-    handle: async ({ app, caller, query }) => statsOf(await readStanding(app.db, caller.id, query.game)),
+    handle: ({ caller }) => statsOf(caller, caller.inGame?.standing),
   }),
   scoreboard('/scoreboard', 'getScoreboard', games),
   scoreboard('/score', 'getScore', games),
@@ -131,13 +119,15 @@ export const statsRoutes = (games: readonly string[]) => [
     summary: 'What any player may see of another',
     access: 'player',
     cost: () => 'large',
+    isPublic: () => true,
     query: z.object({ game: field.gameOf(games) }),
     answer: z.object({ ...stats.shape, Bio: z.string().nullable(), Image: z.string().nullable() }),
     errors: ['unknown_player'],
     async handle({ app, param, query }) {
       const { id } = await playerNamed(app.db, param);
-      const { bio: Bio, image: Image } = await readProfile(app.db, id);
-      return { ...statsOf(await readStanding(app.db, id, query.game)), Bio, Image };
+      const profile = await readProfile(app.db, id);
+      const standing = await readStanding(app.db, id, query.game);
+      return { ...statsOf(profile, standing), Bio: profile.bio, Image: profile.image };
     },
   }),
 ];

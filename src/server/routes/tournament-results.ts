@@ -19,10 +19,11 @@ import { winnerOf } from '../../tournaments/match.js';
 import { reportsOf } from '../../tournaments/match-reports.js';
 import { EntriesHash, standingSchema, tournamentRecordSchema } from '../../tournaments/record.js';
 import { matchesText, type ShownMatch, standingsText } from '../../tournaments/text.js';
+import { formatOf, VARIES } from '../accept.js';
 import * as field from '../input/fields.js';
 import { page, pageParameters } from '../paging.js';
 import { JSON_TYPE, Reply, route, TEXT_TYPE } from '../route.js';
-import { formatOf, recordOf, VARIES } from './battle-reply.js';
+import { recordOf } from './battle-reply.js';
 import { playerNamed, tournamentOf } from './lookups.js';
 import { shown } from './tournament-shape.js';
 
@@ -30,7 +31,7 @@ const COUNT = /^\d{1,7}$/;
 const LINES_A_SLICE = 512;
 
 const tableParameters = {
-  format: field.format.describe('`plain` gives a table as text.'),
+  format: field.format.describe('`plain` gives a table as text. Without it, `Accept` decides.'),
   ...pageParameters(COUNT),
 };
 
@@ -67,7 +68,7 @@ export const tournamentResultRoutes = (games: Registry) => [
         standings,
         () => skipped + query.limit,
         (row) => row,
-        query.format === 'plain' ? asText : undefined,
+        asText,
       );
     },
   }),
@@ -87,7 +88,7 @@ export const tournamentResultRoutes = (games: Registry) => [
     errors: ['unknown_tournament', 'unknown_player'],
     async handle(call) {
       const { db } = call.app;
-      const { round, player, cursor, limit, format } = call.query;
+      const { round, player, cursor, limit } = call.query;
       const tournament = await tournamentOf(call);
       const { rowId } = tournament;
       const seed =
@@ -107,7 +108,7 @@ export const tournamentResultRoutes = (games: Registry) => [
         matches,
         ({ number }) => number,
         (match) => matchOf(tournament, match, nameOf),
-        format === 'plain' ? asText : undefined,
+        asText,
       );
     },
   }),
@@ -132,7 +133,7 @@ export const tournamentResultRoutes = (games: Registry) => [
           'unknown_match',
           `Tournament ${tournament.id} has played no match ${excerpt(subParam)}.`,
         );
-      const format = formatOf(request, query.format);
+      const format = formatOf(request, query.format, 'plain');
       const reports = await reportsOf(app, tournament, match, { format, dueMs });
       if (format === 'json')
         return new Reply(JSON_TYPE, `[${reports.map((report) => recordOf(report).trimEnd())}]\n`, VARIES);
