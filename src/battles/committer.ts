@@ -1,4 +1,5 @@
 import type { Sql } from '../db/backends/backend.js';
+import { TOO_SLOW } from '../db/backends/faults.js';
 import { type Battle, findBattles } from '../db/battles.js';
 import type { Database } from '../db/database.js';
 import { isKeyClash } from '../db/idempotency.js';
@@ -61,6 +62,11 @@ export class Committer {
     return byDeadline(this.#keepTrying(pending), dueMs, () => lateError(pending));
   }
 
+  latestStanding(contender: Contender): Standing {
+    const written = this.#lastWritten.get(keyOf(contender))?.after;
+    return written && gamesOf(written) > gamesOf(contender.standing) ? written : contender.standing;
+  }
+
   async #keepTrying(pending: Pending): Promise<Battle | Void> {
     for (let pauseMs = FIRST_PAUSE_MS; hasTimeToTry(pending); pauseMs *= 2) {
       try {
@@ -100,10 +106,7 @@ export class Committer {
   /** The usual way, in one round trip: rate from the standings that we know, and let the database check. */
   #guess(sql: Sql, sent: Pending[]): Promise<Verdicts | undefined> {
     const results = sent.map(({ result }) => result);
-    return this.#store(sql, results, false, (contender) => {
-      const written = this.#lastWritten.get(keyOf(contender))?.after;
-      return written && gamesOf(written) > gamesOf(contender.standing) ? written : contender.standing;
-    });
+    return this.#store(sql, results, false, (contender) => this.latestStanding(contender));
   }
 
   /** The sure way: lock and read first, and store the battles that nothing stands in the way of. */
@@ -178,6 +181,5 @@ function unmetOf({ obstacle }: LockedSeat): Unmet | null {
 }
 
 function lateError({ isOut, failure }: Pending): Unavailable {
-  const reason = 'it did not answer in time';
-  return isOut ? new OutcomeUnknown(reason) : (failure ?? new DatabaseUnavailable(reason));
+  return isOut ? new OutcomeUnknown(TOO_SLOW) : (failure ?? new DatabaseUnavailable(TOO_SLOW));
 }

@@ -6,14 +6,15 @@ import { theRow } from './database.js';
 import { entryColumns, type StoredEntry } from './entries.js';
 import { KEY_LIFETIME } from './idempotency.js';
 import {
-  IS_PLAYER_GONE,
   type LostRight,
+  REVOCABLE,
+  type Revocable,
   RIGHTS_COLUMNS,
   type Rights,
   type RightsHolder,
   rightsRow,
+  WHEN_LOST,
   WHEN_REVOKED,
-  whenLost,
 } from './rights.js';
 import { STANDING_COLUMNS, type StandingKey } from './standings.js';
 import { LEASED, noticeText, notify } from './tickets.js';
@@ -44,14 +45,18 @@ export interface StandingChange extends StandingKey {
 
 /** What some batches need on top of the plain statement. `$3` says whether the seats are locked already. */
 interface Extra {
-  holds: string;
-  writes: string;
+  holds?: string;
+  writes?: string;
   selects?: string;
 }
 
-const checkingRights = (seats: string): Extra => ({
+const checkingRights = (seats: string, rights: readonly Revocable[]): Extra => ({
   holds: `($3 or not exists (
-    select from json_to_recordset(${seats}::text::json) r (${RIGHTS_COLUMNS}) where case ${WHEN_REVOKED} end is not null))`,
+    select from json_to_recordset(${seats}::text::json) r (${RIGHTS_COLUMNS})
+    where case ${rights.map((right) => WHEN_REVOKED[right]).join('')} end is not null))`,
+});
+
+const storingKeys = (seats: string): Extra => ({
   writes: `keyed as (
     insert into idempotency_keys (player_id, key, fingerprint, answer, expires_at)
     select player, key, fingerprint, to_json(battle), now() + ${KEY_LIFETIME}
@@ -78,7 +83,7 @@ const store = (...extras: Extra[]) => `
       player_id int, game text, games_before int, withdrawals int, elo int, wins int, losses int, draws int,
       rating float8, deviation float8, volatility float8, "playedAtMs" float8)
   ), verdict as materialized (
-    select ${extras.map(({ holds }) => `${holds} and `).join('')}
+    select ${extras.map(({ holds }) => (holds ? `${holds} and ` : '')).join('')}
       not exists (select from change where current is not true) as holds
   ), rated as (
     update standings s set elo = c.elo, wins = c.wins, losses = c.losses, draws = c.draws, rating = c.rating,
@@ -91,13 +96,25 @@ const store = (...extras: Extra[]) => `
     insert into battles (${BATTLE_COLUMNS})
     select ${BATTLE_COLUMNS} from json_populate_recordset(null::battles, $1::text::json)
     where (select holds from verdict)
-  ) ${extras.map(({ writes }) => `, ${writes}`).join('')}
+  ) ${extras.map(({ writes }) => (writes ? `, ${writes}` : '')).join('')}
   select holds ${extras.map(({ selects = '' }) => selects).join('')} from verdict`;
 
-const STORE = {
-  unshared: { plain: store(), withRights: store(checkingRights('$4')) },
-  shared: { plain: store(CLOSING_TICKETS), withRights: store(CLOSING_TICKETS, checkingRights('$7')) },
-};
+const statements = new Map<string, string>();
+
+/** PostgreSQL pays for every part of a statement that it starts, so a batch gets only the parts that it needs. */
+function statementFor(hasTickets: boolean, rights: readonly Revocable[]): string {
+  const needs = `${hasTickets} ${rights}`;
+  const seats = hasTickets ? '$7' : '$4';
+  const statement =
+    statements.get(needs) ??
+    store(
+      hasTickets ? CLOSING_TICKETS : {},
+      rights.length > 0 ? checkingRights(seats, rights) : {},
+      rights.includes('key') ? storingKeys(seats) : {},
+    );
+  statements.set(needs, statement);
+  return statement;
+}
 
 /**
  * Stores battles with their keys and the standings that follow from them, closes their tickets and tells
@@ -115,10 +132,15 @@ export async function storeBattles(
     JSON.stringify(changes.map(changeRow)),
     areSeatsLocked,
   ];
-  const [tickets, rights] = [ticketValues(battles), rightsValues(battles)];
-  const statement =
-    STORE[tickets.length > 0 ? 'shared' : 'unshared'][rights.length > 0 ? 'withRights' : 'plain'];
-  return theRow(await sql.query<{ holds: boolean }>(statement, [...values, ...tickets, ...rights])).holds;
+  const tickets = ticketValues(battles);
+  const seats = seatsWithRights(battles);
+  const rights = REVOCABLE.filter((right) => seats.some((seat) => seat[right]));
+  const rows = await sql.query<{ holds: boolean }>(statementFor(tickets.length > 0, rights), [
+    ...values,
+    ...tickets,
+    ...(rights.length > 0 ? [JSON.stringify(seats)] : []),
+  ]);
+  return theRow(rows).holds;
 }
 
 function ticketValues(battles: readonly NewBattle[]): unknown[] {
@@ -130,17 +152,26 @@ function ticketValues(battles: readonly NewBattle[]): unknown[] {
   return [played.flatMap(({ ids }) => ids), battleIds, noticeText({ played })];
 }
 
-function rightsValues(battles: readonly NewBattle[]): unknown[] {
-  const seats: object[] = [];
+function seatsWithRights(battles: readonly NewBattle[]) {
+  const seats = [];
   for (const { battle, conditions } of battles) {
     for (const side of [0, 1] as const) {
-      const { tokenHash, friendId, friendsSince, key, fingerprint } = conditions[side].rights;
-      if (!tokenHash && !friendId && !key) continue;
+      const { tokenHash, friendId, friendsSince, key, fingerprint, cardsVersion } = conditions[side].rights;
+      if (!tokenHash && !friendId && !key && !cardsVersion) continue;
       const player = battle.players[side].id;
-      seats.push({ player, tokenHash, friendId, friendsSince, key, fingerprint, battle: key && battle.id });
+      seats.push({
+        player,
+        tokenHash,
+        friendId,
+        friendsSince,
+        key,
+        fingerprint,
+        cardsVersion,
+        battle: key && battle.id,
+      });
     }
   }
-  return seats.length > 0 ? [JSON.stringify(seats)] : [];
+  return seats;
 }
 
 export interface SeatToLock extends RightsHolder, Conditions {
@@ -160,11 +191,11 @@ export function lockSeats(sql: Sql, seats: readonly SeatToLock[]): Promise<Locke
   // A lost right counts only under the lock: whoever holds it may be an earlier try that saw the right intact.
   return sql.query(
     `select ${STANDING_COLUMNS}, case
-       when ${IS_PLAYER_GONE} then 'player_gone'
+       when (select true from standings where player_id = r.player and game = r.game) is null then 'player_gone'
        when ticket is not null and (
          select not closed and (not needs_lease or ${LEASED}) from tickets where id = ticket) is not true then 'ticket_closed'
        when s.player_id is null or t.id is distinct from ticket then 'locked'
-       ${whenLost('s.withdrawals')} end as obstacle
+       ${WHEN_LOST} end as obstacle
      from rows from (json_to_recordset($1::text::json) as (${RIGHTS_COLUMNS}, ticket uuid, needs_lease bool)) with ordinality r
      left join lateral (
        select * from standings where player_id = r.player and game = r.game for no key update skip locked) s on true
@@ -182,7 +213,7 @@ function battleRow({ battle, entries }: NewBattle) {
     game: battle.game,
     seed: battle.seed,
     rules_version: battle.rulesVersion,
-    plugins: battle.plugins.length > 0 ? battle.plugins : null,
+    plugins: battle.plugins.length > 0 ? battle.plugins : undefined,
     checksum: battle.checksum,
     winner: battle.winner,
     rated: battle.isRated ? undefined : false,

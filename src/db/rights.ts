@@ -12,10 +12,18 @@ export interface Rights {
   /** The `Idempotency-Key`, which must be unused. The commit stores it with its fingerprint. */
   key?: string | undefined;
   fingerprint?: string | undefined;
+  /** Of a caller who was recalled instead of looked up. It must be the player's still, and a classic token valid. */
+  cardsVersion?: string | undefined;
 }
 
 export type LostRight =
-  'player_gone' | 'banned' | 'token_revoked' | 'key_used' | 'friendship_ended' | 'player_withdrew';
+  | 'player_gone'
+  | 'banned'
+  | 'token_revoked'
+  | 'key_used'
+  | 'friendship_ended'
+  | 'player_withdrew'
+  | 'unconfirmed';
 
 export type RightsHolder = StandingKey & { rights: Rights };
 
@@ -25,30 +33,39 @@ export function rightsRow({ player, game, rights }: RightsHolder) {
 
 /** The columns of a `rightsRow`. */
 export const RIGHTS_COLUMNS = `player int, game text, withdrawals int, "tokenHash" text, "friendId" int,
-  "friendsSince" timestamptz, key text, fingerprint text`;
+  "friendsSince" timestamptz, key text, fingerprint text, "cardsVersion" uuid`;
 
-// These use no `exists`, for which the planner may choose to hash a whole table.
-const WITHDRAWALS = '(select withdrawals from standings where player_id = r.player and game = r.game)';
+/**
+ * For each right that is kept outside the standing: a branch of a `case` on the row `r`. None uses `exists`, for which
+ * the planner may choose to hash a whole table.
+ */
+export const WHEN_REVOKED = {
+  tokenHash: `
+    when r."tokenHash" is not null and (select expires_at > now() from sessions where token_hash = r."tokenHash") is not true
+      then 'token_revoked'`,
+  key: `
+    when r.key is not null and (select true from idempotency_keys where player_id = r.player and key = r.key)
+      then 'key_used'`,
+  friendId: `
+    when r."friendId" is not null and 2 > (
+      select count(*) from invitations
+      where (from_id, to_id) in ((r.player, r."friendId"), (r."friendId", r.player)) and made_at <= r."friendsSince")
+      then 'friendship_ended'`,
+  cardsVersion: `
+    when r."cardsVersion" is not null and (r."cardsVersion" <> (select stamp from players where id = r.player)
+        or r."tokenHash" is null and (select secure from store where only_row))
+      then 'unconfirmed'`,
+};
 
-export const IS_PLAYER_GONE = `${WITHDRAWALS} is null`;
+export type Revocable = keyof typeof WHEN_REVOKED;
+export const REVOCABLE = Object.keys(WHEN_REVOKED) as Revocable[];
 
-/** Branches of a `case` on the row `r`, for the rights that are kept outside the standing. */
-export const WHEN_REVOKED = `
-  when r."tokenHash" is not null and (select expires_at > now() from sessions where token_hash = r."tokenHash") is not true
-    then 'token_revoked'
-  when r.key is not null and (select true from idempotency_keys where player_id = r.player and key = r.key)
-    then 'key_used'
-  when r."friendId" is not null and 2 > (
-    select count(*) from invitations
-    where (from_id, to_id) in ((r.player, r."friendId"), (r."friendId", r.player)) and made_at <= r."friendsSince")
-    then 'friendship_ended'`;
-
-/** All such branches, given the player's present count of withdrawals. A ban and a deletion raise that too. */
-export const whenLost = (withdrawals: string) => `
-  when r.withdrawals <> ${withdrawals} and (select ban is not null from players where id = r.player)
+/** All such branches, given the standing `s`. A ban and a deletion raise its count of withdrawals too. */
+export const WHEN_LOST = `
+  when r.withdrawals <> s.withdrawals and (select ban is not null from players where id = r.player)
     then (select case when deleted then 'token_revoked' else 'banned' end from players where id = r.player)
-  ${WHEN_REVOKED}
-  when r.withdrawals <> ${withdrawals} then 'player_withdrew'`;
+  ${Object.values(WHEN_REVOKED).join('')}
+  when r.withdrawals <> s.withdrawals then 'player_withdrew'`;
 
 /** In the order asked. */
 export async function findLostRights(
@@ -59,8 +76,10 @@ export async function findLostRights(
   const texts = holders.map((holder) => JSON.stringify(rightsRow(holder)));
   const distinct = [...new Set(texts)];
   const rows = await sql.query<{ lost: LostRight | null }>(
-    `select case when ${IS_PLAYER_GONE} then 'player_gone' ${whenLost(WITHDRAWALS)} end as lost
-     from rows from (json_to_recordset($1::text::json) as (${RIGHTS_COLUMNS})) with ordinality r order by ordinality`,
+    `select case when s.withdrawals is null then 'player_gone' ${WHEN_LOST} end as lost
+     from rows from (json_to_recordset($1::text::json) as (${RIGHTS_COLUMNS})) with ordinality r
+     left join standings s on s.player_id = r.player and s.game = r.game
+     order by ordinality`,
     [`[${distinct.join()}]`],
   );
   const lostByText = new Map(distinct.map((text, index) => [text, rows[index]?.lost]));

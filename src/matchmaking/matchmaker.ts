@@ -10,11 +10,10 @@ import { mapPair } from '../games/sides.js';
 import { afterAwake, awakeMs, byDeadline } from '../lib/awake-clock.js';
 import { BATTLE_MS, LAST_LOOK_MS } from '../lib/deadlines.js';
 import { OutcomeUnknown, Overloaded, PlayFailed } from '../lib/errors.js';
-import { FaultLog } from '../lib/fault-log.js';
 import type { Monitor } from '../lib/monitor.js';
-import { SerialLoop } from '../lib/serial-loop.js';
 import { BEAT_MS, type News, Peers } from './peers.js';
 import { Queue } from './queue.js';
+import { RightsWatch } from './rights-watch.js';
 import {
   type BattleRequest,
   type Challenger,
@@ -33,12 +32,10 @@ const MAX_RUNNING_BATTLES = 10_000;
 const BUSY_MS = 100;
 /** Long enough for a look to tell what a lost notice would have. */
 const RESERVED_MS = BEAT_MS;
-/** A ticket that has waited this long has its rights checked, and again as often. Most are gone before. */
-const RECHECK_MS = 500;
-const RECHECK_SLICE = 1_000;
 
 /** Owns every ticket and makes every transition. Each ticket ends once: with a battle, or with the reason. */
 export class Matchmaker {
+  readonly rights: RightsWatch;
   readonly #queue: Queue<Ticket>;
   readonly #peers: Peers | undefined;
   // A ticket that has not ended is in exactly one of these two.
@@ -58,6 +55,11 @@ export class Matchmaker {
     patienceMs: number,
     private readonly monitor: Monitor,
   ) {
+    this.rights = new RightsWatch(
+      battles,
+      () => this.#tickets(),
+      (ticket, lost) => this.#checked(ticket, lost),
+    );
     this.#queue = new Queue(patienceMs, (older, newer) => this.#paired([older, newer]));
     this.#peers = table && new Peers(table, this.#shared, monitor.log, (news) => this.#learn(news));
   }
@@ -83,11 +85,7 @@ export class Matchmaker {
 
   async start(): Promise<void> {
     this.#intervals.push(setInterval(() => this.#queue.tick(performance.now()), this.#queue.tickMs));
-    const faults = new FaultLog(this.monitor.log, "checking the waiting requests' rights");
-    const rechecks = new SerialLoop(() =>
-      faults.watch(this.recheck(({ joinedAtMs }) => joinedAtMs < performance.now() - RECHECK_MS)),
-    );
-    this.#intervals.push(setInterval(() => rechecks.wake(), RECHECK_MS));
+    this.rights.start(this.monitor.log);
     if (this.#peers) this.#intervals.push(setInterval(this.#shareWaiting, BUSY_MS));
     await this.#peers?.start();
   }
@@ -103,12 +101,7 @@ export class Matchmaker {
     this.#unshared.add(ticket);
     this.#countOpen(ticket, 1);
     this.#wait(ticket, ticket.joinedAtMs);
-    if (ticket.isParked && !ticket.isOverdue) {
-      this.monitor.log.info({ player: request.contender.name, game: request.contender.game }, 'parked');
-      // However busy this server is, a friend who hears of a challenge must find it.
-      if (request.opponent !== null) this.#share(ticket);
-      else if (this.#peers?.areThere) this.#sharing ??= setImmediate(this.#shareWaiting);
-    }
+    this.#makeKnown(ticket);
     return ticket;
   }
 
@@ -118,14 +111,15 @@ export class Matchmaker {
     if (ticket.state === 'waiting' || ticket.state === 'reserved') this.#leave(ticket, ticket.reason);
   }
 
-  /** Withdraws those of the chosen parked tickets that have lost a right. The commit would refuse them too. */
-  async recheck(isChosen: (ticket: Ticket) => boolean): Promise<void> {
-    const chosen = this.#tickets().filter((ticket) => ticket.isParked && !ticket.reason && isChosen(ticket));
-    while (chosen.length > 0) {
-      const slice = chosen.splice(0, RECHECK_SLICE);
-      const lost = await this.battles.findLostRights(slice.map(({ contender }) => contender));
-      for (const [index, ticket] of slice.entries())
-        if (lost[index]) this.withdraw(ticket, reasonOf(lost[index]));
+  /** For a withdrawal on this server. From the store alone, a tentative ticket cannot tell if one came before it. */
+  withdrawTentative(player: number, game: string | undefined): void {
+    for (const ticket of this.#unshared) {
+      if (
+        ticket.player === player &&
+        ticket.isTentative &&
+        ticket.contender.game === (game ?? ticket.contender.game)
+      )
+        this.withdraw(ticket, 'player_withdrew');
     }
   }
 
@@ -133,6 +127,7 @@ export class Matchmaker {
   async close(graceMs: number): Promise<void> {
     this.#isClosing = true;
     for (const interval of this.#intervals) clearInterval(interval);
+    this.rights.stop();
     this.#withdrawAll('shutting_down');
     const giveUpAtMs = performance.now() + graceMs;
     while (this.#openByPlayer.size + this.battles.running > 0 && performance.now() < giveUpAtMs) {
@@ -146,10 +141,36 @@ export class Matchmaker {
     if (ticket.reason) return void this.#leave(ticket, ticket.reason);
     this.#move(ticket, 'waiting');
     this.#queue.join(ticket, nowMs);
+    if (ticket.awaitsConfirmation) this.rights.confirmSoon(ticket);
+    this.#keepTime(ticket, nowMs);
+  }
+
+  #keepTime(ticket: Ticket, nowMs: number): void {
     if (!ticket.request || !ticket.isParked) return;
     const leftMs = ticket.request.waitMs - (nowMs - ticket.joinedAtMs);
     if (ticket.isOverdue || leftMs <= 0) this.#expire(ticket);
     else ticket.timer ??= setTimeout(this.#expire, leftMs, ticket);
+  }
+
+  #makeKnown(ticket: Ticket): void {
+    const { request, contender } = ticket;
+    if (!ticket.isParked || ticket.isOverdue) return;
+    this.monitor.log.info({ player: contender.name, game: contender.game }, 'parked');
+    // However busy this server is, a friend who hears of a challenge must find it.
+    if (request?.opponent !== null) this.#share(ticket);
+    else if (this.#peers?.areThere) this.#sharing ??= setImmediate(this.#shareWaiting);
+  }
+
+  #checked(ticket: Ticket, lost: LostRight | null): void {
+    if (lost) {
+      // A tentative ticket may have lost it before it came, so its request starts over.
+      this.withdraw(ticket, ticket.isTentative ? 'unconfirmed' : reasonOf(lost));
+    } else if (ticket.awaitsConfirmation) {
+      ticket.confirm();
+      this.#waiting++;
+      this.#keepTime(ticket, performance.now());
+      this.#makeKnown(ticket);
+    }
   }
 
   /** At the end of its wait a ticket takes any rival, even one whose notice has not come yet. */
@@ -181,7 +202,8 @@ export class Matchmaker {
   };
 
   #share(ticket: Ticket): void {
-    if (!this.#peers?.areThere || ticket.state !== 'waiting' || ticket.isOverdue) return;
+    if (!this.#peers?.areThere || ticket.state !== 'waiting' || ticket.isOverdue || ticket.isTentative)
+      return;
     ticket.id = this.#peers.share(ticket);
     this.#unshared.delete(ticket);
     this.#shared.set(ticket.id, ticket);
@@ -212,6 +234,7 @@ export class Matchmaker {
     const unmet = verdict.unmet[side];
     if (!unmet) this.#wait(ticket);
     else if (!ticket.request) this.#end(ticket, 'withdrawn');
+    else if (ticket.isTentative) this.#end(ticket, ticket.reason ?? 'unconfirmed');
     else if (unmet !== 'ticket_closed') this.#leave(ticket, reasonOf(unmet));
     else {
       // Most likely another server was quicker with it. The table can tell.
@@ -321,14 +344,14 @@ export class Matchmaker {
 
   /** Every transition passes through here, and undoes what the old state held. */
   #move(ticket: Ticket, state: State): void {
-    const { isParked: wasParked, reservation } = ticket;
+    const { isParked: wasParked, awaitsConfirmation, reservation } = ticket;
     if (ticket.state === 'waiting') this.#queue.leave(ticket);
     ticket.moveTo(state);
     ticket.reservation = undefined;
     // Not at once: the same news may close its partner too.
     if (reservation) queueMicrotask(() => this.#release(reservation));
     this.#waiting += Number(ticket.isParked) - Number(wasParked);
-    if (wasParked && !ticket.isParked) {
+    if (wasParked ? !ticket.isParked : awaitsConfirmation && state === 'playing') {
       this.monitor.metrics?.waited(ticket.contender.game, performance.now() - ticket.joinedAtMs);
     }
   }

@@ -82,10 +82,24 @@ export class Ticket implements Waiter {
     return this.#state;
   }
 
+  /** Its token was not looked up. It can be paired, but nobody sees it wait until its rights have been checked. */
+  get isTentative(): boolean {
+    return this.contender.rights.cardsVersion !== undefined;
+  }
+
+  get awaitsConfirmation(): boolean {
+    return this.#state === 'waiting' && this.isTentative;
+  }
+
   /** Whether a client is waiting here, and no battle is under way for it. */
   get isParked(): boolean {
     const state = this.#state;
-    return this.request !== undefined && (state === 'waiting' || state === 'reserved' || state === 'leaving');
+    const isIdle = state === 'waiting' || state === 'reserved' || state === 'leaving';
+    return isIdle && this.request !== undefined && !this.isTentative;
+  }
+
+  confirm(): void {
+    this.contender.rights.cardsVersion = undefined;
   }
 
   moveTo(state: State): void {

@@ -35,8 +35,11 @@ export class Reply {
   }
 }
 
-/** The rest of a request that may wait for minutes. It is called if the handler was in time, and keeps its own deadline. */
-export type Wait = () => Promise<Reply>;
+/**
+ * The rest of a request that may wait for minutes. It is called if the handler was in time, and keeps its own
+ * deadline. For a recalled caller it may give nothing, and the request then starts over with a lookup.
+ */
+export type Wait = () => Promise<Reply | undefined>;
 
 /** A request that has passed its route's checks. */
 export interface Call<A extends Access = 'player', Query = unknown, Body = unknown> {

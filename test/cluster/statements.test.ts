@@ -40,14 +40,15 @@ onPostgres('the statements of a battle', () => {
   ])('are at most 8, heartbeats included, for players on two servers who ask %s', async ([, meet], test) => {
     const each = (await statementsOf(test, 2, meet)).length / BATTLES;
     await test.annotate(`${each.toFixed(1)} statements a battle`);
-    expect(each).toBeGreaterThanOrEqual(4);
+    // One ticket's row and the commit, at the least.
+    expect(each).toBeGreaterThanOrEqual(2);
     expect(each).toBeLessThanOrEqual(8);
   });
 
-  it('are the token lookups and one commit on a lone server', async (test) => {
+  it('are one commit on a lone server, and seldom a lookup for players who go straight on', async (test) => {
     const statements = (await statementsOf(test, 1, expectBattle)).filter((text) => !HEARTBEAT.test(text));
     expect(statements.filter((text) => text.includes('insert into battles'))).toHaveLength(BATTLES);
     expect(statements.filter((text) => text.includes('tickets'))).toEqual([]);
-    expect(statements.length).toBeLessThanOrEqual(3 * BATTLES);
+    expect(statements.length).toBeLessThan(2 * BATTLES);
   });
 });

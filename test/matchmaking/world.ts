@@ -65,7 +65,7 @@ export class World {
   join(serverIndex, player, { waitMs = 60_000, rating = 1500, opponent = null, game = 'war' } = {}) {
     const { matchmaker } = this.servers[serverIndex];
     const name = `request ${this.requests.length}`;
-    const contender = { player, name, game, entry: {}, standing: { ...NEW_STANDING, rating } };
+    const contender = { player, name, game, entry: {}, rights: {}, standing: { ...NEW_STANDING, rating } };
     const endings = [];
     const request = { contender, opponent, format: 'plain', waitMs, dueMs: awakeMs() + waitMs + ANSWER_MS };
     const ticket = matchmaker.join(request, (ending) => endings.push(ending));

@@ -1,5 +1,5 @@
 import { expect, it, vi } from 'vitest';
-import { Matchmaker } from '../../src/matchmaking/matchmaker.js';
+import { RightsWatch } from '../../src/matchmaking/rights-watch.js';
 import {
   befriend,
   logIn,
@@ -48,7 +48,7 @@ onEveryLayout('a request that waits', { ...SECURE, maxRegistrations: 1_000 }, (h
   it.for(Object.entries(CAUSES))(
     'gets no battle after %s though it is still queued, and its rival waits on',
     async ([, [ending, cause]], test) => {
-      const recheck = vi.spyOn(Matchmaker.prototype, 'recheck').mockResolvedValue();
+      const recheck = vi.spyOn(RightsWatch.prototype, 'recheck').mockResolvedValue();
       test.onTestFinished(() => recheck.mockRestore());
       const { red, blue, own, waiting } = await challenge();
       await ok(cause({ red, blue, own }));
@@ -72,7 +72,7 @@ onEveryLayout('a request that waits', { ...SECURE, maxRegistrations: 1_000 }, (h
   });
 
   it.for(SHUT_OUT)('gets no battle after %s, and its rival waits on', async ([, ending, cause], test) => {
-    const recheck = vi.spyOn(Matchmaker.prototype, 'recheck').mockResolvedValue();
+    const recheck = vi.spyOn(RightsWatch.prototype, 'recheck').mockResolvedValue();
     test.onTestFinished(() => recheck.mockRestore());
     const [red, blue, green] = await times(3, () => register(here.url));
     const waiting = outcome(red.post(WAR));
