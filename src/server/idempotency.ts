@@ -6,7 +6,7 @@ import { Refusal } from '../lib/refusal.js';
 import type { Request } from './http/message.js';
 import type { Call } from './route.js';
 
-const MAX_KEY_LENGTH = 255;
+export const MAX_KEY_LENGTH = 255;
 
 export function idempotencyKeyOf({ headers }: Request): string | undefined {
   const key = headers.get('idempotency-key');

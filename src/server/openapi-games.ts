@@ -26,10 +26,11 @@ export function entrySchemas({ games }: Registry): Record<string, object> {
   };
 }
 
-/** A body for each game, as far as its schema shows an entry. */
-export function battleExamples({ games }: Registry): Record<string, object> {
+/** For each game whose schema shows an entry, a body with that entry and the keys of `rest`. */
+export function entryExamples<Rest>({ games }: Registry, rest: (game: GameInfo) => Rest) {
+  const shown = games.filter((game) => exampleEntry(game) !== undefined);
   return Object.fromEntries(
-    games.map((game) => [game.name, { value: { game: game.name, Entry: exampleEntry(game) } }]),
+    shown.map((game) => [`An entry for ${game.name}`, { ...rest(game), Entry: exampleEntry(game) }]),
   );
 }
 

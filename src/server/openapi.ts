@@ -2,14 +2,19 @@ import { z } from 'zod';
 import type { Registry } from '../games/registry.js';
 import { REFUSALS, type RefusalCode } from '../lib/refusal.js';
 import { VERSION } from '../lib/version.js';
+import { MAX_KEY_LENGTH } from './idempotency.js';
 import { entrySchemas, gameList } from './openapi-games.js';
 import { PROBLEM_TYPE } from './problem.js';
 import type { Route } from './route.js';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
-const INTRODUCTION = `Register with \`POST /users\`, log in with \`POST /sessions\`, and send the
-token as \`Authorization: Bearer TOKEN\`. On the docs page, logging in does that for you.`;
+const INTRODUCTION = `Open a call, choose one of its examples, and press **Execute**. For a first battle:
+
+1. Register with \`POST /users\`.
+2. Log in with \`POST /sessions\`. The docs page keeps the token until you log out or close its tab. A program sends it as
+   \`Authorization: Bearer TOKEN\`.
+3. Send \`POST /battles\`, whose first example needs no cards and no rival.`;
 
 const problemSchema = z
   .object({
@@ -58,7 +63,7 @@ const IDEMPOTENCY_KEY = {
   name: 'Idempotency-Key',
   in: 'header',
   description: 'For 24 hours, the same key returns the first success and does nothing again.',
-  schema: { type: 'string', minLength: 1, maxLength: 255 },
+  schema: { type: 'string', minLength: 1, maxLength: MAX_KEY_LENGTH },
 };
 
 /** The OpenAPI 3.1 description of the routes, made from their declarations. */
@@ -108,13 +113,14 @@ function operation(route: Route, jsonSchema: (schema: z.ZodType) => JsonSchema):
     description: schema.description,
     schema: jsonSchema(schema),
   }));
+  const json = route.answer && { 'application/json': { schema: jsonSchema(route.answer) } };
+  const other = route.answersIn && { [route.answersIn]: { schema: { type: 'string' } } };
+  const examples = Object.entries(route.examples ?? {}).map(([name, value]) => [name, { value }]);
   const success = {
     description: 'Done.',
     headers: route.query?.shape.cursor && NEXT_PAGE,
-    content: {
-      ...(route.answer && { 'application/json': { schema: jsonSchema(route.answer) } }),
-      ...(route.answersIn && { [route.answersIn]: { schema: { type: 'string' } } }),
-    },
+    // The docs page shows the first as the one that it will get.
+    content: route.isJsonOnRequest ? { ...other, ...json } : { ...json, ...other },
   };
   const content = { [PROBLEM_TYPE]: { schema: jsonSchema(problemSchema) } };
   const refusals = [...codesByStatus(route)].map(([status, codes]) => [
@@ -133,7 +139,9 @@ function operation(route: Route, jsonSchema: (schema: z.ZodType) => JsonSchema):
     ],
     requestBody: route.body && {
       required: !route.ignoresBodies,
-      content: { 'application/json': { schema: jsonSchema(route.body), examples: route.examples } },
+      content: {
+        'application/json': { schema: jsonSchema(route.body), examples: Object.fromEntries(examples) },
+      },
     },
     responses: {
       [route.status ?? 200]: success,

@@ -69,8 +69,8 @@ export interface Route<A extends Access = Access, Query = unknown, Body = unknow
   body?: z.ZodType<Body>;
   /** Which bodies count as `{}`: an empty one, or any that is no JSON object with one of its keys. */
   ignoresBodies?: 'empty' | 'foreign';
-  /** Bodies for the docs page, by name, each as `{ value }`. */
-  examples?: Record<string, object>;
+  /** Bodies for the docs page, by name. It shows the first. Those of all routes fit together, as one story. */
+  examples?: Record<string, NoInfer<Body>>;
   /** The body may also be an id without quotes. */
   takesBareId?: true;
   idempotent?: true;
@@ -90,6 +90,8 @@ export interface Route<A extends Access = Access, Query = unknown, Body = unknow
   answer?: z.ZodType<Answer>;
   /** A media type that it answers with, besides JSON or in its place. */
   answersIn?: string;
+  /** It answers in that type unless it is asked for JSON. */
+  isJsonOnRequest?: true;
   /** Its own refusals. Those of tokens, input and faults go without saying. */
   errors?: readonly RefusalCode[];
   /** Where a client can see whether the change was made, if its commit is lost. */

@@ -157,7 +157,9 @@ onEveryLayout("a plugin's game", { plugins }, (here, there) => {
     expect(components.schemas.Entry_blotto).toEqual(games[2].Entry);
     const { examples } = paths['/battles'].post.requestBody.content['application/json'];
     for (const game of ['blotto', 'dilemma']) {
-      const record = await ok(here.admin.post('/battles?computer=now&format=json', examples[game].value));
+      const record = await ok(
+        here.admin.post('/battles?computer=now&format=json', examples[`An entry for ${game}`].value),
+      );
       expect(record).toMatchObject({ Game: game, Players: [{}, { Username: '(computer)' }] });
       expect(replay(record, library).mismatch).toBeUndefined();
     }

@@ -136,6 +136,12 @@ onBothBackends('what all routes share', (backend) => {
       expect(headers.get('vary')).toBe('Accept, Origin');
     });
 
+    it("gives / as JSON to Java's client, though that asks for HTML first", async () => {
+      const Accept = 'text/html, image/gif, image/jpeg, *; q=.2, */*; q=.2';
+      const { body, headers } = await site.anyone.get('/', { headers: { Accept } });
+      expect([body.Docs, headers.get('vary')]).toEqual(['/docs', 'Accept, Origin']);
+    });
+
     it('grants another origin nothing', async () => {
       const { headers } = await site.admin.get('/cards', { headers: { Origin: `${ORIGIN}.other.example` } });
       expect([headers.get('access-control-allow-origin'), headers.get('vary')]).toEqual([null, 'Origin']);

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Registry } from '../../games/registry.js';
 import { PlayFailed } from '../../lib/errors.js';
 import { VERSION } from '../../lib/version.js';
+import { isFromBrowser, VARIES } from '../accept.js';
 import { docsAsset, docsPage } from '../docs-page.js';
 import { openApi } from '../openapi.js';
 import { Reply, type Route, route } from '../route.js';
@@ -34,7 +35,7 @@ export function aboutRoutes(others: readonly Route[], games: Registry): Route[] 
       method: 'GET',
       path: '/',
       name: 'getIndex',
-      summary: "Where to start, and this server's limits",
+      summary: "Where to start, and this server's limits. A browser gets the docs page",
       access: 'open',
       answer: z.object({
         Name: z.string(),
@@ -44,14 +45,22 @@ export function aboutRoutes(others: readonly Route[], games: Registry): Route[] 
         Start: z.array(z.string()),
         Limits: limits,
       }),
-      handle: ({ app: { settings } }) => ({
-        Name: 'mtcg',
-        Version: VERSION,
-        Docs: '/docs',
-        OpenApi: '/openapi.json',
-        Start: ['POST /users', 'POST /sessions', 'POST /transactions/packages', 'PUT /deck', 'POST /battles'],
-        Limits: limitsOf(settings),
-      }),
+      answersIn: 'text/html',
+      handle({ app, request }) {
+        if (isFromBrowser(request)) return docsPage(VARIES);
+        const Start = [
+          'POST /users',
+          'POST /sessions',
+          'POST /transactions/packages',
+          'PUT /deck',
+          'POST /battles',
+        ];
+        const Limits = limitsOf(app.settings);
+        return Reply.json(
+          { Name: 'mtcg', Version: VERSION, Docs: '/docs', OpenApi: '/openapi.json', Start, Limits },
+          VARIES,
+        );
+      },
     }),
     route({
       method: 'GET',
@@ -91,7 +100,7 @@ export function aboutRoutes(others: readonly Route[], games: Registry): Route[] 
       summary: 'A page to read and try the API',
       access: 'open',
       answersIn: 'text/html',
-      handle: docsPage,
+      handle: () => docsPage(),
     }),
     route({
       method: 'GET',

@@ -11,7 +11,7 @@ import { Refusal } from '../../lib/refusal.js';
 import { formatOf } from '../accept.js';
 import { keyedRequest } from '../idempotency.js';
 import * as field from '../input/fields.js';
-import { battleExamples } from '../openapi-games.js';
+import { entryExamples } from '../openapi-games.js';
 import { type Call, route, type Wait } from '../route.js';
 import { type Choices, choiceSchemas, choicesOf, meaningOf } from './battle-choices.js';
 import { replyOfKey, type Wish, waitForBattle } from './battle-wait.js';
@@ -55,11 +55,20 @@ export const battleRoutes = (games: Registry) => [
     access: 'player',
     ...choiceSchemas(games),
     ignoresBodies: 'foreign',
-    examples: { 'as the query says': { value: {} }, ...battleExamples(games) },
+    examples: {
+      'WAR against the computer': { game: 'war', computer: 'now' },
+      'Your deck against the computer': { computer: 'now' },
+      'Your deck against anyone, or as the query says': {},
+      'Your deck with a booster, against anyone': { boost: 'dragon-1', wait: 30 },
+      'WAR against anyone': { game: 'war', wait: 30 },
+      'A friendly battle of WAR': { game: 'war', opponent: 'blue', rated: false },
+      ...entryExamples(games, ({ name }) => ({ game: name })),
+    },
     idempotent: true,
     parks: true,
     answer: recordSchemaOf(games),
     answersIn: 'text/plain',
+    isJsonOnRequest: true,
     errors: [
       'unknown_parameter',
       'unknown_field',

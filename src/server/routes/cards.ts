@@ -62,6 +62,7 @@ export const cardRoutes = [
     summary: 'Choose the four cards of your deck',
     access: 'player',
     body: field.listOf(field.id, DECK_SIZE, 'card ids', 'wrong_deck_size'),
+    examples: { 'Four ids from GET /cards': ['goblin-1', 'dragon-1', 'wave-1', 'ork-1'] },
     answer: z.array(cardSchema),
     errors: ['wrong_deck_size', 'repeated_card', 'not_your_card', 'card_on_offer'],
     lookAt: 'GET /deck',

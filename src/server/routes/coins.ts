@@ -71,6 +71,10 @@ export const coinRoutes = [
     summary: 'Give a player coins, or take them back with a negative amount',
     access: 'admin',
     body: z.object({ Username: field.anyUsername, Amount: field.coinsEitherWay }),
+    examples: {
+      'Give coins': { Username: 'red', Amount: 10 },
+      'Take coins back': { Username: 'red', Amount: -5 },
+    },
     idempotent: true,
     status: 201,
     answer: z.object({ Username: z.string(), Amount: z.int(), Balance: z.int() }),

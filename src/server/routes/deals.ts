@@ -76,6 +76,10 @@ export const dealRoutes = [
     summary: 'Offer a card, for another card or for coins',
     access: 'player',
     body: offer,
+    examples: {
+      'For coins': { Id: 'bargain', CardToTrade: 'flame-1', Price: 3 },
+      'For a strong monster': { Id: 'swap', CardToTrade: 'flame-1', Type: 'monster', MinimumDamage: 30 },
+    },
     status: 201,
     answer: deal,
     errors: [
@@ -122,6 +126,11 @@ export const dealRoutes = [
     summary: 'Take a deal with a card or with coins, and receive its card',
     access: 'player',
     body: z.union([field.id, bid], 'must be a card id, {"Card": id} or {"Price": coins}'),
+    examples: {
+      'With coins': { Price: 3 },
+      'With a card': { Card: 'kraken-1' },
+      "With a card's id alone": 'kraken-1',
+    },
     takesBareId: true,
     idempotent: true,
     status: 201,

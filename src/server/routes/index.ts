@@ -22,8 +22,8 @@ import { userRoutes } from './users.js';
 export function routesFor(settings: Settings, games: Registry, storedGames: readonly string[] = []): Route[] {
   const everyGame = [...new Set([...games.names, ...storedGames])];
   const routes = [
-    ...userRoutes,
     ...sessionRoutes,
+    ...userRoutes,
     ...shopRoutes(settings),
     ...cardRoutes,
     ...battleRoutes(games),

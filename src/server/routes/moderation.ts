@@ -47,6 +47,7 @@ export const moderationRoutes = [
     access: 'admin',
     body: z.object({ Reason: field.prose.nullish().describe('The player is told it.') }),
     ignoresBodies: 'empty',
+    examples: { 'With a reason': { Reason: 'A second account.' }, 'Without one': {} },
     answer: banState,
     errors: ['unknown_player', 'admin_protected'],
     lookAt: 'GET /users',

@@ -24,6 +24,24 @@ export const oddsRoute = route({
   access: 'player',
   cost: () => 'odds',
   body: z.object({ Decks: field.listOf(deck, 2, 'decks', 'invalid_field') }),
+  examples: {
+    'Monsters with a booster against a mixed deck': {
+      Decks: [
+        [
+          { Name: 'Dragon', Damage: 50 },
+          { Name: 'Ork', Damage: 45, Boost: true },
+          { Name: 'FireTroll', Damage: 25 },
+          { Name: 'Knight', Damage: 20 },
+        ],
+        [
+          { Name: 'Wizzard', Damage: 30 },
+          { Name: 'WaterTrap', Damage: 15 },
+          { Name: 'FireElf', Damage: 28 },
+          { Name: 'Kraken', Damage: 40 },
+        ],
+      ],
+    },
+  },
   answer: z.object({ Wins: z.array(z.number()).length(2), Draw: z.number() }),
   errors: ['wrong_deck_size', 'too_many_boosts', 'play_failed'],
   handle: ({

@@ -53,6 +53,7 @@ export const pastBattleRoutes = (games: Registry, everyGame: readonly string[]) 
     query: z.object({ format: field.format }),
     answer: recordSchemaOf(games),
     answersIn: 'text/plain',
+    isJsonOnRequest: true,
     errors: ['unknown_battle', 'not_your_battle'],
     async handle({ app, request, caller, param, query }) {
       const id = param.toLowerCase();

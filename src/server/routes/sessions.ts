@@ -1,8 +1,40 @@
 import { z } from 'zod';
 import * as field from '../input/fields.js';
 import { JSON_TYPE, Reply, route } from '../route.js';
+import { profile } from './users.js';
+
+const ACCOUNT_EXAMPLES = {
+  'A player': { Username: 'red', Password: 'correct horse' },
+  'A second player': { Username: 'blue', Password: 'battery staple' },
+  'The admin, with classic tokens': { Username: 'admin', Password: 'keeps the shop' },
+};
 
 export const sessionRoutes = [
+  route({
+    method: 'POST',
+    path: '/users',
+    name: 'register',
+    summary: 'Register a player',
+    access: 'open',
+    heedsToken: true,
+    cost: () => 'passwords',
+    body: z.object({ Username: field.username, Password: field.password }),
+    examples: ACCOUNT_EXAMPLES,
+    status: 201,
+    answer: profile,
+    errors: [
+      'password_too_short',
+      'admin_only',
+      'admin_reserved',
+      'username_taken',
+      'too_many_registrations',
+    ],
+    lookAt: 'whether POST /sessions lets you in',
+    async handle({ app, request, body }) {
+      await app.accounts.register(request, body.Username, body.Password);
+      return { Username: body.Username, Name: null, Bio: null, Image: null };
+    },
+  }),
   route({
     method: 'POST',
     path: '/sessions',
@@ -11,6 +43,7 @@ export const sessionRoutes = [
     access: 'open',
     cost: () => 'passwords',
     body: z.object({ Username: field.anyUsername, Password: field.password }),
+    examples: ACCOUNT_EXAMPLES,
     answer: z.string().describe('The token.'),
     errors: ['invalid_credentials', 'banned', 'too_many_logins'],
     lookAt: 'GET /health',

@@ -35,6 +35,22 @@ export const shopRoutes = ({ openPackages }: Settings) => [
     summary: 'Put a package in the shop',
     access: openPackages ? 'open' : 'admin',
     body: field.listOf(newCard, PACKAGE_SIZE, 'cards', 'wrong_package_size'),
+    examples: {
+      'With ids of your choice': [
+        { Id: 'goblin-1', Name: 'WaterGoblin', Damage: 10 },
+        { Id: 'dragon-1', Name: 'Dragon', Damage: 50 },
+        { Id: 'wave-1', Name: 'WaterSpell', Damage: 20 },
+        { Id: 'ork-1', Name: 'Ork', Damage: 45 },
+        { Id: 'flame-1', Name: 'FireSpell', Damage: 25 },
+      ],
+      'With ids from the server': [
+        { Name: 'IceTroll', Damage: 30, Description: 'Lives under a frozen bridge.' },
+        { Name: 'Knight', Damage: 35 },
+        { Name: 'FireElf', Damage: 28 },
+        { Name: 'WindTrap', Damage: 15 },
+        { Name: 'Kraken', Damage: 40 },
+      ],
+    },
     status: 201,
     answer: z.array(cardSchema),
     errors: ['wrong_package_size', 'repeated_card', 'card_exists'],

@@ -122,6 +122,7 @@ export const tournamentResultRoutes = (games: Registry) => [
     query: z.object({ format: field.format }),
     answer: z.array(recordSchemaOf(games)),
     answersIn: 'text/plain',
+    isJsonOnRequest: true,
     errors: ['unknown_tournament', 'unknown_match', 'match_unavailable'],
     async handle(call) {
       const { app, request, subParam, query, dueMs } = call;

@@ -27,6 +27,7 @@ import { clientAddress } from '../accounts/client-address.js';
 import type { App } from '../app.js';
 import type { Client } from '../http/message.js';
 import * as field from '../input/fields.js';
+import { entryExamples } from '../openapi-games.js';
 import { page, pageParameters, ROW_ID_CURSOR } from '../paging.js';
 import { logChange, Reply, route } from '../route.js';
 import { MAX_WAIT_SECONDS } from '../settings.js';
@@ -66,7 +67,17 @@ export const tournamentRoutes = (games: Registry) => [
     access: 'admin',
     body: settings(games),
     examples: {
-      swiss: { value: { Id: 'friday', Name: 'Friday night', Format: 'swiss', Game: 'war', Battles: 3 } },
+      'A Swiss in WAR': { Id: 'friday', Name: 'Friday night', Format: 'swiss', Game: 'war', Battles: 3 },
+      'A league with decks, a round a day': {
+        Name: 'Spring league',
+        Format: 'round-robin',
+        RoundSeconds: 86_400,
+      },
+      'A cup that starts by itself': {
+        Name: 'New Year cup',
+        Format: 'knockout',
+        StartsAt: '2040-01-01T19:00:00+01:00',
+      },
     },
     status: 201,
     answer: tournamentSchema,
@@ -156,7 +167,11 @@ export const tournamentRoutes = (games: Registry) => [
     access: 'player',
     body: z.strictObject({ Entry: field.entry.optional(), Boost: entryChoices.boost.nullable() }),
     ignoresBodies: 'empty',
-    examples: { 'a built-in game': { value: {} } },
+    examples: {
+      'WAR, or your deck as it is': {},
+      'Your deck with a booster': { Boost: 'dragon-1' },
+      ...entryExamples(games, () => ({})),
+    },
     answer: tournamentSchema,
     errors: [
       'unknown_field',

@@ -6,7 +6,7 @@ import * as field from '../input/fields.js';
 import { logChange, route } from '../route.js';
 import { accountNamed } from './lookups.js';
 
-const profile = z
+export const profile = z
   .object({
     Username: z.string(),
     Name: z.string().nullable(),
@@ -30,30 +30,6 @@ const currentPassword = field.password
 
 export const userRoutes = [
   route({
-    method: 'POST',
-    path: '/users',
-    name: 'register',
-    summary: 'Register a player',
-    access: 'open',
-    heedsToken: true,
-    cost: () => 'passwords',
-    body: z.object({ Username: field.username, Password: field.password }),
-    status: 201,
-    answer: profile,
-    errors: [
-      'password_too_short',
-      'admin_only',
-      'admin_reserved',
-      'username_taken',
-      'too_many_registrations',
-    ],
-    lookAt: 'whether POST /sessions lets you in',
-    async handle({ app, request, body }) {
-      await app.accounts.register(request, body.Username, body.Password);
-      return { Username: body.Username, Name: null, Bio: null, Image: null };
-    },
-  }),
-  route({
     method: 'GET',
     path: '/users/{name}',
     name: 'getProfile',
@@ -73,6 +49,10 @@ export const userRoutes = [
     access: 'player',
     cost: () => 'large',
     body: z.object({ Name: field.name.nullish(), Bio: field.prose.nullish(), Image: field.image.nullish() }),
+    examples: {
+      'A whole profile': { Name: 'Red Dragon', Bio: 'Plays fire, and fears water.', Image: ':-)' },
+      'Clear the bio': { Bio: null },
+    },
     answer: profile,
     errors: ['unknown_player', 'not_your_account'],
     lookAt: 'GET /users/{name}',
@@ -96,6 +76,10 @@ export const userRoutes = [
     access: 'player',
     cost: () => 'passwords',
     body: z.object({ Password: currentPassword, NewPassword: field.password }),
+    examples: {
+      'Your own': { Password: 'correct horse', NewPassword: 'a longer horse' },
+      "Another's, as the admin": { NewPassword: 'a fresh start' },
+    },
     answer: z.object({}),
     errors: [
       'password_too_short',
@@ -128,6 +112,7 @@ export const userRoutes = [
     cost: () => 'passwords',
     body: z.object({ Password: currentPassword }),
     ignoresBodies: 'empty',
+    examples: { 'Your own': { Password: 'correct horse' }, "Another's, as the admin": {} },
     answer: z.object({}),
     errors: ['unknown_player', 'not_your_account', 'admin_protected', 'wrong_password', 'too_many_logins'],
     lookAt: 'GET /players/{name}',

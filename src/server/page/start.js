@@ -1,0 +1,89 @@
+// Not `localStorage`, where a login would outlast the visit on a shared computer.
+const TOKEN = 'mtcg token';
+
+/** The calls that wait for their answer, by method and path. */
+const openCalls = new Map();
+
+/** Closing its connection is what withdraws a battle request. */
+function hangUp(call) {
+  openCalls.get(call)?.abort(new Error('You cancelled this call.'));
+}
+
+const plugin = () => ({
+  statePlugins: {
+    auth: {
+      wrapActions: {
+        authorize: (authorize) => (given) => {
+          sessionStorage.setItem(TOKEN, given.token.value);
+          return authorize(given);
+        },
+        logout: (logout) => (names) => {
+          sessionStorage.removeItem(TOKEN);
+          return logout(names);
+        },
+      },
+    },
+    spec: {
+      wrapSelectors: {
+        // Until a type is chosen the page asks for any, and gets the first. By itself it would show JSON as chosen.
+        currentProducesFor:
+          (usual, { specSelectors }) =>
+          (_state, [path, method]) =>
+            specSelectors
+              .specJson()
+              .getIn(['paths', path, method, 'responses', '200', 'content'])
+              ?.keySeq()
+              .first() ?? usual([path, method]),
+      },
+      wrapActions: {
+        executeRequest: (execute) => (request) => {
+          const call = `${request.method} ${request.pathName}`;
+          const controller = new AbortController();
+          // The page can show only one answer for each call.
+          hangUp(call);
+          openCalls.set(call, controller);
+          return execute({ ...request, signal: controller.signal });
+        },
+      },
+    },
+  },
+});
+
+function logIn(value) {
+  ui.authActions.authorize({ token: { name: 'token', schema: { type: 'http', scheme: 'bearer' }, value } });
+}
+
+/** Keeps the padlock true to what the server says of the token. */
+function followLogin(response) {
+  const isSession = new URL(response.url).pathname === '/sessions';
+  if (isSession && typeof response.body === 'string') logIn(response.body);
+  else if ((isSession && response.ok) || response.body?.code === 'invalid_token')
+    ui.authActions.logout(['token']);
+  return response;
+}
+
+const ui = SwaggerUIBundle({
+  url: '/openapi.json',
+  dom_id: '#docs',
+  validatorUrl: null,
+  tryItOutEnabled: true,
+  // It would colour a log as if it were code.
+  syntaxHighlight: false,
+  plugins: [plugin],
+  responseInterceptor: followLogin,
+  onComplete() {
+    const token = sessionStorage.getItem(TOKEN);
+    if (token) logIn(token);
+  },
+});
+
+document.addEventListener(
+  'click',
+  ({ target }) => {
+    const operation = target.closest('.try-out__btn.cancel')?.closest('.opblock');
+    if (!operation) return;
+    const method = operation.querySelector('.opblock-summary-method').textContent.toLowerCase();
+    hangUp(`${method} ${operation.querySelector('.opblock-summary-path').dataset.path}`);
+  },
+  { capture: true },
+);
