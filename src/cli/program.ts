@@ -18,7 +18,7 @@ function plainLine(complaint: string): string {
 }
 
 export const program = new Command('mtcg')
-  .description('A matchmaking server for Monster Trading Cards and WAR')
+  .description('A matchmaking and tournament server for games that play themselves')
   .version(VERSION)
   .configureOutput({ outputError: (text, write) => write(`${plainLine(text)}\n`) });
 

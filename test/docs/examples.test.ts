@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { packageFile } from '../../src/lib/package-file.js';
 import { succeeds } from '../cli/outcomes.js';
@@ -14,6 +16,14 @@ const INSTALL = 'npm ci && ';
 it("CI runs the README's test line", () => {
   expect(testLine).toBe(`${INSTALL}npm test`);
   expect(textOf('.ci/run')).toMatch(/^ +npm test -- --reporter.*^[^\n#]*step '[^']+' npm ci\b/ms);
+});
+
+it.skipIf(process.platform === 'win32')("the README's game plays as it shows", async () => {
+  const cwd = scratchFolder();
+  writeFileSync(join(cwd, 'hands.mjs'), blocksOf('README.md', 'js')[0]);
+  const line = blocksOf('README.md', 'sh').find((block) => block.includes('mtcg play'));
+  const { code, stdout } = await run('bash', ['-c', `${SHELL_PRELUDE}\n${line}`], { cwd });
+  expect({ code, stdout }).toEqual({ code: 0, stdout: blocksOf('README.md', 'text')[1] });
 });
 
 describe.skipIf(process.platform === 'win32')("on the server of the README's first line", () => {
@@ -56,9 +66,11 @@ describe.skipIf(process.platform === 'win32')("on the server of the README's fir
     return stdout;
   }
 
-  it("the README's curls give a battle, and the API page's go on from it", async () => {
-    const [, id, sameId] = /Battle id: (\S+).*Battle id: (\S+)/s.exec(await runCurlsOf('README.md'));
+  it("the README's curls give a battle and a tournament, and the API page's go on from it", async () => {
+    const first = await runCurlsOf('README.md');
+    const [, id, sameId] = /Battle id: (\S+).*Battle id: (\S+)/s.exec(first);
     expect(sameId).toBe(id);
+    expect(first).toMatch(/First cup \(war, knockout\): finished.*\n +1 +(red|blue) /s);
 
     const output = await runCurlsOf('docs/api.md');
     expect(output).toContain('"Kind":"purchase"');
