@@ -18,8 +18,9 @@ export function readJsonLines(file) {
     .map((line) => JSON.parse(line));
 }
 
-/** A backup's rows by table. */
+/** A backup's rows by table. They are sorted, since the file has them in whatever order the store kept them. */
 export function tablesIn(file) {
   const [{ tables }, ...lines] = readJsonLines(file);
-  return Object.fromEntries(tables.map(({ name, rows }) => [name, lines.splice(0, rows)]));
+  const byText = (a, b) => JSON.stringify(a).localeCompare(JSON.stringify(b));
+  return Object.fromEntries(tables.map(({ name, rows }) => [name, lines.splice(0, rows).sort(byText)]));
 }
