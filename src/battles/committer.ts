@@ -14,7 +14,8 @@ import { DatabaseUnavailable, OutcomeUnknown, Unavailable } from '../lib/errors.
 import type { Metrics } from '../lib/monitor.js';
 import { withinAllowance } from './allowance.js';
 import { type Contender, keyIdsOf } from './contender.js';
-import { gamesOf, keyOf, type Result, rateInTurn } from './rate.js';
+import { gamesOf, type Result, rateInTurn } from './rate.js';
+import { StandingMap } from './standing-map.js';
 
 const MAX_BATCH = 512;
 const FIRST_PAUSE_MS = 2;
@@ -43,7 +44,7 @@ export class Committer {
   readonly #db: Database;
   readonly #ratedPerPair: number | undefined;
   /** What the last batch wrote: newer than a contender's own standing when its player has several requests open. */
-  #lastWritten = new Map<string, StandingChange>();
+  #lastWritten = new StandingMap<StandingChange>();
 
   constructor(db: Database, metrics: Metrics | undefined, ratedPerPair?: number) {
     this.#db = db;
@@ -63,7 +64,7 @@ export class Committer {
   }
 
   latestStanding(contender: Contender): Standing {
-    const written = this.#lastWritten.get(keyOf(contender))?.after;
+    const written = this.#lastWritten.get(contender)?.after;
     return written && gamesOf(written) > gamesOf(contender.standing) ? written : contender.standing;
   }
 
@@ -117,7 +118,7 @@ export class Committer {
     const landed = unsure.length > 0 ? await findBattles(sql, unsure) : [];
     const verdicts: Verdicts = new Map(landed.flatMap((battle) => (battle ? [[battle.id, battle]] : [])));
 
-    const standings = new Map<string, Standing>();
+    const standings = new StandingMap<Standing>();
     const ready: Result[] = [];
     for (const [index, { result }] of sent.entries()) {
       if (verdicts.has(result.id)) continue;
@@ -125,7 +126,7 @@ export class Committer {
       const unmet = [unmetOf(one), unmetOf(other)] as const;
       if (unmet.some(Boolean)) verdicts.set(result.id, { unmet });
       if (one.obstacle || other.obstacle) continue;
-      standings.set(keyOf(result.contenders[0]), one).set(keyOf(result.contenders[1]), other);
+      standings.set(result.contenders[0], one).set(result.contenders[1], other);
       ready.push(result);
     }
     if (ready.length === 0) return verdicts;
@@ -133,7 +134,7 @@ export class Committer {
       sql,
       this.#ratedPerPair === undefined ? ready : await withinAllowance(sql, ready, this.#ratedPerPair),
       true,
-      (contender) => standings.get(keyOf(contender)) as Standing,
+      (contender) => standings.get(contender) as Standing,
     );
     if (!stored) throw new Error('A row changed while it was locked.');
     return new Map([...verdicts, ...stored]);
@@ -146,7 +147,7 @@ export class Committer {
     storedStanding: (contender: Contender) => Standing,
   ): Promise<Verdicts | undefined> {
     const { battles, changes } = rateInTurn(results, storedStanding);
-    if (!(await storeBattles(sql, battles, [...changes.values()], { areSeatsLocked }))) return undefined;
+    if (!(await storeBattles(sql, battles, changes.values(), { areSeatsLocked }))) return undefined;
     this.#lastWritten = changes;
     return new Map(battles.map(({ battle }) => [battle.id, battle]));
   }

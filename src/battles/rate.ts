@@ -1,18 +1,14 @@
 import type { Battle, BattlePlayer } from '../db/battles.js';
 import type { Conditions, NewBattle, StandingChange } from '../db/results.js';
-import type { StandingKey } from '../db/standings.js';
 import type { Pair } from '../games/game.js';
 import { rateBattle, type Standing } from '../games/ratings.js';
 import type { Contender } from './contender.js';
+import { StandingMap } from './standing-map.js';
 
 /** A battle that has been played, and does not count until it is committed. */
 export interface Result extends Omit<Battle, 'players'> {
   contenders: Pair<Contender>;
   conditions: Pair<Conditions>;
-}
-
-export function keyOf({ player, game }: StandingKey): string {
-  return `${player} ${game}`;
 }
 
 export function gamesOf({ wins, losses, draws }: Standing): number {
@@ -21,16 +17,15 @@ export function gamesOf({ wins, losses, draws }: Standing): number {
 
 /** Rates results just as if each were committed alone, and leaves one change a player. */
 export function rateInTurn(results: readonly Result[], storedStanding: (contender: Contender) => Standing) {
-  const changes = new Map<string, StandingChange>();
+  const changes = new StandingMap<StandingChange>();
 
   function changeOf(contender: Contender): StandingChange {
-    const key = keyOf(contender);
     const { player, game, rights } = contender;
-    let change = changes.get(key);
+    let change = changes.get(contender);
     if (!change) {
       const after = storedStanding(contender);
       change = { player, game, gamesBefore: gamesOf(after), withdrawals: rights.withdrawals, after };
-      changes.set(key, change);
+      changes.set(contender, change);
     }
     if (change.withdrawals !== rights.withdrawals) change.withdrawals = null;
     return change;

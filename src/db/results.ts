@@ -228,5 +228,19 @@ function battleRow({ battle, entries }: NewBattle) {
 }
 
 function changeRow({ player, game, gamesBefore, withdrawals, after }: StandingChange) {
-  return { player_id: player, game, games_before: gamesBefore, withdrawals, ...after };
+  const { elo, wins, losses, draws, rating, deviation, volatility, playedAtMs } = after;
+  return {
+    player_id: player,
+    game,
+    games_before: gamesBefore,
+    withdrawals,
+    elo,
+    wins,
+    losses,
+    draws,
+    rating,
+    deviation,
+    volatility,
+    playedAtMs,
+  };
 }
