@@ -57,9 +57,9 @@ export class Database implements Sql {
     return this.#transact(begin, work, Number.POSITIVE_INFINITY);
   }
 
-  #gather(statement: Statement): Promise<unknown[]> {
+  #gather({ text, values }: Statement): Promise<unknown[]> {
     if (this.#gathered.length === 0) setImmediate(() => this.#sendGathered());
-    return new Promise((resolve, reject) => this.#gathered.push({ ...statement, resolve, reject }));
+    return new Promise((resolve, reject) => this.#gathered.push({ text, values, resolve, reject }));
   }
 
   #sendGathered(): void {

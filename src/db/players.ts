@@ -25,6 +25,7 @@ const PROFILE = 'username, name, bio, image';
 
 /** In UTF-16 units, with room for any spelling of a name. Normalising takes time by the square of the length. */
 export const MAX_SPELLING_LENGTH = 255;
+const NOT_ASCII = /[^ -~]/;
 
 /**
  * A username in NFC and without case. The way through upper case folds `ß` and a final sigma too.
@@ -32,6 +33,7 @@ export const MAX_SPELLING_LENGTH = 255;
  */
 export function nameKey(username: string): string {
   if (username.length > MAX_SPELLING_LENGTH) return '';
+  if (!NOT_ASCII.test(username)) return username.toLowerCase();
   return username.normalize('NFD').toLowerCase().toUpperCase().toLowerCase().normalize('NFC');
 }
 

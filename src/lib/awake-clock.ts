@@ -44,6 +44,15 @@ export function afterAwake(delayMs: number, ring: () => void): () => void {
 export function byDeadline<T>(work: Promise<T>, dueMs: number, lateError: () => Error): Promise<T> {
   return new Promise((resolve, reject) => {
     const cancel = afterAwake(dueMs - nowMs, () => reject(lateError()));
-    work.then(resolve, reject).then(cancel);
+    work.then(
+      (value) => {
+        cancel();
+        resolve(value);
+      },
+      (error: unknown) => {
+        cancel();
+        reject(error);
+      },
+    );
   });
 }

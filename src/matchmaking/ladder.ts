@@ -26,11 +26,15 @@ export class Ladder<T extends Rung> {
 
   /** The other players just below and just above `rung`, the closer first. It need not be on the ladder. */
   neighbours(rung: Rung): [closer: T | undefined, farther: T | undefined] {
-    const rungs = this.#rungs;
     const index = this.#indexOf(rung);
-    const below = rungs[index - 1]?.player === rung.player ? rungs[index - 2] : rungs[index - 1];
-    const above = rungs[index]?.player === rung.player ? rungs[index + 1] : rungs[index];
+    const below = this.#at(this.#at(index - 1)?.player === rung.player ? index - 2 : index - 1);
+    const above = this.#at(this.#at(index)?.player === rung.player ? index + 1 : index);
     return gap(rung, below) <= gap(rung, above) ? [below, above] : [above, below];
+  }
+
+  /** A negative index would be looked up as a property's name, which is slow. */
+  #at(index: number): T | undefined {
+    return index < 0 ? undefined : this.#rungs[index];
   }
 
   /** Where the rung is, or would go. */

@@ -13,6 +13,7 @@ export class Budget<Holder> {
 
   /** Records all that a holder has now. That may shed anyone, this holder too. */
   hold(holder: Holder, bytes: number): void {
+    if (bytes === 0 && this.#totalBytes === 0) return;
     const growthBytes = bytes - (this.#held.get(holder) ?? 0);
     if (growthBytes === 0) return;
     this.#totalBytes += growthBytes;

@@ -43,6 +43,7 @@ export function readQuery(route: Route, query: string, ignored: Ignored): Record
 
 export function readBody(route: Route, body: Buffer, type: string | undefined, ignored: Ignored): unknown {
   if (!route.body) return ignore(body, type, ignored);
+  if (route.ignoresBodies && body.length === 0) return NOTHING;
   if (route.ignoresBodies === 'empty' && /^\s*(\{\s*\}\s*)?$/.test(decodeBody(body, type))) return NOTHING;
   const bare = route.takesBareId && decodeBody(body, type).trim();
   const read =
@@ -68,7 +69,6 @@ function isObject(given: unknown): given is object {
 
 /** A body is meant for the route if it is a JSON object with one of its keys. */
 function parseIfMeant({ shape }: z.ZodObject, body: Buffer, type: string | undefined): unknown {
-  if (body.length === 0) return NOTHING;
   const known = Object.keys(shape).map((key) => key.toLowerCase());
   const isMeant = (given: unknown) =>
     isObject(given) && Object.keys(given).some((key) => known.includes(key.toLowerCase()));
