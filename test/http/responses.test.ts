@@ -40,6 +40,14 @@ test('the Date follows the clock', async () => {
   }
 });
 
+test('answers with one status in one second each have their own type', async () => {
+  onTestFinished(() => void vi.useRealTimers());
+  vi.setSystemTime('2024-01-01');
+  for (const type of ['text/plain', 'text/html', undefined, 'text/plain']) {
+    expect((await answerTo({ status: 200, type })).headers['Content-Type']).toBe(type);
+  }
+});
+
 test('a 204 has no length and no body', async () => {
   expect((await answerTo({ status: 204, body: 'stray' })).headers).not.toHaveProperty('Content-Length');
 });

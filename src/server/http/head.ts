@@ -15,16 +15,23 @@ const REQUEST_LINE = /^([^ \t]+) ([^ \t]+) HTTP\/(1\.\d|[02-9](?:\.\d)?)\r?\n/;
 const SCHEME_AND_HOST = /^https?:\/\/[^/?]+\/?/i;
 const NOT_ASCII = /[\x80-\xff]/;
 
+/** Looking a name up is quicker than checking it and making it lower case. */
+const USUAL_NAMES = new Map(
+  ['Accept', 'Authorization', 'Connection', 'Content-Length', 'Content-Type', 'Host', 'User-Agent'].map(
+    (name) => [name, name.toLowerCase()],
+  ),
+);
+
 /** Parses a whole head, given as Latin-1, whose only control bytes are tabs and line ends. */
 export function parseHead(text: string, limits: Limits): Head {
-  const [line, method = '', rawTarget = '', version = ''] = REQUEST_LINE.exec(text) ?? [];
+  const { 0: line, 1: method = '', 2: rawTarget = '', 3: version = '' } = REQUEST_LINE.exec(text) ?? [];
   if (line === undefined || !TOKEN.test(method)) {
     throw new HttpFault(
       'bad_request_line',
       'A request starts with three words, as in "GET /cards HTTP/1.1". Write a space in the target as %20.',
     );
   }
-  if (!version.startsWith('1')) {
+  if (version[0] !== '1') {
     throw new HttpFault('unsupported_http_version', 'This server speaks HTTP/1.1 and HTTP/1.0.');
   }
   if (rawTarget.length > limits.targetBytes) throw targetTooLong(limits);
@@ -57,7 +64,7 @@ export function wantsKeepAlive({ headers, isHttp10 }: Head): boolean {
 }
 
 function originForm(method: string, target: string): string {
-  if (target.startsWith('/') || (target === '*' && method === 'OPTIONS')) return target;
+  if (target[0] === '/' || (target === '*' && method === 'OPTIONS')) return target;
   if (SCHEME_AND_HOST.test(target)) return target.replace(SCHEME_AND_HOST, '/');
   throw new HttpFault('bad_target', 'The target must be a path that starts with "/", or an http URL.');
 }
@@ -72,13 +79,7 @@ function parseHeaders(text: string, start: number, decode: typeof keep, limits: 
     const end = text.indexOf('\n', start);
     const colon = text.indexOf(':', start);
     const rawName = colon < 0 ? '' : text.slice(start, colon);
-    if (!TOKEN.test(rawName)) {
-      throw new HttpFault(
-        'bad_header',
-        `Header ${number} must read "Name: value" on one line, with no space before or after the name.`,
-      );
-    }
-    const name = rawName.toLowerCase();
+    const name = USUAL_NAMES.get(rawName) ?? checkedName(rawName, number);
     const value = decode(trimmedSlice(text, colon + 1, end));
     const earlier = headers.get(name);
     const standsAlone = earlier === undefined || (name === 'content-length' && earlier === value);
@@ -86,6 +87,14 @@ function parseHeaders(text: string, start: number, decode: typeof keep, limits: 
     start = end + 1;
   }
   return headers;
+}
+
+function checkedName(rawName: string, number: number): string {
+  if (TOKEN.test(rawName)) return rawName.toLowerCase();
+  throw new HttpFault(
+    'bad_header',
+    `Header ${number} must read "Name: value" on one line, with no space before or after the name.`,
+  );
 }
 
 function targetTooLong(limits: Limits): HttpFault {

@@ -34,9 +34,10 @@ const MAX_JOINED_BYTES = 16 * 1024;
 
 const UNPRINTABLE = /[^ -~]/;
 
-/** The lines that depend only on the status and the second. */
-const openings = new Map<number, string>();
+/** For each status, the lines that stay the same while the second and the type do. */
+const openings = new Map<number, { type: string | undefined; lines: string }>();
 let openingsSecond = 0;
+let date = '';
 
 export function writeContinue(socket: Socket): void {
   socket.write('HTTP/1.1 100 Continue\r\n\r\n', 'latin1');
@@ -53,8 +54,7 @@ export function writeResponse(
   const bodyBytes = Buffer.byteLength(body);
   const hasContent = status !== 204 && status !== 304;
 
-  let head = opening(status);
-  if (type !== undefined) head += `Content-Type: ${headerSafe(type)}\r\n`;
+  let head = opening(status, type);
   if (hasContent) head += `Content-Length: ${bodyBytes}\r\n`;
   for (const name in headers) head += `${headerSafe(name)}: ${headerSafe(headers[name] ?? '')}\r\n`;
   head += keepAlive ? 'Connection: keep-alive\r\n\r\n' : 'Connection: close\r\n\r\n';
@@ -73,21 +73,22 @@ export function writeResponse(
   }
 }
 
-function opening(status: number): string {
+function opening(status: number, type: string | undefined): string {
   const second = Math.floor(Date.now() / 1000);
   if (second !== openingsSecond) {
     openings.clear();
     openingsSecond = second;
+    date = new Date(second * 1000).toUTCString();
   }
-  let lines = openings.get(status);
-  if (lines === undefined) {
-    lines = [
-      `HTTP/1.1 ${status} ${REASONS[status] ?? ''}`,
-      `Date: ${new Date(second * 1000).toUTCString()}`,
-      'X-Content-Type-Options: nosniff\r\n',
-    ].join('\r\n');
-    openings.set(status, lines);
-  }
+  const last = openings.get(status);
+  if (last && last.type === type) return last.lines;
+  const lines = [
+    `HTTP/1.1 ${status} ${REASONS[status] ?? ''}`,
+    `Date: ${date}`,
+    'X-Content-Type-Options: nosniff',
+    type === undefined ? '' : `Content-Type: ${headerSafe(type)}\r\n`,
+  ].join('\r\n');
+  openings.set(status, { type, lines });
   return lines;
 }
 
