@@ -10,7 +10,8 @@ interface Alarm {
   ring: (() => void) | undefined;
 }
 
-const alarms = new Set<Alarm>();
+/** Nearly all are cancelled. Sweeping those out at each tick costs less than taking each out of a set. */
+let alarms: Alarm[] = [];
 let nowMs = 0;
 let lastTickMs = performance.now();
 
@@ -18,11 +19,9 @@ setInterval(() => {
   const tickMs = performance.now();
   nowMs += Math.round(Math.min(tickMs - lastTickMs, LONGEST_STEP_MS));
   lastTickMs = tickMs;
-  for (const alarm of alarms) {
-    if (alarm.atMs > nowMs) continue;
-    alarms.delete(alarm);
-    alarm.ring?.();
-  }
+  const due = alarms.filter(({ atMs }) => atMs <= nowMs);
+  alarms = alarms.filter(({ atMs, ring }) => ring && atMs > nowMs);
+  for (const { ring } of due) ring?.();
 }, TICK_MS).unref();
 
 export function awakeMs(): number {
@@ -32,10 +31,8 @@ export function awakeMs(): number {
 /** Calls `ring` once the process has been awake for `delayMs`. Returns a function that cancels it. */
 export function afterAwake(delayMs: number, ring: () => void): () => void {
   const alarm: Alarm = { atMs: nowMs + delayMs, ring };
-  alarms.add(alarm);
+  alarms.push(alarm);
   return () => {
-    alarms.delete(alarm);
-    // A set's outgrown tables keep their entries until a full collection, and with them whole battle logs.
     alarm.ring = undefined;
   };
 }
