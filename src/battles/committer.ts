@@ -63,7 +63,7 @@ export class Committer {
     return byDeadline(this.#keepTrying(pending), dueMs, () => lateError(pending));
   }
 
-  latestStanding(contender: Contender): Standing {
+  #latestStanding(contender: Contender): Standing {
     const written = this.#lastWritten.get(contender)?.after;
     return written && gamesOf(written) > gamesOf(contender.standing) ? written : contender.standing;
   }
@@ -107,7 +107,7 @@ export class Committer {
   /** The usual way, in one round trip: rate from the standings that we know, and let the database check. */
   #guess(sql: Sql, sent: Pending[]): Promise<Verdicts | undefined> {
     const results = sent.map(({ result }) => result);
-    return this.#store(sql, results, false, (contender) => this.latestStanding(contender));
+    return this.#store(sql, results, false, (contender) => this.#latestStanding(contender));
   }
 
   /** The sure way: lock and read first, and store the battles that nothing stands in the way of. */

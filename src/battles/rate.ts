@@ -6,7 +6,7 @@ import type { Contender } from './contender.js';
 import { StandingMap } from './standing-map.js';
 
 /** A battle that has been played, and does not count until it is committed. */
-export interface Result extends Omit<Battle, 'players'> {
+export interface Result extends Omit<Battle, 'players' | 'standings'> {
   contenders: Pair<Contender>;
   conditions: Pair<Conditions>;
 }
@@ -39,8 +39,21 @@ export function rateInTurn(results: readonly Result[], storedStanding: (contende
     const before = [one.after, other.after] as const;
     if (isRated) [one.after, other.after] = rateBattle(before, winner, playedAtMs);
     const players = [rated(first, before[0], one.after), rated(second, before[1], other.after)] as const;
+    const standings = [one.after, other.after] as const;
     return {
-      battle: { id, game, playedAtMs, seed, rulesVersion, plugins, checksum, winner, isRated, players },
+      battle: {
+        id,
+        game,
+        playedAtMs,
+        seed,
+        rulesVersion,
+        plugins,
+        checksum,
+        winner,
+        isRated,
+        players,
+        standings,
+      },
       entries: [first.entry.stored, second.entry.stored],
       conditions,
     };

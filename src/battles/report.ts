@@ -1,6 +1,4 @@
 import type { Battle } from '../db/battles.js';
-import type { Pair } from '../games/game.js';
-import type { Standing } from '../games/ratings.js';
 import { closingLines } from '../games/record.js';
 import { mapPair } from '../games/sides.js';
 import type { PlayedBattle } from '../workers/tasks.js';
@@ -16,8 +14,6 @@ export interface Report {
   rounds: string;
   /** Why the rounds cannot be made again. */
   unavailable?: string;
-  /** After the battle, if this server has just committed it. */
-  standings?: Pair<Standing>;
 }
 
 export function winnerOf({ winner, players }: Battle): string | null {

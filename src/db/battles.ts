@@ -1,4 +1,5 @@
 import type { Pair, PluginId, Side } from '../games/game.js';
+import type { Standing } from '../games/ratings.js';
 import type { Rules } from '../games/registry.js';
 import type { Sql } from './backends/backend.js';
 import type { Database } from './database.js';
@@ -22,6 +23,8 @@ export interface Battle extends Rules {
   winner: Side | null;
   isRated: boolean;
   players: Pair<BattlePlayer>;
+  /** What the battle left. Its commit and that commit's notice tell it, and the store does not keep it. */
+  standings?: Pair<Standing> | undefined;
 }
 
 type SeatName = 'first' | 'second';

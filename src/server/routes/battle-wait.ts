@@ -66,7 +66,7 @@ function replyAfter({ tokens }: App, { contender, tokenKey, format }: Wish, repo
   const side = report.battle.players[0].id === contender.player ? 0 : 1;
   // A plugin's species that failed in an outdated deck would cost both players their battle.
   const isSafe = contender.version !== undefined || !contender.entry.runsPlugins;
-  tokens.recent.noteBattle(tokenKey, contender.game, isSafe ? report.standings?.[side] : undefined);
+  tokens.recent.noteBattle(tokenKey, contender.game, isSafe ? report.battle.standings?.[side] : undefined);
   return battleReply(report, format);
 }
 
