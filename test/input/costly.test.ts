@@ -30,7 +30,9 @@ describe('costly input', () => {
       );
       expect(await outcome(anyone.post(path, { Username: 'a', Password: marks }))).toBe('400 invalid_field');
     }
-    expect(longest()).toBe('admin'.length);
+    // A short name is normalised, which shows that the spy sees the server's calls.
+    expect(await outcome(admin.get('/players/ωμεγα'))).toBe('404 unknown_player');
+    expect(longest()).toBe('ωμεγα'.length);
   });
 
   it('is not parsed on the main thread, and its unknown keys are still ignored', async () => {
