@@ -108,7 +108,10 @@ onPostgres('cutting the connection: all or nothing, and once', () => {
     const second = ask();
     (await through.holdAt(storeBattles)).pass();
     const younger = expectBattle(...others);
-    expect([...(await first), ...(await second)].map(({ status }) => status)).toEqual(Array(4).fill(503));
+    expect((await first).map(outcomeOf)).toEqual(Array(2).fill('503 outcome_unknown'));
+    expect((await second).map(outcomeOf)).toEqual(Array(2).fill('503 database_unavailable'));
+    // A try that was out at the deadline may rightly land. Once two more have been seen, it is over.
+    for (let tries = 0; tries < 2; tries++) (await through.holdAt(storeBattles)).pass();
     await sql('drop trigger refuse on battles');
     await younger;
     expect(await count('battles')).toBe(1);
