@@ -147,7 +147,8 @@ export class Committer {
     storedStanding: (contender: Contender) => Standing,
   ): Promise<Verdicts | undefined> {
     const { battles, changes } = rateInTurn(results, storedStanding);
-    if (!(await storeBattles(sql, battles, changes.values(), { areSeatsLocked }))) return undefined;
+    const { serverId } = this.#db;
+    if (!(await storeBattles(sql, battles, changes.values(), { areSeatsLocked, serverId }))) return undefined;
     this.#lastWritten = changes;
     return new Map(battles.map(({ battle }) => [battle.id, battle]));
   }

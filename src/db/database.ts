@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { STATEMENT_MS } from '../lib/deadlines.js';
 import { OutcomeUnknown } from '../lib/errors.js';
 import type { Backend, BorrowedSession, Session, Sql, Statement } from './backends/backend.js';
@@ -23,6 +24,8 @@ interface GatheredRead extends Statement {
 
 /** Transactions, deadlines and the meaning of a lost connection, the same for both back ends. */
 export class Database implements Sql {
+  /** Names this server's lease, tickets and notices. */
+  readonly serverId: string = randomUUID();
   readonly clock = new StoreClock();
   readonly knownCards = new KnownCards();
   readonly health: StoreHealth = new StoreHealth(this);

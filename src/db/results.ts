@@ -125,14 +125,14 @@ export async function storeBattles(
   sql: Sql,
   battles: readonly NewBattle[],
   changes: readonly StandingChange[],
-  { areSeatsLocked }: { areSeatsLocked: boolean },
+  { areSeatsLocked, serverId }: { areSeatsLocked: boolean; serverId: string },
 ): Promise<boolean> {
   const values = [
     JSON.stringify(battles.map(battleRow)),
     JSON.stringify(changes.map(changeRow)),
     areSeatsLocked,
   ];
-  const tickets = ticketValues(battles);
+  const tickets = ticketValues(battles, serverId);
   const seats = seatsWithRights(battles);
   const rights = REVOCABLE.filter((right) => seats.some((seat) => seat[right]));
   const rows = await sql.query<{ holds: boolean }>(statementFor(tickets.length > 0, rights), [
@@ -143,13 +143,13 @@ export async function storeBattles(
   return theRow(rows).holds;
 }
 
-function ticketValues(battles: readonly NewBattle[]): unknown[] {
+function ticketValues(battles: readonly NewBattle[], serverId: string): unknown[] {
   const played = battles
     .filter(({ conditions }) => conditions.some(({ ticketId }) => ticketId))
     .map(({ battle, conditions }) => ({ battle, ids: conditions.flatMap(({ ticketId }) => ticketId ?? []) }));
   if (played.length === 0) return [];
   const battleIds = played.flatMap(({ battle, ids }) => ids.map(() => battle.id));
-  return [played.flatMap(({ ids }) => ids), battleIds, noticeText({ played })];
+  return [played.flatMap(({ ids }) => ids), battleIds, noticeText(serverId, { played })];
 }
 
 function seatsWithRights(battles: readonly NewBattle[]) {

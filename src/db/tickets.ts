@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { CHANNELS, type Sql } from './backends/backend.js';
 import type { Battle } from './battles.js';
 import type { StoreClock } from './clock.js';
@@ -21,7 +20,6 @@ export interface TicketRow<Contender> {
 
 /** What one server tells the others of a write. One that says nothing asks them to look at the table. */
 export interface Notice<Contender = unknown> {
-  from?: string;
   opened?: readonly TicketRow<Contender>[];
   /** These are closed. Only the table knows whether a battle came first. */
   withdrawn?: readonly string[];
@@ -41,8 +39,9 @@ export interface View {
 
 export const notify = (text: string) => `pg_notify('${CHANNELS.tickets}', ${text})`;
 
-export function noticeText(notice: Notice): string {
-  const text = JSON.stringify(notice);
+/** The sender comes first, so that it can tell its own notices without parsing them. */
+export function noticeText(from: string, notice: Notice): string {
+  const text = JSON.stringify({ from, ...notice });
   return Buffer.byteLength(text) <= MAX_NOTICE_BYTES ? text : '';
 }
 
@@ -50,17 +49,19 @@ export function noticeText(notice: Notice): string {
 export class TicketTable<Contender extends StandingKey> {
   readonly clock: StoreClock;
   readonly #db: Database;
-  readonly #serverId = randomUUID();
+  readonly #serverId: string;
 
   constructor(db: Database) {
     this.#db = db;
+    this.#serverId = db.serverId;
     this.clock = db.clock;
   }
 
+  /** To the other servers' notices. */
   listen(onNotice: (notice: Notice<Contender>) => void): void {
+    const ownStart = noticeText(this.#serverId, {}).slice(0, -1);
     this.#db.backend.listen(CHANNELS.tickets, (text) => {
-      const notice = readNotice<Contender>(text);
-      if (notice.from !== this.#serverId) onNotice(notice);
+      if (!text.startsWith(ownStart)) onNotice(readNotice(text));
     });
   }
 
@@ -103,7 +104,7 @@ export class TicketTable<Contender extends StandingKey> {
          on conflict do nothing
        )
        select set_config('synchronous_commit', 'off', true), ${notify('$4')}`,
-      [this.#serverId, fence, JSON.stringify(rows), noticeText({ from: this.#serverId, opened: tickets })],
+      [this.#serverId, fence, JSON.stringify(rows), noticeText(this.#serverId, { opened: tickets })],
     );
   }
 
@@ -116,7 +117,7 @@ export class TicketTable<Contender extends StandingKey> {
          update tickets set closed = true, request = null where id in (select id from locked where not closed)
        )
        select id, battle_id as "battleId" from ${notify('$2')} left join locked on true`,
-      [ids, noticeText({ from: this.#serverId, withdrawn: ids })],
+      [ids, noticeText(this.#serverId, { withdrawn: ids })],
     );
     const battleIds = new Map(rows.map(({ id, battleId }) => [id, battleId]));
     return ids.map((id) => [id, battleIds.get(id) ?? null]);

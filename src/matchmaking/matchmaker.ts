@@ -287,9 +287,7 @@ export class Matchmaker {
 
   #closed(ticket: Ticket, battle: Battle | string | null): void {
     const { state, request } = ticket;
-    // A notice may be that of our own commit, whose answer follows. A row is reported only once, and must count.
-    const isInOurHands = state === 'playing' && (!request || (battle !== null && typeof battle === 'object'));
-    if (isInOurHands || state === 'fetching') return;
+    if (state === 'fetching') return;
     if (!request || battle === null) {
       return void this.#end(
         ticket,

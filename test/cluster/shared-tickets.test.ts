@@ -84,6 +84,22 @@ onPostgres('shared tickets', () => {
     await untilCount('tickets', 0);
   });
 
+  it("a server hears the other servers' notices, and not its own", async (test) => {
+    const { store } = await rig(test);
+    const [own, other] = await times(2, async () => {
+      const db = await openDatabase(store.storage);
+      test.onTestFinished(() => db.backend.close());
+      return new TicketTable(db);
+    });
+    const heard = [];
+    own.listen((notice) => heard.push(notice.withdrawn));
+    await eventually(() => expect(heard).toHaveLength(1));
+    const ids = [own, other].map(({ clock }) => clock.newId());
+    await own.close([ids[0]]);
+    await other.close([ids[1]]);
+    await eventually(() => expect(heard.slice(1)).toEqual([[ids[1]]]));
+  });
+
   it.concurrent("a player's battles are listed in order though the servers' clocks are a minute apart", async (test) => {
     const { serve, spawn } = await rig(test);
     const nodeFlags = ['--import', `data:text/javascript,${encodeURIComponent(AHEAD)}`];

@@ -197,6 +197,22 @@ describe('beside other servers, a ticket', () => {
     expectMet(red, blue);
   });
 
+  it('gets the battle of a quicker server at once, while its own server is still playing it', async () => {
+    const world = await worldOf(3);
+    const red = world.join(0, 1);
+    await pass(MOMENT_MS);
+    const blue = world.join(1, 2);
+    await pass(1);
+    const release = holdCommits(world);
+    const late = world.join(0, 3);
+    expect(statesOf(red, late)).toEqual(['playing', 'playing']);
+    await pass(MOMENT_MS);
+    expectMet(red, blue);
+    release();
+    await pass(MOMENT_MS);
+    expect([late.ticket.state, world.battles.size]).toEqual(['waiting', 1]);
+  });
+
   it('is told that its outcome is unknown if its row cannot be closed, which then still happens', async () => {
     const world = await worldOf(2);
     const red = world.join(0, 1);

@@ -89,7 +89,7 @@ export class World {
   }
 
   #notify(sender, notice) {
-    const text = noticeText(notice) || '{}';
+    const text = noticeText(String(sender?.index), notice) || '{}';
     for (const server of this.servers) {
       if (server === sender || server.isDeaf || this.#happens('lostNotices')) continue;
       const deliver = () => server.onNotice?.(JSON.parse(text));
@@ -152,7 +152,7 @@ export class World {
   #lostRightOf = ({ player, name }) =>
     this.gonePlayers.has(player) ? 'player_gone' : this.revoked.has(name) ? 'token_revoked' : null;
 
-  #commit({ contenders, conditions }) {
+  #commit(server, { contenders, conditions }) {
     const unmet = conditions.map(({ ticketId }, side) => {
       const lost = this.#lostRightOf(contenders[side]);
       if (lost) return lost;
@@ -164,7 +164,7 @@ export class World {
     const ids = conditions.flatMap(({ ticketId }) => ticketId ?? []);
     this.battles.set(battle.id, battle);
     for (const id of ids) Object.assign(this.rows.get(id), { closed: true, battleId: battle.id });
-    if (ids.length > 0) this.#notify(undefined, { played: [{ ids, battle }] });
+    if (ids.length > 0) this.#notify(server, { played: [{ ids, battle }] });
     return { battle };
   }
 
@@ -176,10 +176,10 @@ export class World {
       if (this.#happens('failedBattles')) {
         const fate = this.below(3);
         if (fate === 0) throw new PlayFailed('it threw');
-        if (fate === 1) setTimeout(() => this.#commit(pairing), this.below(100));
+        if (fate === 1) setTimeout(() => this.#commit(server, pairing), this.below(100));
         throw new OutcomeUnknown('no answer');
       }
-      const verdict = this.#commit(pairing);
+      const verdict = this.#commit(server, pairing);
       await this.#delay();
       return verdict;
     };
