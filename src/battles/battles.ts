@@ -114,9 +114,7 @@ export class Battles {
       metrics?.battle(game, 'unmet' in verdict ? 'void' : 'committed');
       if ('unmet' in verdict) return verdict;
       log.info({ battle: id, thread: played.threadId, winner: winnerOf(verdict) }, 'played');
-      // Across servers, this player is answered first. Not being recalled, they share their next ticket at once.
-      const hasCrossed = formats.includes(undefined);
-      return reportOf(hasCrossed ? { ...verdict, standings: undefined } : verdict, played);
+      return reportOf(verdict, played);
     } catch (error) {
       metrics?.battle(game, 'failed');
       log.error({ battle: id, reason: messageOf(error) }, 'battle failed');

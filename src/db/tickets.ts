@@ -108,6 +108,15 @@ export class TicketTable<Contender extends StandingKey> {
     );
   }
 
+  /** Unlike a second `insert`, it cannot bring back a row that has been played and deleted. */
+  async rewrite(tickets: readonly TicketRow<Contender>[]): Promise<void> {
+    await this.#db.query(
+      `update tickets set request = ($2::text[])[array_position($1::uuid[], id)]::json
+       where id = any($1::uuid[]) and not closed`,
+      [tickets.map(({ id }) => id), tickets.map((ticket) => JSON.stringify(ticket))],
+    );
+  }
+
   /** The row's lock decides between this and a battle. Returns each ticket's battle, if one came first. */
   async close(ids: readonly string[]): Promise<ClosedRow[]> {
     const rows = await this.#db.query<{ id: string; battleId: string | null }>(

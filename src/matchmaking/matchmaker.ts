@@ -45,6 +45,8 @@ export class Matchmaker {
   readonly #intervals: NodeJS.Timeout[] = [];
   #sharing: NodeJS.Immediate | undefined;
   #busyUntilMs = 0;
+  /** Another server played our latest battle. It keeps its tentative tickets for ours, so ours are shared at once. */
+  #isGuest = false;
   #waiting = 0;
   #isClosing = false;
 
@@ -113,7 +115,7 @@ export class Matchmaker {
 
   /** For a withdrawal on this server. From the store alone, a tentative ticket cannot tell if one came before it. */
   withdrawTentative(player: number, game: string | undefined): void {
-    for (const ticket of this.#unshared) {
+    for (const ticket of this.#tickets()) {
       if (
         ticket.player === player &&
         ticket.isTentative &&
@@ -154,8 +156,9 @@ export class Matchmaker {
 
   #makeKnown(ticket: Ticket): void {
     const { request, contender } = ticket;
-    if (!ticket.isParked || ticket.isOverdue) return;
-    this.monitor.log.info({ player: contender.name, game: contender.game }, 'parked');
+    if (ticket.isOverdue) return;
+    if (ticket.isParked) this.monitor.log.info({ player: contender.name, game: contender.game }, 'parked');
+    else if (!ticket.awaitsConfirmation || !this.#isGuest) return;
     // However busy this server is, a friend who hears of a challenge must find it.
     if (request?.opponent !== null) this.#share(ticket);
     else if (this.#peers?.areThere) this.#sharing ??= setImmediate(this.#shareWaiting);
@@ -167,6 +170,7 @@ export class Matchmaker {
       this.withdraw(ticket, ticket.isTentative ? 'unconfirmed' : reasonOf(lost));
     } else if (ticket.awaitsConfirmation) {
       ticket.confirm();
+      if (ticket.id) this.#peers?.rewrite(ticket);
       this.#waiting++;
       this.#keepTime(ticket, performance.now());
       this.#makeKnown(ticket);
@@ -202,8 +206,8 @@ export class Matchmaker {
   };
 
   #share(ticket: Ticket): void {
-    if (!this.#peers?.areThere || ticket.state !== 'waiting' || ticket.isOverdue || ticket.isTentative)
-      return;
+    if (!this.#peers?.areThere || ticket.state !== 'waiting' || ticket.isOverdue) return;
+    if (ticket.isTentative && !this.#isGuest) return;
     ticket.id = this.#peers.share(ticket);
     this.#unshared.delete(ticket);
     this.#shared.set(ticket.id, ticket);
@@ -214,6 +218,7 @@ export class Matchmaker {
     if (!isOursToPlay(pair) || pair.some((ticket) => this.#peers?.isWriting(ticket)))
       return void this.#reserve(pair);
     if (one.request && other.request) this.#busyUntilMs = performance.now() + BUSY_MS;
+    this.#isGuest = false;
     for (const ticket of pair) this.#move(ticket, 'playing');
     this.battles
       .fight({
@@ -234,13 +239,11 @@ export class Matchmaker {
     const unmet = verdict.unmet[side];
     if (!unmet) this.#wait(ticket);
     else if (!ticket.request) this.#end(ticket, 'withdrawn');
-    else if (ticket.isTentative) this.#end(ticket, ticket.reason ?? 'unconfirmed');
-    else if (unmet !== 'ticket_closed') this.#leave(ticket, reasonOf(unmet));
-    else {
+    else if (unmet === 'ticket_closed') {
       // Most likely another server was quicker with it. The table can tell.
       this.#reserve([ticket]);
       this.#peers?.lookSoon();
-    }
+    } else this.#leave(ticket, ticket.isTentative ? (ticket.reason ?? 'unconfirmed') : reasonOf(unmet));
   }
 
   #failed(ticket: Ticket, error: Error): void {
@@ -294,6 +297,7 @@ export class Matchmaker {
         ticket.reason ?? new PlayFailed('the server that played it has logged why'),
       );
     }
+    this.#isGuest = true;
     this.#move(ticket, 'fetching');
     const fetching = async () => {
       const stored = typeof battle === 'string' ? await this.battles.find(battle) : battle;
@@ -343,13 +347,14 @@ export class Matchmaker {
   /** Every transition passes through here, and undoes what the old state held. */
   #move(ticket: Ticket, state: State): void {
     const { isParked: wasParked, awaitsConfirmation, reservation } = ticket;
+    const hasBattle = state === 'playing' || state === 'fetching';
     if (ticket.state === 'waiting') this.#queue.leave(ticket);
     ticket.moveTo(state);
     ticket.reservation = undefined;
     // Not at once: the same news may close its partner too.
     if (reservation) queueMicrotask(() => this.#release(reservation));
     this.#waiting += Number(ticket.isParked) - Number(wasParked);
-    if (wasParked ? !ticket.isParked : awaitsConfirmation && state === 'playing') {
+    if (wasParked ? !ticket.isParked : awaitsConfirmation && hasBattle) {
       this.monitor.metrics?.waited(ticket.contender.game, performance.now() - ticket.joinedAtMs);
     }
   }

@@ -31,8 +31,9 @@ export interface News {
 export class Peers {
   /** False for a server that is alone with its database, which then shares no ticket. */
   areThere = false;
-  // Both stay here until they have surely been written.
+  // These stay here until they have surely been written.
   readonly #toInsert = new Map<string, TicketRow<Contender>>();
+  readonly #toRewrite = new Set<TicketRow<Contender>>();
   readonly #toClose = new Set<string>();
   /** Who awaits the next look, if one is wanted. */
   #lookers: (() => void)[] | undefined;
@@ -79,12 +80,16 @@ export class Peers {
 
   /** Writes a local ticket's row, or writes it again. Returns the row's id. */
   share(ticket: Ticket): string {
-    const { clock } = this.table;
-    const { contender, opponent } = ticket.request as BattleRequest;
-    const id = ticket.id ?? clock.newId();
-    this.#toInsert.set(id, { id, opponent, joinedAtMs: ticket.joinedAtMs + clock.offsetMs, contender });
+    const row = this.#rowOf(ticket);
+    this.#toInsert.set(row.id, row);
     this.#turns.wake();
-    return id;
+    return row.id;
+  }
+
+  /** For a ticket that is no longer tentative. An outdated copy is dropped at its first void battle, and read anew. */
+  rewrite(ticket: Ticket): void {
+    this.#toRewrite.add(this.#rowOf(ticket));
+    this.#turns.wake();
   }
 
   isWriting({ id }: Ticket): boolean {
@@ -125,11 +130,12 @@ export class Peers {
       if (this.#toInsert.size > 0) await this.#insertSome();
       if (this.#toClose.size > 0) await this.#closeSome();
     }
+    if (this.#toRewrite.size > 0) await this.#rewriteSome();
     const lookers = this.#lookers;
     this.#lookers = undefined;
     if (lookers) await this.#look();
     for (const then of lookers ?? []) then();
-    if (this.#toInsert.size + this.#toClose.size > 0) this.#turns.wake();
+    if (this.#toInsert.size + this.#toRewrite.size + this.#toClose.size > 0) this.#turns.wake();
   }
 
   async #insertSome(): Promise<void> {
@@ -139,6 +145,12 @@ export class Peers {
     this.#needsFence = false;
     for (const { id } of rows) this.#toInsert.delete(id);
     this.report({ written: rows.map(({ id }) => id) });
+  }
+
+  async #rewriteSome(): Promise<void> {
+    const rows = firstOf(this.#toRewrite);
+    await this.table.rewrite(rows);
+    for (const row of rows) this.#toRewrite.delete(row);
   }
 
   async #closeSome(): Promise<void> {
@@ -164,6 +176,12 @@ export class Peers {
       this.report({ opened: rows.map((row) => this.#copyOf(row)) });
     }
     while (closedIds.length > 0) await this.table.delete(closedIds.splice(0, MAX_BATCH));
+  }
+
+  #rowOf({ id, request, joinedAtMs }: Ticket): TicketRow<Contender> {
+    const { clock } = this.table;
+    const { contender, opponent } = request as BattleRequest;
+    return { id: id ?? clock.newId(), opponent, joinedAtMs: joinedAtMs + clock.offsetMs, contender };
   }
 
   #copyOf({ id, opponent, joinedAtMs, contender }: TicketRow<Contender>): Ticket {

@@ -82,13 +82,13 @@ export class Ticket implements Waiter {
     return this.#state;
   }
 
-  /** Its token was not looked up. It can be paired, but nobody sees it wait until its rights have been checked. */
+  /** Its token was not looked up. It can be paired, but is not parked until this server has checked its rights. */
   get isTentative(): boolean {
-    return this.contender.rights.cardsVersion !== undefined;
+    return this.request !== undefined && this.contender.rights.cardsVersion !== undefined;
   }
 
   get awaitsConfirmation(): boolean {
-    return this.#state === 'waiting' && this.isTentative;
+    return (this.#state === 'waiting' || this.#state === 'reserved') && this.isTentative;
   }
 
   /** Whether a client is waiting here, and no battle is under way for it. */

@@ -1,6 +1,6 @@
 import pg from 'pg';
 import { expect, it, vi } from 'vitest';
-import { ok, via } from '../support/client.js';
+import { via } from '../support/client.js';
 import { enrol, expectBattle, rig, times } from '../support/rig.js';
 import { onPostgres } from '../support/stores.js';
 
@@ -45,23 +45,10 @@ onPostgres('the statements of a battle', () => {
     expect(each).toBeLessThanOrEqual(8);
   });
 
-  it('are one lookup on two servers, if the player who was answered first also asks first', async (test) => {
-    let order;
-    const statements = await statementsOf(test, 2, async (...players) => {
-      order = order?.toReversed() ?? players;
-      const [first, second] = order;
-      const later = {
-        async post(path) {
-          const seesFirst = async () => expect((await ok(second.get('/games')))[0].Waiting).toBe(1);
-          await vi.waitFor(seesFirst, { timeout: 20_000, interval: 1 });
-          return second.post(path);
-        },
-      };
-      await expectBattle(first, later);
-    });
-    const checks = statements.filter((text) => /"isAdmin"|end as lost/.test(text) && /standings/.test(text));
-    expect(checks.length).toBeGreaterThanOrEqual(BATTLES);
-    expect(checks.length).toBeLessThan(1.5 * BATTLES);
+  it('are seldom a lookup on two servers, for players who go straight on', async (test) => {
+    const statements = await statementsOf(test, 2, expectBattle);
+    expect(statements.length).toBeGreaterThanOrEqual(2 * BATTLES);
+    expect(statements.filter((text) => text.includes('"isAdmin"')).length).toBeLessThan(BATTLES / 2);
   });
 
   it('are one commit on a lone server, and seldom a lookup for players who go straight on', async (test) => {

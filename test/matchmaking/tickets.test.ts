@@ -264,3 +264,98 @@ describe('beside other servers, a ticket', () => {
     expect([red.endings, world.rows.size]).toEqual([['store_replaced'], 0]);
   });
 });
+
+describe('after a battle that server 1 played for server 0, a tentative ticket', () => {
+  const RECALLED = { isRecalled: true };
+  /** Enough for a row and its notice, and less than the time until a tentative ticket is checked. */
+  const SHARING_MS = 5;
+
+  async function afterCrossing() {
+    const world = await worldOf(2);
+    world.join(0, 1);
+    await pass(MOMENT_MS);
+    world.join(1, 2);
+    await pass(BEAT_MS);
+    expect([world.plays, world.rows.size]).toEqual([[1], 0]);
+    return world;
+  }
+
+  it('is shared at once by server 0, and kept by server 1, which plays again', async () => {
+    const world = await afterCrossing();
+    const [red, blue] = [world.join(0, 1, RECALLED), world.join(1, 2, RECALLED)];
+    await pass(SHARING_MS);
+    expect([...world.rows.keys()]).toEqual([red.ticket.id]);
+    await pass(MOMENT_MS);
+    expectMet(red, blue);
+    expect([world.plays, red.ticket.isTentative]).toEqual([[1, 1], true]);
+  });
+
+  it('is kept by server 0 too, once that has played a battle', async () => {
+    const world = await afterCrossing();
+    for (const player of [3, 4]) world.join(0, player);
+    await pass(BEAT_MS);
+    const [, ordinary] = [world.join(0, 1, RECALLED), world.join(0, 1)];
+    await pass(SHARING_MS);
+    expect([...world.rows.keys()]).toEqual([ordinary.ticket.id]);
+  });
+
+  it('is counted as waiting once it has been checked, and by its own server only', async () => {
+    const world = await afterCrossing();
+    const counts = () => world.servers.map(({ matchmaker }) => matchmaker.waiting);
+    world.join(0, 1, RECALLED);
+    await pass(SHARING_MS);
+    expect(counts()).toEqual([0, 0]);
+    await pass(MOMENT_MS);
+    expect(counts()).toEqual([1, 0]);
+  });
+
+  it('starts over if its deck has changed, and the rival on the other server waits on', async () => {
+    const world = await afterCrossing();
+    const [red, blue] = [world.join(0, 1, RECALLED), world.join(1, 2, RECALLED)];
+    world.changedDecks.add(red.name);
+    await pass(2 * MOMENT_MS);
+    expect(world.plays).toEqual([1, 1]);
+    expect([red.endings, blue.ticket.state, world.battles.size]).toEqual([['unconfirmed'], 'waiting', 1]);
+  });
+
+  it('is checked on time while it is reserved', async () => {
+    const world = await afterCrossing();
+    // Its ticket is then the newer one.
+    world.servers[1].skew = 100;
+    const [red] = [world.join(0, 1, RECALLED), world.join(1, 2)];
+    world.changedDecks.add(red.name);
+    await pass(SHARING_MS);
+    expect(red.ticket.state).toBe('reserved');
+    await pass(MOMENT_MS);
+    expect(red.endings).toEqual(['unconfirmed']);
+  });
+
+  it('keeps its deck once it has been checked, on the other server too', async () => {
+    const world = await afterCrossing();
+    const red = world.join(0, 1, RECALLED);
+    await pass(MOMENT_MS);
+    world.changedDecks.add(red.name);
+    const blue = world.join(1, 2, { waitMs: 0 });
+    await pass(2 * MOMENT_MS);
+    expectMet(red, blue);
+  });
+
+  it('does not start over if a battle elsewhere came before the change', async () => {
+    const world = await afterCrossing();
+    world.servers[0].isDeaf = true;
+    const [red, blue] = [world.join(0, 1, RECALLED), world.join(1, 2, RECALLED)];
+    await pass(SHARING_MS);
+    world.changedDecks.add(red.name);
+    await pass(2 * MOMENT_MS);
+    expectMet(red, blue);
+  });
+
+  it('is withdrawn on its own server though it is shared', async () => {
+    const world = await afterCrossing();
+    const red = world.join(0, 1, RECALLED);
+    await pass(SHARING_MS);
+    world.servers[0].matchmaker.withdrawTentative(1, undefined);
+    await pass(MOMENT_MS);
+    expect(red.endings).toEqual(['player_withdrew']);
+  });
+});

@@ -10,6 +10,12 @@ import { ANSWER_MS } from '../../src/lib/deadlines.js';
 import { DatabaseUnavailable, OutcomeUnknown, PlayFailed } from '../../src/lib/errors.js';
 import { Matchmaker } from '../../src/matchmaking/matchmaker.js';
 
+// Fake timers replace only the globals.
+vi.mock('node:timers/promises', () => ({
+  setTimeout: (ms) => new Promise((resume) => setTimeout(resume, ms)),
+  setImmediate: () => new Promise((resume) => setImmediate(resume)),
+}));
+
 const monitor = { log: pino({ level: 'silent' }) };
 
 export const pass = (ms) => vi.advanceTimersByTimeAsync(ms);
@@ -29,6 +35,8 @@ export class World {
   gonePlayers = new Set();
   /** The names of the requests whose tokens have been revoked. */
   revoked = new Set();
+  /** The names of the requests whose players have changed their decks since. */
+  changedDecks = new Set();
   servers = [];
   requests = [];
   /** The index of the server behind each play, void ones too. */
@@ -46,7 +54,7 @@ export class World {
   #happens = (fault) => this.below(100) < this.faults[fault];
   #delay = () => pause(1 + this.below(this.faults.slowestMs));
 
-  /** `isDeaf` and `isCutOff` may be set on a server at any time. */
+  /** `isDeaf`, `isCutOff` and `skew` may be set on a server at any time. */
   async start(count, patienceMs = 1_000) {
     while (this.servers.length < count) {
       const server = { index: this.servers.length, isDeaf: false, isCutOff: false };
@@ -62,10 +70,15 @@ export class World {
     await Promise.all([...this.servers.map(({ matchmaker }) => matchmaker.close(9_000)), pass(10_000)]);
   }
 
-  join(serverIndex, player, { waitMs = 60_000, rating = 1500, opponent = null, game = 'war' } = {}) {
+  join(
+    serverIndex,
+    player,
+    { waitMs = 60_000, rating = 1500, opponent = null, game = 'war', isRecalled = false } = {},
+  ) {
     const { matchmaker } = this.servers[serverIndex];
     const name = `request ${this.requests.length}`;
-    const contender = { player, name, game, entry: {}, rights: {}, standing: { ...NEW_STANDING, rating } };
+    const rights = { cardsVersion: isRecalled ? 'recalled' : undefined };
+    const contender = { player, name, game, entry: {}, rights, standing: { ...NEW_STANDING, rating } };
     const endings = [];
     const request = { contender, opponent, format: 'plain', waitMs, dueMs: awakeMs() + waitMs + ANSWER_MS };
     const ticket = matchmaker.join(request, (ending) => endings.push(ending));
@@ -103,10 +116,11 @@ export class World {
   #tableOf(server) {
     const { rows, leases } = this;
     const run = (effect) => this.#statement(server, effect);
+    const send = (tickets, effect) => run(effect.bind(undefined, structuredClone(tickets)));
     const clock = new StoreClock();
     // Servers disagree a little on the time, and a seed must give the same order of ids.
-    const skew = this.below(20);
-    clock.newId = () => `${String(1_000 + this.#ids + skew).padStart(9, '0')} ${this.#ids++}`;
+    server.skew = this.below(20);
+    clock.newId = () => `${String(1_000 + this.#ids + server.skew).padStart(9, '0')} ${this.#ids++}`;
     const idsWhere = (test) => [...rows].filter(([, row]) => test(row)).map(([id]) => id);
     const closedRow = (id) => [id, rows.get(id)?.battleId ?? null];
     return {
@@ -119,12 +133,16 @@ export class World {
           const untilMs = performance.now() + LEASE_MS;
           leases.set(server, { untilMs, fence: Math.max(fence, leases.get(server)?.fence ?? 0) });
         }),
-      insert: (opened, fence) =>
-        run(() => {
+      insert: (tickets, fence) =>
+        send(tickets, (opened) => {
           for (const request of leases.get(server)?.fence <= fence ? opened : []) {
             if (!rows.has(request.id)) rows.set(request.id, { server, request, closed: false });
           }
           this.#notify(server, { opened });
+        }),
+      rewrite: (tickets) =>
+        send(tickets, (requests) => {
+          for (const request of requests) if (rows.has(request.id)) rows.get(request.id).request = request;
         }),
       close: (withdrawn) =>
         run(() => {
@@ -149,8 +167,11 @@ export class World {
     };
   }
 
-  #lostRightOf = ({ player, name }) =>
-    this.gonePlayers.has(player) ? 'player_gone' : this.revoked.has(name) ? 'token_revoked' : null;
+  #lostRightOf = ({ player, name, rights }) => {
+    if (this.gonePlayers.has(player)) return 'player_gone';
+    if (this.revoked.has(name)) return 'token_revoked';
+    return rights.cardsVersion && this.changedDecks.has(name) ? 'unconfirmed' : null;
+  };
 
   #commit(server, { contenders, conditions }) {
     const unmet = conditions.map(({ ticketId }, side) => {

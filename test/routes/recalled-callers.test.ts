@@ -1,4 +1,5 @@
 import { expect, it, vi } from 'vitest';
+import { RightsWatch } from '../../src/matchmaking/rights-watch.js';
 import { RecentCallers } from '../../src/server/accounts/recent-callers.js';
 import {
   battle,
@@ -8,15 +9,18 @@ import {
   ok,
   outcome,
   playerWithDeck,
+  register,
   untilWaiting,
   via,
 } from '../support/client.js';
 import { STEPS } from '../support/proxy.js';
-import { enrol, rig } from '../support/rig.js';
+import { enrol, rig, times } from '../support/rig.js';
 import { onEveryLayout, SECURE } from '../support/servers.js';
 import { onPostgres } from '../support/stores.js';
 
 const RECORD = '/battles?format=json';
+const OPEN = 'tickets where not closed';
+const TENTATIVE = `${OPEN} and request::text like '%cardsVersion%'`;
 
 /** Has the two battle, and the server recall `red` from that at their next request, however late and whatever came between. */
 async function battleAndRemember({ onTestFinished }, red, blue, meet = battle) {
@@ -131,5 +135,71 @@ onPostgres('a player who asks again at once', () => {
     held.pass();
     expect(await asking).toBe('409 request_withdrawn');
     expect(await count('battles')).toBe(1);
+  });
+});
+
+onPostgres('a player who asks again at once after a battle on another server', () => {
+  /** `red` is then recalled by a server that shares the ticket before it has checked it. */
+  async function scene(test) {
+    const { serve, count, untilCount } = await rig(test);
+    const [east, west] = await times(2, () => serve());
+    const admin = await register(east.url, 'admin');
+    const [red, blue] = [await playerWithDeck(admin), via(west.url, await playerWithDeck(admin))];
+    await battleAndRemember(test, red, blue, async () => {
+      const waiting = ok(red.post(RECORD));
+      await untilCount(OPEN, 1);
+      await Promise.all([ok(blue.post(RECORD)), waiting]);
+    });
+    // Only the commit on the other server is left to check it, until this is called.
+    const { confirmSoon } = RightsWatch.prototype;
+    const held = vi.spyOn(RightsWatch.prototype, 'confirmSoon').mockImplementation(() => {});
+    test.onTestFinished(() => held.mockRestore());
+    function check() {
+      const [[[ticket]], [watch]] = [held.mock.calls, held.mock.contexts];
+      held.mockRestore();
+      confirmSoon.call(watch, ticket);
+    }
+    const changeDeck = () => ok(red.put('/deck', idsOf([red.spare, ...red.deck.slice(1)])));
+    const deckIn = ({ Players }) => idsOf(Players.find(({ Username }) => Username === red.name).Deck);
+    return { admin, red, blue, check, changeDeck, deckIn, count, untilCount };
+  }
+
+  it('is met there before any check', async (test) => {
+    const { red, blue } = await scene(test);
+    const [one, other] = await Promise.all([red, blue].map((player) => ok(player.post(RECORD))));
+    expect(one).toEqual(other);
+  });
+
+  it('gets no battle there after a ban, and is refused', async (test) => {
+    const { admin, red, blue, check, count, untilCount } = await scene(test);
+    await ok(admin.put(`/bans/${red.name}`));
+    const asking = outcome(red.post(RECORD));
+    await untilCount(TENTATIVE, 1);
+    expect(await outcome(blue.post('/battles?wait=0'))).toBe('409 no_opponent');
+    check();
+    expect([await asking, await count('battles')]).toEqual(['403 banned', 1]);
+  });
+
+  it('plays there with a deck that was chosen before the request', async (test) => {
+    const { red, blue, check, changeDeck, deckIn, untilCount } = await scene(test);
+    const deck = await changeDeck();
+    const asking = ok(red.post(RECORD));
+    await untilCount(TENTATIVE, 1);
+    const rival = ok(blue.post(RECORD));
+    check();
+    expect(deckIn(await rival)).toEqual(idsOf(deck));
+    expect(await asking).toEqual(await rival);
+  });
+
+  it('keeps the old deck there, if the new one is chosen while the request is parked', async (test) => {
+    const { red, blue, check, changeDeck, deckIn, untilCount } = await scene(test);
+    const asking = ok(red.post(RECORD));
+    await untilCount(TENTATIVE, 1);
+    check();
+    await untilCount(TENTATIVE, 0);
+    await changeDeck();
+    const record = await ok(blue.post(`${RECORD}&wait=0`));
+    expect(deckIn(record)).toEqual(idsOf(red.deck));
+    expect(await asking).toEqual(record);
   });
 });
