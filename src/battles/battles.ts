@@ -22,7 +22,7 @@ import { type Format, type Report, reportOf, resultOnly, winnerOf } from './repo
 export interface Pairing {
   contenders: Pair<Contender>;
   conditions: Pair<Conditions>;
-  /** What each side wants to be told. One that waits on another server is told there. */
+  /** What to make for each side. A side without one is told by another server, which plays the battle again. */
   formats: Pair<Format | undefined>;
   dueMs: number;
 }
@@ -106,6 +106,7 @@ export class Battles {
           checksum,
           winner,
           isRated,
+          log: played.log,
           contenders,
           conditions,
         },
@@ -124,8 +125,9 @@ export class Battles {
     }
   }
 
-  /** Plays a stored battle again. If that could show another battle, the report says why instead. */
+  /** Plays a battle again, unless it brings its log. If that could show another battle, the report says why instead. */
   async replay(battle: Battle, format: Format): Promise<Report> {
+    if (format === 'plain' && battle.log) return reportOf(battle, { log: battle.log, rounds: '' });
     try {
       const played = await this.#pool.play(jobOf(battle, format));
       if (played.checksum === battle.checksum && played.winner === battle.winner)

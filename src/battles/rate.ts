@@ -32,7 +32,7 @@ export function rateInTurn(results: readonly Result[], storedStanding: (contende
   }
 
   const battles = results.map((result): NewBattle => {
-    const { id, game, playedAtMs, seed, rulesVersion, plugins, checksum, winner, isRated, conditions } =
+    const { id, game, playedAtMs, seed, rulesVersion, plugins, checksum, winner, isRated, log, conditions } =
       result;
     const [first, second] = result.contenders;
     const [one, other] = [changeOf(first), changeOf(second)];
@@ -53,6 +53,7 @@ export function rateInTurn(results: readonly Result[], storedStanding: (contende
         isRated,
         players,
         standings,
+        log,
       },
       entries: [first.entry.stored, second.entry.stored],
       conditions,

@@ -23,8 +23,11 @@ export interface Battle extends Rules {
   winner: Side | null;
   isRated: boolean;
   players: Pair<BattlePlayer>;
-  /** What the battle left. Its commit and that commit's notice tell it, and the store does not keep it. */
+  // The store keeps neither of these. Only the commit and its notice tell them.
+  /** What the battle left. */
   standings?: Pair<Standing> | undefined;
+  /** Without its closing lines. Empty if nobody wanted it. */
+  log?: string | undefined;
 }
 
 type SeatName = 'first' | 'second';

@@ -17,7 +17,7 @@ import {
   WHEN_REVOKED,
 } from './rights.js';
 import { STANDING_COLUMNS, type StandingKey } from './standings.js';
-import { LEASED, noticeText, notify } from './tickets.js';
+import { LEASED, notify, playedText } from './tickets.js';
 
 /** What must still be true of one side for its battle to count. */
 export interface Conditions {
@@ -149,7 +149,7 @@ function ticketValues(battles: readonly NewBattle[], serverId: string): unknown[
     .map(({ battle, conditions }) => ({ battle, ids: conditions.flatMap(({ ticketId }) => ticketId ?? []) }));
   if (played.length === 0) return [];
   const battleIds = played.flatMap(({ battle, ids }) => ids.map(() => battle.id));
-  return [played.flatMap(({ ids }) => ids), battleIds, noticeText(serverId, { played })];
+  return [played.flatMap(({ ids }) => ids), battleIds, playedText(serverId, played)];
 }
 
 function seatsWithRights(battles: readonly NewBattle[]) {

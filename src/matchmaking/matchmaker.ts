@@ -224,7 +224,7 @@ export class Matchmaker {
       .fight({
         contenders: [one.contender, other.contender],
         conditions: mapPair(pair, ({ id, contender }) => ({ ticketId: id, rights: contender.rights })),
-        formats: [one.request?.format, other.request?.format],
+        formats: [one.format, other.format],
         dueMs: Math.min(one.request?.dueMs ?? Infinity, other.request?.dueMs ?? Infinity),
       })
       .then(

@@ -180,13 +180,22 @@ export class Peers {
 
   #rowOf({ id, request, joinedAtMs }: Ticket): TicketRow<Contender> {
     const { clock } = this.table;
-    const { contender, opponent } = request as BattleRequest;
-    return { id: id ?? clock.newId(), opponent, joinedAtMs: joinedAtMs + clock.offsetMs, contender };
+    const { contender, opponent, format } = request as BattleRequest;
+    return {
+      id: id ?? clock.newId(),
+      opponent,
+      joinedAtMs: joinedAtMs + clock.offsetMs,
+      contender,
+      wantsLog: format === 'plain',
+    };
   }
 
-  #copyOf({ id, opponent, joinedAtMs, contender }: TicketRow<Contender>): Ticket {
+  #copyOf({ id, opponent, joinedAtMs, contender, wantsLog }: TicketRow<Contender>): Ticket {
     const localMs = Math.min(joinedAtMs - this.table.clock.offsetMs, performance.now());
-    return Object.assign(new Ticket(contender, opponent, localMs), { id });
+    return Object.assign(new Ticket(contender, opponent, localMs), {
+      id,
+      format: wantsLog ? 'plain' : undefined,
+    } as const);
   }
 }
 

@@ -51,6 +51,8 @@ export class Ticket implements Waiter {
   readonly lane: string;
   readonly player: number;
   readonly rating: number;
+  /** What the server that plays its battle makes for it. */
+  format: Format | undefined;
   #state: State = 'new';
   /** Its row in `tickets`, once it is shared. Of two ids, the greater was shared later. */
   id: string | undefined;
@@ -76,6 +78,7 @@ export class Ticket implements Waiter {
     this.lane = laneOf(contender, opponent);
     this.player = contender.player;
     this.rating = contender.standing.rating;
+    this.format = request?.format;
   }
 
   get state(): State {
