@@ -58,17 +58,15 @@ export function playedText(from: string, played: NonNullable<Notice['played']>):
 export class TicketTable<Contender extends StandingKey> {
   readonly clock: StoreClock;
   readonly #db: Database;
-  readonly #serverId: string;
 
   constructor(db: Database) {
     this.#db = db;
-    this.#serverId = db.serverId;
     this.clock = db.clock;
   }
 
   /** To the other servers' notices. */
   listen(onNotice: (notice: Notice<Contender>) => void): void {
-    const ownStart = noticeText(this.#serverId, {}).slice(0, -1);
+    const ownStart = noticeText(this.#db.serverId, {}).slice(0, -1);
     this.#db.backend.listen(CHANNELS.tickets, (text) => {
       if (!text.startsWith(ownStart)) onNotice(readNotice(text));
     });
@@ -81,7 +79,7 @@ export class TicketTable<Contender extends StandingKey> {
       `insert into servers (id, lease_until, fence) values ($1, clock_timestamp() + '${LEASE_MS} ms', $2)
        on conflict (id) do update set lease_until = excluded.lease_until, fence = greatest(servers.fence, $2)
        returning date_part('epoch', clock_timestamp()) * 1000 as "nowMs"`,
-      [this.#serverId, fence],
+      [this.#db.serverId, fence],
     );
     this.clock.set(theRow(rows).nowMs, askedAtMs);
   }
@@ -92,7 +90,7 @@ export class TicketTable<Contender extends StandingKey> {
 
   /** Takes its tickets with it. */
   async deleteServer(): Promise<void> {
-    await this.#db.query('delete from servers where id = $1', [this.#serverId]);
+    await this.#db.query('delete from servers where id = $1', [this.#db.serverId]);
   }
 
   /**
@@ -113,7 +111,7 @@ export class TicketTable<Contender extends StandingKey> {
          on conflict do nothing
        )
        select set_config('synchronous_commit', 'off', true), ${notify('$4')}`,
-      [this.#serverId, fence, JSON.stringify(rows), noticeText(this.#serverId, { opened: tickets })],
+      [this.#db.serverId, fence, JSON.stringify(rows), noticeText(this.#db.serverId, { opened: tickets })],
     );
   }
 
@@ -135,7 +133,7 @@ export class TicketTable<Contender extends StandingKey> {
          update tickets set closed = true, request = null where id in (select id from locked where not closed)
        )
        select id, battle_id as "battleId" from ${notify('$2')} left join locked on true`,
-      [ids, noticeText(this.#serverId, { withdrawn: ids })],
+      [ids, noticeText(this.#db.serverId, { withdrawn: ids })],
     );
     const battleIds = new Map(rows.map(({ id, battleId }) => [id, battleId]));
     return ids.map((id) => [id, battleIds.get(id) ?? null]);
@@ -153,7 +151,7 @@ export class TicketTable<Contender extends StandingKey> {
           where not closed and request is not null and (server_id = $1 or ${LEASED})) as open,
          (select coalesce(json_agg(array[id, battle_id]), '[]') from tickets where server_id = $1 and closed) as closed
        from store where only_row`,
-      [this.#serverId],
+      [this.#db.serverId],
     );
     return theRow(rows);
   }
@@ -162,7 +160,7 @@ export class TicketTable<Contender extends StandingKey> {
   async read(ids: readonly string[]): Promise<TicketRow<Contender>[]> {
     const rows = await this.#db.query<{ request: TicketRow<Contender> }>(
       'select request from tickets where id = any($2::uuid[]) and server_id <> $1 and not closed order by id',
-      [this.#serverId, ids],
+      [this.#db.serverId, ids],
     );
     return rows.map(({ request }) => request);
   }
