@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { MAX_WAIT_SECONDS } from '../../src/server/settings.js';
 import { client, logIn, PASSWORD } from '../support/client.js';
 import { startProxy } from '../support/proxy.js';
-import { enrol, eventually, PROMISED_MS, rig, times } from '../support/rig.js';
+import { enrol, eventually, OPEN_TICKETS, PROMISED_MS, rig, times } from '../support/rig.js';
 import { ADMIN_PASSWORD } from '../support/servers.js';
 import { onPostgres } from '../support/stores.js';
 import { EXAMPLE, hasNginx, startNginx } from './nginx.js';
@@ -64,7 +64,7 @@ onPostgres('the nginx example, in front of two servers', () => {
       expect((await tryLogIn(PASSWORD, { localAddress: '127.0.0.2' })).status).toBe(200);
 
     const orphan = battle(red);
-    await untilCount('tickets where not closed', 1);
+    await untilCount(OPEN_TICKETS, 1);
     await servers[(await waiting()).indexOf(1)].stop('SIGKILL');
     expect((await orphan).status).toBe(502);
     await untilCount('servers where lease_until > now()', 1);

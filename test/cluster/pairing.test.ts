@@ -7,6 +7,7 @@ import {
   expectBattle,
   expectStats,
   metric,
+  OPEN_TICKETS,
   rig,
   times,
 } from '../support/rig.js';
@@ -46,7 +47,7 @@ onPostgres('pairing across servers', () => {
     const { west, players, count, untilCount } = await twoServers(test, 2);
     const [red, blue] = players;
     const own = times(6, (index) => (index % 2 ? red : via(west.url, red)).post('/battles'));
-    await untilCount('tickets where not closed', 6);
+    await untilCount(OPEN_TICKETS, 6);
     expect(await count('battles')).toBe(0);
     await times(6, () => ok(blue.post('/battles')));
     expect(new Set((await own).map(battleIdOf)).size).toBe(6);
@@ -77,7 +78,7 @@ onPostgres('pairing across servers', () => {
     for (const { url } of [east, west]) {
       for (const naming of [() => '', ({ name }) => `opponent=${name}`]) {
         const waiting = red.post(`/battles?${naming(blue)}`);
-        await untilCount('tickets where not closed', 1);
+        await untilCount(OPEN_TICKETS, 1);
         await ok(via(url, blue).post(`/battles?${naming(red)}&wait=0`));
         await ok(waiting);
       }

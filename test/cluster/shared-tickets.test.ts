@@ -8,11 +8,9 @@ import { Matchmaker } from '../../src/matchmaking/matchmaker.js';
 import { BattlePool } from '../../src/workers/pool.js';
 import { idsOf, ok, outcomeOf, register, tally, untilWaiting, via } from '../support/client.js';
 import { gamePlugin } from '../support/plugins.js';
-import { battleIdOf, enrol, eventually, expectBattle, rig, times } from '../support/rig.js';
+import { battleIdOf, enrol, eventually, expectBattle, OPEN_TICKETS, rig, times } from '../support/rig.js';
 import { openSocket, requestHead } from '../support/sockets.js';
 import { onPostgres } from '../support/stores.js';
-
-const OPEN = 'tickets where not closed';
 
 /** Sets a process's clock a minute ahead. */
 const AHEAD = `
@@ -29,7 +27,7 @@ onPostgres('shared tickets', () => {
     const parked = Array.from({ length: 300 }, () =>
       openSocket(east.port, requestHead('POST /battles', red)),
     );
-    await untilCount(OPEN, 300);
+    await untilCount(OPEN_TICKETS, 300);
     expect(tally(await times(200, () => via(west.url, blue).post('/battles?wait=0')))).toEqual({ 200: 200 });
     await untilWaiting(east.url, 100);
     for (const { socket } of parked) socket.destroy();
@@ -69,7 +67,7 @@ onPostgres('shared tickets', () => {
       const request = { contender, opponent: 100, waitMs: 600_000, dueMs: Number.POSITIVE_INFINITY };
       return matchmaker.join(request, (ending) => endings.push(ending));
     });
-    await untilCount(OPEN, 45_000);
+    await untilCount(OPEN_TICKETS, 45_000);
 
     // Deadlines stand still, so that the machine's speed decides nothing. The lease runs on the store's clock.
     vi.spyOn(performance, 'now').mockReturnValue(performance.now());
@@ -120,7 +118,7 @@ onPostgres('shared tickets', () => {
     test.onTestFinished(() => vi.restoreAllMocks());
     const ask = (player, format) => ok(player.post('/battles', { game: 'duel', Entry: length, format }));
     const waiting = ask(red, far);
-    await untilCount(OPEN, 1);
+    await untilCount(OPEN_TICKETS, 1);
     // From here on only a notice can tell the far server.
     await eventually(async () => expect((await ok(blue.get('/games'))).at(-1).Waiting).toBe(1));
     looks.mockRejectedValue(new Error('no looks'));
@@ -159,7 +157,7 @@ onPostgres('shared tickets', () => {
     );
     await ok(red.put('/deck', idsOf(await ok(red.post('/transactions/packages'))).slice(0, 4)));
     const waiting = red.post('/battles?format=json');
-    await untilCount(OPEN, 1);
+    await untilCount(OPEN_TICKETS, 1);
     const record = await ok(via(west.url, blue).post('/battles?format=json'));
     expect(await ok(waiting)).toEqual(record);
     expect(await ok(red.get(`/battles/${record.Id}?format=json`))).toEqual(record);
@@ -187,7 +185,7 @@ onPostgres('shared tickets', () => {
     const [east, west] = await times(2, () => serve());
     const [, red, blue] = await enrol(east.url, 2);
     const waiting = red.post('/battles');
-    await untilCount(OPEN, 1);
+    await untilCount(OPEN_TICKETS, 1);
     await sql(`delete from tickets; notify mtcg_tickets, 'not from a server'`);
     const answer = await via(west.url, blue).post('/battles');
     expect(outcomeOf(answer)).toBe('200');

@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 import { complaintOf, succeeds } from '../cli/outcomes.js';
 import { battleWith, ok, outcome, playerWithDeck, register, via } from '../support/client.js';
 import { GREMLINS, gamePlugin, gremlinPlugin, pluginFile } from '../support/plugins.js';
-import { enrol, expectBattle, rig, times } from '../support/rig.js';
+import { enrol, expectBattle, OPEN_TICKETS, rig, times } from '../support/rig.js';
 import { onPostgres, scratchFolder } from '../support/stores.js';
 
 /** The higher number wins in version 1, and the lower in version 2. */
@@ -90,7 +90,7 @@ onPostgres('two versions of a plugin', () => {
     const ask = ({ url }, player, Entry, wait) =>
       via(url, player).post('/battles', { game: 'duel', Entry, wait });
     const waiting = [ask(older, red, 2, 600), ask(newer, blue, 1, 600)];
-    await untilCount('tickets where not closed', 2);
+    await untilCount(OPEN_TICKETS, 2);
 
     expect(await ok(ask(alsoNewer, green, 3, 0))).toBe(await ok(waiting[1]));
     expect(await outcome(ask(alsoNewer, green, 3, 0))).toBe('409 no_opponent');

@@ -14,13 +14,12 @@ import {
   via,
 } from '../support/client.js';
 import { STEPS } from '../support/proxy.js';
-import { enrol, rig, times } from '../support/rig.js';
+import { enrol, OPEN_TICKETS, rig, times } from '../support/rig.js';
 import { onEveryLayout, SECURE } from '../support/servers.js';
 import { onPostgres } from '../support/stores.js';
 
 const RECORD = '/battles?format=json';
-const OPEN = 'tickets where not closed';
-const TENTATIVE = `${OPEN} and request::text like '%cardsVersion%'`;
+const TENTATIVE = `${OPEN_TICKETS} and request::text like '%cardsVersion%'`;
 
 /** Has the two battle, and the server recall `red` from that at their next request, however late and whatever came between. */
 async function battleAndRemember({ onTestFinished }, red, blue, meet = battle) {
@@ -147,7 +146,7 @@ onPostgres('a player who asks again at once after a battle on another server', (
     const [red, blue] = [await playerWithDeck(admin), via(west.url, await playerWithDeck(admin))];
     await battleAndRemember(test, red, blue, async () => {
       const waiting = ok(red.post(RECORD));
-      await untilCount(OPEN, 1);
+      await untilCount(OPEN_TICKETS, 1);
       await Promise.all([ok(blue.post(RECORD)), waiting]);
     });
     // Only the commit on the other server is left to check it, until this is called.

@@ -12,6 +12,7 @@ import { newStore } from './stores.js';
 export const PROMISED_MS = 10_000;
 
 export const BLOCKED_SESSIONS = `pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'`;
+export const OPEN_TICKETS = 'tickets where not closed';
 
 /** A store of one test's own, with whatever the test starts on it. All of it ends with the test. */
 export async function rig({ onTestFinished }, backend = 'postgres') {
