@@ -106,7 +106,6 @@ export class Battles {
           checksum,
           winner,
           isRated,
-          log: played.log,
           contenders,
           conditions,
         },
@@ -125,9 +124,8 @@ export class Battles {
     }
   }
 
-  /** Plays a battle again, unless it brings its log. If that could show another battle, the report says why instead. */
+  /** Plays a battle again. If that could show another battle, the report says why instead. */
   async replay(battle: Battle, format: Format): Promise<Report> {
-    if (format === 'plain' && battle.log) return reportOf(battle, { log: battle.log, rounds: '' });
     try {
       const played = await this.#pool.play(jobOf(battle, format));
       if (played.checksum === battle.checksum && played.winner === battle.winner)

@@ -6,7 +6,7 @@ import type { Contender } from './contender.js';
 import { StandingMap } from './standing-map.js';
 
 /** A battle that has been played, and does not count until it is committed. */
-export interface Result extends Omit<Battle, 'players' | 'standings'> {
+export interface Result extends Omit<Battle, 'players'> {
   contenders: Pair<Contender>;
   conditions: Pair<Conditions>;
 }
@@ -32,29 +32,15 @@ export function rateInTurn(results: readonly Result[], storedStanding: (contende
   }
 
   const battles = results.map((result): NewBattle => {
-    const { id, game, playedAtMs, seed, rulesVersion, plugins, checksum, winner, isRated, log, conditions } =
+    const { id, game, playedAtMs, seed, rulesVersion, plugins, checksum, winner, isRated, conditions } =
       result;
     const [first, second] = result.contenders;
     const [one, other] = [changeOf(first), changeOf(second)];
     const before = [one.after, other.after] as const;
     if (isRated) [one.after, other.after] = rateBattle(before, winner, playedAtMs);
     const players = [rated(first, before[0], one.after), rated(second, before[1], other.after)] as const;
-    const standings = [one.after, other.after] as const;
     return {
-      battle: {
-        id,
-        game,
-        playedAtMs,
-        seed,
-        rulesVersion,
-        plugins,
-        checksum,
-        winner,
-        isRated,
-        players,
-        standings,
-        log,
-      },
+      battle: { id, game, playedAtMs, seed, rulesVersion, plugins, checksum, winner, isRated, players },
       entries: [first.entry.stored, second.entry.stored],
       conditions,
     };

@@ -1,5 +1,4 @@
 import type { Pair, PluginId, Side } from '../games/game.js';
-import type { Standing } from '../games/ratings.js';
 import type { Rules } from '../games/registry.js';
 import type { Sql } from './backends/backend.js';
 import type { Database } from './database.js';
@@ -23,11 +22,6 @@ export interface Battle extends Rules {
   winner: Side | null;
   isRated: boolean;
   players: Pair<BattlePlayer>;
-  // The store keeps neither of these. Only the commit and its notice tell them.
-  /** What the battle left. */
-  standings?: Pair<Standing> | undefined;
-  /** Without its closing lines. Empty if nobody wanted it. */
-  log?: string | undefined;
 }
 
 type SeatName = 'first' | 'second';

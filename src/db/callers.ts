@@ -12,16 +12,12 @@ export interface Caller {
   ban: string | null;
   /** Changes whenever the player's cards, deck or deals do. */
   cardsVersion: string;
-  /** What the token is stored under: its hash, or for a classic one the name's key. */
-  key: string;
   /** Of a secure token. */
   tokenHash: string | undefined;
   /** Only for a route that asks for it, and a player who has a standing in that game. */
   inGame: InGame | undefined;
   /** The display name, which is read only with a standing. */
   name: string | null | undefined;
-  /** Not read for this request, but remembered from a battle of a moment ago. Any of it may be outdated. */
-  isRecalled: boolean;
 }
 
 /** What a battle request needs to know of its player in one game. */
@@ -83,12 +79,10 @@ export async function findCallers(
       isAdmin,
       ban,
       cardsVersion,
-      key,
       tokenHash: tokens === 'secure' ? key : undefined,
       inGame:
         game === null || withdrawals === null ? undefined : { game, standing: standingOf(row), withdrawals },
       name,
-      isRecalled: false,
     };
   }
   return callers;

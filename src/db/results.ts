@@ -17,7 +17,7 @@ import {
   WHEN_REVOKED,
 } from './rights.js';
 import { STANDING_COLUMNS, type StandingKey } from './standings.js';
-import { LEASED, notify, playedText } from './tickets.js';
+import { LEASED, noticeText, notify } from './tickets.js';
 
 /** What must still be true of one side for its battle to count. */
 export interface Conditions {
@@ -149,26 +149,17 @@ function ticketValues(battles: readonly NewBattle[], serverId: string): unknown[
     .map(({ battle, conditions }) => ({ battle, ids: conditions.flatMap(({ ticketId }) => ticketId ?? []) }));
   if (played.length === 0) return [];
   const battleIds = played.flatMap(({ battle, ids }) => ids.map(() => battle.id));
-  return [played.flatMap(({ ids }) => ids), battleIds, playedText(serverId, played)];
+  return [played.flatMap(({ ids }) => ids), battleIds, noticeText(serverId, { played })];
 }
 
 function seatsWithRights(battles: readonly NewBattle[]) {
   const seats = [];
   for (const { battle, conditions } of battles) {
     for (const side of [0, 1] as const) {
-      const { tokenHash, friendId, friendsSince, key, fingerprint, cardsVersion } = conditions[side].rights;
-      if (!tokenHash && !friendId && !key && !cardsVersion) continue;
+      const { tokenHash, friendId, friendsSince, key, fingerprint } = conditions[side].rights;
+      if (!tokenHash && !friendId && !key) continue;
       const player = battle.players[side].id;
-      seats.push({
-        player,
-        tokenHash,
-        friendId,
-        friendsSince,
-        key,
-        fingerprint,
-        cardsVersion,
-        battle: key && battle.id,
-      });
+      seats.push({ player, tokenHash, friendId, friendsSince, key, fingerprint, battle: key && battle.id });
     }
   }
   return seats;

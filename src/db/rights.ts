@@ -12,18 +12,10 @@ export interface Rights {
   /** The `Idempotency-Key`, which must be unused. The commit stores it with its fingerprint. */
   key?: string | undefined;
   fingerprint?: string | undefined;
-  /** Of a caller who was recalled instead of looked up. It must be the player's still, and a classic token valid. */
-  cardsVersion?: string | undefined;
 }
 
 export type LostRight =
-  | 'player_gone'
-  | 'banned'
-  | 'token_revoked'
-  | 'key_used'
-  | 'friendship_ended'
-  | 'player_withdrew'
-  | 'unconfirmed';
+  'player_gone' | 'banned' | 'token_revoked' | 'key_used' | 'friendship_ended' | 'player_withdrew';
 
 export type RightsHolder = StandingKey & { rights: Rights };
 
@@ -33,7 +25,7 @@ export function rightsRow({ player, game, rights }: RightsHolder) {
 
 /** The columns of a `rightsRow`. */
 export const RIGHTS_COLUMNS = `player int, game text, withdrawals int, "tokenHash" text, "friendId" int,
-  "friendsSince" timestamptz, key text, fingerprint text, "cardsVersion" uuid`;
+  "friendsSince" timestamptz, key text, fingerprint text`;
 
 /**
  * For each right that is kept outside the standing: a branch of a `case` on the row `r`. None uses `exists`, for which
@@ -51,10 +43,6 @@ export const WHEN_REVOKED = {
       select count(*) from invitations
       where (from_id, to_id) in ((r.player, r."friendId"), (r."friendId", r.player)) and made_at <= r."friendsSince")
       then 'friendship_ended'`,
-  cardsVersion: `
-    when r."cardsVersion" is not null and (r."cardsVersion" <> (select stamp from players where id = r.player)
-        or r."tokenHash" is null and (select secure from store where only_row))
-      then 'unconfirmed'`,
 };
 
 export type Revocable = keyof typeof WHEN_REVOKED;

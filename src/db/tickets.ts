@@ -16,8 +16,6 @@ export interface TicketRow<Contender> {
   /** By the store's clock. */
   joinedAtMs: number;
   contender: Contender;
-  /** Its client wants the log, which a notice can carry. Rounds as JSON seldom fit. */
-  wantsLog: boolean;
 }
 
 /** What one server tells the others of a write. One that says nothing asks them to look at the table. */
@@ -45,13 +43,6 @@ export const notify = (text: string) => `pg_notify('${CHANNELS.tickets}', ${text
 export function noticeText(from: string, notice: Notice): string {
   const text = JSON.stringify({ from, ...notice });
   return Buffer.byteLength(text) <= MAX_NOTICE_BYTES ? text : '';
-}
-
-/** The logs go along if they fit. */
-export function playedText(from: string, played: NonNullable<Notice['played']>): string {
-  const mayFit = played.reduce((sum, { battle }) => sum + (battle.log?.length ?? 0), 0) < MAX_NOTICE_BYTES;
-  const withoutLogs = () => played.map(({ ids, battle }) => ({ ids, battle: { ...battle, log: undefined } }));
-  return (mayFit && noticeText(from, { played })) || noticeText(from, { played: withoutLogs() });
 }
 
 /** One server's statements on the tables `tickets` and `servers`. Each is safe to send twice. */
@@ -112,15 +103,6 @@ export class TicketTable<Contender extends StandingKey> {
        )
        select set_config('synchronous_commit', 'off', true), ${notify('$4')}`,
       [this.#db.serverId, fence, JSON.stringify(rows), noticeText(this.#db.serverId, { opened: tickets })],
-    );
-  }
-
-  /** Unlike a second `insert`, it cannot bring back a row that has been played and deleted. */
-  async rewrite(tickets: readonly TicketRow<Contender>[]): Promise<void> {
-    await this.#db.query(
-      `update tickets set request = ($2::text[])[array_position($1::uuid[], id)]::json
-       where id = any($1::uuid[]) and not closed`,
-      [tickets.map(({ id }) => id), tickets.map((ticket) => JSON.stringify(ticket))],
     );
   }
 

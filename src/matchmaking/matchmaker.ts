@@ -45,8 +45,6 @@ export class Matchmaker {
   readonly #intervals: NodeJS.Timeout[] = [];
   #sharing: NodeJS.Immediate | undefined;
   #busyUntilMs = 0;
-  /** Another server played our latest battle. It keeps its tentative tickets for ours, so ours are shared at once. */
-  #isGuest = false;
   #waiting = 0;
   #isClosing = false;
 
@@ -60,7 +58,7 @@ export class Matchmaker {
     this.rights = new RightsWatch(
       battles,
       () => this.#tickets(),
-      (ticket, lost) => this.#checked(ticket, lost),
+      (ticket, lost) => this.withdraw(ticket, reasonOf(lost)),
     );
     this.#queue = new Queue(patienceMs, (older, newer) => this.#paired([older, newer]));
     this.#peers = table && new Peers(table, this.#shared, monitor.log, (news) => this.#learn(news));
@@ -113,18 +111,6 @@ export class Matchmaker {
     if (ticket.state === 'waiting' || ticket.state === 'reserved') this.#leave(ticket, ticket.reason);
   }
 
-  /** For a withdrawal on this server. From the store alone, a tentative ticket cannot tell if one came before it. */
-  withdrawTentative(player: number, game: string | undefined): void {
-    for (const ticket of this.#tickets()) {
-      if (
-        ticket.player === player &&
-        ticket.isTentative &&
-        ticket.contender.game === (game ?? ticket.contender.game)
-      )
-        this.withdraw(ticket, 'player_withdrew');
-    }
-  }
-
   /** Ends the waiting tickets at once, and gives running battles `graceMs` to be committed. */
   async close(graceMs: number): Promise<void> {
     this.#isClosing = true;
@@ -143,7 +129,6 @@ export class Matchmaker {
     if (ticket.reason) return void this.#leave(ticket, ticket.reason);
     this.#move(ticket, 'waiting');
     this.#queue.join(ticket, nowMs);
-    if (ticket.awaitsConfirmation) this.rights.confirmSoon(ticket);
     this.#keepTime(ticket, nowMs);
   }
 
@@ -156,25 +141,11 @@ export class Matchmaker {
 
   #makeKnown(ticket: Ticket): void {
     const { request, contender } = ticket;
-    if (ticket.isOverdue) return;
-    if (ticket.isParked) this.monitor.log.info({ player: contender.name, game: contender.game }, 'parked');
-    else if (!ticket.awaitsConfirmation || !this.#isGuest) return;
+    if (!ticket.isParked || ticket.isOverdue) return;
+    this.monitor.log.info({ player: contender.name, game: contender.game }, 'parked');
     // However busy this server is, a friend who hears of a challenge must find it.
     if (request?.opponent !== null) this.#share(ticket);
     else if (this.#peers?.areThere) this.#sharing ??= setImmediate(this.#shareWaiting);
-  }
-
-  #checked(ticket: Ticket, lost: LostRight | null): void {
-    if (lost) {
-      // A tentative ticket may have lost it before it came, so its request starts over.
-      this.withdraw(ticket, ticket.isTentative ? 'unconfirmed' : reasonOf(lost));
-    } else if (ticket.awaitsConfirmation) {
-      ticket.confirm();
-      if (ticket.id) this.#peers?.rewrite(ticket);
-      this.#waiting++;
-      this.#keepTime(ticket, performance.now());
-      this.#makeKnown(ticket);
-    }
   }
 
   /** At the end of its wait a ticket takes any rival, even one whose notice has not come yet. */
@@ -207,7 +178,6 @@ export class Matchmaker {
 
   #share(ticket: Ticket): void {
     if (!this.#peers?.areThere || ticket.state !== 'waiting' || ticket.isOverdue) return;
-    if (ticket.isTentative && !this.#isGuest) return;
     ticket.id = this.#peers.share(ticket);
     this.#unshared.delete(ticket);
     this.#shared.set(ticket.id, ticket);
@@ -218,13 +188,12 @@ export class Matchmaker {
     if (!isOursToPlay(pair) || pair.some((ticket) => this.#peers?.isWriting(ticket)))
       return void this.#reserve(pair);
     if (one.request && other.request) this.#busyUntilMs = performance.now() + BUSY_MS;
-    this.#isGuest = false;
     for (const ticket of pair) this.#move(ticket, 'playing');
     this.battles
       .fight({
         contenders: [one.contender, other.contender],
         conditions: mapPair(pair, ({ id, contender }) => ({ ticketId: id, rights: contender.rights })),
-        formats: [one.format, other.format],
+        formats: [one.request?.format, other.request?.format],
         dueMs: Math.min(one.request?.dueMs ?? Infinity, other.request?.dueMs ?? Infinity),
       })
       .then(
@@ -243,7 +212,7 @@ export class Matchmaker {
       // Most likely another server was quicker with it. The table can tell.
       this.#reserve([ticket]);
       this.#peers?.lookSoon();
-    } else this.#leave(ticket, ticket.isTentative ? (ticket.reason ?? 'unconfirmed') : reasonOf(unmet));
+    } else this.#leave(ticket, reasonOf(unmet));
   }
 
   #failed(ticket: Ticket, error: Error): void {
@@ -297,7 +266,6 @@ export class Matchmaker {
         ticket.reason ?? new PlayFailed('the server that played it has logged why'),
       );
     }
-    this.#isGuest = true;
     this.#move(ticket, 'fetching');
     const fetching = async () => {
       const stored = typeof battle === 'string' ? await this.battles.find(battle) : battle;
@@ -346,15 +314,14 @@ export class Matchmaker {
 
   /** Every transition passes through here, and undoes what the old state held. */
   #move(ticket: Ticket, state: State): void {
-    const { isParked: wasParked, awaitsConfirmation, reservation } = ticket;
-    const hasBattle = state === 'playing' || state === 'fetching';
+    const { isParked: wasParked, reservation } = ticket;
     if (ticket.state === 'waiting') this.#queue.leave(ticket);
     ticket.moveTo(state);
     ticket.reservation = undefined;
     // Not at once: the same news may close its partner too.
     if (reservation) queueMicrotask(() => this.#release(reservation));
     this.#waiting += Number(ticket.isParked) - Number(wasParked);
-    if (wasParked ? !ticket.isParked : awaitsConfirmation && hasBattle) {
+    if (wasParked && !ticket.isParked) {
       this.monitor.metrics?.waited(ticket.contender.game, performance.now() - ticket.joinedAtMs);
     }
   }

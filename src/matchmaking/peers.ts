@@ -33,7 +33,6 @@ export class Peers {
   areThere = false;
   // These stay here until they have surely been written.
   readonly #toInsert = new Map<string, TicketRow<Contender>>();
-  readonly #toRewrite = new Set<TicketRow<Contender>>();
   readonly #toClose = new Set<string>();
   /** Who awaits the next look, if one is wanted. */
   #lookers: (() => void)[] | undefined;
@@ -86,12 +85,6 @@ export class Peers {
     return row.id;
   }
 
-  /** For a ticket that is no longer tentative. An outdated copy is dropped at its first void battle, and read anew. */
-  rewrite(ticket: Ticket): void {
-    this.#toRewrite.add(this.#rowOf(ticket));
-    this.#turns.wake();
-  }
-
   isWriting({ id }: Ticket): boolean {
     return id !== undefined && this.#toInsert.has(id);
   }
@@ -130,12 +123,11 @@ export class Peers {
       if (this.#toInsert.size > 0) await this.#insertSome();
       if (this.#toClose.size > 0) await this.#closeSome();
     }
-    if (this.#toRewrite.size > 0) await this.#rewriteSome();
     const lookers = this.#lookers;
     this.#lookers = undefined;
     if (lookers) await this.#look();
     for (const then of lookers ?? []) then();
-    if (this.#toInsert.size + this.#toRewrite.size + this.#toClose.size > 0) this.#turns.wake();
+    if (this.#toInsert.size + this.#toClose.size > 0) this.#turns.wake();
   }
 
   async #insertSome(): Promise<void> {
@@ -145,12 +137,6 @@ export class Peers {
     this.#needsFence = false;
     for (const { id } of rows) this.#toInsert.delete(id);
     this.report({ written: rows.map(({ id }) => id) });
-  }
-
-  async #rewriteSome(): Promise<void> {
-    const rows = firstOf(this.#toRewrite);
-    await this.table.rewrite(rows);
-    for (const row of rows) this.#toRewrite.delete(row);
   }
 
   async #closeSome(): Promise<void> {
@@ -180,22 +166,13 @@ export class Peers {
 
   #rowOf({ id, request, joinedAtMs }: Ticket): TicketRow<Contender> {
     const { clock } = this.table;
-    const { contender, opponent, format } = request as BattleRequest;
-    return {
-      id: id ?? clock.newId(),
-      opponent,
-      joinedAtMs: joinedAtMs + clock.offsetMs,
-      contender,
-      wantsLog: format === 'plain',
-    };
+    const { contender, opponent } = request as BattleRequest;
+    return { id: id ?? clock.newId(), opponent, joinedAtMs: joinedAtMs + clock.offsetMs, contender };
   }
 
-  #copyOf({ id, opponent, joinedAtMs, contender, wantsLog }: TicketRow<Contender>): Ticket {
+  #copyOf({ id, opponent, joinedAtMs, contender }: TicketRow<Contender>): Ticket {
     const localMs = Math.min(joinedAtMs - this.table.clock.offsetMs, performance.now());
-    return Object.assign(new Ticket(contender, opponent, localMs), {
-      id,
-      format: wantsLog ? 'plain' : undefined,
-    } as const);
+    return Object.assign(new Ticket(contender, opponent, localMs), { id });
   }
 }
 

@@ -51,8 +51,6 @@ export class Ticket implements Waiter {
   readonly lane: string;
   readonly player: number;
   readonly rating: number;
-  /** What the server that plays its battle makes for it. */
-  format: Format | undefined;
   #state: State = 'new';
   /** Its row in `tickets`, once it is shared. Of two ids, the greater was shared later. */
   id: string | undefined;
@@ -78,31 +76,17 @@ export class Ticket implements Waiter {
     this.lane = laneOf(contender, opponent);
     this.player = contender.player;
     this.rating = contender.standing.rating;
-    this.format = request?.format;
   }
 
   get state(): State {
     return this.#state;
   }
 
-  /** Its token was not looked up. It can be paired, but is not parked until this server has checked its rights. */
-  get isTentative(): boolean {
-    return this.request !== undefined && this.contender.rights.cardsVersion !== undefined;
-  }
-
-  get awaitsConfirmation(): boolean {
-    return (this.#state === 'waiting' || this.#state === 'reserved') && this.isTentative;
-  }
-
   /** Whether a client is waiting here, and no battle is under way for it. */
   get isParked(): boolean {
     const state = this.#state;
     const isIdle = state === 'waiting' || state === 'reserved' || state === 'leaving';
-    return isIdle && this.request !== undefined && !this.isTentative;
-  }
-
-  confirm(): void {
-    this.contender.rights.cardsVersion = undefined;
+    return isIdle && this.request !== undefined;
   }
 
   moveTo(state: State): void {

@@ -1,4 +1,3 @@
-import type { Caller } from '../db/callers.js';
 import { awakeMs, byDeadline } from '../lib/awake-clock.js';
 import { ANSWER_MS } from '../lib/deadlines.js';
 import { DatabaseUnavailable, messageOf, OutcomeUnknown } from '../lib/errors.js';
@@ -80,30 +79,17 @@ export class Dispatcher {
     }
     visit.route = route;
 
-    const { tokens } = this.app;
     const arrival = { route, request, rawParams, visit, dueMs: awakeMs() + ANSWER_MS };
-    const recalled = route.takesRecalled && tokens.recent.recall(tokens.keyOf(request));
-    if (recalled) {
-      // A refusal may rest on what is no longer true, so only a lookup can confirm it.
-      const wait = await this.#callInTime(arrival, recalled).catch(unlessRefused);
-      const reply = await (wait as Wait | undefined)?.();
-      if (reply) return reply;
-    }
-    const answer = await this.#callInTime(arrival);
+    const answer = await byDeadline(this.#call(arrival), arrival.dueMs, () => lateError(visit));
     return typeof answer === 'function' ? (answer as Wait)() : answer;
   }
 
-  #callInTime(arrival: Arrival, recalled?: Caller): Promise<unknown> {
-    return byDeadline(this.#call(arrival, recalled), arrival.dueMs, () => lateError(arrival.visit));
-  }
-
-  async #call({ route, request, rawParams, visit, dueMs }: Arrival, recalled?: Caller): Promise<unknown> {
+  async #call({ route, request, rawParams, visit, dueMs }: Arrival): Promise<unknown> {
     const { app } = this;
     const ignored = new Ignored();
     const query = readQuery(route, request.query, ignored);
     const game = query instanceof Refusal ? undefined : route.standingIn?.(query);
-    const caller =
-      route.access === 'open' ? undefined : (recalled ?? (await app.tokens.callerOf(request, game)));
+    const caller = route.access === 'open' ? undefined : await app.tokens.callerOf(request, game);
     visit.player = caller?.username;
     const [param = '', subParam = ''] = rawParams.map(decodePathPart);
     if (query instanceof Refusal) throw query;
@@ -174,10 +160,6 @@ function handleIfAllowed(route: Route, call: Call<Access>, visit: Visit): unknow
   if (awakeMs() >= call.dueMs) throw lateError(visit);
   visit.mayHaveChanged = route.method !== 'GET' && !route.parks;
   return route.handle(call);
-}
-
-function unlessRefused(error: unknown): void {
-  if (!(error instanceof Refusal)) throw error;
 }
 
 function lateError({ mayHaveChanged }: Visit): Error {

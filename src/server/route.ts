@@ -35,11 +35,8 @@ export class Reply {
   }
 }
 
-/**
- * The rest of a request that may wait for minutes. It is called if the handler was in time, and keeps its own
- * deadline. For a recalled caller it may give nothing, and the request then starts over with a lookup.
- */
-export type Wait = () => Promise<Reply | undefined>;
+/** The rest of a request that may wait for minutes. It is called if the handler was in time, and keeps its own deadline. */
+export type Wait = () => Promise<Reply>;
 
 /** A request that has passed its route's checks. */
 export interface Call<A extends Access = 'player', Query = unknown, Body = unknown> {
@@ -78,8 +75,6 @@ export interface Route<A extends Access = Access, Query = unknown, Body = unknow
   parks?: true;
   /** The game whose standing the token's lookup should fetch too. */
   standingIn?(query: Query): string;
-  /** Its handler can take a caller who `isRecalled`, and checks them later by itself. */
-  takesRecalled?: true;
   /** Whether every player gets the same answer, so that their equal `GET`s can share one. */
   isPublic?(query: Query): boolean;
   /** Without it `ordinary`, or `large` for a `limit` above the default. A `Wait` holds no turn. */

@@ -5,7 +5,6 @@ import { openDatabase } from '../../src/db/open.js';
 import { TicketTable } from '../../src/db/tickets.js';
 import { NEW_STANDING } from '../../src/games/ratings.js';
 import { Matchmaker } from '../../src/matchmaking/matchmaker.js';
-import { BattlePool } from '../../src/workers/pool.js';
 import { idsOf, ok, outcomeOf, register, tally, untilWaiting, via } from '../support/client.js';
 import { gamePlugin } from '../support/plugins.js';
 import { battleIdOf, enrol, eventually, expectBattle, OPEN_TICKETS, rig, times } from '../support/rig.js';
@@ -100,20 +99,14 @@ onPostgres('shared tickets', () => {
     await eventually(() => expect(heard.slice(1)).toEqual([[ids[1]]]));
   });
 
-  it.for([
-    ['a short log', 1, 'plain', 'plain', 10],
-    ['a short log that only the far player wants', 1, 'plain', 'json', 10],
-    ['a log with more bytes than fit', 2, 'plain', 'plain', 4_000],
-    ['a log with more characters than fit', 2, 'plain', 'plain', 9_000],
-    ['a JSON record', 2, 'json', 'plain', 10],
-  ])('for %s, the plays of a battle across servers are %i', async ([, plays, far, near, length], test) => {
+  it.for(['plain', 'json'])('a notice alone gets the far player their battle, as %s', async (far, test) => {
+    const length = 9_000;
     const { serve, untilCount } = await rig(test);
     const plugin = gamePlugin({
       duel: `play: () => ({ winner: 0, rounds: [] }), log: ({ entries }) => '€'.repeat(entries[0])`,
     });
     const [east, west] = await times(2, () => serve({ plugins: [plugin] }));
     const [red, blue] = [await register(east.url), await register(west.url)];
-    const played = vi.spyOn(BattlePool.prototype, 'play');
     const looks = vi.spyOn(TicketTable.prototype, 'look');
     test.onTestFinished(() => vi.restoreAllMocks());
     const ask = (player, format) => ok(player.post('/battles', { game: 'duel', Entry: length, format }));
@@ -122,8 +115,7 @@ onPostgres('shared tickets', () => {
     // From here on only a notice can tell the far server.
     await eventually(async () => expect((await ok(blue.get('/games'))).at(-1).Waiting).toBe(1));
     looks.mockRejectedValue(new Error('no looks'));
-    const [told] = await Promise.all([waiting, ask(blue, near)]);
-    expect(played).toHaveBeenCalledTimes(plays);
+    const [told] = await Promise.all([waiting, ask(blue, 'plain')]);
     const [{ Id }] = await ok(red.get('/battles'));
     expect(told).toEqual(await ok(red.get(`/battles/${Id}?format=${far}`)));
     if (far === 'plain') expect(told).toContain('€'.repeat(length));

@@ -26,7 +26,6 @@ function act(world, players) {
   const { below, requests, servers } = world;
   if (below(6) === 0) return void requests[below(requests.length || 1)]?.leave();
   if (below(12) === 0) return void world.revoked.add(requests[below(requests.length || 1)]?.name);
-  if (below(6) === 0) return void world.changedDecks.add(requests.at(-1 - below(3))?.name);
   const player = below(players);
   const opponent = player < 2 && below(2) === 0 ? 1 - player : null;
   world.join(below(servers.length), player, {
@@ -34,11 +33,10 @@ function act(world, players) {
     rating: 1_000 + below(1_000),
     game: below(4) === 0 ? 'mtcg' : 'war',
     opponent,
-    isRecalled: opponent === null && below(3) === 0,
   });
 }
 
-/** Bursts and lulls of requests, withdrawals, logouts and deck changes on two to four servers, and then some quiet seconds. */
+/** Bursts and lulls of requests, withdrawals and logouts on two to four servers, and then some quiet seconds. */
 async function simulate(seed, faults) {
   const world = new World(seed);
   await world.start(2 + world.below(3), [0, 1_000][world.below(2)]);
@@ -84,9 +82,6 @@ it.for(Object.entries(WEATHER))(
         const open = [...world.rows.values()].map(({ request }) => request.contender.name);
         const waiting = world.requests.filter(({ endings }) => endings.length === 0).map(({ name }) => name);
         expect(open.sort()).toEqual(waiting.sort());
-        expect(
-          [...world.rows.values()].filter(({ request }) => request.contender.rights.cardsVersion),
-        ).toEqual([]);
         expect(waiting.filter((name) => world.revoked.has(name))).toEqual([]);
         await world.stop();
         expectTrueEndings(world);

@@ -10,12 +10,6 @@ import { ANSWER_MS } from '../../src/lib/deadlines.js';
 import { DatabaseUnavailable, OutcomeUnknown, PlayFailed } from '../../src/lib/errors.js';
 import { Matchmaker } from '../../src/matchmaking/matchmaker.js';
 
-// Fake timers replace only the globals.
-vi.mock('node:timers/promises', () => ({
-  setTimeout: (ms) => new Promise((resume) => setTimeout(resume, ms)),
-  setImmediate: () => new Promise((resume) => setImmediate(resume)),
-}));
-
 const monitor = { log: pino({ level: 'silent' }) };
 
 export const pass = (ms) => vi.advanceTimersByTimeAsync(ms);
@@ -35,8 +29,6 @@ export class World {
   gonePlayers = new Set();
   /** The names of the requests whose tokens have been revoked. */
   revoked = new Set();
-  /** The names of the requests whose players have changed their decks since. */
-  changedDecks = new Set();
   servers = [];
   requests = [];
   /** The index of the server behind each play, void ones too. */
@@ -70,15 +62,10 @@ export class World {
     await Promise.all([...this.servers.map(({ matchmaker }) => matchmaker.close(9_000)), pass(10_000)]);
   }
 
-  join(
-    serverIndex,
-    player,
-    { waitMs = 60_000, rating = 1500, opponent = null, game = 'war', isRecalled = false } = {},
-  ) {
+  join(serverIndex, player, { waitMs = 60_000, rating = 1500, opponent = null, game = 'war' } = {}) {
     const { matchmaker } = this.servers[serverIndex];
     const name = `request ${this.requests.length}`;
-    const rights = { cardsVersion: isRecalled ? 'recalled' : undefined };
-    const contender = { player, name, game, entry: {}, rights, standing: { ...NEW_STANDING, rating } };
+    const contender = { player, name, game, entry: {}, standing: { ...NEW_STANDING, rating } };
     const endings = [];
     const request = { contender, opponent, format: 'plain', waitMs, dueMs: awakeMs() + waitMs + ANSWER_MS };
     const ticket = matchmaker.join(request, (ending) => endings.push(ending));
@@ -140,10 +127,6 @@ export class World {
           }
           this.#notify(server, { opened });
         }),
-      rewrite: (tickets) =>
-        send(tickets, (requests) => {
-          for (const request of requests) if (rows.has(request.id)) rows.get(request.id).request = request;
-        }),
       close: (withdrawn) =>
         run(() => {
           for (const id of withdrawn) if (rows.has(id)) rows.get(id).closed = true;
@@ -167,10 +150,9 @@ export class World {
     };
   }
 
-  #lostRightOf = ({ player, name, rights }) => {
+  #lostRightOf = ({ player, name }) => {
     if (this.gonePlayers.has(player)) return 'player_gone';
-    if (this.revoked.has(name)) return 'token_revoked';
-    return rights.cardsVersion && this.changedDecks.has(name) ? 'unconfirmed' : null;
+    return this.revoked.has(name) ? 'token_revoked' : null;
   };
 
   #commit(server, { contenders, conditions }) {

@@ -1,6 +1,7 @@
 import { expect, it, vi } from 'vitest';
 import { RightsWatch } from '../../src/matchmaking/rights-watch.js';
 import {
+  battle,
   befriend,
   logIn,
   ok,
@@ -11,8 +12,10 @@ import {
   untilWaiting,
   via,
 } from '../support/client.js';
-import { times } from '../support/rig.js';
+import { STEPS } from '../support/proxy.js';
+import { enrol, rig, times } from '../support/rig.js';
 import { onEveryLayout, SECURE } from '../support/servers.js';
+import { onPostgres } from '../support/stores.js';
 
 const WAR = '/battles?game=war';
 
@@ -83,6 +86,20 @@ onEveryLayout('a request that waits', { ...SECURE, maxRegistrations: 1_000 }, (h
     expect(await ok(green.post(WAR))).toBe(await rival);
   });
 
+  it('gets no battle after DELETE /battles, though its player has just had one', async () => {
+    const [red, blue, green] = await times(3, () => register(here.url));
+    for (let round = 0; round < 5; round++) {
+      await battle(red, blue, 'war');
+      const waiting = outcome(red.post(WAR));
+      await untilWaiting(here.url, 1);
+      await ok(via(there.url, red).delete('/battles'));
+      const rival = ok(green.post(WAR));
+      expect(await waiting).toBe('409 request_withdrawn');
+      expect(await ok(blue.post(WAR))).toBe(await rival);
+    }
+    expect((await ok(red.get('/stats?game=war'))).Games).toBe(5);
+  });
+
   it("outlasts what takes only others' rights", async () => {
     const { red, blue, own, waiting } = await challenge();
     await ok(own.delete('/battles?game=mtcg'));
@@ -102,5 +119,23 @@ onEveryLayout('a request that waits', { ...SECURE, maxRegistrations: 1_000 }, (h
     expect(await outcome(red.delete('/battles?gmae=war'))).toBe('400 unknown_parameter');
     expect(await ok(red.delete('/battles'))).toEqual({});
     expect(await waiting).toEqual(Array(12).fill('409 request_withdrawn'));
+  });
+});
+
+onPostgres('a request that has met its rival', () => {
+  it('is withdrawn by a DELETE /battles that overtakes the commit', async (test) => {
+    const { serve, proxy, count } = await rig(test);
+    const through = await proxy();
+    const [, red, blue] = await enrol((await serve({ through })).url, 2);
+    await battle(red, blue);
+    blue.post('/battles');
+    await untilWaiting(red.url, 1);
+    const holding = through.holdAt(STEPS.storeBattles);
+    const asking = outcome(red.post('/battles'));
+    const held = await holding;
+    await ok(red.delete('/battles'));
+    held.pass();
+    expect(await asking).toBe('409 request_withdrawn');
+    expect(await count('battles')).toBe(1);
   });
 });

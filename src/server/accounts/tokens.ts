@@ -13,14 +13,12 @@ import { Refusal } from '../../lib/refusal.js';
 import type { Request } from '../http/message.js';
 import { decodePathPart } from '../input/target.js';
 import type { Settings } from '../settings.js';
-import { RecentCallers } from './recent-callers.js';
 
 const CLASSIC_SUFFIX = '-mtcgToken';
 const AUTHORIZATION = /^(?:(?:Basic|Bearer) +)?["']?([^\s"']+)["']?$/i;
 
 /** Issues tokens, and checks them against the store. */
 export class Tokens {
-  readonly recent = new RecentCallers();
   readonly #db: Database;
   readonly #secure: boolean;
   readonly #hasAdmin: boolean;
@@ -82,8 +80,6 @@ export class Tokens {
   }
 
   async #callerWith(key: string, game: string | null): Promise<Caller> {
-    // This request may change what is remembered, or be the one that found it outdated.
-    this.recent.forget(key);
     const mayTrustAdmin = this.#adminLoginsAreCurrent;
     const caller = key && (await this.#find({ key, game }));
     if (caller && (!caller.isAdmin || this.#hasAdmin)) {

@@ -1,4 +1,4 @@
-import type { Format, Report } from '../../battles/report.js';
+import type { Format } from '../../battles/report.js';
 import type { KeyedRequest } from '../../db/idempotency.js';
 import { banned } from '../../db/players.js';
 import { byDeadline } from '../../lib/awake-clock.js';
@@ -12,19 +12,21 @@ import { battleReply } from './battle-reply.js';
 
 /** A request for a battle that has passed every check. */
 export interface Wish extends BattleRequest {
-  /** What the token is stored under. */
-  readonly tokenKey: string;
   readonly keyed: KeyedRequest | undefined;
   readonly computer: 'now' | 'fallback' | undefined;
 }
 
-type Refused = Exclude<Unmatched, 'unconfirmed'>;
-
 /** After these, nobody is there who may be told of a battle, or there is no time to look for one. */
-const FINAL: readonly Refused[] = ['withdrawn', 'banned', 'token_revoked', 'shutting_down', 'store_replaced'];
+const FINAL: readonly Unmatched[] = [
+  'withdrawn',
+  'banned',
+  'token_revoked',
+  'shutting_down',
+  'store_replaced',
+];
 
 /** Apart from the route, so that its closures keep only these three alive while the request waits. */
-export function waitForBattle(app: App, client: Client, wish: Wish): Promise<Reply | undefined> {
+export function waitForBattle(app: App, client: Client, wish: Wish): Promise<Reply> {
   const { keyed } = wish;
   return keyed ? app.battles.keys.whileOpen(keyed, () => park(app, client, wish)) : park(app, client, wish);
 }
@@ -40,7 +42,7 @@ export async function replyOfKey(
   return battle && battleReply(await battles.replay(battle, format), format);
 }
 
-function park(app: App, client: Client, wish: Wish): Promise<Reply | undefined> {
+function park(app: App, client: Client, wish: Wish): Promise<Reply> {
   const { matchmaker, settings } = app;
   if (client.hungUp) throw refusalOf('withdrawn', wish);
   if (wish.computer === 'now') return withoutRival(app, wish, 'no_opponent');
@@ -52,26 +54,17 @@ function park(app: App, client: Client, wish: Wish): Promise<Reply | undefined> 
   }
   return new Promise((resolve, reject) => {
     const ticket = matchmaker.join(wish, (ending: Ending) => {
-      if (ending === 'unconfirmed') resolve(undefined);
-      else if (typeof ending === 'string') resolve(withoutRival(app, wish, ending));
+      if (typeof ending === 'string') resolve(withoutRival(app, wish, ending));
       else if (ending instanceof Error) reject(ending);
-      else resolve(replyAfter(app, wish, ending));
+      else resolve(battleReply(ending, wish.format));
     });
     client.onHangUp = () => matchmaker.withdraw(ticket, 'withdrawn');
     if (wish.opponent !== null && wish.waitMs > 0) void app.challenges.announce(ticket, wish.opponent);
   });
 }
 
-function replyAfter({ tokens }: App, { contender, tokenKey, format }: Wish, report: Report): Reply {
-  const side = report.battle.players[0].id === contender.player ? 0 : 1;
-  // A plugin's species that failed in an outdated deck would cost both players their battle.
-  const isSafe = contender.version !== undefined || !contender.entry.runsPlugins;
-  tokens.recent.noteBattle(tokenKey, contender.game, isSafe ? report.battle.standings?.[side] : undefined);
-  return battleReply(report, format);
-}
-
 /** A request that met nobody may still get a battle: the computer's, or one that its key got elsewhere. */
-async function withoutRival(app: App, wish: Wish, reason: Refused): Promise<Reply> {
+async function withoutRival(app: App, wish: Wish, reason: Unmatched): Promise<Reply> {
   const { contender, format, keyed } = wish;
   const practises = wish.computer && (reason === 'no_opponent' || reason === 'own_requests_only');
 
@@ -86,7 +79,7 @@ async function withoutRival(app: App, wish: Wish, reason: Refused): Promise<Repl
   return reply;
 }
 
-function refusalOf(reason: Refused, { contender, opponent, waitMs }: BattleRequest): Refusal {
+function refusalOf(reason: Unmatched, { contender, opponent, waitMs }: BattleRequest): Refusal {
   const who = opponent === null ? 'No other player asked' : 'Your friend did not ask you';
   const kind = opponent === null ? '' : contender.isFriendly ? 'friendly ' : 'rated ';
   const nobody = `${who} for a ${kind}battle of ${contender.game} within ${waitMs / 1000} s.`;

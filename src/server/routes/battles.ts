@@ -12,12 +12,10 @@ import { formatOf } from '../accept.js';
 import { keyedRequest } from '../idempotency.js';
 import * as field from '../input/fields.js';
 import { entryExamples } from '../openapi-games.js';
-import { type Call, route, type Wait } from '../route.js';
+import { type Call, route } from '../route.js';
 import { type Choices, choiceSchemas, choicesOf, meaningOf } from './battle-choices.js';
 import { replyOfKey, type Wish, waitForBattle } from './battle-wait.js';
 import { playerNamed } from './lookups.js';
-
-const START_OVER: Wait = async () => undefined;
 
 export const battleRoutes = (games: Registry) => [
   route({
@@ -86,19 +84,12 @@ export const battleRoutes = (games: Registry) => [
     lookAt: 'GET /battles',
     cost: (query, body) => ((query.opponent ?? body.opponent ?? null) === null ? 'none' : 'ordinary'),
     standingIn: ({ game = CARD_GAME }) => game,
-    takesRecalled: true,
     async handle(call) {
-      const { app, request, caller } = call;
+      const { app, request } = call;
       const choices = choicesOf(call.query, call.body);
-      const seeksAnyone = choices.opponent === undefined && !choices.computer;
-      if (caller.isRecalled && !(seeksAnyone && caller.inGame?.game === choices.game)) return START_OVER;
-      if (seeksAnyone && !caller.isRecalled) app.tokens.recent.noteRequest(caller);
       const keyed = keyedRequest(call, () => meaningOf(choices));
       // First of all: a battle that has been played is told again, even if it could not be asked for now.
-      const earlier =
-        keyed &&
-        !caller.isRecalled &&
-        (await replyOfKey(app, keyed, formatOf(request, choices.format, 'plain')));
+      const earlier = keyed && (await replyOfKey(app, keyed, formatOf(request, choices.format, 'plain')));
       return (
         earlier || waitForBattle.bind(undefined, app, request.client, await wishOf(call, choices, keyed))
       );
@@ -115,7 +106,6 @@ export const battleRoutes = (games: Registry) => [
     errors: ['unknown_parameter'],
     lookAt: 'whether your requests have ended',
     async handle({ app, caller, query }) {
-      app.matchmaker.withdrawTentative(caller.id, query.game);
       await app.db.commitStatement((sql) => countWithdrawal(sql, caller.id, query.game));
       // This only ends the requests on this server sooner than its next regular check would.
       await Promise.allSettled([app.matchmaker.rights.recheck(({ player }) => player === caller.id)]);
@@ -137,7 +127,6 @@ async function wishOf(call: Call, choices: Choices, keyed: KeyedRequest | undefi
   const rights = {
     withdrawals,
     tokenHash: caller.tokenHash,
-    cardsVersion: caller.isRecalled ? caller.cardsVersion : undefined,
     friendId: friend?.id,
     friendsSince: friend?.since,
     key: keyed?.key,
@@ -160,7 +149,6 @@ async function wishOf(call: Call, choices: Choices, keyed: KeyedRequest | undefi
     format: formatOf(request, choices.format, 'plain'),
     waitMs,
     dueMs: call.dueMs + waitMs,
-    tokenKey: caller.key,
     keyed,
     computer,
   };
