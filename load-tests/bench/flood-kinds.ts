@@ -77,8 +77,9 @@ function repeating(status: number, connections: number, text: string, pipelined 
   return { status, prepare: () => [{ connections, request: text, pipelined }] };
 }
 
-function loginOf(body: string): Flood {
-  return repeating(400, 16, request('POST /sessions', { body }));
+/** From as many connections as one player's large bodies may wait on. */
+function profileOf(body: string): Flood {
+  return repeating(400, 8, request(`PUT /users/${nameOf(4)}`, { token: WRITER, body }));
 }
 
 async function deckChange(connection: Connection, token: string): Promise<string> {
@@ -104,9 +105,9 @@ const oddsDeck = ['Dragon', 'WaterSpell', 'Knight', 'Ork'].map((Name, index) => 
 export const FLOODS = {
   pipelining: repeating(404, 32, request('GET /nope'), 60_000),
   'pipelined-refusals': repeating(501, 32, request('NOPE /'), 60_000),
-  'unknown-keys': loginOf(`{${manyKeys}}`),
-  'malformed-json': loginOf(`[${'1,'.repeat(MEGABYTE / 2)}x]`),
-  escapes: loginOf(`"${'\\ud83d\\udc09\\n'.repeat(MEGABYTE / 14)}\\u0000"`),
+  'unknown-keys': profileOf(`{${manyKeys}}`),
+  'malformed-json': profileOf(`[${'1,'.repeat(MEGABYTE / 2)}x]`),
+  escapes: profileOf(`"${'\\ud83d\\udc09\\n'.repeat(MEGABYTE / 14)}\\u0000"`),
   'tiny-chunks': repeating(
     400,
     16,
@@ -117,7 +118,7 @@ export const FLOODS = {
     16,
     request('GET /stats', { token: `a${'\u0301'.repeat(3_900)}${'\u0316'.repeat(3_900)}-mtcgToken` }),
   ),
-  'long-queries': repeating(200, 200, request(`GET /stats?${'%61&'.repeat(2_000)}`, { token: WRITER })),
+  'long-queries': repeating(400, 200, request(`GET /stats?${'%61&'.repeat(2_000)}`, { token: WRITER })),
   'long-accept': repeating(
     409,
     200,

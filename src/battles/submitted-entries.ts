@@ -21,7 +21,7 @@ export class SubmittedEntries {
     if (given === undefined && games.current(game).entrySchema) {
       throw new Refusal(
         'invalid_entry',
-        `Entry is missing, or the body is not valid JSON. ${game} needs a body such as {"Entry": ...}, and GET /games has its schema.`,
+        `Entry is missing. ${game} needs a body such as {"Entry": ...}, and GET /games has its schema.`,
       );
     }
     const text = JSON.stringify(given ?? null);

@@ -1,10 +1,12 @@
 import { existsSync, rmSync } from 'node:fs';
 import { rename, writeFile } from 'node:fs/promises';
 import { constants } from 'node:os';
+import { dirname } from 'node:path';
 import type { Command } from 'commander';
 import { readStore } from '../db/backup.js';
 import { encodeBackup, totalRows } from '../db/backup-file.js';
 import { UserError } from '../lib/errors.js';
+import { syncPath } from '../lib/sync-to-disk.js';
 import { fileError } from './file-error.js';
 import { withProgress } from './progress.js';
 import { storeCommand, withStore } from './storage.js';
@@ -26,6 +28,7 @@ export const backupCommand = storeCommand('backup')
       }),
     );
     await rename(draft, file);
+    syncPath(dirname(file));
     console.log(`Wrote ${rows} rows to ${file}.`);
   });
 

@@ -1,13 +1,13 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
 import type { Game, Pair } from '../games/game.js';
-import type { Library } from '../games/library.js';
+import { type Library, notPure } from '../games/library.js';
 import { CARD_GAME } from '../games/mtcg/index.js';
 import { entryOf } from '../games/mtcg/odds.js';
 import { submitted, whyUnstorable } from '../games/plugins/entry.js';
 import { seededRoll } from '../games/random.js';
 import { mapPair } from '../games/sides.js';
-import { messageOf, UserError } from '../lib/errors.js';
+import { UserError } from '../lib/errors.js';
+import { parseInput } from '../lib/json.js';
 import { printableLine, printableLog } from '../lib/printable.js';
 import { guarded } from '../workers/guards.js';
 import { loadPlugins } from '../workers/load-plugins.js';
@@ -15,11 +15,9 @@ import { parseDeck } from './odds.js';
 import { pluginOption, pluginsOf, seedOf, seedOption } from './options.js';
 
 const NAMES = ['red', 'blue'] as const;
-/** Between the two plays, so that a game that reads the clock gets another time. */
-const PAUSE_MS = 11;
 
 export const playCommand = new Command('play')
-  .description('play one battle offline, twice, and fail if the two differ')
+  .description('play one battle offline, under the same checks as on a server')
   .argument('<game>', "a built-in game or a plugin's")
   .argument(
     '[entries...]',
@@ -44,23 +42,16 @@ export const playCommand = new Command('play')
       Username: NAMES[side],
       ...entry,
     }));
-    const play = () =>
-      asOnServer(game, `with --seed ${seed}`, () => {
-        const outcome = game.play(seats, seed);
-        return { winner: outcome.winner, rounds: JSON.stringify(outcome.rounds()), log: outcome.log() };
-      });
-
-    const once = play();
-    await sleep(PAUSE_MS);
-    const again = play();
-    const differing = (['winner', 'rounds', 'log'] as const).find((part) => once[part] !== again[part]);
-    if (differing) {
-      throw new UserError(
-        `${name} is not pure: played twice with --seed ${seed}, its ${differing} changed. Use no clock, keep nothing between battles, and take every chance from roll().`,
-      );
-    }
-    process.stdout.write(printableLog(once.log));
-    process.stderr.write(`Played twice with the same result. See it again with --seed ${seed}\n`);
+    const { log } = asOnServer(game, `with --seed ${seed}`, () => {
+      const outcome = game.play(seats, seed);
+      const log = outcome.log();
+      if (outcome.log() !== log) throw notPure('log');
+      return { log };
+    });
+    process.stdout.write(printableLog(log));
+    process.stderr.write(
+      `${game.plugin ? 'Played twice with the same result. ' : ''}See it again with --seed ${seed}\n`,
+    );
   });
 
 function entriesOf(
@@ -93,18 +84,12 @@ function readEntry(game: Game, text: string, which: string, { bestiary }: Librar
 }
 
 function parseEntry(text: string, which: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    if (!/^\s*["[{]/.test(text)) return text;
-    throw new UserError(
-      `The ${which} entry is not valid JSON (${messageOf(error)}). In a shell, put it in single quotes.`,
-    );
-  }
+  const isBareWord = !/^\s*(["[{]|-?\d[\d.e+-]*\s*$|(true|false|null)\s*$)/i.test(text);
+  return isBareWord ? text : parseInput(text, `The ${which} entry`);
 }
 
 function asOnServer<Result extends object>({ name }: Game, when: string, work: () => Result): Result {
-  const result = guarded({ game: name, runsPlugins: true }, work);
+  const result = guarded(work);
   if ('error' in result) throw new UserError(`${name} failed ${when}: ${result.error}`);
   return result;
 }

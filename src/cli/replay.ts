@@ -1,10 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { Command } from 'commander';
+import { replay } from '../battles/replay.js';
 import type { Library } from '../games/library.js';
-import { replay } from '../games/replay.js';
 import { messageOf, UserError } from '../lib/errors.js';
+import { parseJson } from '../lib/json.js';
 import { printableLine, printableLog } from '../lib/printable.js';
-import { parseJson, parseLeniently } from '../server/input/json.js';
+import { decodeText } from '../lib/text.js';
 import { loadPlugins } from '../workers/load-plugins.js';
 import { pluginOption, pluginsOf } from './options.js';
 import { ProgressLine } from './progress.js';
@@ -72,10 +73,8 @@ async function checkTournament(json: unknown, library: Library): Promise<Checked
 function readJson(bytes: Buffer): unknown {
   if (bytes.length === 0) throw new Error('The file is empty.');
   try {
-    // A game's rounds may nest deeper than a request may. The strict reader only words the fault.
-    return parseLeniently(bytes) ?? parseJson(bytes);
+    return parseJson(decodeText(bytes, 'The file'), 'The file');
   } catch (error) {
-    const fault = messageOf(error).replace('The body', 'The file');
-    throw new Error(`${fault} Save a record with: curl -o FILE ".../battles/ID?format=json"`);
+    throw new Error(`${messageOf(error)} Save a record with: curl -o FILE ".../battles/ID?format=json"`);
   }
 }

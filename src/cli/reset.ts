@@ -11,7 +11,7 @@ export const resetCommand = storeCommand('reset')
       throw new UserError(
         'This deletes every player, card, battle and tournament. Add --yes if you mean it.',
       );
-    await withStore(command, { mustExist: false }, async (db) => {
+    await withStore(command, { mustExist: true }, async (db) => {
       await db.maintenance('write', emptyStore);
       console.log(`Emptied the store in ${db.backend.place}.`);
     });

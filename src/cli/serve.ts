@@ -15,10 +15,10 @@ export const serveCommand = storeCommand('serve')
   )
   .addOption(flag('--host <address>', 'listen on this address (default: 127.0.0.1 and ::1)'))
   .addOption(
-    flag('--tokens <kind>', 'guessable tokens for the course, or random ones (default: classic)').choices([
-      'classic',
-      'secure',
-    ]),
+    flag(
+      '--tokens <kind>',
+      'guessable tokens for the course, or random ones (default: classic, for this machine only)',
+    ).choices(['classic', 'secure']),
   )
   .addOption(flag('--open-packages', 'let anyone add packages, without a token'))
   .addOption(flag('--restock', 'make a random package when someone buys from an empty shop'))

@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { withRemedy } from '../db/backends/mistakes.js';
 import type { Database } from '../db/database.js';
 import type { Storage } from '../db/open.js';
 import { OutcomeUnknown, UserError } from '../lib/errors.js';
@@ -39,18 +40,19 @@ export function storageOf(command: Command): Storage {
   return process.env.DATABASE_URL ? { databaseUrl: process.env.DATABASE_URL } : { dataDir: DEFAULT_DATA_DIR };
 }
 
+/** The store is not migrated. A command that changes it does that in the same transaction. */
 export async function withStore<T>(
   command: Command,
   { mustExist }: { mustExist: boolean },
   work: (db: Database) => Promise<T>,
 ): Promise<T> {
   // Loaded late, so that the commands without a store start quickly.
-  const { openDatabase } = await import('../db/open.js');
-  const db = await openDatabase(storageOf(command), { mustExist });
+  const { openAsItIs } = await import('../db/open.js');
+  const db = await openAsItIs(storageOf(command), { mustExist });
   try {
     return await work(db);
   } catch (error) {
-    if (!(error instanceof OutcomeUnknown)) throw error;
+    if (!(error instanceof OutcomeUnknown)) throw withRemedy(error);
     throw new UserError(
       `The database did not confirm the commit (${error.message}). The change is either whole or absent.`,
     );

@@ -1,7 +1,11 @@
 import { NEW_STANDING } from '../games/ratings.js';
 import type { Sql } from './backends/backend.js';
+import { storedVersion } from './migrate.js';
 
 const EXAMPLES = 5;
+
+/** The migration that brought each of these. An older store is audited as it is, without them. */
+const SINCE = { unratedBattles: 6, tournaments: 9, bans: 11 };
 
 const COIN_MOVES = `(
   select id, payer_id as player_id, -coins as coins, payer_balance as balance from ledger where payer_id is not null
@@ -9,7 +13,7 @@ const COIN_MOVES = `(
   select id, payee_id, coins, payee_balance from ledger where payee_id is not null)`;
 
 /** Each statement returns one line of text, `breach`, for every place where its rule does not hold. */
-const CHECKS = {
+const checksFor = (schema: number) => ({
   'Balances equal the ledger': `
     select format('%s has %s coins, and the ledger says %s', p.username, p.coins, coalesce(m.coins, 0)) as breach
     from players p
@@ -52,7 +56,7 @@ const CHECKS = {
       select player_id, game, count(*) filter (where winner = side) as wins,
         count(*) filter (where winner <> side) as losses, count(*) filter (where winner is null) as draws
       from battles, lateral (values (first_id, 0), (second_id, 1)) seat (player_id, side)
-      where rated is not false group by 1, 2) b using (player_id, game)
+      ${schema >= SINCE.unratedBattles ? 'where rated is not false' : ''} group by 1, 2) b using (player_id, game)
     where (s.wins, s.losses, s.draws)
       is distinct from (coalesce(b.wins, 0), coalesce(b.losses, 0), coalesce(b.draws, 0))`,
 
@@ -61,7 +65,9 @@ const CHECKS = {
     from standings join players on id = player_id
     where elo <> ${NEW_STANDING.elo} + 3 * wins - 5 * losses`,
 
-  'Banned and deleted players take no part': `
+  'Banned and deleted players take no part':
+    schema >= SINCE.bans &&
+    `
     select format('%s is %s', username, place) as breach from players p, lateral (
       select 'on the scoreboard of ' || game from standings where player_id = p.id and listed
       union all
@@ -71,7 +77,9 @@ const CHECKS = {
       where player_id = p.id and status = 'open') places (place)
     where ban is not null`,
 
-  'Tournaments have their entries and rounds': `
+  'Tournaments have their entries and rounds':
+    schema >= SINCE.tournaments &&
+    `
     select format('%s is %s with %s players after round %s of %s, and has %s entries and %s rounds',
       public_id, status, players, round, rounds, entries, stored) as breach
     from tournaments t,
@@ -79,7 +87,9 @@ const CHECKS = {
       lateral (select count(*) as stored, coalesce(max(round), 0) as last from tournament_rounds where tournament_id = t.id) r
     where players <> entries or round <> stored or round <> last or (status = 'finished') <> coalesce(round = rounds, false)`,
 
-  'Tables equal the matches': `
+  'Tables equal the matches':
+    schema >= SINCE.tournaments &&
+    `
     select format('seed %s of %s has %s half points, and the matches say %s', compared.seed + 1, public_id, shown, earned) as breach
     from tournaments t, lateral (
       select seed, coalesce(shown, 0) as shown, coalesce(earned, 0) as earned
@@ -95,7 +105,7 @@ const CHECKS = {
           lateral (values (one::int, other, ones - others), (other, one, others - ones)) side (seed, rival, lead)
         where tournament_id = t.id and seed >= 0 group by seed) matches using (seed)) compared
     where shown <> earned`,
-};
+});
 
 export interface Finding {
   rule: string;
@@ -107,7 +117,8 @@ export interface Finding {
 /** Run it in one snapshot. It takes no lock that a server would wait for. */
 export async function audit(sql: Sql): Promise<Finding[]> {
   const findings: Finding[] = [];
-  for (const [rule, statement] of Object.entries(CHECKS)) {
+  for (const [rule, statement] of Object.entries(checksFor(await storedVersion(sql)))) {
+    if (!statement) continue;
     const rows = await sql.query<{ breach: string; total: number }>(
       `select breach, count(*) over () as total from (${statement}) breaches limit ${EXAMPLES}`,
     );

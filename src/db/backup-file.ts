@@ -10,9 +10,12 @@ const FORMAT_VERSION = 1;
 const versionSchema = z.object({ format: z.literal(FORMAT), version: z.int(), schema: z.int() });
 
 const manifestSchema = z.object({
+  schema: z.int(),
   secure: z.boolean(),
   games: z.array(z.string()),
-  tables: z.array(z.object({ name: z.enum(DATA_TABLES), columns: z.array(z.string()), rows: z.int() })),
+  tables: z.array(
+    z.object({ name: z.enum([...DATA_TABLES, 'sessions']), columns: z.array(z.string()), rows: z.int() }),
+  ),
 });
 
 /** The first line of a backup. The rows follow, table by table, one JSON object a line. */
@@ -30,7 +33,7 @@ export async function* encodeBackup({ manifest, rows }: Backup): AsyncGenerator<
     hash.update(`${line}\n`);
     return `${line}\n`;
   };
-  const about = { format: FORMAT, version: FORMAT_VERSION, schema: SCHEMA_VERSION, createdAt: new Date() };
+  const about = { format: FORMAT, version: FORMAT_VERSION, createdAt: new Date() };
   yield hashed(JSON.stringify({ ...about, ...manifest }));
   for await (const row of rows) yield hashed(row);
   yield `${trailer(hash.digest('hex'))}\n`;

@@ -2,6 +2,7 @@ import { messageOf, UserError } from '../lib/errors.js';
 import type { Session, Sql } from './backends/backend.js';
 import type { Backup, Manifest } from './backup-file.js';
 import { theRow } from './database.js';
+import { migrate, storedVersion } from './migrate.js';
 import { ADMIN_KEY } from './players.js';
 import { addMissingStandings } from './standings.js';
 import { DATA_TABLES, isSecure, lockTables, markSecure, startEpoch } from './store.js';
@@ -13,19 +14,22 @@ const INSERT_CHARACTERS = 1_000_000;
 
 type Table = Manifest['tables'][number];
 
-/** Call it in one snapshot, and read the rows before that ends. */
+/** The store in the schema that it has, so that the release that wrote it can restore it. Call it in one snapshot, and read the rows before that ends. */
 export async function readStore(sql: Session): Promise<Backup> {
   const tables: Table[] = [];
   for (const name of DATA_TABLES) {
+    const columns = (await columnsOf(sql, name)).map((column) => column.name);
+    if (columns.length === 0) continue;
     const { count } = theRow(await sql.query<{ count: number }>(`select count(*) from ${name}`));
-    tables.push({ name, columns: await columnsOf(sql, name), rows: count });
+    tables.push({ name, columns, rows: count });
   }
   const games = (await sql.query<{ name: string }>('select name from games')).map(({ name }) => name);
 
   async function* rows(): AsyncGenerator<string> {
     for (const { name, columns } of tables) {
+      // Not `to_jsonb`, which reorders keys and refuses some strings that a `json` column can hold.
       await sql.script(`declare dump_${name} cursor for
-        select to_jsonb(t)::text as line from (select ${columns.join(', ')} from ${name}) t`);
+        select to_json(t)::text as line from (select ${columns.join(', ')} from ${name}) t`);
       for (;;) {
         const fetched = await sql.query<{ line: string }>(`fetch ${rowsPerFetch(name)} from dump_${name}`);
         if (fetched.length === 0) break;
@@ -33,12 +37,16 @@ export async function readStore(sql: Session): Promise<Backup> {
       }
     }
   }
-  return { manifest: { secure: await isSecure(sql), games, tables }, rows: rows() };
+  return {
+    manifest: { schema: await storedVersion(sql), secure: await isSecure(sql), games, tables },
+    rows: rows(),
+  };
 }
 
 /** Call it in one transaction. A column that is newer than the backup gets its default. */
 export async function fillStore(sql: Session, { manifest, rows }: Backup): Promise<void> {
-  await lockTables(sql, `games, ${DATA_TABLES.join(', ')}`);
+  await migrate(sql);
+  await lockTables(sql, `games, sessions, ${DATA_TABLES.join(', ')}`);
   await removeUnusedAdmin(sql);
   const used = await sql.query(
     'select from players union all select from cards union all select from tournaments limit 1',
@@ -47,7 +55,11 @@ export async function fillStore(sql: Session, { manifest, rows }: Backup): Promi
     throw new UserError('This store is not empty. Restore into a new one, or run mtcg reset --yes first.');
 
   const lines = rows[Symbol.asyncIterator]();
-  for (const table of manifest.tables) await fillTable(sql, table, lines);
+  for (const table of manifest.tables) {
+    // Older backups hold logins, some of which may have been ended since.
+    if (table.name === 'sessions') for (let row = 0; row < table.rows; row++) await lines.next();
+    else await fillTable(sql, table, lines);
+  }
   // Reading on to the end is what checks the file's checksum.
   await lines.next();
   await sql.query('insert into games select unnest($1::text[]) on conflict do nothing', [manifest.games]);
@@ -78,15 +90,18 @@ async function removeUnusedAdmin(sql: Session): Promise<void> {
 
 async function fillTable(sql: Session, table: Table, lines: AsyncIterator<string>): Promise<void> {
   // Only names that the database itself gave go into the statement.
-  const columns = (await columnsOf(sql, table.name)).filter((column) => table.columns.includes(column));
+  const columns = (await columnsOf(sql, table.name)).filter(({ name }) => table.columns.includes(name));
   if (columns.length < table.columns.length)
     throw new UserError(`The backup has unknown columns in ${table.name}.`);
-  const insert = `insert into ${table.name} (${columns.join(', ')})
-    select ${columns.join(', ')} from json_populate_recordset(null::${table.name}, $1::text::json)`;
+  const jsonColumns = columns.filter(({ type }) => type === 'json').map(({ name }) => name);
+  const insert = `insert into ${table.name} (${columns.map(({ name }) => name)})
+    select ${columns.map(({ name, type }) => `${name}::${type}`)} from json_to_recordset($1::text::json)
+      as saved (${columns.map(({ name, type }) => `${name} ${type === 'json' ? 'text' : type}`)})`;
 
   for (let left = table.rows; left > 0; ) {
     let json = '';
-    for (; left > 0 && json.length < INSERT_CHARACTERS; left--) json += `,${(await lines.next()).value}`;
+    for (; left > 0 && json.length < INSERT_CHARACTERS; left--)
+      json += `,${withJsonAsText((await lines.next()).value, jsonColumns)}`;
     await sql.query(insert, [`[${json.slice(1)}]`]).catch((error: unknown) => {
       throw new UserError(
         `Cannot restore the table ${table.name}: ${messageOf(error)}. Nothing was changed.`,
@@ -105,12 +120,19 @@ async function fillTable(sql: Session, table: Table, lines: AsyncIterator<string
   }
 }
 
-/** Without a player's stamp: a restored one could match what a running server has cached. */
-async function columnsOf(sql: Sql, table: string): Promise<string[]> {
-  const rows = await sql.query<{ name: string }>(
-    `select attname::text as name from pg_attribute
-     where attrelid = $1::text::regclass and attnum > 0 and not attisdropped and attname <> 'stamp' order by attnum`,
+/** PostgreSQL would refuse to read a row whose JSON holds a NUL or half a surrogate pair, as a plugin's may. */
+function withJsonAsText(line: string, jsonColumns: readonly string[]): string {
+  if (jsonColumns.length === 0) return line;
+  const row = JSON.parse(line);
+  for (const name of jsonColumns) if (row[name] !== null) row[name] = JSON.stringify(row[name]);
+  return JSON.stringify(row);
+}
+
+/** None if the table is missing. Without a player's stamp: a restored one could match what a running server has cached. */
+function columnsOf(sql: Sql, table: string): Promise<{ name: string; type: string }[]> {
+  return sql.query(
+    `select attname::text as name, format_type(atttypid, atttypmod) as type from pg_attribute
+     where attrelid = to_regclass($1::text) and attnum > 0 and not attisdropped and attname <> 'stamp' order by attnum`,
     [table],
   );
-  return rows.map(({ name }) => name);
 }

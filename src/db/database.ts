@@ -26,6 +26,8 @@ interface GatheredRead extends Statement {
 export class Database implements Sql {
   /** Names this server's lease, tickets and notices. */
   readonly serverId: string = randomUUID();
+  /** Whether there was no store in this place when it was opened. */
+  isNew = false;
   readonly clock = new StoreClock();
   readonly knownCards = new KnownCards();
   readonly health: StoreHealth = new StoreHealth(this);

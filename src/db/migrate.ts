@@ -1,9 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { BUILT_IN_GAMES } from '../games/registry.js';
 import { UserError } from '../lib/errors.js';
 import { packageFile } from '../lib/package-file.js';
 import type { Session, Sql } from './backends/backend.js';
 import { theRow } from './database.js';
+import { addGames } from './standings.js';
 
 const FOLDER = packageFile('src/db/migrations');
 const FILES = readdirSync(FOLDER)
@@ -12,29 +14,29 @@ const FILES = readdirSync(FOLDER)
 
 export const SCHEMA_VERSION = FILES.length;
 
-/** How many migrations the store has had; 0 if it has never been used. */
+/** How many migrations the store has had; 0 if it has never been used. Throws if a newer release has migrated it. */
 export async function storedVersion(sql: Sql): Promise<number> {
   const tables = await sql.query(
     `select from pg_tables where schemaname = 'mtcg' and tablename = 'migrations'`,
   );
   if (tables.length === 0) return 0;
-  return theRow(await sql.query<{ count: number }>('select count(*) from mtcg.migrations')).count;
+  const { count } = theRow(await sql.query<{ count: number }>('select count(*) from mtcg.migrations'));
+  if (count <= SCHEMA_VERSION) return count;
+  throw new UserError(
+    `This store was written by a newer mtcg (schema ${count}; this release knows ${SCHEMA_VERSION}). Upgrade mtcg to open it.`,
+  );
 }
 
 /** Brings the schema up to date. Call it in a transaction: servers that start together then take turns. */
 export async function migrate(sql: Session): Promise<void> {
   await sql.query(`select pg_advisory_xact_lock(hashtext('mtcg migrations'))`);
   const version = await storedVersion(sql);
-  if (version > SCHEMA_VERSION) {
-    throw new UserError(
-      `This store was written by a newer mtcg (schema ${version}; this release knows ${SCHEMA_VERSION}). Upgrade mtcg to open it.`,
-    );
-  }
   if (version === 0) await createSchema(sql);
   for (const file of FILES.slice(version)) {
     await sql.script(readFileSync(join(FOLDER, file), 'utf8'));
     await sql.query('insert into migrations (file) values ($1)', [file]);
   }
+  await addGames(sql, BUILT_IN_GAMES.names);
 }
 
 async function createSchema(sql: Session): Promise<void> {

@@ -41,7 +41,9 @@ export async function erasePlayer(sql: Sql, { id, username }: Player): Promise<v
        own_answers as (delete from idempotency_keys where player_id = $1),
        admins_answers as (
          update idempotency_keys set answer = jsonb_set(answer::jsonb, '{Username}', to_jsonb($3::text))::json
-         where player_id = (select id from players where name_key = $6) and answer ->> 'Username' = $2)
+         where player_id = (select id from players where name_key = $6) 
+           -- PostgreSQL cannot look into JSON with some escapes, and the answers that name a player have none.
+           and case when strpos(answer::text, '\\u') = 0 then answer ->> 'Username' = $2 end)
      update players set deleted = true, username = $3, name_key = $4, look = $5, password_hash = '',
        name = null, bio = null, image = null
      where id = $1`,

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Logger } from 'pino';
-import { BUILT_IN_GAMES } from '../games/registry.js';
 import { UserError } from '../lib/errors.js';
 import type { Backend, Sql } from './backends/backend.js';
 import { clusterPathIn } from './backends/data-folder.js';
@@ -10,7 +9,6 @@ import { cannotOpen } from './backends/mistakes.js';
 import { openPostgres } from './backends/postgres.js';
 import { Database, theRow } from './database.js';
 import { migrate, storedVersion } from './migrate.js';
-import { addGames } from './standings.js';
 
 /** A PostgreSQL server, the embedded one in a folder, or the embedded one in memory. */
 export type Storage =
@@ -29,8 +27,14 @@ interface OpenOptions {
   log?: Logger;
 }
 
-/** Opens the store and migrates it. */
-export async function openDatabase(
+/** Opens the store for a server: it is made if it is missing, and migrated. */
+export async function openDatabase(storage: Storage, options: OpenOptions = {}): Promise<Database> {
+  const db = await openAsItIs(storage, options);
+  return closingOnFailure(db, storage, () => db.maintenance('write', migrate));
+}
+
+/** Opens the store, whichever release wrote it, and changes nothing. */
+export async function openAsItIs(
   storage: Storage,
   { mustExist = false, log }: OpenOptions = {},
 ): Promise<Database> {
@@ -44,19 +48,24 @@ export async function openDatabase(
     throw cannotOpen(error, 'the embedded store');
   });
   const db = new Database(backend);
+  return closingOnFailure(db, storage, async () => {
+    await refuseUnfitServer(db);
+    db.isNew = (await db.maintenance('read', storedVersion)) === 0;
+    if (mustExist && db.isNew) throw new UserError(`There is no mtcg store in ${backend.place}.`);
+  });
+}
+
+async function closingOnFailure(
+  db: Database,
+  storage: Storage,
+  work: () => Promise<void>,
+): Promise<Database> {
   try {
-    await db.maintenance('write', async (sql) => {
-      await refuseUnfitServer(sql);
-      if (mustExist && (await storedVersion(sql)) === 0) {
-        throw new UserError(`There is no mtcg store in ${backend.place}.`);
-      }
-      await migrate(sql);
-      await addGames(sql, BUILT_IN_GAMES.names);
-    });
+    await work();
     return db;
   } catch (error) {
-    await backend.close();
-    throw cannotOpen(error, 'ephemeral' in storage ? 'the embedded store' : backend.place);
+    await db.backend.close();
+    throw cannotOpen(error, 'ephemeral' in storage ? 'the embedded store' : db.backend.place);
   }
 }
 

@@ -40,19 +40,19 @@ export function nameKey(username: string): string {
 /** Returns nothing if the name is taken. */
 export async function insertPlayer(
   sql: Sql,
-  username: string,
+  { username, name, bio, image }: Profile,
   passwordHash: string,
 ): Promise<Player | undefined> {
   const [player] = await sql.query<Player>(
     `with player as (
-       insert into players (username, name_key, password_hash, look) values ($1, $2, $3, $5)
+       insert into players (username, name_key, password_hash, look, name, bio, image) values ($1, $2, $3, $5, $6, $7, $8)
        on conflict (name_key) do nothing
        returning *
      ), standing as (
        insert into standings (player_id, game, listed) select p.id, g.name, p.name_key <> $4 from player p, games g
      )
      select ${PLAYER} from player`,
-    [username, nameKey(username), passwordHash, ADMIN_KEY, lookOf(username)],
+    [username, nameKey(username), passwordHash, ADMIN_KEY, lookOf(username), name, bio, image],
   );
   return player;
 }

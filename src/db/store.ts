@@ -1,10 +1,10 @@
 import { CHANNELS, type Session, type Sql } from './backends/backend.js';
 import { theRow } from './database.js';
+import { migrate } from './migrate.js';
 
-/** The tables that hold players' data, each after those that it refers to. */
+/** The tables that a backup holds, each after those that it refers to. */
 export const DATA_TABLES = [
   'players',
-  'sessions',
   'invitations',
   'packages',
   'cards',
@@ -47,7 +47,8 @@ export async function lockTables(sql: Session, tables: string): Promise<void> {
 
 /** Ids go on counting, so that nothing a running server still holds can name a new row. */
 export async function emptyStore(sql: Session): Promise<void> {
-  const tables = `tickets, attempts, ${DATA_TABLES.join(', ')}`;
+  await migrate(sql);
+  const tables = `tickets, attempts, sessions, ${DATA_TABLES.join(', ')}`;
   await lockTables(sql, tables);
   await sql.script(`truncate ${tables}; update store set secure = false`);
   await startEpoch(sql);

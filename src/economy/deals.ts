@@ -70,11 +70,6 @@ export async function withdrawDeal(sql: Sql, playerId: number, dealId: string): 
   return deal;
 }
 
-export function refuseUnclearBid({ Card, Price }: Bid): void {
-  if (Card && Price) throw new Refusal('card_and_coins', 'Give a Card or a Price, not both.');
-  if (!Card && !Price) throw new Refusal('missing_field', 'Card or Price is missing.');
-}
-
 export async function takeDeal(sql: Sql, takerId: number, dealId: string, given: Bid): Promise<CardData> {
   const { rowId, ownerId, cardRowId, deal } = await openDeal(sql, dealId);
   if (ownerId === takerId) throw new Refusal('own_deal', `Deal ${deal.Id} is your own. DELETE withdraws it.`);

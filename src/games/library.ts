@@ -89,7 +89,29 @@ function registryOf(plugins: readonly LoadedPlugin[], bestiary: Bestiary): Regis
     throw new Error(`the game name "${game.name}" is taken by ${owner}`);
   }
   return new Registry(
-    [...registryWith(bestiary).games, ...added],
+    [...registryWith(bestiary).games, ...added].map(playingTwice),
     plugins.map(({ id }) => id),
+  );
+}
+
+/** Only a seed and two entries are stored, so a result that a plugin does not give again must not count. */
+function playingTwice(game: Game): Game {
+  return {
+    ...game,
+    play(seats, seed) {
+      const outcome = game.play(seats, seed);
+      if (outcome.plugins.length === 0) return outcome;
+      const again = game.play(seats, seed);
+      const changed =
+        outcome.winner !== again.winner ? 'winner' : outcome.checksum !== again.checksum && 'rounds';
+      if (changed) throw notPure(changed);
+      return outcome;
+    },
+  };
+}
+
+export function notPure(part: string): Error {
+  return new Error(
+    `it is not pure: played twice, its ${part} changed. Keep nothing between battles, and take every chance from roll()`,
   );
 }

@@ -12,7 +12,6 @@ import type { BattlePool } from '../workers/pool.js';
 import type { Accounts } from './accounts/accounts.js';
 import type { Tokens } from './accounts/tokens.js';
 import type { Challenges } from './challenges.js';
-import type { LargeBodies } from './input/large-bodies.js';
 import type { Polls } from './polls.js';
 import type { Settings } from './settings.js';
 
@@ -27,7 +26,6 @@ export interface App {
   catalogue: Catalogue;
   pool: BattlePool;
   entries: SubmittedEntries;
-  largeBodies: LargeBodies;
   battles: Battles;
   practice: Practice;
   matchmaker: Matchmaker;

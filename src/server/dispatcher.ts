@@ -3,18 +3,22 @@ import { ANSWER_MS } from '../lib/deadlines.js';
 import { DatabaseUnavailable, messageOf, OutcomeUnknown } from '../lib/errors.js';
 import type { Monitor } from '../lib/monitor.js';
 import { Refusal } from '../lib/refusal.js';
+import { Turns } from '../lib/turns.js';
 import type { App } from './app.js';
 import { PREFLIGHT_HEADERS, withCors } from './cors.js';
 import { HandlerTurns } from './handler-turns.js';
+import type { LargeBody } from './http/application.js';
 import type { HttpFault } from './http/faults.js';
+import type { Head } from './http/head.js';
+import { DEFAULT_LIMITS } from './http/limits.js';
 import type { Request, Response } from './http/message.js';
 import { idempotencyKeyOf } from './idempotency.js';
-import { Ignored } from './input/ignored.js';
-import { CHEAP_BODY_BYTES, readBody, readQuery } from './input/read.js';
+import { readBody, readQuery } from './input/read.js';
 import { decodePathPart } from './input/target.js';
+import { refuseStrangers } from './local-only.js';
 import { problem, refusalFor } from './problem.js';
 import { type Access, type Call, Reply, type Route, type Wait } from './route.js';
-import { Router } from './router.js';
+import { Router, refuseUnknownPath } from './router.js';
 
 /** All that is kept of a request until its answer, which for a parked battle may be minutes away. */
 interface Visit {
@@ -23,7 +27,6 @@ interface Visit {
   origin: string | undefined;
   startedMs: number;
   mayHaveChanged: boolean;
-  ignored: string;
 }
 
 /** A request that has found its route. */
@@ -39,6 +42,8 @@ interface Arrival {
 export class Dispatcher {
   readonly #router: Router;
   readonly #turns: HandlerTurns;
+  /** Few may wait, so that one player's large bodies cannot take the memory that all share. */
+  readonly #uploads = new Turns({ kind: 'large bodies', atOnce: 2, atOnceForKey: 1, maxWaiting: 8 });
 
   constructor(
     private readonly app: App,
@@ -50,15 +55,25 @@ export class Dispatcher {
   }
 
   handle(request: Request): Promise<Response> {
-    const visit: Visit = {
-      route: undefined,
-      player: undefined,
-      origin: request.headers.get('origin'),
-      startedMs: performance.now(),
-      mayHaveChanged: false,
-      ignored: '',
-    };
+    const visit = visitOf(request);
     return this.#respond(visit, this.#serve(request, visit));
+  }
+
+  /** Only a few routes take a large body, and only from a player whose token is good. */
+  largeBody(head: Head): LargeBody | undefined {
+    const route = this.#router.find(head.path)?.resource.routes.get(head.method);
+    if (!route?.maxBodyBytes) return undefined;
+    const refusal = async () => {
+      const visit = { ...visitOf(head), route };
+      try {
+        this.#refuseStrangers(head);
+        await this.app.tokens.callerOf(head);
+        return undefined;
+      } catch (error) {
+        return this.#respond(visit, Promise.reject(error));
+      }
+    };
+    return { maxBytes: route.maxBodyBytes, refusal };
   }
 
   refuse(fault: HttpFault, headers?: ReadonlyMap<string, string>): Response {
@@ -68,8 +83,9 @@ export class Dispatcher {
   }
 
   async #serve(request: Request, visit: Visit): Promise<unknown> {
+    this.#refuseStrangers(request);
     if (request.path === '*') return this.#options('GET, HEAD, POST, PUT, DELETE, OPTIONS');
-    const { resource, rawParams } = this.#router.find(request.path);
+    const { resource, rawParams } = this.#router.find(request.path) ?? refuseUnknownPath(request.path);
     if (request.method === 'OPTIONS') return this.#options(resource.allow);
     const route = resource.routes.get(request.method);
     if (!route) {
@@ -86,27 +102,31 @@ export class Dispatcher {
 
   async #call({ route, request, rawParams, visit, dueMs }: Arrival): Promise<unknown> {
     const { app } = this;
-    const ignored = new Ignored();
-    const query = readQuery(route, request.query, ignored);
+    const query = readQuery(route, request.query);
     const game = query instanceof Refusal ? undefined : route.standingIn?.(query);
     const caller = route.access === 'open' ? undefined : await app.tokens.callerOf(request, game);
     visit.player = caller?.username;
     const [param = '', subParam = ''] = rawParams.map(decodePathPart);
     if (query instanceof Refusal) throw query;
-    const body =
-      route.body && request.body.length > CHEAP_BODY_BYTES
-        ? await app.largeBodies.read(this.#turns.ownerOf(request, caller), route, request, ignored)
-        : readBody(route, request.body, request.headers.get('content-type'), ignored);
-    visit.ignored = ignored.header;
-    const idempotencyKey = route.idempotent && idempotencyKeyOf(request);
-    const call = { app, request, caller, param, subParam, query, body, idempotencyKey, dueMs };
+    const readAndHandle = () => {
+      const body = readBody(route, request);
+      const idempotencyKey = route.idempotent && idempotencyKeyOf(request);
+      const call = { app, request, caller, param, subParam, query, body, idempotencyKey, dueMs };
+      return this.#turns.run(route, call, () => checkAndHandle(route, call, visit));
+    };
     try {
-      return await this.#turns.run(route, call, () => checkAndHandle(route, call, visit));
+      const isLarge = caller && request.body.length > DEFAULT_LIMITS.bodyBytes;
+      return await (isLarge ? this.#uploads.take(caller.id, readAndHandle) : readAndHandle());
     } catch (error) {
       // A reset takes the caller away in the middle of a request. That is a 401, and no fault of the server's.
       if (caller && refusalFor(error).code === 'handler_failed') await app.tokens.callerOf(request);
       throw error;
     }
+  }
+
+  #refuseStrangers({ headers }: Pick<Head, 'headers'>): void {
+    const { tokens, corsOrigins } = this.app.settings;
+    if (!tokens) refuseStrangers(headers, corsOrigins);
   }
 
   #options(allow: string): Reply {
@@ -134,16 +154,20 @@ export class Dispatcher {
     else this.monitor.log.error({ stack: error instanceof Error ? error.stack : error }, 'request failed');
   }
 
-  #finish({ route, player, origin, startedMs, ignored }: Visit, response: Response, code?: string): Response {
+  #finish({ route, player, origin, startedMs }: Visit, response: Response, code?: string): Response {
     const { status } = response;
     const durationMs = performance.now() - startedMs;
     // The pattern, never the target: people put tokens in the wrong place.
     const pattern = route ? `${route.method} ${route.path}` : 'no route';
     this.monitor.log.info({ status, code, player, ms: Math.round(durationMs) }, pattern);
     this.monitor.metrics?.request(pattern, status, durationMs);
-    const told = ignored ? { ...response, headers: { ...response.headers, Ignored: ignored } } : response;
-    return withCors(told, this.app.settings.corsOrigins, origin);
+    return withCors(response, this.app.settings.corsOrigins, origin);
   }
+}
+
+function visitOf({ headers }: Pick<Head, 'headers'>): Visit {
+  const [origin, startedMs] = [headers.get('origin'), performance.now()];
+  return { route: undefined, player: undefined, origin, startedMs, mayHaveChanged: false };
 }
 
 /** Not `async`, which would cost every request another promise. */

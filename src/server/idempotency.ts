@@ -9,7 +9,10 @@ import type { Call } from './route.js';
 export const MAX_KEY_LENGTH = 255;
 
 export function idempotencyKeyOf({ headers }: Request): string | undefined {
-  const key = headers.get('idempotency-key');
+  // The header's standard puts the key in quotes, and most clients do not.
+  const key = headers
+    .get('idempotency-key')
+    ?.replace(/^"(.*)"$/, (_, inner: string) => inner.replace(/\\(.)/g, '$1'));
   if (key === undefined || (key !== '' && key.length <= MAX_KEY_LENGTH)) return key;
   throw new Refusal('bad_idempotency_key', `Idempotency-Key must have 1 to ${MAX_KEY_LENGTH} characters.`);
 }

@@ -3,6 +3,7 @@ import type { Registry } from '../games/registry.js';
 import { REFUSALS, type RefusalCode } from '../lib/refusal.js';
 import { VERSION } from '../lib/version.js';
 import { MAX_KEY_LENGTH } from './idempotency.js';
+import { needsBody } from './input/read.js';
 import { entrySchemas, gameList } from './openapi-games.js';
 import { PROBLEM_TYPE } from './problem.js';
 import type { Route } from './route.js';
@@ -138,7 +139,7 @@ function operation(route: Route, jsonSchema: (schema: z.ZodType) => JsonSchema):
       ...(route.idempotent ? [IDEMPOTENCY_KEY] : []),
     ],
     requestBody: route.body && {
-      required: !route.ignoresBodies,
+      required: needsBody(route),
       content: {
         'application/json': { schema: jsonSchema(route.body), examples: Object.fromEntries(examples) },
       },
@@ -158,7 +159,7 @@ function sectionOf({ path }: Route): string {
 }
 
 function codesByStatus({ access, query, body, idempotent, errors = [] }: Route): Map<number, RefusalCode[]> {
-  const codes: RefusalCode[] = [...errors];
+  const codes: RefusalCode[] = [...errors, 'not_local', 'unknown_parameter', 'unknown_field'];
   if (access !== 'open') codes.push('missing_token', 'invalid_token', 'banned');
   if (access === 'admin') codes.push('admin_only');
   if (query) codes.push('invalid_parameter');

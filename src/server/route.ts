@@ -64,8 +64,8 @@ export interface Route<A extends Access = Access, Query = unknown, Body = unknow
   access: A;
   query?: z.ZodObject & z.ZodType<Query>;
   body?: z.ZodType<Body>;
-  /** Which bodies count as `{}`: an empty one, or any that is no JSON object with one of its keys. */
-  ignoresBodies?: 'empty' | 'foreign';
+  /** For a body beyond the usual 64 KiB. The token is then checked before the body is read. */
+  maxBodyBytes?: A extends 'open' ? never : number;
   /** Bodies for the docs page, by name. It shows the first. Those of all routes fit together, as one story. */
   examples?: Record<string, NoInfer<Body>>;
   /** The body may also be an id without quotes. */

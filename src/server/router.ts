@@ -25,7 +25,7 @@ export class Router {
   }
 
   /** The variable parts come back as they were sent: a fault in one is reported after one in the token. */
-  find(path: string): { resource: Resource; rawParams: readonly string[] } {
+  find(path: string): { resource: Resource; rawParams: readonly string[] } | undefined {
     const exact = this.#resources.get(path);
     if (exact && !path.includes('{')) return { resource: exact, rawParams: NONE };
 
@@ -38,11 +38,16 @@ export class Router {
       );
       if (resource) return { resource, rawParams };
     }
-    throw new Refusal('unknown_route', 'Nothing is served at this path. /docs lists the routes.');
+    return undefined;
   }
 }
 
-/** Encoded again, so that a decoded slash or brace cannot pass for part of a pattern. */
+export function refuseUnknownPath(path: string): never {
+  decodePathPart(path);
+  throw new Refusal('unknown_route', 'Nothing is served at this path. /docs lists the routes.');
+}
+
+/** The fixed parts of our paths have only these characters, which a client may escape all the same. */
 function canonical(part: string): string {
-  return encodeURIComponent(decodePathPart(part));
+  return part.replace(/%(?:2[de]|[46][1-9a-f]|[57][\da])/gi, decodeURIComponent).replaceAll('{', '%7B');
 }

@@ -15,7 +15,8 @@ export interface Settings {
   /** Without one, the server listens on 127.0.0.1 and ::1. */
   host?: string;
   storage: Storage;
-  tokens: 'classic' | 'secure';
+  /** Without a choice they are classic, and only clients on this machine are served. */
+  tokens?: 'classic' | 'secure';
   /** For secure tokens. Without it nobody is admin. */
   adminPassword?: string;
   openPackages: boolean;
@@ -45,7 +46,6 @@ export const DEFAULT_DATA_DIR = './mtcg-data';
 export const DEFAULTS: Settings = {
   port: 10001,
   storage: { dataDir: DEFAULT_DATA_DIR },
-  tokens: 'classic',
   openPackages: false,
   restock: false,
   closedRegistration: false,
@@ -70,7 +70,7 @@ export function settle(options: ServerOptions): Settings {
   const exposedBy = settings.trustProxy
     ? '--trust-proxy'
     : host !== undefined && !isLoopback(host) && `--host ${host}`;
-  if (exposedBy && !options.tokens) {
+  if (exposedBy && !tokens) {
     throw new UserError(
       `${exposedBy} lets others reach this server, and anyone can guess a classic token. Add --tokens secure, or --tokens classic if you mean it.`,
     );
@@ -78,11 +78,21 @@ export function settle(options: ServerOptions): Settings {
   if (tokens === 'secure' && settings.openPackages) {
     throw new UserError('--open-packages works with classic tokens only.');
   }
-  if (tokens === 'secure' && adminPassword !== undefined) checkAdminPassword(adminPassword);
+  if (adminPassword !== undefined) checkAdminPassword(adminPassword, tokens);
+  if (!Array.isArray(settings.plugins) || settings.plugins.some((plugin) => typeof plugin !== 'string')) {
+    throw new UserError(
+      "plugins must be a list of paths or package names, since other threads load them. Save the plugin as a file, and give its path, as in ['./my-game.js'].",
+    );
+  }
   return settings;
 }
 
-function checkAdminPassword(password: string): void {
+function checkAdminPassword(password: string, tokens: Settings['tokens']): void {
+  if (tokens !== 'secure') {
+    throw new UserError(
+      'MTCG_ADMIN_PASSWORD protects nothing under classic tokens, with which anyone can act as the admin. Add --tokens secure, or unset it.',
+    );
+  }
   if ([...password.normalize('NFC')].length < MIN_SECURE_PASSWORD_LENGTH)
     throw new UserError(`MTCG_ADMIN_PASSWORD must have at least ${MIN_SECURE_PASSWORD_LENGTH} characters.`);
   // No login could carry it.

@@ -21,7 +21,6 @@ import type { App } from './app.js';
 import { Challenges } from './challenges.js';
 import { Dispatcher } from './dispatcher.js';
 import { HttpServer } from './http/server.js';
-import { LargeBodies } from './input/large-bodies.js';
 import { createLogger } from './logger.js';
 import type { PrometheusMetrics } from './metrics.js';
 import { Polls } from './polls.js';
@@ -97,8 +96,6 @@ async function assemble(
   const ticketTable = db.backend.isShareable ? new TicketTable<Contender>(db) : undefined;
   const matchmaker = new Matchmaker(battles, ticketTable, settings.matchPatience * 1000, monitor);
   const cards = new CardCache(db.reads, metrics);
-  const largeBodies = new LargeBodies(games, log);
-  onClose(() => largeBodies.close());
   const app: App = {
     settings,
     log,
@@ -109,7 +106,6 @@ async function assemble(
     catalogue: pool.catalogue,
     pool,
     entries: new SubmittedEntries(pool),
-    largeBodies,
     battles,
     practice: new Practice(db, pool),
     matchmaker,
@@ -128,6 +124,7 @@ async function assemble(
   const http = new HttpServer({
     ...common,
     handle: dispatcher.handle.bind(dispatcher),
+    largeBody: dispatcher.largeBody.bind(dispatcher),
     maxConnections: settings.maxConnections,
   });
   onClose(() =>
@@ -159,7 +156,10 @@ async function assemble(
     url: `http://${address.includes(':') ? `[${address}]` : address}:${port}`,
     port,
     metricsPort,
-    store: db.backend.place,
+    store:
+      db.isNew && !('ephemeral' in settings.storage)
+        ? `a new store in ${db.backend.place}`
+        : db.backend.place,
   };
 }
 

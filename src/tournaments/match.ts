@@ -59,7 +59,9 @@ export function countBout(match: Match, { seats }: Bout, winner: Outcome['winner
   else match.secondWins++;
 }
 
+/** Does nothing once the match is over, so work that was interrupted can be repeated. */
 export function playBout(match: Match, rules: MatchRules, game: Game, seatOf: (seed: number) => Seat): void {
+  if (isOver(match, rules)) return;
   const bout = nextBout(match, rules);
   countBout(match, bout, game.play([seatOf(bout.seats[0]), seatOf(bout.seats[1])], bout.seed).winner);
 }

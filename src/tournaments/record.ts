@@ -1,14 +1,15 @@
 import { createHash, hash } from 'node:crypto';
 import { z } from 'zod';
+import { difference, readAs, refuseUnfitEntries } from '../battles/replay.js';
 import { FORMAT_NAMES } from '../db/tournament-rounds.js';
 import type { Library } from '../games/library.js';
 import { pluginIdSchema, seatSchema } from '../games/record.js';
-import { difference, readAs } from '../games/replay.js';
-import { messageOf, UserError } from '../lib/errors.js';
+import { UserError } from '../lib/errors.js';
+import { inOneSlice } from '../workers/guards.js';
 import { addRound, emptyCrosstable, linesOf, standingOf, type TournamentStanding } from './crosstable.js';
 import { FORMAT_VERSION, FORMATS, nextMatches } from './formats/index.js';
 import { MAX_BATTLES_A_MATCH, MAX_PLAYERS } from './limits.js';
-import { playBout, unfinished } from './match.js';
+import { isOver, playBout, unfinished } from './match.js';
 
 export const standingSchema = z
   .object({
@@ -89,6 +90,7 @@ export function replayTournament(
   const game = games.find({ game: record.Game, rulesVersion: record.RulesVersion, plugins: record.Plugins });
   if (typeof game === 'string') throw new UserError(game);
 
+  refuseUnfitEntries(game, Entries);
   const format = FORMATS[Format];
   const rules = { seed: record.Seed, battles: record.Battles, allowsDraws: format.allowsDraws };
   const rounds = format.rounds(Entries.length, record.Rounds);
@@ -97,13 +99,20 @@ export function replayTournament(
   const table = emptyCrosstable(Entries.length);
   while (table.rounds < rounds) {
     const matches = nextMatches(Format, table);
-    for (const match of unfinished(matches, rules)) {
-      try {
-        playBout(match, rules, game, seatOf);
-      } catch (error) {
-        throw new UserError(`Match ${match.number} cannot be played: ${messageOf(error)}.`);
-      }
-      onProgress(Math.min(match.number, total), total);
+    for (let left = matches; left.length > 0; left = left.filter((match) => !isOver(match, rules))) {
+      let number = 0;
+      const failure = inOneSlice(
+        { runsPlugins: record.Plugins.length > 0 },
+        unfinished(left, rules),
+        (match) => {
+          number = match.number;
+          playBout(match, rules, game, seatOf);
+          return undefined;
+        },
+        (result) => result !== undefined,
+      ).at(-1);
+      if (failure) throw new UserError(`Match ${number} cannot be played: ${failure.error}.`);
+      onProgress(Math.min(number, total), total);
     }
     addRound(table, matches, format.allowsDraws);
   }

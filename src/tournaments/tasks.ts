@@ -42,7 +42,7 @@ export async function play({ rules, matchRules, matches, entries }: PlayTask) {
   const seatOf = (seed: number) => ({ Username: '', ...entryOfText(entries.get(seed) as string) });
   let last = matches[0] as Match;
   const results = inOneSlice(
-    { game: rules.game, runsPlugins: rules.plugins.length > 0, sliceMs: SLICE_MS },
+    { runsPlugins: rules.plugins.length > 0, sliceMs: SLICE_MS },
     unfinished(matches, matchRules),
     (match) => {
       last = match;

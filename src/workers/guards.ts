@@ -1,10 +1,12 @@
 import { createContext, Script } from 'node:vm';
-import { BUILT_IN_GAMES } from '../games/registry.js';
 import { messageOf } from '../lib/errors.js';
 import { printable } from '../lib/printable.js';
+import { realNowMs, whilePlaying } from './purity.js';
 import type { Failure } from './tasks.js';
 
 const PLUGIN_LIMIT_MS = 250;
+/** A plugin's battle is played twice. */
+const WORK_LIMIT_MS = 2 * PLUGIN_LIMIT_MS;
 /** After this long a thread gives back what it has done, so that other games get their turn. */
 const SLICE_MS = 50;
 const MAX_LINE_LENGTH = 500;
@@ -14,11 +16,6 @@ const OUR_FOLDERS = [new URL('..', import.meta.url).href, 'node_modules/piscina/
 
 const callWork = new Script('work()');
 const context = createContext({});
-const { random } = Math;
-
-function refuseChance(): never {
-  throw new Error('Math.random() cannot be replayed. Take every chance from roll()');
-}
 
 /** A plugin's words, made fit for a log or an answer. */
 export function asLine(text: string): string {
@@ -28,7 +25,7 @@ export function asLine(text: string): string {
 
 export function attempt<T>(work: () => T): T | Failure {
   try {
-    return work();
+    return whilePlaying(work);
   } catch (error) {
     return { error: asLine(messageOf(error)) + placeOf(error) };
   }
@@ -47,46 +44,52 @@ function placeOf(error: unknown): string {
  * no sandbox. It stops a plugin that loops, without the cost of a new thread.
  */
 export function inOneSlice<Item, Result>(
-  { game, runsPlugins, sliceMs = SLICE_MS }: { game: string; runsPlugins: boolean; sliceMs?: number },
+  { runsPlugins, sliceMs = SLICE_MS }: { runsPlugins: boolean; sliceMs?: number },
   items: Iterable<Item>,
   work: (item: Item) => Result,
   mustStop: (last: Result | Failure) => boolean = () => false,
 ): (Result | Failure)[] {
   const results: (Result | Failure)[] = [];
-  const endMs = performance.now() + sliceMs;
-  let begun = 0;
-  function workOnAll(): void {
-    for (const item of items) {
-      begun++;
+  const endMs = realNowMs() + sliceMs;
+  let begun: Item[] = [];
+  function workOn(some: Iterable<Item>): void {
+    for (const item of some) {
+      begun = [item];
       const result = attempt(() => work(item));
       results.push(result);
-      if (performance.now() > endMs || mustStop(result)) return;
+      begun = [];
+      if (realNowMs() > endMs || mustStop(result)) return;
     }
   }
-  if (!runsPlugins) {
-    workOnAll();
-    return results;
-  }
-
-  // Species have always been free to call it.
-  if (!BUILT_IN_GAMES.names.includes(game)) Math.random = refuseChance;
-  context.work = workOnAll;
-  try {
+  if (!runsPlugins) workOn(items);
+  else {
     // One watchdog for all of them: starting it costs more than most battles do.
-    callWork.runInContext(context, { timeout: sliceMs + PLUGIN_LIMIT_MS });
-  } catch {
-    if (results.length < Math.max(begun, 1))
-      results.push({ error: `it timed out after ${PLUGIN_LIMIT_MS} ms` });
-  } finally {
-    Math.random = random;
+    if (watched(sliceMs + WORK_LIMIT_MS, () => workOn(items)) === 'starved')
+      watched(WORK_LIMIT_MS, () => workOn(begun));
+    if (begun.length > 0) results.push({ error: `it timed out after ${PLUGIN_LIMIT_MS} ms` });
   }
   return results;
 }
 
-/** One piece of work under the same guards. */
-export function guarded<Result>(
-  job: { game: string; runsPlugins: boolean },
-  work: () => Result,
-): Result | Failure {
-  return inOneSlice(job, [undefined], work)[0] as Result | Failure;
+/** One piece of a plugin's work under the same guards. */
+export function guarded<Result>(work: () => Result): Result | Failure {
+  for (;;) {
+    // There is none if the process was paused just before the work began.
+    const results = inOneSlice({ runsPlugins: true }, [undefined], work);
+    if (results.length > 0) return results[0] as Result | Failure;
+  }
+}
+
+/** `starved` is a timeout for which the work is not to blame, as the process was paused or short of a core. */
+function watched(limitMs: number, work: () => void): 'done' | 'overran' | 'starved' {
+  const before = process.cpuUsage();
+  context.work = work;
+  try {
+    // A timeout skips every `finally` inside, so the one that ends the play must be out here.
+    whilePlaying(() => callWork.runInContext(context, { timeout: limitMs }));
+    return 'done';
+  } catch {
+    const { user, system } = process.cpuUsage(before);
+    return (user + system) / 1000 < 0.9 * WORK_LIMIT_MS ? 'starved' : 'overran';
+  }
 }

@@ -3,11 +3,14 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { isDeepStrictEqual } from 'node:util';
 import { exports as exportsOf } from 'resolve.exports';
 import { Library, type LoadedPlugin, readPlugin } from '../games/library.js';
 import type { Plugin } from '../games/plugins/types.js';
 import { messageOf, UserError } from '../lib/errors.js';
 import { printableLine } from '../lib/printable.js';
+import { withImportedFiles } from './imported-files.js';
+import { whileLoading } from './purity.js';
 import type { Loaded, PluginSource } from './tasks.js';
 
 type Plugins = Pick<Loaded, 'sources' | 'missing'> & { library: Library };
@@ -28,10 +31,9 @@ export async function loadPlugins(specifiers: readonly string[]): Promise<Plugin
     try {
       const file = realpathSync(locate(specifier));
       if (sources.some((source) => source.file === file)) continue;
-      const sha256 = hashOf(file);
-      const plugin = await readPlugin(await importPlugin(file));
+      const { plugin, hashes } = await loadFile(file);
       library = new Library([...library.plugins, plugin]);
-      sources.push({ id: plugin.id, file, sha256 });
+      sources.push({ id: plugin.id, file, hashes });
     } catch (error) {
       throw new UserError(failureLine(specifier, error));
     }
@@ -43,13 +45,21 @@ export async function loadPlugins(specifiers: readonly string[]): Promise<Plugin
 export async function loadPluginsAgain(sources: readonly PluginSource[]): Promise<Plugins> {
   const plugins: LoadedPlugin[] = [];
   const missing: Plugins['missing'] = {};
-  for (const { id, file, sha256 } of sources) {
+  const firstHashes: PluginSource['hashes'] = Object.assign({}, ...sources.map(({ hashes }) => hashes));
+  function refuseChanged(files: readonly string[]): void {
+    const changed = files.find((file) => hashOf(file) !== firstHashes[file]);
+    if (changed)
+      throw new Error(`${changed} has changed since the server started. Put it back, or restart the server.`);
+  }
+  for (const { id, file, hashes } of sources) {
     try {
-      const plugin = hashOf(file) === sha256 ? await importPlugin(file) : undefined;
-      if (plugin?.name !== id.Name || plugin.version !== id.Version) {
-        throw new Error('it has changed since the server started. Put it back, or restart the server.');
-      }
-      plugins.push(await readPlugin(plugin));
+      refuseChanged(Object.keys(hashes));
+      const loaded = await loadFile(file);
+      // A file that two plugins import is listed with the first, which may have been left out.
+      refuseChanged(Object.keys(loaded.hashes));
+      if (!isDeepStrictEqual(loaded.plugin.id, id))
+        throw new Error('its name or version has changed since the server started.');
+      plugins.push(loaded.plugin);
     } catch (error) {
       missing[id.Name] = failureLine(file, error);
     }
@@ -57,6 +67,12 @@ export async function loadPluginsAgain(sources: readonly PluginSource[]): Promis
   // An older version must not play in the place of a missing one.
   const library = new Library(plugins.filter(({ id }) => !Object.hasOwn(missing, id.Name)));
   return { library, sources, missing };
+}
+
+async function loadFile(file: string): Promise<{ plugin: LoadedPlugin; hashes: PluginSource['hashes'] }> {
+  const [exported, imported] = await withImportedFiles(() => whileLoading(() => importPlugin(file)));
+  const hashes = Object.fromEntries([file, ...imported].map((path) => [path, hashOf(path)]));
+  return { plugin: await whileLoading(() => readPlugin(exported)), hashes };
 }
 
 function hashOf(file: string): string {

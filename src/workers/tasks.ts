@@ -45,7 +45,8 @@ export interface Failure {
 export interface PluginSource {
   id: PluginId;
   file: string;
-  sha256: string;
+  /** The SHA-256 of that file and of those that it imports, by their paths. */
+  hashes: Record<string, string>;
 }
 
 export interface ThreadData {

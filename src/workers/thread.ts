@@ -55,14 +55,14 @@ export async function checks(jobs: [CheckJob, ...CheckJob[]]): Promise<Done<unkn
     const refusal = gameOf(job.rules, library).refusalOf?.(entryOfText(job.entry));
     return refusal === undefined ? ACCEPTED : { refusal: asLine(refusal) };
   }
-  return done(inOneSlice({ game: jobs[0].rules.game, runsPlugins: true }, jobs, check, hasGrown));
+  return done(inOneSlice({ runsPlugins: true }, jobs, check, hasGrown));
 }
 
 export async function computer(task: ComputerTask): Promise<Done<unknown>> {
   const { library } = await loading;
   const choose = () => ({ entry: gameOf(task, library).computerEntry(task.rival, seededRoll(task.seed)) });
   // The card game's computer works out odds, which take longer than a battle may.
-  return done(task.plugins.length > 0 ? guarded(task, choose) : attempt(choose));
+  return done(task.plugins.length > 0 ? guarded(choose) : attempt(choose));
 }
 
 export async function odds(task: OddsTask): Promise<Done<unknown>> {

@@ -44,7 +44,7 @@ function trialsAgainst({ owner, battleId, packageId }) {
     getProfile: { stranger: NOT_YOURS, admin: '200' },
     updateProfile: { stranger: NOT_YOURS, admin: '200', body: { Bio: 'edited' } },
     changePassword: alike(NOT_YOURS, { body: { Password: PASSWORD, NewPassword: NEW_PASSWORD } }),
-    deleteAccount: { stranger: NOT_YOURS, admin: '200', part: 'leaver', body: { Password: PASSWORD } },
+    deleteAccount: { stranger: NOT_YOURS, admin: '200', part: 'leaver' },
     getUsers: adminOnly('200'),
     ban: adminOnly('200', { part: 'rogue' }),
     liftBan: adminOnly('200', { part: 'rogue' }),
@@ -96,7 +96,7 @@ describe.each(['classic', 'secure'])('who may call what, with %s tokens', (token
   beforeAll(async () => {
     store = await newStore(hasPostgres ? 'postgres' : 'embedded');
     const flags = [...store.flags, '--tokens', tokens, '--log-level', 'trace', '--workers', '1'];
-    server = await spawnServer(flags, { env: { MTCG_ADMIN_PASSWORD: ADMIN_PASSWORD } });
+    server = await spawnServer(flags, { env: isSecure ? { MTCG_ADMIN_PASSWORD: ADMIN_PASSWORD } : {} });
     for (const name of isSecure ? ['stranger'] : ['stranger', 'admin'])
       issued.push((await register(server.url, name)).token);
     await logInBoth();
@@ -225,7 +225,8 @@ describe.each(['classic', 'secure'])('who may call what, with %s tokens', (token
     server = await spawnServer([...store.flags, '--tokens', tokens, '--workers', '1']);
     await ok(client(server.url, owner.token).get('/cards'));
     const candidates = new Set(backup.match(/[\w-]{32,}/g));
-    expect(candidates).toContain(createHash('sha256').update(owner.token).digest('base64url'));
+    expect(candidates).not.toContain(createHash('sha256').update(owner.token).digest('base64url'));
+    expect(candidates.size).toBeGreaterThan(0);
     for (const candidate of candidates)
       expect(await outcome(client(server.url, candidate).get('/cards'))).toBe('401 invalid_token');
   });

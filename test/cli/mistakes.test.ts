@@ -60,7 +60,7 @@ it('a data folder in use turns every command away', async () => {
 it('a file is no data folder', async () => {
   const file = join(scratchFolder(), 'file');
   writeFileSync(file, '');
-  expect(await complaintOf(['reset', '--yes', '--data-dir', file])).toContain('as the data folder');
+  expect(await complaintOf(['serve', '--data-dir', file])).toContain('as the data folder');
 });
 
 it.each([

@@ -53,7 +53,8 @@ describe.concurrent('mtcg play', () => {
     [['blotto'], 'takes two entries'],
     [['blotto', '[1,', '2]', even], 'single quotes'],
     [['war', '1', '2'], 'takes no entries'],
-    [['blotto', even, '[1,'], 'The second entry is not valid JSON'],
+    [['blotto', even, '[1,'], 'The second entry ends too early'],
+    [['blotto', even, '9007199254740993'], '64 bits cannot keep'],
     [['blotto', even.replace('10', '9'), even], 'The first entry is refused: Send exactly 100'],
   ])('refuses %s', async ([args, reason]) => {
     expect(await complaintOf(['play', ...args, '--plugin', BLOTTO])).toContain(reason);

@@ -156,7 +156,10 @@ onPostgres('the nginx example, in front of two servers', () => {
       const answers = {
         read: await call('GET', '/stats', { token }),
         change: await call('PUT', `/users/${name}`, { token, body: { Bio: 'busy' } }),
-        odds: await call('POST', '/odds', { token, body: { Decks: [loner.deck, loner.deck] } }),
+        odds: await call('POST', '/odds', {
+          token,
+          body: { Decks: Array(2).fill(Array(4).fill({ Name: 'Ork', Damage: 1 })) },
+        }),
         battle: await call('POST', '/battles?wait=1', { token }),
       };
       if (answers.battle.status === 200) battleAnswers++;

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
+import { replay } from '../../src/battles/replay.js';
 import { Library } from '../../src/games/library.js';
-import { replay } from '../../src/games/replay.js';
 import { replayTournament } from '../../src/tournaments/record.js';
 import {
   battle,

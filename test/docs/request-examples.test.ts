@@ -111,9 +111,8 @@ it('every body has examples, and each succeeds with only its ids and names repla
     expect(examplesOf(operation), operation).not.toEqual([]);
     for (const value of examplesOf(operation)) {
       const stage = scene(examplesOf, ++tries);
-      const { status, headers, text } = await send(stage.renamed(value), stage, value);
+      const { status, text } = await send(stage.renamed(value), stage, value);
       expect(status, `${operation} with ${JSON.stringify(value)}: ${text}`).toBeLessThan(300);
-      expect(headers.get('ignored')).toBeNull();
     }
   }
   expect(examplesOf('battle').flatMap(({ Entry, game }) => (Entry ? game : []))).toEqual([

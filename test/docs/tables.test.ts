@@ -63,7 +63,6 @@ it('the flag tables have the real defaults', () => {
   );
   expect(documented).toMatchObject({
     '--data-dir': DEFAULTS.storage.dataDir,
-    '--tokens': DEFAULTS.tokens,
     ...Object.fromEntries(fixed.map(({ long, defaultValue }) => [long, String(defaultValue)])),
   });
 });
@@ -75,11 +74,11 @@ it('only --yes has no variable', () => {
 it("the README's table has every page", () => {
   expectSame(
     rowsOf('README.md', 'Page').map(([link]) => /\((.*)\)/.exec(link)[1]),
-    [...PAGES, 'protocol.md'],
+    [...PAGES, 'protocol.md', 'CHANGELOG.md'],
   );
 });
 
-it.each(['README.md', ...PAGES])('the links of %s lead somewhere', (page) => {
+it.each(['README.md', 'CHANGELOG.md', 'protocol.md', ...PAGES])('the links of %s lead somewhere', (page) => {
   for (const [link, path, anchor] of textOf(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)) {
     const target = path ? join(dirname(page), path) : page;
     expect(existsSync(packageFile(target.replaceAll('\\', '/'))), link).toBe(true);

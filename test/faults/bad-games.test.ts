@@ -5,6 +5,7 @@ import { battleWith, ok, outcome, register, tally } from '../support/client.js';
 import { BLOTTO, EVEN_PLAN, gamePlugin, pluginFile } from '../support/plugins.js';
 import { times } from '../support/rig.js';
 import { useServer } from '../support/servers.js';
+import { openWith, runToEnd } from '../support/tournaments.js';
 
 const returning = (result) => `play: () => (${result})`;
 
@@ -20,6 +21,22 @@ const BAD_GAMES = {
   gambles: [
     returning('{ winner: Math.round(Math.random()), rounds: [] }'),
     /Math\.random\(\) cannot be replayed/,
+  ],
+  hides: ['play: ((random) => () => random())(Math.random)', /Math\.random\(\) cannot be replayed/],
+  watches: [
+    'play: () => Date.now()',
+    /Date\.now\(\) cannot be replayed\. Use no clock \(in play, plugin\.mjs/,
+  ],
+  stamps: ['log: () => String(new Date())', /new Date\(\) cannot be replayed/],
+  times: ['play: () => performance.now()', /performance\.now\(\) cannot be replayed/],
+  ticks: ['play: () => process.hrtime.bigint()', /hrtime\.bigint\(\) cannot be replayed/],
+  tallies: [
+    'n: 0, play() { return { winner: 0, rounds: [{ Count: this.n++ }] } }',
+    /played twice, its rounds changed/,
+  ],
+  wavers: [
+    'n: 0, play() { return { winner: this.n++ % 2, rounds: [] } }',
+    /played twice, its winner changed/,
   ],
   meddles: ['play({ entries }) { entries[0].list.push(1) }', /not extensible/],
   misrolls: ['play: ({ roll }) => roll(0.5)', /roll\(\) takes a whole number/],
@@ -40,8 +57,20 @@ const EARLY_FAULTS = {
   cheats: 'entry: { type: "integer" }, computerEntry: () => "many"',
 };
 
+const SCHEMAS = {
+  tenths: 'entry: { $id: "entry", multipleOf: 0.1 }',
+  nested: 'entry: { type: "array", items: { $ref: "#" } }',
+  anchored: 'entry: { items: { $ref: "#n" }, $defs: { n: { $anchor: "n", type: "integer" } } }',
+  distinct: 'entry: { uniqueItems: true }',
+};
+
 const members = Object.fromEntries(Object.entries(BAD_GAMES).map(([name, [source]]) => [name, source]));
-const plugin = gamePlugin({ ...members, ...EARLY_FAULTS });
+const plugin = gamePlugin({
+  ...members,
+  ...EARLY_FAULTS,
+  ...SCHEMAS,
+  sways: `${members.wavers}, computerEntry: () => 1`,
+});
 
 describe('on a server', () => {
   const site = useServer(QUICK_BACKEND, { plugins: [plugin, BLOTTO] });
@@ -64,6 +93,24 @@ describe('on a server', () => {
       expect(await ok(red.get(`/stats?game=${game}`))).toMatchObject({ Games: 0 });
     },
   );
+
+  it('an impure game fails practice and tournaments too', async () => {
+    expect(await outcome(red.post('/battles', { game: 'sways', computer: 'now', Entry: 1 }))).toBe(
+      '503 play_failed',
+    );
+    const path = await openWith(site.admin, { Game: 'wavers' }, [red, blue], () => ({ Entry: 1 }));
+    expect((await runToEnd(site.admin, path)).Failure.Reason).toContain('not pure');
+  });
+
+  it.each([
+    ['tenths', 0.3, 0.35],
+    ['nested', [[], [[]]], [[1]]],
+    ['anchored', [1, 2], ['1']],
+    ['distinct', [{ toString: 1 }, { toString: 2, valueOf: 1 }], [{ valueOf: 1 }, { valueOf: 1 }]],
+  ])('the schema of %s takes %j, and refuses %j', async (game, good, bad) => {
+    const asking = (Entry) => outcome(red.post('/battles', { game, Entry, wait: 0 }));
+    expect([await asking(good), await asking(bad)]).toEqual(['409 no_opponent', '400 invalid_entry']);
+  });
 
   it("a game that keeps looping leaves the plugins' one thread to the others in between", async () => {
     let hasEnded = false;
@@ -88,9 +135,12 @@ describe.concurrent('mtcg play', () => {
   const play = (game, file) =>
     complaintOf(['play', game, '{"list": []}', '{"list": []}', '--seed', '7', '--plugin', file]);
 
-  it.for(['throws', 'loops', 'gambles', 'meddles', 'rambles'])('fails a game that %s', async (game) => {
-    expect((await play(game, plugin)).trim()).toMatch(BAD_GAMES[game][1]);
-  });
+  it.for(['throws', 'loops', 'gambles', 'meddles', 'rambles', 'stamps'])(
+    'fails a game that %s',
+    async (game) => {
+      expect((await play(game, plugin)).trim()).toMatch(BAD_GAMES[game][1]);
+    },
+  );
 
   it.for([
     [
@@ -98,10 +148,10 @@ describe.concurrent('mtcg play', () => {
       'play() { globalThis.n = (globalThis.n ?? 0) + 1; return { winner: 0, rounds: [{ n }] } }',
       'rounds',
     ],
-    ['reads the clock', 'log: () => String(Date.now())', 'log'],
+    ['counts its logs', 'log: () => String((globalThis.n = (globalThis.n ?? 0) + 1))', 'log'],
   ])('fails a game that %s', async ([, source, part]) => {
     expect(await play('impure', gamePlugin({ impure: source }))).toContain(
-      `not pure: played twice with --seed 7, its ${part} changed`,
+      `not pure: played twice, its ${part} changed`,
     );
   });
 
@@ -129,6 +179,7 @@ describe.concurrent('mtcg play', () => {
       () => gamePlugin({ chess: '' }, { name: 'blotto', version: '1.0.0' }),
       'with the same version',
     ],
+    ['chance at its top level', () => gamePlugin({ chess: 'salt: Math.random()' }), 'cannot be replayed'],
     ['a slip of syntax', () => gamePlugin({ chess: ';' }), 'node --check'],
     ['no games', () => gamePlugin({}), 'one or more objects'],
     [

@@ -7,6 +7,7 @@ import { describe, expect, inject, it, onTestFinished } from 'vitest';
 import { openDatabase } from '../../src/db/open.js';
 import { OutcomeUnknown, Unavailable } from '../../src/lib/errors.js';
 import { complaintOf, succeeds } from '../cli/outcomes.js';
+import { SAMPLE_BACKUP } from '../store/releases.js';
 import { ok, outcome } from '../support/client.js';
 import { recordingLog } from '../support/log.js';
 import { launch, spawnServer } from '../support/processes.js';
@@ -90,10 +91,10 @@ describe.skipIf(!namespaceFlags)('on a full disk, the embedded store', () => {
   it.each(['new', 'used'])('does not open a %s folder, says why, and opens it later', async (age) => {
     const disk = await smallDisk();
     if (age === 'used') disk.addStore();
-    const reset = ['reset', '--yes', '--data-dir', disk.dataDir];
+    const restore = ['restore', SAMPLE_BACKUP, '--data-dir', disk.dataDir];
     disk.fill();
-    expect(await complaintOf(reset)).toMatch(/No space left.*Free some space/);
+    expect(await complaintOf(restore)).toMatch(/no space left.*Free some space/i);
     disk.free();
-    await succeeds(reset);
+    await succeeds(restore);
   });
 });

@@ -36,7 +36,7 @@ onPostgres('overload', () => {
     const [, sender, ...players] = await enrol(server.url, 3);
     const crowd = Math.min(5_000, Math.floor(openFileLimit() / 2));
     const put = (bytes) =>
-      requestHead('PUT /deck', sender, `Connection: close\r\nContent-Length: ${bytes}\r\n`);
+      requestHead(`PUT /users/${sender.name}`, sender, `Connection: close\r\nContent-Length: ${bytes}\r\n`);
     const nested = '['.repeat(MIB / 4) + ']'.repeat(MIB / 4);
     const almostWhole = Buffer.from(put(MIB) + ' '.repeat(MIB - 1));
     const downloads = requestHead('GET /docs/swagger-ui-bundle.js', sender).repeat(50);

@@ -1,7 +1,11 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
-import { client, ok, outcomeOf, playerWithDeck } from '../support/client.js';
-import { GREMLINS, gremlinPlugin, pluginFile } from '../support/plugins.js';
+import { complaintOf } from '../cli/outcomes.js';
+import { QUICK_BACKEND } from '../docs/tools.js';
+import { client, ok, outcome, outcomeOf, playerWithDeck, register } from '../support/client.js';
+import { GREMLINS, gamePlugin, gremlinPlugin, pluginFile } from '../support/plugins.js';
 import { mtcg } from '../support/processes.js';
 import { enrol, eventually, expectBattle, rig } from '../support/rig.js';
 
@@ -60,4 +64,79 @@ it.concurrent.for([
   expect(code).toBe(1);
   expect(stderr.trim().split('\n')).toEqual([expect.stringContaining(file)]);
   expect(stderr).toMatch(reason);
+});
+
+const practise = (player, Entry = 1) =>
+  player.post('/battles?format=json', { game: 'trial', computer: 'now', Entry });
+
+it.concurrent('a species that calls Math.random fails its battle and its odds', async (test) => {
+  const { serve } = await rig(test, QUICK_BACKEND);
+  const { url } = await serve({ plugins: [gremlinPlugin('Math.random()')] });
+  const [admin, rival] = await enrol(url, 1);
+  const owner = await playerWithDeck(admin, GREMLINS);
+  const odds = owner.post('/odds', { Decks: Array(2).fill(Array(4).fill({ Name: 'Gremlin', Damage: 1 })) });
+  for (const { body } of await Promise.all([owner.post('/battles'), rival.post('/battles'), odds]))
+    expect(body).toMatchObject({ code: 'play_failed', detail: expect.stringContaining('Math.random()') });
+});
+
+it.concurrent.for([
+  ['rules.mjs', "import winner from './rules.mjs'", 'export default '],
+  ['rules.cjs', "import winner from './rules.cjs'", 'module.exports = '],
+  [
+    'rules.json',
+    "import { createRequire } from 'node:module'; const winner = createRequire(import.meta.url)('./rules.json')",
+    '',
+  ],
+])('a new thread does not play with an edited %s', async ([name, importing, exporting], test) => {
+  const file = gamePlugin({
+    trial:
+      'computerEntry: () => 1, play: ({ entries }) => entries[0] === 0 ? process.exit(1) : { winner, rounds: [] }',
+  });
+  writeFileSync(file, `${importing};\n${readFileSync(file, 'utf8')}`);
+  const setWinner = (seat) => writeFileSync(join(dirname(file), name), exporting + seat);
+  setWinner(0);
+  const { serve } = await rig(test, QUICK_BACKEND);
+  const red = await register((await serve({ plugins: [file] })).url);
+  setWinner(1);
+  expect(await outcome(practise(red, 0))).toBe('503 play_failed');
+  await eventually(async () => expect((await ok(red.get('/health'))).PluginsDown).toEqual(['trial']));
+  expect(await outcome(practise(red))).toBe('503 play_failed');
+  setWinner(0);
+  await eventually(async () => expect((await ok(practise(red))).Winner).toBe(red.name));
+});
+
+it.skipIf(process.platform === 'win32')(
+  'a battle is tried again if the server was paused during it',
+  async (test) => {
+    const file = gamePlugin({
+      trial: `computerEntry: () => 1, play() {
+      if (!fs.existsSync(mark)) { fs.writeFileSync(mark, ''); process.kill(process.pid, 'SIGSTOP'); for (;;); }
+      return { winner: 0, rounds: [] };
+    }`,
+    });
+    const mark = `${file}.paused`;
+    writeFileSync(
+      file,
+      `import fs from 'node:fs'; const mark = ${JSON.stringify(mark)};\n${readFileSync(file, 'utf8')}`,
+    );
+    const { spawn } = await rig(test, QUICK_BACKEND);
+    const server = await spawn(['--plugin', file]);
+    const answering = outcome(practise(await register(server.url)));
+    await eventually(() => expect(existsSync(mark)).toBe(true));
+    await sleep(1_000);
+    server.child.kill('SIGCONT');
+    expect(await answering).toBe('200');
+  },
+);
+
+it.concurrent('mtcg replay fails on a plugin that loops, and on an entry that the game refuses', async (test) => {
+  const { serve } = await rig(test, QUICK_BACKEND);
+  const sound = gamePlugin({ trial: 'entry: { type: "integer" }, computerEntry: () => 1' });
+  const red = await register((await serve({ plugins: [sound] })).url);
+  const { text } = await practise(red, 77);
+  const replaying = (record, plugin) => complaintOf(['replay', pluginFile(record), '--plugin', plugin]);
+  expect(await replaying(text, gamePlugin({ trial: 'play() { for (;;); }' }))).toContain('timed out');
+  expect(await replaying(text.replace('"Entry":77', '"Entry":"77"'), sound)).toContain(
+    'Entry must be integer',
+  );
 });

@@ -33,6 +33,7 @@ export async function serve({ hosts = ['127.0.0.1'], ...options } = {}) {
     onError: (error) => errors.push(error),
     maxConnections: 1000,
     ...options,
+    limits: { bodyBytes: 2 ** 20, ...options.limits },
   });
   const port = await server.listen(0, hosts);
   onTestFinished(() => server.close(0));

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { HttpFault } from '../../src/server/http/faults.js';
+import { bodyLength } from '../../src/server/http/head-checks.js';
 import { DEFAULT_LIMITS } from '../../src/server/http/limits.js';
 import { RequestReader } from '../../src/server/http/request-reader.js';
 import { chunked, serve, until } from './harness.js';
@@ -20,7 +21,11 @@ const request = fc
       const payload = inChunks ? `${chunks.join('')}0\r\nT: t\r\n\r\n` : body;
       const lines = [`PUT /${name} HTTP/1.1`, 'Host: h', `A: ${value}`, framing, '', payload];
       return {
-        meaning: { path: `/${name}`, value, body },
+        meaning: {
+          path: `/${name}`.replace(/[^ -~]+/g, (run) => encodeURIComponent(run).toLowerCase()),
+          value: Buffer.from(value).toString('latin1'),
+          body,
+        },
         bytes: Buffer.from(eol.repeat(blankLines) + lines.join(eol)),
       };
     }),
@@ -46,12 +51,17 @@ const pieceSizes = fc.array(fc.integer({ min: 1, max: 40 }), { minLength: 1 });
 function readInPieces(bytes, sizes, limits = DEFAULT_LIMITS) {
   const reader = new RequestReader(limits);
   const read = [];
+  function nextHead() {
+    const head = reader.readHead();
+    if (head) reader.expectBody(bodyLength(head), limits.bodyBytes);
+    return head;
+  }
   try {
     for (let start = 0, turn = 0; start < bytes.length; turn++) {
       const piece = bytes.subarray(start, start + sizes[turn % sizes.length]);
       start += piece.length;
       reader.push(piece);
-      for (let head = reader.head ?? reader.readHead(); head; head = reader.readHead()) {
+      for (let head = reader.head ?? nextHead(); head; head = nextHead()) {
         const body = reader.readBody();
         if (!body) break;
         read.push({ path: head.path, value: head.headers.get('a'), body });

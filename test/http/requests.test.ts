@@ -19,11 +19,10 @@ describe('a request is served', () => {
     ],
     ['with repeated headers joined', get('/', 'A: 1\r\na: 2\r\n'), { headers: { a: '1, 2' } }],
     [
-      'with UTF-8 in the head',
+      'with bytes beyond ASCII in the head',
       get(utf8('/ö'), utf8('A: voilà\r\n')),
-      { path: '/ö', headers: { a: 'voilà' } },
+      { path: '/%c3%b6', headers: { a: utf8('voilà') } },
     ],
-    ['with Windows-1252 in the head', get('/\xf6', 'A: \x80\x9f\r\n'), { path: '/ö', headers: { a: '€Ÿ' } }],
     ['with an h2c upgrade ignored', get('/a', 'Connection: Upgrade\r\nUpgrade: h2c\r\n'), { path: '/a' }],
     ['as a POST with no length', post(''), { method: 'POST', body: '' }],
     ['with the same length twice', post('Content-Length: 2\r\nContent-Length: 2\r\n', 'hi'), { body: 'hi' }],

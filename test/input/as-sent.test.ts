@@ -24,8 +24,8 @@ onBothBackends('input as people send it', (backend) => {
     ['in UTF-16 with a BOM', utf16(`\ufeff${BIO}`), 'application/json'],
     ['in big-endian UTF-16', utf16(`\ufeff${BIO}`).swap16(), 'application/json; charset=utf-8'],
     ['in a declared charset', latin1(BIO.replace('€', '\xa4')), 'application/json; charset=ISO-8859-15'],
-    ['in Windows-1252', latin1(BIO.replace('€', '\x80')), 'application/json'],
-    ['with keys in another case, and unknown ones', '{"bIO":"größer €","Level":3,"__proto__":{}}', undefined],
+    ['in UTF-8 that is declared as ASCII', BIO, 'text/plain; charset=us-ascii'],
+    ['with keys in another case', '{"bIO":"größer €"}', undefined],
   ])('reads a body %s', async (_, body, type) => {
     await ok(putProfile({ Bio: null }));
     expect((await ok(putProfile(body, type))).Bio).toBe('größer €');
@@ -33,12 +33,14 @@ onBothBackends('input as people send it', (backend) => {
 
   it.each([
     ['', 'empty_body', 'JSON body'],
-    ['{}', 'no_known_field', 'Name, Bio, Image'],
-    ['{"Biography":"x"}', 'no_known_field', 'Name, Bio, Image'],
+    ['{}', 'missing_field', 'Name, Bio or Image'],
+    ['{"Biography":"x"}', 'unknown_field', 'Name, Bio, Image'],
+    ['{"Bio":"x","__proto__":{}}', 'unknown_field', '__proto__'],
+    [latin1('{"Name":"\xa3ukasz"}'), 'bad_text_encoding', 'charset=windows-1250'],
     ['{"Bio":"x","bio":"y"}', 'repeated_field', 'Bio'],
     ['null', 'invalid_field', 'JSON object'],
-    ['{"Bio":"\\u0000"}', 'nul_character', 'column 9'],
-    ['{"Bio":"x","Unknown":"\\ud800"}', 'lone_surrogate', 'column 23'],
+    ['{"Bio":"\\u0000"}', 'nul_character', 'column 8'],
+    ['{"Bio":"x","Unknown":"\\ud800"}', 'lone_surrogate', 'column 22'],
     ['{Bio:x}', 'json_quotes_lost', 'Windows'],
     ['[goblin-1, ork-1]', 'json_quotes_lost', 'as in ["goblin-1", "ork-1"]'],
     ["'card-id'", 'json_quotes_lost', 'Windows'],
@@ -74,34 +76,10 @@ onBothBackends('input as people send it', (backend) => {
     await ok(player.post('/tradings', { Id: 7, CardToTrade: 5, Price: 1 }));
     expect((await ok(site.admin.post('/tradings/7', { Price: 1, CardToTrade: 5 }))).Id).toBe('5');
     await ok(player.post('/battles', { boost: 1, computer: 'now' }));
-    await ok(player.post('/odds', { Decks: [{ Cards: Cards.slice(1) }, Cards.slice(1)] }));
-    for (const unclear of [[1, 2, 3, 4.5], '[1,2,3,12345678901234567890]', { a: [1, 2, 3, 4], b: [] }, {}])
+    const deck = Array(4).fill({ Name: 'Ork', Damage: 1 });
+    await ok(player.post('/odds', { Decks: [{ Cards: deck }, deck] }));
+    for (const unclear of [[1, 2, 3, 4.5], '[1,2,3,1e30]', { a: [1, 2, 3, 4], b: [] }, {}])
       expect(await outcome(player.put('/deck', unclear))).toBe('400 invalid_field');
-  });
-
-  it.each([
-    ['PUT /users/admin', { password: 'x', bio: 'y' }, 'password'],
-    ['PUT /users/admin?force=1', { Bio: 'y', Image: 'x'.repeat(5_000), 'a,b.ü': 1 }, 'force, a%2Cb%2E%C3%BC'],
-    ['GET /stats?gmae=war&game=war', undefined, 'gmae'],
-    [
-      'POST /odds',
-      { Decks: Array(2).fill({ Of: 'me', Cards: Array(4).fill({ Name: 'Ork', Damage: 1 }) }) },
-      'Decks[0].Of, Decks[1].Of',
-    ],
-    ['DELETE /sessions', { All: true }, 'All'],
-    ['DELETE /sessions', 'everywhere', '(body)'],
-    ['POST /battles?game=war&computer=now', { Rival: 'red' }, 'Rival'],
-    ['PUT /users/admin', { Bio: 'y' }, null],
-  ])('names what has no effect in %s', async (call, body, ignored) => {
-    const { status, headers } = await site.admin.send(...call.split(' '), body);
-    expect([status, headers.get('ignored')]).toEqual([200, ignored]);
-  });
-
-  it('cuts a long list of them short', async () => {
-    const query = Array.from({ length: 900 }, (_, index) => `k${index}`).join('&');
-    expect((await site.admin.get(`/cards?${query}`)).headers.get('ignored')).toMatch(
-      /^k0, k1, .{400,520}, \.{3}$/,
-    );
   });
 
   it('refuses control characters in a name that is only looked up', async () => {
@@ -125,7 +103,8 @@ onBothBackends('input as people send it', (backend) => {
       },
     );
 
-    it.each(['K%C3%A4ufer', 'K%e4ufer'])('is found as %s in a path and in a query', async (name) => {
+    it('is found percent-encoded in a path and in a query', async () => {
+      const name = 'K%C3%A4ufer';
       expect((await ok(site.admin.get(`/users/${name}`))).Username).toBe('Käufer');
       expect(await ok(site.admin.get(`/tradings?owner=${name}`))).toEqual([]);
     });
@@ -133,8 +112,9 @@ onBothBackends('input as people send it', (backend) => {
 
   it.each([
     ['/cards?unknown=%00', 'nul_character'],
-    ['/tradings?owner=%ED%A0%80', 'lone_surrogate'],
-    ['/players/%ed%b0%80', 'lone_surrogate'],
+    ['/tradings?owner=%ED%A0%80', 'bad_path'],
+    ['/players/%ed%b0%80', 'bad_path'],
+    ['/players/K%e4ufer', 'bad_path'],
   ])('refuses %s', async (path, code) => {
     expect(await outcome(site.admin.get(path))).toBe(`400 ${code}`);
   });

@@ -1,7 +1,8 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { client, ok, outcome, PASSWORD, register, sendRaw } from '../support/client.js';
-import { spawnServer } from '../support/processes.js';
+import { ok, outcome, PASSWORD, register, sendRaw } from '../support/client.js';
+import { eventually } from '../support/rig.js';
 import { useServer } from '../support/servers.js';
+import { openSocket, requestHead } from '../support/sockets.js';
 
 /** The longest text that this thread, which is also the server's, has given to the method. */
 function longestGivenTo(object, method, textsOf) {
@@ -35,20 +36,60 @@ describe('costly input', () => {
     expect(longest()).toBe('ωμεγα'.length);
   });
 
-  it('is not parsed on the main thread, and its unknown keys are still ignored', async () => {
+  it.each([
+    ['POST /sessions', 'admin-mtcgToken', 65_537, '413', 'body_too_large'],
+    ['PUT /nowhere', 'admin-mtcgToken', 65_537, '413', 'body_too_large'],
+    ['PUT /users/admin', 'admin-mtcgToken', 1_048_577, '413', 'body_too_large'],
+    ['PUT /users/admin', 'nobody-mtcgToken', 65_537, '401', 'invalid_token'],
+    ['PUT /users/admin', 'nobody-mtcgToken', 'chunked', '401', 'invalid_token'],
+  ])(
+    'is refused by its head alone: %s with %s and a length of %s',
+    async (line, token, length, status, code) => {
+      const framing = length === 'chunked' ? 'Transfer-Encoding: chunked' : `Content-Length: ${length}`;
+      const answer = await openSocket(
+        site.port,
+        requestHead(line, { token }, `${framing}\r\nExpect: 100-continue\r\n`),
+      ).closed;
+      expect(answer).toMatch(new RegExp(`^HTTP/1.1 ${status} .*"${code}"`, 's'));
+    },
+  );
+
+  it('gets its go-ahead once the token is checked, also in chunks', async () => {
+    const json = JSON.stringify({ Image: 'x'.repeat(100_000) });
+    const headers = 'Transfer-Encoding: chunked\r\nExpect: 100-continue\r\nConnection: close\r\n';
+    const { socket, closed } = openSocket(site.port, requestHead('PUT /users/admin', site.admin, headers));
+    socket.once('data', () => socket.write(`${json.length.toString(16)}\r\n${json}\r\n0\r\n\r\n`));
+    expect(await closed).toMatch(/^HTTP\/1.1 100 Continue\r\n\r\nHTTP\/1.1 200 /);
+  });
+
+  it('is not parsed to its end if it has countless keys', async () => {
     const longest = longestGivenTo(JSON, 'parse', ({ calls }) => calls.map(([text]) => text));
-    const login = { ...manyKeys, username: 'admin', Password: PASSWORD };
-    expect(await ok(site.anyone.post('/sessions', login))).toBe('admin-mtcgToken');
+    expect(await outcome(site.admin.put('/users/admin', manyKeys))).toBe('400 json_too_deep');
     expect(longest()).toBeLessThan(10_000);
   });
 
-  it('has its mistake located', async () => {
-    const { body } = await site.anyone.post('/sessions', `[${'1,\n'.repeat(300_000)}"a" "b"]`);
-    expect(body).toMatchObject({
-      code: 'malformed_json',
-      detail: expect.stringContaining('line 300001, column 5'),
-    });
-  });
+  it.each(['POST /sessions', 'PUT /users/admin'])(
+    "leaves room for a player's profile, from 40 connections at %s",
+    async (line) => {
+      const body = JSON.stringify({ Image: 'é'.repeat(450_000) });
+      const request =
+        requestHead(line, site.admin, `Content-Length: ${Buffer.byteLength(body)}\r\nConnection: close\r\n`) +
+        body;
+      const player = await register(site.url);
+      let [isOver, sent] = [false, 0];
+      const floods = Array.from({ length: 40 }, async () => {
+        for (let round = 0; round < 100 && !isOver; round++, sent++)
+          await openSocket(site.port, request).closed;
+      });
+      onTestFinished(async () => {
+        isOver = true;
+        await Promise.all(floods);
+      });
+      await eventually(() => expect(sent).toBeGreaterThan(40));
+      for (let round = 0; round < 10; round++)
+        await ok(player.put(`/users/${player.name}`, { Image: 'x'.repeat(400_000) }));
+    },
+  );
 
   it('keeps its charset, and its limit in characters', async () => {
     const player = await register(site.url);
@@ -60,12 +101,4 @@ describe('costly input', () => {
     expect(await outcome(put({ Image }))).toBe('200');
     expect(await outcome(put({ Image: `${Image}x` }))).toBe('400 invalid_field');
   });
-});
-
-it('mtcg serve --ephemeral reads a large body too', async () => {
-  const server = await spawnServer(['--ephemeral', '--workers', '1']);
-  onTestFinished(async () => void (await server.stop('SIGKILL')));
-  await ok(
-    client(server.url).post('/users', { Username: 'red', Password: PASSWORD, more: 'x'.repeat(10_000) }),
-  );
 });

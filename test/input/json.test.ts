@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { parseInput } from '../../src/lib/json.js';
 import { Refusal } from '../../src/lib/refusal.js';
-import { decodeBody, parseJson } from '../../src/server/input/json.js';
+import { decodeText } from '../../src/lib/text.js';
 
 const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
 const latin1 = (text) => Buffer.from(text, 'latin1');
@@ -9,9 +10,11 @@ const utf16le = (text) => Buffer.from(text, 'utf16le');
 const utf16be = (text) => utf16le(text).swap16();
 const nested = (depth) => '['.repeat(depth) + ']'.repeat(depth);
 
-function faultOf(body, contentType) {
+const read = (body, charset) => parseInput(decodeText(Buffer.from(body), 'The body', charset), 'The body');
+
+function faultOf(body, charset) {
   try {
-    parseJson(Buffer.from(body), contentType);
+    read(body, charset);
   } catch (error) {
     if (error instanceof Refusal) return error;
     throw error;
@@ -20,26 +23,27 @@ function faultOf(body, contentType) {
 
 describe('text', () => {
   test.each([
-    ['UTF-8 labelled as a form', bytes('ü€🐉'), 'application/x-www-form-urlencoded', 'ü€🐉'],
-    ['UTF-8 with a BOM, whatever is declared', bytes('\ufeffü€'), 'a/b; charset=latin1', 'ü€'],
-    ['UTF-8 declared as ASCII', bytes('ü€'), 'a/b; charset=us-ascii', 'ü€'],
-    ['UTF-16LE with a BOM', utf16le('\ufeffü🐉'), 'a/b; charset=utf-8', 'ü🐉'],
+    ['UTF-8', bytes('ü€🐉'), undefined, 'ü€🐉'],
+    ['UTF-8 with a BOM, whatever is declared', bytes('\ufeffü€'), 'latin1', 'ü€'],
+    ['UTF-16LE with a BOM', utf16le('\ufeffü🐉'), 'utf-8', 'ü🐉'],
     ['UTF-16BE with a BOM', utf16be('\ufeffü🐉'), undefined, 'ü🐉'],
-    ['declared UTF-16, little-endian', utf16le('"€"'), 'a/b; charset=UTF-16', '"€"'],
-    ['declared UTF-16, big-endian', utf16be('"€"'), 'a/b; charset=UTF-16', '"€"'],
-    ['undeclared Windows-1252', latin1('\xfc\x80\x81\x93\x9f'), undefined, 'ü€\x81“Ÿ'],
-    ['Windows-1252 declared as UTF-8', latin1('\xfc\x80'), 'a/b; charset=utf-8', 'ü€'],
-    ['declared Latin-1 that would pass as UTF-8', latin1('\xc3\x80'), 'a/b;Charset="ISO-8859-1"', 'Ã€'],
-    ['declared Cyrillic', latin1('\xe4\xe0'), 'a/b; charset=windows-1251', 'да'],
-  ])('%s', (_, body, contentType, text) => {
-    expect(decodeBody(body, contentType)).toBe(text);
+    ['declared UTF-16', utf16le('"€"'), 'UTF-16', '"€"'],
+    ['declared Latin-1 that would pass as UTF-8', latin1('\xc3\x80'), 'ISO-8859-1', 'Ã€'],
+    ['declared Windows-1250', latin1('\xa3ukasz'), 'windows-1250', 'Łukasz'],
+  ])('%s', (_, body, charset, text) => {
+    expect(decodeText(body, 'The body', charset)).toBe(text);
   });
 });
 
 describe('refused', () => {
   test.each([
-    ['nothing', '', 'empty_body'],
-    ['only a BOM and space', '\ufeff \r\n', 'empty_body'],
+    ['Windows-1250 that is not declared', latin1('"\xa3ukasz"'), 'bad_text_encoding'],
+    ['a key twice', '[{"a":1,"b":{"a":1},"a":2}]', 'repeated_field'],
+    ['a whole number past 53 bits', '9007199254740993', 'inexact_number'],
+    ['too many decimals', '0.12345678901234567890', 'inexact_number'],
+    ['a number too large', '[1e999]', 'inexact_number'],
+    ['a number too small', '1e-999', 'inexact_number'],
+    ['10,001 values', `[${Array(10_000).fill(0)}]`, 'json_too_deep'],
     ['a raw NUL', '"\0"', 'nul_character'],
     ['UTF-16 with no BOM', utf16le('{}'), 'nul_character'],
     ['an escaped NUL in a key', '[{"\\u0000":1}]', 'nul_character'],
@@ -64,11 +68,11 @@ describe('refused', () => {
   });
 
   test('an unknown charset', () => {
-    expect(faultOf('{}', 'a/b; charset=klingon')?.code).toBe('unsupported_charset');
+    expect(faultOf('{}', 'klingon')?.code).toBe('unsupported_charset');
   });
 
   test('bytes that are not in the declared charset', () => {
-    expect(faultOf([0x22, 0x82, 0x22], 'a/b; charset=shift_jis')?.code).toBe('bad_text_encoding');
+    expect(faultOf([0x22, 0x82, 0x22], 'shift_jis')?.code).toBe('bad_text_encoding');
   });
 });
 
@@ -78,7 +82,8 @@ test.each([
   `"\\"${'['.repeat(40)}"`,
   '"\\\\u0000"',
   '"\\ud83d\\uDC09"',
-])('%s is accepted', (json) => expect(parseJson(bytes(json))).toEqual(JSON.parse(json)));
+  '[9007199254740992, 1e23, 0.10000000000000001, 5.684341886080802e-14, 10.500, -0.0, 0e9, 5E-324]',
+])('%s is accepted', (json) => expect(read(json)).toEqual(JSON.parse(json)));
 
 test.each([
   ['{"a": x}', 'from line 1, column 7'],
@@ -93,7 +98,7 @@ test.each([
 
 test('any JSON is read back, and junk behind it is located exactly', () => {
   const property = fc.property(fc.json({ maxDepth: 5 }), (json) => {
-    expect(parseJson(bytes(json))).toEqual(JSON.parse(json));
+    expect(read(json)).toEqual(JSON.parse(json));
     expect(faultOf(`${json}\n?`)?.message).toContain('line 2, column 1');
   });
   fc.assert(property, { seed: 10001 });
@@ -107,6 +112,12 @@ test('a string is accepted exactly when it has no NUL and no lone surrogate', ()
   fc.assert(property, { seed: 10001, numRuns: 1000 });
 });
 
-test('no byte turns into U+FFFD', () => {
-  for (let byte = 1; byte < 256; byte++) expect(decodeBody(bytes([0xe2, byte]))).not.toContain('\ufffd');
+test('whatever JSON.parse refuses is refused with a place', () => {
+  const unit = fc.constantFrom(...'{}[]",:\\ \t\n\v\xa0\u2028-+.01eEu/*a', 'true', '"a"');
+  const property = fc.property(fc.string({ unit, minLength: 1, maxLength: 6 }), (text) => {
+    const fault = faultOf(text);
+    if (fault) expect(fault.message).toMatch(/line \d+, column \d+/);
+    else expect(read(text)).toEqual(JSON.parse(text));
+  });
+  fc.assert(property, { seed: 10001, numRuns: 5000 });
 });

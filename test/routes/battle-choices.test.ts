@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
+import { replay } from '../../src/battles/replay.js';
 import { registryWith } from '../../src/games/registry.js';
-import { replay } from '../../src/games/replay.js';
 import {
   battle,
   befriend,
@@ -69,17 +69,7 @@ onBothBackends('a request for a battle', (backend) => {
       expect(await outcome(red.post(`/battles${query}`, body))).toBe(expected);
     });
 
-    it.for([
-      '',
-      '{}',
-      '{"deck": 1}',
-      '["game"]',
-      '"game"',
-      'null',
-      'game=war',
-      '{"game":',
-      `"${'x'.repeat(10_000)}"`,
-    ])('ignores another body, case %#', async (body) => {
+    it.for(['', '{}'])('takes %j as no choice', async (body) => {
       expect((await red.post('/battles?wait=0', body)).body.detail).toContain('a battle of mtcg');
     });
   });

@@ -1,5 +1,5 @@
 import { beforeAll, expect, it } from 'vitest';
-import { replay } from '../../src/games/replay.js';
+import { replay } from '../../src/battles/replay.js';
 import { loadPlugins } from '../../src/workers/load-plugins.js';
 import { battleWith, befriend, keyed, ok, outcome, register, untilWaiting, via } from '../support/client.js';
 import { BLOTTO, DILEMMA, EVEN_PLAN, gamePlugin, STEEP_PLAN } from '../support/plugins.js';
@@ -85,17 +85,11 @@ onEveryLayout("a plugin's game", { plugins }, (here, there) => {
       'Entry.First must be equal to one of the allowed values: ["C","D"].',
     ],
     ['echo', 'é'.repeat(2_048), 'at most 4096 bytes'],
-    ['echo', Array(200_000).fill(1), 'at most 4096 bytes'],
+    ['echo', Array(5_000).fill(1), 'at most 4096 bytes'],
     ['coin', 1, 'coin takes no Entry.'],
   ])('refuses an unfit entry for %s before it waits, case %#', async ([game, Entry, reason]) => {
     const { body } = await here.admin.post(`/battles?game=${game}`, { Entry });
     expect(body).toMatchObject({ code: 'invalid_entry', detail: expect.stringContaining(reason) });
-  });
-
-  it('refuses a number that JSON cannot hold', async () => {
-    expect(await outcome(here.admin.post('/battles?game=echo', '{"Entry": [1e999]}'))).toBe(
-      '400 invalid_entry',
-    );
   });
 
   it.for([

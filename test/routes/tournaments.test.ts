@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { replay } from '../../src/games/replay.js';
+import { replay } from '../../src/battles/replay.js';
 import { packageFile } from '../../src/lib/package-file.js';
 import { replayTournament } from '../../src/tournaments/record.js';
 import { loadPlugins } from '../../src/workers/load-plugins.js';

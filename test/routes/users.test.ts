@@ -84,7 +84,7 @@ onBothBackends('accounts with classic tokens', (backend) => {
       const path = `/users/${player.name}`;
       await ok(player.put(path, { Name: 'Champion', Bio: 'one\r\n\ttwo', Image: ':-)' }));
       const expected = { Username: player.name, Name: 'Champion', Bio: 'one\r\n\ttwo', Image: null };
-      expect(await ok(player.put(path, { Image: null, Username: 'renamed' }))).toEqual(expected);
+      expect(await ok(player.put(path, { Image: null }))).toEqual(expected);
       expect(await ok(player.get(path))).toEqual(expected);
     });
 

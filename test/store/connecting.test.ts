@@ -9,12 +9,13 @@ import { freePort, runSql, startPostgres, unprivileged } from '../support/postgr
 import { launch, mtcg } from '../support/processes.js';
 import { eventually } from '../support/rig.js';
 import { newStore, onPostgres, scratchFolder } from '../support/stores.js';
+import { SAMPLE_BACKUP } from './releases.js';
 
 const isInstalled = (program) => !spawnSync(program, ['--version']).error;
-const resetAt = (url) => ['reset', '--yes', '--database-url', url];
+const restoreTo = (url) => ['restore', SAMPLE_BACKUP, '--database-url', url];
 
 async function expectRemedy(url, remedy) {
-  const line = await complaintOf(resetAt(url));
+  const line = await complaintOf(restoreTo(url));
   expect(line).toMatch(remedy);
   expect(line).not.toContain('hush');
 }
@@ -54,7 +55,9 @@ it('a platform without the lock, such as Alpine, is told what to use', async () 
      fs.existsSync = (path) => path === '/etc/alpine-release' || existsSync(path);`,
   );
   const options = { cwd: scratchFolder(), env: { NODE_OPTIONS: `--require ${JSON.stringify(musl)}` } };
-  expect(await complaintOf(['reset', '--yes'], options)).toMatch(/musl.*Cannot find addon.*--database-url/);
+  expect(await complaintOf(['restore', SAMPLE_BACKUP], options)).toMatch(
+    /musl.*Cannot find addon.*--database-url/,
+  );
 });
 
 onPostgres('a connection mistake gets one line with the remedy:', () => {
@@ -89,7 +92,7 @@ onPostgres('a connection mistake gets one line with the remedy:', () => {
         rmSync(folder, { recursive: true });
       });
       const urlIn = (mode) => `postgres://postgres:hush@127.0.0.1:${port}/${mode}`;
-      await eventually(() => succeeds(resetAt(urlIn('session'))));
+      await eventually(() => succeeds(restoreTo(urlIn('session'))));
       await expectRemedy(urlIn('transaction'), /transaction mode.*pool_mode = session/);
     },
   );
@@ -128,7 +131,8 @@ onPostgres('on a server with passwords and a self-signed certificate', () => {
   it('sslmode=require verifies, and both of its remedies work without a warning', async () => {
     await expectRemedy(urlOf('postgres:hush', '?sslmode=require'), /self.signed.*sslrootcert=.*no-verify/);
     for (const query of [`?sslmode=require&sslrootcert=${join(folder, 'cert')}`, '?sslmode=no-verify']) {
-      expect(await mtcg(resetAt(urlOf('postgres', query)))).toMatchObject({ code: 0, stderr: '' });
+      await runSql(postgres.url, 'drop schema if exists mtcg cascade');
+      expect(await mtcg(restoreTo(urlOf('postgres', query)))).toMatchObject({ code: 0, stderr: '' });
     }
   });
 });

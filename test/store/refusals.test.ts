@@ -162,11 +162,3 @@ onPostgres('a store from a newer release', () => {
     expect(await contents()).toEqual(before);
   });
 });
-
-it("a data folder of another PostgreSQL's is refused untouched", async () => {
-  const { flags, storage } = await newStore('embedded');
-  const file = join(storage.dataDir, 'postgres', 'PG_VERSION');
-  writeFileSync(file, '99\n');
-  expect(await complaintOf(['reset', '--yes', ...flags])).toContain('another release of mtcg');
-  expect(readFileSync(file, 'utf8')).toBe('99\n');
-});

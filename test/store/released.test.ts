@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { replay } from '../../src/games/replay.js';
+import { replay } from '../../src/battles/replay.js';
 import { VERSION } from '../../src/lib/version.js';
 import { loadPlugins } from '../../src/workers/load-plugins.js';
 import { succeeds } from '../cli/outcomes.js';

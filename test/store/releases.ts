@@ -19,8 +19,10 @@ export function readJsonLines(file) {
 }
 
 /** A backup's rows by table. They are sorted, since the file has them in whatever order the store kept them. */
-export function tablesIn(file) {
+export function tablesIn(file, { withLogins = false } = {}) {
   const [{ tables }, ...lines] = readJsonLines(file);
-  const byText = (a, b) => JSON.stringify(a).localeCompare(JSON.stringify(b));
-  return Object.fromEntries(tables.map(({ name, rows }) => [name, lines.splice(0, rows).sort(byText)]));
+  const textOf = (row) => JSON.stringify(row, Object.keys(row).sort());
+  const byText = (a, b) => textOf(a).localeCompare(textOf(b));
+  const all = tables.map(({ name, rows }) => [name, lines.splice(0, rows).sort(byText)]);
+  return Object.fromEntries(all.filter(([name]) => withLogins || name !== 'sessions'));
 }

@@ -66,7 +66,6 @@ onPostgres('backup and restore', () => {
     const home = await move(postgres, 'embedded');
     const third = await serveSamples(home);
     expect(await answersOf(third)).toEqual(grown);
-    expect(await callerFor(third.url, token)('GET', '/users/admin')).toMatchObject({ Username: 'admin' });
     await playOn(third.url, 'back-home');
     await third.close();
     expect(await succeeds(['audit', ...home.flags])).not.toContain('BREACH');

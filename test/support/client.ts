@@ -139,7 +139,7 @@ export function sendRaw(url, requestLine, ...headers) {
   const chunks = [];
   socket.on('data', (chunk) => chunks.push(chunk));
   socket.write(
-    [`${requestLine} HTTP/1.1`, 'Host: test', 'Connection: close', ...headers, '', ''].join('\r\n'),
+    [`${requestLine} HTTP/1.1`, 'Host: localhost', 'Connection: close', ...headers, '', ''].join('\r\n'),
   );
   return { socket, answer: once(socket, 'close').then(() => Buffer.concat(chunks).toString()) };
 }

@@ -11,7 +11,7 @@ const contractOf = (document) => ({
   ajv: addFormats(new Ajv({ strict: false })).addSchema(document, 'api'),
 });
 const USUAL = contractOf(JSON.parse(JSON.stringify(openApi(ROUTES, BUILT_IN_GAMES))));
-const NO_ROUTE = ['unknown_route', 'method_not_allowed', 'bad_path', 'nul_character', 'lone_surrogate'];
+const NO_ROUTE = ['unknown_route', 'method_not_allowed', 'bad_path', 'nul_character'];
 const byUrl = new Map();
 
 /** A server's plugins change its OpenAPI file. Any other has the usual one, even on a port that such a server had. */

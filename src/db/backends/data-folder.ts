@@ -1,12 +1,26 @@
-import { closeSync, existsSync, mkdirSync, openSync, readFileSync, statfsSync } from 'node:fs';
+import {
+  chmodSync,
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  statfsSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { messageOf, UserError } from '../../lib/errors.js';
+import { syncPath } from '../../lib/sync-to-disk.js';
 import { DiskFull } from './faults.js';
+import { withRemedy } from './mistakes.js';
 
 /** The PostgreSQL inside our exact version of PGlite. Another major cannot open its folder. */
 const POSTGRES_MAJOR = '19';
 const LEAST_FREE_BYTES = 1024 * 1024;
+const OUR_FILES = ['lock', 'postgres', 'postgres.new', '.gitignore'];
 
 export interface DataFolder {
   path: string;
@@ -22,7 +36,7 @@ export function clusterPathIn(dataDir: string): string {
 export function claimDataFolder(dataDir: string): DataFolder {
   const path = resolve(dataDir);
   const clusterPath = clusterPathIn(path);
-  refuseOtherMajor(clusterPath);
+  if (existsSync(clusterPath)) refuseUnfitCluster(clusterPath);
   const { tryLock } = loadLockAddon();
   const lock = openLockFile(path);
   if (!tryLock(lock)) {
@@ -30,6 +44,13 @@ export function claimDataFolder(dataDir: string): DataFolder {
     throw new UserError(`The data folder ${path} is in use by another mtcg. Stop that one first.`);
   }
   return { path, clusterPath, release: () => closeSync(lock) };
+}
+
+/** The store holds password hashes, so it is closed to other users and hidden from git. */
+export function keepPrivate(folder: string): void {
+  chmodSync(folder, 0o700);
+  const ignoreFile = join(folder, '.gitignore');
+  if (!statSync(ignoreFile, { throwIfNoEntry: false })?.size) writeFileSync(ignoreFile, '*\n');
 }
 
 export function refuseFullDisk({ path }: DataFolder): void {
@@ -56,17 +77,28 @@ function loadLockAddon(): { tryLock(fd: number): boolean } {
 
 function openLockFile(path: string): number {
   try {
-    mkdirSync(path, { recursive: true, mode: 0o700 });
-    return openSync(join(path, 'lock'), 'a+');
+    const firstMade = mkdirSync(path, { recursive: true, mode: 0o700 });
+    for (let made = path; firstMade && made.length >= firstMade.length; made = dirname(made))
+      syncPath(dirname(made));
+    // In a folder with other things, such as a project's, or in a volume of root's, only the cluster is closed.
+    const isOurs = statSync(path).uid === (process.getuid?.() ?? 0);
+    if (isOurs && readdirSync(path).every((name) => OUR_FILES.includes(name))) keepPrivate(path);
+    return openSync(join(path, 'lock'), 'a+', 0o600);
   } catch (error) {
-    throw new UserError(`Cannot use ${path} as the data folder: ${messageOf(error)}`);
+    throw withRemedy(error, `Cannot use ${path} as the data folder: `);
   }
 }
 
-function refuseOtherMajor(clusterPath: string): void {
+/** Without this file, PGlite would make a new cluster over the data. */
+function refuseUnfitCluster(clusterPath: string): void {
   const file = join(clusterPath, 'PG_VERSION');
-  const major = existsSync(file) ? readFileSync(file, 'utf8').trim() : POSTGRES_MAJOR;
+  const major = existsSync(file) ? readFileSync(file, 'utf8').trim() : '';
   if (major === POSTGRES_MAJOR) return;
+  if (!/^\d+$/.test(major)) {
+    throw new UserError(
+      `The store in ${clusterPath} is damaged: its file PG_VERSION is missing or unreadable. Nothing was changed. Restore a backup into a new folder.`,
+    );
+  }
   throw new UserError(
     `${clusterPath} was written by another release of mtcg (PostgreSQL ${major}, not ${POSTGRES_MAJOR}). Open it with that release.`,
   );

@@ -1,8 +1,8 @@
-import { existsSync, renameSync, rmSync } from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';
-import { PGlite } from '@electric-sql/pglite';
+import type { PGlite } from '@electric-sql/pglite';
 import { messageOf } from '../../lib/errors.js';
 import { LISTEN, SESSION_SETTINGS } from './backend.js';
+import { openCluster } from './embedded-cluster.js';
 import { preparedQueries } from './embedded-statements.js';
 import type { ErrorReport } from './faults.js';
 
@@ -10,8 +10,6 @@ export type ThreadCall = { text: string; values: readonly unknown[] } | { script
 export type ThreadAnswer = { rows: unknown[] } | { error: ErrorReport } | { fatal: string };
 export type ThreadNotice = { channel: string; text: string };
 
-// The default keeps up to a gigabyte of write-ahead log beside a few megabytes of data.
-const postgresqlconf = ['min_wal_size = 32MB', 'max_wal_size = 64MB'];
 /** The exit status by which PGlite unwinds from an ordinary SQL error. */
 const SQL_ERROR_STATUS = 100;
 /** `ENOSPC`, as PGlite's file system numbers it. Its errors have no message. */
@@ -34,17 +32,6 @@ function die(error: unknown): never {
   process.exit(1);
 }
 
-async function open(path: string | undefined): Promise<PGlite> {
-  if (path !== undefined && !existsSync(path)) {
-    // Made aside and then renamed, so that a crash in the first seconds leaves no half of a cluster.
-    const draft = `${path}.new`;
-    rmSync(draft, { recursive: true, force: true });
-    await (await PGlite.create({ dataDir: draft, postgresqlconf, onStderr })).close();
-    renameSync(draft, path);
-  }
-  return PGlite.create({ ...(path === undefined ? { postgresqlconf } : { dataDir: path }), onStderr });
-}
-
 /** PGlite swallows a panic or a trap in these, and from then on answers with no rows, or spins. */
 function dieOnCrash({ Module }: PGlite): void {
   for (const name of ['_PostgresMainLoopOnce', '_PostgresMainLongJmp'] as const) {
@@ -60,7 +47,7 @@ function dieOnCrash({ Module }: PGlite): void {
   }
 }
 
-const pglite = await open(workerData).catch(die);
+const pglite = await openCluster(workerData, { onStderr }).catch(die);
 dieOnCrash(pglite);
 await pglite.exec(SESSION_SETTINGS + LISTEN);
 pglite.onNotification((channel, text) => answer({ channel, text }));

@@ -29,15 +29,19 @@ const REMEDIES: [RegExp, string][] = [
   [/^42501 /, 'The role must own the schema mtcg, or have CONNECT and CREATE on the database.'],
   [/too many (clients|connections)|^53300 /, 'Raise max_connections, or close other clients.'],
   [/read-only transaction/, 'Connect to the primary, not to a standby.'],
-  [/No space left/, 'Free some space on its disk.'],
+  [/no space left/i, 'Free some space on its disk.'],
   [/^(ECONN\w+|E\w+UNREACH|ETIMEDOUT) |connect ENOENT|timeout expired|Connection terminated/, CHECK_ADDRESS],
 ];
 
 /** One line with the cause and, for the usual mistakes, the remedy. */
-export function cannotOpen(error: unknown, place: string): UserError {
+export function withRemedy(error: unknown, opening = ''): UserError {
   if (error instanceof UserError) return error;
   const cause = messageOf(error);
   const described = `${(error as { code?: string } | undefined)?.code} ${cause}`;
   const [, remedy] = REMEDIES.find(([pattern]) => pattern.test(described)) ?? [];
-  return new UserError(`Cannot open ${place}: ${remedy ? `${cause.replace(/\.$/, '')}. ${remedy}` : cause}`);
+  return new UserError(opening + (remedy ? `${cause.replace(/\.$/, '')}. ${remedy}` : cause));
+}
+
+export function cannotOpen(error: unknown, place: string): UserError {
+  return withRemedy(error, `Cannot open ${place}: `);
 }

@@ -1,18 +1,21 @@
-import { Ajv2020, type ErrorObject } from 'ajv/dist/2020.js';
+import { Ajv2020, type ErrorObject, type Options } from 'ajv/dist/2020.js';
 
 // An unknown keyword stays an error, since it is most likely a misspelt limit.
-const ajv = new Ajv2020({
+const OPTIONS: Options = {
   strictTypes: false,
   strictTuples: false,
   allowMatchingProperties: true,
   validateFormats: false,
   ownProperties: true,
-  addUsedSchema: false,
-});
+  // In binary, 0.3 is no whole multiple of 0.1.
+  multipleOfPrecision: 8,
+  keywords: ['$anchor'],
+};
 
 /** Returns a function that says where and why an entry does not fit. Throws if the schema is malformed. */
 export function compileEntrySchema(schema: object): (entry: unknown) => string | undefined {
-  const fits = ajv.compile({ ...schema, $async: false });
+  // An instance each, so that no schema's ids meet another's.
+  const fits = new Ajv2020(OPTIONS).compile({ ...schema, $async: false });
   return (entry) => (fits(entry) ? undefined : sentenceOf(fits.errors?.at(-1) as ErrorObject));
 }
 

@@ -10,6 +10,7 @@ import {
   lockAccount,
   nameKey,
   type Player,
+  type Profile,
   replacePassword,
 } from '../../db/players.js';
 import { deleteSessionsOf } from '../../db/sessions.js';
@@ -54,12 +55,13 @@ export class Accounts {
     this.tokens.admitAdmin();
   }
 
-  async register(request: Request, username: string, password: string): Promise<void> {
+  async register(request: Request, profile: Profile, password: string): Promise<void> {
+    const { username } = profile;
     this.refuseWeak(password, 'Password');
     this.#refuseAdmin(username);
     if (!(await this.tokens.isFromAdmin(request))) await this.#admitStranger(request, username);
     // Looked up first only to spare the hash. The insert decides.
-    const isFree = !(await findPlayer(this.db, username)) && (await this.#create(username, password));
+    const isFree = !(await findPlayer(this.db, username)) && (await this.#create(profile, password));
     if (!isFree) throw taken(username);
   }
 
@@ -129,13 +131,14 @@ export class Accounts {
   /** Makes the stored admin agree with the environment, and ends the logins made with another password. */
   async #adoptAdmin(password: string): Promise<Player | undefined> {
     const admin = await findPlayer(this.db, ADMIN_KEY);
-    if (!admin) await this.#create(ADMIN_KEY, password);
+    if (!admin) await this.#create({ username: ADMIN_KEY, name: null, bio: null, image: null }, password);
     else if (await isPassword(password, admin.passwordHash)) return admin;
     else await this.#replacePassword(admin, password);
     return findPlayer(this.db, ADMIN_KEY);
   }
 
-  async #create(username: string, password: string): Promise<boolean> {
+  async #create(profile: Profile, password: string): Promise<boolean> {
+    const { username } = profile;
     const passwordHash = await hashPassword(password);
     const mayMimic = BEYOND_ASCII.test(username);
     if (mayMimic) await fillLooks(this.db);
@@ -144,7 +147,7 @@ export class Accounts {
       if (mayMimic && (lookOf(username) === lookOf(ADMIN_KEY) || (await hasLookAlike(sql, username)))) {
         throw new Refusal('username_taken', `The username ${username} looks just like one that is taken.`);
       }
-      const player = await insertPlayer(sql, username, passwordHash);
+      const player = await insertPlayer(sql, profile, passwordHash);
       // Only now, since the insert may have waited for the deletion that freed its key.
       if (await wasErased(sql, username)) throw taken(username);
       if (player) await giveStartingCoins(sql, player.id);

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { hash, randomBytes } from 'node:crypto';
 import { type Caller, type CallerWanted, findCallers, type InGame } from '../../db/callers.js';
 import type { Database } from '../../db/database.js';
@@ -15,7 +16,7 @@ import { decodePathPart } from '../input/target.js';
 import type { Settings } from '../settings.js';
 
 const CLASSIC_SUFFIX = '-mtcgToken';
-const AUTHORIZATION = /^(?:(?:Basic|Bearer) +)?["']?([^\s"']+)["']?$/i;
+const AUTHORIZATION = /^(?:(?:Basic|Bearer) +)?["']?([^ \t"']+)["']?$/i;
 
 /** Issues tokens, and checks them against the store. */
 export class Tokens {
@@ -26,7 +27,7 @@ export class Tokens {
   readonly #addStanding: (key: StandingKey) => Promise<unknown>;
   #adminLoginsAreCurrent: boolean;
 
-  constructor(db: Database, { tokens, adminPassword }: Settings, metrics: Metrics | undefined) {
+  constructor(db: Database, { tokens = 'classic', adminPassword }: Settings, metrics: Metrics | undefined) {
     this.#db = db;
     this.#secure = tokens === 'secure';
     this.#hasAdmin = !this.#secure || adminPassword !== undefined;
@@ -50,7 +51,7 @@ export class Tokens {
     this.#adminLoginsAreCurrent = true;
   }
 
-  callerOf(request: Request, game: string | null = null): Promise<Caller> {
+  callerOf(request: Pick<Request, 'headers'>, game: string | null = null): Promise<Caller> {
     return this.#callerWith(this.keyOf(request), game);
   }
 
@@ -96,7 +97,7 @@ export class Tokens {
   }
 
   /** What the request's token is stored under; empty if it cannot be a token. */
-  keyOf({ headers }: Request): string {
+  keyOf({ headers }: Pick<Request, 'headers'>): string {
     const header = headers.get('authorization');
     if (!header)
       throw new Refusal(
@@ -126,10 +127,11 @@ export class Tokens {
   }
 }
 
-/** Some clients can send only Latin-1 in a header. No name has a `%` of its own. */
-function decodedName(text: string): string {
+/** Curl sends a header in UTF-8, and `fetch` in Latin-1 or percent-encoded. No name has a `%` of its own. */
+function decodedName(latin1: string): string {
+  const bytes = Buffer.from(latin1, 'latin1');
   try {
-    return decodePathPart(text);
+    return decodePathPart(isUtf8(bytes) ? bytes.toString() : latin1);
   } catch {
     return '';
   }

@@ -1,9 +1,19 @@
 import { HTTP_FAULTS, HttpFault } from './faults.js';
+import type { Head } from './head.js';
 import type { Request, Response } from './message.js';
+
+/** Leave for a body to pass the usual limit. */
+export interface LargeBody {
+  maxBytes: number;
+  /** The body is not read until this is known. Resolves with the answer if it is turned away. Never rejects. */
+  refusal(): Promise<Response | undefined>;
+}
 
 /** What the HTTP layer serves. */
 export interface Application {
   handle(request: Request): Response | Promise<Response>;
+  /** Asked with the head, if the body is chunked or longer than the usual limit. */
+  largeBody?(head: Head): LargeBody | undefined;
   /** Words the answer to a fault. `headers` are the request's, if it got that far. */
   refuse(fault: HttpFault, headers?: ReadonlyMap<string, string>): Response;
   /** Hears of bugs and of failures to accept a connection. The server goes on after both. */

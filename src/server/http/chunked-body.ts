@@ -24,7 +24,10 @@ export class ChunkedBody {
   #scannedBytes = 0;
   #extraBytes = 0;
 
-  constructor(private readonly limits: Limits) {}
+  constructor(
+    private readonly limits: Limits,
+    private readonly maxBytes: number,
+  ) {}
 
   get heldBytes(): number {
     return this.#body.heldBytes;
@@ -56,7 +59,7 @@ export class ChunkedBody {
     }
     this.#extraBytes += Math.max(0, line.length - PLAIN_LINE_BYTES);
     this.#missingBytes = Number.parseInt(digits, 16);
-    if (this.#body.length + this.#missingBytes > this.limits.bodyBytes) throw bodyTooLarge(this.limits);
+    if (this.#body.length + this.#missingBytes > this.maxBytes) throw bodyTooLarge(this.maxBytes);
     this.#expects = this.#missingBytes > 0 ? 'data' : 'trailer';
   }
 

@@ -1,8 +1,8 @@
 import type { Socket } from 'node:net';
-import { refusal, reportBug } from './application.js';
+import { type LargeBody, refusal, reportBug } from './application.js';
 import { HttpFault, tooMuchInput, tooSlow } from './faults.js';
 import { type Head, wantsKeepAlive } from './head.js';
-import { awaitsGoAhead, objection, refuseBeforeBody } from './head-checks.js';
+import { awaitsGoAhead, bodyLength, objection, refuseBeforeBody } from './head-checks.js';
 import type { Client, Response } from './message.js';
 import { RequestReader } from './request-reader.js';
 import type { ServerState } from './server-state.js';
@@ -41,7 +41,7 @@ export class Connection implements Client {
   }
 
   get #mayWork(): boolean {
-    return this.#awaitsRequest && !this.#reader?.awaitsTurn;
+    return this.#awaitsRequest && !this.#reader?.awaits;
   }
 
   receive(chunk: Buffer): void {
@@ -69,7 +69,7 @@ export class Connection implements Client {
   }
 
   takeTurn(): void {
-    if (this.#reader) this.#reader.awaitsTurn = false;
+    if (this.#reader?.awaits === 'turn') this.#reader.awaits = undefined;
     this.advance();
     if (this.server.nowMs <= this.#deadlineMs) return;
     const phase = this.#phase;
@@ -127,10 +127,7 @@ export class Connection implements Client {
     const isNew = reader.head === undefined;
     const head = reader.head ?? reader.readHead();
     if (head === undefined) return;
-    if (isNew && awaitsGoAhead(head)) {
-      refuseBeforeBody(head);
-      writeContinue(this.socket);
-    }
+    if (isNew && !this.#admitBody(reader, head)) return;
     const body = reader.readBody();
     if (isNew && body === undefined) refuseBeforeBody(head);
     if (reader.wasInterrupted) this.#queueInput();
@@ -141,9 +138,35 @@ export class Connection implements Client {
     this.#run(head, body);
   }
 
+  /** False while the application decides on a large body. */
+  #admitBody(reader: RequestReader, head: Head): boolean {
+    const { app, limits } = this.server;
+    const length = bodyLength(head);
+    const large = length === 'chunked' || length > limits.bodyBytes ? app.largeBody?.(head) : undefined;
+    reader.expectBody(length, large?.maxBytes ?? limits.bodyBytes);
+    if (large || awaitsGoAhead(head)) refuseBeforeBody(head);
+    if (large) void this.#awaitAdmission(reader, head, large);
+    else if (awaitsGoAhead(head)) writeContinue(this.socket);
+    return !large;
+  }
+
+  async #awaitAdmission(reader: RequestReader, head: Head, large: LargeBody): Promise<void> {
+    reader.awaits = 'admission';
+    this.#enter('body', this.server.limits.bodyMs);
+    const response = await large.refusal();
+    if (this.#reader !== reader) return;
+    reader.awaits = undefined;
+    if (response) {
+      this.#headOnly = false;
+      this.#ignoreInput();
+      this.#send(response);
+    } else if (awaitsGoAhead(head)) writeContinue(this.socket);
+    this.advance();
+  }
+
   #queueInput(): void {
     if (!this.#reader || !this.#awaitsRequest) return;
-    this.#reader.awaitsTurn = true;
+    this.#reader.awaits ??= 'turn';
     this.server.backlog.add(this);
   }
 
@@ -245,7 +268,7 @@ export class Connection implements Client {
     const { limits, input } = this.server;
     const unreadBytes = this.#reader?.unreadBytes ?? 0;
     if (this.#phase === 'parked' && unreadBytes > limits.parkedReadAheadBytes) this.#ignoreInput();
-    const isBusy = this.#phase === 'running' || this.#reader?.awaitsTurn;
+    const isBusy = this.#phase === 'running' || this.#reader?.awaits;
     const isFull = this.#phase === 'sending' || (isBusy && unreadBytes > limits.readAheadBytes);
     const pauses = isFull && this.#reader !== undefined;
     if (pauses) this.socket.pause();

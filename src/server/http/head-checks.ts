@@ -1,12 +1,11 @@
 import { HttpFault } from './faults.js';
 import type { Head } from './head.js';
-import type { Limits } from './limits.js';
 import { listItems } from './syntax.js';
 
 const METHODS = ['GET', 'POST', 'PUT', 'DELETE', 'HEAD', 'OPTIONS', 'PATCH', 'TRACE'];
 
 /** How long the body is. Throws on any doubt, because the next request could then not be found. */
-export function bodyLength({ headers, isHttp10 }: Head, limits: Limits): number | 'chunked' {
+export function bodyLength({ headers, isHttp10 }: Head): number | 'chunked' {
   const length = headers.get('content-length');
   const codings = headers.get('transfer-encoding');
   if (codings !== undefined) {
@@ -23,7 +22,6 @@ export function bodyLength({ headers, isHttp10 }: Head, limits: Limits): number 
       ? new HttpFault('ambiguous_body_length', 'The request gives more than one Content-Length.')
       : new HttpFault('bad_content_length', 'Content-Length must be decimal digits and nothing else.');
   }
-  if (Number(length) > limits.bodyBytes) throw bodyTooLarge(limits);
   return Number(length);
 }
 
@@ -58,8 +56,11 @@ export function awaitsGoAhead({ headers, isHttp10 }: Head): boolean {
   return !isHttp10 && Boolean(headers.get('expect'));
 }
 
-export function bodyTooLarge(limits: Limits): HttpFault {
-  return new HttpFault('body_too_large', `The body exceeds ${limits.bodyBytes} bytes.`);
+export function bodyTooLarge(maxBytes: number): HttpFault {
+  return new HttpFault(
+    'body_too_large',
+    `The body exceeds ${maxBytes} bytes, the most that this route takes.`,
+  );
 }
 
 function requireOnlyChunked(codings: string[]): void {

@@ -1,7 +1,6 @@
 import { HttpFault } from './faults.js';
 import type { Limits } from './limits.js';
 import { listItems, TOKEN, trimmedSlice } from './syntax.js';
-import { decodeText } from './text.js';
 
 export interface Head {
   readonly method: string;
@@ -13,7 +12,7 @@ export interface Head {
 
 const REQUEST_LINE = /^([^ \t]+) ([^ \t]+) HTTP\/(1\.\d|[02-9](?:\.\d)?)\r?\n/;
 const SCHEME_AND_HOST = /^https?:\/\/[^/?]+\/?/i;
-const NOT_ASCII = /[\x80-\xff]/;
+const NOT_ASCII = /[\x80-\xff]/g;
 
 /** Looking a name up is quicker than checking it and making it lower case. */
 const USUAL_NAMES = new Map(
@@ -36,14 +35,17 @@ export function parseHead(text: string, limits: Limits): Head {
   }
   if (rawTarget.length > limits.targetBytes) throw targetTooLong(limits);
 
-  const decode = NOT_ASCII.test(text) ? decodeLatin1Bytes : keep;
-  const target = decode(originForm(method, rawTarget));
+  // Curl sends such bytes as they are. Escaped, they are read like those of any other client.
+  const target = originForm(method, rawTarget).replace(
+    NOT_ASCII,
+    (byte) => `%${byte.charCodeAt(0).toString(16)}`,
+  );
   const mark = target.indexOf('?');
   return {
     method,
     path: mark < 0 ? target : target.slice(0, mark),
     query: mark < 0 ? '' : target.slice(mark + 1),
-    headers: parseHeaders(text, line.length, decode, limits),
+    headers: parseHeaders(text, line.length, limits),
     isHttp10: version === '1.0',
   };
 }
@@ -69,7 +71,7 @@ function originForm(method: string, target: string): string {
   throw new HttpFault('bad_target', 'The target must be a path that starts with "/", or an http URL.');
 }
 
-function parseHeaders(text: string, start: number, decode: typeof keep, limits: Limits): Map<string, string> {
+function parseHeaders(text: string, start: number, limits: Limits): Map<string, string> {
   const headers = new Map<string, string>();
   // No header fits in the last two bytes: they belong to the blank line.
   for (let number = 1; start < text.length - 2; number++) {
@@ -80,7 +82,7 @@ function parseHeaders(text: string, start: number, decode: typeof keep, limits: 
     const colon = text.indexOf(':', start);
     const rawName = colon < 0 ? '' : text.slice(start, colon);
     const name = USUAL_NAMES.get(rawName) ?? checkedName(rawName, number);
-    const value = decode(trimmedSlice(text, colon + 1, end));
+    const value = trimmedSlice(text, colon + 1, end);
     const earlier = headers.get(name);
     const standsAlone = earlier === undefined || (name === 'content-length' && earlier === value);
     headers.set(name, standsAlone ? value : `${earlier}, ${value}`);
@@ -99,12 +101,4 @@ function checkedName(rawName: string, number: number): string {
 
 function targetTooLong(limits: Limits): HttpFault {
   return new HttpFault('target_too_long', `The path and query exceed ${limits.targetBytes} bytes.`);
-}
-
-function decodeLatin1Bytes(text: string): string {
-  return decodeText(Buffer.from(text, 'latin1'));
-}
-
-function keep(text: string): string {
-  return text;
 }

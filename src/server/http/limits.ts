@@ -6,7 +6,8 @@ export const DEFAULT_LIMITS = {
   /** The request line and headers. Chunk extensions and trailers get as much again. */
   headBytes: 16 * KIB,
   headerCount: 100,
-  bodyBytes: MIB,
+  /** Unless the application allows a request more. */
+  bodyBytes: 64 * KIB,
   /** Input up to this size is worked on as it arrives. More waits its turn. */
   promptBytes: 2 * KIB,
   /** Input that waits for a turn or behind a running request, past which reading pauses. */

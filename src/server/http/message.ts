@@ -1,11 +1,11 @@
 /** A whole request. The body has arrived and is free of transfer coding. */
 export interface Request {
   readonly method: string;
-  /** As sent, still percent-encoded, without the query. */
+  /** Percent-encoded, without the query. */
   readonly path: string;
   /** As sent, without the `?`. */
   readonly query: string;
-  /** Lower-case names; repeated headers are joined with commas. */
+  /** Lower-case names, and values with one character for each byte. Repeated headers are joined with commas. */
   readonly headers: ReadonlyMap<string, string>;
   readonly body: Buffer;
   readonly client: Client;

@@ -2,7 +2,7 @@ import { ByteQueue } from './byte-queue.js';
 import { ChunkedBody } from './chunked-body.js';
 import { HttpFault } from './faults.js';
 import { type Head, oversizedHead, parseHead } from './head.js';
-import { bodyLength } from './head-checks.js';
+import { bodyTooLarge } from './head-checks.js';
 import type { Limits } from './limits.js';
 import { CR, DELETE, LF, SPACE, TAB } from './syntax.js';
 
@@ -16,8 +16,8 @@ const HEADER_OVERHEAD_BYTES = 128;
 export class RequestReader {
   /** The head whose body is being read. */
   head: Head | undefined;
-  /** Set by its connection while this input is left alone, in the backlog. */
-  awaitsTurn = false;
+  /** Set by its connection while this input is left alone: in the backlog, or until its large body is admitted. */
+  awaits: 'turn' | 'admission' | undefined;
   readonly #input = new ByteQueue();
   #scannedBytes = 0;
   #parsedHeadBytes = 0;
@@ -64,9 +64,13 @@ export class RequestReader {
     this.#input.skip(headBytes);
     this.#scannedBytes = 0;
     this.#parsedHeadBytes = headBytes + this.head.headers.size * HEADER_OVERHEAD_BYTES;
-    const length = bodyLength(this.head, this.limits);
-    this.#body = length === 'chunked' ? new ChunkedBody(this.limits) : length;
     return this.head;
+  }
+
+  /** Call it once for each head, before `readBody`. */
+  expectBody(length: number | 'chunked', maxBytes: number): void {
+    if (length !== 'chunked' && length > maxBytes) throw bodyTooLarge(maxBytes);
+    this.#body = length === 'chunked' ? new ChunkedBody(this.limits, maxBytes) : length;
   }
 
   /** Returns the body of `head` once it is whole, and moves on to the next request. */

@@ -93,7 +93,7 @@ export const coinsEitherWay = wholeNumberFrom(-MAX_COINS, MAX_COINS).refine(
   'must not be 0',
 );
 export const gameOf = (names: readonly string[]) => oneOf(names).default(CARD_GAME);
-/** The loose rules stop at it. Its size is checked here, so that a large one never leaves the body's thread. */
+/** The loose rules stop at it. */
 export const entry = z
   .unknown()
   .superRefine((value, context) => {

@@ -1,8 +1,7 @@
+import { closest, distance } from 'fastest-levenshtein';
 import { z } from 'zod';
 import { excerpt, Refusal } from '../../lib/refusal.js';
 import { id } from './fields.js';
-import type { Ignored } from './ignored.js';
-import { nameOf, type Path } from './path.js';
 
 const DECIMAL = /^\s*[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?\s*$/i;
 const WITH_COMMA = /^\s*[+-]?[\d.]*\d,[\d,.]+\s*$/;
@@ -12,16 +11,24 @@ const MAX_LIST_LENGTH = 100;
 
 type Source = 'field' | 'parameter';
 
-/** What the keys are called in a refusal, and where to note those that have no effect. */
+type Path = readonly PropertyKey[];
+
 interface Reading {
+  /** What the keys are called in a refusal. */
   source: Source;
-  ignored: Ignored;
+  /** The route's query if this is its body, and the other way round. */
+  other: z.ZodType | undefined;
+}
+
+/** `Decks[0][2].Damage`, or `The body` for the whole. */
+export function nameOf(path: Path): string {
+  return z.core.toDotPath(path) || 'The body';
 }
 
 /**
  * Respells input the way its schema spells it: keys and enum values in any case, numbers and booleans
  * in strings, ids as numbers, and lists inside an object. Schemas can so stay strict, and serve as the
- * OpenAPI file too. Judging is left to them.
+ * OpenAPI file too. It refuses unknown keys, and leaves all other judging to them.
  */
 export function loosen(schema: z.core.$ZodType, value: unknown, reading: Reading, path: Path = []): unknown {
   if (schema instanceof z.ZodOptional || schema instanceof z.ZodNullable || schema instanceof z.ZodDefault) {
@@ -50,10 +57,12 @@ function loosenList(schema: z.ZodArray, value: object, reading: Reading, path: P
   return list.map((item, index) => loosen(schema.element, item, reading, [...path, index]));
 }
 
-function onlyListIn(object: object, { ignored }: Reading, path: Path): unknown[] | undefined {
-  const [list, another] = Object.values(object).filter(Array.isArray);
-  if (another) return undefined;
-  for (const [key, value] of Object.entries(object)) if (value !== list) ignored.add([...path, key]);
+function onlyListIn(object: object, reading: Reading, path: Path): unknown[] | undefined {
+  const lists = Object.entries(object).filter(([, value]) => Array.isArray(value));
+  const [[name, list] = [], another] = lists;
+  if (name === undefined || another) return undefined;
+  const stray = Object.keys(object).find((key) => key !== name);
+  if (stray !== undefined) throw unknownKey(stray, [name], reading, path);
   return list;
 }
 
@@ -63,33 +72,41 @@ export function loosenEntries(
   reading: Reading,
   path: Path = [],
 ): Record<string, unknown> {
-  const { source, ignored } = reading;
+  const { source } = reading;
   const known = Object.keys(schema.shape);
   const lowerKnown = known.map((key) => key.toLowerCase());
-  const isStrict = schema.def.catchall instanceof z.ZodNever;
   const loosened: Record<string, unknown> = {};
   for (const [given, value] of entries) {
     const key = known[lowerKnown.indexOf(given.toLowerCase())];
-    if (key === undefined) {
-      if (isStrict) {
-        throw new Refusal(
-          `unknown_${source}`,
-          `"${excerpt(given)}" is not a ${source} here. Known: ${known.join(', ')}.`,
-        );
-      }
-      ignored.add([...path, given]);
-      continue;
-    }
+    if (key === undefined) throw unknownKey(given, known, reading, path);
     if (key in loosened) {
       const code = source === 'field' ? 'repeated_field' : 'invalid_parameter';
       throw new Refusal(code, `${nameOf([...path, key])} is given twice.`);
     }
     loosened[key] = loosen(schema.shape[key], value, reading, [...path, key]);
   }
-  if (source === 'field' && path.length === 0 && Object.keys(loosened).length === 0) {
-    throw new Refusal('no_known_field', `The body has none of the fields ${known.join(', ')}.`);
-  }
   return loosened;
+}
+
+function unknownKey(given: string, known: string[], { source, other }: Reading, path: Path): Refusal {
+  const shown = excerpt(given);
+  const lower = shown.toLowerCase();
+  const lowerKnown = known.map((key) => key.toLowerCase());
+  const nearest = known.length > 0 ? closest(lower, lowerKnown) : '';
+  const isMisplaced =
+    path.length === 0 && other instanceof z.ZodObject && spelling(Object.keys(other.shape), given);
+  const sentences = [
+    `"${shown}" is not a ${source} ${path.length > 0 ? `of ${nameOf(path)}` : 'here'}.`,
+    isMisplaced && `It belongs in the ${source === 'field' ? 'query' : 'JSON body'}.`,
+    !isMisplaced &&
+      nearest &&
+      distance(lower, nearest) <= nearest.length / 2 &&
+      `Did you mean ${spelling(known, nearest)}?`,
+    known.length > 0
+      ? `Known: ${known.join(', ')}.`
+      : `This route takes no ${source === 'field' ? 'body' : 'query'}.`,
+  ];
+  return new Refusal(`unknown_${source}`, sentences.filter(Boolean).join(' '));
 }
 
 function loosenText(schema: z.core.$ZodType, value: string, source: Source, path: Path): unknown {

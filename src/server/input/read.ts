@@ -1,84 +1,50 @@
-import { LRUCache } from 'lru-cache';
-import type { z } from 'zod';
+import { z } from 'zod';
+import { parseInput } from '../../lib/json.js';
 import { Refusal, type RefusalCode } from '../../lib/refusal.js';
+import { decodeText } from '../../lib/text.js';
+import type { Request } from '../http/message.js';
 import type { Route } from '../route.js';
 import { ID_PATTERN } from './fields.js';
-import type { Ignored } from './ignored.js';
-import { decodeBody, parseJson, parseLeniently } from './json.js';
-import { loosen, loosenEntries } from './loosen.js';
-import { nameOf } from './path.js';
+import { loosen, loosenEntries, nameOf } from './loosen.js';
 import { decodeQuery } from './target.js';
 
-/** Whatever a body of this size holds, reading it costs about as much as a few ordinary requests. */
-export const CHEAP_BODY_BYTES = 4 * 1024;
-
-const KNOWN_QUERIES_A_ROUTE = 64;
-
+/** ASCII is left to the default, since the standard for decoders would take it for Windows-1252. */
+const CHARSET = /;\s*charset\s*=\s*["']?(?!(?:us-)?ascii)([^\s"';,]+)/i;
+const NO_KEYS = z.object({});
 const NOTHING = {};
 
-/** Clients send the same few queries again and again. Nothing may change one that has been read. */
-const knownQueries = new WeakMap<Route, LRUCache<string, Record<string, unknown>>>();
-
 /** Returns a refusal instead of throwing it, since a bad token is reported first. */
-export function readQuery(route: Route, query: string, ignored: Ignored): Record<string, unknown> | Refusal {
-  if (!route.query && query === '') return NOTHING;
-  const known = knownQueries.get(route)?.get(query);
-  if (known) return known;
+export function readQuery({ query: schema, body }: Route, query: string): Record<string, unknown> | Refusal {
+  if (!schema && query === '') return NOTHING;
   try {
-    const entries = decodeQuery(query);
-    if (!route.query) {
-      for (const [key] of entries) ignored.add([key]);
-      return NOTHING;
-    }
-    const given = loosenEntries(route.query, entries, { source: 'parameter', ignored });
-    const read = checked(route.query, given, 'invalid_parameter');
-    if (!knownQueries.has(route)) knownQueries.set(route, new LRUCache({ max: KNOWN_QUERIES_A_ROUTE }));
-    if (ignored.header === '') knownQueries.get(route)?.set(query, Object.freeze(read));
-    return read;
+    // Some clients add it to get past a cache.
+    const entries = decodeQuery(query).filter(([key]) => key !== '_');
+    const given = loosenEntries(schema ?? NO_KEYS, entries, { source: 'parameter', other: body });
+    return checked(schema ?? NO_KEYS, given, 'invalid_parameter');
   } catch (error) {
     if (error instanceof Refusal) return error;
     throw error;
   }
 }
 
-export function readBody(route: Route, body: Buffer, type: string | undefined, ignored: Ignored): unknown {
-  if (!route.body) return ignore(body, type, ignored);
-  if (route.ignoresBodies && body.length === 0) return NOTHING;
-  if (route.ignoresBodies === 'empty' && /^\s*(\{\s*\}\s*)?$/.test(decodeBody(body, type))) return NOTHING;
-  const bare = route.takesBareId && decodeBody(body, type).trim();
-  const read =
-    route.ignoresBodies === 'foreign' ? parseIfMeant.bind(undefined, route.body as z.ZodObject) : parseJson;
-  const given = bare && ID_PATTERN.test(bare) ? bare : read(body, type);
-  return given === NOTHING
-    ? ignore(body, type, ignored)
-    : checked(route.body, loosen(route.body, given, { source: 'field', ignored }), 'invalid_field');
-}
-
-/** Notes a body that has no effect: by its keys if they are cheap to find, or else as a whole. */
-function ignore(body: Buffer, type: string | undefined, ignored: Ignored): object {
-  if (body.length === 0) return NOTHING;
-  const given = body.length <= CHEAP_BODY_BYTES && parseLeniently(body, type);
-  if (isObject(given)) for (const key of Object.keys(given)) ignored.add([key]);
-  else ignored.add([]);
-  return NOTHING;
-}
-
-function isObject(given: unknown): given is object {
-  return given instanceof Object && !Array.isArray(given);
-}
-
-/** A body is meant for the route if it is a JSON object with one of its keys. */
-function parseIfMeant({ shape }: z.ZodObject, body: Buffer, type: string | undefined): unknown {
-  const known = Object.keys(shape).map((key) => key.toLowerCase());
-  const isMeant = (given: unknown) =>
-    isObject(given) && Object.keys(given).some((key) => known.includes(key.toLowerCase()));
-  try {
-    const given = parseJson(body, type);
-    return isMeant(given) ? given : NOTHING;
-  } catch (error) {
-    if (isMeant(parseLeniently(body, type))) throw error;
+export function readBody(route: Route, { body, headers }: Request): unknown {
+  const charset = CHARSET.exec(headers.get('content-type') ?? '')?.[1];
+  const text = body.length === 0 ? '' : decodeText(body, 'The body', charset);
+  const trimmed = text.trim();
+  if (trimmed === '') {
+    if (needsBody(route)) throw new Refusal('empty_body', 'This request needs a JSON body, and has none.');
     return NOTHING;
   }
+  if (!route.body && !trimmed.startsWith('{'))
+    throw new Refusal('unexpected_body', 'This route takes no body.');
+  const schema = route.body ?? NO_KEYS;
+  const given = route.takesBareId && ID_PATTERN.test(trimmed) ? trimmed : parseInput(text, 'The body');
+  return checked(schema, loosen(schema, given, { source: 'field', other: route.query }), 'invalid_field');
+}
+
+/** An empty body stands for `{}`. */
+export function needsBody({ body }: Route): boolean {
+  return body !== undefined && !body.safeParse(NOTHING).success;
 }
 
 function checked<T>(schema: z.ZodType<T>, value: unknown, invalid: RefusalCode): T {

@@ -62,6 +62,13 @@ function followLogin(response) {
   return response;
 }
 
+/** `fetch` refuses a header beyond Latin-1, as the token of Łukasz is. */
+function escapeHeaders(request) {
+  for (const [name, value] of Object.entries(request.headers ?? {}))
+    request.headers[name] = String(value).replace(/[^ -~]+/g, encodeURIComponent);
+  return request;
+}
+
 const ui = SwaggerUIBundle({
   url: '/openapi.json',
   dom_id: '#docs',
@@ -70,6 +77,7 @@ const ui = SwaggerUIBundle({
   // It would colour a log as if it were code.
   syntaxHighlight: false,
   plugins: [plugin],
+  requestInterceptor: escapeHeaders,
   responseInterceptor: followLogin,
   onComplete() {
     const token = sessionStorage.getItem(TOKEN);
@@ -77,13 +85,22 @@ const ui = SwaggerUIBundle({
   },
 });
 
-document.addEventListener(
-  'click',
-  ({ target }) => {
-    const operation = target.closest('.try-out__btn.cancel')?.closest('.opblock');
-    if (!operation) return;
-    const method = operation.querySelector('.opblock-summary-method').textContent.toLowerCase();
-    hangUp(`${method} ${operation.querySelector('.opblock-summary-path').dataset.path}`);
-  },
-  { capture: true },
-);
+function onClick(event) {
+  const button = event.target.closest('.execute, .btn-clear, .try-out__btn');
+  if (!button) return;
+  // A server on this machine answers between the two halves of a double click, so the second would call again.
+  if (event.detail > 1) return event.stopPropagation();
+  if (button.matches('.execute')) return;
+  const operation = button.closest('.opblock');
+  const method = operation.querySelector('.opblock-summary-method').textContent.toLowerCase();
+  hangUp(`${method} ${operation.querySelector('.opblock-summary-path').dataset.path}`);
+}
+
+function ignoreHeldKey(event) {
+  if (event.repeat && event.target.matches('button')) event.preventDefault();
+}
+
+document.addEventListener('click', onClick, { capture: true });
+document.addEventListener('keydown', ignoreHeldKey, { capture: true });
+// A browser keeps a page that was left, with its connections.
+addEventListener('pagehide', () => [...openCalls.keys()].forEach(hangUp));

@@ -26,8 +26,8 @@ export function choiceSchemas(games: Registry) {
   };
   const nullable = Object.entries(shape).map(([key, schema]) => [key, schema.nullable()]);
   return {
-    query: z.strictObject(shape),
-    body: z.strictObject({
+    query: z.object(shape),
+    body: z.object({
       ...(Object.fromEntries(nullable) as {
         [Key in keyof typeof shape]: z.ZodNullable<(typeof shape)[Key]>;
       }),

@@ -52,7 +52,6 @@ export const battleRoutes = (games: Registry) => [
     summary: 'Wait for an opponent, and battle. Closing the connection withdraws the request',
     access: 'player',
     ...choiceSchemas(games),
-    ignoresBodies: 'foreign',
     examples: {
       'WAR against the computer': { game: 'war', computer: 'now' },
       'Your deck against the computer': { computer: 'now' },
@@ -68,8 +67,6 @@ export const battleRoutes = (games: Registry) => [
     answersIn: 'text/plain',
     isJsonOnRequest: true,
     errors: [
-      'unknown_parameter',
-      'unknown_field',
       'unknown_player',
       'not_friends',
       ...ENTRY_REFUSALS,
@@ -101,9 +98,8 @@ export const battleRoutes = (games: Registry) => [
     name: 'withdrawRequests',
     summary: 'Withdraw all your waiting battle requests, on every server',
     access: 'player',
-    query: z.strictObject({ game: field.oneOf(games.names).optional().describe('Without it, every game.') }),
+    query: z.object({ game: field.oneOf(games.names).optional().describe('Without it, every game.') }),
     answer: z.object({}),
-    errors: ['unknown_parameter'],
     lookAt: 'whether your requests have ended',
     async handle({ app, caller, query }) {
       await app.db.commitStatement((sql) => countWithdrawal(sql, caller.id, query.game));

@@ -1,17 +1,10 @@
 import { z } from 'zod';
 import { listDeals } from '../../db/deals.js';
-import {
-  type Bid,
-  offerCard,
-  openDeal,
-  refuseUnclearBid,
-  takeDeal,
-  termsOf,
-  withdrawDeal,
-} from '../../economy/deals.js';
+import { type Bid, offerCard, openDeal, takeDeal, termsOf, withdrawDeal } from '../../economy/deals.js';
 import { CARD_TYPES, ELEMENTS } from '../../games/mtcg/card-data.js';
 import { cardSchema } from '../../games/mtcg/card-schema.js';
 import { onceForKey } from '../idempotency.js';
+import { echo, refuseFalseEchoes } from '../input/echo.js';
 import * as field from '../input/fields.js';
 import { page, pageParameters, ROW_ID_CURSOR } from '../paging.js';
 import { route } from '../route.js';
@@ -30,8 +23,7 @@ const deal = z
   })
   .meta({ id: 'Deal' });
 
-// Strict, because a misspelt minimum would give the card away.
-const offer = z.strictObject({
+const offer = z.object({
   Id: field.id.nullish(),
   CardToTrade: field.id,
   Type: field.oneOf(CARD_TYPES).nullish(),
@@ -39,13 +31,23 @@ const offer = z.strictObject({
   Element: field.oneOf(ELEMENTS).nullish(),
   Species: field.name.nullish(),
   Price: field.coins.nullish(),
+  Owner: echo,
+  Card: echo,
 });
 
-const bid = z.object({
-  Card: field.id.nullish(),
-  Price: field.coins.nullish(),
-  CardToTrade: field.id.nullish().describe("The card that you expect, since a deal's id can be used again."),
-});
+const bid = z
+  .object({
+    Card: field.id.nullish(),
+    Price: field.coins.nullish(),
+    CardToTrade: field.id
+      .nullish()
+      .describe("The card that you expect, since a deal's id can be used again."),
+  })
+  .refine(({ Card, Price }) => Card || Price, field.failsAs('missing_field', 'must have a Card or a Price'))
+  .refine(
+    ({ Card, Price }) => !(Card && Price),
+    field.failsAs('card_and_coins', 'must have a Card or a Price, not both'),
+  );
 
 export const dealRoutes = [
   route({
@@ -83,7 +85,6 @@ export const dealRoutes = [
     status: 201,
     answer: deal,
     errors: [
-      'unknown_field',
       'no_requirement',
       'card_and_coins',
       'unknown_species',
@@ -95,7 +96,11 @@ export const dealRoutes = [
     lookAt: 'GET /tradings',
     handle({ app, caller, body }) {
       const terms = termsOf(body, app.catalogue);
-      return app.db.transaction((sql) => offerCard(sql, caller, body, terms));
+      return app.db.transaction(async (sql) => {
+        const offered = await offerCard(sql, caller, body, terms);
+        refuseFalseEchoes(offer, body, offered);
+        return offered;
+      });
     },
   }),
   route({
@@ -149,7 +154,6 @@ export const dealRoutes = [
     lookAt: 'GET /transactions',
     handle(call) {
       const given: Bid = typeof call.body === 'string' ? { Card: call.body } : call.body;
-      refuseUnclearBid(given);
       const ids = [call.param, given.Card, given.CardToTrade].map((id) => id?.toLowerCase());
       return onceForKey(call, ['take a deal', given.Price, ...ids], (sql) =>
         takeDeal(sql, call.caller.id, call.param, given),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { listPlayers } from '../../db/players.js';
 import { ban, liftBan } from '../accounts/moderation.js';
+import { echo, refuseFalseEchoes } from '../input/echo.js';
 import * as field from '../input/fields.js';
 import { page, pageParameters } from '../paging.js';
 import { logChange, route } from '../route.js';
@@ -8,6 +9,11 @@ import { playerNamed } from './lookups.js';
 
 const NAME_CURSOR = /^\S{1,255}$/;
 
+const banBody = z.object({
+  Reason: field.prose.nullish().describe('The player is told it.'),
+  Username: echo,
+  Banned: echo,
+});
 const banState = z.object({ Username: z.string(), Banned: z.boolean() });
 
 export const moderationRoutes = [
@@ -45,14 +51,14 @@ export const moderationRoutes = [
     name: 'ban',
     summary: 'Shut a player out, and take them off the scoreboards',
     access: 'admin',
-    body: z.object({ Reason: field.prose.nullish().describe('The player is told it.') }),
-    ignoresBodies: 'empty',
+    body: banBody,
     examples: { 'With a reason': { Reason: 'A second account.' }, 'Without one': {} },
     answer: banState,
     errors: ['unknown_player', 'admin_protected'],
     lookAt: 'GET /users',
     check: ({ app, param }) => playerNamed(app.db, param),
     async handle(call) {
+      refuseFalseEchoes(banBody, call.body, { Username: call.param, Banned: true });
       const reason = call.body.Reason ?? '';
       const { username } = await call.app.db.transaction((sql) => ban(sql, call.param, reason));
       logChange(call, 'ban', { player: username, why: reason });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import * as field from '../input/fields.js';
 import { JSON_TYPE, Reply, route } from '../route.js';
-import { profile } from './users.js';
+import { profile, profileFields } from './users.js';
 
 const ACCOUNT_EXAMPLES = {
   'A player': { Username: 'red', Password: 'correct horse' },
@@ -18,7 +18,7 @@ export const sessionRoutes = [
     access: 'open',
     heedsToken: true,
     cost: () => 'passwords',
-    body: z.object({ Username: field.username, Password: field.password }),
+    body: z.object({ Username: field.username, Password: field.password, ...profileFields }),
     examples: ACCOUNT_EXAMPLES,
     status: 201,
     answer: profile,
@@ -31,8 +31,13 @@ export const sessionRoutes = [
     ],
     lookAt: 'whether POST /sessions lets you in',
     async handle({ app, request, body }) {
-      await app.accounts.register(request, body.Username, body.Password);
-      return { Username: body.Username, Name: null, Bio: null, Image: null };
+      const { Username, Password, Name = null, Bio = null, Image = null } = body;
+      await app.accounts.register(
+        request,
+        { username: Username, name: Name, bio: Bio, image: Image },
+        Password,
+      );
+      return { Username, Name, Bio, Image };
     },
   }),
   route({

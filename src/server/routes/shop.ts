@@ -11,6 +11,7 @@ import {
 } from '../../economy/shop.js';
 import { cardSchema } from '../../games/mtcg/card-schema.js';
 import { onceForKey } from '../idempotency.js';
+import { echo, refuseFalseEchoes } from '../input/echo.js';
 import * as field from '../input/fields.js';
 import { page, pageParameters, ROW_ID_CURSOR, readInSlices } from '../paging.js';
 import { logChange, route } from '../route.js';
@@ -21,6 +22,10 @@ const newCard = z.object({
   Name: field.title,
   Damage: field.damage,
   Description: field.prose.nullish(),
+  Type: echo,
+  Element: echo,
+  Species: echo,
+  Weakness: field.damage.nullish().describe("The course's script of 2020 sends it. No rule uses it."),
 });
 
 const unsold = z.object({ Id: z.string(), Cards: z.array(cardSchema) }).meta({ id: 'Package' });
@@ -56,7 +61,13 @@ export const shopRoutes = ({ openPackages }: Settings) => [
     errors: ['wrong_package_size', 'repeated_card', 'card_exists'],
     lookAt: 'GET /shop',
     check: ({ body }) => refuseRepeatedCard(body.flatMap(({ Id }) => Id ?? [])),
-    handle: ({ app, body }) => app.db.transaction((sql) => addPackage(sql, body, app.catalogue)),
+    handle: ({ app, body }) =>
+      app.db.transaction(async (sql) => {
+        const cards = await addPackage(sql, body, app.catalogue);
+        for (const [index, card] of cards.entries())
+          refuseFalseEchoes(newCard, body[index] ?? {}, card, `[${index}].`);
+        return cards;
+      }),
   }),
   route({
     method: 'GET',

@@ -35,10 +35,9 @@ import { entryChoices } from './cards.js';
 import { tournamentOf } from './lookups.js';
 import { shown, tournamentSchema } from './tournament-shape.js';
 
-// Strict, because a tournament cannot be changed once it is made.
 const settings = (games: Registry) =>
   z
-    .strictObject({
+    .object({
       Id: field.id.nullish(),
       Name: field.title,
       Format: field.oneOf(FORMAT_NAMES),
@@ -81,7 +80,7 @@ export const tournamentRoutes = (games: Registry) => [
     },
     status: 201,
     answer: tournamentSchema,
-    errors: ['unknown_field', 'tournament_exists'],
+    errors: ['tournament_exists'],
     lookAt: 'GET /tournaments',
     async handle(call) {
       const { app, body } = call;
@@ -165,8 +164,7 @@ export const tournamentRoutes = (games: Registry) => [
     name: 'enterTournament',
     summary: 'Enter a tournament, or change your entry. The card game takes your deck as it is now',
     access: 'player',
-    body: z.strictObject({ Entry: field.entry.optional(), Boost: entryChoices.boost.nullable() }),
-    ignoresBodies: 'empty',
+    body: z.object({ Entry: field.entry.optional(), Boost: entryChoices.boost.nullable() }),
     examples: {
       'WAR, or your deck as it is': {},
       'Your deck with a booster': { Boost: 'dragon-1' },
@@ -174,7 +172,6 @@ export const tournamentRoutes = (games: Registry) => [
     },
     answer: tournamentSchema,
     errors: [
-      'unknown_field',
       'unknown_tournament',
       ...ENTRY_REFUSALS,
       'tournament_closed',

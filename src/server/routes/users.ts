@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { lockAccount, type Profile, readProfile, updateProfile } from '../../db/players.js';
 import { Refusal } from '../../lib/refusal.js';
 import { deleteAccount } from '../accounts/moderation.js';
+import { echo, refuseFalseEchoes } from '../input/echo.js';
 import * as field from '../input/fields.js';
 import { logChange, route } from '../route.js';
 import { accountNamed } from './lookups.js';
@@ -14,6 +15,18 @@ export const profile = z
     Image: z.string().nullable(),
   })
   .meta({ id: 'Profile' });
+
+export const profileFields = {
+  Name: field.name.nullish(),
+  Bio: field.prose.nullish(),
+  Image: field.image.nullish(),
+};
+const profileChange = z
+  .object({ ...profileFields, Username: echo })
+  .refine(
+    (body) => Object.keys(body).length > 0,
+    field.failsAs('missing_field', 'must have Name, Bio or Image'),
+  );
 
 function profileOf({ username, name, bio, image }: Profile): z.output<typeof profile> {
   return { Username: username, Name: name, Bio: bio, Image: image };
@@ -48,7 +61,8 @@ export const userRoutes = [
     summary: 'Change a profile: a missing key stays, and null clears',
     access: 'player',
     cost: () => 'large',
-    body: z.object({ Name: field.name.nullish(), Bio: field.prose.nullish(), Image: field.image.nullish() }),
+    body: profileChange,
+    maxBodyBytes: 1024 * 1024,
     examples: {
       'A whole profile': { Name: 'Red Dragon', Bio: 'Plays fire, and fears water.', Image: ':-)' },
       'Clear the bio': { Bio: null },
@@ -58,6 +72,7 @@ export const userRoutes = [
     lookAt: 'GET /users/{name}',
     async handle(call) {
       const { id, username } = await accountNamed(call, call.param);
+      refuseFalseEchoes(profileChange, call.body, { Username: username });
       const { Name: name, Bio: bio, Image: image } = call.body;
       const changed = await call.app.db.transaction(async (sql) => {
         // Or a profile could be written to an account that has just been deleted.
@@ -111,7 +126,6 @@ export const userRoutes = [
     access: 'player',
     cost: () => 'passwords',
     body: z.object({ Password: currentPassword }),
-    ignoresBodies: 'empty',
     examples: { 'Your own': { Password: 'correct horse' }, "Another's, as the admin": {} },
     answer: z.object({}),
     errors: ['unknown_player', 'not_your_account', 'admin_protected', 'wrong_password', 'too_many_logins'],
@@ -119,7 +133,8 @@ export const userRoutes = [
     async handle(call) {
       const { app, request, caller, body } = call;
       const { id, username } = await accountNamed(call, call.param);
-      if (!caller.isAdmin) await app.accounts.confirm(request, username, required(body.Password));
+      if (!caller.isAdmin || body.Password)
+        await app.accounts.confirm(request, caller.username, required(body.Password));
       await app.db.transaction((sql) => deleteAccount(sql, username));
       logChange(call, 'deletion', { player: username, id });
       return {};

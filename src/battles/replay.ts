@@ -1,10 +1,11 @@
 import { z } from 'zod';
-import { messageOf, UserError } from '../lib/errors.js';
-import type { Game, Outcome } from './game.js';
-import type { Library } from './library.js';
-import { NEW_STANDING, rateBattle } from './ratings.js';
-import { closingLines, recordSummarySchema } from './record.js';
-import { mapPair } from './sides.js';
+import type { Game, Outcome, Seat } from '../games/game.js';
+import type { Library } from '../games/library.js';
+import { NEW_STANDING, rateBattle } from '../games/ratings.js';
+import { closingLines, recordSummarySchema } from '../games/record.js';
+import { mapPair } from '../games/sides.js';
+import { UserError } from '../lib/errors.js';
+import { guarded } from '../workers/guards.js';
 
 // The time plays no part in a replay, and some tools rewrite it when they save JSON.
 const savedSchema = recordSummarySchema
@@ -41,12 +42,22 @@ export function replay(json: unknown, games: Pick<Library, 'find'>): Replay {
     plugins: record.Plugins,
   });
   if (typeof game === 'string') throw new UserError(game);
-  const outcome = play(game, record);
-  return {
-    log: outcome.log() + closingLines(record),
-    mismatch: mismatchOf(record, outcome, game),
-    hasRounds: Boolean(record.Rounds),
-  };
+  refuseUnfitEntries(game, record.Players);
+  const replayed = guarded(() => {
+    const outcome = game.play(record.Players, record.Seed);
+    return { log: outcome.log() + closingLines(record), mismatch: mismatchOf(record, outcome, game) };
+  });
+  if ('error' in replayed) throw new UserError(`The record cannot be played: ${replayed.error}.`);
+  return { ...replayed, hasRounds: Boolean(record.Rounds) };
+}
+
+/** No server would have played an entry that its game refuses. */
+export function refuseUnfitEntries(game: Game, seats: readonly Seat[]): void {
+  for (const seat of game.refusalOf ? seats : []) {
+    const verdict = guarded(() => ({ refusal: game.refusalOf?.(seat) }));
+    const reason = 'error' in verdict ? verdict.error : verdict.refusal;
+    if (reason) throw new UserError(`The entry of ${seat.Username} is refused: ${reason}`);
+  }
 }
 
 export function readAs<T>(schema: z.ZodType<T>, json: unknown, what: string): T {
@@ -55,14 +66,6 @@ export function readAs<T>(schema: z.ZodType<T>, json: unknown, what: string): T 
   const issue = error?.issues[0];
   const place = issue?.path.length ? `${z.core.toDotPath(issue.path)}: ` : '';
   throw new UserError(`This is not ${what}. ${place}${issue?.message}.`);
-}
-
-function play(game: Game, record: Saved): Outcome {
-  try {
-    return game.play(record.Players, record.Seed);
-  } catch (error) {
-    throw new UserError(`The record cannot be played: ${messageOf(error)}.`);
-  }
 }
 
 function mismatchOf(record: Saved, outcome: Outcome, { plugin }: Game): string | undefined {
