@@ -5,7 +5,7 @@ import { defineConfig } from 'vitest/config';
 const files = (...names: string[]) => names.map((name) => `test/${name}.test.ts`);
 
 /** These replace the clock or a module before they import anything, so they cannot share what is loaded. */
-const WITH_FAKE_CLOCK = files('batch', 'turns', 'battles/committer', 'matchmaking/tickets');
+const WITH_FAKE_CLOCK = files('batch', 'fair-queue', 'battles/committer', 'matchmaking/tickets');
 const SIMULATION = files('matchmaking/simulation');
 /** Pure as well, but each plays many thousands of cases. */
 const LONG = files('ratings', 'games/mtcg/{odds,computer}', 'games/war/game', 'tournaments/formats');

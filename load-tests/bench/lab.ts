@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { audit } from '../../dist/db/audit.js';
+import { audit } from '../../dist/db/admin/audit.js';
 import type { Session } from '../../dist/db/backends/backend.js';
 import { openDatabase, type Storage } from '../../dist/db/open.js';
 import { createDatabase, dropDatabase, runSql } from '../../test/support/postgres.js';

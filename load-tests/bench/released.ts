@@ -23,7 +23,7 @@ export function withTwins({ released }: Lab, entrants: readonly Entrant[]): Entr
 /** A release refuses a store that a newer build has migrated, so its own code must make, fill and audit one. */
 export async function storeToolsIn(home: string) {
   const { openDatabase } = await importFrom(home, 'dist/db/open.js');
-  const { audit } = await importFrom(home, 'dist/db/audit.js');
+  const { audit } = await importFrom(home, 'dist/db/admin/audit.js');
   const { fill } = await importFrom(home, 'load-tests/bench/fill.ts');
   return { openDatabase, audit, fill };
 }

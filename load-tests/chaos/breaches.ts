@@ -1,4 +1,4 @@
-import { Library } from '../../dist/games/library.js';
+import { GameVersions } from '../../dist/games/game-versions.js';
 import { replayTournament } from '../../dist/tournaments/record.js';
 import { runSql } from '../../test/support/postgres.js';
 import { mtcg } from '../../test/support/processes.js';
@@ -87,7 +87,7 @@ async function tournamentBreaches({ servers }: Cluster, { tournaments }: Journal
       method: 'GET',
       path: `/tournaments/${id}/record`,
     });
-    const replay = told === 'done' ? replayTournament(JSON.parse(text), new Library()) : undefined;
+    const replay = told === 'done' ? replayTournament(JSON.parse(text), new GameVersions()) : undefined;
     const breach = replay
       ? (replay.mismatch ?? (replay.standings.length !== entrants.length && 'it has other players'))
       : text;

@@ -1,6 +1,6 @@
 // Times joins and leaves among 15,000 waiting tickets, beside a plain array that is scanned.
 // Usage: npm run bench:queue
-import { type Entry, Queue } from '../../dist/matchmaking/queue.js';
+import { type Entry, Queue } from '../../dist/matchmaking/queue/queue.js';
 import { seededRandom } from './random.js';
 
 const WAITING = 15_000;
@@ -10,10 +10,10 @@ const LIMIT_US = 50;
 const PATIENCE_MS = 1000;
 const LANE = 'mtcg';
 
-type Contender = Pick<Queue<Entry>, 'join' | 'leave' | 'size'>;
+type Participant = Pick<Queue<Entry>, 'join' | 'leave' | 'size'>;
 
 /** The obvious queue. The clock stands still here, so only an equal rating would be a match. */
-class ScannedArray implements Contender {
+class ScannedArray implements Participant {
   readonly #tickets: Entry[] = [];
 
   get size(): number {
@@ -63,7 +63,7 @@ function elapsedMs(work: () => void): number {
 }
 
 /** Each round, a run of tickets leaves and joins again: the oldest ones, or ones from anywhere. */
-function churn(queue: Contender, onePlayer: boolean, oldestFirst: boolean) {
+function churn(queue: Participant, onePlayer: boolean, oldestFirst: boolean) {
   const random = seededRandom(2);
   const waiting = tickets(onePlayer);
   for (const ticket of waiting) queue.join(ticket);

@@ -1,6 +1,6 @@
 // Runs the real queue on a fake clock, beside first come, first served (a patience of 0).
 // Usage: npm run simulate [-- SEED]
-import { type Entry, Queue } from '../../dist/matchmaking/queue.js';
+import { type Entry, Queue } from '../../dist/matchmaking/queue/queue.js';
 import { seededRandom } from './random.js';
 
 const SEED = Number(process.argv[2] ?? 1);

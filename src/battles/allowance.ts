@@ -1,5 +1,5 @@
-import { countAttempts } from '../db/attempts.js';
 import type { Sql } from '../db/backends/backend.js';
+import { countAttempts } from '../db/queries/attempts.js';
 import { DAY_MS } from '../games/ratings.js';
 import type { Result } from './rate.js';
 
@@ -32,7 +32,7 @@ export async function withinAllowance(sql: Sql, results: readonly Result[], most
 function pairAndDayOf({
   game,
   playedAtMs,
-  contenders: [{ player: one }, { player: other }],
+  participants: [{ player: one }, { player: other }],
 }: Result): string {
   return `rated ${game} ${Math.min(one, other)} ${Math.max(one, other)} ${Math.floor(playedAtMs / DAY_MS)}`;
 }

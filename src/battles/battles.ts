@@ -1,10 +1,10 @@
-import { type Battle, findBattles } from '../db/battles.js';
 import type { StoreClock } from '../db/clock.js';
 import type { Database } from '../db/database.js';
-import type { Conditions } from '../db/results.js';
-import { findLostRights, type LostRight } from '../db/rights.js';
+import { type Battle, findBattles } from '../db/queries/battles.js';
+import type { Conditions } from '../db/queries/results.js';
+import { findLostRights, type LostRight } from '../db/queries/rights.js';
 import type { Pair } from '../games/game.js';
-import type { Rules } from '../games/registry.js';
+import type { Rules } from '../games/game-list.js';
 import { mapPair } from '../games/sides.js';
 import { awakeMs, byDeadline } from '../lib/awake-clock.js';
 import { batched } from '../lib/batch.js';
@@ -15,12 +15,12 @@ import { newSeed } from '../lib/seed.js';
 import type { BattlePool } from '../workers/pool.js';
 import type { BattleJob } from '../workers/tasks.js';
 import { Committer, type Void } from './committer.js';
-import type { Contender } from './contender.js';
 import { BattleKeys } from './keys.js';
+import type { Participant } from './participant.js';
 import { type Format, type Report, reportOf, resultOnly, winnerOf } from './report.js';
 
 export interface Pairing {
-  contenders: Pair<Contender>;
+  participants: Pair<Participant>;
   conditions: Pair<Conditions>;
   /** What to make for each side. A side without one is told by another server, which plays the battle again. */
   formats: Pair<Format | undefined>;
@@ -30,7 +30,7 @@ export interface Pairing {
 /** The way from a pair to a stored result, and from a stored result back to its log. */
 export class Battles {
   readonly find: (id: string) => Promise<Battle | undefined>;
-  readonly findLostRights: (contenders: readonly Contender[]) => Promise<(LostRight | null)[]>;
+  readonly findLostRights: (participants: readonly Participant[]) => Promise<(LostRight | null)[]>;
   readonly keys: BattleKeys;
   readonly #clock: StoreClock;
   readonly #pool: BattlePool;
@@ -45,7 +45,7 @@ export class Battles {
     this.#committer = new Committer(db, metrics, ratedPerPair);
     this.#monitor = monitor;
     this.keys = new BattleKeys(db, metrics);
-    this.findLostRights = (contenders) => findLostRights(db, contenders);
+    this.findLostRights = (participants) => findLostRights(db, participants);
     this.find = batched((ids: string[]) => findBattles(db, ids), {
       kind: 'battle reads',
       maxSize: 128,
@@ -61,13 +61,13 @@ export class Battles {
   /** Plays a battle, and resolves once it is committed or has turned out void. */
   fight(pairing: Pairing): Promise<Report | Void> {
     const fight = this.#fight(pairing);
-    this.keys.noteFight(pairing.contenders, fight);
+    this.keys.noteFight(pairing.participants, fight);
     return fight;
   }
 
-  async #fight({ contenders, conditions, formats, dueMs }: Pairing): Promise<Report | Void> {
+  async #fight({ participants, conditions, formats, dueMs }: Pairing): Promise<Report | Void> {
     const { log, metrics } = this.#monitor;
-    const [first, second] = contenders;
+    const [first, second] = participants;
     const { game, rulesVersion, plugins: needed } = this.#pool.games.rulesOf(first.game);
     const playedAtMs = this.#clock.nowMs();
     // Chosen before the commit, so that one whose answer is lost can be sent again and count once.
@@ -106,7 +106,7 @@ export class Battles {
           checksum,
           winner,
           isRated,
-          contenders,
+          participants,
           conditions,
         },
         commitBy,

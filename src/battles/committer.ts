@@ -1,9 +1,15 @@
 import type { Sql } from '../db/backends/backend.js';
 import { TOO_SLOW } from '../db/backends/faults.js';
-import { type Battle, findBattles } from '../db/battles.js';
 import type { Database } from '../db/database.js';
-import { isKeyClash } from '../db/idempotency.js';
-import { type LockedSeat, lockSeats, type StandingChange, storeBattles, type Unmet } from '../db/results.js';
+import { type Battle, findBattles } from '../db/queries/battles.js';
+import { isKeyClash } from '../db/queries/keys.js';
+import {
+  type LockedSeat,
+  lockSeats,
+  type StandingChange,
+  storeBattles,
+  type Unmet,
+} from '../db/queries/results.js';
 import type { Pair } from '../games/game.js';
 import type { Standing } from '../games/ratings.js';
 import { mapPair } from '../games/sides.js';
@@ -13,7 +19,7 @@ import { LAST_TRY_MS } from '../lib/deadlines.js';
 import { DatabaseUnavailable, OutcomeUnknown, Unavailable } from '../lib/errors.js';
 import type { Metrics } from '../lib/monitor.js';
 import { withinAllowance } from './allowance.js';
-import { type Contender, keyIdsOf } from './contender.js';
+import { keyIdsOf, type Participant } from './participant.js';
 import { gamesOf, type Result, rateInTurn } from './rate.js';
 import { StandingMap } from './standing-map.js';
 
@@ -43,7 +49,7 @@ export class Committer {
   readonly #send: (pending: Pending) => Promise<Battle | Void | undefined>;
   readonly #db: Database;
   readonly #ratedPerPair: number | undefined;
-  /** What the last batch wrote: newer than a contender's own standing when its player has several requests open. */
+  /** What the last batch wrote: newer than a participant's own standing when its player has several requests open. */
   #lastWritten = new StandingMap<StandingChange>();
 
   constructor(db: Database, metrics: Metrics | undefined, ratedPerPair?: number) {
@@ -52,7 +58,7 @@ export class Committer {
     this.#send = batched((batch: Pending[]) => this.#commitBatch(batch), {
       kind: 'commits',
       maxSize: MAX_BATCH,
-      ownerOf: ({ result }) => result.contenders[0].player,
+      ownerOf: ({ result }) => result.participants[0].player,
       metrics,
     });
   }
@@ -63,9 +69,9 @@ export class Committer {
     return byDeadline(this.#keepTrying(pending), dueMs, () => lateError(pending));
   }
 
-  #latestStanding(contender: Contender): Standing {
-    const written = this.#lastWritten.get(contender)?.after;
-    return written && gamesOf(written) > gamesOf(contender.standing) ? written : contender.standing;
+  #latestStanding(participant: Participant): Standing {
+    const written = this.#lastWritten.get(participant)?.after;
+    return written && gamesOf(written) > gamesOf(participant.standing) ? written : participant.standing;
   }
 
   async #keepTrying(pending: Pending): Promise<Battle | Void> {
@@ -107,7 +113,7 @@ export class Committer {
   /** The usual way, in one round trip: rate from the standings that we know, and let the database check. */
   #guess(sql: Sql, sent: Pending[]): Promise<Verdicts | undefined> {
     const results = sent.map(({ result }) => result);
-    return this.#store(sql, results, false, (contender) => this.#latestStanding(contender));
+    return this.#store(sql, results, false, (participant) => this.#latestStanding(participant));
   }
 
   /** The sure way: lock and read first, and store the battles that nothing stands in the way of. */
@@ -126,7 +132,7 @@ export class Committer {
       const unmet = [unmetOf(one), unmetOf(other)] as const;
       if (unmet.some(Boolean)) verdicts.set(result.id, { unmet });
       if (one.obstacle || other.obstacle) continue;
-      standings.set(result.contenders[0], one).set(result.contenders[1], other);
+      standings.set(result.participants[0], one).set(result.participants[1], other);
       ready.push(result);
     }
     if (ready.length === 0) return verdicts;
@@ -134,7 +140,7 @@ export class Committer {
       sql,
       this.#ratedPerPair === undefined ? ready : await withinAllowance(sql, ready, this.#ratedPerPair),
       true,
-      (contender) => standings.get(contender) as Standing,
+      (participant) => standings.get(participant) as Standing,
     );
     if (!stored) throw new Error('A row changed while it was locked.');
     return new Map([...verdicts, ...stored]);
@@ -144,7 +150,7 @@ export class Committer {
     sql: Sql,
     results: Result[],
     areSeatsLocked: boolean,
-    storedStanding: (contender: Contender) => Standing,
+    storedStanding: (participant: Participant) => Standing,
   ): Promise<Verdicts | undefined> {
     const { battles, changes } = rateInTurn(results, storedStanding);
     const { serverId } = this.#db;
@@ -156,7 +162,7 @@ export class Committer {
 
 /** Of two battles with one key, only the first is sent. The other then finds the key used. */
 function takesKeys({ result }: Pending, taken: Set<string>): boolean {
-  const ids = keyIdsOf(result.contenders);
+  const ids = keyIdsOf(result.participants);
   if (ids.some((id) => taken.has(id))) return false;
   for (const id of ids) taken.add(id);
   return true;
@@ -172,10 +178,15 @@ function hasTimeToTry(pending: Pending): boolean {
 }
 
 function seatsOf(pending: Pending) {
-  const { contenders, conditions } = pending.result;
+  const { participants, conditions } = pending.result;
   // A lease can come back. A try that is still on its way would then land, after we had called it void.
   const needsLease = !mayHaveLanded(pending);
-  return mapPair(contenders, ({ player, game }, side) => ({ player, game, ...conditions[side], needsLease }));
+  return mapPair(participants, ({ player, game }, side) => ({
+    player,
+    game,
+    ...conditions[side],
+    needsLease,
+  }));
 }
 
 function unmetOf({ obstacle }: LockedSeat): Unmet | null {

@@ -1,10 +1,10 @@
-import type { Battle } from '../db/battles.js';
 import type { Database } from '../db/database.js';
-import { type EarlierUse, findUses, type KeyedRequest } from '../db/idempotency.js';
+import type { Battle } from '../db/queries/battles.js';
+import { type EarlierUse, findUses, type KeyedRequest } from '../db/queries/keys.js';
 import { batched } from '../lib/batch.js';
 import type { Metrics } from '../lib/monitor.js';
 import { Refusal } from '../lib/refusal.js';
-import { type Contender, keyIdOf, keyIdsOf } from './contender.js';
+import { keyIdOf, keyIdsOf, type Participant } from './participant.js';
 
 export function keyReused(): Refusal {
   return new Refusal(
@@ -55,9 +55,9 @@ export class BattleKeys {
     }
   }
 
-  /** Holds back `battleOf` for these contenders' keys, which would call a key unused just before it is used. */
-  noteFight(contenders: readonly Contender[], fight: Promise<unknown>): void {
-    for (const id of keyIdsOf(contenders)) {
+  /** Holds back `battleOf` for these participants' keys, which would call a key unused just before it is used. */
+  noteFight(participants: readonly Participant[], fight: Promise<unknown>): void {
+    for (const id of keyIdsOf(participants)) {
       const all: Promise<unknown> = Promise.allSettled([fight, this.#underWay.get(id)]).then(
         () => this.#underWay.get(id) === all && this.#underWay.delete(id),
       );

@@ -1,20 +1,25 @@
-import type { Battle } from '../db/battles.js';
 import type { Database } from '../db/database.js';
-import { claimKey, type KeyedRequest, rememberAnswer } from '../db/idempotency.js';
-import { lockPlayers } from '../db/players.js';
+import type { Battle } from '../db/queries/battles.js';
+import { claimKey, type KeyedRequest, rememberAnswer } from '../db/queries/keys.js';
+import { lockPlayers } from '../db/queries/players.js';
 import { NEW_STANDING } from '../games/ratings.js';
 import { COMPUTER } from '../games/record.js';
+import { FairQueue } from '../lib/fair-queue.js';
 import { newSeed } from '../lib/seed.js';
-import { Turns } from '../lib/turns.js';
 import type { BattlePool } from '../workers/pool.js';
 import { jobOf } from './battles.js';
-import type { Contender } from './contender.js';
+import type { Participant } from './participant.js';
 import { type Format, type Report, reportOf } from './report.js';
 
 /** Battles against the computer. They change no standing, and are not stored. */
 export class Practice {
   /** Choosing the computer's entry can cost as much as a thousand battles. */
-  readonly #turns = new Turns({ kind: 'practice battles', atOnce: 2, atOnceForKey: 1, maxWaiting: 2_000 });
+  readonly #turns = new FairQueue({
+    kind: 'practice battles',
+    atOnce: 2,
+    atOnceForKey: 1,
+    maxWaiting: 2_000,
+  });
 
   constructor(
     private readonly db: Database,
@@ -22,14 +27,18 @@ export class Practice {
   ) {}
 
   /** With a key, the battle is kept for as long as that is. Returns nothing if the key has been used meanwhile. */
-  play(contender: Contender, format: Format, keyed: KeyedRequest | undefined): Promise<Report | undefined> {
-    return this.#turns.take(contender.player, async () => {
-      const report = await this.#play(contender, format);
+  play(
+    participant: Participant,
+    format: Format,
+    keyed: KeyedRequest | undefined,
+  ): Promise<Report | undefined> {
+    return this.#turns.take(participant.player, async () => {
+      const report = await this.#play(participant, format);
       return !keyed || (await this.#keep(keyed, report.battle)) ? report : undefined;
     });
   }
 
-  async #play({ player, name, game, entry, standing }: Contender, format: Format): Promise<Report> {
+  async #play({ player, name, game, entry, standing }: Participant, format: Format): Promise<Report> {
     const rules = this.pool.games.rulesOf(game);
     const { value, runsPlugins } = entry;
     const computers = await this.pool.computerEntry({ ...rules, rival: value, seed: newSeed(), runsPlugins });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Game, Outcome, Seat } from '../games/game.js';
-import type { Library } from '../games/library.js';
+import type { GameVersions } from '../games/game-versions.js';
 import { NEW_STANDING, rateBattle } from '../games/ratings.js';
 import { closingLines, recordSummarySchema } from '../games/record.js';
 import { mapPair } from '../games/sides.js';
@@ -32,9 +32,9 @@ export interface Replay {
  * Plays a JSON record again and compares. Throws a `UserError` if it cannot be played at all.
  *
  * @example
- * const { log, mismatch } = replay(JSON.parse(text), new Library());
+ * const { log, mismatch } = replay(JSON.parse(text), new GameVersions());
  */
-export function replay(json: unknown, games: Pick<Library, 'find'>): Replay {
+export function replay(json: unknown, games: Pick<GameVersions, 'find'>): Replay {
   const record = readAs(savedSchema, json, 'a battle record');
   const game = games.find({
     game: record.Game,

@@ -1,4 +1,4 @@
-import type { Battle } from '../db/battles.js';
+import type { Battle } from '../db/queries/battles.js';
 import { closingLines } from '../games/record.js';
 import { mapPair } from '../games/sides.js';
 import type { PlayedBattle } from '../workers/tasks.js';

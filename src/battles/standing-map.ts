@@ -1,4 +1,4 @@
-import type { StandingKey } from '../db/standings.js';
+import type { StandingKey } from '../db/queries/standings.js';
 
 /** A value for each player in each game. Joining the two into one key would cost a string at every use. */
 export class StandingMap<T> {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { audit } from '../db/audit.js';
+import { audit } from '../db/admin/audit.js';
 import { printable } from '../lib/printable.js';
 import { storeCommand, withStore } from './storage.js';
 

@@ -19,7 +19,7 @@ export const oddsCommand = new Command('odds')
   .addOption(pluginOption())
   .action(async (first: string, second: string, _options: unknown, command: Command) => {
     const decks = [parseDeck(first, 'first'), parseDeck(second, 'second')] as const;
-    const { bestiary } = (await loadPlugins(pluginsOf(command))).library;
+    const { bestiary } = (await loadPlugins(pluginsOf(command))).versions;
     const { Wins, Draw } = oddsOf(decks, bestiary);
     const lines = [
       `First deck:  ${describeDeck(decks[0], bestiary)}`,

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import type { Game, Pair } from '../games/game.js';
-import { type Library, notPure } from '../games/library.js';
+import { type GameVersions, notPure } from '../games/game-versions.js';
 import { CARD_GAME } from '../games/mtcg/index.js';
 import { entryOf } from '../games/mtcg/odds.js';
 import { submitted, whyUnstorable } from '../games/plugins/entry.js';
@@ -28,17 +28,17 @@ export const playCommand = new Command('play')
   .action(async (name: string, [first, second, ...more]: string[], _options: unknown, command: Command) => {
     if (more.length > 0)
       throw new UserError('play takes a game and two entries. In a shell, put JSON in single quotes.');
-    const { library } = await loadPlugins(pluginsOf(command));
-    const { names } = library.games;
+    const { versions } = await loadPlugins(pluginsOf(command));
+    const { names } = versions.games;
     if (!names.includes(name))
       throw new UserError(`The game "${name}" is not one of ${names.join(', ')}. --plugin adds more.`);
-    const game = library.games.current(name);
+    const game = versions.games.current(name);
     const seed = seedOf(command);
     const { warnings = [] } = asOnServer(game, 'checking its example', () => ({
       warnings: game.warnings?.(),
     }));
     for (const warning of warnings) process.stderr.write(`warning: ${printableLine(warning)}\n`);
-    const seats = mapPair(entriesOf(game, [first, second], library, seed), (entry, side) => ({
+    const seats = mapPair(entriesOf(game, [first, second], versions, seed), (entry, side) => ({
       Username: NAMES[side],
       ...entry,
     }));
@@ -57,7 +57,7 @@ export const playCommand = new Command('play')
 function entriesOf(
   game: Game,
   [first, second]: Pair<string | undefined>,
-  library: Library,
+  versions: GameVersions,
   seed: string,
 ): Pair<object> {
   if (game.entrySchema === undefined && game.name !== CARD_GAME) {
@@ -66,13 +66,13 @@ function entriesOf(
   }
   if (first === undefined || (second === undefined && !game.hasComputer))
     throw new UserError(`${game.name} takes two entries, one for each player.`);
-  const own = readEntry(game, first, 'first', library);
-  if (second !== undefined) return [own, readEntry(game, second, 'second', library)];
+  const own = readEntry(game, first, 'first', versions);
+  if (second !== undefined) return [own, readEntry(game, second, 'second', versions)];
   const choose = () => ({ entry: game.computerEntry(own, seededRoll(seed)) });
   return [own, (game.plugin ? asOnServer(game, `with --seed ${seed}`, choose) : choose()).entry];
 }
 
-function readEntry(game: Game, text: string, which: string, { bestiary }: Library): object {
+function readEntry(game: Game, text: string, which: string, { bestiary }: GameVersions): object {
   if (game.name === CARD_GAME) return entryOf(parseDeck(text, which), bestiary);
   const entry = submitted(parseEntry(text, which));
   const unstorable = whyUnstorable(entry.Entry);

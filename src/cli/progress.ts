@@ -1,4 +1,4 @@
-import { type Backup, totalRows } from '../db/backup-file.js';
+import { type Backup, totalRows } from '../db/admin/backup-file.js';
 
 const REDRAW_MS = 100;
 

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { Command } from 'commander';
 import { replay } from '../battles/replay.js';
-import type { Library } from '../games/library.js';
+import type { GameVersions } from '../games/game-versions.js';
 import { messageOf, UserError } from '../lib/errors.js';
 import { parseJson } from '../lib/json.js';
 import { printableLine, printableLog } from '../lib/printable.js';
@@ -18,8 +18,8 @@ export const replayCommand = new Command('replay')
   )
   .addOption(pluginOption())
   .action(async (file: string, _options: unknown, command: Command) => {
-    const { library } = await loadPlugins(pluginsOf(command));
-    const { text, mismatch, verdict } = await replayFile(file, library);
+    const { versions } = await loadPlugins(pluginsOf(command));
+    const { text, mismatch, verdict } = await replayFile(file, versions);
     process.stdout.write(printableLog(text));
     if (mismatch) throw new UserError(printableLine(`${file} does not match its replay: ${mismatch}.`));
     // The verdict stays out of the standard output, which is then the very log that the players got.
@@ -33,26 +33,26 @@ interface Checked {
   verdict: string;
 }
 
-async function replayFile(file: string, library: Library): Promise<Checked> {
+async function replayFile(file: string, versions: GameVersions): Promise<Checked> {
   try {
     const json = readJson(await readFile(file));
     return json instanceof Object && 'Format' in json
-      ? await checkTournament(json, library)
-      : checkBattle(json, library);
+      ? await checkTournament(json, versions)
+      : checkBattle(json, versions);
   } catch (error) {
     throw new UserError(printableLine(`Cannot replay ${file}: ${messageOf(error)}`));
   }
 }
 
-function checkBattle(json: unknown, library: Library): Checked {
-  const { log, mismatch, hasRounds } = replay(json, library);
+function checkBattle(json: unknown, versions: GameVersions): Checked {
+  const { log, mismatch, hasRounds } = replay(json, versions);
   const verdict = hasRounds
     ? 'Verified: the rounds and the winner follow from the seed and the entries.'
     : 'The winner follows from the seed and the entries. The record has no rounds to check.';
   return { text: log, mismatch, verdict };
 }
 
-async function checkTournament(json: unknown, library: Library): Promise<Checked> {
+async function checkTournament(json: unknown, versions: GameVersions): Promise<Checked> {
   // Loaded late, so that the other commands start quickly.
   const [{ replayTournament }, { standingsText }] = await Promise.all([
     import('../tournaments/record.js'),
@@ -60,7 +60,7 @@ async function checkTournament(json: unknown, library: Library): Promise<Checked
   ]);
   const line = new ProgressLine('Replaying', 'matches');
   try {
-    const { name, standings, mismatch } = replayTournament(json, library, (done, total) =>
+    const { name, standings, mismatch } = replayTournament(json, versions, (done, total) =>
       line.show(done, total),
     );
     const verdict = 'Verified: the seed fits its hash, and the table follows from the seed and the entries.';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { emptyStore } from '../db/store.js';
+import { emptyStore } from '../db/admin/store.js';
 import { UserError } from '../lib/errors.js';
 import { storeCommand, withStore } from './storage.js';
 

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import type { Command } from 'commander';
-import { fillStore } from '../db/backup.js';
-import { decodeBackup, totalRows } from '../db/backup-file.js';
+import { fillStore } from '../db/admin/backup.js';
+import { decodeBackup, totalRows } from '../db/admin/backup-file.js';
 import { fileError } from './file-error.js';
 import { withProgress } from './progress.js';
 import { storeCommand, withStore } from './storage.js';

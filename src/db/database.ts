@@ -5,7 +5,7 @@ import type { Backend, BorrowedSession, Session, Sql, Statement } from './backen
 import { AnswerLost } from './backends/faults.js';
 import { StoreClock } from './clock.js';
 import { StoreHealth } from './health.js';
-import { KnownCards } from './known-cards.js';
+import { KnownCards } from './queries/economy/known-cards.js';
 
 const SNAPSHOT = 'begin isolation level repeatable read read only';
 const UNHURRIED = `

@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { BUILT_IN_GAMES } from '../games/registry.js';
+import { BUILT_IN_GAMES } from '../games/game-list.js';
 import { UserError } from '../lib/errors.js';
 import { packageFile } from '../lib/package-file.js';
 import type { Session, Sql } from './backends/backend.js';
 import { theRow } from './database.js';
-import { addGames } from './standings.js';
+import { addGames } from './queries/standings.js';
 
 const FOLDER = packageFile('src/db/migrations');
 const FILES = readdirSync(FOLDER)

@@ -1,7 +1,12 @@
 import { LRUCache } from 'lru-cache';
 import type { Sql } from '../db/backends/backend.js';
-import type { Caller } from '../db/callers.js';
-import { type OwnedCard, readOwnedCards, readStackInSlices, SMALL_STACK } from '../db/cards.js';
+import type { Caller } from '../db/queries/callers.js';
+import {
+  type OwnedCard,
+  readOwnedCards,
+  readStackInSlices,
+  SMALL_STACK,
+} from '../db/queries/economy/cards.js';
 import type { CardEntry } from '../games/mtcg/entry.js';
 import { batched } from '../lib/batch.js';
 import type { Metrics } from '../lib/monitor.js';

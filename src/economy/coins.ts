@@ -1,7 +1,7 @@
 import type { Sql } from '../db/backends/backend.js';
-import { addEvent } from '../db/events.js';
-import { BANK, transfer } from '../db/ledger.js';
-import { lockAccount, lockPlayers, noteDailyClaim } from '../db/players.js';
+import { BANK, transfer } from '../db/queries/economy/ledger.js';
+import { addEvent } from '../db/queries/events.js';
+import { lockAccount, lockPlayers, noteDailyClaim } from '../db/queries/players.js';
 import { Refusal } from '../lib/refusal.js';
 
 const STARTING_COINS = 20;

@@ -1,10 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import type { Sql } from '../db/backends/backend.js';
-import type { Caller } from '../db/callers.js';
-import { type Deal, type DealRow, deleteDeal, findDeal, insertDeal, type Terms } from '../db/deals.js';
-import { addEvent } from '../db/events.js';
-import { transfer } from '../db/ledger.js';
-import { lockPlayers } from '../db/players.js';
+import type { Caller } from '../db/queries/callers.js';
+import {
+  type Deal,
+  type DealRow,
+  deleteDeal,
+  findDeal,
+  insertDeal,
+  type Terms,
+} from '../db/queries/economy/deals.js';
+import { transfer } from '../db/queries/economy/ledger.js';
+import { addEvent } from '../db/queries/events.js';
+import { lockPlayers } from '../db/queries/players.js';
 import type { Catalogue } from '../games/mtcg/bestiary.js';
 import type { CardData } from '../games/mtcg/card-data.js';
 import { excerpt, Refusal } from '../lib/refusal.js';

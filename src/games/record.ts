@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Pair } from './game.js';
+import { BUILT_IN_GAMES, type GameList } from './game-list.js';
 import { cardEntrySchema } from './mtcg/entry.js';
 import { SEED_PATTERN } from './random.js';
-import { BUILT_IN_GAMES, type Registry } from './registry.js';
 
 /** No player can register this name. */
 export const COMPUTER = '(computer)';
@@ -38,7 +38,7 @@ export const recordSummarySchema = z
   .meta({ id: 'BattleSummary' });
 
 /** The stable form of a battle. It holds all that a replay needs. */
-export function recordSchemaOf({ games }: Registry) {
+export function recordSchemaOf({ games }: GameList) {
   const rounds = BUILT_IN_GAMES.games.map((game) => game.roundSchema);
   if (games.some(({ plugin }) => plugin))
     rounds.push(z.looseObject({}).describe("A round of a plugin's game."));

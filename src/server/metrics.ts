@@ -1,8 +1,8 @@
 import { Counter, collectDefaultMetrics, exponentialBuckets, Gauge, Histogram, Registry } from 'prom-client';
 import type { Metrics } from '../lib/monitor.js';
 import { Refusal } from '../lib/refusal.js';
+import { problem } from './api/problem.js';
 import type { Request, Response } from './http/message.js';
-import { problem } from './problem.js';
 
 /** The server's figures, in the Prometheus text format. */
 export class PrometheusMetrics implements Metrics {

@@ -1,4 +1,4 @@
-import { BYE, type Line, type Match } from '../db/tournament-rounds.js';
+import { BYE, type Line, type Match } from '../db/queries/tournament-rounds.js';
 import { winnerOf } from './match.js';
 
 export type Criterion = 'halfPoints' | 'halfBuchholz' | 'quarterSonnebornBerger';

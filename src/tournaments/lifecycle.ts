@@ -1,7 +1,7 @@
 import type { Sql } from '../db/backends/backend.js';
-import type { StoredEntry } from '../db/entries.js';
-import { addEvent } from '../db/events.js';
-import { lockPlayers } from '../db/players.js';
+import type { StoredEntry } from '../db/queries/entries.js';
+import { addEvent } from '../db/queries/events.js';
+import { lockPlayers } from '../db/queries/players.js';
 import {
   deleteEntry,
   enteredPlayers,
@@ -9,9 +9,9 @@ import {
   openTournamentsOf,
   putEntry,
   seedEntries,
-} from '../db/tournament-entries.js';
-import { insertRounds, type Line, type Match } from '../db/tournament-rounds.js';
-import { lockTournament, saveTournament, type Tournament } from '../db/tournaments.js';
+} from '../db/queries/tournament-entries.js';
+import { insertRounds, type Line, type Match } from '../db/queries/tournament-rounds.js';
+import { lockTournament, saveTournament, type Tournament } from '../db/queries/tournaments.js';
 import { pluginsOfSpecies } from '../games/mtcg/bestiary.js';
 import { excerpt, Refusal } from '../lib/refusal.js';
 import type { BattlePool } from '../workers/pool.js';

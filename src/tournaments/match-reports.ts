@@ -1,9 +1,9 @@
 import { jobOf } from '../battles/battles.js';
 import { type Format, type Report, reportOf } from '../battles/report.js';
 import type { Sql } from '../db/backends/backend.js';
-import { type Entrant, readEntrants } from '../db/tournament-entries.js';
-import { roundPlayedAt, type StoredMatch } from '../db/tournament-rounds.js';
-import type { Tournament } from '../db/tournaments.js';
+import { type Entrant, readEntrants } from '../db/queries/tournament-entries.js';
+import { roundPlayedAt, type StoredMatch } from '../db/queries/tournament-rounds.js';
+import type { Tournament } from '../db/queries/tournaments.js';
 import { mapPair } from '../games/sides.js';
 import { awakeMs } from '../lib/awake-clock.js';
 import { Overloaded, PlayFailed } from '../lib/errors.js';

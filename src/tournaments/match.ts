@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { BYE, type Match } from '../db/tournament-rounds.js';
+import { BYE, type Match } from '../db/queries/tournament-rounds.js';
 import type { Game, Outcome, Pair, Seat } from '../games/game.js';
 
 const MOST_TIE_BREAKS = 10;

@@ -1,8 +1,8 @@
 import { createHash, hash } from 'node:crypto';
 import { z } from 'zod';
 import { difference, readAs, refuseUnfitEntries } from '../battles/replay.js';
-import { FORMAT_NAMES } from '../db/tournament-rounds.js';
-import type { Library } from '../games/library.js';
+import { FORMAT_NAMES } from '../db/queries/tournament-rounds.js';
+import type { GameVersions } from '../games/game-versions.js';
 import { pluginIdSchema, seatSchema } from '../games/record.js';
 import { UserError } from '../lib/errors.js';
 import { inOneSlice } from '../workers/guards.js';
@@ -78,7 +78,7 @@ export interface TournamentReplay {
 /** Plays a whole tournament again and compares. Throws a `UserError` if it cannot be played at all. */
 export function replayTournament(
   json: unknown,
-  games: Pick<Library, 'find'>,
+  games: Pick<GameVersions, 'find'>,
   onProgress: (matches: number, total: number) => void = () => {},
 ): TournamentReplay {
   const record = readAs(tournamentRecordSchema, json, "a tournament's record");

@@ -1,8 +1,8 @@
 import type { Sql } from '../db/backends/backend.js';
-import { entrantsInSlices } from '../db/tournament-entries.js';
-import { BYE, type Line, type Match, readMatches } from '../db/tournament-rounds.js';
-import type { Tournament } from '../db/tournaments.js';
-import type { Rules } from '../games/registry.js';
+import { entrantsInSlices } from '../db/queries/tournament-entries.js';
+import { BYE, type Line, type Match, readMatches } from '../db/queries/tournament-rounds.js';
+import type { Tournament } from '../db/queries/tournaments.js';
+import type { Rules } from '../games/game-list.js';
 import { PlayFailed } from '../lib/errors.js';
 import { packageFile } from '../lib/package-file.js';
 import type { BattlePool } from '../workers/pool.js';

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Database } from '../db/database.js';
-import { findTournaments, holdTournament, listDue, type Tournament } from '../db/tournaments.js';
+import { findTournaments, holdTournament, listDue, type Tournament } from '../db/queries/tournaments.js';
 import { batched } from '../lib/batch.js';
 import { FaultLog } from '../lib/fault-log.js';
 import type { Monitor } from '../lib/monitor.js';

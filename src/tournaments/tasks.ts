@@ -1,6 +1,6 @@
 // What the pool's threads do for a tournament.
-import type { FormatName, Match } from '../db/tournament-rounds.js';
-import type { Rules } from '../games/registry.js';
+import type { FormatName, Match } from '../db/queries/tournament-rounds.js';
+import type { Rules } from '../games/game-list.js';
 import { entryOfText } from '../workers/entry-text.js';
 import { attempt, inOneSlice } from '../workers/guards.js';
 import { done, loading } from '../workers/thread-state.js';
@@ -36,7 +36,7 @@ export const pair = ({ format, table }: TableTask) => done(attempt(() => nextMat
 export const rank = ({ format, table }: TableTask) => done(linesOf(table, FORMATS[format].criteria));
 
 export async function play({ rules, matchRules, matches, entries }: PlayTask) {
-  const game = (await loading).library.find(rules);
+  const game = (await loading).versions.find(rules);
   if (typeof game === 'string') return done({ error: game });
   // No game's result depends on a name.
   const seatOf = (seed: number) => ({ Username: '', ...entryOfText(entries.get(seed) as string) });

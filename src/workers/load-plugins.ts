@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import { exports as exportsOf } from 'resolve.exports';
-import { Library, type LoadedPlugin, readPlugin } from '../games/library.js';
+import { GameVersions, type LoadedPlugin, readPlugin } from '../games/game-versions.js';
 import type { Plugin } from '../games/plugins/types.js';
 import { messageOf, UserError } from '../lib/errors.js';
 import { printableLine } from '../lib/printable.js';
@@ -13,7 +13,7 @@ import { withImportedFiles } from './imported-files.js';
 import { whileLoading } from './purity.js';
 import type { Loaded, PluginSource } from './tasks.js';
 
-type Plugins = Pick<Loaded, 'sources' | 'missing'> & { library: Library };
+type Plugins = Pick<Loaded, 'sources' | 'missing'> & { versions: GameVersions };
 
 const PACKAGE_SPECIFIER = /^((?:@[^/]+\/)?[^./][^/]*)(\/.+)?$/;
 
@@ -22,23 +22,23 @@ const PACKAGE_SPECIFIER = /^((?:@[^/]+\/)?[^./][^/]*)(\/.+)?$/;
  * package, as seen from the current directory.
  *
  * @example
- * const { library } = await loadPlugins(['./my-monsters.js', 'mtcg-swamp']);
+ * const { versions } = await loadPlugins(['./my-monsters.js', 'mtcg-swamp']);
  */
 export async function loadPlugins(specifiers: readonly string[]): Promise<Plugins> {
-  let library = new Library();
+  let versions = new GameVersions();
   const sources: PluginSource[] = [];
   for (const specifier of specifiers) {
     try {
       const file = realpathSync(locate(specifier));
       if (sources.some((source) => source.file === file)) continue;
       const { plugin, hashes } = await loadFile(file);
-      library = new Library([...library.plugins, plugin]);
+      versions = new GameVersions([...versions.plugins, plugin]);
       sources.push({ id: plugin.id, file, hashes });
     } catch (error) {
       throw new UserError(failureLine(specifier, error));
     }
   }
-  return { library, sources, missing: {} };
+  return { versions, sources, missing: {} };
 }
 
 /** Those of the plugins that are still what they were. A file that has changed is not run at all. */
@@ -65,8 +65,8 @@ export async function loadPluginsAgain(sources: readonly PluginSource[]): Promis
     }
   }
   // An older version must not play in the place of a missing one.
-  const library = new Library(plugins.filter(({ id }) => !Object.hasOwn(missing, id.Name)));
-  return { library, sources, missing };
+  const versions = new GameVersions(plugins.filter(({ id }) => !Object.hasOwn(missing, id.Name)));
+  return { versions, sources, missing };
 }
 
 async function loadFile(file: string): Promise<{ plugin: LoadedPlugin; hashes: PluginSource['hashes'] }> {

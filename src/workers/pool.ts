@@ -1,8 +1,8 @@
 import PQueue from 'p-queue';
 import type { PluginId } from '../games/game.js';
+import { GameList, type Rules } from '../games/game-list.js';
 import type { Catalogue } from '../games/mtcg/bestiary.js';
 import { type Odds, oddsNeedPlugins } from '../games/mtcg/odds.js';
-import { Registry, type Rules } from '../games/registry.js';
 import { mapPair } from '../games/sides.js';
 import { batched } from '../lib/batch.js';
 import { messageOf, Overloaded, PlayFailed } from '../lib/errors.js';
@@ -28,7 +28,7 @@ interface Queued {
  */
 export class BattlePool {
   /** What the threads can play. */
-  readonly games: Registry;
+  readonly games: GameList;
   readonly catalogue: Catalogue;
   readonly #builtIn: Threads;
   readonly #withPlugins: Threads;
@@ -59,7 +59,7 @@ export class BattlePool {
     { games, plugins, catalogue, sources }: Loaded,
     { metrics }: Monitor,
   ) {
-    this.games = new Registry(games, plugins);
+    this.games = new GameList(games, plugins);
     this.catalogue = catalogue;
     this.#builtIn = builtIn;
     this.#withPlugins = withPlugins;

@@ -1,7 +1,7 @@
 import type { GameInfo, Pair, PluginId, Side } from '../games/game.js';
+import type { Rules } from '../games/game-list.js';
 import type { Catalogue } from '../games/mtcg/bestiary.js';
 import type { exactOdds } from '../games/mtcg/odds.js';
-import type { Rules } from '../games/registry.js';
 
 export interface BattleJob<Entry = object> extends Rules {
   names: Pair<string>;

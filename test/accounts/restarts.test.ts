@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { emptyStore } from '../../src/db/admin/store.js';
 import { openDatabase } from '../../src/db/open.js';
-import { emptyStore } from '../../src/db/store.js';
 import { holdingBack } from '../economy/gate.js';
 import { client, logIn, ok, outcome, PASSWORD, register, via } from '../support/client.js';
 import { freePort } from '../support/postgres.js';

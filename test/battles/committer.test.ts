@@ -8,8 +8,8 @@ import { DatabaseUnavailable, OutcomeUnknown } from '../../src/lib/errors.js';
 // Before the imports, as the awake clock starts with its module.
 vi.hoisted(() => vi.useFakeTimers());
 // The statements themselves meet a real PostgreSQL in `test/faults/` and `test/cluster/`.
-vi.mock('../../src/db/results.js', () => ({ storeBattles, lockSeats }));
-vi.mock('../../src/db/battles.js', () => ({
+vi.mock('../../src/db/queries/results.js', () => ({ storeBattles, lockSeats }));
+vi.mock('../../src/db/queries/battles.js', () => ({
   findBattles: (_, ids) => ids.map((id) => store.battles.get(id)),
 }));
 
@@ -76,14 +76,14 @@ function commit(id, players, { tickets = [], keys = [], withinMs = 8_000, isRate
     ticketId: tickets[side],
     rights: { withdrawals: 0, key: keys[side] },
   }));
-  const contenders = players.map((player, side) => ({
+  const participants = players.map((player, side) => ({
     player,
     game: 'war',
     entry: {},
     standing: NEW_STANDING,
     ...conditions[side],
   }));
-  const result = { id, playedAtMs: 0, winner: 0, isRated, contenders, conditions };
+  const result = { id, playedAtMs: 0, winner: 0, isRated, participants, conditions };
   return committer.commit(result, awakeMs() + withinMs).catch((error) => error);
 }
 

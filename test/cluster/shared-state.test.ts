@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import pg from 'pg';
 import { expect, it } from 'vitest';
+import { emptyStore } from '../../src/db/admin/store.js';
 import { SCHEMA_VERSION } from '../../src/db/migrate.js';
 import { openDatabase } from '../../src/db/open.js';
-import { emptyStore } from '../../src/db/store.js';
 import { succeeds } from '../cli/outcomes.js';
 import { client, ok, outcomeOf, PASSWORD, register, stock, untilWaiting, via } from '../support/client.js';
 import { mtcg } from '../support/processes.js';

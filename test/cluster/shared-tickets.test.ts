@@ -2,9 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { pino } from 'pino';
 import { expect, it, vi } from 'vitest';
 import { openDatabase } from '../../src/db/open.js';
-import { TicketTable } from '../../src/db/tickets.js';
+import { TicketTable } from '../../src/db/queries/tickets.js';
 import { NEW_STANDING } from '../../src/games/ratings.js';
-import { Matchmaker } from '../../src/matchmaking/matchmaker.js';
+import { Matchmaker } from '../../src/matchmaking/queue/matchmaker.js';
 import { idsOf, ok, outcomeOf, register, tally, untilWaiting, via } from '../support/client.js';
 import { gamePlugin } from '../support/plugins.js';
 import { battleIdOf, enrol, eventually, expectBattle, OPEN_TICKETS, rig, times } from '../support/rig.js';
@@ -57,13 +57,13 @@ onPostgres('shared tickets', () => {
     });
     const endings = [];
     const tickets = Array.from({ length: 45_000 }, (_, index) => {
-      const contender = {
+      const participant = {
         player: index % 45,
         game: 'war',
         standing: NEW_STANDING,
         rights: { withdrawals: 0 },
       };
-      const request = { contender, opponent: 100, waitMs: 600_000, dueMs: Number.POSITIVE_INFINITY };
+      const request = { participant, opponent: 100, waitMs: 600_000, dueMs: Number.POSITIVE_INFINITY };
       return matchmaker.join(request, (ending) => endings.push(ending));
     });
     await untilCount(OPEN_TICKETS, 45_000);

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { replay } from '../../src/battles/replay.js';
-import { Library } from '../../src/games/library.js';
+import { GameVersions } from '../../src/games/game-versions.js';
 import { replayTournament } from '../../src/tournaments/record.js';
 import {
   battle,
@@ -133,8 +133,8 @@ onEveryLayout('an organiser', { ...SECURE, maxRegistrations: 1_000 }, (here, the
     const placeholder = namesOf(kept.Players).find((name) => name !== blue.name);
     expect(placeholder).toMatch(/^\(deleted-\d+\)$/);
     expect(JSON.stringify(kept)).toBe(JSON.stringify(record).replaceAll(red.name, placeholder));
-    expect(replay(kept, new Library()).mismatch).toBeUndefined();
-    const table = replayTournament(await ok(blue.get(`${finished}/record`)), new Library());
+    expect(replay(kept, new GameVersions()).mismatch).toBeUndefined();
+    const table = replayTournament(await ok(blue.get(`${finished}/record`)), new GameVersions());
     expect([table.mismatch, namesOf(table.standings).includes(placeholder)]).toEqual([undefined, true]);
 
     const signUp = (Username) => outcome(here.anyone.post('/users', { Username, Password: PASSWORD }));

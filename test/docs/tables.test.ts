@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 import { program } from '../../src/cli/program.js';
 import { packageFile } from '../../src/lib/package-file.js';
-import { ERRORS } from '../../src/server/problem.js';
+import { ERRORS } from '../../src/server/api/problem.js';
 import { DEFAULTS } from '../../src/server/settings.js';
 import { ROUTES } from '../support/routes.js';
 import { codeIn, rowsOf, textOf } from './markdown.js';

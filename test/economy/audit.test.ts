@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { audit } from '../../src/db/audit.js';
+import { audit } from '../../src/db/admin/audit.js';
 import { openDatabase } from '../../src/db/open.js';
 import { battle, ok, playerWithDeck, STRONG, stock, WEAK } from '../support/client.js';
 import { runSql } from '../support/postgres.js';

@@ -1,6 +1,6 @@
 import pg from 'pg';
 import { expect, vi } from 'vitest';
-import { audit } from '../../src/db/audit.js';
+import { audit } from '../../src/db/admin/audit.js';
 import { openDatabase } from '../../src/db/open.js';
 
 const BLOCKED = `

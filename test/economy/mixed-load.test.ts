@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { audit } from '../../src/db/audit.js';
+import { audit } from '../../src/db/admin/audit.js';
 import { openDatabase } from '../../src/db/open.js';
 import { idsOf, ok, outcomeOf, playerWithDeck } from '../support/client.js';
 import { useServer } from '../support/servers.js';

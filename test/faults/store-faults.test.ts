@@ -1,8 +1,8 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { lockTables } from '../../src/db/admin/store.js';
+import { keepSweeping } from '../../src/db/admin/sweep.js';
 import { AnswerLost, storeFaultOf } from '../../src/db/backends/faults.js';
 import { openDatabase } from '../../src/db/open.js';
-import { lockTables } from '../../src/db/store.js';
-import { keepSweeping } from '../../src/db/sweep.js';
 import { DatabaseUnavailable, OutcomeUnknown } from '../../src/lib/errors.js';
 import { FaultLog } from '../../src/lib/fault-log.js';
 import { ok, outcome } from '../support/client.js';

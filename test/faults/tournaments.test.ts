@@ -2,8 +2,8 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { openDatabase } from '../../src/db/open.js';
-import { findTournaments } from '../../src/db/tournaments.js';
-import { Library } from '../../src/games/library.js';
+import { findTournaments } from '../../src/db/queries/tournaments.js';
+import { GameVersions } from '../../src/games/game-versions.js';
 import { advance } from '../../src/tournaments/lifecycle.js';
 import { replayTournament } from '../../src/tournaments/record.js';
 import { loadPlugins } from '../../src/workers/load-plugins.js';
@@ -21,9 +21,9 @@ async function cast(url, count) {
   return [await register(url, 'admin'), await times(count, () => register(url))];
 }
 
-async function expectReplays(caller, path, library = new Library()) {
+async function expectReplays(caller, path, versions = new GameVersions()) {
   expect(await ok(caller.get(`${path}?wait=600`))).toMatchObject({ Status: 'finished' });
-  expect(replayTournament(await ok(caller.get(`${path}/record`)), library).mismatch).toBeUndefined();
+  expect(replayTournament(await ok(caller.get(`${path}/record`)), versions).mismatch).toBeUndefined();
 }
 
 /** A game in which the entries 2 and 3 do `mischief` when they meet, for as long as a file exists. */
@@ -120,7 +120,7 @@ onPostgres('a tournament', () => {
       mend();
       expect(await runToEnd(admin, path)).toMatchObject({ Status: 'finished', Failure: null });
       expect((await ok(admin.get(`${path}/matches`))).slice(0, 3)).toEqual(before);
-      await expectReplays(admin, path, (await loadPlugins([plugin])).library);
+      await expectReplays(admin, path, (await loadPlugins([plugin])).versions);
       expect((await ok(players[0].get('/events'))).map(({ Status }) => Status)).toEqual([
         'running',
         'failed',
@@ -162,7 +162,7 @@ onPostgres('a tournament', () => {
 
     const both = via((await serve({ plugins: [v1, v2] })).url, admin);
     await runToEnd(both, path);
-    await expectReplays(both, path, (await loadPlugins([v1])).library);
+    await expectReplays(both, path, (await loadPlugins([v1])).versions);
   });
 
   it.concurrent.for([

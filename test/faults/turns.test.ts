@@ -1,7 +1,7 @@
 import pg from 'pg';
 import { expect, it } from 'vitest';
-import { findCallers } from '../../src/db/callers.js';
 import { openDatabase } from '../../src/db/open.js';
+import { findCallers } from '../../src/db/queries/callers.js';
 import { CardCache } from '../../src/economy/card-cache.js';
 import { client, idsOf, ok, outcomeOf, PASSWORD, pagesOf, register, tally } from '../support/client.js';
 import { BLOCKED_SESSIONS, enrol, eventually, expectBattle, metric, rig, times } from '../support/rig.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { addToChecksum, EMPTY_CHECKSUM } from '../../src/games/checksum.js';
-import { registryWith } from '../../src/games/registry.js';
+import { registryWith } from '../../src/games/game-list.js';
 import { COURSE_DECKS, seatsOf, WAR_SEATS } from './support.js';
 
 const checksums = (game, seats) =>

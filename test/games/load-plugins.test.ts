@@ -54,11 +54,11 @@ test.each([
   ['old', 'old'],
   [packageFile('examples/plugin'), 'crypt'],
 ])('loads %s', async (specifier, name) => {
-  expect((await loadPlugins([specifier])).library.games.plugins).toMatchObject([{ Name: name }]);
+  expect((await loadPlugins([specifier])).versions.games.plugins).toMatchObject([{ Name: name }]);
 });
 
 test('one plugin named twice is loaded once', async () => {
-  expect((await loadPlugins(['folder', './folder/index.js'])).library.games.plugins).toHaveLength(1);
+  expect((await loadPlugins(['folder', './folder/index.js'])).versions.games.plugins).toHaveLength(1);
 });
 
 test.each([

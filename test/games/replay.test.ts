@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { replay } from '../../src/battles/replay.js';
+import { registryWith } from '../../src/games/game-list.js';
 import { BUILT_IN_BESTIARY } from '../../src/games/mtcg/bestiary.js';
 import { recordSchemaOf } from '../../src/games/record.js';
-import { registryWith } from '../../src/games/registry.js';
 import { savedRecord } from './records/index.js';
 import { WITH_CRYPT } from './support.js';
 

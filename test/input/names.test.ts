@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { expect, it } from 'vitest';
-import { lookOf } from '../../src/db/look-alikes.js';
+import { lookAlikeKey } from '../../src/db/queries/look-alikes.js';
 import { client, ok, outcome, PASSWORD, register, tally } from '../support/client.js';
 import { runSql } from '../support/postgres.js';
 import { times } from '../support/rig.js';
@@ -10,7 +10,7 @@ import { onBothBackends, onPostgres } from '../support/stores.js';
 const signUp = (site, Username) => site.anyone.post('/users', { Username, Password: PASSWORD });
 
 it('keeps the stored look of a name', () => {
-  expect(lookOf('\u041c\u0430rio')).toBe(createHash('sha256').update('rnarlo').digest('base64url'));
+  expect(lookAlikeKey('\u041c\u0430rio')).toBe(createHash('sha256').update('rnarlo').digest('base64url'));
 });
 
 onBothBackends('honest names', (backend) => {

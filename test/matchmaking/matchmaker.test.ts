@@ -4,11 +4,11 @@ import { pino } from 'pino';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { Battles } from '../../src/battles/battles.js';
 import { openDatabase } from '../../src/db/open.js';
-import { readStanding } from '../../src/db/standings.js';
-import { TicketTable } from '../../src/db/tickets.js';
+import { readStanding } from '../../src/db/queries/standings.js';
+import { TicketTable } from '../../src/db/queries/tickets.js';
 import { NO_CARDS } from '../../src/games/mtcg/entry.js';
 import { awakeMs } from '../../src/lib/awake-clock.js';
-import { Matchmaker } from '../../src/matchmaking/matchmaker.js';
+import { Matchmaker } from '../../src/matchmaking/queue/matchmaker.js';
 import { BattlePool } from '../../src/workers/pool.js';
 import { newStore, onBothBackends } from '../support/stores.js';
 
@@ -53,7 +53,7 @@ onBothBackends('the matchmaker', (backend) => {
 
   function requestOf({ player, waitMs, challenges }) {
     const entry = { value: NO_CARDS, stored: { deck: [], boost: null }, runsPlugins: false };
-    const contender = {
+    const participant = {
       player,
       name: String(player),
       game: 'war',
@@ -63,7 +63,7 @@ onBothBackends('the matchmaker', (backend) => {
     };
     const opponent = challenges && player <= 2 ? 3 - player : null;
     const dueMs = awakeMs() + waitMs + 9_000;
-    return { contender, opponent, format: 'plain', waitMs, dueMs };
+    return { participant, opponent, format: 'plain', waitMs, dueMs };
   }
 
   async function follow(script) {
@@ -98,7 +98,7 @@ onBothBackends('the matchmaker', (backend) => {
         expect(endings[0]).not.toBeInstanceOf(Error);
         const { battle } = endings[0];
         if (!battle) continue;
-        answered.set(battle.id, [...(answered.get(battle.id) ?? []), request.contender.player].sort());
+        answered.set(battle.id, [...(answered.get(battle.id) ?? []), request.participant.player].sort());
         if (request.opponent) expect(battle.players.map(({ id }) => id)).toContain(request.opponent);
       }
       const stored = await db.query('select id, array[first_id, second_id] as players from battles');

@@ -3,13 +3,13 @@ import { runInNewContext } from 'node:vm';
 import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { mersenne } from 'pure-rand/generator/mersenne';
 import { expect, test } from 'vitest';
-import { Ladder } from '../../src/matchmaking/ladder.js';
-import { Queue } from '../../src/matchmaking/queue.js';
+import { Queue } from '../../src/matchmaking/queue/queue.js';
+import { RatingIndex } from '../../src/matchmaking/queue/rating-index.js';
 
 test('the ladder finds the neighbours that a scan does, as it fills and empties', () => {
   const random = mersenne(1);
   const inOrder = (one, other) => one.rating - other.rating || one.player - other.player;
-  const ladder = new Ladder();
+  const ladder = new RatingIndex();
   const model = [];
   const expectNeighbours = (rung) => {
     const others = model.filter(({ player }) => player !== rung.player);
@@ -25,7 +25,7 @@ test('the ladder finds the neighbours that a scan does, as it fills and empties'
     model.sort(inOrder);
     expectNeighbours(rung);
   }
-  expect(ladder.rungs()).toEqual(model);
+  expect(ladder.members()).toEqual(model);
   while (model.length > 0) {
     const index = uniformInt(random, 0, model.length - 1);
     expectNeighbours({ ...model[index], rating: model[index].rating + 1 });
@@ -33,7 +33,7 @@ test('the ladder finds the neighbours that a scan does, as it fills and empties'
     ladder.remove(rung);
     expectNeighbours(rung);
   }
-  expect([ladder.size, ladder.rungs()]).toEqual([0, []]);
+  expect([ladder.size, ladder.members()]).toEqual([0, []]);
 });
 
 function heapBytes() {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Queue } from '../../src/matchmaking/queue.js';
+import { Queue } from '../../src/matchmaking/queue/queue.js';
 
 const LANES = ['mtcg', 'war'];
 const PLAYERS = [0, 1, 2, 3, 4, 5];

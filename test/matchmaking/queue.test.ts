@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Queue } from '../../src/matchmaking/queue.js';
+import { Queue } from '../../src/matchmaking/queue/queue.js';
 
 /** `passersBy` players have just come and gone, so the lane may hold an eighth as many for a closer rival. */
 function setUp({ patienceMs = 1000, passersBy = 0 } = {}) {

@@ -57,7 +57,7 @@ function expectNoTwoThatCouldMeet({ requests }) {
   const stranded = waiting.filter(({ lane, player }) =>
     waiting.some((other) => other.lane === lane && other.player !== player),
   );
-  expect(stranded.map(({ contender, state }) => `${contender.name} is ${state}`)).toEqual([]);
+  expect(stranded.map(({ participant, state }) => `${participant.name} is ${state}`)).toEqual([]);
 }
 
 function expectTrueEndings({ requests, battles }) {
@@ -79,7 +79,7 @@ it.for(Object.entries(WEATHER))(
       const world = await simulate(seed, faults);
       try {
         expectNoTwoThatCouldMeet(world);
-        const open = [...world.rows.values()].map(({ request }) => request.contender.name);
+        const open = [...world.rows.values()].map(({ request }) => request.participant.name);
         const waiting = world.requests.filter(({ endings }) => endings.length === 0).map(({ name }) => name);
         expect(open.sort()).toEqual(waiting.sort());
         expect(waiting.filter((name) => world.revoked.has(name))).toEqual([]);

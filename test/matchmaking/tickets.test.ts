@@ -1,8 +1,8 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { BATTLE_MS, LAST_LOOK_MS } from '../../src/lib/deadlines.js';
 import { OutcomeUnknown } from '../../src/lib/errors.js';
-import { BEAT_MS } from '../../src/matchmaking/peers.js';
-import { TRANSITIONS } from '../../src/matchmaking/ticket.js';
+import { BEAT_MS } from '../../src/matchmaking/cluster/peers.js';
+import { TRANSITIONS } from '../../src/matchmaking/queue/ticket.js';
 import { textOf } from '../docs/markdown.js';
 import { pass, World } from './world.js';
 

@@ -3,12 +3,12 @@ import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { mersenne } from 'pure-rand/generator/mersenne';
 import { vi } from 'vitest';
 import { StoreClock } from '../../src/db/clock.js';
-import { LEASE_MS, noticeText } from '../../src/db/tickets.js';
+import { LEASE_MS, noticeText } from '../../src/db/queries/tickets.js';
 import { NEW_STANDING } from '../../src/games/ratings.js';
 import { awakeMs } from '../../src/lib/awake-clock.js';
 import { ANSWER_MS } from '../../src/lib/deadlines.js';
 import { DatabaseUnavailable, OutcomeUnknown, PlayFailed } from '../../src/lib/errors.js';
-import { Matchmaker } from '../../src/matchmaking/matchmaker.js';
+import { Matchmaker } from '../../src/matchmaking/queue/matchmaker.js';
 
 const monitor = { log: pino({ level: 'silent' }) };
 
@@ -17,7 +17,7 @@ const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
 
 /**
  * Real matchmakers around a model of the store, on fake timers. The model does to its rows what the
- * statements in `src/db/tickets.ts` and `src/db/results.ts` do. `faults` holds chances in percent, and
+ * statements in `src/db/queries/tickets.ts` and `src/db/queries/results.ts` do. `faults` holds chances in percent, and
  * may be changed at any time.
  */
 export class World {
@@ -65,9 +65,9 @@ export class World {
   join(serverIndex, player, { waitMs = 60_000, rating = 1500, opponent = null, game = 'war' } = {}) {
     const { matchmaker } = this.servers[serverIndex];
     const name = `request ${this.requests.length}`;
-    const contender = { player, name, game, entry: {}, standing: { ...NEW_STANDING, rating } };
+    const participant = { player, name, game, entry: {}, standing: { ...NEW_STANDING, rating } };
     const endings = [];
-    const request = { contender, opponent, format: 'plain', waitMs, dueMs: awakeMs() + waitMs + ANSWER_MS };
+    const request = { participant, opponent, format: 'plain', waitMs, dueMs: awakeMs() + waitMs + ANSWER_MS };
     const ticket = matchmaker.join(request, (ending) => endings.push(ending));
     const joined = { name, ticket, endings, leave: () => matchmaker.withdraw(ticket, 'withdrawn') };
     this.requests.push(joined);
@@ -155,15 +155,15 @@ export class World {
     return this.revoked.has(name) ? 'token_revoked' : null;
   };
 
-  #commit(server, { contenders, conditions }) {
+  #commit(server, { participants, conditions }) {
     const unmet = conditions.map(({ ticketId }, side) => {
-      const lost = this.#lostRightOf(contenders[side]);
+      const lost = this.#lostRightOf(participants[side]);
       if (lost) return lost;
       const row = this.rows.get(ticketId);
       return !ticketId || (row && !row.closed && this.#isLeased(row.server)) ? null : 'ticket_closed';
     });
     if (unmet.some(Boolean)) return { unmet };
-    const battle = { id: `battle ${this.battles.size}`, names: contenders.map(({ name }) => name) };
+    const battle = { id: `battle ${this.battles.size}`, names: participants.map(({ name }) => name) };
     const ids = conditions.flatMap(({ ticketId }) => ticketId ?? []);
     this.battles.set(battle.id, battle);
     for (const id of ids) Object.assign(this.rows.get(id), { closed: true, battleId: battle.id });
@@ -187,7 +187,8 @@ export class World {
       return verdict;
     };
     const find = (id) => this.#statement(server, () => this.battles.get(id));
-    const findLostRights = (contenders) => this.#statement(server, () => contenders.map(this.#lostRightOf));
+    const findLostRights = (participants) =>
+      this.#statement(server, () => participants.map(this.#lostRightOf));
     return {
       running: 0,
       fight,

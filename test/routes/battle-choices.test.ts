@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { replay } from '../../src/battles/replay.js';
-import { registryWith } from '../../src/games/registry.js';
+import { registryWith } from '../../src/games/game-list.js';
 import {
   battle,
   befriend,

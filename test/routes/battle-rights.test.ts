@@ -1,5 +1,5 @@
 import { expect, it, vi } from 'vitest';
-import { RightsWatch } from '../../src/matchmaking/rights-watch.js';
+import { RightsWatch } from '../../src/matchmaking/queue/rights-watch.js';
 import {
   battle,
   befriend,

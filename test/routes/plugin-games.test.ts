@@ -18,9 +18,9 @@ const plugins = [
 ];
 
 onEveryLayout("a plugin's game", { plugins }, (here, there) => {
-  let library;
+  let versions;
   beforeAll(async () => {
-    library = (await loadPlugins(plugins)).library;
+    versions = (await loadPlugins(plugins)).versions;
   });
   const newPair = async () => [await register(here.url), via(there.url, await register(here.url))];
   const entryOf = ({ Players }, { name }) => Players.find(({ Username }) => Username === name).Entry;
@@ -43,7 +43,7 @@ onEveryLayout("a plugin's game", { plugins }, (here, there) => {
     expect([entryOf(record, red), entryOf(record, blue)]).toEqual([STEEP_PLAN, EVEN_PLAN]);
     expect(record.Players[0]).toMatchObject({ Deck: [], Boost: null });
     expect(record.Rounds).toHaveLength(10);
-    expect(replay(record, library)).toEqual({ log, mismatch: undefined, hasRounds: true });
+    expect(replay(record, versions)).toEqual({ log, mismatch: undefined, hasRounds: true });
     expect(await ok(blue.get(`/battles/${record.Id}`))).toBe(log);
     expect(await ok(blue.get('/battles'))).toEqual([{ ...record, Rounds: undefined }]);
     expect(await ok(blue.get('/scoreboard?game=blotto'))).toMatchObject([
@@ -122,7 +122,7 @@ onEveryLayout("a plugin's game", { plugins }, (here, there) => {
       Players: [{ Entry: null }, { Entry: null }],
       Rounds: [{ entries: [null, null] }],
     });
-    expect(replay(record, library).log).toMatch(
+    expect(replay(record, versions).log).toMatch(
       /^coin: \S+ vs \S+\n\n {2}1\. entries: \[null,null\]\n\n\S+ wins\.\nElo/,
     );
     for (const computer of ['now', 'fallback'])
@@ -155,7 +155,7 @@ onEveryLayout("a plugin's game", { plugins }, (here, there) => {
         here.admin.post('/battles?computer=now&format=json', examples[`An entry for ${game}`].value),
       );
       expect(record).toMatchObject({ Game: game, Players: [{}, { Username: '(computer)' }] });
-      expect(replay(record, library).mismatch).toBeUndefined();
+      expect(replay(record, versions).mismatch).toBeUndefined();
     }
   });
 });

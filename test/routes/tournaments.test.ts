@@ -33,11 +33,11 @@ const tableOf = (index) => ({
 });
 
 onEveryLayout('a tournament', { plugins, metricsPort: 0 }, (here, there) => {
-  let library;
+  let versions;
   let players;
   let watcher;
   beforeAll(async () => {
-    library = (await loadPlugins(plugins)).library;
+    versions = (await loadPlugins(plugins)).versions;
     players = await times(7, () => register(here.url));
     watcher = client(there.url);
   });
@@ -92,7 +92,7 @@ onEveryLayout('a tournament', { plugins, metricsPort: 0 }, (here, there) => {
       const records = await ok(watcher.get(`${path}/matches/${number}?format=json`));
       const count = (name) => records.filter(({ Winner }) => Winner === name).length;
       expect([...Players.map((name) => count(name ?? '')), count(null)]).toEqual([...Wins, Draws]);
-      const replays = records.map((record) => replay(record, library));
+      const replays = records.map((record) => replay(record, versions));
       expect(replays.filter(({ mismatch }) => mismatch)).toEqual([]);
       const text =
         Players[1] === null ? expect.stringContaining('bye') : replays.map(({ log }) => log).join('\n');
@@ -101,7 +101,7 @@ onEveryLayout('a tournament', { plugins, metricsPort: 0 }, (here, there) => {
     for (const number of [0, matches.length + 1, 'one'])
       expect(await outcome(watcher.get(`${path}/matches/${number}`))).toBe('404 unknown_match');
 
-    expect(replayTournament(await ok(watcher.get(`${path}/record`)), library)).toEqual({
+    expect(replayTournament(await ok(watcher.get(`${path}/record`)), versions)).toEqual({
       name: 'Cup',
       standings,
       mismatch: undefined,
@@ -135,10 +135,10 @@ onEveryLayout('a tournament', { plugins, metricsPort: 0 }, (here, there) => {
     );
     expect(record.Entries[1]).toEqual({ Username: spooky.name, Deck: spooky.deck, Boost: spooky.deck[1].Id });
     expect(record.Plugins).toEqual([{ Name: 'crypt', Version: '1.0.0' }]);
-    expect(replayTournament(record, library).mismatch).toBeUndefined();
+    expect(replayTournament(record, versions).mismatch).toBeUndefined();
     for (const number of [1, 2]) {
       const [first] = await ok(watcher.get(`${path}/matches/${number}?format=json`));
-      expect(replay(first, library).mismatch).toBeUndefined();
+      expect(replay(first, versions).mismatch).toBeUndefined();
     }
   });
 

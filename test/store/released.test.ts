@@ -25,7 +25,7 @@ describe.each(RELEASES)('what release %s wrote', (version) => {
   );
 
   it('replays offline', async () => {
-    const { library: games } = await loadPlugins(plugins);
+    const { versions: games } = await loadPlugins(plugins);
     for (const record of records) {
       expect(replay(record, games)).toMatchObject({ mismatch: undefined, hasRounds: true });
     }

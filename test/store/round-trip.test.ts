@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { DATA_TABLES } from '../../src/db/store.js';
+import { DATA_TABLES } from '../../src/db/admin/store.js';
 import { packageFile } from '../../src/lib/package-file.js';
 import { succeeds } from '../cli/outcomes.js';
 import { serve } from '../support/servers.js';

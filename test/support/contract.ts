@@ -1,9 +1,9 @@
 import Ajv from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import { expect } from 'vitest';
-import { BUILT_IN_GAMES } from '../../src/games/registry.js';
-import { openApi } from '../../src/server/openapi.js';
-import { ERRORS } from '../../src/server/problem.js';
+import { BUILT_IN_GAMES } from '../../src/games/game-list.js';
+import { openApi } from '../../src/server/api/openapi.js';
+import { ERRORS } from '../../src/server/api/problem.js';
 import { ROUTES } from './routes.js';
 
 const contractOf = (document) => ({

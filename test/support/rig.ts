@@ -1,5 +1,5 @@
 import { expect, vi } from 'vitest';
-import { audit } from '../../src/db/audit.js';
+import { audit } from '../../src/db/admin/audit.js';
 import { openDatabase } from '../../src/db/open.js';
 import { logIn, playerWithDeck, register } from './client.js';
 import { runSql } from './postgres.js';

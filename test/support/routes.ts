@@ -1,4 +1,4 @@
-import { registryWith } from '../../src/games/registry.js';
+import { registryWith } from '../../src/games/game-list.js';
 import { routesFor } from '../../src/server/routes/index.js';
 import { DEFAULTS } from '../../src/server/settings.js';
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
-import { BYE } from '../../src/db/tournament-rounds.js';
+import { BYE } from '../../src/db/queries/tournament-rounds.js';
 import { seededRoll } from '../../src/games/random.js';
 import { addRound, emptyCrosstable, haveMet, linesOf, standingOf } from '../../src/tournaments/crosstable.js';
 import { FORMATS, nextMatches } from '../../src/tournaments/formats/index.js';

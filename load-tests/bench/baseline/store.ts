@@ -35,7 +35,7 @@ export const readDeck = statement(
 
 /** The lean way: player, standing and deck in one statement. */
 export const findContender = statement(
-  'contender',
+  'participant',
   `select p.id, p.username, ${STANDING},
      (select json_agg(card) from (
         select c.id as "rowId", ${CARD} from cards c where owner_id = p.id and deck_slot > 0 order by deck_slot) card) as deck

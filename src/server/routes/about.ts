@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import type { Registry } from '../../games/registry.js';
+import type { GameList } from '../../games/game-list.js';
 import { PlayFailed } from '../../lib/errors.js';
 import { VERSION } from '../../lib/version.js';
-import { isFromBrowser, VARIES } from '../accept.js';
-import { docsAsset, docsPage } from '../docs-page.js';
-import { openApi } from '../openapi.js';
-import { Reply, type Route, route } from '../route.js';
+import { isFromBrowser, VARIES } from '../api/accept.js';
+import { docsAsset, docsPage } from '../api/docs-page.js';
+import { openApi } from '../api/openapi.js';
+import { Reply, type Route, route } from '../api/route.js';
 import type { Settings } from '../settings.js';
 
 const limits = z.object({
@@ -28,7 +28,7 @@ function limitsOf(settings: Settings): z.output<typeof limits> {
 }
 
 /** The routes that describe the server, and so need to know the others. */
-export function aboutRoutes(others: readonly Route[], games: Registry): Route[] {
+export function aboutRoutes(others: readonly Route[], games: GameList): Route[] {
   let description: Reply | undefined;
   const routes: Route[] = [
     route({

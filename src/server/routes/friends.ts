@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { versionOf } from '../../battles/contender.js';
+import { versionOf } from '../../battles/participant.js';
 import type { Sql } from '../../db/backends/backend.js';
-import { addEvent } from '../../db/events.js';
-import { deleteInvitations, type Friend, findFriend, invite, listFriends } from '../../db/friends.js';
-import { lockPlayers, type Player } from '../../db/players.js';
-import { readChallenges } from '../../db/tickets.js';
+import { addEvent } from '../../db/queries/events.js';
+import { deleteInvitations, type Friend, findFriend, invite, listFriends } from '../../db/queries/friends.js';
+import { lockPlayers, type Player } from '../../db/queries/players.js';
+import { readChallenges } from '../../db/queries/tickets.js';
 import { Refusal } from '../../lib/refusal.js';
-import { type Call, route } from '../route.js';
+import { type Call, route } from '../api/route.js';
 import { playerNamed } from './lookups.js';
 
 const DAY_SECONDS = 86_400;

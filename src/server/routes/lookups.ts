@@ -1,10 +1,10 @@
 import type { Sql } from '../../db/backends/backend.js';
-import { findPlayer, type Player, unknownPlayer } from '../../db/players.js';
-import type { Tournament } from '../../db/tournaments.js';
+import { findPlayer, type Player, unknownPlayer } from '../../db/queries/players.js';
+import type { Tournament } from '../../db/queries/tournaments.js';
 import { Refusal } from '../../lib/refusal.js';
 import { unknownTournament } from '../../tournaments/lifecycle.js';
-import { ID_PATTERN } from '../input/fields.js';
-import type { Access, Call } from '../route.js';
+import { ID_PATTERN } from '../api/input/fields.js';
+import type { Access, Call } from '../api/route.js';
 
 export async function playerNamed(sql: Sql, username: string): Promise<Player> {
   const player = await findPlayer(sql, username);

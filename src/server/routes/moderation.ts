@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { listPlayers } from '../../db/players.js';
-import { ban, liftBan } from '../accounts/moderation.js';
-import { echo, refuseFalseEchoes } from '../input/echo.js';
-import * as field from '../input/fields.js';
-import { page, pageParameters } from '../paging.js';
-import { logChange, route } from '../route.js';
+import { ban, liftBan } from '../../accounts/moderation.js';
+import { listPlayers } from '../../db/queries/players.js';
+import { echo, refuseFalseEchoes } from '../api/input/echo.js';
+import * as field from '../api/input/fields.js';
+import { page, pageParameters } from '../api/paging.js';
+import { logChange, route } from '../api/route.js';
 import { playerNamed } from './lookups.js';
 
 const NAME_CURSOR = /^\S{1,255}$/;

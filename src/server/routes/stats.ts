@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { readProfile } from '../../db/players.js';
-import { type BoardPosition, readBoard, TOP_OF_BOARD } from '../../db/scoreboard.js';
-import { readStanding } from '../../db/standings.js';
+import { readProfile } from '../../db/queries/players.js';
+import { type BoardPosition, readBoard, TOP_OF_BOARD } from '../../db/queries/scoreboard.js';
+import { readStanding } from '../../db/queries/standings.js';
 import { deviationAt, NEW_STANDING, PROVEN_DEVIATION, type Standing } from '../../games/ratings.js';
-import * as field from '../input/fields.js';
-import { cutPage, linkTo, pageParameters } from '../paging.js';
-import { Reply, route } from '../route.js';
+import * as field from '../api/input/fields.js';
+import { cutPage, linkTo, pageParameters } from '../api/paging.js';
+import { Reply, route } from '../api/route.js';
 import { playerNamed } from './lookups.js';
 
 const BOARD_CURSOR = /^-?\d{1,9}(\.\d{1,24})?_\d{1,9}$/;

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { lockAccount, type Profile, readProfile, updateProfile } from '../../db/players.js';
+import { deleteAccount } from '../../accounts/moderation.js';
+import { lockAccount, type Profile, readProfile, updateProfile } from '../../db/queries/players.js';
 import { Refusal } from '../../lib/refusal.js';
-import { deleteAccount } from '../accounts/moderation.js';
-import { echo, refuseFalseEchoes } from '../input/echo.js';
-import * as field from '../input/fields.js';
-import { logChange, route } from '../route.js';
+import { echo, refuseFalseEchoes } from '../api/input/echo.js';
+import * as field from '../api/input/fields.js';
+import { logChange, route } from '../api/route.js';
 import { accountNamed } from './lookups.js';
 
 export const profile = z

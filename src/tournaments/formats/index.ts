@@ -1,4 +1,4 @@
-import type { FormatName, Match } from '../../db/tournament-rounds.js';
+import type { FormatName, Match } from '../../db/queries/tournament-rounds.js';
 import type { Crosstable } from '../crosstable.js';
 import { newMatch } from '../match.js';
 import type { Format } from './format.js';

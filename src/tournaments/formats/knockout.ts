@@ -1,4 +1,4 @@
-import { BYE } from '../../db/tournament-rounds.js';
+import { BYE } from '../../db/queries/tournament-rounds.js';
 import type { Pair } from '../../games/game.js';
 import type { Format } from './format.js';
 

@@ -1,5 +1,5 @@
 import blossom from 'edmonds-blossom-fixed';
-import { BYE } from '../../db/tournament-rounds.js';
+import { BYE } from '../../db/queries/tournament-rounds.js';
 import { type Crosstable, haveMet, linesOf } from '../crosstable.js';
 import type { Format } from './format.js';
 

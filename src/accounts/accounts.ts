@@ -1,0 +1,197 @@
+import { isSecure, markSecure } from '../db/admin/store.js';
+import type { Database } from '../db/database.js';
+import type { Caller } from '../db/queries/callers.js';
+import { fillLookAlikeKeys, hasLookAlike, lookAlikeKey } from '../db/queries/look-alikes.js';
+import { wasErased } from '../db/queries/moderation.js';
+import {
+  ADMIN_KEY,
+  banned,
+  findPlayer,
+  insertPlayer,
+  lockAccount,
+  nameKey,
+  type Player,
+  type Profile,
+  replacePassword,
+} from '../db/queries/players.js';
+import { deleteSessionsOf } from '../db/queries/sessions.js';
+import { giveStartingCoins } from '../economy/coins.js';
+import { UserError } from '../lib/errors.js';
+import { Refusal } from '../lib/refusal.js';
+import type { Request } from '../server/http/message.js';
+import { MIN_SECURE_PASSWORD_LENGTH, type Settings } from '../server/settings.js';
+import { hashPassword, isPassword } from './passwords.js';
+import { RateLimits } from './rate-limits.js';
+import { digest, type Tokens } from './tokens.js';
+
+const BEYOND_ASCII = /[^ -~]/;
+
+/** Registration, login and passwords, with the stricter rules that come with secure tokens. */
+export class Accounts {
+  readonly #limits: RateLimits;
+  readonly #secure: boolean;
+
+  constructor(
+    private readonly db: Database,
+    private readonly tokens: Tokens,
+    private readonly settings: Settings,
+  ) {
+    this.#limits = new RateLimits(db, settings);
+    this.#secure = settings.tokens === 'secure';
+  }
+
+  async refuseDowngrade(): Promise<void> {
+    if (this.#secure || !(await isSecure(this.db))) return;
+    throw new UserError(
+      'This store has been served with secure tokens, and classic ones would open every account. Use --tokens secure, or empty it with mtcg reset.',
+    );
+  }
+
+  /** Marks the store for good, so it comes last in a start: one that fails should leave no mark. */
+  async secureStore(): Promise<void> {
+    if (!this.#secure) return;
+    await this.db.transaction(markSecure);
+    if (this.settings.adminPassword !== undefined) await this.#adoptAdmin(this.settings.adminPassword);
+    this.tokens.admitAdmin();
+  }
+
+  async register(request: Request, profile: Profile, password: string): Promise<void> {
+    const { username } = profile;
+    this.refuseWeak(password, 'Password');
+    this.#refuseAdmin(username);
+    if (!(await this.tokens.isFromAdmin(request))) await this.#admitStranger(request, username);
+    // Looked up first only to spare the hash. The insert decides.
+    const isFree = !(await findPlayer(this.db, username)) && (await this.#create(profile, password));
+    if (!isFree) throw taken(username);
+  }
+
+  async logIn(request: Request, username: string, password: string): Promise<string> {
+    const player = await this.#verified(request, username, password);
+    if (player && player.ban !== null) throw banned(player.ban);
+    const token = player && (await this.tokens.issue(player));
+    if (!token) throw new Refusal('invalid_credentials', 'No player has this username and this password.');
+    return token;
+  }
+
+  async changePassword(
+    request: Request,
+    { username }: Caller,
+    password: string,
+    newPassword: string,
+  ): Promise<void> {
+    this.#refuseAdmin(username);
+    const player = await this.confirm(request, username, password);
+    if (!(await this.#replacePassword(player, newPassword, this.tokens.keyOf(request))))
+      throw wrongPassword();
+  }
+
+  /** For the admin. It ends all of the player's logins. */
+  async setPassword(username: string, password: string): Promise<void> {
+    const passwordHash = await hashPassword(password);
+    await this.db.transaction(async (sql) => {
+      const player = await lockAccount(sql, username);
+      await replacePassword(sql, player, passwordHash);
+      await deleteSessionsOf(sql, player.id);
+      await this.#limits.forgiveGuesses(sql, username);
+    });
+  }
+
+  /** Checks the password of a player who is logged in. */
+  async confirm(request: Request, username: string, password: string): Promise<Player> {
+    const player = await this.#verified(request, username, password);
+    if (!player) throw wrongPassword();
+    return player;
+  }
+
+  async #admitStranger(request: Request, username: string): Promise<void> {
+    // With classic tokens there is no admin until that name is registered.
+    if (this.settings.closedRegistration && nameKey(username) !== ADMIN_KEY)
+      throw new Refusal('admin_only', 'Registration is closed here. Ask the admin for an account.');
+    await this.#limits.registration(request);
+  }
+
+  #verified(request: Request, username: string, password: string): Promise<Player | undefined> {
+    return this.#limits.guess(request, username, async () => {
+      const player = this.#isOperatorsAccount(username)
+        ? await this.#adminFor(password)
+        : await findPlayer(this.db, username);
+      return (await isPassword(password, player?.passwordHash)) ? player : undefined;
+    });
+  }
+
+  async #adminFor(password: string): Promise<Player | undefined> {
+    const { adminPassword } = this.settings;
+    // Digests, so that the time of the comparison says nothing of the password.
+    const matches =
+      adminPassword !== undefined &&
+      digest(adminPassword.normalize('NFC')) === digest(password.normalize('NFC'));
+    return matches ? this.#adoptAdmin(adminPassword) : undefined;
+  }
+
+  /** Makes the stored admin agree with the environment, and ends the logins made with another password. */
+  async #adoptAdmin(password: string): Promise<Player | undefined> {
+    const admin = await findPlayer(this.db, ADMIN_KEY);
+    if (!admin) await this.#create({ username: ADMIN_KEY, name: null, bio: null, image: null }, password);
+    else if (await isPassword(password, admin.passwordHash)) return admin;
+    else await this.#replacePassword(admin, password);
+    return findPlayer(this.db, ADMIN_KEY);
+  }
+
+  async #create(profile: Profile, password: string): Promise<boolean> {
+    const { username } = profile;
+    const passwordHash = await hashPassword(password);
+    const mayMimic = BEYOND_ASCII.test(username);
+    if (mayMimic) await fillLookAlikeKeys(this.db);
+    return this.db.transaction(async (sql) => {
+      if (this.#secure) await markSecure(sql);
+      if (
+        mayMimic &&
+        (lookAlikeKey(username) === lookAlikeKey(ADMIN_KEY) || (await hasLookAlike(sql, username)))
+      ) {
+        throw new Refusal('username_taken', `The username ${username} looks just like one that is taken.`);
+      }
+      const player = await insertPlayer(sql, profile, passwordHash);
+      // Only now, since the insert may have waited for the deletion that freed its key.
+      if (await wasErased(sql, username)) throw taken(username);
+      if (player) await giveStartingCoins(sql, player.id);
+      return player !== undefined;
+    });
+  }
+
+  async #replacePassword(player: Player, password: string, keptTokenHash?: string): Promise<boolean> {
+    const passwordHash = await hashPassword(password);
+    return this.db.transaction(async (sql) => {
+      const replaced = await replacePassword(sql, player, passwordHash);
+      if (replaced) await deleteSessionsOf(sql, player.id, keptTokenHash);
+      return replaced;
+    });
+  }
+
+  #isOperatorsAccount(username: string): boolean {
+    return this.#secure && nameKey(username) === ADMIN_KEY;
+  }
+
+  #refuseAdmin(username: string): void {
+    if (!this.#isOperatorsAccount(username)) return;
+    throw new Refusal(
+      'admin_reserved',
+      "With secure tokens, the admin's password comes from MTCG_ADMIN_PASSWORD alone.",
+    );
+  }
+
+  refuseWeak(password: string, field: string): void {
+    if (!this.#secure || [...password.normalize('NFC')].length >= MIN_SECURE_PASSWORD_LENGTH) return;
+    throw new Refusal(
+      'password_too_short',
+      `${field} must have at least ${MIN_SECURE_PASSWORD_LENGTH} characters.`,
+    );
+  }
+}
+
+function taken(username: string): Refusal {
+  return new Refusal('username_taken', `The username ${username} is taken.`);
+}
+
+function wrongPassword(): Refusal {
+  return new Refusal('wrong_password', 'Password is not your current password.');
+}

@@ -1,0 +1,29 @@
+import type { Sql } from '../db/backends/backend.js';
+import { clearBan, erasePlayer, setBan } from '../db/queries/moderation.js';
+import { ADMIN_KEY, lockAccount, nameKey, type Player } from '../db/queries/players.js';
+import { Refusal } from '../lib/refusal.js';
+import { leaveAllOpen } from '../tournaments/lifecycle.js';
+
+// Each is called in a transaction, and returns the player as they were before.
+
+export async function ban(sql: Sql, username: string, reason: string): Promise<Player> {
+  if (nameKey(username) === ADMIN_KEY)
+    throw new Refusal('admin_protected', 'Without its admin, nobody could run this server.');
+  const player = await lockAccount(sql, username);
+  await setBan(sql, player.id, reason);
+  await leaveAllOpen(sql, player.id);
+  return player;
+}
+
+export async function liftBan(sql: Sql, username: string): Promise<Player> {
+  const player = await lockAccount(sql, username);
+  await clearBan(sql, player.id);
+  return player;
+}
+
+/** A deletion is a ban that nobody can lift, with the player's own data erased. */
+export async function deleteAccount(sql: Sql, username: string): Promise<Player> {
+  const player = await ban(sql, username, '');
+  await erasePlayer(sql, player);
+  return player;
+}

@@ -1,0 +1,42 @@
+import type { StoredEntry } from '../db/queries/entries.js';
+import type { Rights } from '../db/queries/rights.js';
+import type { GameInfo } from '../games/game.js';
+import type { Standing } from '../games/ratings.js';
+
+/** What a player brings to a battle. It is carried along, and only its game and the store look inside. */
+export interface Entry {
+  /** As the game plays it and the record shows it. */
+  readonly value: object;
+  readonly stored: StoredEntry;
+  /** Whether playing it runs a plugin's code, which is kept apart and watched. */
+  readonly runsPlugins: boolean;
+}
+
+/** One side of a battle, as it was when its request arrived. Plain data, so that it can cross servers. */
+export interface Participant {
+  readonly player: number;
+  readonly name: string;
+  readonly game: string;
+  /** Of a plugin's game. An entry that one version has accepted may mean nothing to another. */
+  readonly version: string | undefined;
+  readonly entry: Entry;
+  readonly standing: Standing;
+  readonly rights: Rights;
+  /** Asks for a battle that is not rated. */
+  readonly isFriendly: boolean;
+}
+
+export function versionOf({ plugin }: GameInfo): string | undefined {
+  return plugin && `${plugin.Name} ${plugin.Version}`;
+}
+
+/** Names an `Idempotency-Key` among those of all players. */
+export function keyIdOf(player: number, key: string): string {
+  return `${player} ${key}`;
+}
+
+export function keyIdsOf(participants: readonly Participant[]): string[] {
+  const ids: string[] = [];
+  for (const { player, rights } of participants) if (rights.key) ids.push(keyIdOf(player, rights.key));
+  return ids;
+}

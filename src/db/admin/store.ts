@@ -1,0 +1,55 @@
+import { CHANNELS, type Session, type Sql } from '../backends/backend.js';
+import { theRow } from '../database.js';
+import { migrate } from '../migrate.js';
+
+/** The tables that a backup holds, each after those that it refers to. */
+export const DATA_TABLES = [
+  'players',
+  'invitations',
+  'packages',
+  'cards',
+  'deals',
+  'ledger',
+  'idempotency_keys',
+  'standings',
+  'battles',
+  'inboxes',
+  'events',
+  'tournaments',
+  'tournament_entries',
+  'tournament_rounds',
+] as const;
+
+export async function isSecure(sql: Sql): Promise<boolean> {
+  return theRow(await sql.query<{ secure: boolean }>('select secure from store')).secure;
+}
+
+export async function markSecure(sql: Sql): Promise<void> {
+  await sql.query('update store set secure = true where not secure');
+}
+
+/** Tells running servers that the players they knew are gone. */
+export async function startEpoch(sql: Session): Promise<void> {
+  await sql.script(
+    `update store set epoch = gen_random_uuid(); notify ${CHANNELS.tickets}; notify ${CHANNELS.events}`,
+  );
+}
+
+/** Running servers reach the tables in many orders, so this may lose a deadlock. It then starts over, or at last throws. */
+export async function lockTables(sql: Session, tables: string): Promise<void> {
+  await sql.script(`do $$ begin
+    for attempt in 1..20 loop
+      begin lock table ${tables}; return; exception when deadlock_detected then null; end;
+    end loop;
+    raise 'Running servers keep the tables locked, so nothing was changed. Try again, or stop them first.';
+  end $$`);
+}
+
+/** Ids go on counting, so that nothing a running server still holds can name a new row. */
+export async function emptyStore(sql: Session): Promise<void> {
+  await migrate(sql);
+  const tables = `tickets, attempts, sessions, ${DATA_TABLES.join(', ')}`;
+  await lockTables(sql, tables);
+  await sql.script(`truncate ${tables}; update store set secure = false`);
+  await startEpoch(sql);
+}

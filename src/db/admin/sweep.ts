@@ -1,0 +1,46 @@
+import type { Logger } from 'pino';
+import { FaultLog } from '../../lib/fault-log.js';
+import { SerialLoop } from '../../lib/serial-loop.js';
+import type { Sql } from '../backends/backend.js';
+import { theRow } from '../database.js';
+import { IS_EVENT_EXPIRED } from '../queries/events.js';
+
+const SWEEP_EVERY_MS = 60_000;
+/** Few enough that the embedded store's one connection is soon free again. */
+const SLICE = 2_000;
+
+const EXPIRED = {
+  sessions: 'expires_at < now()',
+  attempts: 'expires_at < now()',
+  idempotency_keys: 'expires_at < now()',
+  events: IS_EVENT_EXPIRED,
+  servers: "lease_until < now() - interval '15 minutes'",
+};
+
+/** Deletes rows that have outlived their use, until the returned function is called. */
+export function keepSweeping(db: Sql, log: Logger): () => Promise<void> {
+  const faults = new FaultLog(log, 'the sweep of expired rows');
+  const sweeps: SerialLoop = new SerialLoop(() =>
+    faults.watch(sweepSome(db).then((areMoreLeft) => areMoreLeft && sweeps.wake())),
+  );
+  const timer = setInterval(() => sweeps.wake(), SWEEP_EVERY_MS);
+  return () => {
+    clearInterval(timer);
+    return sweeps.stop();
+  };
+}
+
+async function sweepSome(sql: Sql): Promise<boolean> {
+  let areMoreLeft = false;
+  for (const [table, isExpired] of Object.entries(EXPIRED)) {
+    const rows = await sql.query<{ count: number }>(
+      `with swept as (
+         delete from ${table} where ctid = any(array(
+           select ctid from ${table} where ${isExpired} limit ${SLICE} for update skip locked))
+         returning 1)
+       select count(*) from swept`,
+    );
+    areMoreLeft ||= theRow(rows).count === SLICE;
+  }
+  return areMoreLeft;
+}

@@ -1,0 +1,127 @@
+import type { Pair, PluginId, Side } from '../../games/game.js';
+import type { Rules } from '../../games/game-list.js';
+import type { Sql } from '../backends/backend.js';
+import type { Database } from '../database.js';
+import { EPOCH, type KnownCards } from './economy/known-cards.js';
+import { ENTRY_COLUMNS, type EntryColumns, readEntries, storedEntriesIn } from './entries.js';
+
+export interface BattlePlayer {
+  id: number;
+  name: string;
+  entry: object;
+  eloBefore: number;
+  eloAfter: number;
+}
+
+/** A committed battle: all that its record holds, except the rounds. */
+export interface Battle extends Rules {
+  id: string;
+  playedAtMs: number;
+  seed: string;
+  checksum: number;
+  winner: Side | null;
+  isRated: boolean;
+  players: Pair<BattlePlayer>;
+}
+
+type SeatName = 'first' | 'second';
+
+type Row = Pick<Battle, 'id' | 'game' | 'seed' | 'checksum' | 'winner'> &
+  EntryColumns &
+  Record<`${SeatName}_${'id' | 'elo_before' | 'elo_after'}` | 'rules_version' | 'played_at', number> & {
+    plugins: PluginId[] | null;
+    rated: boolean | null;
+  };
+
+type Columns = { [Name in keyof Row]: Row[Name][] } & { names: Record<number, string>; epoch: string };
+
+export const BATTLE_COLUMNS = `id, played_at, game, seed, rules_version, plugins, checksum, winner, rated,
+  ${ENTRY_COLUMNS},
+  first_id, first_elo_before, first_elo_after, second_id, second_elo_before, second_elo_after`;
+
+const COLUMN_NAMES = BATTLE_COLUMNS.split(/,\s*/) as (keyof Row)[];
+const PLAYED_AT_MS = "round(date_part('epoch', played_at) * 1000)::bigint";
+
+// One row, with a list for each column. Both PostgreSQL and its drivers take far longer over thousands of fields.
+const SELECT_COLUMNS = `
+  select ${COLUMN_NAMES.map((name) => `json_agg(${name === 'played_at' ? PLAYED_AT_MS : name}) as ${name}`)},
+    (select json_object_agg(p.id, username) from players p
+     where p.id = any(array_agg(first_id) || array_agg(second_id))) as names, ${EPOCH}`;
+
+export const AFTER_EVERY_BATTLE = 'ffffffff-ffff-ffff-ffff-ffffffffffff';
+
+async function readBattles(
+  sql: Sql,
+  from: string,
+  values: readonly unknown[],
+  known?: KnownCards,
+): Promise<Battle[]> {
+  const [columns] = await sql.query<Columns>(`${SELECT_COLUMNS} from ${from} having count(*) > 0`, values);
+  if (!columns) return [];
+  const rows = columns.id.map((_, index) => rowAt(columns, index));
+  const entries = await readEntries(sql, rows.flatMap(storedEntriesIn), known?.shelfFor([columns]));
+  return rows.map((row, index) => {
+    const player = (side: Side, id: number, eloBefore: number, eloAfter: number) => ({
+      id,
+      name: columns.names[id] as string,
+      entry: entries[2 * index + side] as object,
+      eloBefore,
+      eloAfter,
+    });
+    return {
+      id: row.id,
+      game: row.game,
+      playedAtMs: row.played_at,
+      seed: row.seed,
+      rulesVersion: row.rules_version,
+      plugins: row.plugins ?? [],
+      checksum: row.checksum,
+      winner: row.winner,
+      isRated: row.rated ?? true,
+      players: [
+        player(0, row.first_id, row.first_elo_before, row.first_elo_after),
+        player(1, row.second_id, row.second_elo_before, row.second_elo_after),
+      ],
+    };
+  });
+}
+
+function rowAt(columns: Columns, index: number): Row {
+  const row: Record<string, unknown> = {};
+  for (const name of COLUMN_NAMES) row[name] = columns[name][index];
+  return row as Row;
+}
+
+/** In the order asked, with nothing in the place of an unknown id. */
+export async function findBattles(sql: Sql, ids: readonly string[]): Promise<(Battle | undefined)[]> {
+  const found = await readBattles(sql, 'battles where id = any($1::uuid[])', [ids]);
+  const byId = new Map(found.map((battle) => [battle.id, battle]));
+  return ids.map((id) => byId.get(id));
+}
+
+export interface BattleFilter {
+  playerId: number;
+  game: string | undefined;
+  opponentId: number | undefined;
+}
+
+/** Newest first. */
+export function listBattles(
+  db: Database,
+  { playerId, game, opponentId }: BattleFilter,
+  beforeId: string,
+  limit: number,
+): Promise<Battle[]> {
+  const filter = game === undefined && opponentId === undefined ? [] : [game ?? null, opponentId ?? null];
+  const onSeat = (own: SeatName, other: SeatName) => `(
+    select * from battles where ${own}_id = $1 and (${own}_id, id) < ($1, $2)
+      ${filter.length > 0 ? `and (game = $4) is not false and (${other}_id = $5) is not false` : ''}
+    order by id desc limit $3)`;
+  const both = `${onSeat('first', 'second')} union all ${onSeat('second', 'first')} order by id desc limit $3`;
+  return readBattles(
+    filter.length > 0 ? db : db.reads,
+    `(${both}) page`,
+    [playerId, beforeId, limit, ...filter],
+    db.knownCards,
+  );
+}

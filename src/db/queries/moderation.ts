@@ -1,0 +1,52 @@
+import { hash } from 'node:crypto';
+import type { Sql } from '../backends/backend.js';
+import { lookAlikeKey } from './look-alikes.js';
+import { ADMIN_KEY, nameKey, type Player } from './players.js';
+
+// Call each change here with the account locked.
+
+/** Also ends the player's battle requests, takes them off the scoreboards and withdraws their deals. */
+export async function setBan(sql: Sql, playerId: number, reason: string): Promise<void> {
+  await sql.query('update players set ban = $2 where id = $1', [playerId, reason]);
+  await sql.query('update standings set listed = false, withdrawals = withdrawals + 1 where player_id = $1', [
+    playerId,
+  ]);
+  await sql.query('delete from deals where owner_id = $1', [playerId]);
+}
+
+export async function clearBan(sql: Sql, playerId: number): Promise<void> {
+  await sql.query(
+    `with lifted as (update players set ban = null where id = $1 and ban is not null returning id)
+     update standings set listed = wins + losses + draws > 0 or game in (select name from games)
+     where player_id = (select id from lifted)`,
+    [playerId],
+  );
+}
+
+/** Its capitals keep it from being the key of any name, so no lookup finds the row. */
+function erasedKey(username: string): string {
+  return `DELETED ${hash('sha256', nameKey(username))}`;
+}
+
+export async function wasErased(sql: Sql, username: string): Promise<boolean> {
+  return (await sql.query('select from players where name_key = $1', [erasedKey(username)])).length > 0;
+}
+
+/** Leaves a placeholder, and hashes that keep the name and its look-alikes from being registered again. */
+export async function erasePlayer(sql: Sql, { id, username }: Player): Promise<void> {
+  await sql.query(
+    `with logins as (delete from sessions where player_id = $1),
+       friends as (delete from invitations where from_id = $1 or to_id = $1),
+       news as (delete from events where player_id = $1),
+       own_answers as (delete from idempotency_keys where player_id = $1),
+       admins_answers as (
+         update idempotency_keys set answer = jsonb_set(answer::jsonb, '{Username}', to_jsonb($3::text))::json
+         where player_id = (select id from players where name_key = $6) 
+           -- PostgreSQL cannot look into JSON with some escapes, and the answers that name a player have none.
+           and case when strpos(answer::text, '\\u') = 0 then answer ->> 'Username' = $2 end)
+     update players set deleted = true, username = $3, name_key = $4, look = $5, password_hash = '',
+       name = null, bio = null, image = null
+     where id = $1`,
+    [id, username, `(deleted-${id})`, erasedKey(username), lookAlikeKey(username), ADMIN_KEY],
+  );
+}

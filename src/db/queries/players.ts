@@ -1,0 +1,162 @@
+import { excerpt, Refusal } from '../../lib/refusal.js';
+import type { Sql } from '../backends/backend.js';
+import { theRow } from '../database.js';
+import { lookAlikeKey } from './look-alikes.js';
+
+export const ADMIN_KEY = 'admin';
+
+export interface Player {
+  id: number;
+  username: string;
+  passwordHash: string;
+  /** The reason, if the player is banned. */
+  ban: string | null;
+}
+
+export interface Profile {
+  username: string;
+  name: string | null;
+  bio: string | null;
+  image: string | null;
+}
+
+const PLAYER = 'id, username, password_hash as "passwordHash", ban';
+const PROFILE = 'username, name, bio, image';
+
+/** In UTF-16 units, with room for any spelling of a name. Normalising takes time by the square of the length. */
+export const MAX_SPELLING_LENGTH = 255;
+const NOT_ASCII = /[^ -~]/;
+
+/**
+ * A username in NFC and without case. The way through upper case folds `ß` and a final sigma too.
+ * A text that is too long for a name gives the empty key, which is nobody's.
+ */
+export function nameKey(username: string): string {
+  if (username.length > MAX_SPELLING_LENGTH) return '';
+  if (!NOT_ASCII.test(username)) return username.toLowerCase();
+  return username.normalize('NFD').toLowerCase().toUpperCase().toLowerCase().normalize('NFC');
+}
+
+/** Returns nothing if the name is taken. */
+export async function insertPlayer(
+  sql: Sql,
+  { username, name, bio, image }: Profile,
+  passwordHash: string,
+): Promise<Player | undefined> {
+  const [player] = await sql.query<Player>(
+    `with player as (
+       insert into players (username, name_key, password_hash, look, name, bio, image) values ($1, $2, $3, $5, $6, $7, $8)
+       on conflict (name_key) do nothing
+       returning *
+     ), standing as (
+       insert into standings (player_id, game, listed) select p.id, g.name, p.name_key <> $4 from player p, games g
+     )
+     select ${PLAYER} from player`,
+    [username, nameKey(username), passwordHash, ADMIN_KEY, lookAlikeKey(username), name, bio, image],
+  );
+  return player;
+}
+
+export async function findPlayer(sql: Sql, username: string): Promise<Player | undefined> {
+  const [player] = await sql.query<Player>(`select ${PLAYER} from players where name_key = $1`, [
+    nameKey(username),
+  ]);
+  return player;
+}
+
+export function unknownPlayer(username: string): Refusal {
+  return new Refusal('unknown_player', `No player is called "${excerpt(username)}".`);
+}
+
+export function banned(reason = ''): Refusal {
+  return new Refusal('banned', `The admin has banned you.${reason && ` The reason: ${reason}`}`);
+}
+
+/**
+ * Every change that a player makes to coins, cards, decks, deals, friends or entries first locks the players
+ * whose they are. Taking the locks in id order is what rules out deadlocks. Returns the actor's coins, and
+ * refuses if a ban or a deletion has come since their token was checked.
+ */
+export async function lockPlayers(sql: Sql, actorId: number, otherId = actorId): Promise<number> {
+  const rows = await sql.query<{ id: number; coins: number; ban: string | null; deleted: boolean }>(
+    'select id, coins, ban, deleted from players where id = any($1::int[]) order by id for no key update',
+    [[actorId, otherId]],
+  );
+  const actor = rows.find(({ id }) => id === actorId);
+  if (!actor || actor.deleted) throw new Refusal('invalid_token', 'This account is gone.');
+  if (actor.ban !== null) throw banned(actor.ban);
+  return actor.coins;
+}
+
+/** For a change to an account, banned or not. This lock also holds back the player's first standing in a game. */
+export async function lockAccount(sql: Sql, username: string): Promise<Player & { coins: number }> {
+  const [player] = await sql.query<Player & { coins: number }>(
+    `select ${PLAYER}, coins from players where name_key = $1 for update`,
+    [nameKey(username)],
+  );
+  if (!player) throw unknownPlayer(username);
+  return player;
+}
+
+export type ListedPlayer = Pick<Player, 'username' | 'ban'> & {
+  key: string;
+  name: string | null;
+  coins: number;
+};
+
+/** Those whose username starts with `prefix`, in the order of their keys. */
+export function listPlayers(
+  sql: Sql,
+  prefix: string,
+  afterKey: string,
+  limit: number,
+): Promise<ListedPlayer[]> {
+  return sql.query(
+    `select name_key as key, username, name, coins, ban from players
+     where name_key >= $1 and name_key < $1 || chr(1114111) and name_key > $2 and not deleted
+     order by name_key limit $3`,
+    [nameKey(prefix), afterKey, limit],
+  );
+}
+
+/** False if the player has claimed already on this UTC day. */
+export async function noteDailyClaim(sql: Sql, id: number): Promise<boolean> {
+  const rows = await sql.query(
+    `update players set claimed_on = today from cast(now() at time zone 'UTC' as date) today
+     where id = $1 and (claimed_on < today) is not false returning id`,
+    [id],
+  );
+  return rows.length > 0;
+}
+
+export async function readProfile(sql: Sql, id: number): Promise<Profile> {
+  return theRow(await sql.query<Profile>(`select ${PROFILE} from players where id = $1`, [id]));
+}
+
+/** A missing key keeps its value, and `null` clears it. */
+export async function updateProfile(
+  sql: Sql,
+  id: number,
+  changes: Partial<Omit<Profile, 'username'>>,
+): Promise<Profile> {
+  const rows = await sql.query<Profile>(
+    `update players set
+       name = case when c ? 'name' then c ->> 'name' else name end,
+       bio = case when c ? 'bio' then c ->> 'bio' else bio end,
+       image = case when c ? 'image' then c ->> 'image' else image end
+     from cast($2::text as jsonb) c
+     where id = $1
+     returning ${PROFILE}`,
+    [id, JSON.stringify(changes)],
+  );
+  return theRow(rows);
+}
+
+/** False if the password has changed since `player` was read. */
+export async function replacePassword(sql: Sql, player: Player, newHash: string): Promise<boolean> {
+  const rows = await sql.query(
+    'update players set password_hash = $3 where id = $1 and password_hash = $2 returning id',
+    [player.id, player.passwordHash, newHash],
+  );
+  return rows.length > 0;
+}

@@ -1,0 +1,157 @@
+import type { Seat } from '../../games/game.js';
+import { NEW_STANDING } from '../../games/ratings.js';
+import type { Sql } from '../backends/backend.js';
+import { readEntries, type StoredEntry } from './entries.js';
+
+export interface Entrant {
+  seed: number;
+  /** At the start. */
+  elo: number;
+  name: string;
+  entry: object;
+}
+
+export const seatOf = ({ name, entry }: Entrant): Seat => ({ Username: name, ...entry });
+
+/** True if the player was not entered before. A changed entry keeps its place in the order of entering. */
+export async function putEntry(
+  sql: Sql,
+  tournament: number,
+  player: number,
+  stored: StoredEntry,
+): Promise<boolean> {
+  const values = [tournament, player, stored.deck, stored.boost, stored.text ?? null];
+  const changed = await sql.query(
+    'update tournament_entries set deck = $3, boost = $4, entry = $5 where player_id = $2 and tournament_id = $1 returning id',
+    values,
+  );
+  if (changed.length > 0) return false;
+  await sql.query(
+    'insert into tournament_entries (tournament_id, player_id, deck, boost, entry) values ($1, $2, $3, $4, $5)',
+    values,
+  );
+  return true;
+}
+
+/** False if the player was not entered. */
+export async function deleteEntry(sql: Sql, tournament: number, player: number): Promise<boolean> {
+  const rows = await sql.query(
+    'delete from tournament_entries where player_id = $2 and tournament_id = $1 returning id',
+    [tournament, player],
+  );
+  return rows.length > 0;
+}
+
+export async function enteredPlayers(sql: Sql, tournament: number): Promise<number[]> {
+  const rows = await sql.query<{ id: number }>(
+    'select player_id as id from tournament_entries where tournament_id = $1',
+    [tournament],
+  );
+  return rows.map(({ id }) => id);
+}
+
+/** Their ids, in the order in which to lock them. */
+export async function openTournamentsOf(sql: Sql, player: number): Promise<string[]> {
+  const rows = await sql.query<{ id: string }>(
+    `select public_id as id from tournaments t
+     where status = 'open' and t.id in (select tournament_id from tournament_entries where player_id = $1) order by t.id`,
+    [player],
+  );
+  return rows.map(({ id }) => id);
+}
+
+export async function enteredSpecies(sql: Sql, tournament: number): Promise<string[]> {
+  const rows = await sql.query<{ species: string }>(
+    `select distinct (select species from cards where id = card) as species
+     from tournament_entries, unnest(deck) card where tournament_id = $1`,
+    [tournament],
+  );
+  return rows.map(({ species }) => species);
+}
+
+/** By rating, and then by who entered first. */
+export async function seedEntries(sql: Sql, tournament: number, game: string): Promise<void> {
+  // A lookup in one JSON object, since a join may be planned to compare every pair of entries.
+  await sql.query(
+    `with seeded as materialized (
+       select jsonb_object_agg(id, array[seed, elo]) as by_id from (
+         select e.id, coalesce(s.elo, $4) as elo, row_number() over (order by coalesce(s.rating, $3) desc, e.id) - 1 as seed
+         from tournament_entries e
+         left join lateral (select * from standings where player_id = e.player_id and game = $2 limit 1) s on true
+         where tournament_id = $1) ranked)
+     update tournament_entries
+     set seed = ((select by_id from seeded) -> id::text -> 0)::int, elo = ((select by_id from seeded) -> id::text -> 1)::int
+     where tournament_id = $1`,
+    [tournament, game, NEW_STANDING.rating, NEW_STANDING.elo],
+  );
+}
+
+const NAME = '(select username from players where id = player_id) as name';
+
+/** In order of seed. */
+export async function readEntrants(
+  sql: Sql,
+  tournament: number,
+  seeds: readonly number[],
+): Promise<Entrant[]> {
+  const rows = await sql.query<Omit<Entrant, 'entry'> & StoredEntry>(
+    `select seed, elo, ${NAME}, deck, boost, entry as text from tournament_entries
+     where tournament_id = $1 and seed = any($2::smallint[]) order by seed`,
+    [tournament, seeds],
+  );
+  const entries = await readEntries(sql, rows);
+  return rows.map(({ seed, elo, name }, index) => ({ seed, elo, name, entry: entries[index] as object }));
+}
+
+const SLICE = 128;
+
+/** All of them, in statements that hold up nobody. */
+export async function* entrantsInSlices(
+  sql: Sql,
+  tournament: number,
+  players: number,
+): AsyncGenerator<Entrant[]> {
+  for (let first = 0; first < players; first += SLICE) {
+    yield readEntrants(
+      sql,
+      tournament,
+      Array.from({ length: SLICE }, (_, index) => first + index),
+    );
+  }
+}
+
+export async function namesBySeed(sql: Sql, tournament: number, seeds: readonly number[]) {
+  const rows = await sql.query<{ seed: number; name: string }>(
+    `select seed, ${NAME} from tournament_entries where tournament_id = $1 and seed = any($2::smallint[])`,
+    [tournament, seeds],
+  );
+  const names = new Map(rows.map(({ seed, name }) => [seed, name]));
+  return (seed: number) => names.get(seed) as string;
+}
+
+/** A part of the list of those who have entered, the earliest first. */
+export async function enteredNames(
+  sql: Sql,
+  tournament: number,
+  skipped: number,
+  limit: number,
+): Promise<string[]> {
+  const rows = await sql.query<{ name: string }>(
+    `select ${NAME} from (
+       select * from tournament_entries where tournament_id = $1 order by id offset $2 limit $3) page order by id`,
+    [tournament, skipped, limit],
+  );
+  return rows.map(({ name }) => name);
+}
+
+export async function seedOfPlayer(
+  sql: Sql,
+  tournament: number,
+  player: number,
+): Promise<number | undefined> {
+  const [row] = await sql.query<{ seed: number | null }>(
+    'select seed from tournament_entries where player_id = $2 and tournament_id = $1',
+    [tournament, player],
+  );
+  return row?.seed ?? undefined;
+}

@@ -1,0 +1,154 @@
+import type { Sql } from '../backends/backend.js';
+
+export const FORMAT_NAMES = ['round-robin', 'swiss', 'knockout'] as const;
+export type FormatName = (typeof FORMAT_NAMES)[number];
+
+/** The second player of a match that has none. */
+export const BYE = -1;
+
+/** Its players are seeds, which count from 0. Its number counts from 1, through all rounds. */
+export interface Match {
+  number: number;
+  first: number;
+  second: number;
+  firstWins: number;
+  secondWins: number;
+  draws: number;
+}
+
+export interface StoredMatch extends Match {
+  round: number;
+}
+
+/** In the stored order. Scores count halves, and Sonneborn-Berger quarters, so that all are whole. */
+const LINE_KEYS = [
+  'rank',
+  'seed',
+  'halfPoints',
+  'wins',
+  'draws',
+  'losses',
+  'byes',
+  'halfBuchholz',
+  'quarterSonnebornBerger',
+] as const;
+
+/** One player's line of a tournament's table. */
+export type Line = Record<(typeof LINE_KEYS)[number], number>;
+
+export function packLines(lines: readonly Line[]): number[] {
+  return lines.flatMap((line) => LINE_KEYS.map((key) => line[key]));
+}
+
+/** Some lines of the table, with the round after which they stand. */
+export async function readLines(sql: Sql, tournament: number, skipped: number, limit: number) {
+  const { length } = LINE_KEYS;
+  const [row] = await sql.query<{ round: number; numbers: number[] | null }>(
+    'select round, to_json(lines[$2:$3]) as numbers from tournaments where id = $1',
+    [tournament, skipped * length + 1, (skipped + limit) * length],
+  );
+  const numbers = row?.numbers ?? [];
+  const lines = Array.from(
+    { length: numbers.length / length },
+    (_, line) =>
+      Object.fromEntries(LINE_KEYS.map((key, index) => [key, numbers[line * length + index]])) as Line,
+  );
+  return { round: row?.round ?? 0, lines };
+}
+
+export async function insertRounds(
+  sql: Sql,
+  tournament: number,
+  firstRound: number,
+  rounds: readonly Match[][],
+): Promise<void> {
+  const rows = rounds.map((matches, index) => ({
+    round: firstRound + index,
+    first_match: matches[0]?.number,
+    firsts: matches.map((match) => match.first),
+    seconds: matches.map((match) => match.second),
+    first_wins: matches.map((match) => match.firstWins),
+    second_wins: matches.map((match) => match.secondWins),
+    draws: matches.map((match) => match.draws),
+  }));
+  await sql.query(
+    `insert into tournament_rounds (tournament_id, round, first_match, firsts, seconds, first_wins, second_wins, draws)
+     select $1, round, first_match, firsts, seconds, first_wins, second_wins, draws
+     from json_populate_recordset(null::tournament_rounds, $2::text::json)`,
+    [tournament, JSON.stringify(rows)],
+  );
+}
+
+interface Slice {
+  round: number;
+  /** Of the first match in the slice. */
+  number: number;
+  columns: [number[], number[], number[], number[], number[]];
+}
+
+/** The matches of each row of `rounds` from its place `head` to its place `tail`. */
+const slicesOf = (rounds: string) => `
+  select round, first_match + head - 1 as number, json_build_array(
+    firsts[head:tail], seconds[head:tail], first_wins[head:tail], second_wins[head:tail], draws[head:tail]) as columns
+  from (${rounds}) r order by round`;
+
+/** A column of the round that holds the match after `$2`. */
+const next = (column: 'round' | 'first_match') => `(
+  select ${column} from tournament_rounds where tournament_id = $1 and first_match <= $2 + 1 order by first_match desc limit 1)`;
+
+const IN_RANGE = slicesOf(`
+  select *, greatest($2 + 2 - first_match, 1) as head, $2 + $3 + 1 - first_match as tail
+  from tournament_rounds where tournament_id = $1 and first_match between ${next('first_match')} and $2 + $3`);
+
+const IN_ROUND = slicesOf(`
+  select r.*, head, head + $3 - 1 as tail from tournament_rounds r, greatest($2 + 2 - first_match, 1) head
+  where tournament_id = $1 and round = $4`);
+
+/** A player sits out one round at most. So the last round to search is known, whatever plan stale statistics give. */
+const OF_PLAYER = slicesOf(`
+  select r.*, head, head as tail
+  from tournament_rounds r, coalesce(array_position(firsts, $5::smallint), array_position(seconds, $5::smallint)) head
+  where tournament_id = $1 and first_match + head - 1 > $2
+    and round between coalesce($4, ${next('round')}) and coalesce($4, ${next('round')} + $3 + 1)
+  order by round limit $3`);
+
+export interface MatchFilter {
+  round?: number | undefined;
+  seed?: number | undefined;
+}
+
+/** Up to `limit` of the matches after the one numbered `after`. */
+export async function readMatches(
+  sql: Sql,
+  tournament: number,
+  after: number,
+  limit: number,
+  { round, seed }: MatchFilter = {},
+): Promise<StoredMatch[]> {
+  const [statement, ...filter] =
+    seed !== undefined
+      ? [OF_PLAYER, round ?? null, seed]
+      : round !== undefined
+        ? [IN_ROUND, round]
+        : [IN_RANGE];
+  const slices = await sql.query<Slice>(statement, [tournament, after, limit, ...filter]);
+  return slices.flatMap(({ round, number, columns: [firsts, seconds, firstWins, secondWins, draws] }) =>
+    firsts.map((first, index) => ({
+      number: number + index,
+      round,
+      first,
+      second: seconds[index] as number,
+      firstWins: firstWins[index] as number,
+      secondWins: secondWins[index] as number,
+      draws: draws[index] as number,
+    })),
+  );
+}
+
+export async function roundPlayedAt(sql: Sql, tournament: number, round: number): Promise<Date | undefined> {
+  const [row] = await sql.query<{ at: Date }>(
+    'select played_at as at from tournament_rounds where tournament_id = $1 and round = $2',
+    [tournament, round],
+  );
+  return row?.at;
+}

@@ -1,0 +1,78 @@
+import type { Game, GameInfo, PluginId } from './game.js';
+import { type Bestiary, BUILT_IN_BESTIARY } from './mtcg/bestiary.js';
+import { cardGame } from './mtcg/index.js';
+import { war } from './war/index.js';
+
+/** What a battle was played under. It shows the same rounds only under all of it again. */
+export interface Rules {
+  game: string;
+  rulesVersion: number;
+  plugins: readonly PluginId[];
+}
+
+/**
+ * The games that can be played with one version of each plugin.
+ *
+ * @example
+ * registryWith().current('war').play(seats, 'c0ffee').log();
+ */
+export class GameList<G extends GameInfo = GameInfo> {
+  readonly names: readonly string[];
+  /** Made once, so that a batch for a thread holds each only once. */
+  readonly #rules = new Map<string, Rules>();
+
+  /** @param games Of several versions of one game's rules, the last plays, and the others only replay. */
+  constructor(
+    readonly games: readonly G[],
+    readonly plugins: readonly PluginId[],
+  ) {
+    this.names = [...new Set(games.map(({ name }) => name))];
+    for (const { name: game, rulesVersion, plugin } of games)
+      this.#rules.set(game, { game, rulesVersion, plugins: plugin ? [plugin] : [] });
+  }
+
+  /** The version that new battles are played with. */
+  current(name: string): G {
+    const game = this.games.findLast((game) => game.name === name);
+    if (!game) throw new Error(`There is no game called ${name}.`);
+    return game;
+  }
+
+  /** The rules of a new battle. Which species take part is known only once it is played. */
+  rulesOf(name: string): Rules {
+    return this.#rules.get(this.current(name).name) as Rules;
+  }
+
+  /** The game that plays by exactly these rules, or a sentence that says what is missing. */
+  find({ game: name, rulesVersion, plugins }: Rules): G | string {
+    for (const { Name, Version } of plugins) {
+      const loaded = this.plugins.find((plugin) => plugin.Name === Name);
+      if (loaded?.Version === Version) continue;
+      const state = loaded ? `version ${loaded.Version} is loaded` : 'load it with --plugin';
+      return `The battle needs the plugin ${Name} ${Version}; ${state}.`;
+    }
+    if (!this.names.includes(name)) return `The game "${name}" is not one of ${this.names.join(', ')}.`;
+    return (
+      this.games.find((game) => game.name === name && game.rulesVersion === rulesVersion) ??
+      `The battle needs version ${rulesVersion} of the ${name} rules; this release has version ${this.current(name).rulesVersion}.`
+    );
+  }
+}
+
+/** The built-in games, one entry for each version of their rules, with the species of `bestiary`. */
+export function registryWith(bestiary: Bestiary = BUILT_IN_BESTIARY): GameList<Game> {
+  return new GameList<Game>([cardGame(bestiary), war], bestiary.plugins);
+}
+
+export const BUILT_IN_GAMES = registryWith();
+
+export function infoOf({
+  name,
+  description,
+  rulesVersion,
+  hasComputer,
+  plugin,
+  entrySchema,
+}: GameInfo): GameInfo {
+  return { name, description, rulesVersion, hasComputer, plugin, entrySchema };
+}

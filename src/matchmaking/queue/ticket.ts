@@ -1,0 +1,128 @@
+import type { Participant } from '../../battles/participant.js';
+import type { Format, Report } from '../../battles/report.js';
+import type { LostRight } from '../../db/queries/rights.js';
+import type { Pair } from '../../games/game.js';
+import type { Queued } from './lane.js';
+
+export interface BattleRequest {
+  readonly participant: Participant;
+  /** The friend who is challenged, if any. */
+  readonly opponent: number | null;
+  readonly format: Format;
+  readonly waitMs: number;
+  /** On the awake clock: whatever happens, the request is answered by then. */
+  readonly dueMs: number;
+}
+
+/** `own_requests_only` is `no_opponent` for a player who had only their own requests for company. */
+export type Unmatched =
+  | 'no_opponent'
+  | 'own_requests_only'
+  | 'withdrawn'
+  | 'shutting_down'
+  | 'store_replaced'
+  | Exclude<LostRight, 'player_gone'>;
+
+export type Ending = Report | Unmatched | Error;
+
+/** Each state, and the states that may follow it. `docs/architecture.md` has the diagram. */
+export const TRANSITIONS = {
+  new: ['waiting', 'ended'],
+  /** In the queue. */
+  waiting: ['playing', 'reserved', 'leaving', 'fetching', 'ended'],
+  /** Out of the queue for a moment, until its row is written or another server has played its pair. */
+  reserved: ['waiting', 'leaving', 'fetching', 'ended'],
+  /** This server is playing and committing its battle. */
+  playing: ['waiting', 'reserved', 'leaving', 'fetching', 'ended'],
+  /** Its row is being closed. Only that can tell whether a battle came first. */
+  leaving: ['fetching', 'ended'],
+  /** Another server committed its battle, which is being played again for the log. */
+  fetching: ['ended'],
+  ended: [],
+} as const;
+
+export type State = keyof typeof TRANSITIONS;
+
+/**
+ * One wish for a battle, as the matchmaker holds it. A local ticket has the `request` of a client of
+ * this server. A remote one is a copy of another server's ticket, and ends without an answer.
+ */
+export class Ticket implements Queued {
+  readonly lane: string;
+  readonly player: number;
+  readonly rating: number;
+  #state: State = 'new';
+  /** Its row in `tickets`, once it is shared. Of two ids, the greater was shared later. */
+  id: string | undefined;
+  /** Cleared once called. Tables that held the ticket outlive it, and would keep the answer's log alive. */
+  answer: ((ending: Ending) => void) | undefined;
+  timer: NodeJS.Timeout | undefined;
+  /** While it is reserved: the tickets that go back to the queue together. */
+  reservation: readonly Ticket[] | undefined;
+  /** Why it must stop waiting. It ends so, unless a battle comes first. */
+  reason: Unmatched | Error | undefined;
+  /** Its wait is over, and it stays only for a rival who is there already. */
+  isOverdue = false;
+  /** It was reserved for a battle that never came. */
+  wasLetDown = false;
+  hadOwnCompany = false;
+
+  constructor(
+    readonly participant: Participant,
+    opponent: number | null,
+    readonly joinedAtMs: number,
+    readonly request?: BattleRequest,
+  ) {
+    this.lane = laneOf(participant, opponent);
+    this.player = participant.player;
+    this.rating = participant.standing.rating;
+  }
+
+  get state(): State {
+    return this.#state;
+  }
+
+  /** Whether a client is waiting here, and no battle is under way for it. */
+  get isParked(): boolean {
+    const state = this.#state;
+    const isIdle = state === 'waiting' || state === 'reserved' || state === 'leaving';
+    return isIdle && this.request !== undefined;
+  }
+
+  moveTo(state: State): void {
+    const allowed: readonly State[] = TRANSITIONS[this.#state];
+    if (!allowed.includes(state)) throw new Error(`A ticket cannot go from ${this.#state} to ${state}.`);
+    this.#state = state;
+  }
+}
+
+export type Wanted = Pick<Participant, 'game' | 'version'>;
+export type Challenger = Wanted & Pick<Participant, 'player' | 'isFriendly'>;
+
+/** The lane of those who will meet anyone. */
+export function openLaneOf({ game, version }: Wanted): string {
+  return version ? `${game} ${version}` : game;
+}
+
+/** Tickets meet only within a lane: each version of a game has an open one, and two for each pair of friends. */
+export function laneOf(challenger: Challenger, opponent: number | null): string {
+  const { player, isFriendly } = challenger;
+  if (opponent === null) return openLaneOf(challenger);
+  const friends = `${Math.min(player, opponent)}:${Math.max(player, opponent)}`;
+  return `${friends}:${isFriendly ? 'friendly' : 'rated'}:${openLaneOf(challenger)}`;
+}
+
+/**
+ * Whether this server plays a pair that its queue has made. Every server that sees both tickets
+ * makes the pair, and this rule picks one of them. It only saves work: the commit decides.
+ */
+export function isOursToPlay([one, other]: Pair<Ticket>): boolean {
+  return takesOn(one, other) || takesOn(other, one);
+}
+
+function takesOn(ticket: Ticket, rival: Ticket): boolean {
+  if (!ticket.request) return false;
+  const isUnseenElsewhere = ticket.id === undefined;
+  const isNewer = (ticket.id ?? '') > (rival.id ?? '');
+  return isUnseenElsewhere || isNewer || rival.request !== undefined || ticket.isOverdue || ticket.wasLetDown;
+}

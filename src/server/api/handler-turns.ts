@@ -1,0 +1,62 @@
+import { HASHES_AT_ONCE } from '../../accounts/passwords.js';
+import type { Caller } from '../../db/queries/callers.js';
+import { FairQueue, type TurnKey } from '../../lib/fair-queue.js';
+import { SharedReads } from '../../lib/shared-reads.js';
+import type { Request } from '../http/message.js';
+import type { Settings } from '../settings.js';
+import { clientAddress } from './client-address.js';
+import { DEFAULT_PAGE_SIZE } from './paging.js';
+import { type Access, type Call, type Cost, Reply, type Route } from './route.js';
+
+const MAX_WAITING = 2_000;
+
+/**
+ * PostgreSQL's pool has 10 connections, and some must stay free for token lookups, commits and the lease.
+ * The embedded store has one, and there each running handler is a statement that those wait behind.
+ */
+const DATABASE_LIMITS = {
+  postgres: { ordinary: { atOnce: 7, atOnceForKey: 6 }, large: { atOnce: 2, atOnceForKey: 1 } },
+  embedded: { ordinary: { atOnce: 3, atOnceForKey: 2 }, large: { atOnce: 1, atOnceForKey: 1 } },
+};
+
+/** The queues in which handlers take turns, each player or address in a line of their own. */
+export class HandlerTurns {
+  readonly #queues: Record<Exclude<Cost, 'none'>, FairQueue>;
+  readonly #reads = new SharedReads<Reply>();
+
+  constructor(private readonly settings: Settings) {
+    const { ordinary, large } = DATABASE_LIMITS['databaseUrl' in settings.storage ? 'postgres' : 'embedded'];
+    // One more than can hash, so that a hash runs while another request is at the database.
+    const logins = HASHES_AT_ONCE + 1;
+    this.#queues = {
+      ordinary: new FairQueue({ kind: 'requests', ...ordinary, maxWaiting: MAX_WAITING }),
+      large: new FairQueue({ kind: 'large requests', ...large, maxWaiting: MAX_WAITING }),
+      passwords: new FairQueue({
+        kind: 'password checks',
+        atOnce: logins,
+        atOnceForKey: logins,
+        maxWaiting: 256,
+      }),
+      odds: new FairQueue({ kind: 'requests for odds', atOnce: 2, atOnceForKey: 2, maxWaiting: 128 }),
+    };
+  }
+
+  /** Whose turn a request takes. */
+  ownerOf(request: Request, caller: Caller | undefined): TurnKey {
+    return caller?.id ?? clientAddress(request, this.settings.trustProxy);
+  }
+
+  /** Calls `handle` in its turn, if its route needs one. Equal `GET`s share one call. */
+  run(route: Route, call: Call<Access, Record<string, unknown>>, handle: () => unknown): unknown {
+    const { request, caller, query, body } = call;
+    const cost =
+      route.cost?.(query, body) ?? (Number(query.limit) > DEFAULT_PAGE_SIZE ? 'large' : 'ordinary');
+    if (cost === 'none') return handle();
+    const inTurn = (work: () => unknown) => this.#queues[cost].take(this.ownerOf(request, caller), work);
+    if (route.method !== 'GET' || route.parks) return inTurn(handle);
+
+    const reader = route.isPublic?.(query) ? undefined : caller?.id;
+    const key = `${reader} ${request.path} ${request.query} ${request.headers.get('accept')}`;
+    return this.#reads.share(key, async () => Reply.of(await handle()), inTurn);
+  }
+}

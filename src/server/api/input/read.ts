@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { parseInput } from '../../../lib/json.js';
+import { Refusal, type RefusalCode } from '../../../lib/refusal.js';
+import { decodeText } from '../../../lib/text.js';
+import type { Request } from '../../http/message.js';
+import type { Route } from '../route.js';
+import { ID_PATTERN } from './fields.js';
+import { loosen, loosenEntries, nameOf } from './loosen.js';
+import { decodeQuery } from './target.js';
+
+/** ASCII is left to the default, since the standard for decoders would take it for Windows-1252. */
+const CHARSET = /;\s*charset\s*=\s*["']?(?!(?:us-)?ascii)([^\s"';,]+)/i;
+const NO_KEYS = z.object({});
+const NOTHING = {};
+
+/** Returns a refusal instead of throwing it, since a bad token is reported first. */
+export function readQuery({ query: schema, body }: Route, query: string): Record<string, unknown> | Refusal {
+  if (!schema && query === '') return NOTHING;
+  try {
+    // Some clients add it to get past a cache.
+    const entries = decodeQuery(query).filter(([key]) => key !== '_');
+    const given = loosenEntries(schema ?? NO_KEYS, entries, { source: 'parameter', other: body });
+    return checked(schema ?? NO_KEYS, given, 'invalid_parameter');
+  } catch (error) {
+    if (error instanceof Refusal) return error;
+    throw error;
+  }
+}
+
+export function readBody(route: Route, { body, headers }: Request): unknown {
+  const charset = CHARSET.exec(headers.get('content-type') ?? '')?.[1];
+  const text = body.length === 0 ? '' : decodeText(body, 'The body', charset);
+  const trimmed = text.trim();
+  if (trimmed === '') {
+    if (needsBody(route)) throw new Refusal('empty_body', 'This request needs a JSON body, and has none.');
+    return NOTHING;
+  }
+  if (!route.body && !trimmed.startsWith('{'))
+    throw new Refusal('unexpected_body', 'This route takes no body.');
+  const schema = route.body ?? NO_KEYS;
+  const given = route.takesBareId && ID_PATTERN.test(trimmed) ? trimmed : parseInput(text, 'The body');
+  return checked(schema, loosen(schema, given, { source: 'field', other: route.query }), 'invalid_field');
+}
+
+/** An empty body stands for `{}`. */
+export function needsBody({ body }: Route): boolean {
+  return body !== undefined && !body.safeParse(NOTHING).success;
+}
+
+function checked<T>(schema: z.ZodType<T>, value: unknown, invalid: RefusalCode): T {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const issue = closest(result.error.issues);
+  const found = issue.path.reduce((outer, step) => (outer as Record<PropertyKey, unknown>)[step], value);
+  if (found === undefined) throw new Refusal('missing_field', `${nameOf(issue.path)} is missing.`);
+  const code: RefusalCode = (issue.code === 'custom' && issue.params?.code) || invalid;
+  const rule =
+    issue.code === 'invalid_type' && issue.expected === 'object' ? 'must be a JSON object' : issue.message;
+  const count =
+    issue.code === 'custom' && issue.path.length === 0 && Array.isArray(found) ? `, not ${found.length}` : '';
+  throw new Refusal(code, `${nameOf(issue.path)} ${rule}${count}.`);
+}
+
+/** Of a union's branches, the one that got past the outer type says most. */
+function closest(issues: readonly z.core.$ZodIssue[]): z.core.$ZodIssue {
+  const first = issues[0] as z.core.$ZodIssue;
+  if (first.code !== 'invalid_union') return first;
+  return first.errors.flat().find(({ path }) => path.length > 0) ?? first;
+}

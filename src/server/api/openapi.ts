@@ -1,0 +1,172 @@
+import { z } from 'zod';
+import type { GameList } from '../../games/game-list.js';
+import { REFUSALS, type RefusalCode } from '../../lib/refusal.js';
+import { VERSION } from '../../lib/version.js';
+import { MAX_KEY_LENGTH } from './idempotency.js';
+import { needsBody } from './input/read.js';
+import { entrySchemas, gameList } from './openapi-games.js';
+import { PROBLEM_TYPE } from './problem.js';
+import type { Route } from './route.js';
+
+type JsonSchema = z.core.JSONSchema.BaseSchema;
+
+const INTRODUCTION = `Open a call, choose one of its examples, and press **Execute**. For a first battle:
+
+1. Register with \`POST /users\`.
+2. Log in with \`POST /sessions\`. The docs page keeps the token until you log out or close its tab. A program sends it as
+   \`Authorization: Bearer TOKEN\`.
+3. Send \`POST /battles\`, whose first example needs no cards and no rival.`;
+
+const problemSchema = z
+  .object({
+    status: z.int(),
+    title: z.string(),
+    code: z.string().describe('Stable.'),
+    detail: z.string(),
+    type: z.string().describe('The code as a URI.'),
+  })
+  .meta({ id: 'Problem' });
+
+/** The sections of the docs page, each with the first steps of its paths. The rest go under the last. */
+const SECTIONS = [
+  {
+    name: 'Players',
+    description: 'Register and log in first.',
+    steps: ['users', 'sessions', 'friends', 'events', 'bans'],
+  },
+  {
+    name: 'Cards',
+    description: 'Buy packages, choose a deck, and follow your coins.',
+    steps: ['packages', 'transactions', 'shop', 'cards', 'deck', 'species', 'wallet'],
+  },
+  {
+    name: 'Battles',
+    description: 'A battle needs a second player who asks at the same time, or the computer.',
+    steps: ['games', 'battles', 'odds', 'stats', 'scoreboard', 'score', 'players'],
+  },
+  {
+    name: 'Tournaments',
+    description: 'Enter one, and it plays itself. Anyone may watch.',
+    steps: ['tournaments'],
+  },
+  { name: 'Trading', description: 'Swap cards, or sell them.', steps: ['tradings'] },
+  { name: 'Server', description: 'About this server.', steps: [] },
+];
+
+const NEXT_PAGE = {
+  Link: {
+    description: '`<...>; rel="next"`, unless this is the last page. A scoreboard adds `<...>; rel="prev"`.',
+    schema: { type: 'string' },
+  },
+};
+
+const IDEMPOTENCY_KEY = {
+  name: 'Idempotency-Key',
+  in: 'header',
+  description: 'For 24 hours, the same key returns the first success and does nothing again.',
+  schema: { type: 'string', minLength: 1, maxLength: MAX_KEY_LENGTH },
+};
+
+/** The OpenAPI 3.1 description of the routes, made from their declarations. */
+export function openApi(routes: readonly Route[], games: GameList): object {
+  const schemas: Record<string, JsonSchema> = {};
+
+  /** Named schemas move to `components`. Objects stay open, so that a later release may add fields. */
+  function jsonSchema(schema: z.ZodType): JsonSchema {
+    const text = JSON.stringify(z.toJSONSchema(z.object({ schema }), { io: 'input' }), withoutSafeBounds);
+    const { $defs, properties } = JSON.parse(text.replaceAll('#/$defs/', '#/components/schemas/'));
+    Object.assign(schemas, $defs);
+    return properties.schema;
+  }
+
+  const paths: Record<string, Record<string, object>> = {};
+  for (const route of routes) {
+    paths[route.path] = { ...paths[route.path], [route.method.toLowerCase()]: operation(route, jsonSchema) };
+  }
+  return {
+    openapi: '3.1.0',
+    info: {
+      title: 'mtcg',
+      version: VERSION,
+      description: `${INTRODUCTION}\n\n${gameList(games)}`,
+      license: { name: 'MIT', identifier: 'MIT' },
+    },
+    servers: [{ url: '/' }],
+    tags: SECTIONS.map(({ name, description }) => ({ name, description })),
+    paths,
+    components: {
+      schemas: { ...schemas, ...entrySchemas(games) },
+      securitySchemes: { token: { type: 'http', scheme: 'bearer' } },
+    },
+  };
+}
+
+/** zod bounds every integer by what a double holds, and the docs page would show that as its example. */
+function withoutSafeBounds(_key: string, value: unknown): unknown {
+  return typeof value === 'number' && Math.abs(value) === Number.MAX_SAFE_INTEGER ? undefined : value;
+}
+
+function operation(route: Route, jsonSchema: (schema: z.ZodType) => JsonSchema): object {
+  const variables = route.path.match(/(?<=\{)\w+/g) ?? [];
+  const query = Object.entries(route.query?.shape ?? {}).map(([name, schema]) => ({
+    name,
+    in: 'query',
+    description: schema.description,
+    schema: jsonSchema(schema),
+  }));
+  const json = route.answer && { 'application/json': { schema: jsonSchema(route.answer) } };
+  const other = route.answersIn && { [route.answersIn]: { schema: { type: 'string' } } };
+  const examples = Object.entries(route.examples ?? {}).map(([name, value]) => [name, { value }]);
+  const success = {
+    description: 'Done.',
+    headers: route.query?.shape.cursor && NEXT_PAGE,
+    // The docs page shows the first as the one that it will get.
+    content: route.isJsonOnRequest ? { ...other, ...json } : { ...json, ...other },
+  };
+  const content = { [PROBLEM_TYPE]: { schema: jsonSchema(problemSchema) } };
+  const refusals = [...codesByStatus(route)].map(([status, codes]) => [
+    status,
+    { description: codes.map((code) => `\`${code}\`: ${REFUSALS[code].title}.`).join(' '), content },
+  ]);
+  return {
+    operationId: route.name,
+    tags: [sectionOf(route)],
+    summary: route.summary + (route.access === 'admin' ? ' (admin)' : ''),
+    security: route.access !== 'open' ? [{ token: [] }] : route.heedsToken ? [{}, { token: [] }] : [],
+    parameters: [
+      ...variables.map((name) => ({ name, in: 'path', required: true, schema: { type: 'string' } })),
+      ...query,
+      ...(route.idempotent ? [IDEMPOTENCY_KEY] : []),
+    ],
+    requestBody: route.body && {
+      required: needsBody(route),
+      content: {
+        'application/json': { schema: jsonSchema(route.body), examples: Object.fromEntries(examples) },
+      },
+    },
+    responses: {
+      [route.status ?? 200]: success,
+      ...Object.fromEntries(refusals),
+      '4XX': { description: 'The request is malformed, too large or too slow.', content },
+      '5XX': { description: 'A fault or overload. A 503 has `Retry-After`.', content },
+    },
+  };
+}
+
+function sectionOf({ path }: Route): string {
+  const [, first] = path.split('/');
+  return SECTIONS.find(({ steps }) => steps.some((step) => step === first))?.name ?? 'Server';
+}
+
+function codesByStatus({ access, query, body, idempotent, errors = [] }: Route): Map<number, RefusalCode[]> {
+  const codes: RefusalCode[] = [...errors, 'not_local', 'unknown_parameter', 'unknown_field'];
+  if (access !== 'open') codes.push('missing_token', 'invalid_token', 'banned');
+  if (access === 'admin') codes.push('admin_only');
+  if (query) codes.push('invalid_parameter');
+  if (body) codes.push('malformed_json', 'missing_field', 'invalid_field');
+  if (idempotent) codes.push('bad_idempotency_key', 'idempotency_key_reused');
+  const byStatus = new Map<number, RefusalCode[]>();
+  for (const code of new Set(codes))
+    byStatus.set(REFUSALS[code].status, [...(byStatus.get(REFUSALS[code].status) ?? []), code]);
+  return byStatus;
+}

@@ -1,0 +1,116 @@
+import type { z } from 'zod';
+import type { Caller } from '../../db/queries/callers.js';
+import type { RefusalCode } from '../../lib/refusal.js';
+import type { Request } from '../http/message.js';
+import type { App } from './app.js';
+
+export const JSON_TYPE = 'application/json; charset=utf-8';
+export const TEXT_TYPE = 'text/plain; charset=utf-8';
+
+export type Access = 'open' | 'player' | 'admin';
+
+/**
+ * What a handler costs, which decides the queue in which it takes its turn.
+ * - `ordinary`: a few short statements.
+ * - `large`: a statement or an answer that can be long.
+ * - `passwords` and `odds`: work that mostly waits for a thread, and should not hold a database turn meanwhile.
+ * - `none`: a handler that reaches the database only through a batch, or not at all.
+ */
+export type Cost = 'ordinary' | 'large' | 'passwords' | 'odds' | 'none';
+
+/** An answer that is more than a value to send as JSON. */
+export class Reply {
+  constructor(
+    readonly type: string,
+    readonly body: string | Buffer,
+    readonly headers?: Record<string, string>,
+  ) {}
+
+  static json(value: unknown, headers?: Record<string, string>): Reply {
+    return new Reply(JSON_TYPE, `${JSON.stringify(value)}\n`, headers);
+  }
+
+  static of(answer: unknown): Reply {
+    return answer instanceof Reply ? answer : Reply.json(answer);
+  }
+}
+
+/** The rest of a request that may wait for minutes. It is called if the handler was in time, and keeps its own deadline. */
+export type Wait = () => Promise<Reply>;
+
+/** A request that has passed its route's checks. */
+export interface Call<A extends Access = 'player', Query = unknown, Body = unknown> {
+  app: App;
+  request: Request;
+  caller: A extends 'open' ? undefined : Caller;
+  /** The path's first and second variable parts, decoded; empty where it has none. */
+  param: string;
+  subParam: string;
+  query: Query;
+  body: Body;
+  /** Only on a route that is `idempotent`. */
+  idempotencyKey: string | undefined;
+  /** On the awake clock: when the answer is due, not counting a `Wait`. */
+  dueMs: number;
+}
+
+export interface Route<A extends Access = Access, Query = unknown, Body = unknown, Answer = unknown> {
+  method: 'GET' | 'POST' | 'PUT' | 'DELETE';
+  /** Its second and fourth parts may be variable, as in `/users/{name}`. */
+  path: string;
+  /** The `operationId` in OpenAPI, which generated clients use as a method name. */
+  name: string;
+  summary: string;
+  access: A;
+  query?: z.ZodObject & z.ZodType<Query>;
+  body?: z.ZodType<Body>;
+  /** For a body beyond the usual 64 KiB. The token is then checked before the body is read. */
+  maxBodyBytes?: A extends 'open' ? never : number;
+  /** Bodies for the docs page, by name. It shows the first. Those of all routes fit together, as one story. */
+  examples?: Record<string, NoInfer<Body>>;
+  /** The body may also be an id without quotes. */
+  takesBareId?: true;
+  idempotent?: true;
+  /** Its handler changes nothing that its caller could see, and may return a `Wait`. */
+  parks?: true;
+  /** The game whose standing the token's lookup should fetch too. */
+  standingIn?(query: Query): string;
+  /** Whether every player gets the same answer, so that their equal `GET`s can share one. */
+  isPublic?(query: Query): boolean;
+  /** Without it `ordinary`, or `large` for a `limit` above the default. A `Wait` holds no turn. */
+  cost?(query: Query, body: Body): Cost | undefined;
+  /** 200 unless given. */
+  status?: 201;
+  /** The JSON that it answers with. */
+  answer?: z.ZodType<Answer>;
+  /** A media type that it answers with, besides JSON or in its place. */
+  answersIn?: string;
+  /** It answers in that type unless it is asked for JSON. */
+  isJsonOnRequest?: true;
+  /** Its own refusals. Those of tokens, input and faults go without saying. */
+  errors?: readonly RefusalCode[];
+  /** Where a client can see whether the change was made, if its commit is lost. */
+  lookAt?: string;
+  /** An open route that does more for the admin's token. */
+  heedsToken?: true;
+  /** An admin route's own 400s and 404s, which come before the 403 that other players get. */
+  check?(call: Call<A, Query, Body>): unknown;
+  handle(call: Call<A, Query, Body>): NoInfer<Answer | Reply | Promise<Answer | Reply | Wait>>;
+}
+
+/**
+ * Declares a route once. Its checks, its handler's types and its part of the OpenAPI file all follow.
+ *
+ * @example
+ * route({ method: 'GET', path: '/ping', name: 'ping', summary: 'Pong', access: 'open', answer: z.string(), handle: () => 'pong' });
+ */
+export function route<A extends Access, Query, Body, Answer>(
+  declaration: Route<A, Query, Body, Answer>,
+): Route {
+  return declaration;
+}
+
+/** Logs who made a change to an account, the shop or a tournament, and what it was. Call it after the commit. */
+export function logChange({ app, caller }: Call<Access>, change: string, what: object): void {
+  app.log.info({ by: caller?.username, change, ...what }, 'changed');
+}

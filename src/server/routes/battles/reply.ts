@@ -1,0 +1,49 @@
+import { type Format, type Report, winnerOf } from '../../../battles/report.js';
+import type { Battle, BattlePlayer } from '../../../db/queries/battles.js';
+import { COMPUTER } from '../../../games/record.js';
+import { textOfEntry } from '../../../workers/entry-text.js';
+import { VARIES } from '../../api/accept.js';
+import { JSON_TYPE, Reply, TEXT_TYPE } from '../../api/route.js';
+
+/** The members of a record but its rounds, as JSON. It is put together from text, as entries make up most of it and recur. */
+function membersOf(battle: Battle): string {
+  const { id, game, playedAtMs, seed, rulesVersion, plugins, players, isRated } = battle;
+  const head = {
+    Id: id,
+    Game: game,
+    PlayedAt: new Date(playedAtMs).toISOString(),
+    Seed: seed,
+    RulesVersion: rulesVersion,
+    Plugins: plugins,
+  };
+  const seats = `${seatOf(players[0])},${seatOf(players[1])}`;
+  return `${inner(JSON.stringify(head))},"Players":[${seats}],"Winner":${JSON.stringify(winnerOf(battle))},"Rated":${isRated}`;
+}
+
+function seatOf({ name, entry, eloBefore, eloAfter }: BattlePlayer): string {
+  return `{"Username":${JSON.stringify(name)},${inner(textOfEntry(entry))},"EloBefore":${eloBefore},"EloAfter":${eloAfter}}`;
+}
+
+function inner(objectJson: string): string {
+  return objectJson.slice(1, -1);
+}
+
+export function summariesOf(battles: readonly Battle[]): string {
+  // Not `join`, which would copy the whole page once more.
+  let items = '';
+  for (const battle of battles) items += `${items && ','}{${membersOf(battle)}}`;
+  return `[${items}]\n`;
+}
+
+export function battleReply(report: Report, format: Format): Reply {
+  const { id, players } = report.battle;
+  const headers = players[1].name === COMPUTER ? VARIES : { 'Content-Location': `/battles/${id}`, ...VARIES };
+  return format === 'json'
+    ? new Reply(JSON_TYPE, recordOf(report), headers)
+    : new Reply(TEXT_TYPE, report.log, headers);
+}
+
+export function recordOf({ battle, rounds, unavailable }: Report): string {
+  const reason = unavailable ? `,"Unavailable":${JSON.stringify(unavailable)}` : '';
+  return `{${membersOf(battle)},"Rounds":${rounds}${reason}}\n`;
+}

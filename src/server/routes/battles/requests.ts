@@ -1,0 +1,161 @@
+import { z } from 'zod';
+import { versionOf } from '../../../battles/participant.js';
+import { type Friend, findFriend } from '../../../db/queries/friends.js';
+import type { KeyedRequest } from '../../../db/queries/keys.js';
+import { countWithdrawal } from '../../../db/queries/rights.js';
+import { ENTRY_REFUSALS, entryFor } from '../../../economy/deck-entries.js';
+import type { GameList } from '../../../games/game-list.js';
+import { CARD_GAME } from '../../../games/mtcg/index.js';
+import { pluginIdSchema, recordSchemaOf } from '../../../games/record.js';
+import { Refusal } from '../../../lib/refusal.js';
+import { formatOf } from '../../api/accept.js';
+import { keyedRequest } from '../../api/idempotency.js';
+import * as field from '../../api/input/fields.js';
+import { entryExamples } from '../../api/openapi-games.js';
+import { type Call, route } from '../../api/route.js';
+import { playerNamed } from '../lookups.js';
+import { type Choices, choiceSchemas, choicesOf, meaningOf } from './choices.js';
+import { replyOfKey, type Wish, waitForBattle } from './wait.js';
+
+export const battleRoutes = (games: GameList) => [
+  route({
+    method: 'GET',
+    path: '/games',
+    name: 'getGames',
+    summary: 'The games that this server hosts, and how many players wait for each',
+    access: 'open',
+    cost: () => 'none',
+    answer: z.array(
+      z.object({
+        Name: z.string(),
+        Description: z.string(),
+        Entry: z.looseObject({}).nullable().describe('The JSON Schema of what a player sends as `Entry`.'),
+        Plugin: pluginIdSchema.nullable(),
+        Waiting: z.int().describe('Players who will meet anyone, on all servers.'),
+      }),
+    ),
+    handle: ({ app }) =>
+      games.names
+        .map((name) => games.current(name))
+        .map((game) => ({
+          Name: game.name,
+          Description: game.description,
+          Entry: game.entrySchema ? { ...game.entrySchema } : null,
+          Plugin: game.plugin ?? null,
+          Waiting: app.matchmaker.playersWaitingFor({ game: game.name, version: versionOf(game) }),
+        })),
+  }),
+  route({
+    method: 'POST',
+    path: '/battles',
+    name: 'battle',
+    summary: 'Wait for an opponent, and battle. Closing the connection withdraws the request',
+    access: 'player',
+    ...choiceSchemas(games),
+    examples: {
+      'WAR against the computer': { game: 'war', computer: 'now' },
+      'Your deck against the computer': { computer: 'now' },
+      'Your deck against anyone, or as the query says': {},
+      'Your deck with a booster, against anyone': { boost: 'dragon-1', wait: 30 },
+      'WAR against anyone': { game: 'war', wait: 30 },
+      'A friendly battle of WAR': { game: 'war', opponent: 'blue', rated: false },
+      ...entryExamples(games, ({ name }) => ({ game: name })),
+    },
+    idempotent: true,
+    parks: true,
+    answer: recordSchemaOf(games),
+    answersIn: 'text/plain',
+    isJsonOnRequest: true,
+    errors: [
+      'unknown_player',
+      'not_friends',
+      ...ENTRY_REFUSALS,
+      'no_opponent',
+      'no_computer',
+      'request_withdrawn',
+      'too_many_waiting',
+      'shutting_down',
+      'store_replaced',
+      'play_failed',
+    ],
+    lookAt: 'GET /battles',
+    cost: (query, body) => ((query.opponent ?? body.opponent ?? null) === null ? 'none' : 'ordinary'),
+    standingIn: ({ game = CARD_GAME }) => game,
+    async handle(call) {
+      const { app, request } = call;
+      const choices = choicesOf(call.query, call.body);
+      const keyed = keyedRequest(call, () => meaningOf(choices));
+      // First of all: a battle that has been played is told again, even if it could not be asked for now.
+      const earlier = keyed && (await replyOfKey(app, keyed, formatOf(request, choices.format, 'plain')));
+      return (
+        earlier || waitForBattle.bind(undefined, app, request.client, await wishOf(call, choices, keyed))
+      );
+    },
+  }),
+  route({
+    method: 'DELETE',
+    path: '/battles',
+    name: 'withdrawRequests',
+    summary: 'Withdraw all your waiting battle requests, on every server',
+    access: 'player',
+    query: z.object({ game: field.oneOf(games.names).optional().describe('Without it, every game.') }),
+    answer: z.object({}),
+    lookAt: 'whether your requests have ended',
+    async handle({ app, caller, query }) {
+      await app.db.commitStatement((sql) => countWithdrawal(sql, caller.id, query.game));
+      // This only ends the requests on this server sooner than its next regular check would.
+      await Promise.allSettled([app.matchmaker.rights.recheck(({ player }) => player === caller.id)]);
+      return {};
+    },
+  }),
+];
+
+async function wishOf(call: Call, choices: Choices, keyed: KeyedRequest | undefined): Promise<Wish> {
+  const { app, request, caller } = call;
+  const { game, computer } = choices;
+  const info = app.pool.games.current(game);
+  if (computer && !info.hasComputer)
+    throw new Refusal('no_computer', `${game} has no computer to play against.`);
+  const friend = choices.opponent === undefined ? undefined : await friendNamed(call, choices.opponent);
+  const entry = await entryFor(app, caller, choices);
+  const { standing, withdrawals } =
+    caller.inGame?.game === game ? caller.inGame : await app.tokens.inGame(request, game);
+  const rights = {
+    withdrawals,
+    tokenHash: caller.tokenHash,
+    friendId: friend?.id,
+    friendsSince: friend?.since,
+    key: keyed?.key,
+    fingerprint: keyed?.fingerprint,
+  };
+  const isFriendly = choices.rated === false;
+  const waitMs = computer === 'now' ? 0 : (choices.wait ?? app.settings.wait) * 1000;
+  return {
+    participant: {
+      player: caller.id,
+      name: caller.username,
+      game,
+      version: versionOf(info),
+      entry,
+      standing,
+      rights,
+      isFriendly,
+    },
+    opponent: friend?.id ?? null,
+    format: formatOf(request, choices.format, 'plain'),
+    waitMs,
+    dueMs: call.dueMs + waitMs,
+    keyed,
+    computer,
+  };
+}
+
+async function friendNamed({ app, caller }: Call, name: string): Promise<Friend> {
+  const { id, username } = await playerNamed(app.db, name);
+  const friend = await findFriend(app.db, caller.id, id);
+  if (friend?.status === 'friend') return friend;
+  throw new Refusal(
+    'not_friends',
+    `You and ${username} are not friends. Each of you sends PUT /friends/{name} first.`,
+  );
+}

@@ -1,0 +1,117 @@
+import type { Format } from '../../../battles/report.js';
+import type { KeyedRequest } from '../../../db/queries/keys.js';
+import { banned } from '../../../db/queries/players.js';
+import { byDeadline } from '../../../lib/awake-clock.js';
+import { DatabaseUnavailable, OutcomeUnknown } from '../../../lib/errors.js';
+import { Refusal } from '../../../lib/refusal.js';
+import type { BattleRequest, Ending, Unmatched } from '../../../matchmaking/queue/ticket.js';
+import type { App } from '../../api/app.js';
+import type { Reply } from '../../api/route.js';
+import type { Client } from '../../http/message.js';
+import { battleReply } from './reply.js';
+
+/** A request for a battle that has passed every check. */
+export interface Wish extends BattleRequest {
+  readonly keyed: KeyedRequest | undefined;
+  readonly computer: 'now' | 'fallback' | undefined;
+}
+
+/** After these, nobody is there who may be told of a battle, or there is no time to look for one. */
+const FINAL: readonly Unmatched[] = [
+  'withdrawn',
+  'banned',
+  'token_revoked',
+  'shutting_down',
+  'store_replaced',
+];
+
+/** Apart from the route, so that its closures keep only these three alive while the request waits. */
+export function waitForBattle(app: App, client: Client, wish: Wish): Promise<Reply> {
+  const { keyed } = wish;
+  return keyed ? app.battles.keys.whileOpen(keyed, () => park(app, client, wish)) : park(app, client, wish);
+}
+
+/** The battle that the key has had already, if any. */
+export async function replyOfKey(
+  { battles }: App,
+  keyed: KeyedRequest,
+  format: Format,
+): Promise<Reply | undefined> {
+  const earlier = await battles.keys.battleOf(keyed);
+  const battle = typeof earlier === 'string' ? await battles.find(earlier) : earlier;
+  return battle && battleReply(await battles.replay(battle, format), format);
+}
+
+function park(app: App, client: Client, wish: Wish): Promise<Reply> {
+  const { matchmaker, settings } = app;
+  if (client.hungUp) throw refusalOf('withdrawn', wish);
+  if (wish.computer === 'now') return withoutRival(app, wish, 'no_opponent');
+  if (matchmaker.openRequestsOf(wish.participant.player) >= settings.maxWaiting) {
+    throw new Refusal(
+      'too_many_waiting',
+      `You have ${settings.maxWaiting} battle requests open, which is the most allowed.`,
+    );
+  }
+  return new Promise((resolve, reject) => {
+    const ticket = matchmaker.join(wish, (ending: Ending) => {
+      if (typeof ending === 'string') resolve(withoutRival(app, wish, ending));
+      else if (ending instanceof Error) reject(ending);
+      else resolve(battleReply(ending, wish.format));
+    });
+    client.onHangUp = () => matchmaker.withdraw(ticket, 'withdrawn');
+    if (wish.opponent !== null && wish.waitMs > 0) void app.challenges.announce(ticket, wish.opponent);
+  });
+}
+
+/** A request that met nobody may still get a battle: the computer's, or one that its key got elsewhere. */
+async function withoutRival(app: App, wish: Wish, reason: Unmatched): Promise<Reply> {
+  const { participant, format, keyed } = wish;
+  const practises = wish.computer && (reason === 'no_opponent' || reason === 'own_requests_only');
+
+  async function otherBattle(): Promise<Reply | undefined> {
+    const practice = practises && (await app.practice.play(participant, format, keyed));
+    return practice ? battleReply(practice, format) : keyed && replyOfKey(app, keyed, format);
+  }
+  const Late = keyed && practises ? OutcomeUnknown : DatabaseUnavailable;
+  const hasHope = (practises || keyed) && !FINAL.includes(reason);
+  const reply = hasHope && (await byDeadline(otherBattle(), wish.dueMs, () => new Late('it is too slow')));
+  if (!reply) throw refusalOf(reason, wish);
+  return reply;
+}
+
+function refusalOf(reason: Unmatched, { participant, opponent, waitMs }: BattleRequest): Refusal {
+  const who = opponent === null ? 'No other player asked' : 'Your friend did not ask you';
+  const kind = opponent === null ? '' : participant.isFriendly ? 'friendly ' : 'rated ';
+  const nobody = `${who} for a ${kind}battle of ${participant.game} within ${waitMs / 1000} s.`;
+  switch (reason) {
+    case 'no_opponent':
+      return new Refusal(reason, nobody);
+    case 'own_requests_only':
+      return new Refusal(
+        'no_opponent',
+        `${nobody} Only your own requests were waiting, and nobody battles themselves.`,
+      );
+    case 'withdrawn':
+      return new Refusal(
+        'request_withdrawn',
+        'You closed your side of the connection, which withdraws a battle request. Keep it open while you wait.',
+      );
+    case 'player_withdrew':
+      return new Refusal('request_withdrawn', 'You withdrew this request with DELETE /battles.');
+    case 'banned':
+      return banned();
+    case 'token_revoked':
+      return new Refusal('invalid_token', 'This token expired or was revoked while you waited.');
+    case 'friendship_ended':
+      return new Refusal('not_friends', 'The friendship ended while you waited.');
+    case 'shutting_down':
+      return new Refusal(reason, 'The server is shutting down. No battle was played; ask again.');
+    // A key that was used is gone again only if the store is.
+    case 'key_used':
+    case 'store_replaced':
+      return new Refusal(
+        'store_replaced',
+        'The store was reset or restored while you waited. No battle was played.',
+      );
+  }
+}
