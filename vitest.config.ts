@@ -10,7 +10,7 @@ const SIMULATION = files('matchmaking/simulation');
 /** Pure as well, but each plays many thousands of cases. */
 const LONG = files('ratings', 'games/mtcg/{odds,computer}', 'games/war/game', 'tournaments/formats');
 const PURE = files(
-  'seed',
+  'layers',
   'shared-reads',
   'games/**/*',
   'matchmaking/queue*',

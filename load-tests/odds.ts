@@ -3,9 +3,9 @@
 import { cpus } from 'node:os';
 import { Bestiary } from '../dist/games/mtcg/bestiary.js';
 import { makeCard } from '../dist/games/mtcg/card-name.js';
-import { mtcg } from '../dist/games/mtcg/exported.js';
 import { exactOdds, type OddsCard } from '../dist/games/mtcg/odds.js';
 import { mapPair } from '../dist/games/sides.js';
+import { mtcg } from '../dist/index.js';
 
 const LIMIT_MS = 20;
 const RUNS = 101;

@@ -3,7 +3,6 @@ import { barChart } from '../support/plot.js';
 import { type Row, table } from '../support/text.js';
 import { battleRate, interleaved, ratio } from './compare.js';
 import { ENTRANTS, type Lab, SMALL, withSites } from './lab.js';
-import { againstTwins, withTwins } from './released.js';
 
 interface Options extends Lab {
   entrants: (keyof typeof ENTRANTS)[];
@@ -15,10 +14,7 @@ const PLOTTED = [ENTRANTS.baseline.name, ENTRANTS.lean.name, ENTRANTS.mtcg.name]
 
 /** Committed battles a second, of players who battle in a loop. Ratios are to the first entrant. */
 export function battles(lab: Options): Promise<string> {
-  const entrants = withTwins(
-    lab,
-    lab.entrants.map((key) => ENTRANTS[key]),
-  );
+  const entrants = lab.entrants.map((key) => ENTRANTS[key]);
   return withSites(
     lab,
     entrants.map((entrant) => [entrant, SMALL]),
@@ -44,7 +40,7 @@ export function battles(lab: Options): Promise<string> {
           lab.plot,
           barChart({ ...chart, series: series.filter(({ name }) => PLOTTED.includes(name)) }),
         );
-      return table(againstTwins(lab, 'Battles a second', rows));
+      return table(rows);
     },
   );
 }

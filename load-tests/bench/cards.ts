@@ -4,13 +4,12 @@ import { unexpected } from '../support/recorder.js';
 import { table } from '../support/text.js';
 import { interleaved, measured, ratio } from './compare.js';
 import { ENTRANTS, type Lab, type Site, SMALL, withSites } from './lab.js';
-import { againstTwins, withTwins } from './released.js';
 
 const CONNECTIONS = 64;
 
 /** `GET /cards` with stacks of 20. Each request is another of the store's 1,000 players'. */
 export function cards(lab: Lab): Promise<string> {
-  const entrants = withTwins(lab, [ENTRANTS.baseline, ENTRANTS.mtcg, ENTRANTS.defaults, ENTRANTS.secure]);
+  const entrants = [ENTRANTS.baseline, ENTRANTS.mtcg, ENTRANTS.defaults, ENTRANTS.secure];
   return withSites(
     lab,
     entrants.map((entrant) => [entrant, SMALL]),
@@ -28,7 +27,7 @@ export function cards(lab: Lab): Promise<string> {
           p99Ms,
         ]),
       ];
-      return table(againstTwins(lab, 'Reads a second', rows));
+      return table(rows);
     },
   );
 }

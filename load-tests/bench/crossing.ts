@@ -5,7 +5,6 @@ import { Recorder } from '../support/recorder.js';
 import { table } from '../support/text.js';
 import { interleaved, median, ratio } from './compare.js';
 import { ENTRANTS, type Lab, type Site, SMALL, withSites } from './lab.js';
-import { againstTwins, withTwins } from './released.js';
 
 const MEETINGS = 30;
 const QUIET_MS = 50;
@@ -16,14 +15,14 @@ export function crossing(lab: Lab): Promise<string> {
   const two = { ...ENTRANTS.defaults, name: 'on two servers', servers: 2 };
   return withSites(
     lab,
-    withTwins(lab, [one, two]).map((entrant) => [entrant, SMALL]),
+    [one, two].map((entrant) => [entrant, SMALL]),
     async (sites) => {
       const medians = await interleaved(lab, sites, meetings);
       const rows = [
         ['Two lone players', 'Median ms to both logs', 'Ratio'],
         ...medians.map(({ ms }, index) => [sites[index].name, ms, ratio(ms, medians[0].ms)]),
       ];
-      return table(againstTwins(lab, 'Median ms to both logs', rows));
+      return table(rows);
     },
   );
 }

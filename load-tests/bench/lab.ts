@@ -9,7 +9,6 @@ import type { Player } from '../support/battling.js';
 import { BLOTTO, randomPlan } from '../support/blotto.js';
 import { fill, nameOf, type Population, secureTokenOf } from './fill.js';
 import { BASELINE, type Program, SERVE, startProgram } from './programs.js';
-import { storeToolsIn } from './released.js';
 
 export const SMALL: Population = { players: 1_000, packages: 4, battles: 0 };
 
@@ -21,10 +20,8 @@ export interface Entrant {
   args: readonly string[];
   servers?: number;
   embedded?: boolean;
-  /** How its players differ from the usual, if at all. The latest release cannot serve these, so it gets no twin. */
+  /** How its players differ from the usual, if at all. */
   habits?: Partial<Player>;
-  /** The folder of the release that it runs, if not this checkout. */
-  home?: string;
 }
 
 export const ENTRANTS = {
@@ -37,7 +34,6 @@ export const ENTRANTS = {
   allowance: {
     name: 'mtcg, --rated-per-pair',
     args: [...LIKE_BASELINE, '--rated-per-pair', '1000000'],
-    habits: {},
   },
   blotto: {
     name: 'mtcg, Blotto',
@@ -71,12 +67,7 @@ export interface Lab {
   postgresUrl: string;
   rounds: number;
   seconds: number;
-  /** Measures the latest release beside each mtcg entrant. */
-  released?: boolean;
 }
-
-const STORE_TOOLS = { openDatabase, fill, audit };
-type StoreTools = typeof STORE_TOOLS;
 
 /**
  * Starts each entrant on a fresh store, and runs `work`. Afterwards each store must pass the audit and
@@ -89,7 +80,6 @@ export async function withSites<T>(
 ): Promise<T> {
   if (!entry) return work([]);
   const [entrant, population] = entry;
-  const tools: StoreTools = entrant.home ? await storeToolsIn(entrant.home) : STORE_TOOLS;
   const storage: Storage = entrant.embedded
     ? { dataDir: mkdtempSync(join(tmpdir(), 'mtcg-bench-')) }
     : { databaseUrl: await createDatabase(lab.postgresUrl) };
@@ -120,14 +110,14 @@ export async function withSites<T>(
   }
 
   try {
-    await inStore(tools, storage, (sql) => tools.fill(sql, population));
+    await inStore(storage, (sql) => fill(sql, population));
     await settle();
     while (programs.length < (entrant.servers ?? 1)) programs.push(await startProgram(entrant.args, env));
     const site = { name: entrant.name, programs, storage, players, settle };
     const result = await withSites(lab, others, (sites) => work([site, ...sites]));
     await stopAll();
     const answered = handedOut.reduce((sum, { battles }) => sum + battles, 0) / 2;
-    await inStore(tools, storage, (sql) => verify(tools, sql, entrant.name, population.battles + answered));
+    await inStore(storage, (sql) => verify(sql, entrant.name, population.battles + answered));
     return result;
   } finally {
     await stopAll();
@@ -136,18 +126,14 @@ export async function withSites<T>(
   }
 }
 
-async function inStore(
-  tools: StoreTools,
-  storage: Storage,
-  work: (sql: Session) => Promise<void>,
-): Promise<void> {
-  const db = await tools.openDatabase(storage);
+async function inStore(storage: Storage, work: (sql: Session) => Promise<void>): Promise<void> {
+  const db = await openDatabase(storage);
   await db.maintenance('write', work).finally(() => db.backend.close());
 }
 
-async function verify(tools: StoreTools, sql: Session, name: string, battles: number): Promise<void> {
+async function verify(sql: Session, name: string, battles: number): Promise<void> {
   const [{ count }] = await sql.query<{ count: number }>('select count(*) from battles');
   if (count !== battles) throw new Error(`${name} stored ${count} battles, and should have ${battles}.`);
-  const breach = (await tools.audit(sql)).find(({ breaches }) => breaches > 0);
+  const breach = (await audit(sql)).find(({ breaches }) => breaches > 0);
   if (breach) throw new Error(`${name} fails the audit: ${breach.examples[0]}`);
 }

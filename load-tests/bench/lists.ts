@@ -1,9 +1,7 @@
 import { fileURLToPath } from 'node:url';
-import { connected } from '../support/connection.js';
 import { type Row, table } from '../support/text.js';
 import { interleaved } from './compare.js';
 import { entrantsOn, type Lab, type Site, type StoreName, withSites } from './lab.js';
-import { againstTwins, withTwins } from './released.js';
 import { wrk } from './wrk.js';
 
 export const LISTS = [
@@ -24,18 +22,15 @@ const SCRIPT = fileURLToPath(new URL('tokens.lua', import.meta.url));
 export async function lists(lab: Lab & { stores: StoreName[]; lists: string[] }): Promise<string> {
   const rows: Row[] = [['Server', 'Route', 'Answers a second']];
   for (const entrant of entrantsOn(lab.stores)) {
-    const entries = withTwins(lab, [entrant]).map((twin) => [twin, POPULATION] as const);
-    await withSites(lab, entries, async (sites) => {
+    await withSites(lab, [[entrant, POPULATION]], async (sites) => {
       for (const path of lab.lists) {
-        if (new Set(await Promise.all(sites.map((site) => sampleOf(site, path)))).size > 1)
-          throw new Error(`The servers disagree on ${path}.`);
         for (const site of sites) await readRate(site, path, 1);
         const medians = await interleaved(lab, sites, (site) => readRate(site, path, lab.seconds));
         rows.push(...medians.map(({ rate }, index) => [sites[index].name, `\`${path}\``, rate]));
       }
     });
   }
-  return table(againstTwins(lab, 'Answers a second', rows));
+  return table(rows);
 }
 
 function readRate(site: Site, path: string, seconds: number) {
@@ -48,14 +43,5 @@ function readRate(site: Site, path: string, seconds: number) {
     players[0].url + path,
     '--',
     ...players.map(({ token }) => token),
-  );
-}
-
-/** One player's answer, without the keys that the release lacks and the time at which the store was filled. */
-async function sampleOf(site: Site, path: string): Promise<string> {
-  const [, { url, token }] = site.players(2);
-  const answer = await connected(url, (connection) => connection.json({ path, token }));
-  return JSON.stringify(answer, (key, value) =>
-    ['Provisional', 'Rated', 'At'].includes(key) ? undefined : value,
   );
 }

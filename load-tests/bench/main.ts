@@ -68,7 +68,6 @@ const program = new Command('npm run bench --')
       .default(Object.keys(STORES), 'both'),
   )
   .addOption(new Option('--lists <routes...>', 'for lists').choices(LISTS).default(LISTS, 'all'))
-  .option('--no-released', 'leave out the earlier release, which is built from the git history')
   .option('--plot <file>', 'for battles: write an SVG')
   .option('--minutes <count>', 'for soak', wholeNumber(1, 600), 10)
   .action(async (names: (keyof typeof BENCHMARKS)[], options) => {

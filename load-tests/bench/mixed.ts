@@ -3,28 +3,25 @@ import { mixedDay } from '../load/mixed-day.js';
 import { table } from '../support/text.js';
 import { interleaved, measured } from './compare.js';
 import { entrantsOn, type Lab, type Site, type StoreName, withSites } from './lab.js';
-import { againstTwins, withTwins } from './released.js';
 
 /** As the load test sets them up. */
 const POPULATION = { players: 64, packages: 1, battles: 0 };
 
 /** The load test's mixed day. */
 export async function mixed(lab: Lab & { stores: StoreName[] }): Promise<string> {
-  const entries = withTwins(lab, entrantsOn(lab.stores)).map((entrant) => [entrant, POPULATION] as const);
+  const entries = entrantsOn(lab.stores).map((entrant) => [entrant, POPULATION] as const);
   return withSites(lab, entries, async (sites) => {
     for (const site of sites) await dayRate(site, 3);
     const medians = await interleaved(lab, sites, (site) => dayRate(site, lab.seconds));
-    return table(
-      againstTwins(lab, 'Answers a second', [
-        ['Server', 'Answers a second', 'Of them battle logs', "Load generator's share of the CPU"],
-        ...medians.map(({ rate, logs, share }, index) => [
-          sites[index].name,
-          rate,
-          logs,
-          `${Math.round(share * 100)}%`,
-        ]),
+    return table([
+      ['Server', 'Answers a second', 'Of them battle logs', "Load generator's share of the CPU"],
+      ...medians.map(({ rate, logs, share }, index) => [
+        sites[index].name,
+        rate,
+        logs,
+        `${Math.round(share * 100)}%`,
       ]),
-    );
+    ]);
   });
 }
 

@@ -3,13 +3,12 @@ import { parkInWaves } from '../support/parking.js';
 import { table } from '../support/text.js';
 import { battleRate, interleaved, ratio } from './compare.js';
 import { ENTRANTS, type Entrant, type Lab, SMALL, withSites } from './lab.js';
-import { againstTwins, withTwins } from './released.js';
 
 const PARKED = 15_000;
 
 /** What one parked request adds to a server, after a garbage collection. Each round has fresh processes. */
 export async function parked(lab: Lab): Promise<string> {
-  const entrants = withTwins(lab, [ENTRANTS.baseline, ENTRANTS.mtcg]);
+  const entrants = [ENTRANTS.baseline, ENTRANTS.mtcg];
   const medians = await interleaved(lab, entrants, (entrant) => bytesEach(lab, entrant));
   const rows = [
     ['Server', 'Resident bytes', 'Ratio', 'Of them on the heap', 'Ratio'],
@@ -21,7 +20,7 @@ export async function parked(lab: Lab): Promise<string> {
       ratio(heap, medians[0].heap),
     ]),
   ];
-  return table(againstTwins(lab, 'Resident bytes', rows));
+  return table(rows);
 }
 
 function bytesEach(lab: Lab, entrant: Entrant) {

@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { launch, MTCG } from '../../test/support/processes.js';
 
@@ -9,10 +8,7 @@ const TYPESCRIPT = ['--import', import.meta.resolve('tsx')];
 
 export const SERVE = [MTCG, 'serve', '--port', '0'];
 export const BASELINE = [...TYPESCRIPT, here('baseline/server.ts')];
-export const helloIn = (home = here('../..')) => [
-  ...TYPESCRIPT,
-  join(home, 'load-tests/bench/hello-server.ts'),
-];
+export const HELLO = [...TYPESCRIPT, here('hello-server.ts')];
 
 export type Program = Awaited<ReturnType<typeof startProgram>>;
 

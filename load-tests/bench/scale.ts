@@ -3,7 +3,6 @@ import { figure, type Row, table } from '../support/text.js';
 import { battleRate, interleaved, median, ratio } from './compare.js';
 import type { Population } from './fill.js';
 import { ENTRANTS, type Entrant, type Lab, type Site, withSites } from './lab.js';
-import { againstTwins, twinName, withTwins } from './released.js';
 
 const TENTH = { players: 10_000, packages: 1, battles: 100_000 };
 const FULL = { players: 100_000, packages: 1, battles: 1_000_000 };
@@ -27,14 +26,10 @@ interface Read {
 
 /** How the battle rate and the lists fare in a large store, against one a tenth of its size. */
 export function scale(lab: Lab): Promise<string> {
-  const entries = [TENTH, FULL].flatMap((size) => {
-    const name = `${figure(size.players)} players, ${figure(size.battles)} battles`;
-    return withTwins(lab, [{ ...ENTRANTS.mtcg, name }]).map((entrant): [Entrant, Population] => [
-      entrant,
-      size,
-    ]);
-  });
-  const builds = entries.length / 2;
+  const entries = [TENTH, FULL].map((size): [Entrant, Population] => [
+    { ...ENTRANTS.mtcg, name: `${figure(size.players)} players, ${figure(size.battles)} battles` },
+    size,
+  ]);
   return withSites(lab, entries, async (sites) => {
     const pages = [];
     for (const site of sites) {
@@ -47,21 +42,18 @@ export function scale(lab: Lab): Promise<string> {
     const rates: Row[] = medians.map(({ rate }, index) => [
       sites[index].name,
       rate,
-      ratio(rate, medians[index % builds].rate),
+      ratio(rate, medians[0].rate),
     ]);
-    const lists = [...LISTS, ...AROUND_ME].flatMap((path) =>
-      pages.slice(builds).map((full, build): Row => {
-        const { count, medianMs, slowestMs, slowestOnceMs } = full.get(path);
-        const name = build === 0 ? `\`${path}\`` : twinName(`\`${path}\``);
-        return [
-          name,
-          count,
-          medianMs,
-          ratio(medianMs, pages[build].get(path).medianMs),
-          slowestMs,
-          slowestOnceMs,
-        ];
-      }),
+    const [tenth, full] = pages;
+    const lists = [...full].map(
+      ([path, { count, medianMs, slowestMs, slowestOnceMs }]): Row => [
+        `\`${path}\``,
+        count,
+        medianMs,
+        ratio(medianMs, tenth.get(path).medianMs),
+        slowestMs,
+        slowestOnceMs,
+      ],
     );
     const listsHead = [
       'List',
@@ -72,8 +64,8 @@ export function scale(lab: Lab): Promise<string> {
       'Slowest single read ms',
     ];
     return [
-      againstTwins(lab, 'Battles a second', [['Store', 'Battles a second', 'Ratio'], ...rates]),
-      againstTwins(lab, 'Median ms', [listsHead, ...lists]),
+      [['Store', 'Battles a second', 'Ratio'], ...rates],
+      [listsHead, ...lists],
     ]
       .map(table)
       .join('\n\n');

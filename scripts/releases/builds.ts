@@ -12,6 +12,7 @@ export interface Release {
 /** From the oldest. */
 export const RELEASES: readonly Release[] = [
   { version: '1.0.0', commit: 'db44c4692c18c7e4c7b9f0044dafc28baa18c43d' },
+  { version: '1.1.0', commit: '842b473601061912e6b67bbf5dd27c02513b8bd9' },
 ];
 
 export const CHECKOUT = packageFile('');

@@ -1,4 +1,4 @@
-// Tries the checkout against a build of each release: its migrations, its exports, its stores and its running server.
+// Tries the checkout against a build of each release: its migrations, its stores, and the latest one's manual.
 import { ok } from 'node:assert/strict';
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -6,9 +6,8 @@ import { join } from 'node:path';
 import { createDatabase, startPostgres } from '../../test/support/postgres.js';
 import { check, reportTally } from '../support/checks.js';
 import { buildOf, CHECKOUT, RELEASES, type Release } from './builds.js';
-import { checkExports } from './exports.js';
+import { checkManual } from './manual.js';
 import { samplesOf } from './samples.js';
-import { checkSideBySide } from './side-by-side.js';
 import { checkStore } from './stores.js';
 
 const MIGRATIONS = 'src/db/migrations';
@@ -27,15 +26,15 @@ async function checkRelease(release: Release, scratch: string, postgresUrl: stri
   const home = await check('builds', () => buildOf(release));
   if (!home) return;
   await check('its migrations are unchanged', () => migrationsAreUnchanged(home));
-  await checkExports(release.version, home, scratch);
 
   const samples = await samplesOf(home);
   console.log('Its embedded folder');
   await checkStore(samples, ['--data-dir', mkdtempSync(join(scratch, 'store-'))]);
   console.log('Its PostgreSQL store');
   await checkStore(samples, ['--database-url', await createDatabase(postgresUrl)]);
-  console.log('Its running server, beside a new one');
-  await checkSideBySide(samples, await createDatabase(postgresUrl));
+  if (release !== RELEASES.at(-1)) return;
+  console.log('Its manual');
+  await checkManual(home, mkdtempSync(join(scratch, 'manual-')));
 }
 
 const postgres = await startPostgres({ fsync: 'off' });

@@ -1,6 +1,7 @@
 import { deepEqual, ok } from 'node:assert/strict';
 import { join } from 'node:path';
 import type * as reading from '../../test/store/read-routes.js';
+import { withoutEmptyDecks } from '../../test/store/releases.js';
 import type * as filling from '../../test/store/sample-data.js';
 import { commandIn, run, type Server, withServer } from '../support/commands.js';
 import { CHECKOUT, importFrom } from './builds.js';
@@ -12,7 +13,12 @@ export type Answers = Record<string, unknown>;
 export async function samplesOf(home: string) {
   const data: typeof filling = await importFrom(home, 'test/store/sample-data.ts');
   const { readEverything }: typeof reading = await importFrom(home, 'test/store/read-routes.ts');
-  const flags = ['--tokens=secure', '--workers=1', '--plugin', join(home, 'examples/plugin')];
+  const plugins = Object.values(data.SAMPLE_PLUGINS ?? ['examples/plugin']);
+  const flags = [
+    '--tokens=secure',
+    '--workers=1',
+    ...plugins.flatMap((file) => ['--plugin', join(home, file)]),
+  ];
   const env = { MTCG_ADMIN_PASSWORD: data.ADMIN_PASSWORD };
   const serverFrom =
     (folder: string) =>
@@ -25,7 +31,8 @@ export async function samplesOf(home: string) {
 export function assertSameAnswers(answers: Answers, released: Answers): void {
   const requests = Object.keys(released).filter((request) => !request.endsWith(' /species'));
   ok(requests.length > 0, 'Nothing was read.');
-  for (const request of requests) assertHolds(answers[request], released[request], request);
+  for (const request of requests)
+    assertHolds(answers[request], withoutEmptyDecks(released[request]), request);
 }
 
 function assertHolds(value: unknown, released: unknown, place: string): void {

@@ -18,10 +18,9 @@ import { deleteSessionsOf } from '../db/queries/sessions.js';
 import { giveStartingCoins } from '../economy/coins.js';
 import { UserError } from '../lib/errors.js';
 import { Refusal } from '../lib/refusal.js';
-import type { Request } from '../server/http/message.js';
-import { MIN_SECURE_PASSWORD_LENGTH, type Settings } from '../server/settings.js';
 import { hashPassword, isPassword } from './passwords.js';
 import { RateLimits } from './rate-limits.js';
+import { type AccountRules, MIN_SECURE_PASSWORD_LENGTH, type Visitor } from './rules.js';
 import { digest, type Tokens } from './tokens.js';
 
 const BEYOND_ASCII = /[^ -~]/;
@@ -34,7 +33,7 @@ export class Accounts {
   constructor(
     private readonly db: Database,
     private readonly tokens: Tokens,
-    private readonly settings: Settings,
+    private readonly settings: AccountRules,
   ) {
     this.#limits = new RateLimits(db, settings);
     this.#secure = settings.tokens === 'secure';
@@ -55,18 +54,18 @@ export class Accounts {
     this.tokens.admitAdmin();
   }
 
-  async register(request: Request, profile: Profile, password: string): Promise<void> {
-    const { username } = profile;
+  async register(visitor: Visitor, profile: Profile, password: string): Promise<void> {
+    const { Username: username } = profile;
     this.refuseWeak(password, 'Password');
     this.#refuseAdmin(username);
-    if (!(await this.tokens.isFromAdmin(request))) await this.#admitStranger(request, username);
+    if (!(await this.tokens.isFromAdmin(visitor.authorization))) await this.#admitStranger(visitor, username);
     // Looked up first only to spare the hash. The insert decides.
     const isFree = !(await findPlayer(this.db, username)) && (await this.#create(profile, password));
     if (!isFree) throw taken(username);
   }
 
-  async logIn(request: Request, username: string, password: string): Promise<string> {
-    const player = await this.#verified(request, username, password);
+  async logIn(visitor: Visitor, username: string, password: string): Promise<string> {
+    const player = await this.#verified(visitor, username, password);
     if (player && player.ban !== null) throw banned(player.ban);
     const token = player && (await this.tokens.issue(player));
     if (!token) throw new Refusal('invalid_credentials', 'No player has this username and this password.');
@@ -74,14 +73,14 @@ export class Accounts {
   }
 
   async changePassword(
-    request: Request,
+    visitor: Visitor,
     { username }: Caller,
     password: string,
     newPassword: string,
   ): Promise<void> {
     this.#refuseAdmin(username);
-    const player = await this.confirm(request, username, password);
-    if (!(await this.#replacePassword(player, newPassword, this.tokens.keyOf(request))))
+    const player = await this.confirm(visitor, username, password);
+    if (!(await this.#replacePassword(player, newPassword, this.tokens.keyOf(visitor.authorization))))
       throw wrongPassword();
   }
 
@@ -97,21 +96,21 @@ export class Accounts {
   }
 
   /** Checks the password of a player who is logged in. */
-  async confirm(request: Request, username: string, password: string): Promise<Player> {
-    const player = await this.#verified(request, username, password);
+  async confirm(visitor: Visitor, username: string, password: string): Promise<Player> {
+    const player = await this.#verified(visitor, username, password);
     if (!player) throw wrongPassword();
     return player;
   }
 
-  async #admitStranger(request: Request, username: string): Promise<void> {
+  async #admitStranger(visitor: Visitor, username: string): Promise<void> {
     // With classic tokens there is no admin until that name is registered.
     if (this.settings.closedRegistration && nameKey(username) !== ADMIN_KEY)
       throw new Refusal('admin_only', 'Registration is closed here. Ask the admin for an account.');
-    await this.#limits.registration(request);
+    await this.#limits.registration(visitor);
   }
 
-  #verified(request: Request, username: string, password: string): Promise<Player | undefined> {
-    return this.#limits.guess(request, username, async () => {
+  #verified(visitor: Visitor, username: string, password: string): Promise<Player | undefined> {
+    return this.#limits.guess(visitor, username, async () => {
       const player = this.#isOperatorsAccount(username)
         ? await this.#adminFor(password)
         : await findPlayer(this.db, username);
@@ -131,14 +130,14 @@ export class Accounts {
   /** Makes the stored admin agree with the environment, and ends the logins made with another password. */
   async #adoptAdmin(password: string): Promise<Player | undefined> {
     const admin = await findPlayer(this.db, ADMIN_KEY);
-    if (!admin) await this.#create({ username: ADMIN_KEY, name: null, bio: null, image: null }, password);
+    if (!admin) await this.#create({ Username: ADMIN_KEY, Name: null, Bio: null, Image: null }, password);
     else if (await isPassword(password, admin.passwordHash)) return admin;
     else await this.#replacePassword(admin, password);
     return findPlayer(this.db, ADMIN_KEY);
   }
 
   async #create(profile: Profile, password: string): Promise<boolean> {
-    const { username } = profile;
+    const { Username: username } = profile;
     const passwordHash = await hashPassword(password);
     const mayMimic = BEYOND_ASCII.test(username);
     if (mayMimic) await fillLookAlikeKeys(this.db);

@@ -3,9 +3,7 @@ import type { Database } from '../db/database.js';
 import { type Allowance, countAttempts, forgetAttempts, secondsBlocked } from '../db/queries/attempts.js';
 import { nameKey } from '../db/queries/players.js';
 import { Refusal } from '../lib/refusal.js';
-import { clientAddress } from '../server/api/client-address.js';
-import type { Request } from '../server/http/message.js';
-import type { Settings } from '../server/settings.js';
+import type { AccountRules, Visitor } from './rules.js';
 import { digest } from './tokens.js';
 
 const FAILURES_PER_NAME = 10;
@@ -20,17 +18,17 @@ const REGISTRATION_WINDOW_SECONDS = 3_600;
 export class RateLimits {
   constructor(
     private readonly db: Database,
-    private readonly settings: Settings,
+    private readonly settings: AccountRules,
   ) {}
 
   /** Runs a password check unless the client has failed too many. Nothing, as its result, is a failure. */
   async guess<T>(
-    request: Request,
+    visitor: Visitor,
     username: string,
     check: () => Promise<T | undefined>,
   ): Promise<T | undefined> {
     if (this.settings.tokens !== 'secure') return check();
-    const address = clientAddress(request, this.settings.trustProxy);
+    const { address } = visitor;
     // The name is hashed, since people type their password there.
     const allowances = [
       {
@@ -53,10 +51,10 @@ export class RateLimits {
     return forgetAttempts(sql, digest(nameKey(username)));
   }
 
-  async registration(request: Request): Promise<void> {
-    const { tokens, trustProxy, maxRegistrations } = this.settings;
+  async registration(visitor: Visitor): Promise<void> {
+    const { tokens, maxRegistrations } = this.settings;
     if (tokens !== 'secure') return;
-    const key = `registration ${clientAddress(request, trustProxy)}`;
+    const key = `registration ${visitor.address}`;
     await this.#spend(
       [{ key, limit: maxRegistrations, windowSeconds: REGISTRATION_WINDOW_SECONDS }],
       'too_many_registrations',

@@ -2,21 +2,19 @@ import { isUtf8 } from 'node:buffer';
 import { hash, randomBytes } from 'node:crypto';
 import { markSecure } from '../db/admin/store.js';
 import type { Database } from '../db/database.js';
-import { type Caller, type CallerWanted, findCallers, type InGame } from '../db/queries/callers.js';
+import { type Caller, type CallerWanted, findCallers } from '../db/queries/callers.js';
 import { banned, nameKey, type Player } from '../db/queries/players.js';
 import { deleteSession, insertSession } from '../db/queries/sessions.js';
-import { addStandings, type StandingKey } from '../db/queries/standings.js';
-import { NEW_STANDING } from '../games/ratings.js';
 import { afterNextPoll, batched } from '../lib/batch.js';
 import { Overloaded } from '../lib/errors.js';
 import type { Metrics } from '../lib/monitor.js';
 import { Refusal } from '../lib/refusal.js';
-import { decodePathPart } from '../server/api/input/target.js';
-import type { Request } from '../server/http/message.js';
-import type { Settings } from '../server/settings.js';
+import type { AccountRules } from './rules.js';
 
 const CLASSIC_SUFFIX = '-mtcgToken';
 const AUTHORIZATION = /^(?:(?:Basic|Bearer) +)?["']?([^ \t"']+)["']?$/i;
+
+type Authorization = string | undefined;
 
 /** Issues tokens, and checks them against the store. */
 export class Tokens {
@@ -24,10 +22,13 @@ export class Tokens {
   readonly #secure: boolean;
   readonly #hasAdmin: boolean;
   readonly #find: (wanted: CallerWanted) => Promise<Caller | undefined>;
-  readonly #addStanding: (key: StandingKey) => Promise<unknown>;
   #adminLoginsAreCurrent: boolean;
 
-  constructor(db: Database, { tokens = 'classic', adminPassword }: Settings, metrics: Metrics | undefined) {
+  constructor(
+    db: Database,
+    { tokens = 'classic', adminPassword }: AccountRules,
+    metrics: Metrics | undefined,
+  ) {
     this.#db = db;
     this.#secure = tokens === 'secure';
     this.#hasAdmin = !this.#secure || adminPassword !== undefined;
@@ -39,11 +40,6 @@ export class Tokens {
       keyOf: ({ key, game }) => `${game ?? ''} ${key}`,
       metrics,
     });
-    this.#addStanding = batched((keys: StandingKey[]) => addStandings(db, keys).then(() => keys), {
-      kind: 'new standings',
-      maxSize: 512,
-      metrics,
-    });
   }
 
   /** The server listens before it has ended the logins made with an earlier admin password. This says that it has. */
@@ -51,36 +47,19 @@ export class Tokens {
     this.#adminLoginsAreCurrent = true;
   }
 
-  callerOf(request: Pick<Request, 'headers'>, game: string | null = null): Promise<Caller> {
-    return this.#callerWith(this.keyOf(request), game);
-  }
-
   /** For an open route, where a token that does not work counts as none. */
-  async isFromAdmin(request: Request): Promise<boolean> {
+  async isFromAdmin(authorization: Authorization): Promise<boolean> {
     try {
-      return (await this.callerOf(request)).isAdmin;
+      return (await this.callerOf(authorization)).isAdmin;
     } catch (error) {
       if (error instanceof Refusal) return false;
       throw error;
     }
   }
 
-  /** For when the token's own lookup was for another game, or found no standing. */
-  async inGame(request: Request, game: string): Promise<InGame> {
-    const { id, inGame } = await this.callerOf(request, game);
-    if (inGame) return inGame;
-    await this.#addStanding({ player: id, game });
-    // A ban that came meanwhile found no standing to mark.
-    await this.callerOf(request);
-    return { game, standing: NEW_STANDING, withdrawals: 0 };
-  }
-
-  /** Checks the request's token again at each call, without keeping the request. */
-  checkerFor(request: Request): () => Promise<Caller> {
-    return this.#callerWith.bind(this, this.keyOf(request), null);
-  }
-
-  async #callerWith(key: string, game: string | null): Promise<Caller> {
+  /** The player behind the header `Authorization`, with their standing in `game`. */
+  async callerOf(authorization: Authorization, game: string | null = null): Promise<Caller> {
+    const key = this.keyOf(authorization);
     const mayTrustAdmin = this.#adminLoginsAreCurrent;
     const caller = key && (await this.#find({ key, game }));
     if (caller && (!caller.isAdmin || this.#hasAdmin)) {
@@ -96,9 +75,8 @@ export class Tokens {
     );
   }
 
-  /** What the request's token is stored under; empty if it cannot be a token. */
-  keyOf({ headers }: Pick<Request, 'headers'>): string {
-    const header = headers.get('authorization');
+  /** What the token is stored under; empty if it cannot be a token. */
+  keyOf(header: Authorization): string {
     if (!header)
       throw new Refusal(
         'missing_token',
@@ -122,8 +100,8 @@ export class Tokens {
     });
   }
 
-  async revoke(request: Request): Promise<void> {
-    if (this.#secure) await this.#db.transaction((sql) => deleteSession(sql, this.keyOf(request)));
+  async revoke(authorization: Authorization): Promise<void> {
+    if (this.#secure) await this.#db.transaction((sql) => deleteSession(sql, this.keyOf(authorization)));
   }
 }
 
@@ -131,7 +109,7 @@ export class Tokens {
 function decodedName(latin1: string): string {
   const bytes = Buffer.from(latin1, 'latin1');
   try {
-    return decodePathPart(isUtf8(bytes) ? bytes.toString() : latin1);
+    return decodeURIComponent(isUtf8(bytes) ? bytes.toString() : latin1).replaceAll('\0', '?');
   } catch {
     return '';
   }

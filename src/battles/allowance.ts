@@ -1,7 +1,7 @@
 import type { Sql } from '../db/backends/backend.js';
 import { countAttempts } from '../db/queries/attempts.js';
 import { DAY_MS } from '../games/ratings.js';
-import type { Result } from './rate.js';
+import type { Result } from './finish.js';
 
 /** A key names its day, so this only has to outlast that. */
 const KEPT_SECONDS = (2 * DAY_MS) / 1000;

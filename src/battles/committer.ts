@@ -3,13 +3,8 @@ import { TOO_SLOW } from '../db/backends/faults.js';
 import type { Database } from '../db/database.js';
 import { type Battle, findBattles } from '../db/queries/battles.js';
 import { isKeyClash } from '../db/queries/keys.js';
-import {
-  type LockedSeat,
-  lockSeats,
-  type StandingChange,
-  storeBattles,
-  type Unmet,
-} from '../db/queries/results.js';
+import { type StandingChange, storeBattles } from '../db/queries/results.js';
+import { type CheckedSeat, checkSeats, type Unmet } from '../db/queries/rights.js';
 import type { Pair } from '../games/game.js';
 import type { Standing } from '../games/ratings.js';
 import { mapPair } from '../games/sides.js';
@@ -19,9 +14,9 @@ import { LAST_TRY_MS } from '../lib/deadlines.js';
 import { DatabaseUnavailable, OutcomeUnknown, Unavailable } from '../lib/errors.js';
 import type { Metrics } from '../lib/monitor.js';
 import { withinAllowance } from './allowance.js';
+import { finishInTurn, gamesOf, type Result, standingIdOf } from './finish.js';
+import { withEntries } from './history.js';
 import { keyIdsOf, type Participant } from './participant.js';
-import { gamesOf, type Result, rateInTurn } from './rate.js';
-import { StandingMap } from './standing-map.js';
 
 const MAX_BATCH = 512;
 const FIRST_PAUSE_MS = 2;
@@ -50,7 +45,7 @@ export class Committer {
   readonly #db: Database;
   readonly #ratedPerPair: number | undefined;
   /** What the last batch wrote: newer than a participant's own standing when its player has several requests open. */
-  #lastWritten = new StandingMap<StandingChange>();
+  #lastWritten = new Map<string, StandingChange>();
 
   constructor(db: Database, metrics: Metrics | undefined, ratedPerPair?: number) {
     this.#db = db;
@@ -70,7 +65,7 @@ export class Committer {
   }
 
   #latestStanding(participant: Participant): Standing {
-    const written = this.#lastWritten.get(participant)?.after;
+    const written = this.#lastWritten.get(standingIdOf(participant))?.after;
     return written && gamesOf(written) > gamesOf(participant.standing) ? written : participant.standing;
   }
 
@@ -118,21 +113,32 @@ export class Committer {
 
   /** The sure way: lock and read first, and store the battles that nothing stands in the way of. */
   async #lockAndStore(sql: Sql, sent: Pending[]): Promise<Verdicts> {
-    const seats = await lockSeats(sql, sent.flatMap(seatsOf));
+    const seats = await checkSeats(sql, sent.flatMap(seatsOf), { lock: true });
     // Read under the locks, so that an earlier try has either landed or never will.
     const unsure = sent.filter(mayHaveLanded).map(({ result }) => result.id);
     const landed = unsure.length > 0 ? await findBattles(sql, unsure) : [];
-    const verdicts: Verdicts = new Map(landed.flatMap((battle) => (battle ? [[battle.id, battle]] : [])));
-
-    const standings = new StandingMap<Standing>();
+    const verdicts: Verdicts = new Map();
+    const standings = new Map<string, Standing>();
     const ready: Result[] = [];
     for (const [index, { result }] of sent.entries()) {
-      if (verdicts.has(result.id)) continue;
-      const [one, other] = seats.slice(2 * index, 2 * index + 2) as [LockedSeat, LockedSeat];
+      const stored = landed.find(({ id }) => id === result.id);
+      if (stored) {
+        verdicts.set(
+          result.id,
+          withEntries(
+            stored,
+            mapPair(result.participants, ({ entry }) => entry.value),
+          ),
+        );
+        continue;
+      }
+      const [one, other] = seats.slice(2 * index, 2 * index + 2) as [CheckedSeat, CheckedSeat];
       const unmet = [unmetOf(one), unmetOf(other)] as const;
       if (unmet.some(Boolean)) verdicts.set(result.id, { unmet });
       if (one.obstacle || other.obstacle) continue;
-      standings.set(result.participants[0], one).set(result.participants[1], other);
+      standings
+        .set(standingIdOf(result.participants[0]), one)
+        .set(standingIdOf(result.participants[1]), other);
       ready.push(result);
     }
     if (ready.length === 0) return verdicts;
@@ -140,7 +146,7 @@ export class Committer {
       sql,
       this.#ratedPerPair === undefined ? ready : await withinAllowance(sql, ready, this.#ratedPerPair),
       true,
-      (participant) => standings.get(participant) as Standing,
+      (participant) => standings.get(standingIdOf(participant)) as Standing,
     );
     if (!stored) throw new Error('A row changed while it was locked.');
     return new Map([...verdicts, ...stored]);
@@ -152,9 +158,10 @@ export class Committer {
     areSeatsLocked: boolean,
     storedStanding: (participant: Participant) => Standing,
   ): Promise<Verdicts | undefined> {
-    const { battles, changes } = rateInTurn(results, storedStanding);
+    const { battles, changes } = finishInTurn(results, storedStanding);
     const { serverId } = this.#db;
-    if (!(await storeBattles(sql, battles, changes.values(), { areSeatsLocked, serverId }))) return undefined;
+    if (!(await storeBattles(sql, battles, [...changes.values()], { areSeatsLocked, serverId })))
+      return undefined;
     this.#lastWritten = changes;
     return new Map(battles.map(({ battle }) => [battle.id, battle]));
   }
@@ -189,7 +196,7 @@ function seatsOf(pending: Pending) {
   }));
 }
 
-function unmetOf({ obstacle }: LockedSeat): Unmet | null {
+function unmetOf({ obstacle }: CheckedSeat): Unmet | null {
   return obstacle === 'locked' ? null : obstacle;
 }
 

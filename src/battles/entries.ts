@@ -1,14 +1,48 @@
 import { LRUCache } from 'lru-cache';
-import { submitted } from '../games/plugins/entry.js';
-import { Refusal } from '../lib/refusal.js';
+import type { Sql } from '../db/backends/backend.js';
+import type { Caller } from '../db/queries/callers.js';
+import type { StoredEntry } from '../db/queries/entries.js';
+import type { PluginId } from '../games/game.js';
+import { Refusal, type RefusalCode } from '../lib/refusal.js';
 import type { BattlePool } from '../workers/pool.js';
-import type { Entry } from './participant.js';
 
 const MAX_CACHED_CHARACTERS = 4_000_000;
 const CHARACTERS_OF_OVERHEAD = 200;
 
-/** Has the plugins' games judge the entries that players send. A player's last one is not judged again. */
-export class SubmittedEntries {
+/** What a player brings to a battle. It is carried along, and only its game and the store look inside. */
+export interface Entry {
+  /** As the game plays it and the record shows it. */
+  readonly value: object;
+  readonly stored: StoredEntry;
+  /** Whether playing it runs a plugin's code, which is kept apart and watched. */
+  readonly runsPlugins: boolean;
+}
+
+/** What a request says of its entry. */
+export interface EntryChoices {
+  game: string;
+  boost?: string | undefined;
+  Entry?: unknown;
+}
+
+/** How a game's entries come about, and come back from the store. */
+export interface EntrySource {
+  /** Refuses choices that mean nothing in this game. It comes before any lookup. */
+  refuseUnfit(choices: EntryChoices, code?: RefusalCode): void;
+  /** Refused here, an entry costs no opponent their battle. */
+  bring(caller: Caller, choices: EntryChoices): Promise<Entry>;
+  /** In the order asked. With the store's `epoch`, as of the read that gave them, a cache may serve them. */
+  load(sql: Sql, stored: readonly StoredEntry[], epoch?: string): Promise<object[]>;
+  /** The plugins that these entries need, besides their game's own. */
+  pluginsOf(sql: Sql, stored: readonly StoredEntry[]): Promise<PluginId[]>;
+}
+
+export type EntrySources = (game: string) => EntrySource;
+
+const NOTHING: Entry = { value: {}, stored: { deck: [], boost: null }, runsPlugins: false };
+
+/** The usual source: an entry is the JSON that the player sends, if any. A player's last one is not judged again. */
+export class SentEntries implements EntrySource {
   readonly #accepted = new LRUCache<string, Entry>({
     maxSize: MAX_CACHED_CHARACTERS,
     sizeCalculation: ({ stored }) => (stored.text?.length ?? 0) + CHARACTERS_OF_OVERHEAD,
@@ -16,24 +50,45 @@ export class SubmittedEntries {
 
   constructor(private readonly pool: BattlePool) {}
 
-  async accept(game: string, player: number, given: unknown): Promise<Entry> {
+  refuseUnfit(choices: EntryChoices, code: RefusalCode = 'invalid_parameter'): void {
+    const { game, boost } = choices;
+    if (!this.pool.games.current(game).plugin) refuseSentEntry(choices);
+    if (boost) throw new Refusal(code, `boost means nothing in ${game}.`);
+  }
+
+  async bring({ id: player }: Caller, { game, Entry: given }: EntryChoices): Promise<Entry> {
     const { games } = this.pool;
-    if (given === undefined && games.current(game).entrySchema) {
+    const { plugin, entrySchema } = games.current(game);
+    if (!plugin) return NOTHING;
+    if (given === undefined && entrySchema) {
       throw new Refusal(
         'invalid_entry',
         `Entry is missing. ${game} needs a body such as {"Entry": ...}, and GET /games has its schema.`,
       );
     }
-    const text = JSON.stringify(given ?? null);
+    const value = { Entry: given ?? null };
+    const text = JSON.stringify(value.Entry);
     const key = `${player} ${game}`;
     const last = this.#accepted.get(key);
     if (last?.stored.text === text) return last;
 
-    const value = submitted(given ?? null);
     const refusal = await this.pool.check(games.rulesOf(game), player, value);
     if (refusal !== undefined) throw new Refusal('invalid_entry', refusal);
-    const entry = { value, stored: { deck: [], boost: null, text }, runsPlugins: true };
+    const entry = { value, stored: { ...NOTHING.stored, text }, runsPlugins: true };
     this.#accepted.set(key, entry);
     return entry;
   }
+
+  async load(_sql: Sql, stored: readonly StoredEntry[]): Promise<object[]> {
+    return stored.map(({ text }) => (text ? { Entry: JSON.parse(text) } : NOTHING.value));
+  }
+
+  async pluginsOf(): Promise<PluginId[]> {
+    return [];
+  }
+}
+
+export function refuseSentEntry({ game, Entry }: EntryChoices): void {
+  if (Entry !== undefined && Entry !== null)
+    throw new Refusal('invalid_entry', `The game ${game} takes no Entry. GET /games lists those that do.`);
 }

@@ -1,16 +1,8 @@
-import type { StoredEntry } from '../db/queries/entries.js';
+import { keyIdOf } from '../db/idempotency.js';
 import type { Rights } from '../db/queries/rights.js';
 import type { GameInfo } from '../games/game.js';
 import type { Standing } from '../games/ratings.js';
-
-/** What a player brings to a battle. It is carried along, and only its game and the store look inside. */
-export interface Entry {
-  /** As the game plays it and the record shows it. */
-  readonly value: object;
-  readonly stored: StoredEntry;
-  /** Whether playing it runs a plugin's code, which is kept apart and watched. */
-  readonly runsPlugins: boolean;
-}
+import type { Entry } from './entries.js';
 
 /** One side of a battle, as it was when its request arrived. Plain data, so that it can cross servers. */
 export interface Participant {
@@ -28,11 +20,6 @@ export interface Participant {
 
 export function versionOf({ plugin }: GameInfo): string | undefined {
   return plugin && `${plugin.Name} ${plugin.Version}`;
-}
-
-/** Names an `Idempotency-Key` among those of all players. */
-export function keyIdOf(player: number, key: string): string {
-  return `${player} ${key}`;
 }
 
 export function keyIdsOf(participants: readonly Participant[]): string[] {

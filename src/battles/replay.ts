@@ -41,7 +41,6 @@ export function replay(json: unknown, games: Pick<GameVersions, 'find'>): Replay
     rulesVersion: record.RulesVersion,
     plugins: record.Plugins,
   });
-  if (typeof game === 'string') throw new UserError(game);
   refuseUnfitEntries(game, record.Players);
   const replayed = guarded(() => {
     const outcome = game.play(record.Players, record.Seed);
@@ -53,7 +52,9 @@ export function replay(json: unknown, games: Pick<GameVersions, 'find'>): Replay
 
 /** No server would have played an entry that its game refuses. */
 export function refuseUnfitEntries(game: Game, seats: readonly Seat[]): void {
-  for (const seat of game.refusalOf ? seats : []) {
+  for (const seat of seats) {
+    readAs(game.seatSchema, seat, `an entry of ${game.name}`);
+    if (!game.refusalOf) continue;
     const verdict = guarded(() => ({ refusal: game.refusalOf?.(seat) }));
     const reason = 'error' in verdict ? verdict.error : verdict.refusal;
     if (reason) throw new UserError(`The entry of ${seat.Username} is refused: ${reason}`);

@@ -1,7 +1,8 @@
-import { existsSync, rmSync } from 'node:fs';
+import { createWriteStream, existsSync, rmSync } from 'node:fs';
 import { rename, writeFile } from 'node:fs/promises';
 import { constants } from 'node:os';
 import { dirname } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { readStore } from '../db/admin/backup.js';
 import { encodeBackup, totalRows } from '../db/admin/backup-file.js';
@@ -11,7 +12,7 @@ import { fileError } from './file-error.js';
 import { withProgress } from './progress.js';
 import { storeCommand, withStore } from './storage.js';
 
-const WRITE_CHARACTERS = 256 * 1024;
+const WRITE_BYTES = 256 * 1024;
 
 export const backupCommand = storeCommand('backup')
   .description('write the whole store to one file')
@@ -23,7 +24,10 @@ export const backupCommand = storeCommand('backup')
     const rows = await withStore(command, { mustExist: true }, (db) =>
       db.maintenance('read', async (sql) => {
         const backup = withProgress('Backing up', await readStore(sql));
-        await writeFile(draft, inChunks(encodeBackup(backup)), { mode: 0o600, flush: true });
+        await pipeline(
+          encodeBackup(backup),
+          createWriteStream(draft, { highWaterMark: WRITE_BYTES, flush: true }),
+        );
         return totalRows(backup.manifest);
       }),
     );
@@ -43,16 +47,4 @@ async function startDraft(file: string): Promise<string> {
     throw fileError('write', file, error);
   });
   return draft;
-}
-
-/** Spares a system call for every row. */
-async function* inChunks(lines: AsyncIterable<string>): AsyncGenerator<string> {
-  let chunk = '';
-  for await (const line of lines) {
-    chunk += line;
-    if (chunk.length < WRITE_CHARACTERS) continue;
-    yield chunk;
-    chunk = '';
-  }
-  yield chunk;
 }

@@ -1,9 +1,7 @@
 import { Command } from 'commander';
 import type { Game, Pair } from '../games/game.js';
-import { type GameVersions, notPure } from '../games/game-versions.js';
-import { CARD_GAME } from '../games/mtcg/index.js';
-import { entryOf } from '../games/mtcg/odds.js';
-import { submitted, whyUnstorable } from '../games/plugins/entry.js';
+import { notPure } from '../games/game-versions.js';
+import { whyUnstorable } from '../games/plugins/entry.js';
 import { seededRoll } from '../games/random.js';
 import { mapPair } from '../games/sides.js';
 import { UserError } from '../lib/errors.js';
@@ -11,7 +9,6 @@ import { parseInput } from '../lib/json.js';
 import { printableLine, printableLog } from '../lib/printable.js';
 import { guarded } from '../workers/guards.js';
 import { loadPlugins } from '../workers/load-plugins.js';
-import { parseDeck } from './odds.js';
 import { pluginOption, pluginsOf, seedOf, seedOption } from './options.js';
 
 const NAMES = ['red', 'blue'] as const;
@@ -29,16 +26,13 @@ export const playCommand = new Command('play')
     if (more.length > 0)
       throw new UserError('play takes a game and two entries. In a shell, put JSON in single quotes.');
     const { versions } = await loadPlugins(pluginsOf(command));
-    const { names } = versions.games;
-    if (!names.includes(name))
-      throw new UserError(`The game "${name}" is not one of ${names.join(', ')}. --plugin adds more.`);
     const game = versions.games.current(name);
     const seed = seedOf(command);
     const { warnings = [] } = asOnServer(game, 'checking its example', () => ({
       warnings: game.warnings?.(),
     }));
     for (const warning of warnings) process.stderr.write(`warning: ${printableLine(warning)}\n`);
-    const seats = mapPair(entriesOf(game, [first, second], versions, seed), (entry, side) => ({
+    const seats = mapPair(entriesOf(game, [first, second], seed), (entry, side) => ({
       Username: NAMES[side],
       ...entry,
     }));
@@ -54,27 +48,22 @@ export const playCommand = new Command('play')
     );
   });
 
-function entriesOf(
-  game: Game,
-  [first, second]: Pair<string | undefined>,
-  versions: GameVersions,
-  seed: string,
-): Pair<object> {
-  if (game.entrySchema === undefined && game.name !== CARD_GAME) {
+function entriesOf(game: Game, [first, second]: Pair<string | undefined>, seed: string): Pair<object> {
+  if (game.entrySchema === undefined && !game.parseEntry) {
     if (first !== undefined) throw new UserError(`${game.name} takes no entries.`);
-    return [submitted(null), submitted(null)];
+    return [{ Entry: null }, { Entry: null }];
   }
   if (first === undefined || (second === undefined && !game.hasComputer))
     throw new UserError(`${game.name} takes two entries, one for each player.`);
-  const own = readEntry(game, first, 'first', versions);
-  if (second !== undefined) return [own, readEntry(game, second, 'second', versions)];
+  const own = readEntry(game, first, 'first');
+  if (second !== undefined) return [own, readEntry(game, second, 'second')];
   const choose = () => ({ entry: game.computerEntry(own, seededRoll(seed)) });
   return [own, (game.plugin ? asOnServer(game, `with --seed ${seed}`, choose) : choose()).entry];
 }
 
-function readEntry(game: Game, text: string, which: string, { bestiary }: GameVersions): object {
-  if (game.name === CARD_GAME) return entryOf(parseDeck(text, which), bestiary);
-  const entry = submitted(parseEntry(text, which));
+function readEntry(game: Game, text: string, which: string): object {
+  if (game.parseEntry) return game.parseEntry(text, which);
+  const entry = { Entry: parseEntry(text, which) };
   const unstorable = whyUnstorable(entry.Entry);
   const { refusal } = unstorable
     ? { refusal: `Entry ${unstorable}.` }

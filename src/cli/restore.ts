@@ -1,5 +1,7 @@
 import { createReadStream } from 'node:fs';
+import { pipeline } from 'node:stream';
 import type { Command } from 'commander';
+import split from 'split2';
 import { fillStore } from '../db/admin/backup.js';
 import { decodeBackup, totalRows } from '../db/admin/backup-file.js';
 import { fileError } from './file-error.js';
@@ -11,18 +13,15 @@ const MAX_LINE_LENGTH = 8_000_000;
 
 /** Not `node:readline`, which reads ahead without bound, and in some versions also splits at U+2028. */
 async function* linesOf(file: string): AsyncGenerator<string> {
-  let rest = '';
   try {
-    for await (const chunk of createReadStream(file, 'utf8')) {
-      const lines = (rest + chunk).split(/\r?\n/);
-      rest = lines.pop() ?? '';
-      yield* lines;
-      if (rest.length > MAX_LINE_LENGTH) throw new Error('it is not an mtcg backup');
-    }
+    yield* pipeline(createReadStream(file), split({ maxLength: MAX_LINE_LENGTH }), () => {});
   } catch (error) {
-    throw fileError('read', file, error);
+    throw fileError(
+      'read',
+      file,
+      error instanceof Object && 'errno' in error ? error : 'it is not an mtcg backup',
+    );
   }
-  yield rest;
 }
 
 export const restoreCommand = storeCommand('restore')

@@ -5,7 +5,6 @@ import type { Backend, BorrowedSession, Session, Sql, Statement } from './backen
 import { AnswerLost } from './backends/faults.js';
 import { StoreClock } from './clock.js';
 import { StoreHealth } from './health.js';
-import { KnownCards } from './queries/economy/known-cards.js';
 
 const SNAPSHOT = 'begin isolation level repeatable read read only';
 const UNHURRIED = `
@@ -14,6 +13,10 @@ const UNHURRIED = `
   set local enable_seqscan = on;
   set local enable_mergejoin = on;
   set local enable_hashjoin = on`;
+
+/** A column that changes whenever rows may have changed their meaning: with a restore, or a failover that goes back in time. */
+export const EPOCH =
+  '(select concat(epoch, pg_postmaster_start_time(), current_database()) from store where only_row) as epoch';
 
 type Work<T> = (sql: Session) => Promise<T>;
 
@@ -29,7 +32,6 @@ export class Database implements Sql {
   /** Whether there was no store in this place when it was opened. */
   isNew = false;
   readonly clock = new StoreClock();
-  readonly knownCards = new KnownCards();
   readonly health: StoreHealth = new StoreHealth(this);
 
   /**

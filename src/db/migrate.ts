@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { BUILT_IN_GAMES } from '../games/game-list.js';
+import { BUILT_IN_GAMES } from '../games/built-in.js';
 import { UserError } from '../lib/errors.js';
 import { packageFile } from '../lib/package-file.js';
 import type { Session, Sql } from './backends/backend.js';
 import { theRow } from './database.js';
-import { addGames } from './queries/standings.js';
+import { addGames, addMissingStandings } from './queries/standings.js';
 
 const FOLDER = packageFile('src/db/migrations');
 const FILES = readdirSync(FOLDER)
@@ -31,12 +31,23 @@ export async function storedVersion(sql: Sql): Promise<number> {
 export async function migrate(sql: Session): Promise<void> {
   await sql.query(`select pg_advisory_xact_lock(hashtext('mtcg migrations'))`);
   const version = await storedVersion(sql);
+  if (version === SCHEMA_VERSION) return;
   if (version === 0) await createSchema(sql);
+  else await refuseRunningServers(sql);
   for (const file of FILES.slice(version)) {
     await sql.script(readFileSync(join(FOLDER, file), 'utf8'));
     await sql.query('insert into migrations (file) values ($1)', [file]);
   }
   await addGames(sql, BUILT_IN_GAMES.names);
+  await addMissingStandings(sql);
+}
+
+/** Whoever holds a lease on an older schema is of an older release, and could not work with the new one. */
+async function refuseRunningServers(sql: Sql): Promise<void> {
+  if ((await sql.query('select from servers where lease_until > now()')).length === 0) return;
+  throw new UserError(
+    'A server of an earlier release is using this store, or was until a few seconds ago. Stop all of them, and try again. Nothing was changed.',
+  );
 }
 
 async function createSchema(sql: Session): Promise<void> {

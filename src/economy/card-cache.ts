@@ -7,7 +7,10 @@ import {
   readStackInSlices,
   SMALL_STACK,
 } from '../db/queries/economy/cards.js';
+import type { GameList } from '../games/game-list.js';
+import type { Catalogue } from '../games/mtcg/bestiary.js';
 import type { CardEntry } from '../games/mtcg/entry.js';
+import { catalogueOf } from '../games/mtcg/index.js';
 import { batched } from '../lib/batch.js';
 import type { Metrics } from '../lib/monitor.js';
 
@@ -24,6 +27,8 @@ interface Deck {
  * reads the version with its token, and the database renews it with every change, on any server.
  */
 export class CardCache {
+  /** The species of this server and its plugins. */
+  readonly catalogue: Catalogue;
   readonly #stacks = new LRUCache<string, Buffer>({
     maxSize: MAX_STACK_BYTES,
     sizeCalculation: (json) => json.length + 256,
@@ -35,7 +40,8 @@ export class CardCache {
   readonly #readLargeStack;
   readonly #readDeck;
 
-  constructor(db: Sql, metrics: Metrics | undefined) {
+  constructor(db: Sql, games: GameList, metrics: Metrics | undefined) {
+    this.catalogue = catalogueOf(games);
     // A player has one place at most in each queue, so players take turns.
     const options = { keyOf: (id: number) => id, metrics };
     this.#readStack = batched((ids: number[]) => readOwnedCards(db, 'stack', ids), {

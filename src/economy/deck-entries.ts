@@ -1,52 +1,45 @@
-import type { SubmittedEntries } from '../battles/entries.js';
-import type { Entry } from '../battles/participant.js';
+import {
+  type Entry,
+  type EntryChoices,
+  type EntrySource,
+  type EntrySources,
+  refuseSentEntry,
+} from '../battles/entries.js';
+import type { Sql } from '../db/backends/backend.js';
 import type { Caller } from '../db/queries/callers.js';
-import { BUILT_IN_GAMES } from '../games/game-list.js';
-import type { Catalogue } from '../games/mtcg/bestiary.js';
-import { NO_CARDS } from '../games/mtcg/entry.js';
+import { readCards, speciesAmong } from '../db/queries/economy/cards.js';
+import type { StoredEntry } from '../db/queries/entries.js';
+import { pluginsOfSpecies } from '../games/mtcg/bestiary.js';
+import type { CardEntry } from '../games/mtcg/entry.js';
 import { CARD_GAME } from '../games/mtcg/index.js';
-import { Refusal, type RefusalCode } from '../lib/refusal.js';
+import { Refusal } from '../lib/refusal.js';
 import type { CardCache } from './card-cache.js';
 
-export const ENTRY_REFUSALS = [
-  'invalid_entry',
-  'boost_not_in_deck',
-  'no_deck',
-  'species_not_loaded',
-] as const;
+/** Both are by a cached deck, which so gives one entry whose JSON is made only once. */
+const brought = new WeakMap<object, Entry>();
+const loaded = new WeakMap<object, CardEntry>();
 
-const NOTHING: Entry = { value: NO_CARDS, stored: { deck: [], boost: null }, runsPlugins: false };
-
-/** By the cached deck, so that a player's requests share one entry until the deck changes. */
-const unboostedEntries = new WeakMap<object, Entry>();
-
-interface Choices {
-  game: string;
-  boost?: string | undefined;
-  Entry?: unknown;
+/** The card game's entries are decks. Those of any other game come from `usual`. */
+export function withDecks(cards: CardCache, usual: EntrySource): EntrySources {
+  const decks: EntrySource = {
+    refuseUnfit: refuseSentEntry,
+    bring: (caller, choices) => bringDeck(cards, caller, choices),
+    load: loadDecks,
+    pluginsOf: async (sql, stored) =>
+      pluginsOfSpecies(
+        await speciesAmong(
+          sql,
+          stored.flatMap(({ deck }) => deck),
+        ),
+        cards.catalogue,
+      ),
+  };
+  return (game) => (game === CARD_GAME ? decks : usual);
 }
 
-/** Comes before any lookup, since the choices alone are at fault. */
-export function refuseUnfitChoices(
-  { game, boost, Entry }: Choices,
-  invalid: RefusalCode = 'invalid_parameter',
-): void {
-  if (Entry !== undefined && Entry !== null && BUILT_IN_GAMES.names.includes(game))
-    throw new Refusal('invalid_entry', `The game ${game} takes no Entry. GET /games lists those that do.`);
-  if (boost && game !== CARD_GAME)
-    throw new Refusal(invalid, `boost names a deck card, and ${game} uses no deck.`);
-}
-
-/** What the caller brings to a battle. Refused here, an entry costs no opponent their battle. */
-export async function entryFor(
-  { cards, catalogue, entries }: { cards: CardCache; catalogue: Catalogue; entries: SubmittedEntries },
-  caller: Caller,
-  { game, boost: boostId, Entry }: Choices,
-): Promise<Entry> {
-  if (!BUILT_IN_GAMES.names.includes(game)) return entries.accept(game, caller.id, Entry);
-  if (game !== CARD_GAME) return NOTHING;
+async function bringDeck(cards: CardCache, caller: Caller, { boost: boostId }: EntryChoices): Promise<Entry> {
   const { unboosted, rowIds } = await cards.deck(caller);
-  const known = !boostId && unboostedEntries.get(unboosted);
+  const known = !boostId && brought.get(unboosted);
   if (known) return known;
   const { Deck } = unboosted;
   const boosted = boostId && Deck.find(({ Id }) => Id.toLowerCase() === boostId.toLowerCase());
@@ -56,7 +49,7 @@ export async function entryFor(
 
   let runsPlugins = false;
   for (const { Id, Species } of Deck) {
-    const species = catalogue.find((info) => info.Species === Species);
+    const species = cards.catalogue.find((info) => info.Species === Species);
     if (!species) {
       throw new Refusal(
         'species_not_loaded',
@@ -70,6 +63,20 @@ export async function entryFor(
     stored: { deck: rowIds, boost: boosted ? Deck.indexOf(boosted) : null },
     runsPlugins,
   };
-  if (!boosted) unboostedEntries.set(unboosted, entry);
+  if (!boosted) brought.set(unboosted, entry);
   return entry;
+}
+
+async function loadDecks(sql: Sql, stored: readonly StoredEntry[], epoch?: string): Promise<CardEntry[]> {
+  const decks = await readCards(
+    sql,
+    stored.map(({ deck }) => deck),
+    epoch,
+  );
+  return stored.map(({ boost }, index) => {
+    const Deck = decks[index] ?? [];
+    if (boost !== null) return { Deck, Boost: Deck[boost]?.Id ?? null };
+    if (!loaded.has(Deck)) loaded.set(Deck, { Deck, Boost: null });
+    return loaded.get(Deck) as CardEntry;
+  });
 }

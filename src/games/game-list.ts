@@ -1,7 +1,5 @@
-import type { Game, GameInfo, PluginId } from './game.js';
-import { type Bestiary, BUILT_IN_BESTIARY } from './mtcg/bestiary.js';
-import { cardGame } from './mtcg/index.js';
-import { war } from './war/index.js';
+import { UserError } from '../lib/errors.js';
+import type { GameInfo, PluginId } from './game.js';
 
 /** What a battle was played under. It shows the same rounds only under all of it again. */
 export interface Rules {
@@ -14,7 +12,7 @@ export interface Rules {
  * The games that can be played with one version of each plugin.
  *
  * @example
- * registryWith().current('war').play(seats, 'c0ffee').log();
+ * BUILT_IN_GAMES.current('war').play(seats, 'c0ffee').log();
  */
 export class GameList<G extends GameInfo = GameInfo> {
   readonly names: readonly string[];
@@ -34,45 +32,28 @@ export class GameList<G extends GameInfo = GameInfo> {
   /** The version that new battles are played with. */
   current(name: string): G {
     const game = this.games.findLast((game) => game.name === name);
-    if (!game) throw new Error(`There is no game called ${name}.`);
+    if (!game)
+      throw new UserError(`The game "${name}" is not one of ${this.names.join(', ')}. --plugin adds more.`);
     return game;
   }
 
-  /** The rules of a new battle. Which species take part is known only once it is played. */
+  /** The rules of a new battle. Which plugins add to a built-in game is known only once it is played. */
   rulesOf(name: string): Rules {
     return this.#rules.get(this.current(name).name) as Rules;
   }
 
-  /** The game that plays by exactly these rules, or a sentence that says what is missing. */
-  find({ game: name, rulesVersion, plugins }: Rules): G | string {
+  /** The game that plays by exactly these rules. Throws a `UserError` that says what is missing. */
+  find({ game: name, rulesVersion, plugins }: Rules): G {
     for (const { Name, Version } of plugins) {
       const loaded = this.plugins.find((plugin) => plugin.Name === Name);
       if (loaded?.Version === Version) continue;
       const state = loaded ? `version ${loaded.Version} is loaded` : 'load it with --plugin';
-      return `The battle needs the plugin ${Name} ${Version}; ${state}.`;
+      throw new UserError(`The battle needs the plugin ${Name} ${Version}; ${state}.`);
     }
-    if (!this.names.includes(name)) return `The game "${name}" is not one of ${this.names.join(', ')}.`;
-    return (
-      this.games.find((game) => game.name === name && game.rulesVersion === rulesVersion) ??
-      `The battle needs version ${rulesVersion} of the ${name} rules; this release has version ${this.current(name).rulesVersion}.`
+    const game = this.games.find((game) => game.name === name && game.rulesVersion === rulesVersion);
+    if (game) return game;
+    throw new UserError(
+      `The battle needs version ${rulesVersion} of the ${name} rules; this release has version ${this.current(name).rulesVersion}.`,
     );
   }
-}
-
-/** The built-in games, one entry for each version of their rules, with the species of `bestiary`. */
-export function registryWith(bestiary: Bestiary = BUILT_IN_BESTIARY): GameList<Game> {
-  return new GameList<Game>([cardGame(bestiary), war], bestiary.plugins);
-}
-
-export const BUILT_IN_GAMES = registryWith();
-
-export function infoOf({
-  name,
-  description,
-  rulesVersion,
-  hasComputer,
-  plugin,
-  entrySchema,
-}: GameInfo): GameInfo {
-  return { name, description, rulesVersion, hasComputer, plugin, entrySchema };
 }

@@ -1,36 +1,36 @@
 import { z } from 'zod';
+import { builtInGames, EXTENSION_KEYS } from './built-in.js';
 import type { Game, PluginId } from './game.js';
-import { BUILT_IN_GAMES, GameList, type Rules, registryWith } from './game-list.js';
-import { Bestiary, BUILT_IN_BESTIARY } from './mtcg/bestiary.js';
-import { type SpeciesClass, speciesOf } from './mtcg/plugin.js';
+import { GameList, type Rules } from './game-list.js';
 import { checkShape, label } from './plugins/shapes.js';
-import type { GamePlugin, Plugin } from './plugins/types.js';
+import type { GamePlugin } from './plugins/types.js';
 
 /** One version of a plugin, checked and ready to play. */
 export interface LoadedPlugin {
   id: PluginId;
-  species: readonly SpeciesClass[];
+  /** As its file exports it. */
+  exported: object;
   games: readonly Game[];
 }
 
 /** Throws if the plugin is malformed. */
-export async function readPlugin(plugin: Plugin | GamePlugin): Promise<LoadedPlugin> {
-  const { name, version, games } = plugin;
+export async function readPlugin(exported: Partial<GamePlugin>): Promise<LoadedPlugin> {
+  const { name = '', version = '', games } = exported;
   checkShape(z.object({ name: label, version: label }), { name, version }, 'its');
-  const hasSpecies = 'species' in plugin && plugin.species !== undefined;
-  if (!hasSpecies && games === undefined) throw new Error('it has neither "species" nor "games"');
+  if (games === undefined && !EXTENSION_KEYS.some((key) => key in exported))
+    throw new Error(`it has neither "${EXTENSION_KEYS.join('", "')}" nor "games"`);
   const id = { Name: name, Version: version };
+  // Loaded late, since its schema compiler would slow every start.
   return {
     id,
-    species: hasSpecies ? speciesOf(plugin) : [],
-    // Loaded late, since its schema compiler would slow every start.
+    exported,
     games: games === undefined ? [] : (await import('./plugins/game.js')).gamesOf(games, id),
   };
 }
 
 /**
- * Every loaded version of every plugin. The last version of each plays new battles, and the others
- * replay their own.
+ * The games under every loaded version of every plugin. The last version of each plays new battles, and the
+ * others replay their own.
  *
  * @example
  * const versions = new GameVersions([await readPlugin(older), await readPlugin(newer)]);
@@ -39,7 +39,6 @@ export async function readPlugin(plugin: Plugin | GamePlugin): Promise<LoadedPlu
 export class GameVersions {
   /** What new battles are played with. */
   readonly games: GameList<Game>;
-  readonly bestiary: Bestiary;
   readonly #current: readonly LoadedPlugin[];
   readonly #olderGames = new Map<string, GameList<Game>>();
 
@@ -51,18 +50,15 @@ export class GameVersions {
         `another plugin is already named "${twin.Name}", with the same version ${twin.Version}`,
       );
     this.#current = [...new Map(plugins.map((plugin) => [plugin.id.Name, plugin])).values()];
-    this.bestiary = bestiaryOf(this.#current);
-    this.games = registryOf(this.#current, this.bestiary);
+    this.games = gamesWith(this.#current);
   }
 
-  /** The game that plays by exactly these rules, or a sentence that says what is missing. */
-  find(rules: Rules): Game | string {
-    const needed = rules.plugins.map((id) => this.#loaded(id));
-    const isOlder = needed.some((plugin) => plugin && !this.#current.includes(plugin));
-    if (!isOlder) return this.games.find(rules);
+  /** The game that plays by exactly these rules. Throws a sentence that says what is missing. */
+  find(rules: Rules): Game {
+    const needed = rules.plugins.flatMap((id) => this.#loaded(id) ?? []);
+    if (needed.every((plugin) => this.#current.includes(plugin))) return this.games.find(rules);
     const key = JSON.stringify(rules.plugins);
-    const plugins = needed.filter((plugin) => plugin !== undefined);
-    const games = this.#olderGames.get(key) ?? registryOf(plugins, bestiaryOf(plugins));
+    const games = this.#olderGames.get(key) ?? gamesWith(needed);
     this.#olderGames.set(key, games);
     return games.find(rules);
   }
@@ -72,24 +68,17 @@ export class GameVersions {
   }
 }
 
-function bestiaryOf(plugins: readonly LoadedPlugin[]): Bestiary {
-  const withSpecies = plugins.filter(({ species }) => species.length > 0);
-  if (withSpecies.length === 0) return BUILT_IN_BESTIARY;
-  return new Bestiary(
-    withSpecies.map(({ id, species }) => ({ name: id.Name, version: id.Version, species: () => species })),
-  );
-}
-
-function registryOf(plugins: readonly LoadedPlugin[], bestiary: Bestiary): GameList<Game> {
+function gamesWith(plugins: readonly LoadedPlugin[]): GameList<Game> {
   const added = plugins.flatMap(({ games }) => games);
+  const all = [...builtInGames(plugins.map(({ exported }) => exported)), ...added];
   for (const game of added) {
-    const holder = [...BUILT_IN_GAMES.games, ...added].find(({ name }) => name === game.name);
+    const holder = all.find(({ name }) => name === game.name);
     if (holder === game) continue;
     const owner = holder?.plugin ? `the plugin "${holder.plugin.Name}"` : 'a built-in game';
     throw new Error(`the game name "${game.name}" is taken by ${owner}`);
   }
   return new GameList(
-    [...registryWith(bestiary).games, ...added].map(playingTwice),
+    all.map(playingTwice),
     plugins.map(({ id }) => id),
   );
 }

@@ -1,4 +1,4 @@
-import type { ZodType } from 'zod';
+import type { ZodObject, ZodType } from 'zod';
 import type { Roll } from './random.js';
 
 export type Side = 0 | 1;
@@ -38,17 +38,35 @@ export interface GameInfo {
   plugin?: PluginId | undefined;
   /** The JSON Schema of the `Entry` that players send, if they send one. */
   entrySchema?: object | undefined;
+  /** More plain data, for the part of the server that knows this game. */
+  details?: unknown;
 }
 
 /** One version of a game's rules. */
 export interface Game<Entry = object> extends GameInfo {
+  /** The keys that an entry adds to a player of the record, and a round of the record. */
+  seatSchema: ZodObject;
   roundSchema: ZodType;
   /** Pure: the same seats and hex seed always give the same outcome. */
   play(seats: Pair<Seat<Entry>>, seed: string): Outcome;
   /** What the computer brings to practise against `rival`. Pure as well. */
   computerEntry(rival: Entry, roll: Roll): Entry;
+  /** An entry as it is typed for `mtcg play`, in a game whose entries are no JSON. `which` names it in an error. */
+  parseEntry?(text: string, which: string): Entry;
   /** Why an entry that a player has sent may not play. */
   refusalOf?(entry: Entry): string | undefined;
   /** What is allowed, but most likely a slip of the author's. */
   warnings?(): string[];
+}
+
+export function infoOf({
+  name,
+  description,
+  rulesVersion,
+  hasComputer,
+  plugin,
+  entrySchema,
+  details,
+}: GameInfo): GameInfo {
+  return { name, description, rulesVersion, hasComputer, plugin, entrySchema, details };
 }

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { BUILT_IN_GAMES } from './built-in.js';
 import type { Pair } from './game.js';
-import { BUILT_IN_GAMES, type GameList } from './game-list.js';
-import { cardEntrySchema } from './mtcg/entry.js';
+import type { GameList } from './game-list.js';
+import { submittedSchema } from './plugins/entry.js';
 import { SEED_PATTERN } from './random.js';
 
 /** No player can register this name. */
@@ -9,10 +10,15 @@ export const COMPUTER = '(computer)';
 
 export const pluginIdSchema = z.object({ Name: z.string(), Version: z.string() });
 
+/** A player's name, and the keys of whichever game's entry. */
 export const seatSchema = z.object({
   Username: z.string(),
-  ...cardEntrySchema.shape,
-  Entry: z.unknown().optional().describe("Only in a plugin's game: what the player sent."),
+  ...(Object.assign(
+    {},
+    ...[...BUILT_IN_GAMES.games.map((game) => game.seatSchema), submittedSchema].map(
+      (keys) => keys.partial().shape,
+    ),
+  ) as object),
 });
 
 const playerSchema = seatSchema.extend({ EloBefore: z.int(), EloAfter: z.int() });

@@ -31,7 +31,7 @@ interface Call<Item, Result> {
 }
 
 /**
- * FairQueue a function of many items into a function of one. There is no timer: a batch is whatever
+ * Turns a function of many items into a function of one. There is no timer: a batch is whatever
  * queued while the last one was out, so a quiet server pays no delay. A batch that fails is tried
  * again item by item, and only the culprit is rejected.
  *

@@ -26,9 +26,9 @@ export class Challenges {
 
   /** Keeps trying for as long as the ticket waits. Never rejects. */
   async announce(ticket: Ticket, friend: number): Promise<void> {
-    const key = `challenge ${ticket.player} ${friend} ${ticket.participant.game}`;
+    const key = `challenge ${ticket.player} ${friend} ${ticket.request.participant.game}`;
     while (ticket.isParked) {
-      const writing = this.#underWay.get(key) ?? this.#write(key, ticket.participant, friend);
+      const writing = this.#underWay.get(key) ?? this.#write(key, ticket.request.participant, friend);
       this.#underWay.set(key, writing);
       if (await writing) return;
       await sleep(RETRY_MS, undefined, { ref: false });

@@ -1,27 +1,21 @@
 import { isIP } from 'node:net';
 import { availableParallelism } from 'node:os';
+import { type AccountRules, MAX_PASSWORD_LENGTH, MIN_SECURE_PASSWORD_LENGTH } from '../accounts/rules.js';
 import type { Storage } from '../db/open.js';
 import { UserError } from '../lib/errors.js';
 
 export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
 export const MAX_WAIT_SECONDS = 600;
-export const MIN_SECURE_PASSWORD_LENGTH = 8;
-export const MAX_PASSWORD_LENGTH = 256;
 export const MAX_COINS = 1_000_000;
 
 /** Each has the meaning and the default of the `mtcg serve` flag of the same name. */
-export interface Settings {
+export interface Settings extends AccountRules {
   port: number;
   /** Without one, the server listens on 127.0.0.1 and ::1. */
   host?: string;
   storage: Storage;
-  /** Without a choice they are classic, and only clients on this machine are served. */
-  tokens?: 'classic' | 'secure';
-  /** For secure tokens. Without it nobody is admin. */
-  adminPassword?: string;
   openPackages: boolean;
   restock: boolean;
-  closedRegistration: boolean;
   dailyCoins: number;
   ratedPerPair?: number;
   workers: number;
@@ -31,7 +25,6 @@ export interface Settings {
   matchPatience: number;
   maxWaiting: number;
   maxConnections: number;
-  maxRegistrations: number;
   plugins: readonly string[];
   corsOrigins: readonly string[];
   trustProxy: boolean;

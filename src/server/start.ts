@@ -2,19 +2,27 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Accounts } from '../accounts/accounts.js';
 import { Tokens } from '../accounts/tokens.js';
 import { Battles } from '../battles/battles.js';
-import { SubmittedEntries } from '../battles/entries.js';
+import { Committer } from '../battles/committer.js';
+import { SentEntries } from '../battles/entries.js';
+import { History } from '../battles/history.js';
 import type { Participant } from '../battles/participant.js';
 import { Practice } from '../battles/practice.js';
 import { keepSweeping } from '../db/admin/sweep.js';
+import type { Database } from '../db/database.js';
+import { DueLoop } from '../db/due-loop.js';
+import { IdempotencyKeys } from '../db/idempotency.js';
 import { openDatabase } from '../db/open.js';
 import { eventReader } from '../db/queries/events.js';
-import { gamesWithStandings } from '../db/queries/standings.js';
+import { addGames, storedGames } from '../db/queries/standings.js';
 import { TicketTable } from '../db/queries/tickets.js';
 import { CardCache } from '../economy/card-cache.js';
 import { missingSpeciesWarning } from '../economy/cards.js';
+import { withDecks } from '../economy/deck-entries.js';
 import { DRAIN_MS, SHUTDOWN_MS } from '../lib/deadlines.js';
 import { messageOf, UserError } from '../lib/errors.js';
+import type { Monitor } from '../lib/monitor.js';
 import { Challenges } from '../matchmaking/challenges.js';
+import { ClusterMatchmaker } from '../matchmaking/cluster/matchmaker.js';
 import { Matchmaker } from '../matchmaking/queue/matchmaker.js';
 import { Runner } from '../tournaments/runner.js';
 import { BattlePool } from '../workers/pool.js';
@@ -89,34 +97,13 @@ async function assemble(
   onClose(() => db.backend.close());
   onClose(keepSweeping(db, log));
 
-  const tokens = new Tokens(db, settings, metrics);
-  const accounts = new Accounts(db, tokens, settings);
+  const app = appOf(settings, db, pool, monitor);
+  const { accounts, matchmaker } = app;
   await accounts.refuseDowngrade();
-  const battles = new Battles(db, pool, monitor, settings.ratedPerPair);
-  const ticketTable = db.backend.isShareable ? new TicketTable<Participant>(db) : undefined;
-  const matchmaker = new Matchmaker(battles, ticketTable, settings.matchPatience * 1000, monitor);
-  const cards = new CardCache(db.reads, metrics);
-  const app: App = {
-    settings,
-    log,
-    db,
-    accounts,
-    tokens,
-    cards,
-    catalogue: pool.catalogue,
-    pool,
-    entries: new SubmittedEntries(pool),
-    battles,
-    practice: new Practice(db, pool),
-    matchmaker,
-    polls: new Polls(db.backend, settings.maxWaiting),
-    readEvents: eventReader(db, metrics),
-    challenges: new Challenges(db, log),
-    tournaments: new Runner(db, pool, monitor),
-  };
+  await db.maintenance('write', (sql) => addGames(sql, games.names));
   await warnOfMissingPlugins(app);
 
-  const dispatcher = new Dispatcher(app, routesFor(settings, games, await gamesWithStandings(db)), monitor);
+  const dispatcher = new Dispatcher(app, routesFor(settings, games, await storedGames(db)), monitor);
   const common = {
     refuse: dispatcher.refuse.bind(dispatcher),
     onError: (error: unknown) => log.error({ reason: messageOf(error) }, 'connection failed'),
@@ -128,12 +115,7 @@ async function assemble(
     maxConnections: settings.maxConnections,
   });
   onClose(() =>
-    Promise.all([
-      http.close(DRAIN_MS),
-      matchmaker.close(DRAIN_MS),
-      app.polls.close(),
-      app.tournaments.close(),
-    ]),
+    Promise.all([http.close(DRAIN_MS), matchmaker.close(DRAIN_MS), app.polls.close(), app.dueWork.close()]),
   );
   await matchmaker.start();
 
@@ -150,7 +132,7 @@ async function assemble(
   }
   const port = await listen(http, settings.port, settings.host, '--port');
   await accounts.secureStore();
-  app.tournaments.wake();
+  app.dueWork.wake();
   const [address = ''] = http.addresses;
   return {
     url: `http://${address.includes(':') ? `[${address}]` : address}:${port}`,
@@ -160,6 +142,31 @@ async function assemble(
       db.isNew && !('ephemeral' in settings.storage)
         ? `a new store in ${db.backend.place}`
         : db.backend.place,
+  };
+}
+
+function appOf(settings: Settings, db: Database, pool: BattlePool, monitor: Monitor): App {
+  const { log, metrics } = monitor;
+  const tokens = new Tokens(db, settings, metrics);
+  const keys = new IdempotencyKeys(db, metrics);
+  const cards = new CardCache(db.reads, pool.games, metrics);
+  const entries = withDecks(cards, new SentEntries(pool));
+  const history = new History(db, entries, metrics);
+  const committer = new Committer(db, metrics, settings.ratedPerPair);
+  const battles = new Battles({ db, pool, keys, history, committer, monitor });
+  const patienceMs = settings.matchPatience * 1000;
+  const tournaments = new Runner({ db, pool, entries }, monitor);
+  return {
+    ...{ settings, log, db, keys, tokens, cards, pool, entries, battles, history, tournaments },
+    accounts: new Accounts(db, tokens, settings),
+    dueWork: new DueLoop(db, [tournaments], { games: pool.games.names, plugins: pool.loadedPlugins }, log),
+    practice: new Practice(db, pool, keys),
+    matchmaker: db.backend.isShareable
+      ? new ClusterMatchmaker(battles, new TicketTable<Participant>(db), patienceMs, monitor)
+      : new Matchmaker(battles, patienceMs, monitor),
+    polls: new Polls(db.backend, settings.maxWaiting),
+    readEvents: eventReader(db, metrics),
+    challenges: new Challenges(db, log),
   };
 }
 
@@ -173,8 +180,8 @@ function listen(server: HttpServer, port: number, host: string | undefined, flag
     });
 }
 
-async function warnOfMissingPlugins({ db, catalogue, log }: App): Promise<void> {
-  const warning = await db.maintenance('read', (sql) => missingSpeciesWarning(sql, catalogue));
+async function warnOfMissingPlugins({ db, cards, log }: App): Promise<void> {
+  const warning = await db.maintenance('read', (sql) => missingSpeciesWarning(sql, cards.catalogue));
   if (!warning) return;
   if (log.isLevelEnabled('warn')) log.warn(warning);
   else process.emitWarning(warning);

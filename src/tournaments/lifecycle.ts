@@ -4,18 +4,20 @@ import { addEvent } from '../db/queries/events.js';
 import { lockPlayers } from '../db/queries/players.js';
 import {
   deleteEntry,
+  enteredEntries,
   enteredPlayers,
-  enteredSpecies,
   openTournamentsOf,
   putEntry,
   seedEntries,
 } from '../db/queries/tournament-entries.js';
-import { insertRounds, type Line, type Match } from '../db/queries/tournament-rounds.js';
+import { insertRounds } from '../db/queries/tournament-rounds.js';
 import { lockTournament, saveTournament, type Tournament } from '../db/queries/tournaments.js';
-import { pluginsOfSpecies } from '../games/mtcg/bestiary.js';
 import { excerpt, Refusal } from '../lib/refusal.js';
 import type { BattlePool } from '../workers/pool.js';
+import type { Line } from './formats/crosstable.js';
 import { FORMATS } from './formats/index.js';
+import type { Match } from './formats/match.js';
+import type { Host } from './host.js';
 import { MAX_BATTLES, MAX_PLAYERS } from './limits.js';
 
 // Each function here is one change of a tournament, and is called in a transaction.
@@ -78,7 +80,7 @@ async function without(sql: Sql, tournament: Tournament, player: number): Promis
 }
 
 /** Starts an open tournament, or tries a failed one again. */
-export async function start(sql: Sql, id: string, pool: BattlePool): Promise<Tournament> {
+export async function start(sql: Sql, id: string, host: Host): Promise<Tournament> {
   const tournament = await locked(sql, id);
   const { status, players } = tournament;
   if (status !== 'open' && status !== 'failed')
@@ -88,16 +90,16 @@ export async function start(sql: Sql, id: string, pool: BattlePool): Promise<Tou
       'too_few_players',
       `A tournament needs two players, and ${tournament.id} has ${players}.`,
     );
-  refuseUnloadedGame(tournament, pool);
-  return begin(sql, tournament, pool);
+  refuseUnloadedGame(tournament, host.pool);
+  return begin(sql, tournament, host);
 }
 
 /** At `StartsAt`, when nobody is there to be refused. */
-export async function startByItself(sql: Sql, id: string, pool: BattlePool): Promise<void> {
+export async function startByItself(sql: Sql, id: string, host: Host): Promise<void> {
   const tournament = await locked(sql, id);
   if (tournament.status !== 'open') return;
   if (tournament.players < 2) await announce(sql, { ...tournament, status: 'cancelled' });
-  else if (pool.games.names.includes(tournament.game)) await begin(sql, tournament, pool);
+  else if (host.pool.games.names.includes(tournament.game)) await begin(sql, tournament, host);
   else
     await announce(sql, {
       ...tournament,
@@ -137,22 +139,18 @@ export async function advance(
   return true;
 }
 
-async function begin(
-  sql: Sql,
-  tournament: Tournament,
-  { games, catalogue }: BattlePool,
-): Promise<Tournament> {
+async function begin(sql: Sql, tournament: Tournament, { pool, entries }: Host): Promise<Tournament> {
   const { rowId, game, players, format, round } = tournament;
   const running = { ...tournament, status: 'running', failure: null, failedMatch: null } as const;
   // Rounds that are played stay, and with them the versions that they were played under.
   if (round > 0) return announce(sql, running);
   await seedEntries(sql, rowId, game);
-  const { rulesVersion, plugins } = games.rulesOf(game);
+  const { rulesVersion, plugins } = pool.games.rulesOf(game);
   return announce(sql, {
     ...running,
     rounds: FORMATS[format].rounds(players, tournament.rounds),
     rulesVersion,
-    plugins: [...plugins, ...pluginsOfSpecies(await enteredSpecies(sql, rowId), catalogue)],
+    plugins: [...plugins, ...(await entries(game).pluginsOf(sql, await enteredEntries(sql, rowId)))],
   });
 }
 

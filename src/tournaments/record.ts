@@ -1,15 +1,21 @@
 import { createHash, hash } from 'node:crypto';
 import { z } from 'zod';
 import { difference, readAs, refuseUnfitEntries } from '../battles/replay.js';
-import { FORMAT_NAMES } from '../db/queries/tournament-rounds.js';
 import type { GameVersions } from '../games/game-versions.js';
 import { pluginIdSchema, seatSchema } from '../games/record.js';
 import { UserError } from '../lib/errors.js';
 import { inOneSlice } from '../workers/guards.js';
-import { addRound, emptyCrosstable, linesOf, standingOf, type TournamentStanding } from './crosstable.js';
+import {
+  addRound,
+  emptyCrosstable,
+  linesOf,
+  standingOf,
+  type TournamentStanding,
+} from './formats/crosstable.js';
+import { FORMAT_NAMES } from './formats/format.js';
 import { FORMAT_VERSION, FORMATS, nextMatches } from './formats/index.js';
+import { isOver, playBout, unfinished } from './formats/match.js';
 import { MAX_BATTLES_A_MATCH, MAX_PLAYERS } from './limits.js';
-import { isOver, playBout, unfinished } from './match.js';
 
 export const standingSchema = z
   .object({
@@ -44,6 +50,9 @@ export const tournamentRecordSchema = z
     Standings: z.array(standingSchema),
   })
   .meta({ id: 'TournamentRecord' });
+
+/** A record of version 1 gives these keys to the entries of every game, and its `EntriesHash` covers them. */
+export const VERSION_1_KEYS = { Deck: [], Boost: null };
 
 export function seedHashOf(seed: string): string {
   return hash('sha256', seed);
@@ -88,7 +97,6 @@ export function replayTournament(
       `It needs version ${FormatVersion} of the tournament formats; this release has version ${FORMAT_VERSION}.`,
     );
   const game = games.find({ game: record.Game, rulesVersion: record.RulesVersion, plugins: record.Plugins });
-  if (typeof game === 'string') throw new UserError(game);
 
   refuseUnfitEntries(game, Entries);
   const format = FORMATS[Format];

@@ -1,15 +1,16 @@
-import type { Sql } from '../db/backends/backend.js';
-import { entrantsInSlices } from '../db/queries/tournament-entries.js';
-import { BYE, type Line, type Match, readMatches } from '../db/queries/tournament-rounds.js';
+import { readMatches } from '../db/queries/tournament-rounds.js';
 import type { Tournament } from '../db/queries/tournaments.js';
 import type { Rules } from '../games/game-list.js';
 import { PlayFailed } from '../lib/errors.js';
 import { packageFile } from '../lib/package-file.js';
 import type { BattlePool } from '../workers/pool.js';
-import { addRound, type Crosstable, emptyCrosstable } from './crosstable.js';
+import type { Line } from './formats/crosstable.js';
+import { addRound, type Crosstable, emptyCrosstable } from './formats/crosstable.js';
 import { FORMATS } from './formats/index.js';
+import type { Match } from './formats/match.js';
+import { BYE, isOver, type MatchRules } from './formats/match.js';
+import { entrantsInSlices, type Host } from './host.js';
 import type { Progress } from './lifecycle.js';
-import { isOver, type MatchRules } from './match.js';
 import type { Played, PlayTask, TableTask } from './tasks.js';
 
 const TASKS = packageFile('dist/tournaments/tasks.js');
@@ -38,26 +39,21 @@ export class Run {
   ) {}
 
   /** `keepAlive` is called between any two pieces of work, and throws to end it. */
-  static async read(
-    sql: Sql,
-    pool: BattlePool,
-    tournament: Tournament,
-    keepAlive: () => Promise<void>,
-  ): Promise<Run> {
+  static async read(host: Host, tournament: Tournament, keepAlive: () => Promise<void>): Promise<Run> {
     const { rowId, players, format } = tournament;
     const entries: string[] = [];
-    for await (const slice of entrantsInSlices(sql, rowId, players))
+    for await (const slice of entrantsInSlices(host, tournament))
       entries.push(...slice.map(({ entry }) => JSON.stringify(entry)));
     const table = emptyCrosstable(players);
     while (table.rounds < tournament.round) {
       await keepAlive();
       addRound(
         table,
-        await readMatches(sql, rowId, 0, players, { round: table.rounds + 1 }),
+        await readMatches(host.db, rowId, 0, players, { round: table.rounds + 1 }),
         FORMATS[format].allowsDraws,
       );
     }
-    return new Run(pool, table, entries);
+    return new Run(host.pool, table, entries);
   }
 
   get bytes(): number {

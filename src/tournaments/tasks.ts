@@ -1,12 +1,14 @@
 // What the pool's threads do for a tournament.
-import type { FormatName, Match } from '../db/queries/tournament-rounds.js';
+
 import type { Rules } from '../games/game-list.js';
 import { entryOfText } from '../workers/entry-text.js';
 import { attempt, inOneSlice } from '../workers/guards.js';
 import { done, loading } from '../workers/thread-state.js';
-import { type Crosstable, linesOf } from './crosstable.js';
+import { type Crosstable, linesOf } from './formats/crosstable.js';
+import type { FormatName } from './formats/format.js';
 import { FORMATS, nextMatches } from './formats/index.js';
-import { type MatchRules, playBout, unfinished } from './match.js';
+import type { Match } from './formats/match.js';
+import { type MatchRules, playBout, unfinished } from './formats/match.js';
 
 /** Short, since a battle from the queue may be waiting for this thread. */
 const SLICE_MS = 8;
@@ -36,8 +38,9 @@ export const pair = ({ format, table }: TableTask) => done(attempt(() => nextMat
 export const rank = ({ format, table }: TableTask) => done(linesOf(table, FORMATS[format].criteria));
 
 export async function play({ rules, matchRules, matches, entries }: PlayTask) {
-  const game = (await loading).versions.find(rules);
-  if (typeof game === 'string') return done({ error: game });
+  const { versions } = await loading;
+  const game = attempt(() => versions.find(rules));
+  if ('error' in game) return done(game);
   // No game's result depends on a name.
   const seatOf = (seed: number) => ({ Username: '', ...entryOfText(entries.get(seed) as string) });
   let last = matches[0] as Match;

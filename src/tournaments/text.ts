@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
 import { printableLine } from '../lib/printable.js';
-import type { TournamentStanding } from './crosstable.js';
+import type { TournamentStanding } from './formats/crosstable.js';
 
 /** A match as the API shows it. */
 export interface ShownMatch {

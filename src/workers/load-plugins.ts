@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import { exports as exportsOf } from 'resolve.exports';
 import { GameVersions, type LoadedPlugin, readPlugin } from '../games/game-versions.js';
-import type { Plugin } from '../games/plugins/types.js';
+import type { GamePlugin } from '../games/plugins/types.js';
 import { messageOf, UserError } from '../lib/errors.js';
 import { printableLine } from '../lib/printable.js';
 import { withImportedFiles } from './imported-files.js';
@@ -18,7 +18,7 @@ type Plugins = Pick<Loaded, 'sources' | 'missing'> & { versions: GameVersions };
 const PACKAGE_SPECIFIER = /^((?:@[^/]+\/)?[^./][^/]*)(\/.+)?$/;
 
 /**
- * The built-in games and species, and those of some plugins. Each specifier is a file, a folder or an installed
+ * The built-in games, and those of some plugins. Each specifier is a file, a folder or an installed
  * package, as seen from the current directory.
  *
  * @example
@@ -32,7 +32,7 @@ export async function loadPlugins(specifiers: readonly string[]): Promise<Plugin
       const file = realpathSync(locate(specifier));
       if (sources.some((source) => source.file === file)) continue;
       const { plugin, hashes } = await loadFile(file);
-      versions = new GameVersions([...versions.plugins, plugin]);
+      versions = await whileLoading(async () => new GameVersions([...versions.plugins, plugin]));
       sources.push({ id: plugin.id, file, hashes });
     } catch (error) {
       throw new UserError(failureLine(specifier, error));
@@ -91,7 +91,7 @@ function hintFor(error: unknown): string {
   return isTypeScript ? '. Compile it to JavaScript first.' : '';
 }
 
-async function importPlugin(file: string): Promise<Plugin> {
+async function importPlugin(file: string): Promise<Partial<GamePlugin>> {
   const { default: exported } = await import(pathToFileURL(file).href);
   // CommonJS that was compiled from `export default` keeps the value one level down.
   const plugin = exported?.default ?? exported;

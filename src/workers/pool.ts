@@ -1,14 +1,12 @@
 import PQueue from 'p-queue';
 import type { PluginId } from '../games/game.js';
 import { GameList, type Rules } from '../games/game-list.js';
-import type { Catalogue } from '../games/mtcg/bestiary.js';
-import { type Odds, oddsNeedPlugins } from '../games/mtcg/odds.js';
 import { mapPair } from '../games/sides.js';
 import { batched } from '../lib/batch.js';
 import { messageOf, Overloaded, PlayFailed } from '../lib/errors.js';
 import type { Metrics, Monitor } from '../lib/monitor.js';
 import { textOfEntry } from './entry-text.js';
-import type { BattleJob, CheckJob, ComputerTask, Failure, Loaded, OddsTask, PlayedBattle } from './tasks.js';
+import type { BattleJob, CheckJob, ComputerTask, Failure, Loaded, PlayedBattle } from './tasks.js';
 import { Threads } from './threads.js';
 
 /** Plugins have fewer threads and pay for a watchdog with each task, so their batches are larger. */
@@ -23,20 +21,20 @@ interface Queued {
 }
 
 /**
- * Plays battles, checks entries and works out odds, off the main thread. Plugin code runs in threads of its own, so
+ * Plays battles, checks entries and runs longer tasks, off the main thread. Plugin code runs in threads of its own, so
  * that nothing it does to them touches a battle that is free of plugins.
  */
 export class BattlePool {
   /** What the threads can play. */
   readonly games: GameList;
-  readonly catalogue: Catalogue;
+  /** Every version of every plugin that was loaded at the start, to play or only to replay. */
+  readonly loadedPlugins: readonly PluginId[];
   readonly #builtIn: Threads;
   readonly #withPlugins: Threads;
   /** Odds, the computer's entries and tournaments: one at a time, which leaves the other threads to battles. */
   readonly #longTasks = new PQueue({ concurrency: 1 });
   /** One for each kind of work and each game, so that a slow game's jobs never fill another's batch. */
   readonly #queues = new Map<string, (queued: Queued) => Promise<object>>();
-  readonly #sources: Loaded['sources'];
   readonly #metrics: Metrics | undefined;
 
   static async start(size: number, plugins: readonly string[], monitor: Monitor): Promise<BattlePool> {
@@ -56,15 +54,14 @@ export class BattlePool {
   private constructor(
     builtIn: Threads,
     withPlugins: Threads,
-    { games, plugins, catalogue, sources }: Loaded,
+    { games, plugins, sources }: Loaded,
     { metrics }: Monitor,
   ) {
     this.games = new GameList(games, plugins);
-    this.catalogue = catalogue;
     this.#builtIn = builtIn;
     this.#withPlugins = withPlugins;
     this.#metrics = metrics;
-    this.#sources = sources;
+    this.loadedPlugins = sources.map(({ id }) => id);
   }
 
   /** Why not even a battle that is free of plugins can be played just now. */
@@ -103,10 +100,6 @@ export class BattlePool {
     ).refusal;
   }
 
-  odds(task: OddsTask): Promise<Odds> {
-    return this.runLong('odds', task, oddsNeedPlugins(task, this.catalogue));
-  }
-
   async computerEntry(task: ComputerTask): Promise<object> {
     return (await this.runLong<{ entry: object }>('computer', task, task.runsPlugins)).entry;
   }
@@ -122,13 +115,6 @@ export class BattlePool {
     return this.#longTasks
       .add(() => threads.run<Result | Failure>(name, task, filename))
       .then(succeeded, failed);
-  }
-
-  /** Whether the game and these versions of plugins were loaded at the start, to play or only to replay. */
-  hasLoaded(game: string, plugins: readonly PluginId[]): boolean {
-    const has = ({ Name, Version }: PluginId) =>
-      this.#sources.some(({ id }) => id.Name === Name && id.Version === Version);
-    return plugins.length > 0 ? plugins.every(has) : this.games.names.includes(game);
   }
 
   async close(): Promise<void> {

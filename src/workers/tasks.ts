@@ -1,7 +1,5 @@
 import type { GameInfo, Pair, PluginId, Side } from '../games/game.js';
 import type { Rules } from '../games/game-list.js';
-import type { Catalogue } from '../games/mtcg/bestiary.js';
-import type { exactOdds } from '../games/mtcg/odds.js';
 
 export interface BattleJob<Entry = object> extends Rules {
   names: Pair<string>;
@@ -60,7 +58,6 @@ export interface Loaded {
   games: readonly GameInfo[];
   /** The versions that play new battles. */
   plugins: readonly PluginId[];
-  catalogue: Catalogue;
   sources: readonly PluginSource[];
   /** Why each plugin is missing that it should have, by name. */
   missing: Record<string, string>;
@@ -72,5 +69,3 @@ export interface Done<Result> {
   /** The thread holds so much more than it did at first that it should retire. */
   hasGrown: boolean;
 }
-
-export type OddsTask = Parameters<typeof exactOdds>[0];

@@ -1,6 +1,6 @@
 import { beforeEach, expect, it, vi } from 'vitest';
 import { Committer } from '../../src/battles/committer.js';
-import { gamesOf } from '../../src/battles/rate.js';
+import { gamesOf } from '../../src/battles/finish.js';
 import { NEW_STANDING } from '../../src/games/ratings.js';
 import { awakeMs } from '../../src/lib/awake-clock.js';
 import { DatabaseUnavailable, OutcomeUnknown } from '../../src/lib/errors.js';
@@ -8,9 +8,10 @@ import { DatabaseUnavailable, OutcomeUnknown } from '../../src/lib/errors.js';
 // Before the imports, as the awake clock starts with its module.
 vi.hoisted(() => vi.useFakeTimers());
 // The statements themselves meet a real PostgreSQL in `test/faults/` and `test/cluster/`.
-vi.mock('../../src/db/queries/results.js', () => ({ storeBattles, lockSeats }));
+vi.mock('../../src/db/queries/results.js', () => ({ storeBattles }));
+vi.mock('../../src/db/queries/rights.js', () => ({ checkSeats }));
 vi.mock('../../src/db/queries/battles.js', () => ({
-  findBattles: (_, ids) => ids.map((id) => store.battles.get(id)),
+  findBattles: (_, ids) => ids.flatMap((id) => store.battles.get(id) ?? []),
 }));
 
 let store;
@@ -24,7 +25,7 @@ function obstacleOf({ player, ticketId, needsLease, rights }) {
   return isClosed ? 'ticket_closed' : store.locked.has(player) ? 'locked' : null;
 }
 
-function lockSeats(_sql, seats) {
+function checkSeats(_sql, seats) {
   return seats.map((seat) => ({ ...standingOf(seat.player), obstacle: obstacleOf(seat) }));
 }
 

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { registryWith } from '../../src/games/game-list.js';
+import { BUILT_IN_GAMES } from '../../src/games/built-in.js';
 import { closingLines } from '../../src/games/record.js';
 import { packageFile } from '../../src/lib/package-file.js';
 import { recordFile, savedRecord } from '../games/records/index.js';
@@ -18,7 +18,7 @@ function replayOf(content) {
 
 test.each(['mtcg', 'war'])('prints the log of a %s record and nothing else', (game) => {
   const record = savedRecord(game);
-  const stdout = registryWith().current(game).play(record.Players, record.Seed).log() + closingLines(record);
+  const stdout = BUILT_IN_GAMES.current(game).play(record.Players, record.Seed).log() + closingLines(record);
   expect(runCli(['replay', recordFile(game)])).toMatchObject({ status: 0, stdout });
 });
 

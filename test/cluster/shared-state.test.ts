@@ -102,11 +102,11 @@ onPostgres('servers that share a database', () => {
   });
 
   it.concurrent('answer 401 to a caller whom a reset takes away in mid-request', async (test) => {
-    const { serve, proxy, store } = await rig(test);
-    const through = await proxy();
+    const { serve, proxy, store, markPlayerIds } = await rig(test);
+    const [through, idOf] = [await proxy(), await markPlayerIds()];
     const [admin] = await enrol((await serve({ through })).url, 0);
     const db = await openDatabase(store.storage);
-    const holding = through.holdAt('select username, name,');
+    const holding = through.holdAt(idOf(0));
     const asking = admin.get('/users/admin');
     const held = await holding;
     await db.maintenance('write', emptyStore).finally(() => db.backend.close());

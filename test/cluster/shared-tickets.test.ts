@@ -4,9 +4,9 @@ import { expect, it, vi } from 'vitest';
 import { openDatabase } from '../../src/db/open.js';
 import { TicketTable } from '../../src/db/queries/tickets.js';
 import { NEW_STANDING } from '../../src/games/ratings.js';
-import { Matchmaker } from '../../src/matchmaking/queue/matchmaker.js';
+import { ClusterMatchmaker } from '../../src/matchmaking/cluster/matchmaker.js';
 import { idsOf, ok, outcomeOf, register, tally, untilWaiting, via } from '../support/client.js';
-import { gamePlugin } from '../support/plugins.js';
+import { STEPS } from '../support/proxy.js';
 import { battleIdOf, enrol, eventually, expectBattle, OPEN_TICKETS, rig, times } from '../support/rig.js';
 import { openSocket, requestHead } from '../support/sockets.js';
 import { onPostgres } from '../support/stores.js';
@@ -34,7 +34,7 @@ onPostgres('shared tickets', () => {
 
   it('45,000 are withdrawn at once in bounded batches, and the lease holds', async (test) => {
     const { store, count, untilCount } = await rig(test);
-    const [inserts, closes, looks] = ['insert', 'close', 'look'].map((name) =>
+    const [inserts, closes, looks] = ['insert', 'close', 'snapshot'].map((name) =>
       vi.spyOn(TicketTable.prototype, name),
     );
     test.onTestFinished(() => vi.restoreAllMocks());
@@ -45,7 +45,7 @@ onPostgres('shared tickets', () => {
     const [matchmaker] = await times(2, async () => {
       const db = await openDatabase(store.storage);
       const monitor = { log: pino({ level: 'silent' }) };
-      const started = new Matchmaker(
+      const started = new ClusterMatchmaker(
         { running: 0, findLostRights: () => [] },
         new TicketTable(db),
         1_000,
@@ -63,7 +63,13 @@ onPostgres('shared tickets', () => {
         standing: NEW_STANDING,
         rights: { withdrawals: 0 },
       };
-      const request = { participant, opponent: 100, waitMs: 600_000, dueMs: Number.POSITIVE_INFINITY };
+      const request = {
+        participant,
+        opponent: 100,
+        format: 'plain',
+        waitMs: 600_000,
+        dueMs: Number.POSITIVE_INFINITY,
+      };
       return matchmaker.join(request, (ending) => endings.push(ending));
     });
     await untilCount(OPEN_TICKETS, 45_000);
@@ -99,26 +105,20 @@ onPostgres('shared tickets', () => {
     await eventually(() => expect(heard.slice(1)).toEqual([[ids[1]]]));
   });
 
-  it.for(['plain', 'json'])('a notice alone gets the far player their battle, as %s', async (far, test) => {
-    const length = 9_000;
+  it('a notice alone gets the far player their battle', async (test) => {
     const { serve, untilCount } = await rig(test);
-    const plugin = gamePlugin({
-      duel: `play: () => ({ winner: 0, rounds: [] }), log: ({ entries }) => '€'.repeat(entries[0])`,
-    });
-    const [east, west] = await times(2, () => serve({ plugins: [plugin] }));
+    const [east, west] = await times(2, () => serve());
     const [red, blue] = [await register(east.url), await register(west.url)];
-    const looks = vi.spyOn(TicketTable.prototype, 'look');
+    const looks = vi.spyOn(TicketTable.prototype, 'snapshot');
     test.onTestFinished(() => vi.restoreAllMocks());
-    const ask = (player, format) => ok(player.post('/battles', { game: 'duel', Entry: length, format }));
-    const waiting = ask(red, far);
+    const waiting = ok(red.post('/battles?game=war'));
     await untilCount(OPEN_TICKETS, 1);
-    // From here on only a notice can tell the far server.
-    await eventually(async () => expect((await ok(blue.get('/games'))).at(-1).Waiting).toBe(1));
+    await eventually(async () =>
+      expect(await ok(blue.get('/games'))).toContainEqual(expect.objectContaining({ Waiting: 1 })),
+    );
     looks.mockRejectedValue(new Error('no looks'));
-    const [told] = await Promise.all([waiting, ask(blue, 'plain')]);
-    const [{ Id }] = await ok(red.get('/battles'));
-    expect(told).toEqual(await ok(red.get(`/battles/${Id}?format=${far}`)));
-    if (far === 'plain') expect(told).toContain('€'.repeat(length));
+    const [far, near] = await Promise.all([waiting, ok(blue.post('/battles?game=war'))]);
+    expect(far).toBe(near);
   });
 
   it.concurrent("a player's battles are listed in order though the servers' clocks are a minute apart", async (test) => {
@@ -160,7 +160,7 @@ onPostgres('shared tickets', () => {
     const through = await proxy();
     const [east, west] = [await serve({ through }), await serve()];
     const [, red, blue] = await enrol(east.url, 2);
-    const holding = through.holdAt('"opponent_id"');
+    const holding = through.holdAt(STEPS.shareTicket);
     const { socket, closed } = openSocket(east.port, requestHead('POST /battles', red));
     const late = await holding;
     socket.end();

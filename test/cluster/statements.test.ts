@@ -1,14 +1,14 @@
 import pg from 'pg';
 import { expect, it, vi } from 'vitest';
 import { via } from '../support/client.js';
-import { enrol, expectBattle, rig, times } from '../support/rig.js';
+import { enrol, eventually, expectBattle, rig, times } from '../support/rig.js';
 import { onPostgres } from '../support/stores.js';
 
 const BATTLES = 60;
-/** What a server sends on its timers, with or without battles. */
-const HEARTBEAT = /into servers|"hasPeers"|"inMs"|^listen /;
+/** More than an idle server sends before it has repeated each of its statements. */
+const IDLE_STATEMENTS = 15;
 
-/** The text of each statement that all the servers send while two players battle, one request each at a time. */
+/** The statements that all the servers send while two players battle, and those of them that idle servers do not. */
 async function statementsOf(test, serverCount, meet) {
   const { serve } = await rig(test);
   const servers = await times(serverCount, () => serve());
@@ -18,8 +18,13 @@ async function statementsOf(test, serverCount, meet) {
   for (let battle = 0; battle < 5; battle++) await meet(...players);
   const query = vi.spyOn(pg.Client.prototype, 'query');
   test.onTestFinished(() => query.mockRestore());
+  const sent = () => query.mock.calls.map(([statement]) => statement.text ?? statement);
   for (let battle = 0; battle < BATTLES; battle++) await meet(...players);
-  return query.mock.calls.map(([statement]) => statement.text ?? statement);
+  const all = sent();
+  query.mockClear();
+  await eventually(() => expect(sent().length).toBeGreaterThan(IDLE_STATEMENTS * serverCount));
+  const idle = new Set(sent());
+  return { all, ofBattles: all.filter((text) => !idle.has(text)) };
 }
 
 async function oneAfterTheOther(first, second) {
@@ -38,7 +43,7 @@ onPostgres('the statements of a battle', () => {
     ['at the same moment', expectBattle],
     ['one after the other', oneAfterTheOther],
   ])('are at most 8, heartbeats included, for players on two servers who ask %s', async ([, meet], test) => {
-    const each = (await statementsOf(test, 2, meet)).length / BATTLES;
+    const each = (await statementsOf(test, 2, meet)).all.length / BATTLES;
     await test.annotate(`${each.toFixed(1)} statements a battle`);
     // One ticket's row and the commit, at the least.
     expect(each).toBeGreaterThanOrEqual(2);
@@ -46,9 +51,8 @@ onPostgres('the statements of a battle', () => {
   });
 
   it('are one commit on a lone server, beside the lookups of the callers', async (test) => {
-    const statements = (await statementsOf(test, 1, expectBattle)).filter((text) => !HEARTBEAT.test(text));
-    expect(statements.filter((text) => text.includes('insert into battles'))).toHaveLength(BATTLES);
-    expect(statements.filter((text) => text.includes('tickets'))).toEqual([]);
-    expect(statements.length).toBeLessThanOrEqual(3 * BATTLES);
+    const { ofBattles } = await statementsOf(test, 1, expectBattle);
+    expect(new Set(ofBattles).size).toBe(2);
+    expect(ofBattles.length).toBeLessThanOrEqual(3 * BATTLES);
   });
 });

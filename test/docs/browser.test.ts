@@ -145,7 +145,7 @@ describe.skipIf(!executablePath)('the docs page, in Chromium', () => {
     expect(await answerOf(battle)).toContain('You cancelled this call.');
     await dropWith(() => press(battle, 'Cancel'));
     await press(battle, 'Try it out');
-    await dropWith(() => page.goto(`${site.url}/health`));
+    await dropWith(() => page.goto(`${site.url}/docs`));
   });
 
   it('buys one package with a double click or a held key, and another with the next press', async () => {

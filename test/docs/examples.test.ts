@@ -7,7 +7,7 @@ import { freePort } from '../support/postgres.js';
 import { launch, run } from '../support/processes.js';
 import { newStore, scratchFolder } from '../support/stores.js';
 import { blocksOf, codeIn, rowsOf, textOf } from './markdown.js';
-import { SHELL_PRELUDE } from './tools.js';
+import { SHELL_PRELUDE } from './shell.js';
 
 const [serveLine, testLine] = blocksOf('README.md', 'sh').map((block) => block.trim());
 // Left out here, since it would replace the modules under the running tests. The package check runs it.

@@ -5,7 +5,7 @@ import { freePort } from '../support/postgres.js';
 import { launch, run } from '../support/processes.js';
 import { scratchFolder } from '../support/stores.js';
 import { blocksOf } from './markdown.js';
-import { SHELL_PRELUDE } from './tools.js';
+import { SHELL_PRELUDE } from './shell.js';
 
 const PAGE = 'docs/games.md';
 

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { packageFile } from '../../src/lib/package-file.js';
 
-export const textOf = (page) => readFileSync(packageFile(page), 'utf8');
+export const textOf = (page) => readFileSync(resolve(packageFile(''), page), 'utf8');
 
 /** The page's fenced blocks in one language. */
 export function blocksOf(page, language) {

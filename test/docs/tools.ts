@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { packageFile } from '../../src/lib/package-file.js';
-import { MTCG, run } from '../support/processes.js';
+import { run } from '../support/processes.js';
 import { hasPostgres, scratchFolder } from '../support/stores.js';
 
 /** For tests that are not about the store: whichever starts sooner. */
@@ -27,12 +27,3 @@ export function projectWith(...packages) {
     symlinkSync(packageFile(`node_modules/${name}`), join(modules, name), 'junction');
   return folder;
 }
-
-/**
- * For the manual's examples. `curl` goes to `$ADDRESS`, and reports a refusal even from a pipe or the
- * background. `npx mtcg` is this checkout's.
- */
-export const SHELL_PRELUDE = `curl() {
-  command curl --silent --show-error --fail --noproxy '*' "\${@/localhost:10001/$ADDRESS}" || echo "curl $*" >&2
-}
-npx() { [[ $1 == mtcg ]] && '${process.execPath}' '${MTCG}' "\${@:2}"; }`;

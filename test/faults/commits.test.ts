@@ -125,13 +125,13 @@ onPostgres('cutting the connection: all or nothing, and once', () => {
       red.post('/transactions/packages', undefined, { headers: { 'Idempotency-Key': 'lost-order' } });
     const [refused] = await Promise.all([
       buy(),
-      through.holdAt('lost-order').then((held) => held.loseAnswer()),
+      through.holdAt(STEPS.begin, 'lost-order').then((held) => held.loseAnswer()),
     ]);
     expect(outcomeOf(refused)).toBe('503 database_unavailable');
     expect((await red.get('/wallet')).body.Coins).toBe(15);
     const [unknown] = await Promise.all([
       buy(),
-      through.holdAt('lost-order', commit).then((held) => held.loseAnswer()),
+      through.holdAt(STEPS.begin, 'lost-order', commit).then((held) => held.loseAnswer()),
     ]);
     expect(outcomeOf(unknown)).toBe('503 outcome_unknown');
     expect(outcomeOf(await buy())).toBe('201');

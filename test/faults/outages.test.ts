@@ -51,12 +51,13 @@ onPostgres('without its database', () => {
   });
 
   it.concurrent('a request that is slow at every step is answered within 10 s too', async (test) => {
-    const { serve, proxy } = await rig(test);
-    const through = await proxy();
+    const { serve, proxy, markPlayerIds } = await rig(test);
+    const [through, idOf] = [await proxy(), await markPlayerIds()];
     const { url } = await serve({ through });
     const [admin, red] = await enrol(url, 1);
     const slowDown = async () => {
-      for (const step of [red.name, 'name, bio, image', 'from standings s where player_id = $1']) {
+      // The name's lookup, the profile's, and the standing's.
+      for (const step of [red.name, idOf(1), idOf(1)]) {
         const held = await through.holdAt(step);
         setTimeout(held.pass, 3_500);
       }

@@ -6,15 +6,15 @@ import { onPostgres } from '../support/stores.js';
 
 onPostgres('a battle request that is held up', () => {
   it.concurrent('at every step before it waits is refused within 10 s, and never joins the queue', async (test) => {
-    const { serve, proxy } = await rig(test);
-    const through = await proxy();
+    const { serve, proxy, markPlayerIds } = await rig(test);
+    const [through, idOf] = [await proxy(), await markPlayerIds()];
     const [, red, blue] = await enrol((await serve({ through })).url, 2);
     await ok(red.put(`/friends/${blue.name}`));
     await ok(blue.put(`/friends/${red.name}`));
     const passes = [];
     const slowDown = async () => {
       // The token's lookup, the opponent's, and the deck's.
-      for (const step of [red.name, blue.name, 'and deck_slot > 0']) {
+      for (const step of [red.name, blue.name, `{"${idOf(1)}"}`]) {
         const held = await through.holdAt(step);
         passes.push(new Promise((passed) => setTimeout(() => passed(held.pass()), 3_500)));
       }

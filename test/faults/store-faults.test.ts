@@ -193,20 +193,6 @@ onPostgres('PostgreSQL', () => {
     expect(await count('packages')).toBe(0);
   });
 
-  it("whose column changes its type leaves no connection's statement stale", async (test) => {
-    const { store, sql } = await rig(test);
-    const { db } = await opened(store.storage);
-    const read = (session) => session.query('select fence from servers');
-    await times(5, () => read(db));
-    await sql('alter table servers alter fence type bigint');
-    expect(await times(5, () => read(db))).toEqual(Array(5).fill([]));
-
-    await times(5, () => db.transaction(read));
-    await sql('alter table servers alter fence type integer');
-    await expect(db.transaction(read)).rejects.toThrow(DatabaseUnavailable);
-    expect(await times(5, () => db.transaction(read))).toEqual(Array(5).fill([]));
-  });
-
   it('that drops its idle and listening connections has each logged once, with the recovery', async (test) => {
     const through = await (await rig(test)).proxy();
     const { db, lines } = await opened({ databaseUrl: through.url.replace('@', ':hush@') });

@@ -12,6 +12,7 @@ import { QUICK_BACKEND } from '../docs/tools.js';
 import { client, ok, outcome, register, via } from '../support/client.js';
 import { BLOTTO, EVEN_PLAN, gamePlugin, pluginFile, STEEP_PLAN } from '../support/plugins.js';
 import { mtcg } from '../support/processes.js';
+import { STEPS } from '../support/proxy.js';
 import { rig, times } from '../support/rig.js';
 import { useServer } from '../support/servers.js';
 import { onPostgres, scratchFolder } from '../support/stores.js';
@@ -59,10 +60,10 @@ onPostgres('a tournament', () => {
     const slow = await serve({ through });
     const [admin, players] = await cast(slow.url, 4);
     const path = await openWith(admin, { RoundSeconds: 0.2 }, players);
-    const holding = through.holdAt('"first_wins"', 'commit\0');
+    const holding = through.holdAt(STEPS.storeRounds, STEPS.commit);
     await ok(admin.post(`${path}/start`));
     const commit = await holding;
-    const holdingNext = through.holdAt('begin\0');
+    const holdingNext = through.holdAt(STEPS.begin);
     await commit.loseAnswer();
     const begin = await holdingNext;
 

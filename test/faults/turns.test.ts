@@ -3,6 +3,7 @@ import { expect, it } from 'vitest';
 import { openDatabase } from '../../src/db/open.js';
 import { findCallers } from '../../src/db/queries/callers.js';
 import { CardCache } from '../../src/economy/card-cache.js';
+import { BUILT_IN_GAMES } from '../../src/games/built-in.js';
 import { client, idsOf, ok, outcomeOf, PASSWORD, pagesOf, register, tally } from '../support/client.js';
 import { BLOCKED_SESSIONS, enrol, eventually, expectBattle, metric, rig, times } from '../support/rig.js';
 import { onBothBackends, onPostgres } from '../support/stores.js';
@@ -89,7 +90,7 @@ onPostgres("one player's share", () => {
       await new Promise((release) => held.push(release));
       return rows;
     };
-    const cache = new CardCache({ query }, undefined);
+    const cache = new CardCache({ query }, BUILT_IN_GAMES, undefined);
     const before = await caller();
     const first = cache.stackJson(before);
     await eventually(() => expect(held).toHaveLength(1));

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
+import { BUILT_IN_GAMES } from '../../src/games/built-in.js';
 import { addToChecksum, EMPTY_CHECKSUM } from '../../src/games/checksum.js';
-import { registryWith } from '../../src/games/game-list.js';
 import { COURSE_DECKS, seatsOf, WAR_SEATS } from './support.js';
 
 const checksums = (game, seats) =>
   Array.from(
     { length: 200 },
-    (_, seed) => registryWith().current(game).play(seats, seed.toString(16)).checksum,
+    (_, seed) => BUILT_IN_GAMES.current(game).play(seats, seed.toString(16)).checksum,
   );
 const digest = (game, seats) => checksums(game, seats).reduce(addToChecksum, EMPTY_CHECKSUM);
 

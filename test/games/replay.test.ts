@@ -1,15 +1,17 @@
 import { expect, test } from 'vitest';
+import crypt from '../../examples/plugin/index.js';
 import { replay } from '../../src/battles/replay.js';
-import { registryWith } from '../../src/games/game-list.js';
-import { BUILT_IN_BESTIARY } from '../../src/games/mtcg/bestiary.js';
+import { BUILT_IN_GAMES } from '../../src/games/built-in.js';
+import { GameVersions, readPlugin } from '../../src/games/game-versions.js';
 import { recordSchemaOf } from '../../src/games/record.js';
 import { savedRecord } from './records/index.js';
-import { WITH_CRYPT } from './support.js';
 
-function replayEdited(name, edit, bestiary = BUILT_IN_BESTIARY) {
+const WITH_CRYPT = new GameVersions([await readPlugin(crypt)]).games;
+
+function replayEdited(name, edit, games = BUILT_IN_GAMES) {
   const record = savedRecord(name);
   edit(record);
-  return replay(record, registryWith(bestiary));
+  return replay(record, games);
 }
 
 const set = (target, changes) => Object.assign(target, changes);
@@ -17,9 +19,9 @@ const rival = (name) => (name === 'red' ? 'blue' : 'red');
 
 test.each(['mtcg', 'war', 'crypt'])('the saved %s record replays, and fits the schema', (name) => {
   const record = savedRecord(name);
-  expect(replay(record, registryWith(WITH_CRYPT)).mismatch).toBeUndefined();
-  const Rounds = registryWith(WITH_CRYPT).current(record.Game).play(record.Players, record.Seed).rounds();
-  expect(recordSchemaOf(registryWith()).parse({ ...record, Rounds })).toEqual({ ...record, Rounds });
+  expect(replay(record, WITH_CRYPT).mismatch).toBeUndefined();
+  const Rounds = WITH_CRYPT.current(record.Game).play(record.Players, record.Seed).rounds();
+  expect(recordSchemaOf(BUILT_IN_GAMES).parse({ ...record, Rounds })).toEqual({ ...record, Rounds });
 });
 
 const FORGERIES = [
@@ -60,7 +62,7 @@ test('the wording of reasons and the order of keys do not matter', () => {
     if (key === 'Text') return 'in other words';
     return value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value;
   });
-  expect(replay(reworded, registryWith()).mismatch).toBeUndefined();
+  expect(replay(reworded, BUILT_IN_GAMES).mismatch).toBeUndefined();
 });
 
 test.each([

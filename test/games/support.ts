@@ -32,10 +32,7 @@ export function seatsOf(red: string, blue: string, bestiary = BUILT_IN_BESTIARY)
   return [seat('red', red), seat('blue', blue)];
 }
 
-export const WAR_SEATS: Pair<Seat> = [
-  { Username: 'red', Deck: [], Boost: null },
-  { Username: 'blue', Deck: [], Boost: null },
-];
+export const WAR_SEATS = [{ Username: 'red' }, { Username: 'blue' }];
 
 /** Gives these rolls in turn, and then zeros: red starts, and each side draws its lowest slot. */
 export function scripted(...rolls: number[]) {

@@ -3,11 +3,15 @@ import fc from 'fast-check';
 import { pino } from 'pino';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { Battles } from '../../src/battles/battles.js';
+import { Committer } from '../../src/battles/committer.js';
+import { SentEntries } from '../../src/battles/entries.js';
+import { History } from '../../src/battles/history.js';
+import { IdempotencyKeys } from '../../src/db/idempotency.js';
 import { openDatabase } from '../../src/db/open.js';
 import { readStanding } from '../../src/db/queries/standings.js';
 import { TicketTable } from '../../src/db/queries/tickets.js';
-import { NO_CARDS } from '../../src/games/mtcg/entry.js';
 import { awakeMs } from '../../src/lib/awake-clock.js';
+import { ClusterMatchmaker } from '../../src/matchmaking/cluster/matchmaker.js';
 import { Matchmaker } from '../../src/matchmaking/queue/matchmaker.js';
 import { BattlePool } from '../../src/workers/pool.js';
 import { newStore, onBothBackends } from '../support/stores.js';
@@ -52,7 +56,7 @@ onBothBackends('the matchmaker', (backend) => {
   afterAll(() => Promise.all([pool.close(), db.backend.close()]));
 
   function requestOf({ player, waitMs, challenges }) {
-    const entry = { value: NO_CARDS, stored: { deck: [], boost: null }, runsPlugins: false };
+    const entry = { value: {}, stored: { deck: [], boost: null }, runsPlugins: false };
     const participant = {
       player,
       name: String(player),
@@ -69,10 +73,20 @@ onBothBackends('the matchmaker', (backend) => {
   async function follow(script) {
     // A back end has one listener, so on PostgreSQL each server opens its own.
     const dbs = backend === 'postgres' ? [await openDatabase(storage), await openDatabase(storage)] : [db];
-    const servers = dbs.map(
-      (db) =>
-        new Matchmaker(new Battles(db, pool, monitor), db.backend.listen && new TicketTable(db), 20, monitor),
-    );
+    const servers = dbs.map((db) => {
+      const history = new History(db, () => new SentEntries(pool));
+      const battles = new Battles({
+        db,
+        pool,
+        monitor,
+        history,
+        keys: new IdempotencyKeys(db),
+        committer: new Committer(db),
+      });
+      return db.backend.isShareable
+        ? new ClusterMatchmaker(battles, new TicketTable(db), 20, monitor)
+        : new Matchmaker(battles, 20, monitor);
+    });
     for (const server of servers) await server.start();
     const joined = [];
     for (const step of script) {

@@ -34,7 +34,7 @@ function expectMet(one, other) {
 }
 
 it("the manual's diagram has every transition, and no other", () => {
-  const drawn = [...textOf('docs/architecture.md').matchAll(/^ +(\w+) --> (\w+)/gm)];
+  const drawn = [...textOf('docs/cluster.md').matchAll(/^ +(\w+) --> (\w+)/gm)];
   const real = Object.entries(TRANSITIONS).flatMap(([from, next]) => next.map((to) => `${from} ${to}`));
   expect(drawn.map(([, from, to]) => `${from} ${to}`).sort()).toEqual(real.sort());
 });
@@ -242,16 +242,6 @@ describe('beside other servers, a ticket', () => {
     const blue = world.join(1, 2, { waitMs: 0 });
     await pass(LAST_LOOK_MS);
     expect(blue.endings).toEqual(['no_opponent']);
-  });
-
-  it('gets its row again after a crash has lost it', async () => {
-    const world = await worldOf(2);
-    const red = world.join(0, 1);
-    await pass(MOMENT_MS);
-    world.rows.clear();
-    const blue = world.join(1, 2);
-    await pass(2 * BEAT_MS);
-    expectMet(red, blue);
   });
 
   it('ends when the store is replaced', async () => {

@@ -8,7 +8,7 @@ import { NEW_STANDING } from '../../src/games/ratings.js';
 import { awakeMs } from '../../src/lib/awake-clock.js';
 import { ANSWER_MS } from '../../src/lib/deadlines.js';
 import { DatabaseUnavailable, OutcomeUnknown, PlayFailed } from '../../src/lib/errors.js';
-import { Matchmaker } from '../../src/matchmaking/queue/matchmaker.js';
+import { ClusterMatchmaker } from '../../src/matchmaking/cluster/matchmaker.js';
 
 const monitor = { log: pino({ level: 'silent' }) };
 
@@ -50,7 +50,12 @@ export class World {
   async start(count, patienceMs = 1_000) {
     while (this.servers.length < count) {
       const server = { index: this.servers.length, isDeaf: false, isCutOff: false };
-      server.matchmaker = new Matchmaker(this.#battlesOf(server), this.#tableOf(server), patienceMs, monitor);
+      server.matchmaker = new ClusterMatchmaker(
+        this.#battlesOf(server),
+        this.#tableOf(server),
+        patienceMs,
+        monitor,
+      );
       this.servers.push(server);
       await Promise.all([server.matchmaker.start(), pass(50)]);
     }
@@ -134,7 +139,7 @@ export class World {
           return withdrawn.map(closedRow);
         }),
       delete: (ids) => run(() => ids.map((id) => rows.delete(id))),
-      look: () =>
+      snapshot: () =>
         run(() => ({
           epoch: this.epoch,
           hasPeers: this.servers.some((other) => other !== server && this.#isLeased(other)),
@@ -192,9 +197,11 @@ export class World {
     return {
       running: 0,
       fight,
-      find,
       findLostRights,
-      replay: (battle) => this.#delay().then(() => ({ battle })),
+      async report(known) {
+        const battle = typeof known === 'string' ? await find(known) : known;
+        return battle && { battle };
+      },
     };
   }
 }

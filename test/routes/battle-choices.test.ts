@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { replay } from '../../src/battles/replay.js';
-import { registryWith } from '../../src/games/game-list.js';
+import { BUILT_IN_GAMES } from '../../src/games/built-in.js';
 import {
   battle,
   befriend,
@@ -92,15 +92,15 @@ onBothBackends('a request for a battle', (backend) => {
       expect(await times(2, (index) => statsOf([red, blue][index]))).toEqual(before);
       expect(await ok(blue.get(`/battles/${record.Id}?format=json`))).toEqual(record);
       expect(await ok(red.get('/battles?limit=1'))).toMatchObject([{ Id: record.Id, Rated: false }]);
-      expect(replay(record, registryWith())).toMatchObject({ log, mismatch: undefined });
+      expect(replay(record, BUILT_IN_GAMES)).toMatchObject({ log, mismatch: undefined });
     });
 
     it('cannot be claimed of a rated record', async () => {
       let record;
       do record = await battle(red, blue, 'war');
       while (record.Winner === null);
-      expect(replay({ ...record, Rated: undefined }, registryWith()).mismatch).toBeUndefined();
-      expect(replay({ ...record, Rated: false }, registryWith()).mismatch).toContain('EloAfter');
+      expect(replay({ ...record, Rated: undefined }, BUILT_IN_GAMES).mismatch).toBeUndefined();
+      expect(replay({ ...record, Rated: false }, BUILT_IN_GAMES).mismatch).toContain('EloAfter');
     });
 
     it('does not put the admin on the scoreboard', async () => {
@@ -126,7 +126,7 @@ onBothBackends('a request for a battle', (backend) => {
         Rated: false,
         Players: [{ Username: stranger.name }, { Username: '(computer)' }],
       });
-      expect(replay(record, registryWith())).toMatchObject({ mismatch: undefined, hasRounds: true });
+      expect(replay(record, BUILT_IN_GAMES)).toMatchObject({ mismatch: undefined, hasRounds: true });
       expect(await ok(stranger.post(`/battles?computer=now&game=${game}`))).toMatch(
         /\nThis was practice.*\n$/,
       );

@@ -41,7 +41,7 @@ onEveryLayout("a plugin's game", { plugins }, (here, there) => {
       Plugins: [{ Name: 'blotto', Version: '1.0.0' }],
     });
     expect([entryOf(record, red), entryOf(record, blue)]).toEqual([STEEP_PLAN, EVEN_PLAN]);
-    expect(record.Players[0]).toMatchObject({ Deck: [], Boost: null });
+    expect(record.Players[0]).not.toHaveProperty('Deck');
     expect(record.Rounds).toHaveLength(10);
     expect(replay(record, versions)).toEqual({ log, mismatch: undefined, hasRounds: true });
     expect(await ok(blue.get(`/battles/${record.Id}`))).toBe(log);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import pg from 'pg';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { openDatabase } from '../../src/db/open.js';
+import { packageFile } from '../../src/lib/package-file.js';
 import { complaintOf, succeeds } from '../cli/outcomes.js';
 import { logIn, ok, register, stock } from '../support/client.js';
 import { runSql } from '../support/postgres.js';
@@ -160,5 +161,25 @@ onPostgres('a store from a newer release', () => {
       expect(await complaintOf([...command, ...flags])).toContain('written by a newer mtcg');
     }
     expect(await contents()).toEqual(before);
+  });
+});
+
+onPostgres('a store of an earlier release', () => {
+  it('is not migrated while one of its servers holds a lease', async () => {
+    const { url, storage } = await newStore('bare postgres');
+    await runSql(url, 'create schema mtcg; create table mtcg.migrations (file text primary key)');
+    const folder = packageFile('src/db/migrations');
+    for (const file of readdirSync(folder).sort().slice(0, 11))
+      await runSql(
+        url,
+        `${readFileSync(join(folder, file), 'utf8')}; insert into migrations values ('${file}')`,
+      );
+    await runSql(url, `insert into servers values (gen_random_uuid(), now() + interval '1 hour')`);
+    await expect(openDatabase(storage)).rejects.toThrow('A server of an earlier release is using this store');
+    expect(await runSql(url, 'select from migrations')).toHaveLength(11);
+
+    await runSql(url, 'update servers set lease_until = now()');
+    await (await openDatabase(storage)).backend.close();
+    expect(await runSql(url, 'select from migrations')).toHaveLength(readdirSync(folder).length);
   });
 });

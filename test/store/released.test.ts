@@ -7,7 +7,14 @@ import { loadPlugins } from '../../src/workers/load-plugins.js';
 import { succeeds } from '../cli/outcomes.js';
 import { serve } from '../support/servers.js';
 import { newStore, onBothBackends, scratchFolder } from '../support/stores.js';
-import { RELEASES, readJsonLines, releaseFile, SAMPLE_BACKUP, tablesIn } from './releases.js';
+import {
+  RELEASES,
+  readJsonLines,
+  releaseFile,
+  SAMPLE_BACKUP,
+  tablesIn,
+  withoutEmptyDecks,
+} from './releases.js';
 import { logInAll, playOn, SAMPLE_SERVER } from './sample-data.js';
 
 it('this release has a fixture, with rows in each of its tables', () => {
@@ -54,7 +61,7 @@ describe.each(RELEASES)('what release %s wrote', (version) => {
     it('answers as that release did', async () => {
       for (const [request, answer] of readJsonLines(releaseFile(version, 'answers.jsonl'))) {
         const [name, target] = request.split(' ');
-        expect(await callers[name]('GET', target), request).toMatchObject(answer);
+        expect(await callers[name]('GET', target), request).toMatchObject(withoutEmptyDecks(answer));
       }
     });
 
@@ -63,7 +70,7 @@ describe.each(RELEASES)('what release %s wrote', (version) => {
       expect(records.map(({ Id }) => Id).sort()).toEqual(stored.sort());
       for (const record of records) {
         const served = await callers.admin('GET', `/battles/${record.Id}?format=json`);
-        expect(served).toMatchObject(withoutWording(record));
+        expect(served).toMatchObject(withoutWording(withoutEmptyDecks(record)));
       }
     });
 

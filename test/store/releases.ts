@@ -11,6 +11,15 @@ export const releaseFile = (version, ...names) => join(FOLDER, version, ...names
 
 export const SAMPLE_BACKUP = releaseFile(VERSION, 'backup.jsonl');
 
+/** What a release said, less the empty deck that it gave the players of other games than the card game. */
+export function withoutEmptyDecks(answer) {
+  const strip = (_key, value) =>
+    value?.Deck?.length === 0 && 'EloAfter' in value
+      ? { ...value, Deck: undefined, Boost: undefined }
+      : value;
+  return JSON.parse(JSON.stringify(answer, strip));
+}
+
 export function readJsonLines(file) {
   return readFileSync(file, 'utf8')
     .trimEnd()
@@ -18,11 +27,17 @@ export function readJsonLines(file) {
     .map((line) => JSON.parse(line));
 }
 
+/** Under today's names. A standing that is unlisted and unplayed says nothing, and a restore adds those that are missing. */
+function asToday({ look, ...row }) {
+  if (row.listed === false && row.played_at === null) return [];
+  return look === undefined ? row : { ...row, look_alike_key: look };
+}
+
 /** A backup's rows by table. They are sorted, since the file has them in whatever order the store kept them. */
 export function tablesIn(file, { withLogins = false } = {}) {
   const [{ tables }, ...lines] = readJsonLines(file);
   const textOf = (row) => JSON.stringify(row, Object.keys(row).sort());
   const byText = (a, b) => textOf(a).localeCompare(textOf(b));
-  const all = tables.map(({ name, rows }) => [name, lines.splice(0, rows).sort(byText)]);
+  const all = tables.map(({ name, rows }) => [name, lines.splice(0, rows).flatMap(asToday).sort(byText)]);
   return Object.fromEntries(all.filter(([name]) => withLogins || name !== 'sessions'));
 }

@@ -1,7 +1,7 @@
 import Ajv from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import { expect } from 'vitest';
-import { BUILT_IN_GAMES } from '../../src/games/game-list.js';
+import { BUILT_IN_GAMES } from '../../src/games/built-in.js';
 import { openApi } from '../../src/server/api/openapi.js';
 import { ERRORS } from '../../src/server/api/problem.js';
 import { ROUTES } from './routes.js';

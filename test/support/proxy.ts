@@ -1,8 +1,14 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 
-/** What marks a step on the wire. Statements are prepared, so only their values are sure to be sent. */
-export const STEPS = { storeBattles: '"games_before"', commit: 'commit\0' };
+/** What marks a step on the wire: a stored column among its values, and never a statement's wording. */
+export const STEPS = {
+  storeBattles: '"first_elo_after":',
+  shareTicket: '"opponent_id":',
+  storeRounds: '"first_wins":',
+  begin: 'begin\0',
+  commit: 'commit\0',
+};
 
 /** A TCP proxy in front of the PostgreSQL at `databaseUrl`, to cut, hang or hold its traffic. */
 export async function startProxy(databaseUrl) {

@@ -26,6 +26,12 @@ export async function rig({ onTestFinished }, backend = 'postgres') {
     count,
     untilCount: (rows, expected) => eventually(async () => expect(await count(rows)).toBe(expected)),
 
+    /** Call it before anyone registers. Gives the id of the nth player to come, as text that marks a statement on the wire. */
+    async markPlayerIds() {
+      await sql('alter table players alter id restart with 770000');
+      return (index) => String(770_000 + index);
+    },
+
     async proxy() {
       const proxy = await startProxy(store.url);
       onTestFinished(() => proxy.close());

@@ -1,17 +1,23 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
-import { BYE } from '../../src/db/queries/tournament-rounds.js';
 import { seededRoll } from '../../src/games/random.js';
-import { addRound, emptyCrosstable, haveMet, linesOf, standingOf } from '../../src/tournaments/crosstable.js';
+import {
+  addRound,
+  emptyCrosstable,
+  haveMet,
+  linesOf,
+  standingOf,
+} from '../../src/tournaments/formats/crosstable.js';
 import { FORMATS, nextMatches } from '../../src/tournaments/formats/index.js';
 import {
+  BYE,
   battlesIn,
   newMatch,
   nextBout,
   playBout,
   unfinished,
   winnerOf,
-} from '../../src/tournaments/match.js';
+} from '../../src/tournaments/formats/match.js';
 import { byName, naiveTable } from './naive.js';
 
 const SMALL = Array.from({ length: 69 }, (_, index) => index + 2);

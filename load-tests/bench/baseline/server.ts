@@ -6,9 +6,11 @@
 import { randomUUID } from 'node:crypto';
 import Fastify from 'fastify';
 import { v7 as timeOrderedUuid } from 'uuid';
-import { mtcg } from '../../../dist/games/mtcg/exported.js';
+import { cardGame } from '../../../dist/games/mtcg/index.js';
 import { closingLines } from '../../../dist/games/record.js';
 import * as store from './store.js';
+
+const CARD_GAME = cardGame();
 
 const lean = process.argv.includes('--lean');
 const app = Fastify({ logger: { level: 'warn' } });
@@ -27,7 +29,7 @@ async function authenticate(request, find) {
 
 async function fight(players) {
   const [id, seed] = [timeOrderedUuid(), randomUUID().replaceAll('-', '')];
-  const outcome = mtcg.play(
+  const outcome = CARD_GAME.play(
     players.map(({ username, deck }) => ({ Username: username, Deck: deck, Boost: null })),
     seed,
   );

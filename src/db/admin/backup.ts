@@ -3,7 +3,7 @@ import type { Session, Sql } from '../backends/backend.js';
 import { theRow } from '../database.js';
 import { migrate, storedVersion } from '../migrate.js';
 import { ADMIN_KEY } from '../queries/players.js';
-import { addMissingStandings } from '../queries/standings.js';
+import { addMissingStandings, storedGames } from '../queries/standings.js';
 import type { Backup, Manifest } from './backup-file.js';
 import { DATA_TABLES, isSecure, lockTables, markSecure, startEpoch } from './store.js';
 
@@ -11,6 +11,8 @@ import { DATA_TABLES, isSecure, lockTables, markSecure, startEpoch } from './sto
 const LONG_ROWS = ['players', 'tournaments', 'tournament_rounds'];
 const rowsPerFetch = (table: string) => (LONG_ROWS.includes(table) ? 50 : 2_000);
 const INSERT_CHARACTERS = 1_000_000;
+/** Today's columns by the names that they have in older backups. */
+const OLD_NAMES: Record<string, string> = { look_alike_key: 'look' };
 
 type Table = Manifest['tables'][number];
 
@@ -23,7 +25,7 @@ export async function readStore(sql: Session): Promise<Backup> {
     const { count } = theRow(await sql.query<{ count: number }>(`select count(*) from ${name}`));
     tables.push({ name, columns, rows: count });
   }
-  const games = (await sql.query<{ name: string }>('select name from games')).map(({ name }) => name);
+  const games = await storedGames(sql);
 
   async function* rows(): AsyncGenerator<string> {
     for (const { name, columns } of tables) {
@@ -90,13 +92,16 @@ async function removeUnusedAdmin(sql: Session): Promise<void> {
 
 async function fillTable(sql: Session, table: Table, lines: AsyncIterator<string>): Promise<void> {
   // Only names that the database itself gave go into the statement.
-  const columns = (await columnsOf(sql, table.name)).filter(({ name }) => table.columns.includes(name));
+  const columns = (await columnsOf(sql, table.name)).flatMap(({ name, type }) => {
+    const saved = [name, OLD_NAMES[name]].find((candidate) => candidate && table.columns.includes(candidate));
+    return saved ? [{ name, saved, type }] : [];
+  });
   if (columns.length < table.columns.length)
     throw new UserError(`The backup has unknown columns in ${table.name}.`);
   const jsonColumns = columns.filter(({ type }) => type === 'json').map(({ name }) => name);
   const insert = `insert into ${table.name} (${columns.map(({ name }) => name)})
-    select ${columns.map(({ name, type }) => `${name}::${type}`)} from json_to_recordset($1::text::json)
-      as saved (${columns.map(({ name, type }) => `${name} ${type === 'json' ? 'text' : type}`)})`;
+    select ${columns.map(({ saved, type }) => `${saved}::${type}`)} from json_to_recordset($1::text::json)
+      as saved (${columns.map(({ saved, type }) => `${saved} ${type === 'json' ? 'text' : type}`)})`;
 
   for (let left = table.rows; left > 0; ) {
     let json = '';
@@ -128,11 +133,11 @@ function withJsonAsText(line: string, jsonColumns: readonly string[]): string {
   return JSON.stringify(row);
 }
 
-/** None if the table is missing. Without a player's stamp: a restored one could match what a running server has cached. */
+/** None if the table is missing. Without the version of a player's cards, once `stamp`: a restored one could match what a running server has cached. */
 function columnsOf(sql: Sql, table: string): Promise<{ name: string; type: string }[]> {
   return sql.query(
     `select attname::text as name, format_type(atttypid, atttypmod) as type from pg_attribute
-     where attrelid = to_regclass($1::text) and attnum > 0 and not attisdropped and attname <> 'stamp' order by attnum`,
+     where attrelid = to_regclass($1::text) and attnum > 0 and not attisdropped and attname not in ('cards_version', 'stamp') order by attnum`,
     [table],
   );
 }

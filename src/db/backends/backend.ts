@@ -34,7 +34,6 @@ export interface Backend {
   close(): Promise<void>;
 }
 
-/** Not `mtcg`, on which every notice makes a server of release 1.0.0 read the table. */
 export const CHANNELS = { tickets: 'mtcg_tickets', events: 'mtcg_events' } as const;
 export type Channel = (typeof CHANNELS)[keyof typeof CHANNELS];
 export type Listeners = ReadonlyMap<string, (text: string) => void>;

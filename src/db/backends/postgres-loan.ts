@@ -11,7 +11,6 @@ import { cancelStatement } from './postgres-process.js';
 const defects = new WeakMap<pg.ClientBase, string>();
 
 const statementNames = new Map<string, string>();
-let namesGiven = 0;
 
 /** Call it once for each new connection. */
 export function watchForDefects(client: pg.ClientBase): void {
@@ -28,7 +27,6 @@ export function lend(client: pg.PoolClient, timeoutMs: number, cancels: FaultLog
   /** For each statement that is out: what fails it. */
   const abandons = new Set<(error: Error) => void>();
   const { stream } = client.connection;
-  let mayBeInTransaction = false;
 
   function close(): void {
     client.release(true);
@@ -61,12 +59,6 @@ export function lend(client: pg.PoolClient, timeoutMs: number, cancels: FaultLog
           const defect = defects.get(client);
           return defect === undefined ? resolve(result) : reject(drop(new AnswerLost(defect)));
         }
-        if (isStalePlan(error)) {
-          // Every connection's statements are as stale. Under new names, all are prepared afresh.
-          statementNames.clear();
-          if (mayBeInTransaction) return reject(drop(new DatabaseUnavailable(error.message)));
-          return resolve(run({ ...query, name: nameOf(query.text) }));
-        }
         const fault = faultOf(error);
         reject(fault ? drop(fault) : error);
       });
@@ -85,7 +77,6 @@ export function lend(client: pg.PoolClient, timeoutMs: number, cancels: FaultLog
       return answers;
     },
     async script(text) {
-      mayBeInTransaction = true;
       await run({ text });
     },
     release() {
@@ -93,12 +84,6 @@ export function lend(client: pg.PoolClient, timeoutMs: number, cancels: FaultLog
       if (loss === undefined) client.release();
     },
   };
-}
-
-/** A column has changed its type since the statement was prepared. Other errors share this SQLSTATE. */
-function isStalePlan(error: Error): boolean {
-  const { code, routine } = error as pg.DatabaseError;
-  return code === '0A000' && routine === 'RevalidateCachedQuery';
 }
 
 function faultOf(error: Error): DatabaseUnavailable | undefined {
@@ -112,7 +97,7 @@ function faultOf(error: Error): DatabaseUnavailable | undefined {
 function nameOf(text: string): string {
   let name = statementNames.get(text);
   if (!name) {
-    name = `mtcg${namesGiven++}`;
+    name = `mtcg${statementNames.size}`;
     statementNames.set(text, name);
   }
   return name;

@@ -1,28 +1,34 @@
 import type { Pair, PluginId, Side } from '../../games/game.js';
 import type { Rules } from '../../games/game-list.js';
 import type { Sql } from '../backends/backend.js';
-import type { Database } from '../database.js';
-import { EPOCH, type KnownCards } from './economy/known-cards.js';
-import { ENTRY_COLUMNS, type EntryColumns, readEntries, storedEntriesIn } from './entries.js';
+import { type Database, EPOCH } from '../database.js';
+import { ENTRY_COLUMNS, type EntryColumns, type StoredEntry, storedEntriesIn } from './entries.js';
 
-export interface BattlePlayer {
+/** What is settled when a battle starts, besides its players. */
+export interface BattleStart extends Rules {
+  id: string;
+  playedAtMs: number;
+  seed: string;
+  isRated: boolean;
+}
+
+export interface BattlePlayer<Entry = object> {
   id: number;
   name: string;
-  entry: object;
+  entry: Entry;
   eloBefore: number;
   eloAfter: number;
 }
 
-/** A committed battle: all that its record holds, except the rounds. */
-export interface Battle extends Rules {
-  id: string;
-  playedAtMs: number;
-  seed: string;
+/** A finished battle: all that its record holds, except the rounds. */
+export interface Battle<Entry = object> extends BattleStart {
   checksum: number;
   winner: Side | null;
-  isRated: boolean;
-  players: Pair<BattlePlayer>;
+  players: Pair<BattlePlayer<Entry>>;
 }
+
+/** As it is read, with the store's `EPOCH` at that moment. */
+export type StoredBattle = Battle<StoredEntry> & { epoch: string };
 
 type SeatName = 'first' | 'second';
 
@@ -50,25 +56,21 @@ const SELECT_COLUMNS = `
 
 export const AFTER_EVERY_BATTLE = 'ffffffff-ffff-ffff-ffff-ffffffffffff';
 
-async function readBattles(
-  sql: Sql,
-  from: string,
-  values: readonly unknown[],
-  known?: KnownCards,
-): Promise<Battle[]> {
+async function readBattles(sql: Sql, from: string, values: readonly unknown[]): Promise<StoredBattle[]> {
   const [columns] = await sql.query<Columns>(`${SELECT_COLUMNS} from ${from} having count(*) > 0`, values);
-  if (!columns) return [];
-  const rows = columns.id.map((_, index) => rowAt(columns, index));
-  const entries = await readEntries(sql, rows.flatMap(storedEntriesIn), known?.shelfFor([columns]));
-  return rows.map((row, index) => {
+  return (columns?.id ?? []).map((_, index) => {
+    const { names, epoch } = columns as Columns;
+    const row = rowAt(columns as Columns, index);
+    const entries = storedEntriesIn(row);
     const player = (side: Side, id: number, eloBefore: number, eloAfter: number) => ({
       id,
-      name: columns.names[id] as string,
-      entry: entries[2 * index + side] as object,
+      name: names[id] as string,
+      entry: entries[side],
       eloBefore,
       eloAfter,
     });
     return {
+      epoch,
       id: row.id,
       game: row.game,
       playedAtMs: row.played_at,
@@ -92,11 +94,9 @@ function rowAt(columns: Columns, index: number): Row {
   return row as Row;
 }
 
-/** In the order asked, with nothing in the place of an unknown id. */
-export async function findBattles(sql: Sql, ids: readonly string[]): Promise<(Battle | undefined)[]> {
-  const found = await readBattles(sql, 'battles where id = any($1::uuid[])', [ids]);
-  const byId = new Map(found.map((battle) => [battle.id, battle]));
-  return ids.map((id) => byId.get(id));
+/** In any order. */
+export function findBattles(sql: Sql, ids: readonly string[]): Promise<StoredBattle[]> {
+  return readBattles(sql, 'battles where id = any($1::uuid[])', [ids]);
 }
 
 export interface BattleFilter {
@@ -111,17 +111,17 @@ export function listBattles(
   { playerId, game, opponentId }: BattleFilter,
   beforeId: string,
   limit: number,
-): Promise<Battle[]> {
+): Promise<StoredBattle[]> {
   const filter = game === undefined && opponentId === undefined ? [] : [game ?? null, opponentId ?? null];
   const onSeat = (own: SeatName, other: SeatName) => `(
     select * from battles where ${own}_id = $1 and (${own}_id, id) < ($1, $2)
       ${filter.length > 0 ? `and (game = $4) is not false and (${other}_id = $5) is not false` : ''}
     order by id desc limit $3)`;
   const both = `${onSeat('first', 'second')} union all ${onSeat('second', 'first')} order by id desc limit $3`;
-  return readBattles(
-    filter.length > 0 ? db : db.reads,
-    `(${both}) page`,
-    [playerId, beforeId, limit, ...filter],
-    db.knownCards,
-  );
+  return readBattles(filter.length > 0 ? db : db.reads, `(${both}) page`, [
+    playerId,
+    beforeId,
+    limit,
+    ...filter,
+  ]);
 }

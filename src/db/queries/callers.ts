@@ -38,7 +38,7 @@ type Row = Pick<Caller, 'id' | 'username' | 'name' | 'ban' | 'cardsVersion'> &
   Standing & { position: number; isAdmin: boolean; withdrawals?: number | null };
 
 const lookups = (player: string) => {
-  const columns = `position::int, p.id, p.username, p.ban, p.name_key = '${ADMIN_KEY}' as "isAdmin", p.stamp as "cardsVersion"`;
+  const columns = `position::int, p.id, p.username, p.ban, p.name_key = '${ADMIN_KEY}' as "isAdmin", p.cards_version as "cardsVersion"`;
   return {
     alone: `select ${columns} from unnest($1::text[]) with ordinality wanted (key, position), lateral (${player} limit 1) p`,
     withStanding: `select ${columns}, p.name, ${STANDING_COLUMNS}, s.withdrawals

@@ -1,11 +1,8 @@
 import type { Pair } from '../../games/game.js';
-import type { CardEntry } from '../../games/mtcg/entry.js';
-import { submitted } from '../../games/plugins/entry.js';
-import type { Sql } from '../backends/backend.js';
-import { type CardShelf, readCards } from './economy/cards.js';
 
-/** An entry as a row holds it. Cards never change, so their row ids stand for them. */
+/** An entry as a row holds it. Only its game knows what the parts mean. */
 export interface StoredEntry {
+  /** The ids of rows that never change. */
   deck: readonly number[];
   /** An index into the deck. */
   boost: number | null;
@@ -42,27 +39,4 @@ export function storedEntriesIn(row: EntryColumns): Pair<StoredEntry> {
     { deck: row.first_deck, boost: row.first_boost, text: row.first_entry },
     { deck: row.second_deck, boost: row.second_boost, text: row.second_entry },
   ];
-}
-
-/** A shelved deck always gives the same entry, so that its JSON is made only once. */
-const unboosted = new WeakMap<object, CardEntry>();
-
-/** Each as its game plays it, in the order asked. */
-export async function readEntries(
-  sql: Sql,
-  stored: readonly StoredEntry[],
-  shelf?: CardShelf,
-): Promise<object[]> {
-  const decks = await readCards(
-    sql,
-    stored.map(({ deck }) => deck),
-    shelf,
-  );
-  return stored.map(({ boost, text }, index) => {
-    if (text) return submitted(JSON.parse(text));
-    const Deck = decks[index] ?? [];
-    if (boost !== null) return { Deck, Boost: Deck[boost]?.Id ?? null };
-    if (!unboosted.has(Deck)) unboosted.set(Deck, { Deck, Boost: null });
-    return unboosted.get(Deck) as CardEntry;
-  });
 }

@@ -1,5 +1,4 @@
 import type { Sql } from '../backends/backend.js';
-import { theRow } from '../database.js';
 
 export const KEY_LIFETIME = "interval '24 hours'";
 
@@ -14,39 +13,18 @@ export interface EarlierUse {
   answer: unknown;
 }
 
-/**
- * Claims the key for this transaction, or returns its earlier use. A twin request waits here until
- * the first has committed or rolled back.
- */
-export async function claimKey(sql: Sql, request: KeyedRequest): Promise<EarlierUse | undefined> {
-  const { playerId, key, fingerprint } = request;
-  const claimed = await sql.query(
-    `insert into idempotency_keys as k (player_id, key, fingerprint, expires_at)
-     values ($1, $2, $3, now() + ${KEY_LIFETIME})
-     on conflict (player_id, key) do update
-       set fingerprint = excluded.fingerprint, expires_at = excluded.expires_at where k.expires_at <= now()
-     returning key`,
-    [playerId, key, fingerprint],
-  );
-  if (claimed.length > 0) return undefined;
-  return theRow(
-    await sql.query<EarlierUse>(
-      'select fingerprint, answer from idempotency_keys where player_id = $1 and key = $2',
-      [playerId, key],
-    ),
-  );
-}
-
-export async function rememberAnswer(
+/** Call it in the transaction that does the work. False if a twin request was quicker; it waits for one that is under way. */
+export async function storeKey(
   sql: Sql,
-  { playerId, key }: KeyedRequest,
+  { playerId, key, fingerprint }: KeyedRequest,
   answer: unknown,
-): Promise<void> {
-  await sql.query('update idempotency_keys set answer = $3::text::json where player_id = $1 and key = $2', [
-    playerId,
-    key,
-    JSON.stringify(answer),
-  ]);
+): Promise<boolean> {
+  const rows = await sql.query(
+    `insert into idempotency_keys (player_id, key, fingerprint, answer, expires_at)
+     values ($1, $2, $3, $4::text::json, now() + ${KEY_LIFETIME}) on conflict do nothing returning key`,
+    [playerId, key, fingerprint, JSON.stringify(answer)],
+  );
+  return rows.length > 0;
 }
 
 /** In the order asked. A key that has expired is deleted on the way, so a commit never meets one. */

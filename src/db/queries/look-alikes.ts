@@ -18,13 +18,13 @@ export function lookAlikeKey(username: string): string {
 export async function fillLookAlikeKeys(sql: Sql): Promise<void> {
   for (let afterId = 0; ; ) {
     const rows = await sql.query<{ id: number; username: string }>(
-      `select id, username from players where look is null and id > $1 order by id limit ${SLICE}`,
+      `select id, username from players where look_alike_key is null and id > $1 order by id limit ${SLICE}`,
       [afterId],
     );
     if (rows.length === 0) return;
     await sql.query(
-      `update players set look = ($2::text[])[array_position($1::int[], id)]
-       where id = any(array(select id from players where id = any($1::int[]) and look is null for no key update skip locked))`,
+      `update players set look_alike_key = ($2::text[])[array_position($1::int[], id)]
+       where id = any(array(select id from players where id = any($1::int[]) and look_alike_key is null for no key update skip locked))`,
       [rows.map(({ id }) => id), rows.map(({ username }) => lookAlikeKey(username))],
     );
     afterId = rows.at(-1)?.id ?? 0;
@@ -33,7 +33,7 @@ export async function fillLookAlikeKeys(sql: Sql): Promise<void> {
 
 /** Call it in the transaction that registers the name. Two that look alike then take turns. */
 export async function hasLookAlike(sql: Sql, username: string): Promise<boolean> {
-  const look = lookAlikeKey(username);
-  await sql.query('select from pg_advisory_xact_lock(hashtext($1))', [look]);
-  return (await sql.query('select from players where look = $1 limit 1', [look])).length > 0;
+  const key = lookAlikeKey(username);
+  await sql.query('select from pg_advisory_xact_lock(hashtext($1))', [key]);
+  return (await sql.query('select from players where look_alike_key = $1 limit 1', [key])).length > 0;
 }

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { Sql } from '../backends/backend.js';
 import { lookAlikeKey } from './look-alikes.js';
-import { ADMIN_KEY, nameKey, type Player } from './players.js';
+import { ADMIN_KEY, isListedUnplayed, nameKey, type Player } from './players.js';
 
 // Call each change here with the account locked.
 
@@ -16,9 +16,9 @@ export async function setBan(sql: Sql, playerId: number, reason: string): Promis
 
 export async function clearBan(sql: Sql, playerId: number): Promise<void> {
   await sql.query(
-    `with lifted as (update players set ban = null where id = $1 and ban is not null returning id)
-     update standings set listed = wins + losses + draws > 0 or game in (select name from games)
-     where player_id = (select id from lifted)`,
+    `with lifted as (update players set ban = null where id = $1 and ban is not null returning *)
+     update standings set listed = wins + losses + draws > 0 or ${isListedUnplayed('lifted', 'game')}
+     from lifted where player_id = lifted.id`,
     [playerId],
   );
 }
@@ -44,7 +44,7 @@ export async function erasePlayer(sql: Sql, { id, username }: Player): Promise<v
          where player_id = (select id from players where name_key = $6) 
            -- PostgreSQL cannot look into JSON with some escapes, and the answers that name a player have none.
            and case when strpos(answer::text, '\\u') = 0 then answer ->> 'Username' = $2 end)
-     update players set deleted = true, username = $3, name_key = $4, look = $5, password_hash = '',
+     update players set deleted = true, username = $3, name_key = $4, look_alike_key = $5, password_hash = '',
        name = null, bio = null, image = null
      where id = $1`,
     [id, username, `(deleted-${id})`, erasedKey(username), lookAlikeKey(username), ADMIN_KEY],

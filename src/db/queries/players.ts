@@ -1,9 +1,17 @@
+import { BUILT_IN_GAMES } from '../../games/built-in.js';
 import { excerpt, Refusal } from '../../lib/refusal.js';
 import type { Sql } from '../backends/backend.js';
 import { theRow } from '../database.js';
 import { lookAlikeKey } from './look-alikes.js';
 
 export const ADMIN_KEY = 'admin';
+
+/**
+ * Whether a player who has had no rated battle in a game is on its scoreboard, as SQL. The course wants that in
+ * the built-in games. In a plugin's, most players may never play.
+ */
+export const isListedUnplayed = (player: string, game: string) =>
+  `${player}.name_key <> '${ADMIN_KEY}' and ${player}.ban is null and ${game} = any('{${BUILT_IN_GAMES.names}}')`;
 
 export interface Player {
   id: number;
@@ -13,15 +21,10 @@ export interface Player {
   ban: string | null;
 }
 
-export interface Profile {
-  username: string;
-  name: string | null;
-  bio: string | null;
-  image: string | null;
-}
+export type Profile = { Username: string } & Record<'Name' | 'Bio' | 'Image', string | null>;
 
 const PLAYER = 'id, username, password_hash as "passwordHash", ban';
-const PROFILE = 'username, name, bio, image';
+const PROFILE = 'username as "Username", name as "Name", bio as "Bio", image as "Image"';
 
 /** In UTF-16 units, with room for any spelling of a name. Normalising takes time by the square of the length. */
 export const MAX_SPELLING_LENGTH = 255;
@@ -40,19 +43,19 @@ export function nameKey(username: string): string {
 /** Returns nothing if the name is taken. */
 export async function insertPlayer(
   sql: Sql,
-  { username, name, bio, image }: Profile,
+  { Username, Name, Bio, Image }: Profile,
   passwordHash: string,
 ): Promise<Player | undefined> {
   const [player] = await sql.query<Player>(
     `with player as (
-       insert into players (username, name_key, password_hash, look, name, bio, image) values ($1, $2, $3, $5, $6, $7, $8)
+       insert into players (username, name_key, password_hash, look_alike_key, name, bio, image) values ($1, $2, $3, $4, $5, $6, $7)
        on conflict (name_key) do nothing
        returning *
      ), standing as (
-       insert into standings (player_id, game, listed) select p.id, g.name, p.name_key <> $4 from player p, games g
+       insert into standings (player_id, game, listed) select p.id, g.name, ${isListedUnplayed('p', 'g.name')} from player p, games g
      )
      select ${PLAYER} from player`,
-    [username, nameKey(username), passwordHash, ADMIN_KEY, lookAlikeKey(username), name, bio, image],
+    [Username, nameKey(Username), passwordHash, lookAlikeKey(Username), Name, Bio, Image],
   );
   return player;
 }
@@ -137,13 +140,13 @@ export async function readProfile(sql: Sql, id: number): Promise<Profile> {
 export async function updateProfile(
   sql: Sql,
   id: number,
-  changes: Partial<Omit<Profile, 'username'>>,
+  changes: Partial<Omit<Profile, 'Username'>>,
 ): Promise<Profile> {
   const rows = await sql.query<Profile>(
     `update players set
-       name = case when c ? 'name' then c ->> 'name' else name end,
-       bio = case when c ? 'bio' then c ->> 'bio' else bio end,
-       image = case when c ? 'image' then c ->> 'image' else image end
+       name = case when c ? 'Name' then c ->> 'Name' else name end,
+       bio = case when c ? 'Bio' then c ->> 'Bio' else bio end,
+       image = case when c ? 'Image' then c ->> 'Image' else image end
      from cast($2::text as jsonb) c
      where id = $1
      returning ${PROFILE}`,

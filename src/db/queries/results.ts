@@ -5,29 +5,9 @@ import { theRow } from '../database.js';
 import { BATTLE_COLUMNS, type Battle } from './battles.js';
 import { entryColumns, type StoredEntry } from './entries.js';
 import { KEY_LIFETIME } from './keys.js';
-import {
-  type LostRight,
-  REVOCABLE,
-  type Revocable,
-  RIGHTS_COLUMNS,
-  type Rights,
-  type RightsHolder,
-  rightsRow,
-  WHEN_LOST,
-  WHEN_REVOKED,
-} from './rights.js';
-import { STANDING_COLUMNS, type StandingKey } from './standings.js';
+import { type Conditions, RIGHTS_COLUMNS, WHEN_REVOKED } from './rights.js';
+import { type StandingKey, standingOf } from './standings.js';
 import { LEASED, noticeText, notify } from './tickets.js';
-
-/** What must still be true of one side for its battle to count. */
-export interface Conditions {
-  /** This row of `tickets` is open, and its server lives. The commit closes it. */
-  ticketId: string | undefined;
-  rights: Rights;
-}
-
-/** The condition that one side failed. */
-export type Unmet = LostRight | 'ticket_closed';
 
 export interface NewBattle {
   battle: Battle;
@@ -43,20 +23,19 @@ export interface StandingChange extends StandingKey {
   after: Standing;
 }
 
-/** What some batches need on top of the plain statement. `$3` says whether the seats are locked already. */
-interface Extra {
-  holds?: string;
-  writes?: string;
+/**
+ * What only some batches need. PostgreSQL pays for every part of a statement that it starts, so the others go
+ * without. `$3` says whether the seats are locked already.
+ */
+interface Part {
+  holds: string;
+  writes: string;
   selects?: string;
 }
 
-const checkingRights = (seats: string, rights: readonly Revocable[]): Extra => ({
+const checkingRights = (seats: string): Part => ({
   holds: `($3 or not exists (
-    select from json_to_recordset(${seats}::text::json) r (${RIGHTS_COLUMNS})
-    where case ${rights.map((right) => WHEN_REVOKED[right]).join('')} end is not null))`,
-});
-
-const storingKeys = (seats: string): Extra => ({
+    select from json_to_recordset(${seats}::text::json) r (${RIGHTS_COLUMNS}) where case ${WHEN_REVOKED} end is not null))`,
   writes: `keyed as (
     insert into idempotency_keys (player_id, key, fingerprint, answer, expires_at)
     select player, key, fingerprint, to_json(battle), now() + ${KEY_LIFETIME}
@@ -64,57 +43,39 @@ const storingKeys = (seats: string): Extra => ({
     where (select holds from verdict) and key is not null)`,
 });
 
-const CLOSING_TICKETS: Extra = {
-  holds: `cardinality($4::uuid[]) = (select count(*) from (
-    select from tickets where id = any($4::uuid[]) and not closed and ($3 or ${LEASED}) for update skip locked) open)`,
+const closingTickets = (ids: string, battleIds: string, notice: string): Part => ({
+  holds: `cardinality(${ids}::uuid[]) = (select count(*) from (
+    select from tickets where id = any(${ids}::uuid[]) and not closed and ($3 or ${LEASED}) for update skip locked) open)`,
   writes: `closing as (
-    update tickets set closed = true, request = null, battle_id = ($5::uuid[])[array_position($4::uuid[], id)]
-    where (select holds from verdict) and id = any($4::uuid[]))`,
-  selects: `, (select ${notify('$6')} where holds)`,
-};
+    update tickets set closed = true, request = null, battle_id = (${battleIds}::uuid[])[array_position(${ids}::uuid[], id)]
+    where (select holds from verdict) and id = any(${ids}::uuid[]))`,
+  selects: `, (select ${notify(notice)} where holds)`,
+});
 
 // Nothing here waits for a row: one that somebody else holds would hold up every battle of the batch.
-const store = (...extras: Extra[]) => `
+const storing = (parts: readonly Part[]) => `
   with change as materialized (
     select *, (
-      select s.wins + s.losses + s.draws = c.games_before and ($3 or s.withdrawals = c.withdrawals) from standings s
-      where s.player_id = c.player_id and s.game = c.game for no key update skip locked) as current
+      select s.wins + s.losses + s.draws = c."gamesBefore" and ($3 or s.withdrawals = c.withdrawals) from standings s
+      where s.player_id = c.player and s.game = c.game for no key update skip locked) as current
     from json_to_recordset($2::text::json) c (
-      player_id int, game text, games_before int, withdrawals int, elo int, wins int, losses int, draws int,
+      player int, game text, "gamesBefore" int, withdrawals int, elo int, wins int, losses int, draws int,
       rating float8, deviation float8, volatility float8, "playedAtMs" float8)
   ), verdict as materialized (
-    select ${extras.map(({ holds }) => (holds ? `${holds} and ` : '')).join('')}
-      not exists (select from change where current is not true) as holds
+    select ${parts.map(({ holds }) => `${holds} and `).join('')} not exists (select from change where current is not true) as holds
   ), rated as (
     update standings s set elo = c.elo, wins = c.wins, losses = c.losses, draws = c.draws, rating = c.rating,
       deviation = c.deviation, volatility = c.volatility, listed = true,
       played_at = to_timestamp(c."playedAtMs" / 1000)
     from change c
-    where (select holds from verdict) and s.player_id = c.player_id and s.game = c.game
-      and c.wins + c.losses + c.draws > c.games_before
+    where (select holds from verdict) and s.player_id = c.player and s.game = c.game
+      and c.wins + c.losses + c.draws > c."gamesBefore"
   ), stored as (
     insert into battles (${BATTLE_COLUMNS})
     select ${BATTLE_COLUMNS} from json_populate_recordset(null::battles, $1::text::json)
     where (select holds from verdict)
-  ) ${extras.map(({ writes }) => (writes ? `, ${writes}` : '')).join('')}
-  select holds ${extras.map(({ selects = '' }) => selects).join('')} from verdict`;
-
-const statements = new Map<string, string>();
-
-/** PostgreSQL pays for every part of a statement that it starts, so a batch gets only the parts that it needs. */
-function statementFor(hasTickets: boolean, rights: readonly Revocable[]): string {
-  const needs = `${hasTickets} ${rights}`;
-  const seats = hasTickets ? '$7' : '$4';
-  const statement =
-    statements.get(needs) ??
-    store(
-      hasTickets ? CLOSING_TICKETS : {},
-      rights.length > 0 ? checkingRights(seats, rights) : {},
-      rights.includes('key') ? storingKeys(seats) : {},
-    );
-  statements.set(needs, statement);
-  return statement;
-}
+  ) ${parts.map(({ writes }) => `, ${writes}`).join('')}
+  select holds ${parts.map(({ selects = '' }) => selects).join('')} from verdict`;
 
 /**
  * Stores battles with their keys and the standings that follow from them, closes their tickets and tells
@@ -127,72 +88,33 @@ export async function storeBattles(
   changes: readonly StandingChange[],
   { areSeatsLocked, serverId }: { areSeatsLocked: boolean; serverId: string },
 ): Promise<boolean> {
-  const values = [
+  const values: unknown[] = [
     JSON.stringify(battles.map(battleRow)),
     JSON.stringify(changes.map(changeRow)),
     areSeatsLocked,
   ];
-  const tickets = ticketValues(battles, serverId);
-  const seats = seatsWithRights(battles);
-  const rights = REVOCABLE.filter((right) => seats.some((seat) => seat[right]));
-  const rows = await sql.query<{ holds: boolean }>(statementFor(tickets.length > 0, rights), [
-    ...values,
-    ...tickets,
-    ...(rights.length > 0 ? [JSON.stringify(seats)] : []),
-  ]);
-  return theRow(rows).holds;
-}
+  const parameter = (value: unknown) => `$${values.push(value)}`;
+  const parts: Part[] = [];
 
-function ticketValues(battles: readonly NewBattle[], serverId: string): unknown[] {
   const played = battles
     .filter(({ conditions }) => conditions.some(({ ticketId }) => ticketId))
     .map(({ battle, conditions }) => ({ battle, ids: conditions.flatMap(({ ticketId }) => ticketId ?? []) }));
-  if (played.length === 0) return [];
-  const battleIds = played.flatMap(({ battle, ids }) => ids.map(() => battle.id));
-  return [played.flatMap(({ ids }) => ids), battleIds, noticeText(serverId, { played })];
-}
-
-function seatsWithRights(battles: readonly NewBattle[]) {
-  const seats = [];
-  for (const { battle, conditions } of battles) {
-    for (const side of [0, 1] as const) {
-      const { tokenHash, friendId, friendsSince, key, fingerprint } = conditions[side].rights;
-      if (!tokenHash && !friendId && !key) continue;
-      const player = battle.players[side].id;
-      seats.push({ player, tokenHash, friendId, friendsSince, key, fingerprint, battle: key && battle.id });
-    }
+  if (played.length > 0) {
+    const ticketIds = parameter(played.flatMap(({ ids }) => ids));
+    const battleIds = parameter(played.flatMap(({ battle, ids }) => ids.map(() => battle.id)));
+    parts.push(closingTickets(ticketIds, battleIds, parameter(noticeText(serverId, { played }))));
   }
-  return seats;
+  const seats = battles.flatMap(seatsWithRights);
+  if (seats.length > 0) parts.push(checkingRights(parameter(JSON.stringify(seats))));
+
+  return theRow(await sql.query<{ holds: boolean }>(storing(parts), values)).holds;
 }
 
-export interface SeatToLock extends RightsHolder, Conditions {
-  needsLease: boolean;
-}
-
-/** The standing counts only if there is no obstacle. */
-export type LockedSeat = Standing & { obstacle: Unmet | 'locked' | null };
-
-/** Locks what each side's conditions rest on, and says what stands in its way. In the order asked. */
-export function lockSeats(sql: Sql, seats: readonly SeatToLock[]): Promise<LockedSeat[]> {
-  const rows = seats.map((seat) => ({
-    ...rightsRow(seat),
-    ticket: seat.ticketId,
-    needs_lease: seat.needsLease,
-  }));
-  // A lost right counts only under the lock: whoever holds it may be an earlier try that saw the right intact.
-  return sql.query(
-    `select ${STANDING_COLUMNS}, case
-       when (select true from standings where player_id = r.player and game = r.game) is null then 'player_gone'
-       when ticket is not null and (
-         select not closed and (not needs_lease or ${LEASED}) from tickets where id = ticket) is not true then 'ticket_closed'
-       when s.player_id is null or t.id is distinct from ticket then 'locked'
-       ${WHEN_LOST} end as obstacle
-     from rows from (json_to_recordset($1::text::json) as (${RIGHTS_COLUMNS}, ticket uuid, needs_lease bool)) with ordinality r
-     left join lateral (
-       select * from standings where player_id = r.player and game = r.game for no key update skip locked) s on true
-     left join lateral (select id from tickets where id = ticket and not closed for update skip locked) t on true
-     order by ordinality`,
-    [JSON.stringify(rows)],
+function seatsWithRights({ battle, conditions }: NewBattle) {
+  return conditions.flatMap(({ rights }, side) =>
+    rights.tokenHash || rights.friendId || rights.key
+      ? { player: battle.players[side]?.id, battle: rights.key && battle.id, ...rights }
+      : [],
   );
 }
 
@@ -219,19 +141,5 @@ function battleRow({ battle, entries }: NewBattle) {
 }
 
 function changeRow({ player, game, gamesBefore, withdrawals, after }: StandingChange) {
-  const { elo, wins, losses, draws, rating, deviation, volatility, playedAtMs } = after;
-  return {
-    player_id: player,
-    game,
-    games_before: gamesBefore,
-    withdrawals,
-    elo,
-    wins,
-    losses,
-    draws,
-    rating,
-    deviation,
-    volatility,
-    playedAtMs,
-  };
+  return { player, game, gamesBefore, withdrawals, ...standingOf(after) };
 }

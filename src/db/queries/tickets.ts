@@ -28,7 +28,7 @@ export interface Notice<Participant = unknown> {
 
 export type ClosedRow = [id: string, battleId: string | null];
 
-export interface View {
+export interface Snapshot {
   epoch: string;
   hasPeers: boolean;
   /** This server's own, and those of the living others. */
@@ -86,7 +86,7 @@ export class TicketTable<Participant extends StandingKey> {
 
   /**
    * Does not wait for the disk: a row that a crash loses is written again, and a battle's own commit
-   * flushes all before it. A lane of its own keeps a ticket away from servers of release 1.0.0.
+   * flushes all before it.
    */
   async insert(tickets: readonly TicketRow<Participant>[], fence: number): Promise<void> {
     const rows = tickets.map((request) => {
@@ -95,8 +95,8 @@ export class TicketTable<Participant extends StandingKey> {
     });
     await this.#db.query(
       `with inserted as (
-         insert into tickets (id, server_id, lane, game, player_id, opponent_id, request)
-         select id, $1, id, game, player_id, opponent_id, request
+         insert into tickets (id, server_id, game, player_id, opponent_id, request)
+         select id, $1, game, player_id, opponent_id, request
          from json_populate_recordset(null::tickets, $3::text::json)
          where exists (select from servers where id = $1 and fence <= $2 for share)
          on conflict do nothing
@@ -125,12 +125,12 @@ export class TicketTable<Participant extends StandingKey> {
     await this.#db.query('delete from tickets where id = any($1::uuid[])', [ids]);
   }
 
-  async look(): Promise<View> {
-    const rows = await this.#db.query<View>(
+  async snapshot(): Promise<Snapshot> {
+    const rows = await this.#db.query<Snapshot>(
       `select epoch,
          exists (select from servers where id <> $1 and lease_until > now()) as "hasPeers",
          (select coalesce(json_agg(id), '[]') from tickets
-          where not closed and request is not null and (server_id = $1 or ${LEASED})) as open,
+          where not closed and (server_id = $1 or ${LEASED})) as open,
          (select coalesce(json_agg(array[id, battle_id]), '[]') from tickets where server_id = $1 and closed) as closed
        from store where only_row`,
       [this.#db.serverId],

@@ -1,17 +1,13 @@
-import type { Seat } from '../../games/game.js';
 import { NEW_STANDING } from '../../games/ratings.js';
 import type { Sql } from '../backends/backend.js';
-import { readEntries, type StoredEntry } from './entries.js';
+import type { StoredEntry } from './entries.js';
 
-export interface Entrant {
+export interface StoredEntrant extends StoredEntry {
   seed: number;
   /** At the start. */
   elo: number;
   name: string;
-  entry: object;
 }
-
-export const seatOf = ({ name, entry }: Entrant): Seat => ({ Username: name, ...entry });
 
 /** True if the player was not entered before. A changed entry keeps its place in the order of entering. */
 export async function putEntry(
@@ -60,13 +56,8 @@ export async function openTournamentsOf(sql: Sql, player: number): Promise<strin
   return rows.map(({ id }) => id);
 }
 
-export async function enteredSpecies(sql: Sql, tournament: number): Promise<string[]> {
-  const rows = await sql.query<{ species: string }>(
-    `select distinct (select species from cards where id = card) as species
-     from tournament_entries, unnest(deck) card where tournament_id = $1`,
-    [tournament],
-  );
-  return rows.map(({ species }) => species);
+export function enteredEntries(sql: Sql, tournament: number): Promise<StoredEntry[]> {
+  return sql.query('select deck, boost from tournament_entries where tournament_id = $1', [tournament]);
 }
 
 /** By rating, and then by who entered first. */
@@ -89,35 +80,16 @@ export async function seedEntries(sql: Sql, tournament: number, game: string): P
 const NAME = '(select username from players where id = player_id) as name';
 
 /** In order of seed. */
-export async function readEntrants(
+export function readEntrants(
   sql: Sql,
   tournament: number,
   seeds: readonly number[],
-): Promise<Entrant[]> {
-  const rows = await sql.query<Omit<Entrant, 'entry'> & StoredEntry>(
+): Promise<StoredEntrant[]> {
+  return sql.query(
     `select seed, elo, ${NAME}, deck, boost, entry as text from tournament_entries
      where tournament_id = $1 and seed = any($2::smallint[]) order by seed`,
     [tournament, seeds],
   );
-  const entries = await readEntries(sql, rows);
-  return rows.map(({ seed, elo, name }, index) => ({ seed, elo, name, entry: entries[index] as object }));
-}
-
-const SLICE = 128;
-
-/** All of them, in statements that hold up nobody. */
-export async function* entrantsInSlices(
-  sql: Sql,
-  tournament: number,
-  players: number,
-): AsyncGenerator<Entrant[]> {
-  for (let first = 0; first < players; first += SLICE) {
-    yield readEntrants(
-      sql,
-      tournament,
-      Array.from({ length: SLICE }, (_, index) => first + index),
-    );
-  }
 }
 
 export async function namesBySeed(sql: Sql, tournament: number, seeds: readonly number[]) {

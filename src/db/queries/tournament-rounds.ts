@@ -1,27 +1,13 @@
+import type { Line } from '../../tournaments/formats/crosstable.js';
+import type { Match } from '../../tournaments/formats/match.js';
 import type { Sql } from '../backends/backend.js';
-
-export const FORMAT_NAMES = ['round-robin', 'swiss', 'knockout'] as const;
-export type FormatName = (typeof FORMAT_NAMES)[number];
-
-/** The second player of a match that has none. */
-export const BYE = -1;
-
-/** Its players are seeds, which count from 0. Its number counts from 1, through all rounds. */
-export interface Match {
-  number: number;
-  first: number;
-  second: number;
-  firstWins: number;
-  secondWins: number;
-  draws: number;
-}
 
 export interface StoredMatch extends Match {
   round: number;
 }
 
-/** In the stored order. Scores count halves, and Sonneborn-Berger quarters, so that all are whole. */
-const LINE_KEYS = [
+/** In the stored order. */
+const LINE_KEYS: readonly (keyof Line)[] = [
   'rank',
   'seed',
   'halfPoints',
@@ -31,10 +17,7 @@ const LINE_KEYS = [
   'byes',
   'halfBuchholz',
   'quarterSonnebornBerger',
-] as const;
-
-/** One player's line of a tournament's table. */
-export type Line = Record<(typeof LINE_KEYS)[number], number>;
+];
 
 export function packLines(lines: readonly Line[]): number[] {
   return lines.flatMap((line) => LINE_KEYS.map((key) => line[key]));

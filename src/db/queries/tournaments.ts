@@ -1,6 +1,8 @@
 import type { PluginId } from '../../games/game.js';
+import type { Line } from '../../tournaments/formats/crosstable.js';
+import type { FormatName } from '../../tournaments/formats/format.js';
 import { CHANNELS, type Sql } from '../backends/backend.js';
-import { type FormatName, type Line, packLines } from './tournament-rounds.js';
+import { packLines } from './tournament-rounds.js';
 
 export const STATUSES = ['open', 'running', 'finished', 'cancelled', 'failed'] as const;
 export type Status = (typeof STATUSES)[number];
@@ -96,7 +98,7 @@ export async function saveTournament(
   const { rowId, status, players, rounds, round, rulesVersion, plugins, failure, failedMatch } = tournament;
   await sql.query(
     `update tournaments set status = $2, players = $3, rounds = $4, round = $5, rules_version = $6, plugins = $7::text::json,
-       failure = $8, failed_match = $9, lines = coalesce($11::int[], lines),
+       failure = $8, failed_match = $9, tries = 0, lines = coalesce($11::int[], lines),
        due_at = case $2 when 'open' then due_at when 'running' then now() + $10::float8 * interval '1 second' end
      where id = $1
      returning case when $2 not in ('open', 'running') then pg_notify('${CHANNELS.events}', $12)::text end`,
@@ -118,34 +120,9 @@ export async function saveTournament(
   return tournament;
 }
 
-export interface Due {
-  id: string;
-  /** Not above 0 if it is due. */
-  inMs: number;
-}
-
-/** The tournaments that a server must take up next, soonest first. */
-export function listDue(sql: Sql, limit: number): Promise<Due[]> {
-  return sql.query(
-    `select public_id as id, date_part('epoch', due_at - now()) * 1000 as "inMs"
-     from tournaments where due_at is not null order by due_at limit $1`,
-    [limit],
-  );
-}
-
-/**
- * Keeps other servers off a tournament for a while. False if it is no longer as it was read, or if it
- * `mustBeDue` and another server was quicker.
- */
-export async function holdTournament(
-  sql: Sql,
-  { rowId, status, round }: Tournament,
-  { seconds, mustBeDue }: { seconds: number; mustBeDue: boolean },
-): Promise<boolean> {
-  const rows = await sql.query(
-    `update tournaments set due_at = now() + $4::int * interval '1 second'
-     where id = $1 and status = $2 and round = $3 and due_at is not null and (not $5 or due_at <= now()) returning id`,
-    [rowId, status, round, seconds, mustBeDue],
-  );
-  return rows.length > 0;
+export async function readTournament(sql: Sql, rowId: string): Promise<Tournament | undefined> {
+  const [tournament] = await sql.query<Tournament>(`select ${COLUMNS} from tournaments where id = $1`, [
+    rowId,
+  ]);
+  return tournament;
 }

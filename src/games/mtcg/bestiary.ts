@@ -22,7 +22,7 @@ export type Catalogue = readonly SpeciesInfo[];
  *
  * @example
  * const bestiary = new Bestiary([swamp]);
- * mtcg.play(seats, seed, bestiary);
+ * cardGame(bestiary).play(seats, seed);
  */
 export class Bestiary {
   readonly #species = new Map<string, { Species: SpeciesClass; info: SpeciesInfo }>();

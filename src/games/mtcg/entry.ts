@@ -12,14 +12,10 @@ export interface CardEntry {
 
 export type CardSeat = Seat<CardEntry>;
 
-/** Clients rely on these two keys in the record of every game, so this stands for bringing nothing. */
-export const NO_CARDS: CardEntry = { Deck: [], Boost: null };
-
 export const cardEntrySchema = z.object({
   Deck: z
     .array(cardSchema)
     // No server stores such a name, and it could forge lines of the log.
-    .refine((cards) => !cards.some(({ Name }) => Name.includes('\n')), "A card's name has a line break")
-    .describe('Empty in a game that needs no deck.'),
+    .refine((cards) => !cards.some(({ Name }) => Name.includes('\n')), "A card's name has a line break"),
   Boost: z.string().nullable().describe('The id of the boosted card.'),
 });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { aFunction, checkShape, label, oneLine, textLike } from '../plugins/shapes.js';
+import type { PluginGame } from '../plugins/types.js';
 import { type Card, Monster, Spell } from './card.js';
 import type { CardData } from './card-data.js';
 
@@ -43,6 +44,11 @@ export interface SpeciesPlugin {
   /** Records name it. Change it whenever a species fights differently. */
   version: string;
   species(bases: BaseClasses): readonly SpeciesClass[];
+}
+
+/** The default export of a plugin that has species, and perhaps games too. */
+export interface Plugin extends SpeciesPlugin {
+  games?: readonly PluginGame[];
 }
 
 const BASES: BaseClasses = Object.freeze({ Monster, Spell });

@@ -1,4 +1,4 @@
-import { NO_CARDS } from '../mtcg/entry.js';
+import { z } from 'zod';
 
 const MAX_ENTRY_BYTES = 4_096;
 
@@ -7,9 +7,9 @@ export interface SubmittedEntry {
   Entry: unknown;
 }
 
-export function submitted(Entry: unknown): SubmittedEntry {
-  return { ...NO_CARDS, Entry };
-}
+export const submittedSchema = z.object({
+  Entry: z.unknown().describe("In a plugin's game: what the player sent."),
+});
 
 /** Why no game could take this as an entry, as words to follow its name. */
 export function whyUnstorable(entry: unknown): string | undefined {

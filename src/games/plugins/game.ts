@@ -3,7 +3,7 @@ import { messageOf } from '../../lib/errors.js';
 import type { Game, PluginId } from '../game.js';
 import { type Roll, seededRoll } from '../random.js';
 import { mapPair } from '../sides.js';
-import { type SubmittedEntry, submitted, whyUnstorable } from './entry.js';
+import { type SubmittedEntry, submittedSchema, whyUnstorable } from './entry.js';
 import { compileEntrySchema } from './entry-schema.js';
 import { outcomeOf } from './outcome.js';
 import { aFunction, checkShape, oneLine, textLike } from './shapes.js';
@@ -58,12 +58,13 @@ function adopt(game: PluginGame, plugin: PluginId): Game<SubmittedEntry> {
     hasComputer: game.computerEntry !== undefined,
     plugin,
     entrySchema,
+    seatSchema: submittedSchema,
     roundSchema: z.looseObject({}),
     refusalOf,
     warnings() {
       const unused = Object.keys(game).filter((key) => !(key in gameSchema.shape));
       const [example] = (entrySchema as { examples?: unknown[] } | undefined)?.examples ?? [];
-      const refusal = example === undefined ? undefined : refusalOf(submitted(example));
+      const refusal = example === undefined ? undefined : refusalOf({ Entry: example });
       return [
         ...unused.map((key) => `"${key}" is none of ${Object.keys(gameSchema.shape).join(', ')}.`),
         ...(refusal ? [`The schema's example is refused: ${refusal}`] : []),
@@ -83,7 +84,7 @@ function adopt(game: PluginGame, plugin: PluginId): Game<SubmittedEntry> {
     computerEntry({ Entry }, roll) {
       const chosen =
         game.computerEntry?.({ roll: (sides) => roll(checkedSides(sides)), rival: frozen(Entry) }) ?? null;
-      const entry = submitted(JSON.parse(JSON.stringify(chosen)));
+      const entry = { Entry: JSON.parse(JSON.stringify(chosen)) };
       const refusal = whyUnstorable(chosen) ?? refusalOf(entry);
       if (refusal) throw new Error(`computerEntry() of ${game.name} gave an unfit entry: ${refusal}`);
       return entry;

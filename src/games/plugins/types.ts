@@ -1,4 +1,3 @@
-import type { SpeciesPlugin } from '../mtcg/plugin.js';
 import type { Roll } from '../random.js';
 
 /**
@@ -43,9 +42,4 @@ export interface GamePlugin<Entry = unknown, Round extends object = object> {
   /** Records name it. Change it whenever a game plays differently. */
   version: string;
   games: readonly PluginGame<Entry, Round>[];
-}
-
-/** The default export of a plugin that has species, and perhaps games too. */
-export interface Plugin extends SpeciesPlugin {
-  games?: readonly PluginGame[];
 }

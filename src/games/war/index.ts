@@ -25,6 +25,7 @@ export const war: Game = {
     'WAR: a shuffled deck is dealt out, and the higher card takes the round. It needs no cards of yours.',
   rulesVersion: 1,
   hasComputer: true,
+  seatSchema: z.object({}),
   roundSchema,
   computerEntry: (nothing) => nothing,
   play(seats, seed) {

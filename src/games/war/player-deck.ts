@@ -36,7 +36,7 @@ export class PlayerDeck {
     return this.#queue.length + this.#played.length;
   }
 
-  /** FairQueue the top card face up. */
+  /** Turns the top card face up. */
   draw(): Card {
     const card = this.#queue.shift();
     if (!card) throw new RangeError('The player has no card left to draw');

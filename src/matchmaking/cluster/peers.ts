@@ -4,7 +4,7 @@ import type { Battle } from '../../db/queries/battles.js';
 import { LEASE_MS, type Notice, type TicketRow, type TicketTable } from '../../db/queries/tickets.js';
 import { FaultLog } from '../../lib/fault-log.js';
 import { SerialLoop } from '../../lib/serial-loop.js';
-import { type BattleRequest, Ticket } from '../queue/ticket.js';
+import { Ticket } from '../queue/ticket.js';
 
 /** Between renewals of the lease, and between the looks that make up for lost notices. */
 export const BEAT_MS = LEASE_MS / 6;
@@ -105,11 +105,11 @@ export class Peers {
 
   #hear({ opened, withdrawn, played }: Notice<Participant>): void {
     // Only the table can say how a local ticket has ended, unless the notice brings its battle.
-    const isUnclear = withdrawn ? withdrawn.some((id) => this.known.get(id)?.request) : !opened && !played;
+    const isUnclear = withdrawn ? withdrawn.some((id) => this.known.get(id)?.isLocal) : !opened && !played;
     if (isUnclear) this.lookSoon();
     this.report({
       closed: played?.flatMap(({ ids, battle }) => ids.map((id) => [id, battle] as const)),
-      missing: withdrawn?.filter((id) => !this.known.get(id)?.request),
+      missing: withdrawn?.filter((id) => !this.known.get(id)?.isLocal),
       opened: opened?.map((row) => this.#copyOf(row)),
     });
   }
@@ -148,7 +148,7 @@ export class Peers {
   async #look(): Promise<void> {
     // A ticket that becomes known during the look may be too new for it.
     const expected = [...this.known.keys()].filter((id) => !this.#toInsert.has(id));
-    const { epoch, hasPeers, open, closed } = await this.table.look();
+    const { epoch, hasPeers, open, closed } = await this.table.snapshot();
     const storeReplaced = this.#epoch !== undefined && this.#epoch !== epoch;
     this.#epoch = epoch;
     this.areThere = hasPeers;
@@ -166,13 +166,14 @@ export class Peers {
 
   #rowOf({ id, request, joinedAtMs }: Ticket): TicketRow<Participant> {
     const { clock } = this.table;
-    const { participant, opponent } = request as BattleRequest;
+    const { participant, opponent } = request;
     return { id: id ?? clock.newId(), opponent, joinedAtMs: joinedAtMs + clock.offsetMs, participant };
   }
 
   #copyOf({ id, opponent, joinedAtMs, participant }: TicketRow<Participant>): Ticket {
     const localMs = Math.min(joinedAtMs - this.table.clock.offsetMs, performance.now());
-    return Object.assign(new Ticket(participant, opponent, localMs), { id });
+    const request = { participant, opponent, format: undefined, waitMs: Infinity, dueMs: Infinity };
+    return Object.assign(new Ticket(request, localMs), { id });
   }
 }
 

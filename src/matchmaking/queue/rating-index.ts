@@ -24,7 +24,7 @@ export class RatingIndex<T extends Rated> {
     this.#members.splice(this.#indexOf(member), 1);
   }
 
-  /** The other players just below and just above `member`, the closer first. It need not be on the byRating. */
+  /** The other players just below and just above `member`, the closer first. It need not be in the index. */
   neighbours(member: Rated): [closer: T | undefined, farther: T | undefined] {
     const index = this.#indexOf(member);
     const below = this.#at(this.#at(index - 1)?.player === member.player ? index - 2 : index - 1);

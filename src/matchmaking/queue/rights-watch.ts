@@ -39,7 +39,7 @@ export class RightsWatch {
     const tickets = this.tickets().filter((ticket) => ticket.isParked && !ticket.reason && isChosen(ticket));
     for (let start = 0; start < tickets.length; start += SLICE) {
       const slice = tickets.slice(start, start + SLICE);
-      const lost = await this.battles.findLostRights(slice.map(({ participant }) => participant));
+      const lost = await this.battles.findLostRights(slice.map(({ request }) => request.participant));
       for (const [index, right] of lost.entries()) if (right) this.report(slice[index] as Ticket, right);
     }
   }

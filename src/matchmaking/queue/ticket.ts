@@ -1,14 +1,14 @@
 import type { Participant } from '../../battles/participant.js';
 import type { Format, Report } from '../../battles/report.js';
 import type { LostRight } from '../../db/queries/rights.js';
-import type { Pair } from '../../games/game.js';
 import type { Queued } from './lane.js';
 
 export interface BattleRequest {
   readonly participant: Participant;
   /** The friend who is challenged, if any. */
   readonly opponent: number | null;
-  readonly format: Format;
+  /** Left out if another server answers it. */
+  readonly format: Format | undefined;
   readonly waitMs: number;
   /** On the awake clock: whatever happens, the request is answered by then. */
   readonly dueMs: number;
@@ -25,7 +25,10 @@ export type Unmatched =
 
 export type Ending = Report | Unmatched | Error;
 
-/** Each state, and the states that may follow it. `docs/architecture.md` has the diagram. */
+/**
+ * Each state, and the states that may follow it. A lone server goes from `waiting` to `playing` to `ended`.
+ * The others are for several servers, and `docs/cluster.md` has their diagram.
+ */
 export const TRANSITIONS = {
   new: ['waiting', 'ended'],
   /** In the queue. */
@@ -43,50 +46,56 @@ export const TRANSITIONS = {
 
 export type State = keyof typeof TRANSITIONS;
 
-/**
- * One wish for a battle, as the matchmaker holds it. A local ticket has the `request` of a client of
- * this server. A remote one is a copy of another server's ticket, and ends without an answer.
- */
+/** A request for a battle, as the matchmaker holds it. */
 export class Ticket implements Queued {
   readonly lane: string;
   readonly player: number;
   readonly rating: number;
   #state: State = 'new';
-  /** Its row in `tickets`, once it is shared. Of two ids, the greater was shared later. */
-  id: string | undefined;
-  /** Cleared once called. Tables that held the ticket outlive it, and would keep the answer's log alive. */
-  answer: ((ending: Ending) => void) | undefined;
   timer: NodeJS.Timeout | undefined;
-  /** While it is reserved: the tickets that go back to the queue together. */
-  reservation: readonly Ticket[] | undefined;
   /** Why it must stop waiting. It ends so, unless a battle comes first. */
   reason: Unmatched | Error | undefined;
   /** Its wait is over, and it stays only for a rival who is there already. */
   isOverdue = false;
-  /** It was reserved for a battle that never came. */
-  wasLetDown = false;
   hadOwnCompany = false;
 
+  // These three are for several servers.
+  /** Its row in `tickets`, once it is shared. Of two ids, the greater was shared later. */
+  id: string | undefined;
+  /** While it is reserved: the tickets that go back to the queue together. */
+  reservation: readonly Ticket[] | undefined;
+  /** It was reserved for a battle that never came. */
+  wasLetDown = false;
+
+  /** @param answer Cleared once called. Tables that held the ticket outlive it, and would keep the answer's log alive. */
   constructor(
-    readonly participant: Participant,
-    opponent: number | null,
+    readonly request: BattleRequest,
     readonly joinedAtMs: number,
-    readonly request?: BattleRequest,
+    public answer?: ((ending: Ending) => void) | undefined,
   ) {
+    const { participant, opponent } = request;
     this.lane = laneOf(participant, opponent);
     this.player = participant.player;
     this.rating = participant.standing.rating;
+  }
+
+  /** Whether its client is this server's. Otherwise it is a copy of another server's ticket, and ends without an answer. */
+  get isLocal(): boolean {
+    return this.request.format !== undefined;
   }
 
   get state(): State {
     return this.#state;
   }
 
+  /** Whether it may still be paired. */
+  get isIdle(): boolean {
+    return this.#state === 'waiting' || this.#state === 'reserved';
+  }
+
   /** Whether a client is waiting here, and no battle is under way for it. */
   get isParked(): boolean {
-    const state = this.#state;
-    const isIdle = state === 'waiting' || state === 'reserved' || state === 'leaving';
-    return isIdle && this.request !== undefined;
+    return (this.isIdle || this.#state === 'leaving') && this.isLocal;
   }
 
   moveTo(state: State): void {
@@ -110,19 +119,4 @@ export function laneOf(challenger: Challenger, opponent: number | null): string 
   if (opponent === null) return openLaneOf(challenger);
   const friends = `${Math.min(player, opponent)}:${Math.max(player, opponent)}`;
   return `${friends}:${isFriendly ? 'friendly' : 'rated'}:${openLaneOf(challenger)}`;
-}
-
-/**
- * Whether this server plays a pair that its queue has made. Every server that sees both tickets
- * makes the pair, and this rule picks one of them. It only saves work: the commit decides.
- */
-export function isOursToPlay([one, other]: Pair<Ticket>): boolean {
-  return takesOn(one, other) || takesOn(other, one);
-}
-
-function takesOn(ticket: Ticket, rival: Ticket): boolean {
-  if (!ticket.request) return false;
-  const isUnseenElsewhere = ticket.id === undefined;
-  const isNewer = (ticket.id ?? '') > (rival.id ?? '');
-  return isUnseenElsewhere || isNewer || rival.request !== undefined || ticket.isOverdue || ticket.wasLetDown;
 }

@@ -1,39 +1,27 @@
+import Negotiator from 'negotiator';
 import type { Format } from '../../battles/report.js';
 import type { Request } from '../http/message.js';
 
-const JSON_RANGES = rangesCovering('application', 'json');
-const TEXT_RANGES = rangesCovering('text', 'plain');
-const WEIGHT = /;\s*q=([^;]*)/i;
+const TYPES = { json: 'application/json', plain: 'text/plain' };
+/** More than any client names. Each costs a parse. */
+const MAX_RANGES = 32;
 
 /** For every answer that depends on `Accept`. */
 export const VARIES = { Vary: 'Accept' };
 
 /** What the query `asked` for, or else what `Accept` ranks higher, or else the `usual`. */
 export function formatOf({ headers }: Request, asked: Format | undefined, usual: Format): Format {
-  if (asked) return asked;
-  const accept = headers.get('accept');
-  if (accept === undefined || accept === '*/*') return usual;
-  const lead = quality(accept, JSON_RANGES) - quality(accept, TEXT_RANGES);
-  return lead > 0 ? 'json' : lead < 0 ? 'plain' : usual;
+  const ranges = headers.get('accept')?.split(',', MAX_RANGES) ?? [];
+  if (asked || ranges.every((range) => range === '*/*')) return asked ?? usual;
+  const other = usual === 'json' ? 'plain' : 'json';
+  const prefersOther = (order: string[]) =>
+    new Negotiator({ headers: { accept: order.join() } }).mediaType([TYPES[usual], TYPES[other]]) ===
+    TYPES[other];
+  // The library also ranks by position, but axios names JSON first without preferring it.
+  return prefersOther(ranges) && prefersOther(ranges.toReversed()) ? other : usual;
 }
 
 /** `text/html` would not tell, since Java's client asks for that by default. */
 export function isFromBrowser({ headers }: Request): boolean {
   return headers.get('accept')?.includes('application/xhtml+xml') ?? false;
-}
-
-/** Patterns that find a range and its parameters, the most specific first. Splitting a long header costs far more. */
-function rangesCovering(type: string, subtype: string): RegExp[] {
-  return [`${type}/${subtype}`, `${type}/\\*`, '\\*/\\*'].map(
-    (range) => new RegExp(`(?:^|,)\\s*${range}\\s*(;[^,]*)?(?:,|$)`, 'i'),
-  );
-}
-
-/** The weight of the most specific range that covers the media type, as RFC 9110 has it. */
-function quality(accept: string, ranges: readonly RegExp[]): number {
-  for (const range of ranges) {
-    const found = range.exec(accept);
-    if (found) return Number(WEIGHT.exec(found[1] ?? '')?.[1] ?? 1);
-  }
-  return 0;
 }

@@ -67,7 +67,7 @@ export class Dispatcher {
       const visit = { ...visitOf(head), route };
       try {
         this.#refuseStrangers(head);
-        await this.app.tokens.callerOf(head);
+        await this.app.tokens.callerOf(head.headers.get('authorization'));
         return undefined;
       } catch (error) {
         return this.#respond(visit, Promise.reject(error));
@@ -104,7 +104,8 @@ export class Dispatcher {
     const { app } = this;
     const query = readQuery(route, request.query);
     const game = query instanceof Refusal ? undefined : route.standingIn?.(query);
-    const caller = route.access === 'open' ? undefined : await app.tokens.callerOf(request, game);
+    const authorization = request.headers.get('authorization');
+    const caller = route.access === 'open' ? undefined : await app.tokens.callerOf(authorization, game);
     visit.player = caller?.username;
     const [param = '', subParam = ''] = rawParams.map(decodePathPart);
     if (query instanceof Refusal) throw query;
@@ -119,7 +120,7 @@ export class Dispatcher {
       return await (isLarge ? this.#uploads.take(caller.id, readAndHandle) : readAndHandle());
     } catch (error) {
       // A reset takes the caller away in the middle of a request. That is a 401, and no fault of the server's.
-      if (caller && refusalFor(error).code === 'handler_failed') await app.tokens.callerOf(request);
+      if (caller && refusalFor(error).code === 'handler_failed') await app.tokens.callerOf(authorization);
       throw error;
     }
   }

@@ -1,7 +1,6 @@
 import { hash } from 'node:crypto';
-import { keyReused } from '../../battles/keys.js';
 import type { Sql } from '../../db/backends/backend.js';
-import { claimKey, type KeyedRequest, rememberAnswer } from '../../db/queries/keys.js';
+import type { KeyedRequest } from '../../db/queries/keys.js';
 import { Refusal } from '../../lib/refusal.js';
 import type { Request } from '../http/message.js';
 import type { Call } from './route.js';
@@ -27,24 +26,14 @@ export function keyedRequest(
   return { playerId: caller.id, key, fingerprint };
 }
 
-/**
- * Runs `work` in a transaction, and only once for each `Idempotency-Key` of the caller. The key is
- * stored in that same transaction, so a refusal or a crash leaves it unused.
- */
+/** Runs `work` in a transaction, and only once for each `Idempotency-Key` of the caller. */
 export function onceForKey<Answer>(
   call: Call<'player' | 'admin'>,
   meaning: readonly unknown[],
   work: (sql: Sql) => Promise<Answer>,
 ): Promise<Answer> {
-  const keyed = keyedRequest(call, () => meaning);
-  if (!keyed) return call.app.db.transaction(work);
-
-  return call.app.db.transaction(async (sql) => {
-    const earlier = await claimKey(sql, keyed);
-    if (earlier?.fingerprint === keyed.fingerprint) return earlier.answer as Answer;
-    if (earlier) throw keyReused();
-    const answer = await work(sql);
-    await rememberAnswer(sql, keyed, answer);
-    return answer;
-  });
+  return call.app.keys.once(
+    keyedRequest(call, () => meaning),
+    work,
+  );
 }

@@ -114,14 +114,16 @@ function operation(route: Route, jsonSchema: (schema: z.ZodType) => JsonSchema):
     description: schema.description,
     schema: jsonSchema(schema),
   }));
-  const json = route.answer && { 'application/json': { schema: jsonSchema(route.answer) } };
-  const other = route.answersIn && { [route.answersIn]: { schema: { type: 'string' } } };
+  const types = (route.answersIn ?? ['application/json']).map((type) => [
+    type,
+    { schema: type === 'application/json' && route.answer ? jsonSchema(route.answer) : { type: 'string' } },
+  ]);
   const examples = Object.entries(route.examples ?? {}).map(([name, value]) => [name, { value }]);
   const success = {
     description: 'Done.',
     headers: route.query?.shape.cursor && NEXT_PAGE,
     // The docs page shows the first as the one that it will get.
-    content: route.isJsonOnRequest ? { ...other, ...json } : { ...json, ...other },
+    content: Object.fromEntries(types),
   };
   const content = { [PROBLEM_TYPE]: { schema: jsonSchema(problemSchema) } };
   const refusals = [...codesByStatus(route)].map(([status, codes]) => [

@@ -1,11 +1,17 @@
 import type { z } from 'zod';
+import type { Visitor } from '../../accounts/rules.js';
 import type { Caller } from '../../db/queries/callers.js';
 import type { RefusalCode } from '../../lib/refusal.js';
 import type { Request } from '../http/message.js';
 import type { App } from './app.js';
+import { clientAddress } from './client-address.js';
 
 export const JSON_TYPE = 'application/json; charset=utf-8';
 export const TEXT_TYPE = 'text/plain; charset=utf-8';
+
+/** For `answersIn`. */
+export const JSON_OR_TEXT = ['application/json', 'text/plain'];
+export const TEXT_OR_JSON = JSON_OR_TEXT.toReversed();
 
 export type Access = 'open' | 'player' | 'admin';
 
@@ -54,45 +60,51 @@ export interface Call<A extends Access = 'player', Query = unknown, Body = unkno
   dueMs: number;
 }
 
-export interface Route<A extends Access = Access, Query = unknown, Body = unknown, Answer = unknown> {
+/** What the OpenAPI file says of a route, beyond its input. */
+interface Described<Body, Answer> {
+  /** The `operationId`, which generated clients use as a method name. */
+  name: string;
+  summary: string;
+  /** Bodies for the docs page, by name. It shows the first. Those of all routes fit together, as one story. */
+  examples?: Record<string, NoInfer<Body>>;
+  /** The JSON that it answers with. */
+  answer?: z.ZodType<Answer>;
+  /** Its media types, if not JSON alone, with the usual one first. */
+  answersIn?: readonly string[];
+  /** Its own refusals. Those of tokens, input and faults go without saying. */
+  errors?: readonly RefusalCode[];
+  /** An open route that does more for the admin's token. */
+  heedsToken?: true;
+}
+
+/** How a route shares the server with others. Most need none of this. */
+interface Scheduled<Query, Body> {
+  /** Without it `ordinary`, or `large` for a `limit` above the default. A `Wait` holds no turn. */
+  cost?(query: Query, body: Body): Cost | undefined;
+  /** Its handler changes nothing that its caller could see, and may return a `Wait`. */
+  parks?: true;
+  /** Whether every player gets the same answer, so that their equal `GET`s can share one. */
+  isPublic?(query: Query): boolean;
+  /** The game whose standing the token's lookup should fetch too. */
+  standingIn?(query: Query): string;
+}
+
+export interface Route<A extends Access = Access, Query = unknown, Body = unknown, Answer = unknown>
+  extends Described<Body, Answer>,
+    Scheduled<Query, Body> {
   method: 'GET' | 'POST' | 'PUT' | 'DELETE';
   /** Its second and fourth parts may be variable, as in `/users/{name}`. */
   path: string;
-  /** The `operationId` in OpenAPI, which generated clients use as a method name. */
-  name: string;
-  summary: string;
   access: A;
   query?: z.ZodObject & z.ZodType<Query>;
   body?: z.ZodType<Body>;
   /** For a body beyond the usual 64 KiB. The token is then checked before the body is read. */
   maxBodyBytes?: A extends 'open' ? never : number;
-  /** Bodies for the docs page, by name. It shows the first. Those of all routes fit together, as one story. */
-  examples?: Record<string, NoInfer<Body>>;
-  /** The body may also be an id without quotes. */
-  takesBareId?: true;
   idempotent?: true;
-  /** Its handler changes nothing that its caller could see, and may return a `Wait`. */
-  parks?: true;
-  /** The game whose standing the token's lookup should fetch too. */
-  standingIn?(query: Query): string;
-  /** Whether every player gets the same answer, so that their equal `GET`s can share one. */
-  isPublic?(query: Query): boolean;
-  /** Without it `ordinary`, or `large` for a `limit` above the default. A `Wait` holds no turn. */
-  cost?(query: Query, body: Body): Cost | undefined;
   /** 200 unless given. */
   status?: 201;
-  /** The JSON that it answers with. */
-  answer?: z.ZodType<Answer>;
-  /** A media type that it answers with, besides JSON or in its place. */
-  answersIn?: string;
-  /** It answers in that type unless it is asked for JSON. */
-  isJsonOnRequest?: true;
-  /** Its own refusals. Those of tokens, input and faults go without saying. */
-  errors?: readonly RefusalCode[];
   /** Where a client can see whether the change was made, if its commit is lost. */
   lookAt?: string;
-  /** An open route that does more for the admin's token. */
-  heedsToken?: true;
   /** An admin route's own 400s and 404s, which come before the 403 that other players get. */
   check?(call: Call<A, Query, Body>): unknown;
   handle(call: Call<A, Query, Body>): NoInfer<Answer | Reply | Promise<Answer | Reply | Wait>>;
@@ -108,6 +120,13 @@ export function route<A extends Access, Query, Body, Answer>(
   declaration: Route<A, Query, Body, Answer>,
 ): Route {
   return declaration;
+}
+
+export function visitorOf({ app, request }: Call<Access>): Visitor {
+  return {
+    address: clientAddress(request, app.settings.trustProxy),
+    authorization: request.headers.get('authorization'),
+  };
 }
 
 /** Logs who made a change to an account, the shop or a tournament, and what it was. Call it after the commit. */

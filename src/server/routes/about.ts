@@ -45,7 +45,7 @@ export function aboutRoutes(others: readonly Route[], games: GameList): Route[] 
         Start: z.array(z.string()),
         Limits: limits,
       }),
-      answersIn: 'text/html',
+      answersIn: ['application/json', 'text/html'],
       handle({ app, request }) {
         if (isFromBrowser(request)) return docsPage(VARIES);
         const Start = [
@@ -99,7 +99,7 @@ export function aboutRoutes(others: readonly Route[], games: GameList): Route[] 
       name: 'getDocs',
       summary: 'A page to read and try the API',
       access: 'open',
-      answersIn: 'text/html',
+      answersIn: ['text/html'],
       handle: () => docsPage(),
     }),
     route({
@@ -108,7 +108,7 @@ export function aboutRoutes(others: readonly Route[], games: GameList): Route[] 
       name: 'getDocsFile',
       summary: "That page's scripts and styles",
       access: 'open',
-      answersIn: 'text/*',
+      answersIn: ['text/*'],
       errors: ['unknown_route'],
       handle: ({ param }) => docsAsset(param),
     }),

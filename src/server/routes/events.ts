@@ -63,7 +63,14 @@ export const eventsRoute = route({
     const [events = []] = await readEvents(app.db, [wanted]);
     if (events.length > 0 || wait === 0) return events.map(eventOf);
     const later = { ...wanted, limit: Math.min(limit, MOST_AFTER_WAIT) };
-    return park.bind(undefined, app, request.client, later, wait * 1000, app.tokens.checkerFor(request));
+    return park.bind(
+      undefined,
+      app,
+      request.client,
+      later,
+      wait * 1000,
+      request.headers.get('authorization'),
+    );
   },
 });
 
@@ -73,14 +80,14 @@ async function park(
   client: Client,
   wanted: EventsWanted,
   waitMs: number,
-  checkToken: () => Promise<unknown>,
+  authorization: string | undefined,
 ): Promise<Reply> {
   const events = await app.polls.wait({
     topic: String(wanted.player),
     owner: wanted.player,
     waitMs,
     client,
-    read: async () => (await Promise.all([app.readEvents(wanted), checkToken()]))[0],
+    read: async () => (await Promise.all([app.readEvents(wanted), app.tokens.callerOf(authorization)]))[0],
     isAwaited: (found) => found.length > 0,
   });
   return Reply.json(events.map(eventOf));

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import * as field from '../api/input/fields.js';
-import { JSON_TYPE, Reply, route } from '../api/route.js';
+import { JSON_TYPE, Reply, route, visitorOf } from '../api/route.js';
 import { profile, profileFields } from './users.js';
 
 const ACCOUNT_EXAMPLES = {
@@ -30,14 +30,11 @@ export const sessionRoutes = [
       'too_many_registrations',
     ],
     lookAt: 'whether POST /sessions lets you in',
-    async handle({ app, request, body }) {
-      const { Username, Password, Name = null, Bio = null, Image = null } = body;
-      await app.accounts.register(
-        request,
-        { username: Username, name: Name, bio: Bio, image: Image },
-        Password,
-      );
-      return { Username, Name, Bio, Image };
+    async handle(call) {
+      const { Username, Password, Name = null, Bio = null, Image = null } = call.body;
+      const registered = { Username, Name, Bio, Image };
+      await call.app.accounts.register(visitorOf(call), registered, Password);
+      return registered;
     },
   }),
   route({
@@ -52,8 +49,9 @@ export const sessionRoutes = [
     answer: z.string().describe('The token.'),
     errors: ['invalid_credentials', 'banned', 'too_many_logins'],
     lookAt: 'GET /health',
-    async handle({ app, request, body }) {
-      const token = await app.accounts.logIn(request, body.Username, body.Password);
+    async handle(call) {
+      const { app, body } = call;
+      const token = await app.accounts.logIn(visitorOf(call), body.Username, body.Password);
       // No line end, so that the body can go into a header just as it is.
       return new Reply(JSON_TYPE, JSON.stringify(token), { 'Cache-Control': 'no-store' });
     },
@@ -67,7 +65,7 @@ export const sessionRoutes = [
     answer: z.object({}),
     lookAt: 'whether the token still works',
     async handle({ app, request }) {
-      await app.tokens.revoke(request);
+      await app.tokens.revoke(request.headers.get('authorization'));
       return {};
     },
   }),

@@ -125,9 +125,9 @@ export const statsRoutes = (games: readonly string[]) => [
     errors: ['unknown_player'],
     async handle({ app, param, query }) {
       const { id } = await playerNamed(app.db, param);
-      const profile = await readProfile(app.db, id);
+      const { Username, Name, Bio, Image } = await readProfile(app.db, id);
       const standing = await readStanding(app.db, id, query.game);
-      return { ...statsOf(profile, standing), Bio: profile.bio, Image: profile.image };
+      return { ...statsOf({ username: Username, name: Name }, standing), Bio, Image };
     },
   }),
 ];

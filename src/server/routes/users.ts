@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { deleteAccount } from '../../accounts/moderation.js';
-import { lockAccount, type Profile, readProfile, updateProfile } from '../../db/queries/players.js';
+import { lockAccount, readProfile, updateProfile } from '../../db/queries/players.js';
 import { Refusal } from '../../lib/refusal.js';
 import { echo, refuseFalseEchoes } from '../api/input/echo.js';
 import * as field from '../api/input/fields.js';
-import { logChange, route } from '../api/route.js';
+import { logChange, route, visitorOf } from '../api/route.js';
 import { accountNamed } from './lookups.js';
 
 export const profile = z
@@ -28,10 +28,6 @@ const profileChange = z
     field.failsAs('missing_field', 'must have Name, Bio or Image'),
   );
 
-function profileOf({ username, name, bio, image }: Profile): z.output<typeof profile> {
-  return { Username: username, Name: name, Bio: bio, Image: image };
-}
-
 function required(Password: string | null | undefined): string {
   if (Password) return Password;
   throw new Refusal('missing_field', 'Password is missing. For your own account, give your current one.');
@@ -51,8 +47,7 @@ export const userRoutes = [
     cost: () => 'large',
     answer: profile,
     errors: ['unknown_player', 'not_your_account'],
-    handle: async (call) =>
-      profileOf(await readProfile(call.app.db, (await accountNamed(call, call.param)).id)),
+    handle: async (call) => readProfile(call.app.db, (await accountNamed(call, call.param)).id),
   }),
   route({
     method: 'PUT',
@@ -73,14 +68,13 @@ export const userRoutes = [
     async handle(call) {
       const { id, username } = await accountNamed(call, call.param);
       refuseFalseEchoes(profileChange, call.body, { Username: username });
-      const { Name: name, Bio: bio, Image: image } = call.body;
       const changed = await call.app.db.transaction(async (sql) => {
         // Or a profile could be written to an account that has just been deleted.
         await lockAccount(sql, username);
-        return updateProfile(sql, id, { name, bio, image });
+        return updateProfile(sql, id, call.body);
       });
       if (id !== call.caller.id) logChange(call, 'profile', { player: username });
-      return profileOf(changed);
+      return changed;
     },
   }),
   route({
@@ -106,11 +100,11 @@ export const userRoutes = [
     ],
     lookAt: 'which password POST /sessions takes',
     async handle(call) {
-      const { app, request, caller, body } = call;
+      const { app, caller, body } = call;
       app.accounts.refuseWeak(body.NewPassword, 'NewPassword');
       const { id, username } = await accountNamed(call, call.param);
       if (id === caller.id) {
-        await app.accounts.changePassword(request, caller, required(body.Password), body.NewPassword);
+        await app.accounts.changePassword(visitorOf(call), caller, required(body.Password), body.NewPassword);
       } else if (body.Password) {
         throw new Refusal('not_your_account', `To set the password of ${username}, send NewPassword alone.`);
       } else await app.accounts.setPassword(username, body.NewPassword);
@@ -131,10 +125,10 @@ export const userRoutes = [
     errors: ['unknown_player', 'not_your_account', 'admin_protected', 'wrong_password', 'too_many_logins'],
     lookAt: 'GET /players/{name}',
     async handle(call) {
-      const { app, request, caller, body } = call;
+      const { app, caller, body } = call;
       const { id, username } = await accountNamed(call, call.param);
       if (!caller.isAdmin || body.Password)
-        await app.accounts.confirm(request, caller.username, required(body.Password));
+        await app.accounts.confirm(visitorOf(call), caller.username, required(body.Password));
       await app.db.transaction((sql) => deleteAccount(sql, username));
       logChange(call, 'deletion', { player: username, id });
       return {};

@@ -1,5 +1,8 @@
 import type { Pair } from '../../games/game.js';
-import type { Criterion, Crosstable } from '../crosstable.js';
+import type { Criterion, Crosstable } from './crosstable.js';
+
+export const FORMAT_NAMES = ['round-robin', 'swiss', 'knockout'] as const;
+export type FormatName = (typeof FORMAT_NAMES)[number];
 
 /** A kind of tournament. Its functions are pure, and part of the stored format. */
 export interface Format {

@@ -1,8 +1,8 @@
-import type { FormatName, Match } from '../../db/queries/tournament-rounds.js';
-import type { Crosstable } from '../crosstable.js';
-import { newMatch } from '../match.js';
-import type { Format } from './format.js';
+import type { Crosstable } from './crosstable.js';
+import type { Format, FormatName } from './format.js';
 import { knockout } from './knockout.js';
+import type { Match } from './match.js';
+import { newMatch } from './match.js';
 import { roundRobin } from './round-robin.js';
 import { swiss } from './swiss.js';
 

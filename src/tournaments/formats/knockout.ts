@@ -1,6 +1,6 @@
-import { BYE } from '../../db/queries/tournament-rounds.js';
 import type { Pair } from '../../games/game.js';
 import type { Format } from './format.js';
+import { BYE } from './match.js';
 
 /** The standard bracket. Each round survived is a point, so points tell the round reached. */
 export const knockout: Format = {

@@ -1,7 +1,7 @@
 import blossom from 'edmonds-blossom-fixed';
-import { BYE } from '../../db/queries/tournament-rounds.js';
-import { type Crosstable, haveMet, linesOf } from '../crosstable.js';
+import { type Crosstable, haveMet, linesOf } from './crosstable.js';
 import type { Format } from './format.js';
+import { BYE } from './match.js';
 
 /** Matching everyone would take hundreds of megabytes, and it is only at the bottom that greed gets stuck. */
 const MATCHED_AT_FIRST = 32;

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fight } from '../../../src/games/mtcg/battle.js';
 import { BUILT_IN_BESTIARY } from '../../../src/games/mtcg/bestiary.js';
-import { mtcg } from '../../../src/games/mtcg/exported.js';
+import { cardGame } from '../../../src/games/mtcg/index.js';
 import { anyDeck, anySeed } from '../arbitraries.js';
 import { attack, COURSE_DECKS, scripted, scriptedRounds, seatsOf, WITH_CRYPT } from '../support.js';
 
@@ -29,7 +29,7 @@ test('a beaten card fights for its captor', () => {
 });
 
 test('eight equal Trolls draw after 100 rounds, each won by the defender', () => {
-  const outcome = mtcg.play(seatsOf('Troll:10', 'Troll:10'), 'abc');
+  const outcome = cardGame().play(seatsOf('Troll:10', 'Troll:10'), 'abc');
   expect(outcome.winner).toBeNull();
   expect(outcome.rounds()).toHaveLength(100);
   expect(outcome.rounds().filter((round) => round.Winner === round.Attacker)).toEqual([]);
@@ -51,13 +51,13 @@ test('the stored type, element and species count, and the name does not', () => 
 
 test('a deck of another size is refused', () => {
   const [red, blue] = seatsOf(...COURSE_DECKS);
-  expect(() => mtcg.play([{ ...red, Deck: red.Deck.slice(1) }, blue], '1')).toThrow('4 cards, not 3');
+  expect(() => cardGame().play([{ ...red, Deck: red.Deck.slice(1) }, blue], '1')).toThrow('4 cards, not 3');
 });
 
 test('a battle keeps its 8 cards, plays only cards that are held, and leaves the decks as they were', () => {
   const property = fc.property(anyDeck, anyDeck, anySeed, (red, blue, seed) => {
     const seats = seatsOf(red, blue, WITH_CRYPT);
-    const outcome = mtcg.play(seats, seed, WITH_CRYPT);
+    const outcome = cardGame(WITH_CRYPT).play(seats, seed);
     const held = seats.map((seat) => new Set(seat.Deck.map((card) => card.Id)));
     for (const { Cards, Winner, DeckSizes } of outcome.rounds()) {
       const [winner, loser] = Winner === 'red' ? [0, 1] : [1, 0];

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mtcg } from '../../../src/games/mtcg/exported.js';
+import { cardGame } from '../../../src/games/mtcg/index.js';
 import { attack, scriptedRounds, seatsOf } from '../support.js';
 
 const redDamages = (rounds) => rounds.map((round) => round.Cards[0].FinalDamage);
@@ -36,5 +36,7 @@ test('a card that is in both decks is boosted only for the player who named it',
 
 test('must name a card of the deck', () => {
   const [red, blue] = seatsOf('Troll:10', 'Troll:10');
-  expect(() => mtcg.play([{ ...red, Boost: 'blue-0' }, blue], '1')).toThrow('blue-0 is not in the deck');
+  expect(() => cardGame().play([{ ...red, Boost: 'blue-0' }, blue], '1')).toThrow(
+    'blue-0 is not in the deck',
+  );
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { fight } from '../../../src/games/mtcg/battle.js';
 import { BUILT_IN_BESTIARY } from '../../../src/games/mtcg/bestiary.js';
-import { mtcg } from '../../../src/games/mtcg/exported.js';
+import { cardGame } from '../../../src/games/mtcg/index.js';
 import { writeLog } from '../../../src/games/mtcg/log.js';
 import { closingLines } from '../../../src/games/record.js';
 import { scripted, seatsOf } from '../support.js';
@@ -26,13 +26,15 @@ test('tells the decks, every round with its reasons, and the result', () => {
 });
 
 test('calls a draw a draw', () => {
-  expect(mtcg.play(seatsOf('Troll:1', 'Troll:1'), '1').log()).toMatch(
+  expect(cardGame().play(seatsOf('Troll:1', 'Troll:1'), '1').log()).toMatch(
     /\n100\. .*\(4:4\)\n\nDraw after 100 rounds\.\n$/,
   );
 });
 
 test('prints no float noise', () => {
-  const log = mtcg.play(seatsOf(`FireSpell:${0.1 + 0.2}`, 'WaterSpell:1.1'), '1').log();
+  const log = cardGame()
+    .play(seatsOf(`FireSpell:${0.1 + 0.2}`, 'WaterSpell:1.1'), '1')
+    .log();
   expect(log).toContain('FireSpell 0.3->0.15 ');
   expect(log).not.toMatch(/\d{5}/);
 });
@@ -40,7 +42,11 @@ test('prints no float noise', () => {
 test('is ASCII for every built-in species', () => {
   const names = BUILT_IN_BESTIARY.catalogue.map(({ Species }) => Species);
   const logs = names.flatMap((red) =>
-    names.map((blue) => mtcg.play(seatsOf(`Fire ${red}:1`, `Water ${blue}:1`), '1').log()),
+    names.map((blue) =>
+      cardGame()
+        .play(seatsOf(`Fire ${red}:1`, `Water ${blue}:1`), '1')
+        .log(),
+    ),
   );
   expect(logs.join('')).not.toMatch(/[^\n -~]/);
 });

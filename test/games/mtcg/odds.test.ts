@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { mtcg } from '../../../src/games/mtcg/exported.js';
+import { cardGame } from '../../../src/games/mtcg/index.js';
 import { exactOdds } from '../../../src/games/mtcg/odds.js';
 import { anyDeck } from '../arbitraries.js';
 import { COURSE_DECKS, cardsOf, seatsOf, WITH_CRYPT } from '../support.js';
@@ -46,7 +46,7 @@ test('sampled battles agree with the odds, with traps, boosters and plugins', ()
     const seats = seatsOf(red, blue, WITH_CRYPT);
     const counts = [0, 0, 0];
     for (let seed = 0; seed < battles; seed++)
-      counts[mtcg.play(seats, seed.toString(16), WITH_CRYPT).winner ?? 2]++;
+      counts[cardGame(WITH_CRYPT).play(seats, seed.toString(16)).winner ?? 2]++;
     const { Wins, Draw } = oddsOf(red, blue);
     [...Wins, Draw].forEach((chance, result) => {
       const deviation = Math.sqrt(battles * chance * (1 - chance));

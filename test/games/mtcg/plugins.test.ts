@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Bestiary } from '../../../src/games/mtcg/bestiary.js';
-import { mtcg } from '../../../src/games/mtcg/exported.js';
+import { cardGame } from '../../../src/games/mtcg/index.js';
 import { attack, blobPlugin, seatsOf, WITH_CRYPT } from '../support.js';
 
 const blobAttacks = (methods, blob = 'Blob:10', foe = 'Troll:10') =>
@@ -32,13 +32,13 @@ test('the catalogue is plain data that names the plugin', () => {
 });
 
 test('an outcome names only the plugins that took part', () => {
-  const pluginsIn = (deck) => mtcg.play(seatsOf('Ork:1', deck, WITH_CRYPT), '1', WITH_CRYPT).plugins;
+  const pluginsIn = (deck) => cardGame(WITH_CRYPT).play(seatsOf('Ork:1', deck, WITH_CRYPT), '1').plugins;
   expect(pluginsIn('Vampire:1,Curse:1')).toEqual([{ Name: 'crypt', Version: '1.0.0' }]);
   expect(pluginsIn('Troll:1')).toEqual([]);
 });
 
 test('a card whose plugin is missing never plays as a plain monster', () => {
-  expect(() => mtcg.play(seatsOf('Vampire:1', 'Ork:1', WITH_CRYPT), '1')).toThrow(
+  expect(() => cardGame().play(seatsOf('Vampire:1', 'Ork:1', WITH_CRYPT), '1')).toThrow(
     '"vampire", whose plugin is not loaded',
   );
 });

@@ -1,25 +1,18 @@
-import type { CardData, CardType, Element } from '../../../games/mtcg/card-data.js';
+import { LRUCache } from 'lru-cache';
+import type { CardData } from '../../../games/mtcg/card-data.js';
 import type { Sql } from '../../backends/backend.js';
 
-/** A `CardRow`, from the table `cards c`. */
-export const CARD_COLUMNS = `c.id as "cardRowId", c.public_id as "cardId", c.name, c.damage, c.type, c.element,
-  c.species, c.description`;
+/** A `CardData`, from the table `cards c`. */
+export const CARD = `json_build_object('Id', c.public_id, 'Name', c.name, 'Damage', c.damage, 'Type', c.type,
+  'Element', c.element, 'Species', c.species, 'Description', c.description)`;
 
 export interface CardRow {
   /** How battles, deals and the ledger name the card. */
-  cardRowId: number;
-  cardId: string;
-  name: string;
-  damage: number;
-  type: CardType;
-  element: Element;
-  species: string;
-  description: string;
-}
-
-export interface OwnedCard {
   rowId: number;
   card: CardData;
+}
+
+export interface OwnedCard extends CardRow {
   deckSlot: number;
   dealId: string | null;
 }
@@ -30,19 +23,19 @@ export interface OwnedCards {
   cards: OwnedCard[];
 }
 
-type OwnedRow = CardRow & Pick<OwnedCard, 'deckSlot' | 'dealId'> & { ownerId: number };
+type OwnedRow = OwnedCard & { ownerId: number };
 
-const OWNED_COLUMNS = `${CARD_COLUMNS}, c.deck_slot as "deckSlot",
+const OWNED_COLUMNS = `c.id as "rowId", ${CARD} as card, c.deck_slot as "deckSlot",
   (select public_id from deals where card_id = c.id) as "dealId"`;
 
 /** A stack of up to this many cards is read in one statement, and a larger one in slices. */
 export const SMALL_STACK = 100;
 const STACK_SLICE = 250;
 
-const CARDS_BY_ROW_ID = `select ${CARD_COLUMNS} from cards c where c.id = any($1::int[])`;
+const CARDS_BY_ROW_ID = `select c.id as "rowId", ${CARD} as card from cards c where c.id = any($1::int[])`;
 
 const ownedCards = (filter: string, order: string) => `
-  select p.id as "ownerId", p.stamp as version, ${OWNED_COLUMNS}
+  select p.id as "ownerId", p.cards_version as version, ${OWNED_COLUMNS}
   from players p left join lateral (select * from cards where owner_id = p.id ${filter}) c on true
   where p.id = any($1::int[]) order by ${order}`;
 
@@ -59,46 +52,35 @@ interface StackOutline {
   dealIds: Record<number, string>;
 }
 
-export function cardOf({ cardId, name, damage, type, element, species, description }: CardRow): CardData {
-  return {
-    Id: cardId,
-    Name: name,
-    Damage: damage,
-    Type: type,
-    Element: element,
-    Species: species,
-    Description: description,
-  };
-}
+const MAX_KNOWN_CHARACTERS = 8_000_000;
+const CHARACTERS_OF_OVERHEAD = 300;
 
-function ownedOf(row: OwnedRow): OwnedCard {
-  return { rowId: row.cardRowId, card: cardOf(row), deckSlot: row.deckSlot, dealId: row.dealId };
-}
+/** The lists that have been read. A card never changes, but a restore gives its row id to another, in a new epoch. */
+const known = new LRUCache<string, readonly CardData[]>({
+  maxSize: MAX_KNOWN_CHARACTERS,
+  sizeCalculation: (cards) =>
+    cards.reduce(
+      (sum, { Description }) => sum + Description.length + CHARACTERS_OF_OVERHEAD,
+      CHARACTERS_OF_OVERHEAD,
+    ),
+});
 
-/** Lists of cards, by their row ids as text. */
-export interface CardShelf {
-  get(rowIds: string): readonly CardData[] | undefined;
-  set(rowIds: string, cards: readonly CardData[]): unknown;
-}
-
-/** FairQueue lists of row ids into lists of cards, in the order asked. It reads only those that are not on the shelf. */
+/** Turns lists of row ids into lists of cards, in the order asked. With the store's `epoch`, it reads none twice. */
 export async function readCards(
   sql: Sql,
   lists: readonly (readonly number[])[],
-  shelf: CardShelf = new Map(),
+  epoch: string | undefined,
 ): Promise<(readonly CardData[])[]> {
-  const shelved = lists.map((rowIds) => shelf.get(rowIds.join()));
-  const missing = new Set(lists.filter((_, index) => !shelved[index]).flat());
+  const found = lists.map((rowIds) => known.get(`${epoch} ${rowIds}`));
+  const missing = new Set(lists.filter((_, index) => !found[index]).flat());
   const rows = missing.size > 0 ? await sql.query<CardRow>(CARDS_BY_ROW_ID, [[...missing]]) : [];
-  const cards = new Map(rows.map((row) => [row.cardRowId, cardOf(row)]));
-
-  function shelve(rowIds: readonly number[]): CardData[] {
+  const cards = new Map(rows.map(({ rowId, card }) => [rowId, card]));
+  return lists.map((rowIds, index) => {
     // Only a reset takes sold cards away, and with them whatever named them.
-    const list = rowIds.flatMap((rowId) => cards.get(rowId) ?? []);
-    shelf.set(rowIds.join(), list);
+    const list = found[index] ?? rowIds.flatMap((rowId) => cards.get(rowId) ?? []);
+    if (epoch && !found[index]) known.set(`${epoch} ${rowIds}`, list);
     return list;
-  }
-  return lists.map((rowIds, index) => shelved[index] ?? shelve(rowIds));
+  });
 }
 
 /** The stacks or the decks of some players, in the order asked. A stack over `SMALL_STACK` is incomplete. */
@@ -111,7 +93,7 @@ export async function readOwnedCards(
   for (const row of await sql.query<OwnedRow & { version: string }>(PARTS[part], [ownerIds])) {
     const owned = byOwner.get(row.ownerId) ?? { version: row.version, cards: [] };
     byOwner.set(row.ownerId, owned);
-    if (row.cardId !== null) owned.cards.push(ownedOf(row));
+    if (row.rowId !== null) owned.cards.push(row);
   }
   return ownerIds.map((id) => byOwner.get(id) ?? { version: '', cards: [] });
 }
@@ -123,7 +105,7 @@ export async function readStackInSlices(
   takeSlice: (cards: OwnedCard[]) => void,
 ): Promise<string> {
   const [outline] = await sql.query<StackOutline>(
-    `select stamp as version,
+    `select cards_version as version,
        to_json(array(select id from cards where owner_id = $1 order by id)) as "rowIds",
        (select coalesce(json_object_agg(id, deck_slot), '{}') from cards where owner_id = $1 and deck_slot > 0) as "deckSlots",
        (select coalesce(json_object_agg(card_id, public_id), '{}') from deals where owner_id = $1) as "dealIds"
@@ -137,10 +119,11 @@ export async function readStackInSlices(
       rowIds.slice(start, start + STACK_SLICE),
     ]);
     takeSlice(
-      rows.map((row) => {
-        const rowId = row.cardRowId;
-        return { rowId, card: cardOf(row), deckSlot: deckSlots[rowId] ?? 0, dealId: dealIds[rowId] ?? null };
-      }),
+      rows.map((row) => ({
+        ...row,
+        deckSlot: deckSlots[row.rowId] ?? 0,
+        dealId: dealIds[row.rowId] ?? null,
+      })),
     );
   }
   return version;
@@ -156,7 +139,7 @@ export async function findOwnedCard(
     `select ${OWNED_COLUMNS}, owner_id as "ownerId" from cards c where lower(c.public_id) = $1`,
     [publicId.toLowerCase()],
   );
-  return row?.ownerId === ownerId ? ownedOf(row) : undefined;
+  return row?.ownerId === ownerId ? row : undefined;
 }
 
 export async function replaceDeck(sql: Sql, ownerId: number, rowIds: readonly number[]): Promise<void> {
@@ -168,5 +151,13 @@ export async function replaceDeck(sql: Sql, ownerId: number, rowIds: readonly nu
 
 export async function storedSpecies(sql: Sql): Promise<string[]> {
   const rows = await sql.query<{ species: string }>('select distinct species from cards order by species');
+  return rows.map(({ species }) => species);
+}
+
+export async function speciesAmong(sql: Sql, rowIds: readonly number[]): Promise<string[]> {
+  const rows = await sql.query<{ species: string }>(
+    'select distinct species from cards where id = any($1::int[])',
+    [rowIds],
+  );
   return rows.map(({ species }) => species);
 }

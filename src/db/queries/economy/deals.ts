@@ -1,7 +1,7 @@
 import type { CardData, CardType, Element } from '../../../games/mtcg/card-data.js';
 import type { Sql } from '../../backends/backend.js';
 import { nameKey, unknownPlayer } from '../players.js';
-import { CARD_COLUMNS, type CardRow, cardOf } from './cards.js';
+import { CARD } from './cards.js';
 
 /** What a deal asks for, with `null` for what it does not. */
 export interface Terms {
@@ -26,40 +26,15 @@ export interface DealRow {
   deal: Deal;
 }
 
-interface Row extends CardRow, Pick<DealRow, 'rowId' | 'ownerId'> {
-  dealId: string;
-  owner: string;
-  wantedType: CardType | null;
-  minimumDamage: number | null;
-  wantedElement: Element | null;
-  wantedSpecies: string | null;
-  price: number | null;
-}
-
 const DEALS = `
-  select d.id as "rowId", d.public_id as "dealId", d.owner_id as "ownerId", d.price, d.type as "wantedType",
-    d.minimum_damage as "minimumDamage", d.element as "wantedElement", d.species as "wantedSpecies",
-    (select username from players where id = d.owner_id) as owner, ${CARD_COLUMNS}
+  select d.id as "rowId", d.owner_id as "ownerId", c.id as "cardRowId", json_build_object(
+    'Id', d.public_id, 'Owner', (select username from players where id = d.owner_id), 'CardToTrade', c.public_id, 'Card', ${CARD},
+    'Type', d.type, 'MinimumDamage', d.minimum_damage, 'Element', d.element, 'Species', d.species, 'Price', d.price) as deal
   from deals d, lateral (select * from cards where id = d.card_id limit 1) c`;
 
-function dealRowOf(row: Row): DealRow {
-  const deal = {
-    Id: row.dealId,
-    Owner: row.owner,
-    CardToTrade: row.cardId,
-    Card: cardOf(row),
-    Type: row.wantedType,
-    MinimumDamage: row.minimumDamage,
-    Element: row.wantedElement,
-    Species: row.wantedSpecies,
-    Price: row.price,
-  };
-  return { rowId: row.rowId, ownerId: row.ownerId, cardRowId: row.cardRowId, deal };
-}
-
 export async function findDeal(sql: Sql, publicId: string): Promise<DealRow | undefined> {
-  const [row] = await sql.query<Row>(`${DEALS} where lower(d.public_id) = $1`, [publicId.toLowerCase()]);
-  return row && dealRowOf(row);
+  const [row] = await sql.query<DealRow>(`${DEALS} where lower(d.public_id) = $1`, [publicId.toLowerCase()]);
+  return row;
 }
 
 /** Oldest first; everybody's, or those of one username. Throws if there is no such player. */
@@ -69,18 +44,16 @@ export async function listDeals(
   limit: number,
   owner?: string,
 ): Promise<DealRow[]> {
-  if (owner === undefined) {
-    const rows = await sql.query<Row>(`${DEALS} where d.id > $1 order by d.id limit $2`, [afterRowId, limit]);
-    return rows.map(dealRowOf);
-  }
-  const rows = await sql.query<Row>(
+  if (owner === undefined)
+    return sql.query(`${DEALS} where d.id > $1 order by d.id limit $2`, [afterRowId, limit]);
+  const rows = await sql.query<DealRow>(
     `select own.* from players p left join lateral (
        ${DEALS} where d.owner_id = p.id and (d.owner_id, d.id) > (p.id, $1) order by d.id limit $2) own on true
      where p.name_key = $3 order by "rowId"`,
     [afterRowId, limit, nameKey(owner)],
   );
   if (rows.length === 0) throw unknownPlayer(owner);
-  return rows.filter(({ rowId }) => rowId !== null).map(dealRowOf);
+  return rows.filter(({ rowId }) => rowId !== null);
 }
 
 /** False if the id is in use. */

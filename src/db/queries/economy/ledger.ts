@@ -1,8 +1,7 @@
 import type { CardData } from '../../../games/mtcg/card-data.js';
 import type { Sql } from '../../backends/backend.js';
-import { type Database, theRow } from '../../database.js';
+import { type Database, EPOCH, theRow } from '../../database.js';
 import { readCards } from './cards.js';
-import { EPOCH } from './known-cards.js';
 
 export const BANK = null;
 
@@ -89,7 +88,7 @@ export async function readHistory(
     [playerId, beforeId, limit],
   );
   const lists = lines.flatMap(({ cardsIn, cardsOut }) => [cardsIn, cardsOut]);
-  const cards = await readCards(db.reads, lists, db.knownCards.shelfFor(lines));
+  const cards = await readCards(db.reads, lists, lines[0]?.epoch);
   return lines.map((line, index) => ({
     ...line,
     cardsIn: cards[2 * index] ?? [],

@@ -1,7 +1,7 @@
 import type { CardData } from '../../../games/mtcg/card-data.js';
 import type { Sql } from '../../backends/backend.js';
 import { theRow } from '../../database.js';
-import { CARD_COLUMNS, type CardRow, cardOf } from './cards.js';
+import { CARD, type CardRow } from './cards.js';
 
 export interface Package {
   id: number;
@@ -15,35 +15,26 @@ type PackagedRow = CardRow & { id: number };
 export async function insertPackage(sql: Sql, cards: readonly CardData[]): Promise<Package | undefined> {
   // Row ids are drawn in the package's order, but the rows go in by card id, so that two packages
   // with the same ids wait for each other instead of deadlocking.
-  const given = cards.map(({ Id, Name, Damage, Type, Element, Species, Description }) => ({
-    public_id: Id,
-    name: Name,
-    damage: Damage,
-    type: Type,
-    element: Element,
-    species: Species,
-    description: Description,
-  }));
   const rows = await sql.query<PackagedRow>(
     `with package as (
        insert into packages default values returning id
      ), numbered as materialized (
-       select nextval('cards_id_seq') as id, public_id, name, damage, type, element, species, description
-       from json_populate_recordset(null::cards, $1::text::json)
+       select nextval('cards_id_seq') as id, * from json_to_recordset($1::text::json)
+         given ("Id" text, "Name" text, "Damage" float8, "Type" text, "Element" text, "Species" text, "Description" text)
      ), c as (
        insert into cards (id, public_id, name, damage, type, element, species, description, package_id)
-       select numbered.*, package.id from numbered, package order by lower(public_id)
+       select numbered.*, package.id from numbered, package order by lower("Id")
        on conflict do nothing
        returning *
      )
-     select c.package_id as id, ${CARD_COLUMNS} from c order by c.id`,
-    [JSON.stringify(given)],
+     select c.package_id as id, c.id as "rowId", ${CARD} as card from c order by c.id`,
+    [JSON.stringify(cards)],
   );
   return packageOf(rows);
 }
 
 const cardsIn = (packages: string) => `
-  select c.package_id as id, ${CARD_COLUMNS} from cards c
+  select c.package_id as id, c.id as "rowId", ${CARD} as card from cards c
   where c.package_id = any(array(select id from packages ${packages})) order by c.package_id, c.id`;
 
 /** Passes over packages that other buyers hold, so that buyers never queue behind each other. */
@@ -66,7 +57,9 @@ export async function listPackages(sql: Sql, afterId: number, limit: number): Pr
 }
 
 function packageOf(rows: readonly PackagedRow[]): Package | undefined {
-  return rows[0] && { id: rows[0].id, rowIds: rows.map((row) => row.cardRowId), cards: rows.map(cardOf) };
+  return (
+    rows[0] && { id: rows[0].id, rowIds: rows.map(({ rowId }) => rowId), cards: rows.map(({ card }) => card) }
+  );
 }
 
 /** With any cards that are still in it. */

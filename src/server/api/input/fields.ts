@@ -1,10 +1,10 @@
 import { z } from 'zod';
+import { MAX_PASSWORD_LENGTH } from '../../../accounts/rules.js';
 import { MAX_SPELLING_LENGTH } from '../../../db/queries/players.js';
-import { MAX_DAMAGE } from '../../../games/mtcg/card-data.js';
-import { CARD_GAME } from '../../../games/mtcg/index.js';
+import { DEFAULT_GAME } from '../../../games/built-in.js';
 import { whyUnstorable } from '../../../games/plugins/entry.js';
 import type { RefusalCode } from '../../../lib/refusal.js';
-import { MAX_COINS, MAX_PASSWORD_LENGTH } from '../../settings.js';
+import { MAX_COINS } from '../../settings.js';
 
 export const ID_PATTERN = /^[A-Za-z0-9_-]{1,64}$/;
 const USERNAME_PATTERN = /^[\p{L}\p{Nd}][\p{L}\p{M}\p{Nd}_.-]{0,31}$/u;
@@ -86,13 +86,12 @@ export const prose = text(2_000).refine(
   'must have no control characters but tabs and line ends',
 );
 export const image = text(500_000);
-export const damage = numberFrom(0, MAX_DAMAGE);
 export const coins = wholeNumberFrom(1, MAX_COINS);
 export const coinsEitherWay = wholeNumberFrom(-MAX_COINS, MAX_COINS).refine(
   (amount) => amount !== 0,
   'must not be 0',
 );
-export const gameOf = (names: readonly string[]) => oneOf(names).default(CARD_GAME);
+export const gameOf = (names: readonly string[]) => oneOf(names).default(DEFAULT_GAME);
 /** The loose rules stop at it. */
 export const entry = z
   .unknown()

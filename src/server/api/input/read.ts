@@ -38,7 +38,9 @@ export function readBody(route: Route, { body, headers }: Request): unknown {
   if (!route.body && !trimmed.startsWith('{'))
     throw new Refusal('unexpected_body', 'This route takes no body.');
   const schema = route.body ?? NO_KEYS;
-  const given = route.takesBareId && ID_PATTERN.test(trimmed) ? trimmed : parseInput(text, 'The body');
+  // A body that is one id may lack its quotes.
+  const given =
+    ID_PATTERN.test(trimmed) && schema.safeParse(trimmed).success ? trimmed : parseInput(text, 'The body');
   return checked(schema, loosen(schema, given, { source: 'field', other: route.query }), 'invalid_field');
 }
 

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { nameKey } from '../../../db/queries/players.js';
-import { refuseUnfitChoices } from '../../../economy/deck-entries.js';
+import { DEFAULT_GAME } from '../../../games/built-in.js';
 import type { GameList } from '../../../games/game-list.js';
-import { CARD_GAME } from '../../../games/mtcg/index.js';
 import { Refusal } from '../../../lib/refusal.js';
 import * as field from '../../api/input/fields.js';
 import { MAX_WAIT_SECONDS } from '../../settings.js';
@@ -11,7 +10,7 @@ import { entryChoices } from '../economy/cards.js';
 /** What a request for a battle may say, in its query or in its body. None has a default, so that a clash shows. */
 export function choiceSchemas(games: GameList) {
   const shape = {
-    game: field.oneOf(games.names).optional().describe(`Without it, ${CARD_GAME}.`),
+    game: field.oneOf(games.names).optional().describe(`Without it, ${DEFAULT_GAME}.`),
     opponent: field.anyUsername
       .optional()
       .describe("A friend's name. Pairs only with that friend's request that names you."),
@@ -42,7 +41,7 @@ type Body = z.output<ReturnType<typeof choiceSchemas>['body']>;
 export type Choices = Query & { game: string; Entry?: unknown };
 
 export function choicesOf(query: Query, body: Body): Choices {
-  const merged: Record<string, unknown> = { game: CARD_GAME, ...query };
+  const merged: Record<string, unknown> = { game: DEFAULT_GAME, ...query };
   for (const [key, value] of Object.entries(body)) {
     if (value === null && key !== 'Entry') continue;
     if (key in query && comparable(merged[key]) !== comparable(value))
@@ -51,7 +50,6 @@ export function choicesOf(query: Query, body: Body): Choices {
   }
   const choices = merged as Choices;
   refuseClashes(choices);
-  refuseUnfitChoices(choices);
   return choices;
 }
 
@@ -75,3 +73,10 @@ function refuseClashes({ opponent, rated, computer }: Choices): void {
     throw clash('rated=false asks a friend for a friendly battle, so it needs an opponent.');
   }
 }
+
+export const ENTRY_REFUSALS = [
+  'invalid_entry',
+  'boost_not_in_deck',
+  'no_deck',
+  'species_not_loaded',
+] as const;

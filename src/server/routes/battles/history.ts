@@ -1,12 +1,13 @@
 import { z } from 'zod';
-import { AFTER_EVERY_BATTLE, type Battle, listBattles } from '../../../db/queries/battles.js';
+import { reportAgain } from '../../../battles/play.js';
+import { AFTER_EVERY_BATTLE, type Battle } from '../../../db/queries/battles.js';
 import type { GameList } from '../../../games/game-list.js';
 import { recordSchemaOf, recordSummarySchema } from '../../../games/record.js';
 import { excerpt, Refusal } from '../../../lib/refusal.js';
 import { formatOf } from '../../api/accept.js';
 import * as field from '../../api/input/fields.js';
 import { cutPage, pageParameters, readInSlices } from '../../api/paging.js';
-import { JSON_TYPE, Reply, route } from '../../api/route.js';
+import { JSON_TYPE, Reply, route, TEXT_OR_JSON } from '../../api/route.js';
 import { accountNamed, playerNamed } from '../lookups.js';
 import { battleReply, summariesOf } from './reply.js';
 
@@ -38,7 +39,7 @@ export const pastBattleRoutes = (games: GameList, everyGame: readonly string[]) 
         opponentId: opponent?.id,
       };
       const battles = await readInSlices<Battle>(query.limit, (after, count) =>
-        listBattles(app.db, wanted, after?.id ?? query.cursor ?? AFTER_EVERY_BATTLE, count),
+        app.history.list(wanted, after?.id ?? query.cursor ?? AFTER_EVERY_BATTLE, count),
       );
       const { shown, headers } = cutPage(call, battles, ({ id }) => id);
       return new Reply(JSON_TYPE, summariesOf(shown), headers);
@@ -52,18 +53,17 @@ export const pastBattleRoutes = (games: GameList, everyGame: readonly string[]) 
     access: 'player',
     query: z.object({ format: field.format }),
     answer: recordSchemaOf(games),
-    answersIn: 'text/plain',
-    isJsonOnRequest: true,
+    answersIn: TEXT_OR_JSON,
     errors: ['unknown_battle', 'not_your_battle'],
     async handle({ app, request, caller, param, query }) {
       const id = param.toLowerCase();
-      const battle = UUID.test(id) && (await app.battles.find(id));
+      const battle = UUID.test(id) && (await app.history.find(id));
       if (!battle) throw new Refusal('unknown_battle', `No battle has the id ${excerpt(param)}.`);
       if (!caller.isAdmin && !battle.players.some((player) => player.id === caller.id)) {
         throw new Refusal('not_your_battle', `You did not play in battle ${id}.`);
       }
       const format = formatOf(request, query.format, 'plain');
-      return battleReply(await app.battles.replay(battle, format), format);
+      return battleReply(await reportAgain(app.pool, battle, format), format);
     },
   }),
 ];

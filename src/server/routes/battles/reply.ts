@@ -21,7 +21,8 @@ function membersOf(battle: Battle): string {
 }
 
 function seatOf({ name, entry, eloBefore, eloAfter }: BattlePlayer): string {
-  return `{"Username":${JSON.stringify(name)},${inner(textOfEntry(entry))},"EloBefore":${eloBefore},"EloAfter":${eloAfter}}`;
+  const members = inner(textOfEntry(entry));
+  return `{"Username":${JSON.stringify(name)}${members && ','}${members},"EloBefore":${eloBefore},"EloAfter":${eloAfter}}`;
 }
 
 function inner(objectJson: string): string {

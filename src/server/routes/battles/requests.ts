@@ -1,21 +1,21 @@
 import { z } from 'zod';
 import { versionOf } from '../../../battles/participant.js';
+import type { InGame } from '../../../db/queries/callers.js';
 import { type Friend, findFriend } from '../../../db/queries/friends.js';
 import type { KeyedRequest } from '../../../db/queries/keys.js';
 import { countWithdrawal } from '../../../db/queries/rights.js';
-import { ENTRY_REFUSALS, entryFor } from '../../../economy/deck-entries.js';
+import { DEFAULT_GAME } from '../../../games/built-in.js';
 import type { GameList } from '../../../games/game-list.js';
-import { CARD_GAME } from '../../../games/mtcg/index.js';
 import { pluginIdSchema, recordSchemaOf } from '../../../games/record.js';
 import { Refusal } from '../../../lib/refusal.js';
 import { formatOf } from '../../api/accept.js';
 import { keyedRequest } from '../../api/idempotency.js';
 import * as field from '../../api/input/fields.js';
 import { entryExamples } from '../../api/openapi-games.js';
-import { type Call, route } from '../../api/route.js';
+import { type Call, route, TEXT_OR_JSON } from '../../api/route.js';
 import { playerNamed } from '../lookups.js';
-import { type Choices, choiceSchemas, choicesOf, meaningOf } from './choices.js';
-import { replyOfKey, type Wish, waitForBattle } from './wait.js';
+import { type Choices, choiceSchemas, choicesOf, ENTRY_REFUSALS, meaningOf } from './choices.js';
+import { type CheckedRequest, replyOfKey, waitForBattle } from './wait.js';
 
 export const battleRoutes = (games: GameList) => [
   route({
@@ -64,8 +64,7 @@ export const battleRoutes = (games: GameList) => [
     idempotent: true,
     parks: true,
     answer: recordSchemaOf(games),
-    answersIn: 'text/plain',
-    isJsonOnRequest: true,
+    answersIn: TEXT_OR_JSON,
     errors: [
       'unknown_player',
       'not_friends',
@@ -80,15 +79,17 @@ export const battleRoutes = (games: GameList) => [
     ],
     lookAt: 'GET /battles',
     cost: (query, body) => ((query.opponent ?? body.opponent ?? null) === null ? 'none' : 'ordinary'),
-    standingIn: ({ game = CARD_GAME }) => game,
+    standingIn: ({ game = DEFAULT_GAME }) => game,
     async handle(call) {
       const { app, request } = call;
       const choices = choicesOf(call.query, call.body);
+      app.entries(choices.game).refuseUnfit(choices);
       const keyed = keyedRequest(call, () => meaningOf(choices));
       // First of all: a battle that has been played is told again, even if it could not be asked for now.
       const earlier = keyed && (await replyOfKey(app, keyed, formatOf(request, choices.format, 'plain')));
       return (
-        earlier || waitForBattle.bind(undefined, app, request.client, await wishOf(call, choices, keyed))
+        earlier ||
+        waitForBattle.bind(undefined, app, request.client, await checkedRequestOf(call, choices, keyed))
       );
     },
   }),
@@ -110,16 +111,24 @@ export const battleRoutes = (games: GameList) => [
   }),
 ];
 
-async function wishOf(call: Call, choices: Choices, keyed: KeyedRequest | undefined): Promise<Wish> {
+async function checkedRequestOf(
+  call: Call,
+  choices: Choices,
+  keyed: KeyedRequest | undefined,
+): Promise<CheckedRequest> {
   const { app, request, caller } = call;
   const { game, computer } = choices;
   const info = app.pool.games.current(game);
   if (computer && !info.hasComputer)
     throw new Refusal('no_computer', `${game} has no computer to play against.`);
   const friend = choices.opponent === undefined ? undefined : await friendNamed(call, choices.opponent);
-  const entry = await entryFor(app, caller, choices);
-  const { standing, withdrawals } =
-    caller.inGame?.game === game ? caller.inGame : await app.tokens.inGame(request, game);
+  const entry = await app.entries(game).bring(caller, choices);
+  // The token's lookup knew only the query, and the body may name the game.
+  const { inGame } =
+    caller.inGame?.game === game
+      ? caller
+      : await app.tokens.callerOf(request.headers.get('authorization'), game);
+  const { standing, withdrawals } = inGame as InGame;
   const rights = {
     withdrawals,
     tokenHash: caller.tokenHash,

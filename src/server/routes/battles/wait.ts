@@ -1,4 +1,5 @@
 import type { Format } from '../../../battles/report.js';
+import type { Battle } from '../../../db/queries/battles.js';
 import type { KeyedRequest } from '../../../db/queries/keys.js';
 import { banned } from '../../../db/queries/players.js';
 import { byDeadline } from '../../../lib/awake-clock.js';
@@ -11,7 +12,8 @@ import type { Client } from '../../http/message.js';
 import { battleReply } from './reply.js';
 
 /** A request for a battle that has passed every check. */
-export interface Wish extends BattleRequest {
+export interface CheckedRequest extends BattleRequest {
+  readonly format: Format;
   readonly keyed: KeyedRequest | undefined;
   readonly computer: 'now' | 'fallback' | undefined;
 }
@@ -26,47 +28,48 @@ const FINAL: readonly Unmatched[] = [
 ];
 
 /** Apart from the route, so that its closures keep only these three alive while the request waits. */
-export function waitForBattle(app: App, client: Client, wish: Wish): Promise<Reply> {
-  const { keyed } = wish;
-  return keyed ? app.battles.keys.whileOpen(keyed, () => park(app, client, wish)) : park(app, client, wish);
+export function waitForBattle(app: App, client: Client, asked: CheckedRequest): Promise<Reply> {
+  const { keyed } = asked;
+  return keyed ? app.keys.whileOpen(keyed, () => park(app, client, asked)) : park(app, client, asked);
 }
 
 /** The battle that the key has had already, if any. */
 export async function replyOfKey(
-  { battles }: App,
+  { battles, keys }: App,
   keyed: KeyedRequest,
   format: Format,
 ): Promise<Reply | undefined> {
-  const earlier = await battles.keys.battleOf(keyed);
-  const battle = typeof earlier === 'string' ? await battles.find(earlier) : earlier;
-  return battle && battleReply(await battles.replay(battle, format), format);
+  // A battle's id, or all of a practice, which nothing else stores.
+  const earlier = await keys.answerOf<Battle | string>(keyed);
+  const report = earlier && (await battles.report(earlier, format));
+  return report ? battleReply(report, format) : undefined;
 }
 
-function park(app: App, client: Client, wish: Wish): Promise<Reply> {
+function park(app: App, client: Client, asked: CheckedRequest): Promise<Reply> {
   const { matchmaker, settings } = app;
-  if (client.hungUp) throw refusalOf('withdrawn', wish);
-  if (wish.computer === 'now') return withoutRival(app, wish, 'no_opponent');
-  if (matchmaker.openRequestsOf(wish.participant.player) >= settings.maxWaiting) {
+  if (client.hungUp) throw refusalOf('withdrawn', asked);
+  if (asked.computer === 'now') return withoutRival(app, asked, 'no_opponent');
+  if (matchmaker.openRequestsOf(asked.participant.player) >= settings.maxWaiting) {
     throw new Refusal(
       'too_many_waiting',
       `You have ${settings.maxWaiting} battle requests open, which is the most allowed.`,
     );
   }
   return new Promise((resolve, reject) => {
-    const ticket = matchmaker.join(wish, (ending: Ending) => {
-      if (typeof ending === 'string') resolve(withoutRival(app, wish, ending));
+    const ticket = matchmaker.join(asked, (ending: Ending) => {
+      if (typeof ending === 'string') resolve(withoutRival(app, asked, ending));
       else if (ending instanceof Error) reject(ending);
-      else resolve(battleReply(ending, wish.format));
+      else resolve(battleReply(ending, asked.format));
     });
     client.onHangUp = () => matchmaker.withdraw(ticket, 'withdrawn');
-    if (wish.opponent !== null && wish.waitMs > 0) void app.challenges.announce(ticket, wish.opponent);
+    if (asked.opponent !== null && asked.waitMs > 0) void app.challenges.announce(ticket, asked.opponent);
   });
 }
 
 /** A request that met nobody may still get a battle: the computer's, or one that its key got elsewhere. */
-async function withoutRival(app: App, wish: Wish, reason: Unmatched): Promise<Reply> {
-  const { participant, format, keyed } = wish;
-  const practises = wish.computer && (reason === 'no_opponent' || reason === 'own_requests_only');
+async function withoutRival(app: App, asked: CheckedRequest, reason: Unmatched): Promise<Reply> {
+  const { participant, format, keyed } = asked;
+  const practises = asked.computer && (reason === 'no_opponent' || reason === 'own_requests_only');
 
   async function otherBattle(): Promise<Reply | undefined> {
     const practice = practises && (await app.practice.play(participant, format, keyed));
@@ -74,8 +77,8 @@ async function withoutRival(app: App, wish: Wish, reason: Unmatched): Promise<Re
   }
   const Late = keyed && practises ? OutcomeUnknown : DatabaseUnavailable;
   const hasHope = (practises || keyed) && !FINAL.includes(reason);
-  const reply = hasHope && (await byDeadline(otherBattle(), wish.dueMs, () => new Late('it is too slow')));
-  if (!reply) throw refusalOf(reason, wish);
+  const reply = hasHope && (await byDeadline(otherBattle(), asked.dueMs, () => new Late('it is too slow')));
+  if (!reply) throw refusalOf(reason, asked);
   return reply;
 }
 

@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { chooseDeck } from '../../../economy/cards.js';
-import { CARD_TYPES, type CardData, DECK_SIZE } from '../../../games/mtcg/card-data.js';
+import { CARD_TYPES, type CardData, DECK_SIZE, MAX_DAMAGE } from '../../../games/mtcg/card-data.js';
 import { cardSchema } from '../../../games/mtcg/card-schema.js';
 import { printable } from '../../../lib/printable.js';
 import { formatOf, VARIES } from '../../api/accept.js';
 import * as field from '../../api/input/fields.js';
-import { JSON_TYPE, Reply, route, TEXT_TYPE } from '../../api/route.js';
+import { JSON_OR_TEXT, JSON_TYPE, Reply, route, TEXT_TYPE } from '../../api/route.js';
+
+export const damage = field.numberFrom(0, MAX_DAMAGE);
 
 const stackCard = z
   .object({ ...cardSchema.shape, InDeck: z.boolean(), Deal: z.string().nullable() })
@@ -47,7 +49,7 @@ export const cardRoutes = [
     cost: () => 'none',
     query: z.object({ format: field.format }),
     answer: z.array(cardSchema),
-    answersIn: 'text/plain',
+    answersIn: JSON_OR_TEXT,
     async handle({ app, request, caller, query }) {
       const cards = (await app.cards.deck(caller)).unboosted.Deck;
       return formatOf(request, query.format, 'json') === 'plain'
@@ -77,6 +79,6 @@ export const cardRoutes = [
     cost: () => 'none',
     answer: z.array(z.object({ Species: z.string(), Type: z.enum(CARD_TYPES), Description: z.string() })),
     handle: ({ app }) =>
-      app.catalogue.map(({ Species, Type, Description }) => ({ Species, Type, Description })),
+      app.cards.catalogue.map(({ Species, Type, Description }) => ({ Species, Type, Description })),
   }),
 ];

@@ -83,12 +83,13 @@ export const coinRoutes = [
     check: ({ app, caller, body }) => caller.isAdmin || playerNamed(app.db, body.Username),
     async handle(call) {
       const { Username, Amount } = call.body;
-      let isRepeat = true;
-      const answer = await onceForKey(call, ['add coins', nameKey(Username), Amount], (sql) => {
-        isRepeat = false;
-        return topUp(sql, Username, Amount);
+      let made: unknown;
+      const answer = await onceForKey(call, ['add coins', nameKey(Username), Amount], async (sql) => {
+        const toppedUp = await topUp(sql, Username, Amount);
+        made = toppedUp;
+        return toppedUp;
       });
-      if (!isRepeat) logChange(call, 'coins', { player: answer.Username, amount: Amount });
+      if (answer === made) logChange(call, 'coins', { player: answer.Username, amount: Amount });
       return answer;
     },
   }),

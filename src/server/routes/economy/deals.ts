@@ -8,6 +8,7 @@ import { echo, refuseFalseEchoes } from '../../api/input/echo.js';
 import * as field from '../../api/input/fields.js';
 import { page, pageParameters, ROW_ID_CURSOR } from '../../api/paging.js';
 import { route } from '../../api/route.js';
+import { damage } from './cards.js';
 
 const deal = z
   .object({
@@ -27,7 +28,7 @@ const offer = z.object({
   Id: field.id.nullish(),
   CardToTrade: field.id,
   Type: field.oneOf(CARD_TYPES).nullish(),
-  MinimumDamage: field.damage.nullish(),
+  MinimumDamage: damage.nullish(),
   Element: field.oneOf(ELEMENTS).nullish(),
   Species: field.name.nullish(),
   Price: field.coins.nullish(),
@@ -95,7 +96,7 @@ export const dealRoutes = [
     ],
     lookAt: 'GET /tradings',
     handle({ app, caller, body }) {
-      const terms = termsOf(body, app.catalogue);
+      const terms = termsOf(body, app.cards.catalogue);
       return app.db.transaction(async (sql) => {
         const offered = await offerCard(sql, caller, body, terms);
         refuseFalseEchoes(offer, body, offered);
@@ -136,7 +137,6 @@ export const dealRoutes = [
       'With a card': { Card: 'kraken-1' },
       "With a card's id alone": 'kraken-1',
     },
-    takesBareId: true,
     idempotent: true,
     status: 201,
     answer: cardSchema,

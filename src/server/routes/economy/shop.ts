@@ -16,16 +16,17 @@ import * as field from '../../api/input/fields.js';
 import { page, pageParameters, ROW_ID_CURSOR, readInSlices } from '../../api/paging.js';
 import { logChange, route } from '../../api/route.js';
 import type { Settings } from '../../settings.js';
+import { damage } from './cards.js';
 
 const newCard = z.object({
   Id: field.id.nullish(),
   Name: field.title,
-  Damage: field.damage,
+  Damage: damage,
   Description: field.prose.nullish(),
   Type: echo,
   Element: echo,
   Species: echo,
-  Weakness: field.damage.nullish().describe("The course's script of 2020 sends it. No rule uses it."),
+  Weakness: damage.nullish().describe("The course's script of 2020 sends it. No rule uses it."),
 });
 
 const unsold = z.object({ Id: z.string(), Cards: z.array(cardSchema) }).meta({ id: 'Package' });
@@ -63,7 +64,7 @@ export const shopRoutes = ({ openPackages }: Settings) => [
     check: ({ body }) => refuseRepeatedCard(body.flatMap(({ Id }) => Id ?? [])),
     handle: ({ app, body }) =>
       app.db.transaction(async (sql) => {
-        const cards = await addPackage(sql, body, app.catalogue);
+        const cards = await addPackage(sql, body, app.cards.catalogue);
         for (const [index, card] of cards.entries())
           refuseFalseEchoes(newCard, body[index] ?? {}, card, `[${index}].`);
         return cards;
@@ -117,7 +118,7 @@ export const shopRoutes = ({ openPackages }: Settings) => [
     lookAt: 'GET /transactions',
     handle(call) {
       const { app, caller } = call;
-      const restockFrom = app.settings.restock ? app.catalogue : undefined;
+      const restockFrom = app.settings.restock ? app.cards.catalogue : undefined;
       return onceForKey(call, ['buy a package'], (sql) => buyPackage(sql, caller.id, restockFrom));
     },
   }),

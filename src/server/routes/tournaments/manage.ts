@@ -1,6 +1,5 @@
-import { randomBytes, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { FORMAT_NAMES } from '../../../db/queries/tournament-rounds.js';
 import {
   insertTournament,
   listTournaments,
@@ -8,10 +7,11 @@ import {
   type Tournament,
   topicOf,
 } from '../../../db/queries/tournaments.js';
-import { ENTRY_REFUSALS, entryFor, refuseUnfitChoices } from '../../../economy/deck-entries.js';
+import { DEFAULT_GAME } from '../../../games/built-in.js';
 import type { GameList } from '../../../games/game-list.js';
-import { CARD_GAME } from '../../../games/mtcg/index.js';
 import { Refusal } from '../../../lib/refusal.js';
+import { newSeed } from '../../../lib/seed.js';
+import { FORMAT_NAMES } from '../../../tournaments/formats/format.js';
 import { FORMAT_VERSION } from '../../../tournaments/formats/index.js';
 import {
   cancel,
@@ -31,6 +31,7 @@ import { page, pageParameters, ROW_ID_CURSOR } from '../../api/paging.js';
 import { logChange, Reply, route } from '../../api/route.js';
 import type { Client } from '../../http/message.js';
 import { MAX_WAIT_SECONDS } from '../../settings.js';
+import { ENTRY_REFUSALS } from '../battles/choices.js';
 import { entryChoices } from '../economy/cards.js';
 import { tournamentOf } from '../lookups.js';
 import { shown, tournamentSchema } from './shape.js';
@@ -41,7 +42,7 @@ const settings = (games: GameList) =>
       Id: field.id.nullish(),
       Name: field.title,
       Format: field.oneOf(FORMAT_NAMES),
-      Game: field.oneOf(games.names).nullish().describe(`Without it, ${CARD_GAME}.`),
+      Game: field.oneOf(games.names).nullish().describe(`Without it, ${DEFAULT_GAME}.`),
       Battles: field
         .wholeNumberFrom(1, MAX_BATTLES_A_MATCH)
         .nullish()
@@ -87,19 +88,19 @@ export const tournamentRoutes = (games: GameList) => [
       const asked = {
         id: body.Id ?? randomUUID(),
         name: body.Name,
-        game: body.Game ?? CARD_GAME,
+        game: body.Game ?? DEFAULT_GAME,
         format: body.Format,
         formatVersion: FORMAT_VERSION,
         battles: body.Battles ?? 1,
         rounds: body.Rounds ?? null,
         roundSeconds: body.RoundSeconds ?? 0,
         startsAt: body.StartsAt ? new Date(body.StartsAt) : null,
-        seed: randomBytes(16).toString('hex'),
+        seed: newSeed(),
       };
       const tournament = await app.db.commitStatement((sql) => insertTournament(sql, asked));
       if (!tournament) throw new Refusal('tournament_exists', `A tournament has the id ${asked.id} already.`);
       logChange(call, 'tournament opened', { tournament: tournament.id });
-      app.tournaments.wake();
+      app.dueWork.wake();
       return shown(tournament);
     },
   }),
@@ -185,8 +186,9 @@ export const tournamentRoutes = (games: GameList) => [
       const choices = { game: tournament.game, boost: body.Boost ?? undefined, Entry: body.Entry };
       refuseUnlessOpen(tournament);
       refuseUnloadedGame(tournament, app.pool);
-      refuseUnfitChoices(choices, 'invalid_field');
-      const { stored } = await entryFor(app, caller, choices);
+      const source = app.entries(tournament.game);
+      source.refuseUnfit(choices, 'invalid_field');
+      const { stored } = await source.bring(caller, choices);
       return shown(await app.db.transaction((sql) => enter(sql, param, caller.id, stored)));
     },
   }),
@@ -214,9 +216,9 @@ export const tournamentRoutes = (games: GameList) => [
     check: tournamentOf,
     async handle(call) {
       const { app, param } = call;
-      const tournament = await app.db.transaction((sql) => start(sql, param, app.pool));
+      const tournament = await app.db.transaction((sql) => start(sql, param, app));
       logChange(call, 'tournament started', { tournament: tournament.id });
-      app.tournaments.wake();
+      app.dueWork.wake();
       return shown(tournament);
     },
   }),

@@ -1,28 +1,28 @@
 import { z } from 'zod';
 import type { Sql } from '../../../db/backends/backend.js';
-import {
-  enteredNames,
-  entrantsInSlices,
-  namesBySeed,
-  seatOf,
-  seedOfPlayer,
-} from '../../../db/queries/tournament-entries.js';
-import { BYE, readLines, readMatches, type StoredMatch } from '../../../db/queries/tournament-rounds.js';
+import { enteredNames, namesBySeed, seedOfPlayer } from '../../../db/queries/tournament-entries.js';
+import { readLines, readMatches, type StoredMatch } from '../../../db/queries/tournament-rounds.js';
 import type { Tournament } from '../../../db/queries/tournaments.js';
 import type { GameList } from '../../../games/game-list.js';
 import { recordSchemaOf } from '../../../games/record.js';
 import { excerpt, Refusal } from '../../../lib/refusal.js';
-import { standingOf, type TournamentStanding, UNPLAYED } from '../../../tournaments/crosstable.js';
+import { standingOf, type TournamentStanding, UNPLAYED } from '../../../tournaments/formats/crosstable.js';
 import { FORMATS } from '../../../tournaments/formats/index.js';
+import { BYE, winnerOf } from '../../../tournaments/formats/match.js';
+import { entrantsInSlices, type Host } from '../../../tournaments/host.js';
 import { MAX_PLAYERS } from '../../../tournaments/limits.js';
-import { winnerOf } from '../../../tournaments/match.js';
 import { reportsOf } from '../../../tournaments/match-reports.js';
-import { EntriesHash, standingSchema, tournamentRecordSchema } from '../../../tournaments/record.js';
+import {
+  EntriesHash,
+  standingSchema,
+  tournamentRecordSchema,
+  VERSION_1_KEYS,
+} from '../../../tournaments/record.js';
 import { matchesText, type ShownMatch, standingsText } from '../../../tournaments/text.js';
 import { formatOf, VARIES } from '../../api/accept.js';
 import * as field from '../../api/input/fields.js';
 import { page, pageParameters } from '../../api/paging.js';
-import { JSON_TYPE, Reply, route, TEXT_TYPE } from '../../api/route.js';
+import { JSON_OR_TEXT, JSON_TYPE, Reply, route, TEXT_OR_JSON, TEXT_TYPE } from '../../api/route.js';
 import { recordOf } from '../battles/reply.js';
 import { playerNamed, tournamentOf } from '../lookups.js';
 import { shown } from './shape.js';
@@ -55,7 +55,7 @@ export const tournamentResultRoutes = (games: GameList) => [
     access: 'open',
     query: z.object(tableParameters),
     answer: z.array(standingSchema),
-    answersIn: 'text/plain',
+    answersIn: JSON_OR_TEXT,
     errors: ['unknown_tournament'],
     async handle(call) {
       const { app, query } = call;
@@ -84,7 +84,7 @@ export const tournamentResultRoutes = (games: GameList) => [
       ...tableParameters,
     }),
     answer: z.array(matchSchema),
-    answersIn: 'text/plain',
+    answersIn: JSON_OR_TEXT,
     errors: ['unknown_tournament', 'unknown_player'],
     async handle(call) {
       const { db } = call.app;
@@ -121,8 +121,7 @@ export const tournamentResultRoutes = (games: GameList) => [
     cost: () => 'large',
     query: z.object({ format: field.format }),
     answer: z.array(recordSchemaOf(games)),
-    answersIn: 'text/plain',
-    isJsonOnRequest: true,
+    answersIn: TEXT_OR_JSON,
     errors: ['unknown_tournament', 'unknown_match', 'match_unavailable'],
     async handle(call) {
       const { app, request, subParam, query, dueMs } = call;
@@ -161,7 +160,7 @@ export const tournamentResultRoutes = (games: GameList) => [
       const { id, status } = tournament;
       if (status !== 'finished')
         throw new Refusal('tournament_unfinished', `Tournament ${id} is ${status}, and has no record.`);
-      return new Reply(JSON_TYPE, await recordBytes(call.app.db, tournament));
+      return new Reply(JSON_TYPE, await recordBytes(call.app, tournament));
     },
   }),
 ];
@@ -198,15 +197,9 @@ function titleOf({ name, game, format, status, players, round, rounds }: Tournam
 }
 
 /** Put together a slice at a time, since it can have many megabytes. */
-async function recordBytes(sql: Sql, tournament: Tournament): Promise<Buffer> {
+async function recordBytes(host: Host, tournament: Tournament): Promise<Buffer> {
   const { Id, Name, Game, Format, Battles, Rounds, SeedHash, Seed } = shown(tournament);
-  const {
-    rowId,
-    players,
-    rulesVersion: RulesVersion,
-    plugins: Plugins,
-    formatVersion: FormatVersion,
-  } = tournament;
+  const { players, rulesVersion: RulesVersion, plugins: Plugins, formatVersion: FormatVersion } = tournament;
   const head = {
     Id,
     Name,
@@ -225,13 +218,13 @@ async function recordBytes(sql: Sql, tournament: Tournament): Promise<Buffer> {
     parts.push(Buffer.from(before + JSON.stringify(items).slice(1, -1)));
 
   const hash = new EntriesHash();
-  for await (const entrants of entrantsInSlices(sql, rowId, players)) {
-    const seats = entrants.map(seatOf);
+  for await (const entrants of entrantsInSlices(host, tournament)) {
+    const seats = entrants.map(({ name, entry }) => ({ Username: name, ...VERSION_1_KEYS, ...entry }));
     for (const seat of seats) hash.add(seat);
     add(parts.length === 0 ? `${JSON.stringify(head).slice(0, -1)},"Entries":[` : ',', seats);
   }
   for (let skipped = 0; skipped < players; skipped += LINES_A_SLICE) {
-    const { standings } = await readStandings(sql, tournament, skipped, LINES_A_SLICE);
+    const { standings } = await readStandings(host.db, tournament, skipped, LINES_A_SLICE);
     add(skipped === 0 ? `],"EntriesHash":"${hash.digest()}","Standings":[` : ',', standings);
   }
   return Buffer.concat([...parts, Buffer.from(']}\n')]);

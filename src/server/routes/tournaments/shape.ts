@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { FORMAT_NAMES } from '../../../db/queries/tournament-rounds.js';
 import { STATUSES, type Tournament } from '../../../db/queries/tournaments.js';
+import { FORMAT_NAMES } from '../../../tournaments/formats/format.js';
 import { seedHashOf } from '../../../tournaments/record.js';
 
 export const tournamentSchema = z

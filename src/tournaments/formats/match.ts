@@ -1,8 +1,12 @@
 import { hash } from 'node:crypto';
-import { BYE, type Match } from '../db/queries/tournament-rounds.js';
-import type { Game, Outcome, Pair, Seat } from '../games/game.js';
+import type { Game, Outcome, Pair, Seat } from '../../games/game.js';
 
+/** The second player of a match that has none. */
+export const BYE = -1;
 const MOST_TIE_BREAKS = 10;
+
+/** Its players are seeds, which count from 0. Its number counts from 1, through all rounds. */
+export type Match = Record<'number' | 'first' | 'second' | 'firstWins' | 'secondWins' | 'draws', number>;
 
 /** What decides a match, besides its number and its players' entries. */
 export interface MatchRules {

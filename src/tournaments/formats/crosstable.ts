@@ -1,7 +1,10 @@
-import { BYE, type Line, type Match } from '../db/queries/tournament-rounds.js';
-import { winnerOf } from './match.js';
+import { BYE, type Match, winnerOf } from './match.js';
 
+/** Points count halves, and Sonneborn-Berger quarters, so that all are whole. */
 export type Criterion = 'halfPoints' | 'halfBuchholz' | 'quarterSonnebornBerger';
+
+/** One player's line of the table. */
+export type Line = Record<'rank' | 'seed' | 'wins' | 'draws' | 'losses' | 'byes' | Criterion, number>;
 
 /**
  * All that the rounds so far have decided. Players are known by their seed, from 0. Its size follows from

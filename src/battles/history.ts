@@ -1,0 +1,54 @@
+import type { Database } from '../db/database.js';
+import {
+  type Battle,
+  type BattleFilter,
+  findBattles,
+  listBattles,
+  type StoredBattle,
+} from '../db/queries/battles.js';
+import type { Pair } from '../games/game.js';
+import { mapPair } from '../games/sides.js';
+import { batched } from '../lib/batch.js';
+import type { Metrics } from '../lib/monitor.js';
+import type { EntrySources } from './entries.js';
+
+/** Reads finished battles, with their entries as their games know them. */
+export class History {
+  readonly find: (id: string) => Promise<Battle | undefined>;
+
+  constructor(
+    private readonly db: Database,
+    private readonly entries: EntrySources,
+    metrics: Metrics | undefined,
+  ) {
+    const findAll = async (ids: string[]) => {
+      const found = await this.#loadEntries(await findBattles(db, ids));
+      return ids.map((id) => found.find((battle) => battle.id === id));
+    };
+    this.find = batched(findAll, { kind: 'battle reads', maxSize: 128, metrics });
+  }
+
+  /** Newest first. */
+  async list(filter: BattleFilter, beforeId: string, limit: number): Promise<Battle[]> {
+    return this.#loadEntries(await listBattles(this.db, filter, beforeId, limit));
+  }
+
+  async #loadEntries(battles: readonly StoredBattle[]): Promise<Battle[]> {
+    const loaded = new Map<StoredBattle, Battle>();
+    for (const game of new Set(battles.map((battle) => battle.game))) {
+      const own = battles.filter((battle) => battle.game === game);
+      const stored = own.flatMap(({ players }) => [players[0].entry, players[1].entry]);
+      const values = await this.entries(game).load(this.db.reads, stored, own[0]?.epoch);
+      for (const [index, battle] of own.entries())
+        loaded.set(battle, withEntries(battle, values.slice(2 * index, 2 * index + 2) as [object, object]));
+    }
+    return battles.map((battle) => loaded.get(battle) as Battle);
+  }
+}
+
+export function withEntries(battle: StoredBattle, entries: Pair<object>): Battle {
+  return {
+    ...battle,
+    players: mapPair(battle.players, (player, side) => ({ ...player, entry: entries[side] })),
+  };
+}

@@ -1,0 +1,57 @@
+import type { Battle, BattlePlayer, BattleStart } from '../db/queries/battles.js';
+import type { Pair } from '../games/game.js';
+import { mapPair } from '../games/sides.js';
+import { PlayFailed } from '../lib/errors.js';
+import type { BattlePool } from '../workers/pool.js';
+import type { PlayedBattle } from '../workers/tasks.js';
+import { type Format, type Report, reportOf, resultOnly } from './report.js';
+
+/** Has a thread play a battle, and make the `formats` of it. */
+export function playOut(
+  pool: BattlePool,
+  { game, rulesVersion, plugins, seed }: BattleStart,
+  players: Pair<Pick<BattlePlayer, 'name' | 'entry'>>,
+  formats: readonly (Format | undefined)[],
+  runsPlugins = plugins.length > 0,
+): Promise<PlayedBattle> {
+  return pool.play({
+    game,
+    rulesVersion,
+    plugins,
+    seed,
+    names: mapPair(players, ({ name }) => name),
+    entries: mapPair(players, ({ entry }) => entry),
+    runsPlugins,
+    wantsLog: formats.includes('plain'),
+    wantsRounds: formats.includes('json'),
+  });
+}
+
+/** For a battle that needs no commit: practice, one of a tournament's, or one that is stored already. */
+export async function playAndReport(
+  pool: BattlePool,
+  start: BattleStart,
+  players: Pair<BattlePlayer>,
+  format: Format,
+  runsPlugins?: boolean,
+): Promise<Report> {
+  const played = await playOut(pool, start, players, [format], runsPlugins);
+  const { plugins, checksum, winner } = played;
+  return reportOf({ ...start, players, plugins, checksum, winner }, played);
+}
+
+/** Plays a stored battle again. If that could show another battle, the report says why instead. */
+export async function reportAgain(pool: BattlePool, battle: Battle, format: Format): Promise<Report> {
+  try {
+    const report = await playAndReport(pool, battle, battle.players, format);
+    if (report.battle.checksum === battle.checksum && report.battle.winner === battle.winner)
+      return { ...report, battle };
+    const suspects = battle.plugins.map(
+      ({ Name, Version }) => ` It was played with the plugin ${Name} ${Version}.`,
+    );
+    return resultOnly(battle, `Its seed and entries no longer give the stored outcome.${suspects.join('')}`);
+  } catch (error) {
+    if (error instanceof PlayFailed) return resultOnly(battle, `Playing it again failed: ${error.message}`);
+    throw error;
+  }
+}

@@ -1,0 +1,23 @@
+import type { StoreClock } from '../db/clock.js';
+import type { BattleStart } from '../db/queries/battles.js';
+import type { Conditions } from '../db/queries/rights.js';
+import type { Pair } from '../games/game.js';
+import type { Rules } from '../games/game-list.js';
+import { newSeed } from '../lib/seed.js';
+import type { Participant } from './participant.js';
+
+/** A battle as the queue hands it over. It starts only if its conditions hold at the commit. */
+export interface Started extends BattleStart {
+  participants: Pair<Participant>;
+  conditions: Pair<Conditions>;
+}
+
+/** The id is chosen before any commit, so that one whose answer is lost can be sent again and count once. */
+export function newStart(
+  clock: StoreClock,
+  { game, rulesVersion, plugins }: Rules,
+  isRated: boolean,
+): BattleStart {
+  const playedAtMs = clock.nowMs();
+  return { id: clock.newId(playedAtMs), game, rulesVersion, plugins, playedAtMs, seed: newSeed(), isRated };
+}

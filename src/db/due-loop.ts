@@ -1,0 +1,108 @@
+import type { Logger } from 'pino';
+import { FaultLog } from '../lib/fault-log.js';
+import { SerialLoop } from '../lib/serial-loop.js';
+import type { Sql } from './backends/backend.js';
+import {
+  type DueTable,
+  HOLD_SECONDS,
+  type Playable,
+  renewHold,
+  type TakenRow,
+  takeDue,
+} from './queries/due.js';
+
+/** Between looks at the tables, for what another server has left or has not told us of. */
+const LOOK_EVERY_MS = 1_000;
+
+export interface DueRow extends Pick<TakenRow, 'id' | 'tries'> {
+  /** For long work to call often. It renews the hold in time, and ends the work if that has become needless. */
+  keepAlive(): Promise<void>;
+}
+
+/** A kind of work that is due at a time. */
+export interface DueWork {
+  /** For the log, as in `running a tournament`. */
+  readonly subject: string;
+  readonly table: DueTable;
+  /** How many rows one server works on at once. */
+  readonly atOnce: number;
+  /** Must leave the row with a new time or with none. If it rejects, the hold runs out and the row is tried again. */
+  work(row: DueRow): Promise<void>;
+}
+
+/** The row has changed or was taken over, or this server is stopping. */
+class Interrupted extends Error {}
+
+/**
+ * Takes up the rows whose time has come, on any server. Holding a row only saves the others work, so each kind
+ * makes sure in its own commit that a step counts once.
+ */
+export class DueLoop {
+  readonly #kinds: { kind: DueWork; inHand: Set<Promise<void>>; faults: FaultLog }[];
+  readonly #looks: SerialLoop;
+  #timer: NodeJS.Timeout | undefined;
+  #isClosing = false;
+
+  constructor(
+    private readonly sql: Sql,
+    kinds: readonly DueWork[],
+    private readonly playable: Playable,
+    log: Logger,
+  ) {
+    const faults = new FaultLog(log, 'looking for work that is due');
+    this.#kinds = kinds.map((kind) => ({ kind, inHand: new Set(), faults: new FaultLog(log, kind.subject) }));
+    this.#looks = new SerialLoop(() => faults.watch(this.#look()));
+  }
+
+  /** Looks for work now, and from then on by itself. */
+  wake(): void {
+    this.#looks.wake();
+  }
+
+  async close(): Promise<void> {
+    this.#isClosing = true;
+    await this.#looks.stop();
+    clearTimeout(this.#timer);
+    await Promise.all(this.#kinds.flatMap(({ inHand }) => [...inHand]));
+  }
+
+  async #look(): Promise<void> {
+    let pauseMs = LOOK_EVERY_MS;
+    try {
+      for (const { kind, inHand, faults } of this.#kinds) {
+        const { taken, nextInMs } = await takeDue(
+          this.sql,
+          kind.table,
+          kind.atOnce - inHand.size,
+          this.playable,
+        );
+        pauseMs = Math.min(pauseMs, nextInMs ?? pauseMs);
+        for (const row of taken) {
+          const working = faults.watch(this.#workOn(kind, row)).then(() => {
+            inHand.delete(working);
+            this.wake();
+          });
+          inHand.add(working);
+        }
+      }
+    } finally {
+      clearTimeout(this.#timer);
+      this.#timer = setTimeout(() => this.wake(), pauseMs);
+    }
+  }
+
+  async #workOn(kind: DueWork, row: TakenRow): Promise<void> {
+    let heldAtMs = performance.now();
+    const keepAlive = async () => {
+      if (this.#isClosing) throw new Interrupted();
+      if (performance.now() - heldAtMs < (HOLD_SECONDS * 1000) / 3) return;
+      heldAtMs = performance.now();
+      const until = await renewHold(this.sql, kind.table, row);
+      if (!until) throw new Interrupted();
+      row.heldUntil = until;
+    };
+    await kind.work({ id: row.id, tries: row.tries, keepAlive }).catch((error: unknown) => {
+      if (!(error instanceof Interrupted)) throw error;
+    });
+  }
+}

@@ -1,0 +1,17 @@
+import type { Game } from './game.js';
+import { GameList } from './game-list.js';
+import { CARD_GAME, cardGameWith } from './mtcg/index.js';
+import { war } from './war/index.js';
+
+/** For a request that names no game. */
+export const DEFAULT_GAME = CARD_GAME;
+
+/** The keys by which a plugin adds to a built-in game. */
+export const EXTENSION_KEYS = ['species'];
+
+/** One entry for each version of their rules, with what these plugins add to them. */
+export function builtInGames(plugins: readonly object[] = []): Game[] {
+  return [cardGameWith(plugins), war];
+}
+
+export const BUILT_IN_GAMES = new GameList(builtInGames(), []);

@@ -1,0 +1,37 @@
+import type { EntrySources } from '../battles/entries.js';
+import type { Database } from '../db/database.js';
+import { readEntrants } from '../db/queries/tournament-entries.js';
+import type { Tournament } from '../db/queries/tournaments.js';
+import type { BattlePool } from '../workers/pool.js';
+
+const SLICE = 128;
+
+/** The parts of a server that a tournament needs. */
+export interface Host {
+  db: Database;
+  pool: BattlePool;
+  entries: EntrySources;
+}
+
+/** In order of seed, each with the entry as its game plays it. */
+export async function loadEntrants(
+  { db, entries }: Host,
+  { rowId, game }: Tournament,
+  seeds: readonly number[],
+) {
+  const rows = await readEntrants(db, rowId, seeds);
+  const values = await entries(game).load(db, rows);
+  return rows.map(({ seed, elo, name }, index) => ({ seed, elo, name, entry: values[index] as object }));
+}
+
+export type Entrant = Awaited<ReturnType<typeof loadEntrants>>[number];
+
+/** All of them, in statements that hold up nobody. */
+export async function* entrantsInSlices(host: Host, tournament: Tournament): AsyncGenerator<Entrant[]> {
+  for (let first = 0; first < tournament.players; first += SLICE)
+    yield loadEntrants(
+      host,
+      tournament,
+      Array.from({ length: SLICE }, (_, index) => first + index),
+    );
+}
