@@ -14,7 +14,7 @@ const PURE = files(
   'shared-reads',
   'games/**/*',
   'matchmaking/queue*',
-  'tournaments/*',
+  'tournaments/text',
   'input/json',
   'accounts/client-address',
 );

@@ -13,7 +13,8 @@ export default {
     {
       name: 'dilemma',
       description:
-        "The prisoner's dilemma, 50 times. Say whether you cooperate (C) or defect (D) at first, and after each pair of moves, yours first. One move in 20 slips, and more points win.",
+        "The prisoner's dilemma, 50 times. Say whether you cooperate (C) or defect (D) at first, and after each pair of moves, yours first. One move in 20 slips, and a tournament ranks by the points earned.",
+      rankBy: 'score',
       entry: {
         type: 'object',
         properties: Object.fromEntries(SITUATIONS.map((situation) => [situation, { enum: ['C', 'D'] }])),
@@ -39,7 +40,11 @@ export default {
           points = points.map((sum, side) => sum + POINTS[situations[side]]);
           rounds.push({ Moves: one + other, Points: points });
         }
-        return { winner: points[0] === points[1] ? null : points[0] > points[1] ? 0 : 1, rounds };
+        return {
+          winner: points[0] === points[1] ? null : points[0] > points[1] ? 0 : 1,
+          rounds,
+          scores: points,
+        };
       },
     },
   ],

@@ -51,7 +51,7 @@ async function rowsOf(lab: Lab, site: Site): Promise<Row[]> {
     ratio(value, base),
   ];
   const pages = {
-    'the last page of standings': (players: number) => `standings?cursor=${players - 100}`,
+    'a page of standings': () => 'standings',
     'the last page of matches': (players: number) => `matches?cursor=${(players * (players - 1)) / 2 - 100}`,
     "a page of one player's matches": () => 'matches?player=player1',
   };

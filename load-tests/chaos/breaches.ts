@@ -1,5 +1,5 @@
 import { GameVersions } from '../../dist/games/game-versions.js';
-import { replayTournament } from '../../dist/tournaments/record.js';
+import { replayTournament } from '../../dist/tournaments/replay.js';
 import { runSql } from '../../test/support/postgres.js';
 import { mtcg } from '../../test/support/processes.js';
 import type { Cluster } from './cluster.js';

@@ -9,6 +9,7 @@ import { buildOf, CHECKOUT, RELEASES, type Release } from './builds.js';
 import { checkManual } from './manual.js';
 import { samplesOf } from './samples.js';
 import { checkStore } from './stores.js';
+import { finishBegunTournament } from './tournament.js';
 
 const MIGRATIONS = 'src/db/migrations';
 
@@ -33,6 +34,10 @@ async function checkRelease(release: Release, scratch: string, postgresUrl: stri
   console.log('Its PostgreSQL store');
   await checkStore(samples, ['--database-url', await createDatabase(postgresUrl)]);
   if (release !== RELEASES.at(-1)) return;
+  const url = await createDatabase(postgresUrl);
+  await check('finishes a tournament that it began, by its rules', () =>
+    finishBegunTournament(samples, home, url, scratch),
+  );
   console.log('Its manual');
   await checkManual(home, mkdtempSync(join(scratch, 'manual-')));
 }

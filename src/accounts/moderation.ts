@@ -2,7 +2,7 @@ import type { Sql } from '../db/backends/backend.js';
 import { clearBan, erasePlayer, setBan } from '../db/queries/moderation.js';
 import { ADMIN_KEY, lockAccount, nameKey, type Player } from '../db/queries/players.js';
 import { Refusal } from '../lib/refusal.js';
-import { leaveAllOpen } from '../tournaments/lifecycle.js';
+import { removeEverywhere } from '../tournaments/entering.js';
 
 // Each is called in a transaction, and returns the player as they were before.
 
@@ -11,7 +11,7 @@ export async function ban(sql: Sql, username: string, reason: string): Promise<P
     throw new Refusal('admin_protected', 'Without its admin, nobody could run this server.');
   const player = await lockAccount(sql, username);
   await setBan(sql, player.id, reason);
-  await leaveAllOpen(sql, player.id);
+  await removeEverywhere(sql, player.id);
   return player;
 }
 

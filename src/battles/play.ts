@@ -1,5 +1,6 @@
 import type { Battle, BattlePlayer, BattleStart } from '../db/queries/battles.js';
 import type { Pair } from '../games/game.js';
+import type { Rules } from '../games/game-list.js';
 import { mapPair } from '../games/sides.js';
 import { PlayFailed } from '../lib/errors.js';
 import type { BattlePool } from '../workers/pool.js';
@@ -9,7 +10,7 @@ import { type Format, type Report, reportOf, resultOnly } from './report.js';
 /** Has a thread play a battle, and make the `formats` of it. */
 export function playOut(
   pool: BattlePool,
-  { game, rulesVersion, plugins, seed }: BattleStart,
+  { game, rulesVersion, plugins, seed }: Rules & { seed: string },
   players: Pair<Pick<BattlePlayer, 'name' | 'entry'>>,
   formats: readonly (Format | undefined)[],
   runsPlugins = plugins.length > 0,

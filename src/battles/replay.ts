@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Game, Outcome, Seat } from '../games/game.js';
 import type { GameVersions } from '../games/game-versions.js';
 import { NEW_STANDING, rateBattle } from '../games/ratings.js';
-import { closingLines, recordSummarySchema } from '../games/record.js';
+import { closingLines, recordSummarySchema, scoresSchema } from '../games/record.js';
 import { mapPair } from '../games/sides.js';
 import { UserError } from '../lib/errors.js';
 import { guarded } from '../workers/guards.js';
@@ -10,7 +10,7 @@ import { guarded } from '../workers/guards.js';
 // The time plays no part in a replay, and some tools rewrite it when they save JSON.
 const savedSchema = recordSummarySchema
   .omit({ PlayedAt: true })
-  .extend({ Rounds: z.array(z.unknown()).nullish() })
+  .extend({ Rounds: z.array(z.unknown()).nullish(), Scores: scoresSchema.nullish() })
   // No server stores such a name, and it could forge lines of the log.
   .refine(
     ({ Id, Players }) =>
@@ -79,6 +79,7 @@ function mismatchOf(record: Saved, outcome: Outcome, { plugin }: Game): string |
   return (
     (record.Rounds ? difference(record.Rounds, rounds, 'Rounds') : undefined) ??
     difference(record.Winner, winner, 'Winner') ??
+    (record.Scores ? difference(record.Scores, outcome.scores, 'Scores') : undefined) ??
     difference(record.Players, players, 'Players') ??
     difference(record.Plugins, outcome.plugins, 'Plugins')
   );

@@ -1,7 +1,7 @@
 import type { Battle } from '../db/queries/battles.js';
+import type { Pair } from '../games/game.js';
 import { closingLines } from '../games/record.js';
 import { mapPair } from '../games/sides.js';
-import type { PlayedBattle } from '../workers/tasks.js';
 
 /** The log as text, or the record as JSON. */
 export type Format = 'plain' | 'json';
@@ -12,6 +12,7 @@ export interface Report {
   log: string;
   /** As JSON text. */
   rounds: string;
+  scores?: Pair<number> | undefined;
   /** Why the rounds cannot be made again. */
   unavailable?: string;
 }
@@ -21,13 +22,21 @@ export function winnerOf({ winner, players }: Battle): string | null {
 }
 
 /** The log is finished here, because the Elo changes are known only after the commit. */
-export function reportOf(battle: Battle, { log, rounds }: Pick<PlayedBattle, 'log' | 'rounds'>): Report {
+export function reportOf(
+  battle: Battle,
+  { log, rounds, scores }: Pick<Report, 'log' | 'rounds' | 'scores'>,
+): Report {
   const Players = mapPair(battle.players, ({ name, eloBefore, eloAfter }) => ({
     Username: name,
     EloBefore: eloBefore,
     EloAfter: eloAfter,
   }));
-  return { battle, log: log + closingLines({ Id: battle.id, Players, Rated: battle.isRated }), rounds };
+  return {
+    battle,
+    log: log + closingLines({ Id: battle.id, Players, Rated: battle.isRated }),
+    rounds,
+    scores,
+  };
 }
 
 export function resultOnly(battle: Battle, unavailable: string): Report {

@@ -55,7 +55,7 @@ function checkBattle(json: unknown, versions: GameVersions): Checked {
 async function checkTournament(json: unknown, versions: GameVersions): Promise<Checked> {
   // Loaded late, so that the other commands start quickly.
   const [{ replayTournament }, { standingsText }] = await Promise.all([
-    import('../tournaments/record.js'),
+    import('../tournaments/replay.js'),
     import('../tournaments/text.js'),
   ]);
   const line = new ProgressLine('Replaying', 'matches');

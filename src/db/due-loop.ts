@@ -6,13 +6,16 @@ import {
   type DueTable,
   HOLD_SECONDS,
   type Playable,
-  renewHold,
+  setHold,
   type TakenRow,
   takeDue,
 } from './queries/due.js';
 
 /** Between looks at the tables, for what another server has left or has not told us of. */
 const LOOK_EVERY_MS = 1_000;
+const RETRY_SECONDS = 1;
+/** After this many tries without progress, work gives its row up. */
+export const MOST_TRIES = 3;
 
 export interface DueRow extends Pick<TakenRow, 'id' | 'tries'> {
   /** For long work to call often. It renews the hold in time, and ends the work if that has become needless. */
@@ -26,12 +29,12 @@ export interface DueWork {
   readonly table: DueTable;
   /** How many rows one server works on at once. */
   readonly atOnce: number;
-  /** Must leave the row with a new time or with none. If it rejects, the hold runs out and the row is tried again. */
+  /** Resolving counts as progress. If the row is still due then, it takes its turn again. */
   work(row: DueRow): Promise<void>;
 }
 
-/** The row has changed or was taken over, or this server is stopping. */
-class Interrupted extends Error {}
+/** The row was taken over, or this server is stopping. That is no try. */
+export class Interrupted extends Error {}
 
 /**
  * Takes up the rows whose time has come, on any server. Holding a row only saves the others work, so each kind
@@ -97,12 +100,18 @@ export class DueLoop {
       if (this.#isClosing) throw new Interrupted();
       if (performance.now() - heldAtMs < (HOLD_SECONDS * 1000) / 3) return;
       heldAtMs = performance.now();
-      const until = await renewHold(this.sql, kind.table, row);
+      const until = await setHold(this.sql, kind.table, row, HOLD_SECONDS);
       if (!until) throw new Interrupted();
       row.heldUntil = until;
     };
-    await kind.work({ id: row.id, tries: row.tries, keepAlive }).catch((error: unknown) => {
-      if (!(error instanceof Interrupted)) throw error;
-    });
+    const release = (tries: number, seconds = 0) => setHold(this.sql, kind.table, { ...row, tries }, seconds);
+    try {
+      await kind.work({ id: row.id, tries: row.tries, keepAlive });
+    } catch (error) {
+      if (error instanceof Interrupted) return void (await release(row.tries - 1));
+      await Promise.allSettled([release(row.tries, RETRY_SECONDS)]);
+      throw error;
+    }
+    await release(0);
   }
 }

@@ -91,9 +91,9 @@ function playingTwice(game: Game): Game {
       const outcome = game.play(seats, seed);
       if (outcome.plugins.length === 0) return outcome;
       const again = game.play(seats, seed);
-      const changed =
-        outcome.winner !== again.winner ? 'winner' : outcome.checksum !== again.checksum && 'rounds';
-      if (changed) throw notPure(changed);
+      if (outcome.winner !== again.winner) throw notPure('winner');
+      if (outcome.checksum !== again.checksum) throw notPure('rounds');
+      if (String(outcome.scores) !== String(again.scores)) throw notPure('scores');
       return outcome;
     },
   };

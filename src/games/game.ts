@@ -18,6 +18,8 @@ export interface PluginId {
 export interface Outcome {
   /** `null` is a draw. */
   winner: Side | null;
+  /** What each side has earned, in a game that tells. */
+  scores?: Pair<number> | undefined;
   /** A signed 32-bit digest of every round, free of wording. It is stored, so it never changes. */
   checksum: number;
   /** The plugins that took part. */
@@ -38,6 +40,8 @@ export interface GameInfo {
   plugin?: PluginId | undefined;
   /** The JSON Schema of the `Entry` that players send, if they send one. */
   entrySchema?: object | undefined;
+  /** What its tournaments' tables are ordered by, unless the organiser chooses. */
+  rankBy?: 'points' | 'score' | undefined;
   /** More plain data, for the part of the server that knows this game. */
   details?: unknown;
 }
@@ -66,7 +70,8 @@ export function infoOf({
   hasComputer,
   plugin,
   entrySchema,
+  rankBy,
   details,
 }: GameInfo): GameInfo {
-  return { name, description, rulesVersion, hasComputer, plugin, entrySchema, details };
+  return { name, description, rulesVersion, hasComputer, plugin, entrySchema, rankBy, details };
 }

@@ -43,6 +43,10 @@ export const recordSummarySchema = z
   })
   .meta({ id: 'BattleSummary' });
 
+export const scoresSchema = z
+  .tuple([z.number(), z.number()])
+  .describe('In the order of Players, in a game that gives them.');
+
 /** The stable form of a battle. It holds all that a replay needs. */
 export function recordSchemaOf({ games }: GameList) {
   const rounds = BUILT_IN_GAMES.games.map((game) => game.roundSchema);
@@ -51,6 +55,7 @@ export function recordSchemaOf({ games }: GameList) {
   return recordSummarySchema
     .extend({
       Rounds: z.array(z.union(rounds)).nullable(),
+      Scores: scoresSchema.optional(),
       Unavailable: z.string().optional().describe('Why Rounds is null.'),
     })
     .meta({ id: 'BattleRecord' });

@@ -2,15 +2,22 @@ import type { EntrySources } from '../battles/entries.js';
 import type { Database } from '../db/database.js';
 import { readEntrants } from '../db/queries/tournament-entries.js';
 import type { Tournament } from '../db/queries/tournaments.js';
+import type { Rules } from '../games/game-list.js';
+import { packageFile } from '../lib/package-file.js';
 import type { BattlePool } from '../workers/pool.js';
 
 const SLICE = 128;
+export const TASKS = packageFile('dist/tournaments/tasks.js');
 
 /** The parts of a server that a tournament needs. */
 export interface Host {
   db: Database;
   pool: BattlePool;
   entries: EntrySources;
+}
+
+export function rulesOf({ game, rulesVersion, plugins }: Tournament): Rules {
+  return { game, rulesVersion: rulesVersion ?? 0, plugins: plugins ?? [] };
 }
 
 /** In order of seed, each with the entry as its game plays it. */

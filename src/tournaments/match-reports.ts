@@ -3,19 +3,20 @@ import type { Format, Report } from '../battles/report.js';
 import { roundPlayedAt, type StoredMatch } from '../db/queries/tournament-rounds.js';
 import type { Tournament } from '../db/queries/tournaments.js';
 import { mapPair } from '../games/sides.js';
-import { awakeMs } from '../lib/awake-clock.js';
-import { Overloaded, PlayFailed } from '../lib/errors.js';
+import { PlayFailed } from '../lib/errors.js';
 import { Refusal } from '../lib/refusal.js';
+import { matchRulesOf } from './formats/index.js';
 import { battlesIn, countBout, isOver, newMatch, nextBout } from './formats/match.js';
-import { type Entrant, type Host, loadEntrants } from './host.js';
-import { matchRulesOf, rulesOf } from './run.js';
+import { type Entrant, type Host, loadEntrants, rulesOf } from './host.js';
 
 /** Plays a stored match again, one battle at a time, so that a long one holds up no thread. */
 export async function reportsOf(
   host: Host,
   tournament: Tournament,
   stored: StoredMatch,
-  { format, dueMs }: { format: Format; dueMs: number },
+  format: Format,
+  /** Throws once nobody waits for the rest. */
+  goOn: () => void,
 ): Promise<Report[]> {
   const { number, first, second } = stored;
   const unavailable = (why: string) =>
@@ -23,10 +24,10 @@ export async function reportsOf(
   const [rules, matchRules] = [rulesOf(tournament), matchRulesOf(tournament)];
   const entrants = await loadEntrants(host, tournament, [first, second]);
   const playedAtMs = Number(await roundPlayedAt(host.db, tournament.rowId, stored.round));
-  const match = newMatch(number, [first, second]);
+  const match = newMatch(number, [first, second], stored.forfeit);
   const reports: Report[] = [];
   while (!isOver(match, matchRules)) {
-    if (awakeMs() > dueMs) throw new Overloaded('The match takes too long to play again.');
+    goOn();
     const bout = nextBout(match, matchRules);
     const seats = mapPair(bout.seats, (seed) => entrants.find((entrant) => entrant.seed === seed) as Entrant);
     const players = mapPair(seats, ({ name, entry, elo }) => ({
@@ -41,7 +42,7 @@ export async function reportsOf(
     const report = await playAndReport(host.pool, start, players, format).catch((error: unknown) => {
       throw error instanceof PlayFailed ? unavailable(error.message) : error;
     });
-    countBout(match, bout, report.battle.winner);
+    countBout(match, bout, { winner: report.battle.winner });
     reports.push(report);
   }
   const isSame = (['firstWins', 'secondWins', 'draws'] as const).every((key) => match[key] === stored[key]);

@@ -1,21 +1,11 @@
 import { createHash, hash } from 'node:crypto';
 import { z } from 'zod';
-import { difference, readAs, refuseUnfitEntries } from '../battles/replay.js';
-import type { GameVersions } from '../games/game-versions.js';
 import { pluginIdSchema, seatSchema } from '../games/record.js';
-import { UserError } from '../lib/errors.js';
-import { inOneSlice } from '../workers/guards.js';
-import {
-  addRound,
-  emptyCrosstable,
-  linesOf,
-  standingOf,
-  type TournamentStanding,
-} from './formats/crosstable.js';
 import { FORMAT_NAMES } from './formats/format.js';
-import { FORMAT_VERSION, FORMATS, nextMatches } from './formats/index.js';
-import { isOver, playBout, unfinished } from './formats/match.js';
+import { RANKINGS, type TournamentStanding } from './formats/lines.js';
 import { MAX_BATTLES_A_MATCH, MAX_PLAYERS } from './limits.js';
+
+const outSchema = z.enum(['withdrew', 'removed']);
 
 export const standingSchema = z
   .object({
@@ -28,6 +18,8 @@ export const standingSchema = z
     Byes: z.int(),
     Buchholz: z.number(),
     SonnebornBerger: z.number(),
+    Score: z.number().nullable().describe('The mean over its battles, in a game that gives scores.'),
+    Out: outSchema.nullable(),
   })
   .meta({ id: 'TournamentStanding' }) satisfies z.ZodType<TournamentStanding>;
 
@@ -42,12 +34,22 @@ export const tournamentRecordSchema = z
     Format: z.enum(FORMAT_NAMES),
     FormatVersion: z.int(),
     Battles: z.int().min(1).max(MAX_BATTLES_A_MATCH),
-    Rounds: z.int().min(1),
+    RankBy: z.enum(RANKINGS).default('points'),
+    Rounds: z.int().min(0),
     SeedHash: z.string(),
     Seed: z.string(),
     Entries: z.array(seatSchema).min(2).max(MAX_PLAYERS).describe('In order of seed.'),
     EntriesHash: z.string().describe('Shows a changed entry even if it would have changed no result.'),
-    Standings: z.array(standingSchema),
+    Departures: z
+      .array(
+        z.object({
+          Seeding: z.int().min(1).describe('The place in Entries, from 1.'),
+          Out: outSchema,
+          AfterRound: z.int().describe('How many rounds had been paired by then.'),
+        }),
+      )
+      .default([]),
+    Standings: z.array(standingSchema.partial({ Score: true, Out: true })),
   })
   .meta({ id: 'TournamentRecord' });
 
@@ -75,66 +77,4 @@ export class EntriesHash {
 function withSortedKeys(_key: string, value: unknown): unknown {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)));
-}
-
-export interface TournamentReplay {
-  name: string;
-  /** As the seed and the entries give them. */
-  standings: TournamentStanding[];
-  mismatch: string | undefined;
-}
-
-/** Plays a whole tournament again and compares. Throws a `UserError` if it cannot be played at all. */
-export function replayTournament(
-  json: unknown,
-  games: Pick<GameVersions, 'find'>,
-  onProgress: (matches: number, total: number) => void = () => {},
-): TournamentReplay {
-  const record = readAs(tournamentRecordSchema, json, "a tournament's record");
-  const { Entries, Format, FormatVersion } = record;
-  if (FormatVersion !== FORMAT_VERSION)
-    throw new UserError(
-      `It needs version ${FormatVersion} of the tournament formats; this release has version ${FORMAT_VERSION}.`,
-    );
-  const game = games.find({ game: record.Game, rulesVersion: record.RulesVersion, plugins: record.Plugins });
-
-  refuseUnfitEntries(game, Entries);
-  const format = FORMATS[Format];
-  const rules = { seed: record.Seed, battles: record.Battles, allowsDraws: format.allowsDraws };
-  const rounds = format.rounds(Entries.length, record.Rounds);
-  const total = format.matches(Entries.length, rounds);
-  const seatOf = (seed: number) => Entries[seed] as (typeof Entries)[number];
-  const table = emptyCrosstable(Entries.length);
-  while (table.rounds < rounds) {
-    const matches = nextMatches(Format, table);
-    for (let left = matches; left.length > 0; left = left.filter((match) => !isOver(match, rules))) {
-      let number = 0;
-      const failure = inOneSlice(
-        { runsPlugins: record.Plugins.length > 0 },
-        unfinished(left, rules),
-        (match) => {
-          number = match.number;
-          playBout(match, rules, game, seatOf);
-          return undefined;
-        },
-        (result) => result !== undefined,
-      ).at(-1);
-      if (failure) throw new UserError(`Match ${number} cannot be played: ${failure.error}.`);
-      onProgress(Math.min(number, total), total);
-    }
-    addRound(table, matches, format.allowsDraws);
-  }
-
-  const standings = linesOf(table, format.criteria).map((line) =>
-    standingOf(line, seatOf(line.seed).Username),
-  );
-  const entriesHash = new EntriesHash();
-  for (const entry of Entries) entriesHash.add(entry);
-  const replayed = {
-    SeedHash: seedHashOf(record.Seed),
-    EntriesHash: entriesHash.digest(),
-    Rounds: rounds,
-    Standings: standings,
-  };
-  return { name: record.Name, standings, mismatch: difference(record, replayed, '')?.slice(1) };
 }

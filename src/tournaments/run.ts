@@ -1,129 +1,127 @@
+import type { DueRow } from '../db/due-loop.js';
+import { readDepartures } from '../db/queries/tournament-entries.js';
+import { readMatchesUnderWay } from '../db/queries/tournament-matches.js';
 import { readMatches } from '../db/queries/tournament-rounds.js';
-import type { Tournament } from '../db/queries/tournaments.js';
-import type { Rules } from '../games/game-list.js';
-import { PlayFailed } from '../lib/errors.js';
-import { packageFile } from '../lib/package-file.js';
-import type { BattlePool } from '../workers/pool.js';
-import type { Line } from './formats/crosstable.js';
-import { addRound, type Crosstable, emptyCrosstable } from './formats/crosstable.js';
-import { FORMATS } from './formats/index.js';
-import type { Match } from './formats/match.js';
-import { BYE, isOver, type MatchRules } from './formats/match.js';
-import { entrantsInSlices, type Host } from './host.js';
+import { noteSuspect, type Tournament } from '../db/queries/tournaments.js';
+import { addRound, type Crosstable, emptyCrosstable, markDepartures } from './formats/crosstable.js';
+import { formatOf, matchRulesOf } from './formats/index.js';
+import type { Line } from './formats/lines.js';
+import { isOver, type Match } from './formats/match.js';
+import { entrantsInSlices, type Host, rulesOf, TASKS } from './host.js';
 import type { Progress } from './lifecycle.js';
-import type { Played, PlayTask, TableTask } from './tasks.js';
+import { type Pace, playMatches } from './play-matches.js';
 
-const TASKS = packageFile('dist/tournaments/tasks.js');
-const MOST_MATCHES_A_TASK = 1_024;
-/** Without a pause, rounds are stored together until they have taken this long or have this many matches. */
+/** Without a pause, a step takes up another round until it has taken this long or has this many matches. */
 const STEP_MS = 250;
 const STEP_MATCHES = 8_000;
-/** A frozen process or a lost thread fails a sound match once. */
-const TRIES = 3;
-
-export function rulesOf({ game, rulesVersion, plugins }: Tournament): Rules {
-  return { game, rulesVersion: rulesVersion ?? 0, plugins: plugins ?? [] };
-}
-
-export function matchRulesOf({ seed, battles, format }: Tournament): MatchRules {
-  return { seed, battles, allowsDraws: FORMATS[format].allowsDraws };
-}
+/** It stops even within a round then, so that other tournaments get their turn. */
+const LONGEST_STEP_MS = 2 * STEP_MS;
 
 /** A started tournament's entries and crosstable, in memory. It can always be read again from the store. */
 export class Run {
-  private constructor(
-    private readonly pool: BattlePool,
-    readonly table: Crosstable,
-    /** As JSON text, by seed. */
-    private readonly entries: readonly string[],
-  ) {}
+  readonly table: Crosstable;
+  /** As JSON text, by seed. */
+  readonly #entries: string[] = [];
 
-  /** `keepAlive` is called between any two pieces of work, and throws to end it. */
-  static async read(host: Host, tournament: Tournament, keepAlive: () => Promise<void>): Promise<Run> {
-    const { rowId, players, format } = tournament;
-    const entries: string[] = [];
-    for await (const slice of entrantsInSlices(host, tournament))
-      entries.push(...slice.map(({ entry }) => JSON.stringify(entry)));
-    const table = emptyCrosstable(players);
+  constructor(
+    private readonly host: Host,
+    players: number,
+  ) {
+    this.table = emptyCrosstable(players);
+  }
+
+  get bytes(): number {
+    return this.#entries.reduce((sum, { length }) => sum + length, this.table.results.length);
+  }
+
+  /** Plays for a short while: a part of a round, or several that are quick and have no pause between them. */
+  async step(tournament: Tournament, row: DueRow): Promise<Progress> {
+    await this.#catchUp(tournament, row);
+    const { table } = this;
+    const [startedMs, lastMatch] = [performance.now(), table.matches + STEP_MATCHES];
+    const matchRules = matchRulesOf(tournament);
+    const progress: Progress = { rounds: [] };
+    let stored = await readMatchesUnderWay(this.host.db, tournament.rowId);
+    const pace = this.#paceOf(tournament, row, startedMs);
+    do {
+      const matches =
+        stored.length > 0 ? structuredClone(stored) : await this.#inThread<Match[]>('pair', tournament);
+      progress.isFinished = matches.length === 0;
+      if (progress.isFinished) break;
+      progress.failure = await this.#play(tournament, matches, pace);
+      if (!matches.every((match) => isOver(match, matchRules))) {
+        progress.underWay = matches.filter(
+          (match, index) => JSON.stringify(match) !== JSON.stringify(stored[index]),
+        );
+        break;
+      }
+      addRound(table, matches, matchRules.allowsDraws);
+      progress.rounds.push(matches);
+      progress.isFinished = table.rounds === tournament.rounds;
+      stored = [];
+    } while (
+      !progress.isFinished &&
+      tournament.roundSeconds === 0 &&
+      performance.now() < startedMs + STEP_MS &&
+      table.matches < lastMatch
+    );
+    if (progress.rounds.length > 0) progress.lines = await this.#inThread<Line[]>('rank', tournament);
+    return progress;
+  }
+
+  #play(tournament: Tournament, matches: Match[], pace: Pace) {
+    const rules = rulesOf(tournament);
+    const task = {
+      rules,
+      matchRules: matchRulesOf(tournament),
+      matches,
+      runsPlugins: rules.plugins.length > 0,
+    };
+    return playMatches(this.host.pool, task, (seed) => this.#entries[seed] as string, pace);
+  }
+
+  /** Reads what other steps have stored, on any server. */
+  async #catchUp(tournament: Tournament, { keepAlive }: DueRow): Promise<void> {
+    const { table, host } = this;
+    const { rowId, players } = tournament;
+    if (this.#entries.length === 0) {
+      for await (const slice of entrantsInSlices(host, tournament))
+        this.#entries.push(...slice.map(({ entry }) => JSON.stringify(entry)));
+    }
     while (table.rounds < tournament.round) {
       await keepAlive();
       addRound(
         table,
         await readMatches(host.db, rowId, 0, players, { round: table.rounds + 1 }),
-        FORMATS[format].allowsDraws,
+        formatOf(tournament).allowsDraws,
       );
     }
-    return new Run(host.pool, table, entries);
+    markDepartures(table, await readDepartures(host.db, rowId));
   }
 
-  get bytes(): number {
-    return this.entries.reduce((sum, { length }) => sum + length, this.table.results.length);
+  /** After a step that never ended, a plugin's matches that it could have reached are noted one by one, to find a culprit. */
+  #paceOf(tournament: Tournament, { tries, keepAlive }: DueRow, startedMs: number): Pace {
+    const mayHaveCrashed = tries > 1 && rulesOf(tournament).plugins.length > 0;
+    const carefulUntil = mayHaveCrashed
+      ? this.table.matches + STEP_MATCHES + tournament.players
+      : tournament.carefulUntil;
+    return {
+      isTimeUp: () => performance.now() > startedMs + LONGEST_STEP_MS,
+      before: async ({ number, first, second }) => {
+        await keepAlive();
+        if (number > carefulUntil) return false;
+        await noteSuspect(this.host.db, {
+          ...tournament,
+          failedMatch: number,
+          failedSeeds: [first, second],
+          carefulUntil,
+        });
+        return true;
+      },
+    };
   }
 
-  /** Plays the next round, and more if they are quick and have no pause between them. */
-  async step(tournament: Tournament, keepAlive: () => Promise<void>): Promise<Progress> {
-    const { table } = this;
-    const { format, roundSeconds } = tournament;
-    const [endMs, lastMatch] = [performance.now() + STEP_MS, table.matches + STEP_MATCHES];
-    const rounds: Match[][] = [];
-    let failure: Progress['failure'];
-    do {
-      const matches = await this.#inThread<Match[]>('pair', { format, table });
-      failure = await this.#playAll(tournament, matches, keepAlive);
-      if (failure) break;
-      addRound(table, matches, FORMATS[format].allowsDraws);
-      rounds.push(matches);
-    } while (
-      table.rounds !== tournament.rounds &&
-      roundSeconds === 0 &&
-      performance.now() < endMs &&
-      table.matches < lastMatch
-    );
-    const lines = rounds.length > 0 ? await this.#inThread<Line[]>('rank', { format, table }) : undefined;
-    return { rounds, lines, failure };
-  }
-
-  /** Fills in the scores. After a failure it goes on with one match at a time, which finds the one at fault. */
-  async #playAll(
-    tournament: Tournament,
-    matches: Match[],
-    keepAlive: () => Promise<void>,
-  ): Promise<Progress['failure']> {
-    const [rules, matchRules] = [rulesOf(tournament), matchRulesOf(tournament)];
-    let [next, size, failures] = [0, MOST_MATCHES_A_TASK, 0];
-    for (;;) {
-      while (next < matches.length && isOver(matches[next] as Match, matchRules)) next++;
-      if (next === matches.length) return undefined;
-      await keepAlive();
-      const sent = matches.slice(next, next + size);
-      const played = await this.#play({ rules, matchRules, matches: sent, entries: this.#entriesOf(sent) });
-      matches.splice(next, played.matches.length, ...played.matches);
-      failures = played.failure === undefined ? 0 : failures + 1;
-      if (played.failure !== undefined && failures === TRIES)
-        return { reason: played.failure, match: (played.matches.at(-1) ?? (sent[0] as Match)).number };
-      size = failures > 0 ? 1 : Math.min(2 * played.matches.length, MOST_MATCHES_A_TASK);
-    }
-  }
-
-  #play(task: PlayTask): Promise<Played> {
-    return this.pool
-      .runLong<Played>('play', task, task.rules.plugins.length > 0, TASKS)
-      .catch((error: unknown) => {
-        if (error instanceof PlayFailed) return { matches: [], failure: error.message };
-        throw error;
-      });
-  }
-
-  #entriesOf(matches: readonly Match[]): Map<number, string> {
-    const entries = new Map<number, string>();
-    for (const { first, second } of matches) {
-      if (second !== BYE)
-        entries.set(first, this.entries[first] as string).set(second, this.entries[second] as string);
-    }
-    return entries;
-  }
-
-  #inThread<Result extends object>(name: 'pair' | 'rank', task: TableTask): Promise<Result> {
-    return this.pool.runLong(name, task, false, TASKS);
+  #inThread<Result extends object>(name: 'pair' | 'rank', rules: Tournament): Promise<Result> {
+    return this.host.pool.runLong(name, { rules, table: this.table }, false, TASKS);
   }
 }

@@ -1,11 +1,12 @@
 import { LRUCache } from 'lru-cache';
-import type { DueRow, DueWork } from '../db/due-loop.js';
+import { type DueRow, type DueWork, Interrupted, MOST_TRIES } from '../db/due-loop.js';
 import { findTournaments, readTournament, type Tournament } from '../db/queries/tournaments.js';
 import { batched } from '../lib/batch.js';
+import { messageOf } from '../lib/errors.js';
 import type { Monitor } from '../lib/monitor.js';
 import { battlesIn } from './formats/match.js';
 import type { Host } from './host.js';
-import { advance, startByItself } from './lifecycle.js';
+import { advance, type Progress, startByItself } from './lifecycle.js';
 import { Run } from './run.js';
 
 const MAX_KEPT_BYTES = 64 * 1024 * 1024;
@@ -17,7 +18,7 @@ const MAX_KEPT_BYTES = 64 * 1024 * 1024;
 export class Runner implements DueWork {
   readonly subject = 'running a tournament';
   readonly table = 'tournaments';
-  readonly atOnce = 4;
+  readonly atOnce = 16;
   /** The tournaments of which this server is playing a step. */
   running = 0;
   /** By an id in lower case. */
@@ -42,34 +43,55 @@ export class Runner implements DueWork {
     });
   }
 
-  async work({ id, keepAlive }: DueRow): Promise<void> {
-    const { db } = this.host;
-    const tournament = await readTournament(db, id);
-    if (tournament?.status === 'open')
-      await db.transaction((sql) => startByItself(sql, tournament.id, this.host));
-    if (tournament?.status !== 'running') return;
+  async work(row: DueRow): Promise<void> {
+    const tournament = await readTournament(this.host.db, row.id);
+    if (tournament?.status !== 'open' && tournament?.status !== 'running') return;
+    if (row.tries > MOST_TRIES)
+      return this.#giveUp(tournament, 'a server stopped or hung while it was at work on it');
     this.running++;
-    await this.#step(tournament, keepAlive).finally(() => this.running--);
+    try {
+      if (tournament.status === 'running') await this.#step(tournament, row);
+      else await this.host.db.transaction((sql) => startByItself(sql, tournament.id, this.host));
+    } catch (error) {
+      if (row.tries < MOST_TRIES || error instanceof Interrupted) throw error;
+      await this.#giveUp(tournament, messageOf(error));
+    } finally {
+      this.running--;
+    }
   }
 
-  async #step(tournament: Tournament, keepAlive: () => Promise<void>): Promise<void> {
-    const { id, game, seed } = tournament;
+  async #giveUp(tournament: Tournament, cause: string): Promise<void> {
+    await this.#store(tournament, {
+      rounds: [],
+      failure: { reason: `${MOST_TRIES} tries made no progress. In the last, ${cause}` },
+    });
+  }
+
+  async #step(tournament: Tournament, row: DueRow): Promise<void> {
+    const { seed, players } = tournament;
     const kept = this.#runs.get(seed);
     // Until its step is stored, a run is ahead of the store.
     this.#runs.delete(seed);
-    const run =
-      kept?.table.rounds === tournament.round ? kept : await Run.read(this.host, tournament, keepAlive);
-    const progress = await run.step(tournament, keepAlive);
-    if (!(await this.host.db.transaction((sql) => advance(sql, tournament, progress)))) return;
+    const run = kept && kept.table.rounds <= tournament.round ? kept : new Run(this.host, players);
+    const progress = await run.step(tournament, row);
+    if ((await this.#store(tournament, progress)) && !progress.isFinished) this.#runs.set(seed, run);
+  }
 
-    const { failure, rounds } = progress;
+  async #store(tournament: Tournament, progress: Progress): Promise<boolean> {
+    if (!(await this.host.db.transaction((sql) => advance(sql, tournament, progress)))) return false;
+    const { id, game } = tournament;
+    const { failure, rounds, isFinished } = progress;
     const { log, metrics } = this.monitor;
     metrics?.tournamentBattles(
       game,
       rounds.flat().reduce((sum, match) => sum + battlesIn(match), 0),
     );
-    if (failure) log.error({ tournament: id, ...failure }, 'tournament failed');
-    else if (run.table.rounds === tournament.rounds) log.info({ tournament: id }, 'tournament finished');
-    else this.#runs.set(seed, run);
+    if (failure)
+      log.error(
+        { tournament: id, reason: failure.reason, match: failure.match?.number },
+        'tournament failed',
+      );
+    else if (isFinished) log.info({ tournament: id }, 'tournament finished');
+    return true;
   }
 }

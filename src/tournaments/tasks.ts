@@ -4,23 +4,24 @@ import type { Rules } from '../games/game-list.js';
 import { entryOfText } from '../workers/entry-text.js';
 import { attempt, inOneSlice } from '../workers/guards.js';
 import { done, loading } from '../workers/thread-state.js';
-import { type Crosstable, linesOf } from './formats/crosstable.js';
-import type { FormatName } from './formats/format.js';
-import { FORMATS, nextMatches } from './formats/index.js';
+import type { Crosstable } from './formats/crosstable.js';
+import { nextMatches, orderOf, type TournamentRules } from './formats/index.js';
+import { linesOf } from './formats/lines.js';
 import type { Match } from './formats/match.js';
 import { type MatchRules, playBout, unfinished } from './formats/match.js';
 
 /** Short, since a battle from the queue may be waiting for this thread. */
 const SLICE_MS = 8;
 
-export interface TableTask {
-  format: FormatName;
+interface TableTask {
+  rules: TournamentRules;
   table: Crosstable;
 }
 
 export interface PlayTask {
   rules: Rules;
   matchRules: MatchRules;
+  runsPlugins: boolean;
   matches: Match[];
   /** Of these matches' players, as JSON text, by seed. */
   entries: Map<number, string>;
@@ -33,11 +34,11 @@ export interface Played {
   failure: string | undefined;
 }
 
-export const pair = ({ format, table }: TableTask) => done(attempt(() => nextMatches(format, table)));
+export const pair = ({ rules, table }: TableTask) => done(attempt(() => nextMatches(rules, table)));
 
-export const rank = ({ format, table }: TableTask) => done(linesOf(table, FORMATS[format].criteria));
+export const rank = ({ rules, table }: TableTask) => done(linesOf(table, orderOf(rules)));
 
-export async function play({ rules, matchRules, matches, entries }: PlayTask) {
+export async function play({ rules, matchRules, runsPlugins, matches, entries }: PlayTask) {
   const { versions } = await loading;
   const game = attempt(() => versions.find(rules));
   if ('error' in game) return done(game);
@@ -45,7 +46,7 @@ export async function play({ rules, matchRules, matches, entries }: PlayTask) {
   const seatOf = (seed: number) => ({ Username: '', ...entryOfText(entries.get(seed) as string) });
   let last = matches[0] as Match;
   const results = inOneSlice(
-    { runsPlugins: rules.plugins.length > 0, sliceMs: SLICE_MS },
+    { runsPlugins, sliceMs: SLICE_MS },
     unfinished(matches, matchRules),
     (match) => {
       last = match;

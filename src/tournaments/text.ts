@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
 import { printableLine } from '../lib/printable.js';
-import type { TournamentStanding } from './formats/crosstable.js';
+import type { TournamentStanding } from './formats/lines.js';
 
 /** A match as the API shows it. */
 export interface ShownMatch {
@@ -10,8 +10,10 @@ export interface ShownMatch {
   Wins: [number, number];
   Draws: number;
   Winner: string | null;
+  Forfeited: string[];
 }
 
+/** One that is empty in every row is left out. */
 type Column<Row> = [title: string, cell: (row: Row) => string | number, align?: 'left'];
 
 const STANDINGS: Column<TournamentStanding>[] = [
@@ -24,6 +26,8 @@ const STANDINGS: Column<TournamentStanding>[] = [
   ['Byes', (row) => row.Byes],
   ['Buchholz', (row) => row.Buchholz.toFixed(1)],
   ['S-B', (row) => row.SonnebornBerger.toFixed(2)],
+  ['Score', (row) => row.Score?.toFixed(2) ?? ''],
+  ['Out', (row) => row.Out ?? '', 'left'],
 ];
 
 const MATCHES: Column<ShownMatch>[] = [
@@ -33,7 +37,8 @@ const MATCHES: Column<ShownMatch>[] = [
   ['Against', (row) => row.Players[1] ?? '(bye)', 'left'],
   ['Score', (row) => (row.Players[1] === null ? '' : row.Wins.join(':'))],
   ['Drawn', (row) => (row.Players[1] === null ? '' : row.Draws)],
-  ['Winner', (row) => row.Winner ?? '(draw)', 'left'],
+  ['Winner', (row) => row.Winner ?? (row.Forfeited.length > 0 ? '' : '(draw)'), 'left'],
+  ['Forfeited', (row) => row.Forfeited.join(', '), 'left'],
 ];
 
 export const standingsText = (title: string, rows: readonly TournamentStanding[]) =>
@@ -41,7 +46,8 @@ export const standingsText = (title: string, rows: readonly TournamentStanding[]
 export const matchesText = (title: string, rows: readonly ShownMatch[]) => tableText(title, MATCHES, rows);
 
 function tableText<Row>(title: string, columns: readonly Column<Row>[], rows: readonly Row[]): string {
-  const padded = columns.map(([head, cell, align]) => {
+  const filled = columns.filter(([, cell]) => rows.length === 0 || rows.some((row) => cell(row) !== ''));
+  const padded = filled.map(([head, cell, align]) => {
     const texts = [head, ...rows.map((row) => printableLine(String(cell(row))))];
     const widths = texts.map(widthOf);
     const widest = Math.max(...widths);

@@ -20,7 +20,9 @@ const context = createContext({});
 /** A plugin's words, made fit for a log or an answer. */
 export function asLine(text: string): string {
   const [line = ''] = text.trim().split('\n', 1);
-  return printable(line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)}...` : line);
+  return printable(
+    line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)}...` : line,
+  ).toWellFormed();
 }
 
 export function attempt<T>(work: () => T): T | Failure {

@@ -1,4 +1,3 @@
-import PQueue from 'p-queue';
 import type { PluginId } from '../games/game.js';
 import { GameList, type Rules } from '../games/game-list.js';
 import { mapPair } from '../games/sides.js';
@@ -31,8 +30,6 @@ export class BattlePool {
   readonly loadedPlugins: readonly PluginId[];
   readonly #builtIn: Threads;
   readonly #withPlugins: Threads;
-  /** Odds, the computer's entries and tournaments: one at a time, which leaves the other threads to battles. */
-  readonly #longTasks = new PQueue({ concurrency: 1 });
   /** One for each kind of work and each game, so that a slow game's jobs never fill another's batch. */
   readonly #queues = new Map<string, (queued: Queued) => Promise<object>>();
   readonly #metrics: Metrics | undefined;
@@ -80,7 +77,7 @@ export class BattlePool {
   }
 
   get waitingTasks(): number {
-    return this.#sum(({ slots }) => slots.size) + this.#longTasks.size;
+    return this.#sum(({ slots, longTasks }) => slots.size + longTasks.size);
   }
 
   play(job: BattleJob): Promise<PlayedBattle> {
@@ -112,7 +109,7 @@ export class BattlePool {
     filename?: string,
   ): Promise<Result> {
     const threads = runsPlugins ? this.#withPlugins : this.#builtIn;
-    return this.#longTasks
+    return threads.longTasks
       .add(() => threads.run<Result | Failure>(name, task, filename))
       .then(succeeded, failed);
   }

@@ -25,6 +25,7 @@ export interface ComputerTask extends Rules {
 
 export interface PlayedBattle {
   winner: Side | null;
+  scores: Pair<number> | undefined;
   checksum: number;
   plugins: readonly PluginId[];
   /** Empty unless the job wants it. */

@@ -16,6 +16,7 @@ function play(job: BattleJob<string>, versions: GameVersions): PlayedBattle {
   const outcome = versions.find(job).play(seats, job.seed);
   return {
     winner: outcome.winner,
+    scores: outcome.scores,
     checksum: outcome.checksum,
     plugins: outcome.plugins,
     log: job.wantsLog ? outcome.log() : '',

@@ -24,6 +24,8 @@ export class Threads {
   missing: Record<string, string> = {};
   /** One slot a thread, so that a task's time limit never counts its wait for one. */
   readonly slots: PQueue;
+  /** For work that no battle should wait behind: one at a time, which leaves the other threads to battles. */
+  readonly longTasks = new PQueue({ concurrency: 1 });
   #data: ThreadData;
   #current: Piscina | undefined;
   #loading: Promise<void> | undefined;

@@ -3,6 +3,7 @@ import { befriend, client, ok, register } from '../support/client.js';
 import { BLOTTO, DILEMMA } from '../support/plugins.js';
 import { ROUTES } from '../support/routes.js';
 import { useServer } from '../support/servers.js';
+import { openWith } from '../support/tournaments.js';
 import { QUICK_BACKEND } from './tools.js';
 
 const site = useServer(QUICK_BACKEND, { plugins: [BLOTTO, DILEMMA] });
@@ -76,6 +77,7 @@ const SENDERS = {
     return (await withPackage(await player(1), renamed(cards))).post(`/tradings/${deal.Id}`, text);
   },
   createTournament: (text) => site.admin.post('/tournaments', text),
+  changeTournament: async (text) => site.admin.put(await openWith(site.admin, {}, []), text),
   async enterTournament(text, { player, withDeck }, { Entry }) {
     const Game = Entry === undefined ? 'mtcg' : Array.isArray(Entry) ? 'blotto' : 'dilemma';
     const { Id } = await ok(site.admin.post('/tournaments', { Name: 'Cup', Format: 'swiss', Game }));

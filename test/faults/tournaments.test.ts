@@ -5,7 +5,7 @@ import { openDatabase } from '../../src/db/open.js';
 import { findTournaments } from '../../src/db/queries/tournaments.js';
 import { GameVersions } from '../../src/games/game-versions.js';
 import { advance } from '../../src/tournaments/lifecycle.js';
-import { replayTournament } from '../../src/tournaments/record.js';
+import { replayTournament } from '../../src/tournaments/replay.js';
 import { loadPlugins } from '../../src/workers/load-plugins.js';
 import { complaintOf, succeeds } from '../cli/outcomes.js';
 import { QUICK_BACKEND } from '../docs/tools.js';
@@ -68,7 +68,7 @@ onPostgres('a tournament', () => {
     const begin = await holdingNext;
 
     const other = await serve();
-    await sql('update tournaments set due_at = now()');
+    await sql('update tournaments set due_at = now(), held_until = null');
     await untilCount('tournaments where round >= 2', 1);
     begin.pass();
     await expectReplays(client(other.url), path);
@@ -86,9 +86,9 @@ onPostgres('a tournament', () => {
     const db = await openDatabase(store.storage);
     test.onTestFinished(() => db.backend.close());
     const [stored] = await findTournaments(db, ['cup']);
-    const failure = { reason: 'it timed out', match: 1 };
+    const failure = { reason: 'it timed out' };
     const isCounted = await db.transaction((sql) =>
-      advance(sql, { ...stored, round: 0 }, { rounds: [], lines: undefined, failure }),
+      advance(sql, { ...stored, revision: stored.revision - 1 }, { rounds: [], failure }),
     );
     expect(isCounted).toBe(false);
     expect(await ok(admin.get(path))).toMatchObject({ Status: 'running', Round: 1 });
@@ -169,7 +169,7 @@ onPostgres('a tournament', () => {
   it.concurrent.for([
     [{ Format: 'knockout' }, 4_095, '4096 players'],
     [{ Format: 'round-robin' }, 1_999, '2000000 battles'],
-    [{ Format: 'swiss', Battles: 99, Rounds: 100 }, 404, '2000000 battles'],
+    [{ Format: 'swiss', Battles: 99, Rounds: 50 }, 808, '2000000 battles'],
   ])('as %o is full with one more than %i players', async ([settings, entered, limit], test) => {
     const { serve, sql, count } = await rig(test);
     const [admin, [last, refused]] = await cast((await serve()).url, 2);
@@ -260,7 +260,12 @@ describe('mtcg replay', () => {
     ['a result', ({ Standings }) => Standings[2].Draws++, 'Standings[2].Draws'],
     ['a missing line', ({ Standings }) => Standings.pop(), 'Standings[2]'],
     ['the seed', (record) => Object.assign(record, { Seed: 'mine' }), 'SeedHash'],
-    ['the format', (record) => Object.assign(record, { Format: 'swiss' }), 'Rounds'],
+    ['the format', (record) => Object.assign(record, { Format: 'knockout' }), 'Rounds'],
+    [
+      'who has left',
+      ({ Departures }) => Departures.push({ Seeding: 1, Out: 'removed', AfterRound: 3 }),
+      'Standings[0].Username',
+    ],
   ])('fails a record with a change to %s', async ([, change, place]) => {
     expect(await mtcg(replayOf(change))).toMatchObject({
       code: 1,
@@ -269,7 +274,7 @@ describe('mtcg replay', () => {
   });
 
   it.concurrent.for([
-    [{ FormatVersion: 2 }, 'needs version 2 of the tournament formats'],
+    [{ FormatVersion: 3 }, 'needs version 3 of the tournament formats'],
     [{ Plugins: [{ Name: 'blotto', Version: '0.1' }] }, 'needs the plugin blotto 0.1'],
     [{ Entries: [] }, "not a tournament's record. Entries:"],
   ])('says why it cannot play one with %o', async ([changes, reason]) => {

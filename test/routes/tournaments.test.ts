@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { replay } from '../../src/battles/replay.js';
 import { packageFile } from '../../src/lib/package-file.js';
-import { replayTournament } from '../../src/tournaments/record.js';
+import { replayTournament } from '../../src/tournaments/replay.js';
 import { loadPlugins } from '../../src/workers/load-plugins.js';
 import {
   battle,
@@ -20,7 +20,7 @@ import {
 import { BLOTTO, DILEMMA, EVEN_PLAN, STEEP_PLAN } from '../support/plugins.js';
 import { eventually, metric, times } from '../support/rig.js';
 import { onEveryLayout } from '../support/servers.js';
-import { openWith, runToEnd } from '../support/tournaments.js';
+import { openWith, runToEnd, scoresIn } from '../support/tournaments.js';
 import { byName, naiveTable } from '../tournaments/naive.js';
 
 const plugins = [BLOTTO, DILEMMA, packageFile('examples/plugin')];
@@ -73,6 +73,10 @@ onEveryLayout('a tournament', { plugins, metricsPort: 0 }, (here, there) => {
         Format,
         players.map(({ name }) => name),
         matches,
+        {
+          scores: await scoresIn(watcher, path, matches),
+          rankBy: Format === 'knockout' ? 'points' : 'score',
+        },
       ),
     );
     for (const limit of [1, 2, 5]) {
@@ -248,11 +252,44 @@ onEveryLayout('a tournament', { plugins, metricsPort: 0 }, (here, there) => {
     });
 
     it.for([
+      '2130-01-31T19:00+01:00',
+      '2130-01-31T19:00:00+0100',
+      '2130-01-31 19:00 +01',
+      '2130-01-31t18:00:00.000z',
+    ])('may start at %s', async (StartsAt) => {
+      expect((await ok(create({ StartsAt }))).StartsAt).toBe('2130-01-31T18:00:00.000Z');
+    });
+
+    it('can be changed while it is open, also by sending back what was fetched', async () => {
+      const made = await ok(create({ Game: 'dilemma', Rounds: 4, StartsAt: '2999-01-01T12:00:00Z' }));
+      const change = (body) => here.admin.put(`/tournaments/${made.Id}`, body);
+      expect(await ok(change({ ...made, Battles: 7 }))).toEqual({ ...made, Battles: 7, RankBy: 'score' });
+      expect(await ok(change({ Format: 'knockout', StartsAt: null }))).toMatchObject({
+        Battles: 7,
+        Rounds: null,
+        RankBy: 'points',
+        StartsAt: null,
+      });
+      for (const body of [{ Game: 'war' }, { Rounds: 3 }, { StartsAt: '2020-01-01T12:00Z' }])
+        expect(await outcome(change(body))).toBe('400 invalid_field');
+      await ok(change({ StartsAt: new Date(Date.now() + 1_500).toISOString() }));
+      expect(await ok(watcher.get(`/tournaments/${made.Id}?wait=600`))).toMatchObject({
+        Status: 'cancelled',
+      });
+      expect(await outcome(change({ Battles: 1 }))).toBe('409 tournament_closed');
+    });
+
+    it.for([
       { Format: 'ladder' },
       { Name: ' ' },
       { Game: 'chess' },
       { Battles: 100 },
       { Rounds: 0 },
+      { Rounds: 300 },
+      { RankBy: 'score' },
+      { Game: 'dilemma', Format: 'knockout', RankBy: 'score' },
+      { StartsAt: '2020-01-01T12:00:00Z' },
+      { StartsAt: '2030-02-30T12:00:00Z' },
       { Format: 'knockout', Rounds: 3 },
       { StartsAt: '2030-01-01T12:00:00' },
       { StartsAt: '0000-01-01T12:00:00Z' },

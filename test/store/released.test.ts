@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { replay } from '../../src/battles/replay.js';
 import { VERSION } from '../../src/lib/version.js';
+import { replayTournament } from '../../src/tournaments/replay.js';
 import { loadPlugins } from '../../src/workers/load-plugins.js';
 import { succeeds } from '../cli/outcomes.js';
 import { serve } from '../support/servers.js';
@@ -36,6 +37,8 @@ describe.each(RELEASES)('what release %s wrote', (version) => {
     for (const record of records) {
       expect(replay(record, games)).toMatchObject({ mismatch: undefined, hasRounds: true });
     }
+    for (const [request, record] of readJsonLines(releaseFile(version, 'answers.jsonl')))
+      if (request.endsWith('/record')) expect(replayTournament(record, games).mismatch).toBeUndefined();
   });
 
   onBothBackends('restored', (backend) => {

@@ -1,14 +1,10 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
 import { seededRoll } from '../../src/games/random.js';
-import {
-  addRound,
-  emptyCrosstable,
-  haveMet,
-  linesOf,
-  standingOf,
-} from '../../src/tournaments/formats/crosstable.js';
-import { FORMATS, nextMatches } from '../../src/tournaments/formats/index.js';
+import { addRound, emptyCrosstable, haveMet } from '../../src/tournaments/formats/crosstable.js';
+import { FORMAT_NAMES } from '../../src/tournaments/formats/format.js';
+import { formatOf, matchRulesOf, nextMatches } from '../../src/tournaments/formats/index.js';
+import { linesOf, standingOf } from '../../src/tournaments/formats/lines.js';
 import {
   BYE,
   battlesIn,
@@ -20,6 +16,9 @@ import {
 } from '../../src/tournaments/formats/match.js';
 import { byName, naiveTable } from './naive.js';
 
+const FORMATS = Object.fromEntries(
+  FORMAT_NAMES.map((format) => [format, formatOf({ format, formatVersion: 2 })]),
+);
 const SMALL = Array.from({ length: 69 }, (_, index) => index + 2);
 
 /** Who wins a battle, from the two seeds and the dice. */
@@ -30,20 +29,25 @@ const GAMES = {
 };
 
 /** Plays a whole tournament. `eachRound` sees the crosstable before the round is added. */
-function play(name, players, { game = 'luck', asked = null, battles = 1, eachRound = () => {} } = {}) {
-  const format = FORMATS[name];
-  const rules = { seed: `${name} ${players}`, battles, allowsDraws: format.allowsDraws };
+function play(
+  name,
+  players,
+  { game = 'luck', asked = null, battles = 1, formatVersion = 2, eachRound = () => {} } = {},
+) {
+  const settings = { format: name, formatVersion, battles, seed: `${name} ${players}` };
+  const [format, rules] = [formatOf(settings), matchRulesOf(settings)];
   const rulebook = { play: (seats, seed) => ({ winner: GAMES[game](seats, seededRoll(seed)) }) };
   const table = emptyCrosstable(players);
   const rounds = [];
   while (rounds.length < format.rounds(players, asked)) {
-    const matches = nextMatches(name, table);
+    const matches = nextMatches(settings, table);
+    if (matches.length === 0) break;
     eachRound(matches, table);
     for (const match of unfinished(matches, rules)) playBout(match, rules, rulebook, (seed) => seed);
     addRound(table, matches, format.allowsDraws);
     rounds.push(matches);
   }
-  return { rounds, standings: linesOf(table, format.criteria).map((line) => standingOf(line, line.seed)) };
+  return { rounds, standings: linesOf(table, format).map((line) => standingOf(line, line.seed)) };
 }
 
 function expectSound(name, players, options = {}) {
@@ -64,7 +68,7 @@ function expectSound(name, players, options = {}) {
     isDistinct(real.map(({ first, second }) => Math.min(first, second) * players + Math.max(first, second))),
     what,
   ).toBe(true);
-  expect(isDistinct(byes), what).toBe(true);
+  if (2 * rounds.length <= players || name !== 'swiss') expect(isDistinct(byes), what).toBe(true);
   expect(real.length, what).toBe(format.matches(players, rounds.length));
   expect(
     matches.every(({ number }, index) => number === index + 1),
@@ -80,6 +84,7 @@ function expectSound(name, players, options = {}) {
       Round: index + 1,
       Players: [match.first, match.second === BYE ? null : match.second],
       Winner: winnerOf(match, format.allowsDraws),
+      Forfeited: [],
     })),
   );
   expect(byName(standings), what).toEqual(naiveTable(name, [...standings.keys()], shown));
@@ -101,29 +106,61 @@ describe.each(Object.keys(FORMATS))('%s', (name) => {
 });
 
 describe('a Swiss', () => {
-  it.each(Object.keys(GAMES))('pairs every round up to its cap, in a game of %s', (game) => {
-    for (const players of [...SMALL, 129]) expectSound('swiss', players, { game, asked: 4_096 });
+  it.each(Object.keys(GAMES))('pairs as many as 50 rounds, in a game of %s', (game) => {
+    for (const players of [...SMALL.slice(0, 24), 51, 129])
+      expectSound('swiss', players, { game, asked: 50 });
   });
 
-  it('has as many rounds as asked, or enough to find a winner, but no more than can be paired', () => {
+  it('has as many rounds as asked, or else enough to find a winner', () => {
     const cases = [
       [2, null],
       [3, null],
       [4, 3],
+      [3, 3],
       [8, null],
       [9, null],
-      [9, 9],
       [30, 7],
       [4_096, null],
     ];
-    expect(cases.map(([players, asked]) => FORMATS.swiss.rounds(players, asked))).toEqual([
-      1, 2, 2, 3, 4, 5, 7, 12,
+    expect(cases.map(([players, asked]) => play('swiss', players, { asked }).rounds.length)).toEqual([
+      1, 2, 3, 3, 3, 4, 7, 12,
     ]);
+  });
+
+  it('ends early only when no round without a rematch exists', () => {
+    for (const players of SMALL.slice(0, 10)) {
+      const met = new Set(
+        play('swiss', players, { asked: 50 })
+          .rounds.flat()
+          .flatMap(({ first, second }) => [`${first} ${second}`, `${second} ${first}`]),
+      );
+      const canPair = ([one, ...rest]) =>
+        one === undefined ||
+        rest.some(
+          (other) =>
+            (other === BYE || !met.has(`${one} ${other}`)) && canPair(rest.filter((seed) => seed !== other)),
+        );
+      expect(canPair([...Array(players).keys(), ...(players % 2 ? [BYE] : [])]), `${players} players`).toBe(
+        false,
+      );
+    }
+  });
+
+  it('is won by the best of five, whoever gets the byes', () => {
+    for (let best = 0; best < 5; best++) {
+      const strength = (seed) => (seed === best ? 9 : -seed);
+      GAMES.planted = ([one, other]) => (strength(one) > strength(other) ? 0 : 1);
+      const { standings } = play('swiss', 5, { game: 'planted' });
+      delete GAMES.planted;
+      expect(standings[0]).toMatchObject({ Username: best, Rank: 1 });
+    }
   });
 
   it.each([8, 100])('of %i starts with the upper half against the lower', (players) => {
     const [first] = play('swiss', players).rounds;
-    expect(first.map(({ first, second }) => second - first)).toEqual(Array(players / 2).fill(players / 2));
+    expect(first.map(({ first, second }) => Math.abs(second - first))).toEqual(
+      Array(players / 2).fill(players / 2),
+    );
   });
 
   it.each([16, 64, 256])('of %i without draws pairs only equal points', (players) => {
@@ -150,7 +187,7 @@ describe('a Swiss', () => {
 
   it('gives the bye to the last in the table who has had none', () => {
     function eachRound(matches, table) {
-      const last = linesOf(table, FORMATS.swiss.criteria).findLast(({ byes }) => byes === 0);
+      const last = linesOf(table, FORMATS.swiss).findLast(({ byes }) => byes === 0);
       expect(matches.at(-1)).toMatchObject({ first: last.seed, second: BYE });
     }
     for (const players of [11, 33, 69]) play('swiss', players, { eachRound });
@@ -159,7 +196,11 @@ describe('a Swiss', () => {
 
 describe('a knockout', () => {
   const pairsOf = (round) =>
-    round.map(({ first, second }) => `${first + 1}-${second === BYE ? 'bye' : second + 1}`).join(' ');
+    round
+      .map(({ first, second }) =>
+        second === BYE ? `${first + 1}-bye` : [first + 1, second + 1].sort().join('-'),
+      )
+      .join(' ');
 
   it('has the standard bracket, with byes for the top seeds, and ranks by the round reached', () => {
     const { rounds, standings } = play('knockout', 8, { game: 'skill' });
@@ -184,22 +225,58 @@ describe('a knockout', () => {
   });
 });
 
-it("a match's seats are drawn and then alternate, and each battle has a seed of its own", () => {
+it.each(['swiss', 'knockout'])(
+  'in a %s, the first seat goes to whoever has had it less, and is drawn between equals',
+  (name) => {
+    const had = Array(100).fill(0);
+    let toBetterSeed = 0;
+    for (const { first, second } of play(name, 100)
+      .rounds.flat()
+      .filter(({ second }) => second !== BYE)) {
+      expect(had[first]).toBeLessThanOrEqual(had[second]);
+      toBetterSeed += Number(had[first] + had[second] === 0 && first < second);
+      had[first]++;
+    }
+    expect(toBetterSeed).toBeGreaterThan(10);
+    expect(toBetterSeed).toBeLessThan(40);
+  },
+);
+
+it("in a round robin, a player's counts of the two seats differ by one at most", () => {
+  for (const players of SMALL) {
+    const lead = Array(players).fill(0);
+    for (const { first, second } of play('round-robin', players).rounds.flat()) {
+      lead[first]++;
+      lead[second]--;
+    }
+    expect(Math.max(...lead.map(Math.abs)), `${players} players`).toBe(1 - (players % 2));
+  }
+});
+
+it("a match's seats alternate, and each battle has a seed of its own", () => {
   const bouts = Array.from({ length: 200 }, (_, number) =>
-    [0, 1, 2].map((draws) => nextBout({ ...newMatch(number, [0, 1]), draws }, { seed: 'a' })),
+    [0, 1, 2].map((draws) =>
+      nextBout({ ...newMatch(number, [0, 1]), draws }, { seed: 'a', formatVersion: 2 }),
+    ),
   );
-  const starters = bouts.map((match) => match.map(({ seats }) => seats[0]).join(''));
-  expect(new Set(starters)).toEqual(new Set(['010', '101']));
-  expect(Math.abs(starters.filter((order) => order === '010').length - 100)).toBeLessThan(25);
+  expect(new Set(bouts.map((match) => match.map(({ seats }) => seats[0]).join('')))).toEqual(
+    new Set(['010']),
+  );
   expect(new Set(bouts.flat().map(({ seed }) => seed)).size).toBe(600);
 });
 
 // Stored tournaments are replayed with these. A change takes a new format version.
 it.for([
-  ['round-robin', '9c42137ad9dc26b6'],
-  ['swiss', '886aa6cf46974047'],
-  ['knockout', '132607ea02cb5f1a'],
-])('version 1 of %s plays as it always has', ([name, digest]) => {
-  const played = [7, 30, 101].map((players) => play(name, players, { battles: 2, asked: 15 }));
-  expect(createHash('sha256').update(JSON.stringify(played)).digest('hex').slice(0, 16)).toBe(digest);
+  [1, 'round-robin', '9c42137ad9dc26b6'],
+  [1, 'swiss', '886aa6cf46974047'],
+  [1, 'knockout', '132607ea02cb5f1a'],
+  [2, 'round-robin', 'a3295e4324aa57b2'],
+  [2, 'swiss', '3fb1bc9c45afcd30'],
+  [2, 'knockout', '16f7779d803c81a5'],
+])('version %i of %s plays as it always has', ([formatVersion, name, digest]) => {
+  const played = [7, 30, 101].map((players) => play(name, players, { battles: 2, asked: 15, formatVersion }));
+  const text = JSON.stringify(played, (key, value) =>
+    /^(forfeit|scored|\w*Score|Out)$/.test(key) ? undefined : value,
+  );
+  expect(createHash('sha256').update(text).digest('hex').slice(0, 16)).toBe(digest);
 });

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { standingOf, UNPLAYED } from '../../src/tournaments/formats/crosstable.js';
+import { standingOf, UNPLAYED } from '../../src/tournaments/formats/lines.js';
 import { standingsText } from '../../src/tournaments/text.js';
 
 it('lines up names of any script, and spells out what would move a cursor', () => {

@@ -1,11 +1,12 @@
 import { NEW_STANDING } from '../../games/ratings.js';
 import type { Sql } from '../backends/backend.js';
 import { storedVersion } from '../migrate.js';
+import { LINE_LENGTH } from '../queries/tournament-lines.js';
 
 const EXAMPLES = 5;
 
 /** The migration that brought each of these. An older store is audited as it is, without them. */
-const SINCE = { unratedBattles: 6, tournaments: 9, bans: 11 };
+const SINCE = { unratedBattles: 6, tournaments: 9, bans: 11, forfeits: 13 };
 
 const COIN_MOVES = `(
   select id, payer_id as player_id, -coins as coins, payer_balance as balance from ledger where payer_id is not null
@@ -94,15 +95,18 @@ const checksFor = (schema: number) => ({
     from tournaments t, lateral (
       select seed, coalesce(shown, 0) as shown, coalesce(earned, 0) as earned
       from (
-        select min(n) filter (where place % 9 = 2) as seed, min(n) filter (where place % 9 = 3) as shown
-        from unnest(t.lines) with ordinality numbers (n, place) group by (place - 1) / 9) lines
+        select min(n) filter (where place % ${LINE_LENGTH} = 2) as seed, min(n) filter (where place % ${LINE_LENGTH} = 3) as shown
+        from unnest(t.lines) with ordinality numbers (n, place) group by (place - 1) / ${LINE_LENGTH}) lines
       full join (
         select seed, sum(case
           when rival < 0 then 2
           when lead = 0 and t.format = 'knockout' then 2 * (seed < rival)::int
+          when forfeit = 3 then 0
           else 1 + sign(lead) end) as earned
-        from tournament_rounds, unnest(firsts, seconds, first_wins, second_wins) m (one, other, ones, others),
-          lateral (values (one::int, other, ones - others), (other, one, others - ones)) side (seed, rival, lead)
+        from tournament_rounds, 
+          unnest(firsts, seconds, first_wins, second_wins, ${schema >= SINCE.forfeits ? 'forfeits' : 'null::int[]'}) m (one, other, ones, others, forfeit),
+          lateral (select case forfeit when 1 then -1 when 2 then 1 when 3 then 0 else ones - others end) ahead (ahead),
+          lateral (values (one::int, other, ahead), (other, one, -ahead)) side (seed, rival, lead)
         where tournament_id = t.id and seed >= 0 group by seed) matches using (seed)) compared
     where shown <> earned`,
 });

@@ -18,6 +18,7 @@ export const DATA_TABLES = [
   'tournaments',
   'tournament_entries',
   'tournament_rounds',
+  'tournament_matches',
 ] as const;
 
 export async function isSecure(sql: Sql): Promise<boolean> {

@@ -2,7 +2,7 @@ import type { PluginId } from '../../games/game.js';
 import type { Sql } from '../backends/backend.js';
 import { theRow } from '../database.js';
 
-/** Each has the columns `id`, `game`, `plugins`, `due_at` and `tries`. */
+/** Each has the columns `id`, `game`, `plugins`, `due_at`, `held_until` and `tries`. */
 export type DueTable = 'tournaments';
 
 /** What a server can play. */
@@ -15,24 +15,23 @@ export interface TakenRow {
   id: string;
   /** How often it has been taken since its last progress, this time included. */
   tries: number;
-  /** Its `due_at`, which any other change of the row replaces. */
+  /** Tells this hold from a later one. */
   heldUntil: string;
 }
 
 export const HOLD_SECONDS = 5;
 /** A server that lacks a row's plugin leaves it to the others for this long, and then takes it to say so. */
 const LEFT_TO_OTHERS = "interval '10 seconds'";
-const HOLD = `due_at = clock_timestamp() + interval '${HOLD_SECONDS} seconds'`;
 
-/** Takes the rows that have been due longest, by moving their time ahead. `nextInMs` says when another is due. */
+/** Takes the rows that have been due longest, and holds them. `nextInMs` says when another is due. */
 export async function takeDue(sql: Sql, table: DueTable, limit: number, { games, plugins }: Playable) {
   const rows = await sql.query<{ taken: TakenRow[]; nextInMs: number | null }>(
     `with taken as (
-       update ${table} set ${HOLD}, tries = tries + 1 where id = any(array(
-         select id from ${table} where due_at <= now() and (due_at < now() - ${LEFT_TO_OTHERS} or case
+       update ${table} set held_until = now() + interval '${HOLD_SECONDS} seconds', tries = tries + 1 where id = any(array(
+         select id from ${table} where due_at <= now() and (held_until > now()) is not true and (due_at < now() - ${LEFT_TO_OTHERS} or case
            when json_array_length(plugins) > 0 then plugins::jsonb <@ $3::text::jsonb else game = any($2::text[]) end)
          order by due_at limit $1 for no key update skip locked))
-       returning id::text, tries, due_at::text as "heldUntil")
+       returning id::text, tries, held_until::text as "heldUntil")
      select (select coalesce(json_agg(taken), '[]') from taken) as taken,
        (select date_part('epoch', min(due_at) - now()) * 1000 from ${table} where due_at > now()) as "nextInMs"`,
     [limit, games, JSON.stringify(plugins)],
@@ -40,15 +39,17 @@ export async function takeDue(sql: Sql, table: DueTable, limit: number, { games,
   return theRow(rows);
 }
 
-/** Returns the new time, or nothing if the row has changed or another server has taken it. */
-export async function renewHold(
+/** Holds the row for `seconds` from now. Returns that time, or nothing if another server has taken it. */
+export async function setHold(
   sql: Sql,
   table: DueTable,
-  { id, heldUntil }: TakenRow,
+  { id, heldUntil, tries }: TakenRow,
+  seconds: number,
 ): Promise<string | undefined> {
   const [row] = await sql.query<{ until: string }>(
-    `update ${table} set ${HOLD} where id = $1 and due_at = $2::text::timestamptz returning due_at::text as until`,
-    [id, heldUntil],
+    `update ${table} set held_until = now() + $3::float8 * interval '1 second', tries = $4
+     where id = $1 and held_until = $2::text::timestamptz returning held_until::text as until`,
+    [id, heldUntil, seconds, tries],
   );
   return row?.until;
 }

@@ -67,6 +67,13 @@ export async function findPlayer(sql: Sql, username: string): Promise<Player | u
   return player;
 }
 
+/** Also by the placeholder of a deleted player, under which their battles and matches stay. */
+export async function findPlayerId(sql: Sql, shownName: string): Promise<number | undefined> {
+  const [, id] = /^\(deleted-(\d{1,9})\)$/i.exec(shownName) ?? [];
+  if (!id) return (await findPlayer(sql, shownName))?.id;
+  return (await sql.query<{ id: number }>('select id from players where id = $1 and deleted', [id]))[0]?.id;
+}
+
 export function unknownPlayer(username: string): Refusal {
   return new Refusal('unknown_player', `No player is called "${excerpt(username)}".`);
 }

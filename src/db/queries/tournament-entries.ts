@@ -1,4 +1,5 @@
 import { NEW_STANDING } from '../../games/ratings.js';
+import type { Departure, Out } from '../../tournaments/formats/crosstable.js';
 import type { Sql } from '../backends/backend.js';
 import type { StoredEntry } from './entries.js';
 
@@ -38,19 +39,55 @@ export async function deleteEntry(sql: Sql, tournament: number, player: number):
   return rows.length > 0;
 }
 
+export async function findEntry(
+  sql: Sql,
+  tournament: number,
+  player: number,
+): Promise<StoredEntry | undefined> {
+  const [entry] = await sql.query<StoredEntry>(
+    'select deck, boost, entry as text from tournament_entries where player_id = $2 and tournament_id = $1',
+    [tournament, player],
+  );
+  return entry;
+}
+
+/** Returns the player's seed, or nothing if that changes nothing. One who has withdrawn may still be removed. */
+export async function markOut(
+  sql: Sql,
+  tournament: number,
+  player: number,
+  out: Out,
+  afterRound: number,
+): Promise<number | undefined> {
+  const [row] = await sql.query<{ seed: number }>(
+    `update tournament_entries set out = $3, out_after_round = coalesce(out_after_round, $4)
+     where player_id = $2 and tournament_id = $1 and (out is null or (out, $3) = ('withdrew', 'removed')) returning seed`,
+    [tournament, player, out, afterRound],
+  );
+  return row?.seed;
+}
+
+export function readDepartures(sql: Sql, tournament: number): Promise<Departure[]> {
+  return sql.query(
+    `select seed, out, out_after_round as "afterRound" from tournament_entries where tournament_id = $1 and out is not null order by seed`,
+    [tournament],
+  );
+}
+
+/** Without those who are deleted. */
 export async function enteredPlayers(sql: Sql, tournament: number): Promise<number[]> {
   const rows = await sql.query<{ id: number }>(
-    'select player_id as id from tournament_entries where tournament_id = $1',
+    'select player_id as id from tournament_entries where tournament_id = $1 and not (select deleted from players where id = player_id)',
     [tournament],
   );
   return rows.map(({ id }) => id);
 }
 
 /** Their ids, in the order in which to lock them. */
-export async function openTournamentsOf(sql: Sql, player: number): Promise<string[]> {
+export async function unendedTournamentsOf(sql: Sql, player: number): Promise<string[]> {
   const rows = await sql.query<{ id: string }>(
     `select public_id as id from tournaments t
-     where status = 'open' and t.id in (select tournament_id from tournament_entries where player_id = $1) order by t.id`,
+     where status in ('open', 'running', 'failed') and t.id in (select tournament_id from tournament_entries where player_id = $1) order by t.id`,
     [player],
   );
   return rows.map(({ id }) => id);
@@ -101,19 +138,17 @@ export async function namesBySeed(sql: Sql, tournament: number, seeds: readonly 
   return (seed: number) => names.get(seed) as string;
 }
 
-/** A part of the list of those who have entered, the earliest first. */
-export async function enteredNames(
+/** Those who entered after the entry `afterId`, the earliest first. */
+export function enteredNames(
   sql: Sql,
   tournament: number,
-  skipped: number,
+  afterId: number,
   limit: number,
-): Promise<string[]> {
-  const rows = await sql.query<{ name: string }>(
-    `select ${NAME} from (
-       select * from tournament_entries where tournament_id = $1 order by id offset $2 limit $3) page order by id`,
-    [tournament, skipped, limit],
+): Promise<{ id: number; name: string }[]> {
+  return sql.query(
+    `select id, ${NAME} from tournament_entries where tournament_id = $1 and (tournament_id, id) > ($1, $2::bigint) order by id limit $3`,
+    [tournament, afterId, limit],
   );
-  return rows.map(({ name }) => name);
 }
 
 export async function seedOfPlayer(

@@ -1,4 +1,3 @@
-import type { Line } from '../../tournaments/formats/crosstable.js';
 import type { Match } from '../../tournaments/formats/match.js';
 import type { Sql } from '../backends/backend.js';
 
@@ -6,38 +5,20 @@ export interface StoredMatch extends Match {
   round: number;
 }
 
-/** In the stored order. */
-const LINE_KEYS: readonly (keyof Line)[] = [
-  'rank',
-  'seed',
-  'halfPoints',
-  'wins',
-  'draws',
-  'losses',
-  'byes',
-  'halfBuchholz',
-  'quarterSonnebornBerger',
-];
-
-export function packLines(lines: readonly Line[]): number[] {
-  return lines.flatMap((line) => LINE_KEYS.map((key) => line[key]));
-}
-
-/** Some lines of the table, with the round after which they stand. */
-export async function readLines(sql: Sql, tournament: number, skipped: number, limit: number) {
-  const { length } = LINE_KEYS;
-  const [row] = await sql.query<{ round: number; numbers: number[] | null }>(
-    'select round, to_json(lines[$2:$3]) as numbers from tournaments where id = $1',
-    [tournament, skipped * length + 1, (skipped + limit) * length],
-  );
-  const numbers = row?.numbers ?? [];
-  const lines = Array.from(
-    { length: numbers.length / length },
-    (_, line) =>
-      Object.fromEntries(LINE_KEYS.map((key, index) => [key, numbers[line * length + index]])) as Line,
-  );
-  return { round: row?.round ?? 0, lines };
-}
+/** For each part of a match, the array that holds it for a whole round. */
+const ARRAYS = Object.entries({
+  first: 'firsts',
+  second: 'seconds',
+  firstWins: 'first_wins',
+  secondWins: 'second_wins',
+  draws: 'draws',
+  forfeit: 'forfeits',
+  scored: 'scored',
+  firstScore: 'first_scores',
+  secondScore: 'second_scores',
+}) as [keyof Match, string][];
+const ALWAYS_STORED = 5;
+const COLUMNS = ARRAYS.map(([, column]) => column);
 
 export async function insertRounds(
   sql: Sql,
@@ -45,19 +26,16 @@ export async function insertRounds(
   firstRound: number,
   rounds: readonly Match[][],
 ): Promise<void> {
-  const rows = rounds.map((matches, index) => ({
-    round: firstRound + index,
-    first_match: matches[0]?.number,
-    firsts: matches.map((match) => match.first),
-    seconds: matches.map((match) => match.second),
-    first_wins: matches.map((match) => match.firstWins),
-    second_wins: matches.map((match) => match.secondWins),
-    draws: matches.map((match) => match.draws),
-  }));
+  const rows = rounds.map((matches, index) => {
+    const stored = ARRAYS.filter(
+      ([key], place) => place < ALWAYS_STORED || matches.some((match) => match[key] !== 0),
+    );
+    const arrays = stored.map(([key, column]) => [column, matches.map((match) => match[key])]);
+    return { round: firstRound + index, first_match: matches[0]?.number, ...Object.fromEntries(arrays) };
+  });
   await sql.query(
-    `insert into tournament_rounds (tournament_id, round, first_match, firsts, seconds, first_wins, second_wins, draws)
-     select $1, round, first_match, firsts, seconds, first_wins, second_wins, draws
-     from json_populate_recordset(null::tournament_rounds, $2::text::json)`,
+    `insert into tournament_rounds (tournament_id, round, first_match, ${COLUMNS})
+     select $1, round, first_match, ${COLUMNS} from json_populate_recordset(null::tournament_rounds, $2::text::json)`,
     [tournament, JSON.stringify(rows)],
   );
 }
@@ -66,13 +44,12 @@ interface Slice {
   round: number;
   /** Of the first match in the slice. */
   number: number;
-  columns: [number[], number[], number[], number[], number[]];
+  columns: [number[], ...(number[] | null)[]];
 }
 
 /** The matches of each row of `rounds` from its place `head` to its place `tail`. */
 const slicesOf = (rounds: string) => `
-  select round, first_match + head - 1 as number, json_build_array(
-    firsts[head:tail], seconds[head:tail], first_wins[head:tail], second_wins[head:tail], draws[head:tail]) as columns
+  select round, first_match + head - 1 as number, json_build_array(${COLUMNS.map((column) => `${column}[head:tail]`)}) as columns
   from (${rounds}) r order by round`;
 
 /** A column of the round that holds the match after `$2`. */
@@ -115,16 +92,12 @@ export async function readMatches(
         ? [IN_ROUND, round]
         : [IN_RANGE];
   const slices = await sql.query<Slice>(statement, [tournament, after, limit, ...filter]);
-  return slices.flatMap(({ round, number, columns: [firsts, seconds, firstWins, secondWins, draws] }) =>
-    firsts.map((first, index) => ({
-      number: number + index,
-      round,
-      first,
-      second: seconds[index] as number,
-      firstWins: firstWins[index] as number,
-      secondWins: secondWins[index] as number,
-      draws: draws[index] as number,
-    })),
+  return slices.flatMap(({ round, number, columns }) =>
+    columns[0].map((_, index) => {
+      const match = { number: number + index, round } as StoredMatch;
+      for (const [place, [key]] of ARRAYS.entries()) match[key] = columns[place]?.[index] ?? 0;
+      return match;
+    }),
   );
 }
 

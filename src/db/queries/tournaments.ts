@@ -1,24 +1,22 @@
 import type { PluginId } from '../../games/game.js';
-import type { Line } from '../../tournaments/formats/crosstable.js';
-import type { FormatName } from '../../tournaments/formats/format.js';
+import type { TournamentRules } from '../../tournaments/formats/index.js';
 import { CHANNELS, type Sql } from '../backends/backend.js';
-import { packLines } from './tournament-rounds.js';
 
 export const STATUSES = ['open', 'running', 'finished', 'cancelled', 'failed'] as const;
 export type Status = (typeof STATUSES)[number];
 
-export interface NewTournament {
-  id: string;
+/** What the organiser chooses, and may change while it is open. */
+export interface TournamentSettings extends Pick<TournamentRules, 'format' | 'battles' | 'rankBy'> {
   name: string;
-  game: string;
-  format: FormatName;
-  formatVersion: number;
-  battles: number;
   /** What the organiser asked for, until the start settles it. */
   rounds: number | null;
   roundSeconds: number;
   startsAt: Date | null;
-  seed: string;
+}
+
+export interface NewTournament extends TournamentSettings, TournamentRules {
+  id: string;
+  game: string;
 }
 
 export interface Tournament extends NewTournament {
@@ -32,23 +30,65 @@ export interface Tournament extends NewTournament {
   plugins: PluginId[] | null;
   failure: string | null;
   failedMatch: number | null;
+  failedSeeds: number[] | null;
+  /** Up to the match of this number, each is noted as the failed one before it is played. */
+  carefulUntil: number;
+  /** Grows with every save. */
+  readonly revision: number;
+  readonly failedNames: string[] | null;
+  /** By the store's clock, as it was read. */
+  readonly isPastStart: boolean | null;
 }
 
-const COLUMNS = `id as "rowId", public_id as id, name, game, format, format_version as "formatVersion", battles, rounds,
-  round_seconds as "roundSeconds", starts_at as "startsAt", seed, status, players, round,
-  rules_version as "rulesVersion", plugins, failure, failed_match as "failedMatch"`;
+const SETTINGS = {
+  name: 'name',
+  format: 'format',
+  formatVersion: 'format_version',
+  battles: 'battles',
+  rankBy: 'rank_by',
+  rounds: 'rounds',
+  roundSeconds: 'round_seconds',
+  startsAt: 'starts_at',
+};
+const INSERTED = { ...SETTINGS, id: 'public_id', game: 'game', seed: 'seed' };
+const SAVED = {
+  ...SETTINGS,
+  status: 'status',
+  players: 'players',
+  round: 'round',
+  rulesVersion: 'rules_version',
+  plugins: 'plugins',
+  failure: 'failure',
+  failedMatch: 'failed_match',
+  failedSeeds: 'failed_seeds',
+  carefulUntil: 'careful_until',
+};
+
+const COLUMNS = `${Object.entries({ ...INSERTED, ...SAVED }).map(([key, column]) => `t.${column} as "${key}"`)},
+  t.id as "rowId", t.revision, t.starts_at <= clock_timestamp() as "isPastStart",
+  case when t.status = 'failed' then to_json(array(
+    select (select username from players where id = player_id) from tournament_entries e
+    where tournament_id = t.id and e.seed = any(t.failed_seeds) order by array_position(t.failed_seeds, e.seed))) end as "failedNames"`;
+
+/** A tournament as the row `n`, from the parameter `$1`. */
+const GIVEN = 'json_populate_record(null::tournaments, $1::text::json) n';
+const rowOf = (tournament: NewTournament, columns: Record<string, string>) =>
+  JSON.stringify(
+    Object.fromEntries(
+      Object.entries(columns).map(([key, column]) => [column, tournament[key as keyof NewTournament]]),
+    ),
+  );
 
 /** What the polls for a tournament's end listen to. */
 export const topicOf = ({ rowId }: Tournament) => `tournament ${rowId}`;
 
 /** Returns nothing if the id is in use. */
 export async function insertTournament(sql: Sql, asked: NewTournament): Promise<Tournament | undefined> {
-  const { id, name, game, format, formatVersion, battles, rounds, roundSeconds, startsAt, seed } = asked;
+  const columns = Object.values(INSERTED);
   const [tournament] = await sql.query<Tournament>(
-    `insert into tournaments (public_id, name, game, format, format_version, battles, rounds, round_seconds, seed, starts_at, due_at)
-     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $10)
+    `insert into tournaments as t (${columns}, due_at) select ${columns}, starts_at from ${GIVEN}
      on conflict (lower(public_id)) do nothing returning ${COLUMNS}`,
-    [id, name, game, format, formatVersion, battles, rounds, roundSeconds, seed, startsAt],
+    [rowOf(asked, INSERTED)],
   );
   return tournament;
 }
@@ -56,20 +96,32 @@ export async function insertTournament(sql: Sql, asked: NewTournament): Promise<
 /** By ids in lower case, in the order asked. */
 export async function findTournaments(sql: Sql, ids: readonly string[]): Promise<(Tournament | undefined)[]> {
   const rows = await sql.query<Tournament>(
-    `select ${COLUMNS} from tournaments where lower(public_id) = any($1::text[])`,
+    `select ${COLUMNS} from tournaments t where lower(public_id) = any($1::text[])`,
     [ids],
   );
   const byId = new Map(rows.map((row) => [row.id.toLowerCase(), row]));
   return ids.map((id) => byId.get(id));
 }
 
+export async function readTournament(sql: Sql, rowId: string | number): Promise<Tournament | undefined> {
+  const [tournament] = await sql.query<Tournament>(`select ${COLUMNS} from tournaments t where id = $1`, [
+    rowId,
+  ]);
+  return tournament;
+}
+
 /** Every change to a tournament, its entries or its rounds takes this lock first. */
 export async function lockTournament(sql: Sql, id: string): Promise<Tournament | undefined> {
   const [tournament] = await sql.query<Tournament>(
-    `select ${COLUMNS} from tournaments where lower(public_id) = $1 for no key update`,
+    `select ${COLUMNS} from tournaments t where lower(public_id) = $1 for no key update`,
     [id.toLowerCase()],
   );
   return tournament;
+}
+
+export interface TournamentFilter {
+  status?: Status | undefined;
+  playerId?: number | undefined;
 }
 
 /** Newest first. */
@@ -77,52 +129,50 @@ export function listTournaments(
   sql: Sql,
   beforeRowId: number,
   limit: number,
-  status?: Status,
+  { status, playerId }: TournamentFilter,
 ): Promise<Tournament[]> {
-  const [filter, ...values] = status
-    ? ['t.status = $3 and (t.status, t.id) < ($3, $1::bigint)', status]
-    : ['t.id < $1::bigint'];
-  return sql.query(`select ${COLUMNS} from tournaments t where ${filter} order by t.id desc limit $2`, [
-    beforeRowId,
-    limit,
-    ...values,
-  ]);
+  const values: unknown[] = [beforeRowId, limit];
+  const filters = [
+    status
+      ? `t.status = $${values.push(status)} and (t.status, t.id) < ($3, $1::bigint)`
+      : 't.id < $1::bigint',
+    playerId &&
+      `t.id = any(array(select tournament_id from tournament_entries where player_id = $${values.push(playerId)}))`,
+  ];
+  return sql.query(
+    `select ${COLUMNS} from tournaments t where ${filters.filter(Boolean).join(' and ')} order by t.id desc limit $2`,
+    values,
+  );
 }
 
-/** Writes all that can change, and wakes those who wait for its end if that has come. */
+/**
+ * Writes all that can change, and wakes those who wait for its end if that has come. A running one is due after
+ * `dueInSeconds`, or else when it was.
+ */
 export async function saveTournament(
   sql: Sql,
   tournament: Tournament,
-  { dueInSeconds = 0, lines }: { dueInSeconds?: number; lines?: readonly Line[] | undefined } = {},
+  dueInSeconds?: number,
 ): Promise<Tournament> {
-  const { rowId, status, players, rounds, round, rulesVersion, plugins, failure, failedMatch } = tournament;
-  await sql.query(
-    `update tournaments set status = $2, players = $3, rounds = $4, round = $5, rules_version = $6, plugins = $7::text::json,
-       failure = $8, failed_match = $9, tries = 0, lines = coalesce($11::int[], lines),
-       due_at = case $2 when 'open' then due_at when 'running' then now() + $10::float8 * interval '1 second' end
-     where id = $1
-     returning case when $2 not in ('open', 'running') then pg_notify('${CHANNELS.events}', $12)::text end`,
-    [
-      rowId,
-      status,
-      players,
-      rounds,
-      round,
-      rulesVersion,
-      plugins && JSON.stringify(plugins),
-      failure,
-      failedMatch,
-      dueInSeconds,
-      lines ? packLines(lines) : null,
-      topicOf(tournament),
-    ],
+  const columns = Object.values(SAVED);
+  const [saved] = await sql.query<Tournament>(
+    `update tournaments t set (${columns}) = (${columns.map((column) => `n.${column}`)}), revision = t.revision + 1,
+       due_at = case n.status when 'open' then n.starts_at
+         when 'running' then coalesce(now() + $3::float8 * interval '1 second', t.due_at) end
+     from ${GIVEN} where t.id = $2
+     returning ${COLUMNS}, case when t.status not in ('open', 'running') then pg_notify('${CHANNELS.events}', $4)::text end`,
+    [rowOf(tournament, SAVED), tournament.rowId, dueInSeconds ?? null, topicOf(tournament)],
   );
-  return tournament;
+  return saved as Tournament;
 }
 
-export async function readTournament(sql: Sql, rowId: string): Promise<Tournament | undefined> {
-  const [tournament] = await sql.query<Tournament>(`select ${COLUMNS} from tournaments where id = $1`, [
-    rowId,
-  ]);
-  return tournament;
+/** So that the match is known if playing it ends the process. It is no revision. */
+export async function noteSuspect(
+  sql: Sql,
+  { rowId, revision, failedMatch, failedSeeds, carefulUntil }: Tournament,
+): Promise<void> {
+  await sql.query(
+    'update tournaments set failed_match = $3, failed_seeds = $4, careful_until = $5 where id = $1 and revision = $2',
+    [rowId, revision, failedMatch, failedSeeds, carefulUntil],
+  );
 }

@@ -22,6 +22,7 @@ const gameSchema = z.object({
   computerEntry: aFunction.optional(),
   play: aFunction,
   log: aFunction.optional(),
+  rankBy: z.enum(['points', 'score'], 'must be points or score').optional(),
 });
 
 /** Checks a plugin's games, and makes each one a game like the built-in ones. */
@@ -58,6 +59,7 @@ function adopt(game: PluginGame, plugin: PluginId): Game<SubmittedEntry> {
     hasComputer: game.computerEntry !== undefined,
     plugin,
     entrySchema,
+    rankBy: game.rankBy,
     seatSchema: submittedSchema,
     roundSchema: z.looseObject({}),
     refusalOf,

@@ -7,6 +7,9 @@ import type { PluginGame, PluginResult } from './types.js';
 /** For the rounds as JSON, and for the log. */
 const MAX_CHARACTERS = 256 * 1024;
 
+/** Those of a whole tournament must add up in 64 bits, as millionths. */
+const MAX_SCORE = 1_000_000;
+
 type Told = Parameters<NonNullable<PluginGame['log']>>[0];
 
 /** Throws if the result has the wrong shape or size. */
@@ -26,6 +29,8 @@ export function outcomeOf(
   const rounds = (): object[] => JSON.parse(json);
   return {
     winner,
+    scores:
+      result.scores === undefined ? undefined : checkedScores(result.scores, `the scores of ${game.name}`),
     get checksum() {
       let checksum = EMPTY_CHECKSUM;
       for (let index = 0; index < json.length; index++)
@@ -43,6 +48,13 @@ export function outcomeOf(
       return `${printableLog(lines.replaceAll('\r\n', '\n').trimEnd())}\n`;
     },
   };
+}
+
+export function checkedScores(scores: unknown, what: string): Pair<number> {
+  const [first, second, ...more] = Array.isArray(scores) ? scores : [];
+  const fits = (score: unknown) => typeof score === 'number' && Math.abs(score) <= MAX_SCORE;
+  if (fits(first) && fits(second) && more.length === 0) return [first + 0, second + 0];
+  throw new Error(`${what} must be two numbers from -${MAX_SCORE} to ${MAX_SCORE}`);
 }
 
 function faultOf(result: PluginResult): string | undefined {

@@ -22,6 +22,8 @@ export interface PluginGame<Entry = unknown, Round extends object = object> {
   check?(entry: Entry): string | undefined;
   /** What the computer brings against the entry `rival`. Without it, the game has no computer. */
   computerEntry?(table: { roll: Roll; rival: Entry }): Entry;
+  /** With `score`, its tournaments rank by the mean of `scores`, unless the organiser chooses points. */
+  rankBy?: 'points' | 'score';
   play(table: { entries: readonly [Entry, Entry]; roll: Roll }): PluginResult<Round>;
   /** The battle as text. Without it, the log lists the entries and the rounds. */
   log?(
@@ -34,6 +36,8 @@ export interface PluginResult<Round extends object = object> {
   winner: 0 | 1 | null;
   /** JSON objects, which the record shows as they are. */
   rounds: readonly Round[];
+  /** What each has earned, such as a payoff. */
+  scores?: readonly number[];
 }
 
 /** The default export of a plugin that has games. */

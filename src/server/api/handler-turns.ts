@@ -38,6 +38,7 @@ export class HandlerTurns {
         maxWaiting: 256,
       }),
       odds: new FairQueue({ kind: 'requests for odds', atOnce: 2, atOnceForKey: 2, maxWaiting: 128 }),
+      replays: new FairQueue({ kind: 'replays', atOnce: 4, atOnceForKey: 2, maxWaiting: MAX_WAITING }),
     };
   }
 
@@ -53,7 +54,8 @@ export class HandlerTurns {
       route.cost?.(query, body) ?? (Number(query.limit) > DEFAULT_PAGE_SIZE ? 'large' : 'ordinary');
     if (cost === 'none') return handle();
     const inTurn = (work: () => unknown) => this.#queues[cost].take(this.ownerOf(request, caller), work);
-    if (route.method !== 'GET' || route.parks) return inTurn(handle);
+    // A replay stops when its own caller hangs up.
+    if (route.method !== 'GET' || route.parks || cost === 'replays') return inTurn(handle);
 
     const reader = route.isPublic?.(query) ? undefined : caller?.id;
     const key = `${reader} ${request.path} ${request.query} ${request.headers.get('accept')}`;

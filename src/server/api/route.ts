@@ -1,6 +1,9 @@
 import type { z } from 'zod';
 import type { Visitor } from '../../accounts/rules.js';
 import type { Caller } from '../../db/queries/callers.js';
+import { awakeMs } from '../../lib/awake-clock.js';
+import { ANSWER_MS } from '../../lib/deadlines.js';
+import { Overloaded } from '../../lib/errors.js';
 import type { RefusalCode } from '../../lib/refusal.js';
 import type { Request } from '../http/message.js';
 import type { App } from './app.js';
@@ -19,10 +22,10 @@ export type Access = 'open' | 'player' | 'admin';
  * What a handler costs, which decides the queue in which it takes its turn.
  * - `ordinary`: a few short statements.
  * - `large`: a statement or an answer that can be long.
- * - `passwords` and `odds`: work that mostly waits for a thread, and should not hold a database turn meanwhile.
+ * - `passwords`, `odds` and `replays`: work that mostly waits for a thread, and should not hold a database turn meanwhile.
  * - `none`: a handler that reaches the database only through a batch, or not at all.
  */
-export type Cost = 'ordinary' | 'large' | 'passwords' | 'odds' | 'none';
+export type Cost = 'ordinary' | 'large' | 'passwords' | 'odds' | 'replays' | 'none';
 
 /** An answer that is more than a value to send as JSON. */
 export class Reply {
@@ -127,6 +130,16 @@ export function visitorOf({ app, request }: Call<Access>): Visitor {
     address: clientAddress(request, app.settings.trustProxy),
     authorization: request.headers.get('authorization'),
   };
+}
+
+/** Long enough for a client that closes its side as soon as it has asked, and still listens. */
+const HANG_UP_GRACE_MS = 500;
+
+/** For long work to call between its pieces. It throws once the caller has been answered or has hung up. */
+export function stopIfUnwanted({ request, dueMs }: Call<Access>): void {
+  const leftMs = dueMs - awakeMs();
+  if (leftMs <= 0 || (request.client.hungUp && leftMs < ANSWER_MS - HANG_UP_GRACE_MS))
+    throw new Overloaded('This takes too long.');
 }
 
 /** Logs who made a change to an account, the shop or a tournament, and what it was. Call it after the commit. */

@@ -14,8 +14,11 @@ import { friendRoutes } from './friends.js';
 import { moderationRoutes } from './moderation.js';
 import { sessionRoutes } from './sessions.js';
 import { statsRoutes } from './stats.js';
+import { tournamentEntryRoutes } from './tournaments/entries.js';
 import { tournamentRoutes } from './tournaments/manage.js';
-import { tournamentResultRoutes } from './tournaments/results.js';
+import { matchRoutes } from './tournaments/matches.js';
+import { tournamentRecordRoute } from './tournaments/record.js';
+import { standingsRoute } from './tournaments/standings.js';
 import { userRoutes } from './users.js';
 
 /** The route table, in the order of the docs page. The `storedGames` have stats, even if their plugin is gone. */
@@ -31,7 +34,10 @@ export function routesFor(settings: Settings, games: GameList, storedGames: read
     oddsRoute,
     ...statsRoutes(everyGame),
     ...tournamentRoutes(games),
-    ...tournamentResultRoutes(games),
+    ...tournamentEntryRoutes(games),
+    standingsRoute,
+    ...matchRoutes(games),
+    tournamentRecordRoute,
     ...dealRoutes,
     ...friendRoutes,
     eventsRoute,

@@ -1,5 +1,5 @@
 import type { Sql } from '../../db/backends/backend.js';
-import { findPlayer, type Player, unknownPlayer } from '../../db/queries/players.js';
+import { findPlayer, findPlayerId, type Player, unknownPlayer } from '../../db/queries/players.js';
 import type { Tournament } from '../../db/queries/tournaments.js';
 import { Refusal } from '../../lib/refusal.js';
 import { unknownTournament } from '../../tournaments/lifecycle.js';
@@ -10,6 +10,14 @@ export async function playerNamed(sql: Sql, username: string): Promise<Player> {
   const player = await findPlayer(sql, username);
   if (!player) throw unknownPlayer(username);
   return player;
+}
+
+/** For a filter on what was played, which a deleted player's placeholder may name too. */
+export async function idOfShownName(sql: Sql, name: string | undefined): Promise<number | undefined> {
+  if (name === undefined) return undefined;
+  const id = await findPlayerId(sql, name);
+  if (id === undefined) throw unknownPlayer(name);
+  return id;
 }
 
 /** The caller, if they name nobody or themselves. Only the admin may name another. */

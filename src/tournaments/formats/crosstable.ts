@@ -1,10 +1,15 @@
-import { BYE, type Match, winnerOf } from './match.js';
+import { BYE, FORFEIT, type Match, winnerOf } from './match.js';
 
-/** Points count halves, and Sonneborn-Berger quarters, so that all are whole. */
-export type Criterion = 'halfPoints' | 'halfBuchholz' | 'quarterSonnebornBerger';
+/** How a player may be out of a tournament, by the number that stands for it. */
+export const OUT = [null, 'withdrew', 'removed'] as const;
+export type Out = NonNullable<(typeof OUT)[number]>;
 
-/** One player's line of the table. */
-export type Line = Record<'rank' | 'seed' | 'wins' | 'draws' | 'losses' | 'byes' | Criterion, number>;
+export interface Departure {
+  seed: number;
+  out: Out;
+  /** How many rounds had been paired by then. */
+  afterRound: number;
+}
 
 /**
  * All that the rounds so far have decided. Players are known by their seed, from 0. Its size follows from
@@ -18,17 +23,27 @@ export interface Crosstable {
   readonly results: Uint8Array;
   readonly halfPoints: Uint16Array;
   readonly byes: Uint16Array;
+  /** In how many matches each has had the first seat. */
+  readonly firstSeats: Uint16Array;
+  /** How many of each one's battles gave scores, and their sum. */
+  readonly scored: Uint32Array;
+  readonly scores: Float64Array;
+  /** An index into `OUT`. */
+  readonly out: Uint8Array;
 }
 
 export function emptyCrosstable(players: number): Crosstable {
-  const results = new Uint8Array(new SharedArrayBuffer(players * players));
   return {
     players,
     rounds: 0,
     matches: 0,
-    results,
+    results: new Uint8Array(new SharedArrayBuffer(players * players)),
     halfPoints: new Uint16Array(players),
     byes: new Uint16Array(players),
+    firstSeats: new Uint16Array(players),
+    scored: new Uint32Array(players),
+    scores: new Float64Array(players),
+    out: new Uint8Array(players),
   };
 }
 
@@ -36,68 +51,35 @@ export function haveMet({ players, results }: Crosstable, one: number, other: nu
   return results[one * players + other] !== 0;
 }
 
+export function markDepartures(table: Crosstable, departures: readonly Departure[]): void {
+  for (const { seed, out } of departures) table.out[seed] = OUT.indexOf(out);
+}
+
+/** Which of two players are out, as a match's `forfeit`. */
+export function forfeitOf({ out }: Crosstable, first: number, second: number): number {
+  return (out[first] ? FORFEIT.first : 0) | (out[second] ? FORFEIT.second : 0);
+}
+
 export function addRound(table: Crosstable, matches: readonly Match[], allowsDraws: boolean): void {
-  const { players, results, halfPoints, byes } = table;
-  function score(player: number, rival: number, halves: number): void {
-    (halfPoints[player] as number) += halves;
-    if (rival === BYE) (byes[player] as number)++;
-    else results[player * players + rival] = 1 + halves;
-  }
-  for (const match of matches) {
-    const { first, second } = match;
-    const winner = winnerOf(match, allowsDraws);
-    const halves = winner === null ? 1 : winner === first ? 2 : 0;
-    score(first, second, halves);
-    if (second !== BYE) score(second, first, 2 - halves);
-  }
+  for (const match of matches) addMatch(table, match, allowsDraws);
   table.rounds++;
   table.matches += matches.length;
 }
 
-/** From the best. Those who are equal in all the criteria share a rank, and stand in order of seed. */
-export function linesOf(table: Crosstable, criteria: readonly Criterion[]): Line[] {
-  const lead = (one: Line, other: Line) => criteria.reduce((found, key) => found || one[key] - other[key], 0);
-  const lines = Array.from({ length: table.players }, (_, seed) => lineOf(table, seed));
-  lines.sort((one, other) => lead(other, one));
-  for (const [index, line] of lines.entries()) {
-    const above = lines[index - 1];
-    line.rank = above && lead(above, line) === 0 ? above.rank : index + 1;
+function addMatch(table: Crosstable, match: Match, allowsDraws: boolean): void {
+  const { first, second } = match;
+  const winner = winnerOf(match, allowsDraws);
+
+  function count(player: number, rival: number, score: number): void {
+    const halves = winner === player ? 2 : Number(winner === null && match.forfeit === 0);
+    (table.halfPoints[player] as number) += halves;
+    (table.scored[player] as number) += match.scored;
+    (table.scores[player] as number) += score;
+    if (rival === BYE) (table.byes[player] as number)++;
+    else table.results[player * table.players + rival] = 1 + halves;
   }
-  return lines;
+  count(first, second, match.firstScore);
+  if (second === BYE) return;
+  count(second, first, match.secondScore);
+  if (match.forfeit === 0) (table.firstSeats[first] as number)++;
 }
-
-function lineOf({ players, results, halfPoints, byes }: Crosstable, seed: number): Line {
-  let [wins, draws, losses, halfBuchholz, quarterSonnebornBerger] = [0, 0, 0, 0, 0];
-  for (let rival = 0; rival < players; rival++) {
-    const halves = (results[seed * players + rival] as number) - 1;
-    if (halves < 0) continue;
-    const rivalsHalves = halfPoints[rival] as number;
-    wins += Number(halves === 2);
-    draws += Number(halves === 1);
-    losses += Number(halves === 0);
-    halfBuchholz += rivalsHalves;
-    quarterSonnebornBerger += halves * rivalsHalves;
-  }
-  const own = { halfPoints: halfPoints[seed] as number, byes: byes[seed] as number };
-  return { rank: 0, seed, ...own, wins, draws, losses, halfBuchholz, quarterSonnebornBerger };
-}
-
-/** Everyone's line before the first round. */
-export const UNPLAYED = linesOf(emptyCrosstable(1), [])[0] as Line;
-
-/** A line as the API and the record show it. */
-export function standingOf(line: Line, Username: string) {
-  return {
-    Rank: line.rank,
-    Username,
-    Points: line.halfPoints / 2,
-    Wins: line.wins,
-    Draws: line.draws,
-    Losses: line.losses,
-    Byes: line.byes,
-    Buchholz: line.halfBuchholz / 2,
-    SonnebornBerger: line.quarterSonnebornBerger / 4,
-  };
-}
-
-export type TournamentStanding = ReturnType<typeof standingOf>;

@@ -1,19 +1,56 @@
-import type { Crosstable } from './crosstable.js';
+import { type Crosstable, forfeitOf } from './crosstable.js';
 import type { Format, FormatName } from './format.js';
 import { knockout } from './knockout.js';
-import type { Match } from './match.js';
-import { newMatch } from './match.js';
-import { roundRobin } from './round-robin.js';
-import { swiss } from './swiss.js';
+import type { Order, RankBy } from './lines.js';
+import { BYE, type Match, type MatchRules, newMatch, tossFor } from './match.js';
+import { roundRobin, roundRobinOfVersion1 } from './round-robin.js';
+import { swiss, swissOfVersion1 } from './swiss.js';
 
 /**
- * Of the pairings, the battles' seeds and seats, and the tables. Records are replayed with them, so a change
+ * The pairings, the battles' seeds and seats, and the tables. Records are replayed with them, so a change
  * to any takes a new version, and the old one must stay playable.
  */
-export const FORMAT_VERSION = 1;
+const VERSIONS: Record<FormatName, Format>[] = [
+  { 'round-robin': roundRobinOfVersion1, swiss: swissOfVersion1, knockout },
+  { 'round-robin': roundRobin, swiss, knockout },
+];
 
-export const FORMATS: Record<FormatName, Format> = { 'round-robin': roundRobin, swiss, knockout };
+export const FORMAT_VERSION = VERSIONS.length;
 
-export function nextMatches(format: FormatName, table: Crosstable): Match[] {
-  return FORMATS[format].pair(table).map((pair, index) => newMatch(table.matches + index + 1, pair));
+/** All that a tournament's result follows from, besides its game, its entries and who has left. */
+export interface TournamentRules {
+  format: FormatName;
+  formatVersion: number;
+  battles: number;
+  rankBy: RankBy;
+  seed: string;
+}
+
+export function formatOf({
+  format,
+  formatVersion,
+}: Pick<TournamentRules, 'format' | 'formatVersion'>): Format {
+  return VERSIONS[formatVersion - 1]?.[format] as Format;
+}
+
+export function orderOf(rules: TournamentRules): Order {
+  return { ...formatOf(rules), rankBy: rules.rankBy };
+}
+
+export function matchRulesOf(rules: TournamentRules): MatchRules {
+  const { seed, battles, formatVersion } = rules;
+  return { seed, battles, formatVersion, allowsDraws: formatOf(rules).allowsDraws };
+}
+
+export function nextMatches(rules: TournamentRules, table: Crosstable): Match[] {
+  const format = formatOf(rules);
+  const keepsOrder = format.givesSeats || rules.formatVersion === 1;
+  return format.pair(table).map(([one, other], index) => {
+    const match = newMatch(table.matches + index + 1, [one, other]);
+    if (other === BYE) return match;
+    const moreOften = (table.firstSeats[one] as number) - (table.firstSeats[other] as number);
+    const swaps = !keepsOrder && (moreOften === 0 ? tossFor(match, rules.seed) : moreOften > 0);
+    const [first, second] = swaps ? [other, one] : [one, other];
+    return newMatch(match.number, [first, second], forfeitOf(table, first, second));
+  });
 }

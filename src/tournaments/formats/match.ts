@@ -3,10 +3,28 @@ import type { Game, Outcome, Pair, Seat } from '../../games/game.js';
 
 /** The second player of a match that has none. */
 export const BYE = -1;
+/** Scores are added up in millionths, so that the order of adding decides no rank. */
+export const SCORE_UNITS = 1_000_000;
+/** Who has forfeited a match. */
+export const FORFEIT = { first: 1, second: 2, both: 3 };
 const MOST_TIE_BREAKS = 10;
 
-/** Its players are seeds, which count from 0. Its number counts from 1, through all rounds. */
-export type Match = Record<'number' | 'first' | 'second' | 'firstWins' | 'secondWins' | 'draws', number>;
+export interface Match {
+  /** From 1, through all rounds. */
+  number: number;
+  /** The players' seeds, which count from 0. */
+  first: number;
+  second: number;
+  firstWins: number;
+  secondWins: number;
+  draws: number;
+  /** 0, or one of `FORFEIT`. */
+  forfeit: number;
+  /** How many battles gave scores, and their sums. */
+  scored: number;
+  firstScore: number;
+  secondScore: number;
+}
 
 /** What decides a match, besides its number and its players' entries. */
 export interface MatchRules {
@@ -14,6 +32,7 @@ export interface MatchRules {
   seed: string;
   battles: number;
   allowsDraws: boolean;
+  formatVersion: number;
 }
 
 /** One battle of a match. `seats` are the players' seeds. */
@@ -22,8 +41,19 @@ export interface Bout {
   seats: Pair<number>;
 }
 
-export function newMatch(number: number, [first, second]: Pair<number>): Match {
-  return { number, first, second, firstWins: 0, secondWins: 0, draws: 0 };
+export function newMatch(number: number, [first, second]: Pair<number>, forfeit = 0): Match {
+  return {
+    number,
+    first,
+    second,
+    firstWins: 0,
+    secondWins: 0,
+    draws: 0,
+    forfeit,
+    scored: 0,
+    firstScore: 0,
+    secondScore: 0,
+  };
 }
 
 export function battlesIn({ firstWins, secondWins, draws }: Match): number {
@@ -31,43 +61,59 @@ export function battlesIn({ firstWins, secondWins, draws }: Match): number {
 }
 
 export function isOver(match: Match, { battles, allowsDraws }: MatchRules): boolean {
+  if (match.second === BYE || match.forfeit > 0) return true;
   const isSettled = allowsDraws || match.firstWins !== match.secondWins;
-  return match.second === BYE || battlesIn(match) >= battles + (isSettled ? 0 : MOST_TIE_BREAKS);
+  return battlesIn(match) >= battles + (isSettled ? 0 : MOST_TIE_BREAKS);
 }
 
-/** The winner's seed, or `null` for a draw. */
+/** The winner's seed. It is `null` after a draw, and if both have forfeited. */
 export function winnerOf(
-  { first, second, firstWins, secondWins }: Match,
+  { first, second, firstWins, secondWins, forfeit }: Match,
   allowsDraws: boolean,
 ): number | null {
-  if (second === BYE || firstWins > secondWins) return first;
-  if (secondWins > firstWins) return second;
+  const lead =
+    forfeit > 0 ? (forfeit & FORFEIT.second) / 2 - (forfeit & FORFEIT.first) : firstWins - secondWins;
+  if (second === BYE || lead > 0) return first;
+  if (lead < 0) return second;
   return allowsDraws ? null : Math.min(first, second);
 }
 
+/** A fair coin for each match, which nobody can call while the seed is secret. */
+export function tossFor({ number }: Match, seed: string): boolean {
+  return Number.parseInt(hash('sha256', `${seed} ${number} 0`).slice(-1), 16) % 2 === 1;
+}
+
 /** Its seed is a hash, so it gives away nothing of the tournament's, which is secret until the end. */
-export function nextBout(match: Match, { seed }: MatchRules): Bout {
+export function nextBout(match: Match, { seed, formatVersion }: MatchRules): Bout {
   const played = battlesIn(match);
-  const digest = hash('sha256', `${seed} ${match.number} ${played}`);
-  const firstDigest = played === 0 ? digest : hash('sha256', `${seed} ${match.number} 0`);
-  const areSwapped = (Number.parseInt(firstDigest.slice(-1), 16) + played) % 2 === 1;
+  // Since version 2, the pairing has settled who begins.
+  const swaps = played + Number(formatVersion === 1 && tossFor(match, seed));
   return {
-    seed: digest.slice(0, 32),
-    seats: areSwapped ? [match.second, match.first] : [match.first, match.second],
+    seed: hash('sha256', `${seed} ${match.number} ${played}`).slice(0, 32),
+    seats: swaps % 2 === 1 ? [match.second, match.first] : [match.first, match.second],
   };
 }
 
-export function countBout(match: Match, { seats }: Bout, winner: Outcome['winner']): void {
+export function countBout(
+  match: Match,
+  { seats }: Bout,
+  { winner, scores }: Pick<Outcome, 'winner' | 'scores'>,
+): void {
   if (winner === null) match.draws++;
   else if (seats[winner] === match.first) match.firstWins++;
   else match.secondWins++;
+  if (!scores) return;
+  const [firsts, seconds] = seats[0] === match.first ? scores : [scores[1], scores[0]];
+  match.scored++;
+  match.firstScore += Math.round(firsts * SCORE_UNITS);
+  match.secondScore += Math.round(seconds * SCORE_UNITS);
 }
 
 /** Does nothing once the match is over, so work that was interrupted can be repeated. */
 export function playBout(match: Match, rules: MatchRules, game: Game, seatOf: (seed: number) => Seat): void {
   if (isOver(match, rules)) return;
   const bout = nextBout(match, rules);
-  countBout(match, bout, game.play([seatOf(bout.seats[0]), seatOf(bout.seats[1])], bout.seed).winner);
+  countBout(match, bout, game.play([seatOf(bout.seats[0]), seatOf(bout.seats[1])], bout.seed));
 }
 
 /** Gives each match again and again, until it is over. */

@@ -2,7 +2,7 @@ import type { Pair } from '../../games/game.js';
 import type { Format } from './format.js';
 
 /** Everyone meets everyone once, by the circle method. */
-export const roundRobin: Format = {
+export const roundRobinOfVersion1: Format = {
   criteria: ['halfPoints', 'quarterSonnebornBerger'],
   allowsDraws: true,
   rounds: onCircle,
@@ -15,6 +15,17 @@ export const roundRobin: Format = {
       pairs.push([(played + step) % size, (played + size - step) % size]);
     return pairs;
   },
+};
+
+/** Every second table is turned around, as in Berger's. So a player's two counts of seats end up one apart at most. */
+export const roundRobin: Format = {
+  ...roundRobinOfVersion1,
+  givesSeats: true,
+  pair: (table) =>
+    roundRobinOfVersion1.pair(table).map(([one, other], index) => {
+      const isOffCircle = other === onCircle(table.players);
+      return (isOffCircle ? table.rounds : index) % 2 === 0 ? [one, other] : [other, one];
+    }),
 };
 
 /** Always an odd number. */

@@ -1,117 +1,42 @@
-import blossom from 'edmonds-blossom-fixed';
-import { type Crosstable, haveMet, linesOf } from './crosstable.js';
+import type { Pair } from '../../games/game.js';
+import type { Crosstable } from './crosstable.js';
 import type { Format } from './format.js';
+import { linesOf } from './lines.js';
 import { BYE } from './match.js';
+import { pairAll } from './swiss-pairing.js';
 
-/** Matching everyone would take hundreds of megabytes, and it is only at the bottom that greed gets stuck. */
-const MATCHED_AT_FIRST = 32;
-
-type Couple = [number, number];
+/** With no more rounds than this, any 128 players can be paired among themselves, which bounds the matching. */
+export const MAX_SWISS_ROUNDS = 50;
 
 /** Equal points meet where they can, and nobody meets twice. */
 export const swiss: Format = {
   criteria: ['halfPoints', 'halfBuchholz', 'quarterSonnebornBerger'],
+  countsByes: true,
   allowsDraws: true,
-  // Up to that cap each player has yet to meet half of the field, so by Dirac's theorem a pairing exists.
-  rounds: (players, asked) => Math.min(asked ?? Math.ceil(Math.log2(players)), Math.ceil(players / 2)),
-  matches: (players, rounds) => Math.floor(players / 2) * rounds,
-  pair(table) {
-    const order = linesOf(table, swiss.criteria).map(({ seed }) => seed);
-    const byes =
-      order.length % 2 === 0 ? [undefined] : order.filter((seed) => table.byes[seed] === 0).reverse();
-    for (const bye of byes) {
-      const couples = pairAll(
-        table,
-        order.filter((seed) => seed !== bye),
-      );
-      if (couples) return bye === undefined ? couples : [...couples, [bye, BYE]];
-    }
-    throw new Error('This round cannot be paired.');
-  },
+  rounds: (players, asked) => Math.min(asked ?? Math.ceil(Math.log2(players)), MAX_SWISS_ROUNDS),
+  matches: (players, rounds) => Math.floor(players / 2) * Math.min(rounds, players),
+  pair: (table) => nextRound(table, swiss),
 };
 
-/** Keeps the greedy couples at the top, and has the rest matched. If that fails, twice as many are. */
-function pairAll(table: Crosstable, order: readonly number[]): Couple[] | undefined {
-  const greedy = pairGreedily(table, order);
-  for (let matched = MATCHED_AT_FIRST; ; matched *= 2) {
-    const kept = greedy.slice(0, Math.max(0, (order.length - matched) / 2));
-    const paired = new Set(kept.flat());
-    const rest = matchAll(
+export const swissOfVersion1: Format = {
+  ...swiss,
+  countsByes: false,
+  // Up to that cap each player has yet to meet half of the field, so by Dirac's theorem a pairing exists.
+  rounds: (players, asked) => Math.min(asked ?? Math.ceil(Math.log2(players)), Math.ceil(players / 2)),
+  pair: (table) => nextRound(table, swissOfVersion1),
+};
+
+function nextRound(table: Crosstable, format: Format): Pair<number>[] {
+  const order = linesOf(table, format).flatMap(({ seed, out }) => (out ? [] : seed));
+  if (order.length < 2) return [];
+  const byFewestByes = (one: number, other: number) =>
+    (table.byes[one] as number) - (table.byes[other] as number);
+  for (const bye of order.length % 2 === 0 ? [undefined] : order.toReversed().sort(byFewestByes)) {
+    const couples = pairAll(
       table,
-      order.filter((seed) => !paired.has(seed)),
+      order.filter((seed) => seed !== bye),
     );
-    if (rest) return [...kept, ...rest];
-    if (kept.length === 0) return undefined;
+    if (couples) return bye === undefined ? couples : [...couples, [bye, BYE]];
   }
-}
-
-/** One group of equal points at a time. Those whom it leaves over choose first in the next. */
-function pairGreedily(table: Crosstable, order: readonly number[]): Couple[] {
-  const couples: Couple[] = [];
-  let leftOver: number[] = [];
-  for (const group of groupsOf(table, order)) {
-    const fromAbove = leftOver;
-    leftOver = [];
-    function pairUp(player: number, from: number, into: Couple[]): boolean {
-      const isNew = (rival: number) => !haveMet(table, player, rival);
-      const below = group.findIndex((rival, place) => place >= from && isNew(rival));
-      const place = below < 0 ? group.findLastIndex(isNew) : below;
-      if (place >= 0) into.push([player, ...group.splice(place, 1)] as Couple);
-      return place >= 0;
-    }
-    for (const player of fromAbove) if (!pairUp(player, 0, couples)) leftOver.push(player);
-    const equals: Couple[] = [];
-    const stuck: number[] = [];
-    // The upper half of the group meets the lower.
-    for (let player = group.shift(); player !== undefined; player = group.shift()) {
-      if (!pairUp(player, Math.floor((group.length - 1) / 2), equals)) stuck.push(player);
-    }
-    while (stuck.length > 1 && splitFor(table, stuck.slice(-2) as Couple, equals)) stuck.length -= 2;
-    couples.push(...equals);
-    leftOver.push(...stuck);
-  }
-  return couples;
-}
-
-function groupsOf({ halfPoints }: Crosstable, order: readonly number[]): number[][] {
-  const groups: number[][] = [];
-  for (const [place, seed] of order.entries()) {
-    if (halfPoints[seed] !== halfPoints[order[place - 1] ?? -1]) groups.push([]);
-    groups.at(-1)?.push(seed);
-  }
-  return groups;
-}
-
-/** Two who have met can still stay in their group, if they take a partner each from one of its couples. */
-function splitFor(table: Crosstable, [one, other]: Couple, couples: Couple[]): boolean {
-  for (const couple of couples.toReversed()) {
-    for (const [upper, lower] of [couple, couple.toReversed()] as Couple[]) {
-      if (haveMet(table, upper, one) || haveMet(table, lower, other)) continue;
-      couples.splice(couples.indexOf(couple), 1, [upper, one], [lower, other]);
-      return true;
-    }
-  }
-  return false;
-}
-
-/** The pairing with the least squared differences in points. Of those, the nearest to upper half against lower half. */
-function matchAll(table: Crosstable, order: readonly number[]): Couple[] | undefined {
-  const { halfPoints } = table;
-  const halfOfGroup = groupsOf(table, order).flatMap((group) =>
-    group.map(() => Math.floor(group.length / 2)),
-  );
-  const edges: Parameters<typeof blossom>[0] = [];
-  for (const [upper, one] of order.entries()) {
-    for (const [lower, other] of order.entries()) {
-      if (lower <= upper || haveMet(table, one, other)) continue;
-      const gap = (halfPoints[one] as number) - (halfPoints[other] as number);
-      const stray = lower - upper - (gap === 0 ? (halfOfGroup[upper] as number) : 1);
-      edges.push([upper, lower, -(gap ** 2 * order.length ** 3 + stray ** 2)]);
-    }
-  }
-  const mates = blossom(edges, true);
-  const couples = mates.flatMap((mate, place) =>
-    mate > place ? [[order[place], order[mate]] as Couple] : [],
-  );
-  return 2 * couples.length === order.length ? couples : undefined;
+  return [];
 }

@@ -8,6 +8,7 @@ import { MAX_COINS } from '../../settings.js';
 
 export const ID_PATTERN = /^[A-Za-z0-9_-]{1,64}$/;
 const USERNAME_PATTERN = /^[\p{L}\p{Nd}][\p{L}\p{M}\p{Nd}_.-]{0,31}$/u;
+const TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)? ?(?:Z|UTC|([+-]\d\d)(?::?(\d\d))?)$/i;
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/u;
 /** Embeddings, overrides and isolates, which turn the text after them around. */
 const TURNS_TEXT = /[\u202a-\u202e\u2066-\u2069]/;
@@ -102,6 +103,17 @@ export const entry = z
   .meta({ id: 'Entry' });
 export const format = oneOf(['plain', 'json']).optional();
 export const yesOrNo = z.boolean('must be true or false');
-export const time = z.iso
-  .datetime({ offset: true, error: 'must be a time with its zone, such as 2030-01-31T19:00:00Z' })
-  .refine((value) => /^2\d{3}/.test(value), 'must be in the years 2000 to 2999');
+/** ISO 8601 has several ways to write a time. This is the one that `Date` is sure to read. */
+export function canonicalTime(text: string): string {
+  const [, day, minute, second = ':00', hours, minutes = '00'] = TIME.exec(text.trim()) ?? [];
+  return `${day}T${minute}${second}${hours ? `${hours}:${minutes}` : 'Z'}`;
+}
+
+export const time = z
+  .string('must be a string')
+  .refine(
+    (value) => z.iso.datetime({ offset: true }).safeParse(canonicalTime(value)).success,
+    'must be a time with its zone, such as 2030-01-31T19:00:00Z',
+  )
+  .refine((value) => /^\s*2\d{3}/.test(value), 'must be in the years 2000 to 2999')
+  .meta({ format: 'date-time' });

@@ -8,7 +8,7 @@ import { formatOf } from '../../api/accept.js';
 import * as field from '../../api/input/fields.js';
 import { cutPage, pageParameters, readInSlices } from '../../api/paging.js';
 import { JSON_TYPE, Reply, route, TEXT_OR_JSON } from '../../api/route.js';
-import { accountNamed, playerNamed } from '../lookups.js';
+import { accountNamed, idOfShownName } from '../lookups.js';
 import { battleReply, summariesOf } from './reply.js';
 
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
@@ -32,11 +32,11 @@ export const pastBattleRoutes = (games: GameList, everyGame: readonly string[]) 
     errors: ['unknown_player', 'not_your_account'],
     async handle(call) {
       const { app, query } = call;
-      const opponent = query.opponent === undefined ? undefined : await playerNamed(app.db, query.opponent);
+      const opponentId = await idOfShownName(app.db, query.opponent);
       const wanted = {
         playerId: (await accountNamed(call, query.player)).id,
         game: query.game,
-        opponentId: opponent?.id,
+        opponentId,
       };
       const battles = await readInSlices<Battle>(query.limit, (after, count) =>
         app.history.list(wanted, after?.id ?? query.cursor ?? AFTER_EVERY_BATTLE, count),

@@ -44,7 +44,7 @@ export function battleReply(report: Report, format: Format): Reply {
     : new Reply(TEXT_TYPE, report.log, headers);
 }
 
-export function recordOf({ battle, rounds, unavailable }: Report): string {
-  const reason = unavailable ? `,"Unavailable":${JSON.stringify(unavailable)}` : '';
-  return `{${membersOf(battle)},"Rounds":${rounds}${reason}}\n`;
+export function recordOf({ battle, rounds, scores, unavailable }: Report): string {
+  const more = inner(JSON.stringify({ Scores: scores, Unavailable: unavailable }));
+  return `{${membersOf(battle)},"Rounds":${rounds}${more && ','}${more}}\n`;
 }

@@ -3,7 +3,7 @@ import { DECK_SIZE } from '../../../games/mtcg/card-data.js';
 import { type Odds, type OddsCard, oddsNeedPlugins } from '../../../games/mtcg/odds.js';
 import { packageFile } from '../../../lib/package-file.js';
 import * as field from '../../api/input/fields.js';
-import { route } from '../../api/route.js';
+import { route, stopIfUnwanted } from '../../api/route.js';
 import { damage } from './cards.js';
 
 const ODDS_TASK = packageFile('dist/economy/odds-task.js');
@@ -49,7 +49,9 @@ export const oddsRoute = route({
   },
   answer: z.object({ Wins: z.array(z.number()).length(2), Draw: z.number() }),
   errors: ['wrong_deck_size', 'too_many_boosts', 'play_failed'],
-  handle({ app, body }) {
+  handle(call) {
+    const { app, body } = call;
+    stopIfUnwanted(call);
     const decks = body.Decks as [OddsCard[], OddsCard[]];
     return app.pool.runLong<Odds>('odds', decks, oddsNeedPlugins(decks, app.cards.catalogue), ODDS_TASK);
   },

@@ -1,60 +1,23 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import {
-  insertTournament,
-  listTournaments,
-  STATUSES,
-  type Tournament,
-  topicOf,
-} from '../../../db/queries/tournaments.js';
+import { listTournaments, STATUSES, type Tournament, topicOf } from '../../../db/queries/tournaments.js';
 import { DEFAULT_GAME } from '../../../games/built-in.js';
 import type { GameList } from '../../../games/game-list.js';
-import { Refusal } from '../../../lib/refusal.js';
 import { newSeed } from '../../../lib/seed.js';
-import { FORMAT_NAMES } from '../../../tournaments/formats/format.js';
 import { FORMAT_VERSION } from '../../../tournaments/formats/index.js';
-import {
-  cancel,
-  enter,
-  leave,
-  refuseUnlessOpen,
-  refuseUnloadedGame,
-  start,
-  unknownTournament,
-} from '../../../tournaments/lifecycle.js';
-import { MAX_BATTLES_A_MATCH, MAX_PLAYERS, MAX_ROUND_SECONDS } from '../../../tournaments/limits.js';
+import { cancel, refuseUnloadedGame, start, unknownTournament } from '../../../tournaments/lifecycle.js';
+import { change, create } from '../../../tournaments/settings.js';
 import type { App } from '../../api/app.js';
 import { clientAddress } from '../../api/client-address.js';
+import { refuseFalseEchoes } from '../../api/input/echo.js';
 import * as field from '../../api/input/fields.js';
-import { entryExamples } from '../../api/openapi-games.js';
 import { page, pageParameters, ROW_ID_CURSOR } from '../../api/paging.js';
 import { logChange, Reply, route } from '../../api/route.js';
 import type { Client } from '../../http/message.js';
 import { MAX_WAIT_SECONDS } from '../../settings.js';
-import { ENTRY_REFUSALS } from '../battles/choices.js';
-import { entryChoices } from '../economy/cards.js';
-import { tournamentOf } from '../lookups.js';
+import { idOfShownName, tournamentOf } from '../lookups.js';
+import { changedSettings, changeSchema, newTournamentSchema, settingsOf } from './settings.js';
 import { shown, tournamentSchema } from './shape.js';
-
-const settings = (games: GameList) =>
-  z
-    .object({
-      Id: field.id.nullish(),
-      Name: field.title,
-      Format: field.oneOf(FORMAT_NAMES),
-      Game: field.oneOf(games.names).nullish().describe(`Without it, ${DEFAULT_GAME}.`),
-      Battles: field
-        .wholeNumberFrom(1, MAX_BATTLES_A_MATCH)
-        .nullish()
-        .describe('In each match; 1 unless given.'),
-      Rounds: field.wholeNumberFrom(1, MAX_PLAYERS).nullish().describe('For a Swiss only.'),
-      StartsAt: field.time.nullish(),
-      RoundSeconds: field.numberFrom(0, MAX_ROUND_SECONDS).nullish().describe('The pause between rounds.'),
-    })
-    .refine(({ Format, Rounds }) => Format === 'swiss' || !Rounds, {
-      path: ['Rounds'],
-      error: 'follows from the number of players, except in a Swiss',
-    });
 
 const hasEnded = ({ status }: Tournament) => status !== 'open' && status !== 'running';
 
@@ -65,7 +28,7 @@ export const tournamentRoutes = (games: GameList) => [
     name: 'createTournament',
     summary: 'Open a tournament for entries',
     access: 'admin',
-    body: settings(games),
+    body: newTournamentSchema(games),
     examples: {
       'A Swiss in WAR': { Id: 'friday', Name: 'Friday night', Format: 'swiss', Game: 'war', Battles: 3 },
       'A league with decks, a round a day': {
@@ -85,20 +48,15 @@ export const tournamentRoutes = (games: GameList) => [
     lookAt: 'GET /tournaments',
     async handle(call) {
       const { app, body } = call;
+      const game = body.Game ?? DEFAULT_GAME;
       const asked = {
+        ...settingsOf(app, game, body),
         id: body.Id ?? randomUUID(),
-        name: body.Name,
-        game: body.Game ?? DEFAULT_GAME,
-        format: body.Format,
+        game,
         formatVersion: FORMAT_VERSION,
-        battles: body.Battles ?? 1,
-        rounds: body.Rounds ?? null,
-        roundSeconds: body.RoundSeconds ?? 0,
-        startsAt: body.StartsAt ? new Date(body.StartsAt) : null,
         seed: newSeed(),
       };
-      const tournament = await app.db.commitStatement((sql) => insertTournament(sql, asked));
-      if (!tournament) throw new Refusal('tournament_exists', `A tournament has the id ${asked.id} already.`);
+      const tournament = await app.db.transaction((sql) => create(sql, asked));
       logChange(call, 'tournament opened', { tournament: tournament.id });
       app.dueWork.wake();
       return shown(tournament);
@@ -110,13 +68,19 @@ export const tournamentRoutes = (games: GameList) => [
     name: 'getTournaments',
     summary: 'Tournaments, newest first',
     access: 'open',
-    query: z.object({ status: field.oneOf(STATUSES).optional(), ...pageParameters(ROW_ID_CURSOR) }),
+    query: z.object({
+      status: field.oneOf(STATUSES).optional(),
+      player: field.anyUsername.optional().describe('Only those that this player has entered.'),
+      ...pageParameters(ROW_ID_CURSOR),
+    }),
     answer: z.array(tournamentSchema),
+    errors: ['unknown_player'],
     async handle(call) {
-      const { cursor = Number.MAX_SAFE_INTEGER, limit, status } = call.query;
+      const { cursor = Number.MAX_SAFE_INTEGER, limit, status, player } = call.query;
+      const playerId = await idOfShownName(call.app.db, player);
       return page(
         call,
-        await listTournaments(call.app.db, Number(cursor), limit + 1, status),
+        await listTournaments(call.app.db, Number(cursor), limit + 1, { status, playerId }),
         ({ rowId }) => rowId,
         shown,
       );
@@ -161,49 +125,31 @@ export const tournamentRoutes = (games: GameList) => [
   }),
   route({
     method: 'PUT',
-    path: '/tournaments/{id}/entry',
-    name: 'enterTournament',
-    summary: 'Enter a tournament, or change your entry. The card game takes your deck as it is now',
-    access: 'player',
-    body: z.object({ Entry: field.entry.optional(), Boost: entryChoices.boost.nullable() }),
-    examples: {
-      'WAR, or your deck as it is': {},
-      'Your deck with a booster': { Boost: 'dragon-1' },
-      ...entryExamples(games, () => ({})),
-    },
+    path: '/tournaments/{id}',
+    name: 'changeTournament',
+    summary: "Change an open tournament's settings: a missing key stays, and null gives its default",
+    access: 'admin',
+    body: changeSchema,
+    examples: { 'A later start': { StartsAt: '2041-01-01T19:00+01:00' }, 'Longer matches': { Battles: 5 } },
     answer: tournamentSchema,
-    errors: [
-      'unknown_tournament',
-      ...ENTRY_REFUSALS,
-      'tournament_closed',
-      'tournament_full',
-      'game_not_loaded',
-    ],
-    lookAt: 'GET /tournaments/{id}/standings',
+    errors: ['unknown_tournament', 'tournament_closed', 'tournament_full', 'game_not_loaded'],
+    lookAt: 'GET /tournaments/{id}',
+    check: (call) => tournamentOf(call),
     async handle(call) {
-      const { app, caller, param, body } = call;
-      const tournament = await tournamentOf(call);
-      const choices = { game: tournament.game, boost: body.Boost ?? undefined, Entry: body.Entry };
-      refuseUnlessOpen(tournament);
-      refuseUnloadedGame(tournament, app.pool);
-      const source = app.entries(tournament.game);
-      source.refuseUnfit(choices, 'invalid_field');
-      const { stored } = await source.bring(caller, choices);
-      return shown(await app.db.transaction((sql) => enter(sql, param, caller.id, stored)));
+      const { app, param, body } = call;
+      const tournament = await app.db.transaction((sql) =>
+        change(sql, param, (now) => {
+          refuseUnloadedGame(now, app.pool);
+          refuseFalseEchoes(changeSchema, body, shown(now));
+          return changedSettings(app, now, body);
+        }),
+      );
+      logChange(call, 'tournament changed', { tournament: tournament.id });
+      app.dueWork.wake();
+      return shown(tournament);
     },
   }),
-  route({
-    method: 'DELETE',
-    path: '/tournaments/{id}/entry',
-    name: 'leaveTournament',
-    summary: 'Leave a tournament that has not started',
-    access: 'player',
-    answer: tournamentSchema,
-    errors: ['unknown_tournament', 'tournament_closed'],
-    lookAt: 'GET /tournaments/{id}/standings',
-    handle: async ({ app, caller, param }) =>
-      shown(await app.db.transaction((sql) => leave(sql, param, caller.id))),
-  }),
+
   route({
     method: 'POST',
     path: '/tournaments/{id}/start',

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { STATUSES, type Tournament } from '../../../db/queries/tournaments.js';
 import { FORMAT_NAMES } from '../../../tournaments/formats/format.js';
+import { RANKINGS } from '../../../tournaments/formats/lines.js';
 import { seedHashOf } from '../../../tournaments/record.js';
+import * as field from '../../api/input/fields.js';
 
 export const tournamentSchema = z
   .object({
@@ -10,6 +12,7 @@ export const tournamentSchema = z
     Game: z.string(),
     Format: z.enum(FORMAT_NAMES),
     Battles: z.int().describe('In each match.'),
+    RankBy: z.enum(RANKINGS),
     Status: z.enum(STATUSES),
     Players: z.int(),
     Round: z.int().describe('How many rounds have been played.'),
@@ -18,7 +21,13 @@ export const tournamentSchema = z
     StartsAt: z.iso.datetime().nullable(),
     SeedHash: z.string().describe("The SHA-256 of the seed's text, in hex."),
     Seed: z.string().nullable().describe('Null until it has finished or is cancelled.'),
-    Failure: z.object({ Match: z.int().nullable(), Reason: z.string() }).nullable(),
+    Failure: z
+      .object({
+        Match: z.int().nullable(),
+        Players: z.array(z.string()).describe('Those of that match.'),
+        Reason: z.string(),
+      })
+      .nullable(),
   })
   .meta({ id: 'Tournament' });
 
@@ -30,6 +39,7 @@ export function shown(tournament: Tournament): z.output<typeof tournamentSchema>
     Game: tournament.game,
     Format: tournament.format,
     Battles: tournament.battles,
+    RankBy: tournament.rankBy,
     Status: status,
     Players: tournament.players,
     Round: tournament.round,
@@ -39,6 +49,19 @@ export function shown(tournament: Tournament): z.output<typeof tournamentSchema>
     SeedHash: seedHashOf(seed),
     // One that has failed may yet go on.
     Seed: status === 'finished' || status === 'cancelled' ? seed : null,
-    Failure: failure === null ? null : { Match: tournament.failedMatch, Reason: failure },
+    Failure:
+      failure === null
+        ? null
+        : { Match: tournament.failedMatch, Players: tournament.failedNames ?? [], Reason: failure },
   };
 }
+
+/** The first line of a table in text. */
+export function titleOf({ name, game, format, status, players, round, rounds }: Tournament): string {
+  const progress = round === 0 ? `${players} entered` : `after round ${round} of ${rounds}`;
+  return `${name} (${game}, ${format}): ${status}, ${progress}`;
+}
+
+export const tableFormat = field.format.describe(
+  '`plain` gives a table as text. Without it, `Accept` decides.',
+);

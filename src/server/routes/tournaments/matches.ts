@@ -1,0 +1,130 @@
+import { z } from 'zod';
+import { namesBySeed, seedOfPlayer } from '../../../db/queries/tournament-entries.js';
+import { readMatches, type StoredMatch } from '../../../db/queries/tournament-rounds.js';
+import type { Tournament } from '../../../db/queries/tournaments.js';
+import type { GameList } from '../../../games/game-list.js';
+import { recordSchemaOf } from '../../../games/record.js';
+import { excerpt, Refusal } from '../../../lib/refusal.js';
+import { matchRulesOf } from '../../../tournaments/formats/index.js';
+import { BYE, FORFEIT, winnerOf } from '../../../tournaments/formats/match.js';
+import { MAX_PLAYERS } from '../../../tournaments/limits.js';
+import { reportsOf } from '../../../tournaments/match-reports.js';
+import { matchesText, type ShownMatch } from '../../../tournaments/text.js';
+import { formatOf, VARIES } from '../../api/accept.js';
+import * as field from '../../api/input/fields.js';
+import { page, pageParameters } from '../../api/paging.js';
+import {
+  JSON_OR_TEXT,
+  JSON_TYPE,
+  Reply,
+  route,
+  stopIfUnwanted,
+  TEXT_OR_JSON,
+  TEXT_TYPE,
+} from '../../api/route.js';
+import { recordOf } from '../battles/reply.js';
+import { idOfShownName, tournamentOf } from '../lookups.js';
+import { tableFormat, titleOf } from './shape.js';
+
+const NUMBER = /^\d{1,7}$/;
+
+const matchSchema = z
+  .object({
+    Number: z.int(),
+    Round: z.int(),
+    Players: z.tuple([z.string(), z.string().nullable()]).describe('In a bye the second is null.'),
+    Wins: z.tuple([z.int(), z.int()]).describe('Battles, in the order of Players.'),
+    Draws: z.int(),
+    Winner: z.string().nullable(),
+    Forfeited: z.array(z.string()).describe('The players who forfeited it.'),
+  })
+  .meta({ id: 'Match' }) satisfies z.ZodType<ShownMatch>;
+
+export const matchRoutes = (games: GameList) => [
+  route({
+    method: 'GET',
+    path: '/tournaments/{id}/matches',
+    name: 'getMatches',
+    summary: "A tournament's matches so far, in order",
+    access: 'open',
+    query: z.object({
+      round: field.wholeNumberFrom(1, MAX_PLAYERS).optional(),
+      player: field.anyUsername.optional(),
+      format: tableFormat,
+      ...pageParameters(NUMBER),
+    }),
+    answer: z.array(matchSchema),
+    answersIn: JSON_OR_TEXT,
+    errors: ['unknown_tournament', 'unknown_player'],
+    async handle(call) {
+      const { db } = call.app;
+      const { round, player, cursor, limit } = call.query;
+      const tournament = await tournamentOf(call);
+      const { rowId } = tournament;
+      const playerId = await idOfShownName(db, player);
+      const seed = playerId && (await seedOfPlayer(db, rowId, playerId));
+      const matches =
+        playerId && seed === undefined
+          ? []
+          : await readMatches(db, rowId, Number(cursor ?? 0), limit + 1, { round, seed });
+      const nameOf = await namesBySeed(
+        db,
+        rowId,
+        matches.flatMap(({ first, second }) => [first, second]),
+      );
+      return page(
+        call,
+        matches,
+        ({ number }) => number,
+        (match) => matchOf(tournament, match, nameOf),
+        (rows) => matchesText(titleOf(tournament), rows),
+      );
+    },
+  }),
+
+  route({
+    method: 'GET',
+    path: '/tournaments/{id}/matches/{number}',
+    name: 'getMatch',
+    summary: "The logs or records of a match's battles",
+    access: 'open',
+    cost: () => 'replays',
+    query: z.object({ format: field.format }),
+    answer: z.array(recordSchemaOf(games)),
+    answersIn: TEXT_OR_JSON,
+    errors: ['unknown_tournament', 'unknown_match', 'match_unavailable'],
+    async handle(call) {
+      const { app, request, subParam, query } = call;
+      const tournament = await tournamentOf(call);
+      const number = NUMBER.test(subParam) ? Number(subParam) : 0;
+      const [match] = number > 0 ? await readMatches(app.db, tournament.rowId, number - 1, 1) : [];
+      if (!match)
+        throw new Refusal(
+          'unknown_match',
+          `Tournament ${tournament.id} has played no match ${excerpt(subParam)}.`,
+        );
+      const format = formatOf(request, query.format, 'plain');
+      const reports = await reportsOf(app, tournament, match, format, () => stopIfUnwanted(call));
+      if (format === 'json')
+        return new Reply(JSON_TYPE, `[${reports.map((report) => recordOf(report).trimEnd())}]\n`, VARIES);
+      const without =
+        match.second === BYE ? 'This is a bye, which has no battles.\n' : 'This match has had no battles.\n';
+      return new Reply(TEXT_TYPE, reports.map(({ log }) => log).join('\n') || without, VARIES);
+    },
+  }),
+];
+
+function matchOf(tournament: Tournament, match: StoredMatch, nameOf: (seed: number) => string): ShownMatch {
+  const winner = winnerOf(match, matchRulesOf(tournament).allowsDraws);
+  return {
+    Number: match.number,
+    Round: match.round,
+    Players: [nameOf(match.first), match.second === BYE ? null : nameOf(match.second)],
+    Wins: [match.firstWins, match.secondWins],
+    Draws: match.draws,
+    Winner: winner === null ? null : nameOf(winner),
+    Forfeited: (['first', 'second'] as const)
+      .filter((side) => match.forfeit & FORFEIT[side])
+      .map((side) => nameOf(match[side])),
+  };
+}

@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import type { Tournament, TournamentSettings } from '../../../db/queries/tournaments.js';
+import { DEFAULT_GAME } from '../../../games/built-in.js';
+import type { GameList } from '../../../games/game-list.js';
+import { Refusal } from '../../../lib/refusal.js';
+import { FORMAT_NAMES } from '../../../tournaments/formats/format.js';
+import { RANKINGS } from '../../../tournaments/formats/lines.js';
+import { MAX_SWISS_ROUNDS } from '../../../tournaments/formats/swiss.js';
+import { MAX_BATTLES_A_MATCH, MAX_ROUND_SECONDS } from '../../../tournaments/limits.js';
+import type { App } from '../../api/app.js';
+import { echo } from '../../api/input/echo.js';
+import * as field from '../../api/input/fields.js';
+import { shown, tournamentSchema } from './shape.js';
+
+const settings = z.object({
+  Name: field.title,
+  Format: field.oneOf(FORMAT_NAMES),
+  Battles: field.wholeNumberFrom(1, MAX_BATTLES_A_MATCH).nullish().describe('In each match; 1 unless given.'),
+  Rounds: field.wholeNumberFrom(1, MAX_SWISS_ROUNDS).nullish().describe('For a Swiss only.'),
+  RankBy: field
+    .oneOf(RANKINGS)
+    .nullish()
+    .describe("For a round robin or a Swiss. Without it, the game's choice."),
+  StartsAt: field.time.nullish(),
+  RoundSeconds: field.numberFrom(0, MAX_ROUND_SECONDS).nullish().describe('The pause between rounds.'),
+});
+type Asked = z.output<typeof settings>;
+
+export const newTournamentSchema = (games: GameList) =>
+  z.object({
+    Id: field.id.nullish(),
+    Game: field.oneOf(games.names).nullish().describe(`Without it, ${DEFAULT_GAME}.`),
+    ...settings.shape,
+  });
+
+export const changeSchema = z.object({
+  ...Object.fromEntries(Object.keys(tournamentSchema.shape).map((key) => [key, echo])),
+  ...settings.partial().shape,
+});
+
+/** A key that the body lacks stays, unless it belongs to a format that the tournament no longer has. */
+export function changedSettings(
+  app: App,
+  now: Tournament,
+  body: z.output<typeof changeSchema>,
+): TournamentSettings {
+  const ofOldFormat = body.Format &&
+    body.Format !== now.format && { Rounds: null, ...(body.Format === 'knockout' && { RankBy: null }) };
+  return settingsOf(app, now.game, { ...shown(now), ...ofOldFormat, ...body });
+}
+
+export function settingsOf({ db, pool }: App, gameName: string, asked: Asked): TournamentSettings {
+  const game = pool.games.current(gameName);
+  const { Format: format, Rounds: rounds = null, RankBy } = asked;
+  const startsAt = asked.StartsAt ? new Date(field.canonicalTime(asked.StartsAt)) : null;
+  refuseIf(
+    rounds !== null && format !== 'swiss',
+    'Rounds follows from the number of players, except in a Swiss.',
+  );
+  refuseIf(RankBy === 'score' && format === 'knockout', 'RankBy must be points in a knockout.');
+  refuseIf(RankBy === 'score' && !game.plugin, `RankBy must be points, since ${gameName} gives no scores.`);
+  refuseIf(
+    startsAt !== null && Number(startsAt) < db.clock.nowMs(),
+    `StartsAt is in the past. It is ${new Date(db.clock.nowMs()).toISOString()} now.`,
+  );
+  return {
+    name: asked.Name,
+    format,
+    battles: asked.Battles ?? 1,
+    rankBy: RankBy ?? (format === 'knockout' ? 'points' : (game.rankBy ?? 'points')),
+    rounds,
+    roundSeconds: asked.RoundSeconds ?? 0,
+    startsAt,
+  };
+}
+
+function refuseIf(isWrong: boolean, detail: string): void {
+  if (isWrong) throw new Refusal('invalid_field', detail);
+}

@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import type { Sql } from '../../../db/backends/backend.js';
+import { enteredNames, namesBySeed } from '../../../db/queries/tournament-entries.js';
+import { readLines } from '../../../db/queries/tournament-lines.js';
+import type { Tournament } from '../../../db/queries/tournaments.js';
+import { Refusal } from '../../../lib/refusal.js';
+import { standingOf, UNPLAYED } from '../../../tournaments/formats/lines.js';
+import { standingSchema } from '../../../tournaments/record.js';
+import { standingsText } from '../../../tournaments/text.js';
+import { page, pageParameters } from '../../api/paging.js';
+import { JSON_OR_TEXT, route } from '../../api/route.js';
+import { tournamentOf } from '../lookups.js';
+import { tableFormat, titleOf } from './shape.js';
+
+/** A place in the table and the table's revision. While there is no table, the place is an entry's id. */
+const CURSOR = /^\d{1,15}_\d{1,10}$/;
+
+export const standingsRoute = route({
+  method: 'GET',
+  path: '/tournaments/{id}/standings',
+  name: 'getStandings',
+  summary: "A tournament's table so far. Before its start, who has entered",
+  access: 'open',
+  query: z.object({ format: tableFormat, ...pageParameters(CURSOR) }),
+  answer: z.array(standingSchema),
+  answersIn: JSON_OR_TEXT,
+  errors: ['unknown_tournament', 'stale_cursor'],
+  async handle(call) {
+    const { app, query } = call;
+    const tournament = await tournamentOf(call);
+    const [after = 0, expected] = query.cursor?.split('_').map(Number) ?? [];
+    const { round, revision, rows } = await readStandings(app.db, tournament, after, query.limit + 1);
+    if (expected !== undefined && expected !== revision)
+      throw new Refusal(
+        'stale_cursor',
+        'The table has changed since the page before. Start from its first page.',
+      );
+    return page(
+      call,
+      rows,
+      ({ place }) => `${place}_${revision}`,
+      ({ standing }) => standing,
+      (standings) => standingsText(titleOf({ ...tournament, round }), standings),
+    );
+  },
+});
+
+/** Those that follow the place `after`. */
+export async function readStandings(sql: Sql, { rowId }: Tournament, after: number, limit: number) {
+  const { lines, round, revision } = await readLines(sql, rowId, Math.min(after, 2 ** 15), limit);
+  if (!lines) {
+    const entered = await enteredNames(sql, rowId, after, limit);
+    return {
+      round,
+      revision,
+      rows: entered.map(({ id, name }) => ({ place: id, standing: standingOf(UNPLAYED, name) })),
+    };
+  }
+  const nameOf = await namesBySeed(
+    sql,
+    rowId,
+    lines.map(({ seed }) => seed),
+  );
+  const rows = lines.map((line, index) => ({
+    place: after + index + 1,
+    standing: standingOf(line, nameOf(line.seed)),
+  }));
+  return { round, revision, rows };
+}

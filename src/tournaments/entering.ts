@@ -1,0 +1,87 @@
+// Players come and go. Each change is called in a transaction.
+import type { Entry } from '../battles/entries.js';
+import { playOut } from '../battles/play.js';
+import type { Sql } from '../db/backends/backend.js';
+import type { StoredEntry } from '../db/queries/entries.js';
+import { lockPlayers } from '../db/queries/players.js';
+import { deleteEntry, markOut, putEntry, unendedTournamentsOf } from '../db/queries/tournament-entries.js';
+import { readLines, writeLines } from '../db/queries/tournament-lines.js';
+import { clearMatches } from '../db/queries/tournament-matches.js';
+import { saveTournament, type Tournament } from '../db/queries/tournaments.js';
+import { PlayFailed } from '../lib/errors.js';
+import { Refusal } from '../lib/refusal.js';
+import { newSeed } from '../lib/seed.js';
+import type { BattlePool } from '../workers/pool.js';
+import { OUT, type Out } from './formats/crosstable.js';
+import { orderOf } from './formats/index.js';
+import { ranked } from './formats/lines.js';
+import { hasBegun, locked, refuseUnlessOpen } from './lifecycle.js';
+import { limitPassedBy } from './limits.js';
+
+/** An entry that breaks its game would stop the tournament for everyone. Call it before the transaction. */
+export async function refuseBreakingEntry(
+  pool: BattlePool,
+  game: string,
+  name: string,
+  entry: Entry,
+): Promise<void> {
+  if (!entry.runsPlugins) return;
+  const seat = { name, entry: entry.value };
+  await playOut(pool, { ...pool.games.rulesOf(game), seed: newSeed() }, [seat, seat], [], true).catch(
+    (error: unknown) => {
+      if (!(error instanceof PlayFailed) || pool.pluginsDown.length > 0) throw error;
+      throw new Refusal('invalid_entry', `${game} fails when this entry meets itself: ${error.message}`);
+    },
+  );
+}
+
+export async function enter(sql: Sql, id: string, player: number, entry: StoredEntry): Promise<Tournament> {
+  await lockPlayers(sql, player);
+  const tournament = await locked(sql, id);
+  refuseUnlessOpen(tournament);
+  if (!(await putEntry(sql, tournament.rowId, player, entry))) return tournament;
+  const players = tournament.players + 1;
+  const limit = limitPassedBy(players, tournament);
+  if (limit)
+    throw new Refusal('tournament_full', `With you, tournament ${tournament.id} would have over ${limit}.`);
+  return saveTournament(sql, { ...tournament, players });
+}
+
+export async function leave(sql: Sql, id: string, player: number, out: Out): Promise<Tournament> {
+  const tournament = await locked(sql, id);
+  const obstacle = whyNobodyLeaves(tournament);
+  if (obstacle) throw new Refusal('tournament_closed', `Tournament ${tournament.id} ${obstacle}.`);
+  return without(sql, tournament, player, out);
+}
+
+/** For a ban. Lock the player first. */
+export async function removeEverywhere(sql: Sql, player: number): Promise<void> {
+  for (const id of await unendedTournamentsOf(sql, player)) {
+    const tournament = await locked(sql, id);
+    if (!whyNobodyLeaves(tournament)) await without(sql, tournament, player, 'removed');
+  }
+}
+
+function whyNobodyLeaves(tournament: Tournament): string | undefined {
+  const { status, formatVersion } = tournament;
+  if (status === 'finished' || status === 'cancelled') return `is ${status}`;
+  return hasBegun(tournament) && formatVersion === 1
+    ? 'began under earlier rules, by which nobody leaves'
+    : undefined;
+}
+
+async function without(sql: Sql, tournament: Tournament, player: number, out: Out): Promise<Tournament> {
+  const { rowId, players, round } = tournament;
+  if (!hasBegun(tournament))
+    return (await deleteEntry(sql, rowId, player))
+      ? saveTournament(sql, { ...tournament, players: players - 1 })
+      : tournament;
+  const seed = await markOut(sql, rowId, player, out, round);
+  if (seed === undefined) return tournament;
+  // Nobody has seen the round that is under way, so it is paired anew.
+  await clearMatches(sql, rowId);
+  const { lines = [] } = await readLines(sql, rowId);
+  const marked = lines.map((line) => (line.seed === seed ? { ...line, out: OUT.indexOf(out) } : line));
+  await writeLines(sql, tournament, ranked(marked, orderOf(tournament)));
+  return saveTournament(sql, tournament);
+}

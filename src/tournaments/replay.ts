@@ -1,0 +1,108 @@
+import { difference, readAs, refuseUnfitEntries } from '../battles/replay.js';
+import type { Game, Seat } from '../games/game.js';
+import type { GameVersions } from '../games/game-versions.js';
+import { UserError } from '../lib/errors.js';
+import { inOneSlice } from '../workers/guards.js';
+import { addRound, emptyCrosstable, markDepartures } from './formats/crosstable.js';
+import { FORMAT_VERSION, formatOf, matchRulesOf, nextMatches, orderOf } from './formats/index.js';
+import { linesOf, standingOf, type TournamentStanding } from './formats/lines.js';
+import { isOver, type Match, type MatchRules, playBout, unfinished } from './formats/match.js';
+import { EntriesHash, seedHashOf, tournamentRecordSchema } from './record.js';
+
+export interface TournamentReplay {
+  name: string;
+  /** As the seed and the entries give them. */
+  standings: TournamentStanding[];
+  mismatch: string | undefined;
+}
+
+/** Plays a whole tournament again and compares. Throws a `UserError` if it cannot be played at all. */
+export function replayTournament(
+  json: unknown,
+  games: Pick<GameVersions, 'find'>,
+  onProgress: (matches: number, total: number) => void = () => {},
+): TournamentReplay {
+  const record = readAs(tournamentRecordSchema, json, "a tournament's record");
+  const { Entries, FormatVersion: formatVersion } = record;
+  if (formatVersion < 1 || formatVersion > FORMAT_VERSION)
+    throw new UserError(
+      `It needs version ${formatVersion} of the tournament formats; this release has version ${FORMAT_VERSION}.`,
+    );
+  const game = games.find({ game: record.Game, rulesVersion: record.RulesVersion, plugins: record.Plugins });
+  refuseUnfitEntries(game, Entries);
+
+  const rules = {
+    format: record.Format,
+    formatVersion,
+    battles: record.Battles,
+    rankBy: record.RankBy,
+    seed: record.Seed,
+  };
+  const departures = record.Departures.map(({ Seeding, Out, AfterRound }) => ({
+    seed: Seeding - 1,
+    out: Out,
+    afterRound: AfterRound,
+  }));
+  const format = formatOf(rules);
+  const rounds = format.rounds(Entries.length, record.Rounds);
+  const total = format.matches(Entries.length, rounds);
+  const seatOf = (seed: number) => Entries[seed] as Seat;
+  const table = emptyCrosstable(Entries.length);
+  while (table.rounds < rounds) {
+    markDepartures(
+      table,
+      departures.filter(({ afterRound }) => afterRound <= table.rounds),
+    );
+    const matches = nextMatches(rules, table);
+    if (matches.length === 0) break;
+    playRound(game, matches, matchRulesOf(rules), seatOf, (number) =>
+      onProgress(Math.min(number, total), total),
+    );
+    addRound(table, matches, format.allowsDraws);
+  }
+  markDepartures(table, departures);
+  // A table of version 1 has no scores, even if its game gives them.
+  if (formatVersion === 1) table.scored.fill(0);
+
+  const standings = linesOf(table, orderOf(rules)).map((line) =>
+    standingOf(line, seatOf(line.seed).Username),
+  );
+  const entriesHash = new EntriesHash();
+  for (const entry of Entries) entriesHash.add(entry);
+  const replayed = {
+    SeedHash: seedHashOf(record.Seed),
+    EntriesHash: entriesHash.digest(),
+    Rounds: table.rounds,
+    Standings: standings,
+  };
+  const Standings = record.Standings.map((standing) => ({ Score: null, Out: null, ...standing }));
+  return {
+    name: record.Name,
+    standings,
+    mismatch: difference({ ...record, Standings }, replayed, '')?.slice(1),
+  };
+}
+
+function playRound(
+  game: Game,
+  matches: Match[],
+  rules: MatchRules,
+  seatOf: (seed: number) => Seat,
+  onMatch: (number: number) => void,
+): void {
+  for (let left = matches; left.length > 0; left = left.filter((match) => !isOver(match, rules))) {
+    let number = 0;
+    const failure = inOneSlice(
+      { runsPlugins: true },
+      unfinished(left, rules),
+      (match) => {
+        number = match.number;
+        playBout(match, rules, game, seatOf);
+        return undefined;
+      },
+      (result) => result !== undefined,
+    ).at(-1);
+    if (failure) throw new UserError(`Match ${number} cannot be played: ${failure.error}.`);
+    onMatch(number);
+  }
+}
