@@ -11,7 +11,7 @@ const LAYERS = rowsOf('docs/architecture.md', 'Folder in `src/`').map(([folder])
 const BANS = [
   ['the server speaks HTTP itself', /^/, /^(node:)?(https?|http2)$|^fastify/],
   ['the HTTP layer knows nothing of the rest', /^server\/http\//, /^(?!server\/http\/).*\.ts$/],
-  ['the games do no I/O', /^games\//, /^node:|^(pg|piscina|pino)$/],
+  ['the games do no I/O', /^games\//, /^node:(?!crypto|util)|^(pg|piscina|pino)$/],
   ['the threads have no store', /^workers\//, /^db\//],
   ["a tournament's rules are pure", /^tournaments\/formats\//, /^node:(?!crypto)/],
   ['a lone server knows no cluster', /^matchmaking\/queue\//, /^matchmaking\/cluster\/|tickets\.ts$/],

@@ -1,6 +1,5 @@
 import { Command } from 'commander';
-import type { Game, Pair } from '../games/game.js';
-import { notPure } from '../games/game-versions.js';
+import { type Game, notPure, type Pair } from '../games/game.js';
 import { whyUnstorable } from '../games/plugins/entry.js';
 import { seededRoll } from '../games/random.js';
 import { mapPair } from '../games/sides.js';

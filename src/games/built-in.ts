@@ -1,3 +1,4 @@
+import { connect4 } from './connect4.js';
 import type { Game } from './game.js';
 import { GameList } from './game-list.js';
 import { CARD_GAME, cardGameWith } from './mtcg/index.js';
@@ -11,7 +12,10 @@ export const EXTENSION_KEYS = ['species'];
 
 /** One entry for each version of their rules, with what these plugins add to them. */
 export function builtInGames(plugins: readonly object[] = []): Game[] {
-  return [cardGameWith(plugins), war];
+  return [cardGameWith(plugins), war, connect4];
 }
+
+/** Whether a plugin's game of the same name is served in its place. Plugins had this name first. */
+export const givesWay = (game: Game) => game === connect4;
 
 export const BUILT_IN_GAMES = new GameList(builtInGames(), []);

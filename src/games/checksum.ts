@@ -12,3 +12,10 @@ export function addToChecksum(checksum: number, value: number): number {
   const mixed = Math.imul(checksum ^ value, 0x01000193);
   return mixed ^ (mixed >>> 15);
 }
+
+export function checksumOfText(text: string): number {
+  let checksum = EMPTY_CHECKSUM;
+  for (let index = 0; index < text.length; index++)
+    checksum = addToChecksum(checksum, text.charCodeAt(index));
+  return checksum;
+}

@@ -16,6 +16,8 @@ export interface Rules {
  */
 export class GameList<G extends GameInfo = GameInfo> {
   readonly names: readonly string[];
+  /** Those that new battles are played with. */
+  readonly served: readonly G[];
   /** Made once, so that a batch for a thread holds each only once. */
   readonly #rules = new Map<string, Rules>();
 
@@ -25,6 +27,7 @@ export class GameList<G extends GameInfo = GameInfo> {
     readonly plugins: readonly PluginId[],
   ) {
     this.names = [...new Set(games.map(({ name }) => name))];
+    this.served = this.names.map((name) => this.current(name));
     for (const { name: game, rulesVersion, plugin } of games)
       this.#rules.set(game, { game, rulesVersion, plugins: plugin ? [plugin] : [] });
   }
@@ -50,7 +53,12 @@ export class GameList<G extends GameInfo = GameInfo> {
       const state = loaded ? `version ${loaded.Version} is loaded` : 'load it with --plugin';
       throw new UserError(`The battle needs the plugin ${Name} ${Version}; ${state}.`);
     }
-    const game = this.games.find((game) => game.name === name && game.rulesVersion === rulesVersion);
+    const game = this.games.findLast(
+      ({ name: own, rulesVersion: version, plugin }) =>
+        own === name &&
+        version === rulesVersion &&
+        (!plugin || plugins.some(({ Name }) => Name === plugin.Name)),
+    );
     if (game) return game;
     throw new UserError(
       `The battle needs version ${rulesVersion} of the ${name} rules; this release has version ${this.current(name).rulesVersion}.`,

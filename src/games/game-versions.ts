@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { builtInGames, EXTENSION_KEYS } from './built-in.js';
-import type { Game, PluginId } from './game.js';
+import { builtInGames, EXTENSION_KEYS, givesWay } from './built-in.js';
+import { type Game, notPure, type PluginId } from './game.js';
 import { GameList, type Rules } from './game-list.js';
 import { checkShape, label } from './plugins/shapes.js';
 import type { GamePlugin } from './plugins/types.js';
@@ -72,7 +72,7 @@ function gamesWith(plugins: readonly LoadedPlugin[]): GameList<Game> {
   const added = plugins.flatMap(({ games }) => games);
   const all = [...builtInGames(plugins.map(({ exported }) => exported)), ...added];
   for (const game of added) {
-    const holder = all.find(({ name }) => name === game.name);
+    const holder = all.find((other) => other.name === game.name && !givesWay(other));
     if (holder === game) continue;
     const owner = holder?.plugin ? `the plugin "${holder.plugin.Name}"` : 'a built-in game';
     throw new Error(`the game name "${game.name}" is taken by ${owner}`);
@@ -97,10 +97,4 @@ function playingTwice(game: Game): Game {
       return outcome;
     },
   };
-}
-
-export function notPure(part: string): Error {
-  return new Error(
-    `it is not pure: played twice, its ${part} changed. Keep nothing between battles, and take every chance from roll()`,
-  );
 }

@@ -30,6 +30,14 @@ export interface Outcome {
   log(): string;
 }
 
+/** A player's time for a battle, and what each move adds to it, in seconds. */
+export interface Clock {
+  seconds: number;
+  increment: number;
+}
+
+export const MAX_CLOCK_SECONDS = 14 * 86_400;
+
 /** What the main thread knows of a game. It is plain data, since a plugin's code runs only in the pool. */
 export interface GameInfo {
   name: string;
@@ -42,6 +50,8 @@ export interface GameInfo {
   entrySchema?: object | undefined;
   /** What its tournaments' tables are ordered by, unless the organiser chooses. */
   rankBy?: 'points' | 'score' | undefined;
+  /** Only a game with moves has one. */
+  clock?: Clock | undefined;
   /** More plain data, for the part of the server that knows this game. */
   details?: unknown;
 }
@@ -63,15 +73,13 @@ export interface Game<Entry = object> extends GameInfo {
   warnings?(): string[];
 }
 
-export function infoOf({
-  name,
-  description,
-  rulesVersion,
-  hasComputer,
-  plugin,
-  entrySchema,
-  rankBy,
-  details,
-}: GameInfo): GameInfo {
-  return { name, description, rulesVersion, hasComputer, plugin, entrySchema, rankBy, details };
+export function infoOf(game: GameInfo): GameInfo {
+  const { name, description, rulesVersion, hasComputer, plugin, entrySchema, rankBy, clock, details } = game;
+  return { name, description, rulesVersion, hasComputer, plugin, entrySchema, rankBy, clock, details };
+}
+
+export function notPure(part: string): Error {
+  return new Error(
+    `it is not pure: played twice, its ${part} changed. Keep nothing between battles, and take every chance from roll()`,
+  );
 }

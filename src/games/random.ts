@@ -6,6 +6,14 @@ export type Roll = (sides: number) => number;
 
 export const SEED_PATTERN = /^[0-9a-fA-F]{1,32}$/;
 
+const MAX_SIDES = 2 ** 32;
+
+/** For what a plugin asks of its dice. */
+export function checkedSides(sides: number): number {
+  if (Number.isInteger(sides) && sides >= 1 && sides <= MAX_SIDES) return sides;
+  throw new RangeError(`roll() takes a whole number from 1 to ${MAX_SIDES}, not ${sides}`);
+}
+
 /**
  * The dice of one battle. Stored battles are played again from their seeds, so the numbers that a
  * seed gives may never change.

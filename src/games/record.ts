@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { BUILT_IN_GAMES } from './built-in.js';
 import type { Pair } from './game.js';
 import type { GameList } from './game-list.js';
+import { REASONS } from './moves/types.js';
 import { submittedSchema } from './plugins/entry.js';
 import { SEED_PATTERN } from './random.js';
 
@@ -19,6 +20,7 @@ export const seatSchema = z.object({
       (keys) => keys.partial().shape,
     ),
   ) as object),
+  Bot: z.string().optional().describe('The SHA-256 of the source of the bot that played this seat.'),
 });
 
 const playerSchema = seatSchema.extend({ EloBefore: z.int(), EloAfter: z.int() });
@@ -40,8 +42,13 @@ export const recordSummarySchema = z
       .describe(
         "False for a friendly battle, for practice, and beyond a pair's allowance. Left out, it is true.",
       ),
+    Reason: z.enum(REASONS).optional().describe('In a game with moves: how it ended.'),
   })
   .meta({ id: 'BattleSummary' });
+
+export const movesSchema = z
+  .array(z.object({ Seat: z.literal([0, 1]), Move: z.unknown() }))
+  .describe('In a game with moves.');
 
 export const scoresSchema = z
   .tuple([z.number(), z.number()])
@@ -49,12 +56,13 @@ export const scoresSchema = z
 
 /** The stable form of a battle. It holds all that a replay needs. */
 export function recordSchemaOf({ games }: GameList) {
-  const rounds = BUILT_IN_GAMES.games.map((game) => game.roundSchema);
+  const rounds = BUILT_IN_GAMES.games.filter(({ clock }) => !clock).map((game) => game.roundSchema);
   if (games.some(({ plugin }) => plugin))
     rounds.push(z.looseObject({}).describe("A round of a plugin's game."));
   return recordSummarySchema
     .extend({
       Rounds: z.array(z.union(rounds)).nullable(),
+      Moves: movesSchema.optional(),
       Scores: scoresSchema.optional(),
       Unavailable: z.string().optional().describe('Why Rounds is null.'),
     })
@@ -77,9 +85,11 @@ export function closingLines(record: {
   Id: string;
   Players: Pair<RatedPlayer>;
   Rated?: boolean | undefined;
+  Reason?: string | undefined;
 }): string {
   const [first, second] = record.Players;
-  if (second.Username === COMPUTER) return 'This was practice: it is not rated, and not stored.\n';
+  if (second.Username === COMPUTER && !record.Reason)
+    return 'This was practice: it is not rated, and not stored.\n';
   const elo = record.Rated === false ? 'Not rated.' : `Elo: ${eloChange(first)}, ${eloChange(second)}`;
   return `${elo}\nBattle id: ${record.Id}\n`;
 }

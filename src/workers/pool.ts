@@ -5,14 +5,23 @@ import { batched } from '../lib/batch.js';
 import { messageOf, Overloaded, PlayFailed } from '../lib/errors.js';
 import type { Metrics, Monitor } from '../lib/monitor.js';
 import { textOfEntry } from './entry-text.js';
-import type { BattleJob, CheckJob, ComputerTask, Failure, Loaded, PlayedBattle } from './tasks.js';
+import type {
+  BattleJob,
+  CheckJob,
+  ComputerTask,
+  Failure,
+  Loaded,
+  PlayedBattle,
+  Turned,
+  TurnJob,
+} from './tasks.js';
 import { Threads } from './threads.js';
 
 /** Plugins have fewer threads and pay for a watchdog with each task, so their batches are larger. */
 const MAX_BATCH = { builtIn: 64, withPlugins: 256 };
 
 /** The thread's task for each kind of batch. */
-const TASKS = { battles: 'default', 'entry checks': 'checks' };
+const TASKS = { battles: 'default', moves: 'turns', 'entry checks': 'checks' };
 
 interface Queued {
   owner: unknown;
@@ -83,6 +92,19 @@ export class BattlePool {
   play(job: BattleJob): Promise<PlayedBattle> {
     const sent = { ...job, entries: mapPair(job.entries, textOfEntry) };
     return this.#runInBatch('battles', job, { owner: job.names[0], job: sent });
+  }
+
+  /** Only a job with a player's move can be refused. */
+  turn(job: TurnJob, owner: unknown): Promise<Turned | { refusal: string }> {
+    const { game, plugins } = job.rules;
+    return this.#runInBatch('moves', { game, runsPlugins: plugins.length > 0 }, { owner, job });
+  }
+
+  /** Whether these very versions are loaded. */
+  canPlay({ plugins }: Rules): boolean {
+    return plugins.every((needed) =>
+      this.loadedPlugins.some(({ Name, Version }) => Name === needed.Name && Version === needed.Version),
+    );
   }
 
   /** Why the game refuses the entry, if it does. */

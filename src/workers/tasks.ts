@@ -1,5 +1,6 @@
 import type { GameInfo, Pair, PluginId, Side } from '../games/game.js';
 import type { Rules } from '../games/game-list.js';
+import type { Course, Ending, Position, Sight } from '../games/moves/types.js';
 
 export interface BattleJob<Entry = object> extends Rules {
   names: Pair<string>;
@@ -8,6 +9,31 @@ export interface BattleJob<Entry = object> extends Rules {
   runsPlugins: boolean;
   wantsLog: boolean;
   wantsRounds: boolean;
+  /** In a game with moves. */
+  course?: Course | undefined;
+}
+
+/** Some moves of a battle, and a look at where they lead. */
+export interface TurnJob {
+  rules: Rules;
+  seed: string;
+  /** A position, or the entries for the first. */
+  from: Position | Pair<object>;
+  /** Stored moves to play again. */
+  stored?: readonly unknown[];
+  /** A new move as JSON text, or `null` for the computer's. */
+  move?: string | null;
+  /** The seats whose sights are wanted; `null` is a spectator. */
+  viewers: readonly (Side | null)[];
+}
+
+export interface Turned {
+  position: Position;
+  /** The new move, as the game spells it. */
+  move: string | undefined;
+  ending: Ending | null;
+  /** In the order of `viewers`. */
+  sights: Sight[];
 }
 
 /** An entry that a player has sent, for its game to judge. */

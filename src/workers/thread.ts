@@ -1,19 +1,33 @@
 import { threadId } from 'node:worker_threads';
 import { infoOf } from '../games/game.js';
 import type { GameVersions } from '../games/game-versions.js';
+import { playMoves } from '../games/moves/replay.js';
+import { hasMoves, type MoveGame } from '../games/moves/types.js';
 import { seededRoll } from '../games/random.js';
 import { mapPair } from '../games/sides.js';
 import { messageOf } from '../lib/errors.js';
 import { entryOfText } from './entry-text.js';
 import { asLine, attempt, guarded, inOneSlice } from './guards.js';
-import type { BattleJob, CheckJob, ComputerTask, Done, Failure, Loaded, PlayedBattle } from './tasks.js';
+import type {
+  BattleJob,
+  CheckJob,
+  ComputerTask,
+  Done,
+  Failure,
+  Loaded,
+  PlayedBattle,
+  Turned,
+  TurnJob,
+} from './tasks.js';
 import { done, hasGrown, loading } from './thread-state.js';
 
 const ACCEPTED = {};
 
 function play(job: BattleJob<string>, versions: GameVersions): PlayedBattle {
   const seats = mapPair(job.names, (Username, side) => ({ Username, ...entryOfText(job.entries[side]) }));
-  const outcome = versions.find(job).play(seats, job.seed);
+  const game = versions.find(job);
+  const outcome =
+    hasMoves(game) && job.course ? game.replay(seats, job.seed, job.course) : game.play(seats, job.seed);
   return {
     winner: outcome.winner,
     scores: outcome.scores,
@@ -31,6 +45,39 @@ export default async function battles(
 ): Promise<Done<unknown>> {
   const { versions } = await loading;
   return done(inOneSlice(jobs[0], jobs, (job) => play(job, versions), hasGrown));
+}
+
+function turn(
+  { seed, from, stored = [], move, viewers }: TurnJob,
+  game: MoveGame,
+): Turned | { refusal: string } {
+  const before = playMoves(game, 'state' in from ? from : game.start(from, seed), stored, seed).position;
+  const step =
+    move === undefined
+      ? { move, position: before }
+      : move === null
+        ? game.computerMove(before, seed)
+        : game.apply(before, move, seed);
+  if ('refusal' in step) return { refusal: asLine(step.refusal) };
+  const { position } = step;
+  const ending = position.toMove === null ? game.endingOf(position) : null;
+  // A battle whose scores cannot be told must not end.
+  if (ending) game.scoresOf(position, ending);
+  const boards = new Map<string, string>();
+  const sights = viewers.map((seat) => {
+    const { view, moves } = game.sight(position, seat);
+    if (!boards.has(view)) boards.set(view, game.boardOf(view));
+    return { view, moves, board: boards.get(view) as string };
+  });
+  return { position, move: step.move, ending, sights };
+}
+
+export async function turns(jobs: [TurnJob, ...TurnJob[]]): Promise<Done<unknown>> {
+  const { versions } = await loading;
+  const runsPlugins = jobs[0].rules.plugins.length > 0;
+  return done(
+    inOneSlice({ runsPlugins }, jobs, (job) => turn(job, versions.find(job.rules) as MoveGame), hasGrown),
+  );
 }
 
 export async function checks(jobs: [CheckJob, ...CheckJob[]]): Promise<Done<unknown>> {

@@ -1,48 +1,63 @@
 import { z } from 'zod';
 import { messageOf } from '../../lib/errors.js';
 import type { Game, PluginId } from '../game.js';
-import { type Roll, seededRoll } from '../random.js';
+import { withMoves } from '../moves/game.js';
+import { checkedSides, type Roll, seededRoll } from '../random.js';
 import { mapPair } from '../sides.js';
 import { type SubmittedEntry, submittedSchema, whyUnstorable } from './entry.js';
-import { compileEntrySchema } from './entry-schema.js';
+import { compileSchema } from './json-schema.js';
+import { isMeantForMoves, MOVE_MEMBERS, PLAY_MEMBERS } from './members.js';
 import { outcomeOf } from './outcome.js';
-import { aFunction, checkShape, oneLine, textLike } from './shapes.js';
-import type { PluginGame } from './types.js';
+import { checkShape } from './shapes.js';
+import type { GamePlugin, PluginGame, PluginGameBase, PluginMoveGame } from './types.js';
 
-const MAX_SIDES = 2 ** 32;
-
-const gameSchema = z.object({
-  name: textLike(
-    /^[a-z][a-z\d_-]{0,31}$/,
-    'must be 1 to 32 lower-case letters, digits, _ or -, and start with a letter',
-  ),
-  description: oneLine,
-  entry: z.record(z.string(), z.unknown(), 'must be a JSON Schema, as an object').optional(),
-  check: aFunction.optional(),
-  computerEntry: aFunction.optional(),
-  play: aFunction,
-  log: aFunction.optional(),
-  rankBy: z.enum(['points', 'score'], 'must be points or score').optional(),
-});
+type Judge = ReturnType<typeof compileSchema>;
 
 /** Checks a plugin's games, and makes each one a game like the built-in ones. */
-export function gamesOf(games: readonly PluginGame[], plugin: PluginId): Game[] {
+export function gamesOf(games: GamePlugin['games'], plugin: PluginId): Game[] {
   if (!Array.isArray(games) || games.length === 0 || !games.every((game) => game instanceof Object))
     throw new Error('its "games" must be a list of one or more objects');
-  return games.map((game, index) => {
+  return games.map((game: PluginGame | PluginMoveGame, index): Game => {
     const owner = `${typeof game.name === 'string' ? `the game ${game.name}` : `game ${index + 1}`}'s`;
-    checkShape(gameSchema, game, owner);
-    try {
-      return adopt(game, plugin);
-    } catch (error) {
-      throw new Error(`${owner} "entry" is not a valid JSON Schema: ${messageOf(error)}`);
+    const members = isMeantForMoves(game) ? MOVE_MEMBERS : PLAY_MEMBERS;
+    checkShape(members, game, owner);
+    function judgeOf(subject: 'Entry' | 'Move', schema: object | undefined): Judge | undefined {
+      try {
+        return schema && compileSchema(JSON.parse(JSON.stringify(schema)), subject);
+      } catch (error) {
+        throw new Error(
+          `${owner} "${subject.toLowerCase()}" is not a valid JSON Schema: ${messageOf(error)}`,
+        );
+      }
     }
+    const base = baseOf(game, plugin, Object.keys(members.shape), judgeOf('Entry', game.entry));
+    if ('play' in game) return { ...base, play: playOf(game, plugin) };
+    const hasComputer = Boolean((game.moves || game.computerMove) && (base.hasComputer || !game.entry));
+    return withMoves({ ...base, hasComputer }, game, judgeOf('Move', game.move));
   });
 }
 
-function adopt(game: PluginGame, plugin: PluginId): Game<SubmittedEntry> {
+function playOf(game: PluginGame, plugin: PluginId): Game<SubmittedEntry>['play'] {
+  return (seats, seed) => {
+    const entries = frozen(mapPair(seats, ({ Entry }) => Entry ?? null));
+    const result = game.play({ entries, roll: checkedRoll(seed) });
+    return outcomeOf(
+      game,
+      plugin,
+      mapPair(seats, ({ Username }) => Username),
+      entries,
+      result,
+    );
+  };
+}
+
+function baseOf(
+  game: PluginGameBase,
+  plugin: PluginId,
+  members: readonly string[],
+  misfitOf: Judge | undefined,
+): Omit<Game<SubmittedEntry>, 'play'> {
   const entrySchema: object | undefined = game.entry && JSON.parse(JSON.stringify(game.entry));
-  const misfitOf = entrySchema && compileEntrySchema(entrySchema);
 
   function refusalOf({ Entry }: SubmittedEntry): string | undefined {
     if (!misfitOf) return Entry === null ? undefined : `${game.name} takes no Entry.`;
@@ -64,24 +79,13 @@ function adopt(game: PluginGame, plugin: PluginId): Game<SubmittedEntry> {
     roundSchema: z.looseObject({}),
     refusalOf,
     warnings() {
-      const unused = Object.keys(game).filter((key) => !(key in gameSchema.shape));
+      const unused = Object.keys(game).filter((key) => !members.includes(key));
       const [example] = (entrySchema as { examples?: unknown[] } | undefined)?.examples ?? [];
       const refusal = example === undefined ? undefined : refusalOf({ Entry: example });
       return [
-        ...unused.map((key) => `"${key}" is none of ${Object.keys(gameSchema.shape).join(', ')}.`),
+        ...unused.map((key) => `"${key}" is none of ${members.join(', ')}.`),
         ...(refusal ? [`The schema's example is refused: ${refusal}`] : []),
       ];
-    },
-    play(seats, seed) {
-      const entries = frozen(mapPair(seats, ({ Entry }) => Entry ?? null));
-      const result = game.play({ entries, roll: checkedRoll(seed) });
-      return outcomeOf(
-        game,
-        plugin,
-        mapPair(seats, ({ Username }) => Username),
-        entries,
-        result,
-      );
     },
     computerEntry({ Entry }, roll) {
       const chosen =
@@ -101,11 +105,6 @@ function checkedRoll(seed: string): Roll {
     roll ??= seededRoll(seed);
     return roll(checkedSides(sides));
   };
-}
-
-function checkedSides(sides: number): number {
-  if (Number.isInteger(sides) && sides >= 1 && sides <= MAX_SIDES) return sides;
-  throw new RangeError(`roll() takes a whole number from 1 to ${MAX_SIDES}, not ${sides}`);
 }
 
 /** An entry is used for many battles, so none may change it. */

@@ -1,5 +1,5 @@
 import { printableLog } from '../../lib/printable.js';
-import { addToChecksum, EMPTY_CHECKSUM } from '../checksum.js';
+import { checksumOfText } from '../checksum.js';
 import type { Outcome, Pair, PluginId } from '../game.js';
 import { hasOnlyFiniteNumbers } from './entry.js';
 import type { PluginGame, PluginResult } from './types.js';
@@ -8,7 +8,7 @@ import type { PluginGame, PluginResult } from './types.js';
 const MAX_CHARACTERS = 256 * 1024;
 
 /** Those of a whole tournament must add up in 64 bits, as millionths. */
-const MAX_SCORE = 1_000_000;
+export const MAX_SCORE = 1_000_000;
 
 type Told = Parameters<NonNullable<PluginGame['log']>>[0];
 
@@ -32,10 +32,7 @@ export function outcomeOf(
     scores:
       result.scores === undefined ? undefined : checkedScores(result.scores, `the scores of ${game.name}`),
     get checksum() {
-      let checksum = EMPTY_CHECKSUM;
-      for (let index = 0; index < json.length; index++)
-        checksum = addToChecksum(checksum, json.charCodeAt(index));
-      return checksum;
+      return checksumOfText(json);
     },
     plugins: [plugin],
     rounds,

@@ -4,7 +4,7 @@ import type { GameList } from '../../games/game-list.js';
 const SCHEMAS = '#/components/schemas';
 
 /** The loaded games as Markdown. A plugin's words stay text. */
-export function gameList({ games }: GameList): string {
+export function gameList({ served: games }: GameList): string {
   const plain = (text: string) => text.replace(/[!-/:-@[-`{-~]/g, '\\$&');
   const lines = games.map(({ name, description, entrySchema }) => {
     const entry = entrySchema ? ` Its entry is \`${schemaNameOf(name)}\`, under Schemas.` : '';
@@ -14,7 +14,7 @@ export function gameList({ games }: GameList): string {
 }
 
 /** A schema for each game's entry, and `Entry`, which is any of them. */
-export function entrySchemas({ games }: GameList): Record<string, object> {
+export function entrySchemas({ served: games }: GameList): Record<string, object> {
   const own = games.flatMap(({ name, entrySchema }) =>
     entrySchema ? [[schemaNameOf(name), entrySchema] as const] : [],
   );
@@ -27,7 +27,7 @@ export function entrySchemas({ games }: GameList): Record<string, object> {
 }
 
 /** For each game whose schema shows an entry, a body with that entry and the keys of `rest`. */
-export function entryExamples<Rest>({ games }: GameList, rest: (game: GameInfo) => Rest) {
+export function entryExamples<Rest>({ served: games }: GameList, rest: (game: GameInfo) => Rest) {
   const shown = games.filter((game) => exampleEntry(game) !== undefined);
   return Object.fromEntries(
     shown.map((game) => [`An entry for ${game.name}`, { ...rest(game), Entry: exampleEntry(game) }]),

@@ -12,11 +12,14 @@ const OPTIONS: Options = {
   keywords: ['$anchor'],
 };
 
-/** Returns a function that says where and why an entry does not fit. Throws if the schema is malformed. */
-export function compileEntrySchema(schema: object): (entry: unknown) => string | undefined {
+/** Returns a function that says where and why a value does not fit. Throws if the schema is malformed. */
+export function compileSchema(
+  schema: object,
+  subject: 'Entry' | 'Move',
+): (value: unknown) => string | undefined {
   // An instance each, so that no schema's ids meet another's.
   const fits = new Ajv2020(OPTIONS).compile({ ...schema, $async: false });
-  return (entry) => (fits(entry) ? undefined : sentenceOf(fits.errors?.at(-1) as ErrorObject));
+  return (value) => (fits(value) ? undefined : subject + sentenceOf(fits.errors?.at(-1) as ErrorObject));
 }
 
 function sentenceOf({ instancePath, message, params }: ErrorObject): string {
@@ -28,5 +31,5 @@ function sentenceOf({ instancePath, message, params }: ErrorObject): string {
     );
   const named =
     params.allowedValues ?? params.allowedValue ?? params.additionalProperty ?? params.unevaluatedProperty;
-  return `Entry${steps.join('')} ${message}${named === undefined ? '' : `: ${JSON.stringify(named)}`}.`;
+  return `${steps.join('')} ${message}${named === undefined ? '' : `: ${JSON.stringify(named)}`}.`;
 }

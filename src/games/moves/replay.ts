@@ -1,0 +1,69 @@
+import { printableLine } from '../../lib/printable.js';
+import { checksumOfText } from '../checksum.js';
+import type { Pair, Seat } from '../game.js';
+import { mapPair, opposite } from '../sides.js';
+import { pictureText } from './board.js';
+import {
+  type Course,
+  type Ending,
+  MAX_MOVES,
+  type MoveGame,
+  type Position,
+  type SeatedMove,
+} from './types.js';
+
+/** Throws at the first move that the rules do not allow. */
+export function playMoves(game: MoveGame, from: Position, moves: readonly unknown[], seed: string) {
+  let position = from;
+  const seated = moves.map((move): SeatedMove => {
+    const { number, toMove } = position;
+    if (toMove === null) throw new Error(`move ${number} comes after the end`);
+    const step = game.apply(position, JSON.stringify(move), seed);
+    if ('refusal' in step) throw new Error(`move ${number} is illegal: ${step.refusal}`);
+    position = step.position;
+    return [toMove, move];
+  });
+  return { position, seated };
+}
+
+/** The rules decide an ending of their own. Any other is taken as the course tells it. */
+export function replayCourse(game: MoveGame, seats: Pair<Seat>, seed: string, course: Course) {
+  const { position, seated } = playMoves(game, game.start(seats, seed), course.moves, seed);
+  const { winner, reason } = position.toMove === null ? game.endingOf(position) : course;
+  if (position.toMove !== null && (reason === 'rules' || reason === 'length'))
+    throw new Error(`the battle is not over after move ${seated.length}`);
+  if (reason === 'time' && winner !== opposite(position.toMove ?? 0))
+    throw new Error('only the player who is to move can lose on time');
+  return {
+    winner,
+    reason,
+    moves: seated,
+    scores: game.scoresOf(position, { winner, reason }),
+    checksum: checksumOfText(position.state),
+    plugins: game.plugin ? [game.plugin] : [],
+    rounds: () => [],
+    log() {
+      const names = mapPair(seats, ({ Username }) => Username);
+      const { view } = game.sight(position, null);
+      const lines = seated.map(
+        ([seat, move], index) =>
+          `${String(index + 1).padStart(3)}. ${names[seat]}: ${printableLine(JSON.stringify(move))}\n`,
+      );
+      const parts = [
+        `${game.name}: ${names[0]} vs ${names[1]}\n`,
+        lines.join(''),
+        pictureText({ view, board: game.boardOf(view) }),
+        `${endingText(names, { winner, reason })}\n`,
+      ];
+      return parts.filter(Boolean).join('\n');
+    },
+  };
+}
+
+export function endingText(names: Pair<string>, { winner, reason }: Ending): string {
+  if (reason === 'void') return 'The battle is void.';
+  if (reason === 'length') return `Draw, after ${MAX_MOVES} moves.`;
+  if (winner === null) return 'Draw.';
+  const how = { rules: '', resigned: 'resigned', time: 'ran out of time', forfeit: 'forfeited' }[reason];
+  return `${names[winner]} wins${how && `: ${names[opposite(winner)]} ${how}`}.`;
+}
