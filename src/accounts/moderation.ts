@@ -1,4 +1,5 @@
 import type { Sql } from '../db/backends/backend.js';
+import { forfeitAll } from '../db/queries/endings.js';
 import { clearBan, erasePlayer, setBan } from '../db/queries/moderation.js';
 import { ADMIN_KEY, lockAccount, nameKey, type Player } from '../db/queries/players.js';
 import { Refusal } from '../lib/refusal.js';
@@ -12,6 +13,7 @@ export async function ban(sql: Sql, username: string, reason: string): Promise<P
   const player = await lockAccount(sql, username);
   await setBan(sql, player.id, reason);
   await removeEverywhere(sql, player.id);
+  await forfeitAll(sql, player.id);
   return player;
 }
 

@@ -1,9 +1,10 @@
+import { randomInt } from 'node:crypto';
 import type { Database } from '../db/database.js';
 import type { IdempotencyKeys } from '../db/idempotency.js';
 import type { Battle } from '../db/queries/battles.js';
 import { type Conditions, checkSeats, type LostRight } from '../db/queries/rights.js';
 import type { Pair } from '../games/game.js';
-import { mapPair } from '../games/sides.js';
+import { mapPair, swapped } from '../games/sides.js';
 import { awakeMs, byDeadline } from '../lib/awake-clock.js';
 import { BATTLE_MS } from '../lib/deadlines.js';
 import { messageOf, Overloaded } from '../lib/errors.js';
@@ -12,9 +13,10 @@ import type { BattlePool } from '../workers/pool.js';
 import type { Committer, Void } from './committer.js';
 import { playerOf } from './finish.js';
 import type { History } from './history.js';
+import { openingOf } from './moves/opening.js';
 import { keyIdsOf, type Participant } from './participant.js';
 import { playOut, reportAgain } from './play.js';
-import { type Format, type Report, reportOf, winnerOf } from './report.js';
+import { type Format, type Report, reportOf, startOnly, winnerOf } from './report.js';
 import { newStart } from './start.js';
 
 export interface Pairing {
@@ -41,9 +43,10 @@ export class Battles {
 
   constructor(private readonly parts: Parts) {}
 
-  /** Starts, plays and finishes a battle. Resolves once it is committed, or has turned out void. */
+  /** Starts a battle, and finishes it too if it plays itself. Resolves once that is committed, or has turned out void. */
   fight(pairing: Pairing): Promise<Report | Void> {
-    const fight = this.#fight(pairing);
+    const hasMoves = this.parts.pool.games.current(pairing.participants[0].game).clock !== undefined;
+    const fight = hasMoves && randomInt(2) === 1 ? this.#fightSwapped(pairing) : this.#fight(pairing);
     this.parts.keys.noteCommit(keyIdsOf(pairing.participants), fight);
     return fight;
   }
@@ -51,7 +54,7 @@ export class Battles {
   /** For a battle that was committed earlier or elsewhere. Nothing if the store has no battle of that id. */
   async report(known: Battle | string, format: Format): Promise<Report | undefined> {
     const battle = typeof known === 'string' ? await this.parts.history.find(known) : known;
-    return battle && reportAgain(this.parts.pool, battle, format);
+    return battle && (battle.reason ? startOnly(battle) : reportAgain(this.parts.pool, battle, format));
   }
 
   /** In the order asked. */
@@ -64,6 +67,16 @@ export class Battles {
       distinct.map((text, index) => [text, seats[index]?.obstacle as LostRight | null]),
     );
     return texts.map((text) => lostByText.get(text) ?? null);
+  }
+
+  /** Whoever has waited longer must not always begin. */
+  async #fightSwapped({ participants, conditions, ...rest }: Pairing): Promise<Report | Void> {
+    const verdict = await this.#fight({
+      ...rest,
+      participants: swapped(participants),
+      conditions: swapped(conditions),
+    });
+    return 'unmet' in verdict ? { unmet: swapped(verdict.unmet) } : verdict;
   }
 
   async #fight({ participants, conditions, formats, dueMs }: Pairing): Promise<Report | Void> {
@@ -79,6 +92,18 @@ export class Battles {
     this.running++;
     try {
       const players = mapPair(participants, (participant) => playerOf(participant));
+      const inTime = <T>(work: Promise<T>) =>
+        byDeadline(work, commitBy, () => new Overloaded('No battle thread was free.'));
+      if (pool.games.current(game).clock) {
+        const opening = await inTime(openingOf(pool, start, players));
+        const verdict = await committer.commit(
+          { ...start, checksum: 0, winner: null, participants, conditions, opening },
+          commitBy,
+        );
+        if (!('unmet' in verdict)) return startOnly(verdict);
+        metrics?.battle(game, 'void');
+        return verdict;
+      }
       const playing = playOut(
         pool,
         start,
@@ -86,7 +111,7 @@ export class Battles {
         formats,
         first.entry.runsPlugins || second.entry.runsPlugins,
       );
-      const played = await byDeadline(playing, commitBy, () => new Overloaded('No battle thread was free.'));
+      const played = await inTime(playing);
       const { plugins, checksum, winner } = played;
       const result = Object.assign(start, { plugins, checksum, winner, participants, conditions });
       const verdict = await committer.commit(result, commitBy);

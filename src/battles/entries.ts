@@ -80,7 +80,10 @@ export class SentEntries implements EntrySource {
   }
 
   async load(_sql: Sql, stored: readonly StoredEntry[]): Promise<object[]> {
-    return stored.map(({ text }) => (text ? { Entry: JSON.parse(text) } : NOTHING.value));
+    return stored.map(({ text, botHash }) => ({
+      ...(text && { Entry: JSON.parse(text) }),
+      ...(botHash && { Bot: botHash }),
+    }));
   }
 
   async pluginsOf(): Promise<PluginId[]> {

@@ -5,8 +5,8 @@ import { rateBattle, type Standing } from '../games/ratings.js';
 import type { Participant } from './participant.js';
 import type { Started } from './start.js';
 
-/** A battle that has been played, and does not count until it is committed. */
-export type Result = Started & Pick<Battle, 'winner' | 'checksum'>;
+/** A battle that has been played, or has its `opening` and goes on to run. Neither counts until it is committed. */
+export type Result = Started & Pick<Battle, 'winner' | 'checksum'> & Pick<NewBattle, 'opening'>;
 
 export const standingIdOf = ({ player, game }: StandingKey) => `${player} ${game}`;
 
@@ -35,18 +35,42 @@ export function finishInTurn(
   }
 
   const battles = results.map((result): NewBattle => {
-    const { id, game, playedAtMs, seed, rulesVersion, plugins, checksum, winner, isRated, conditions } =
-      result;
+    const {
+      id,
+      game,
+      playedAtMs,
+      seed,
+      rulesVersion,
+      plugins,
+      checksum,
+      winner,
+      isRated,
+      conditions,
+      opening,
+    } = result;
     const [first, second] = result.participants;
     const [one, other] = [changeOf(first), changeOf(second)];
     const before = [one.after, other.after] as const;
-    if (isRated) [one.after, other.after] = rateBattle(before, winner, playedAtMs);
+    if (isRated && !opening) [one.after, other.after] = rateBattle(before, winner, playedAtMs);
     const players = [
       playerOf(first, before[0], one.after),
       playerOf(second, before[1], other.after),
     ] as const;
     return {
-      battle: { id, game, playedAtMs, seed, rulesVersion, plugins, checksum, winner, isRated, players },
+      battle: {
+        id,
+        game,
+        playedAtMs,
+        seed,
+        rulesVersion,
+        plugins,
+        checksum,
+        winner,
+        isRated,
+        players,
+        reason: opening && 'running',
+      },
+      opening,
       entries: [first.entry.stored, second.entry.stored],
       conditions,
     };

@@ -1,6 +1,7 @@
 import type { Battle, BattlePlayer, BattleStart } from '../db/queries/battles.js';
 import type { Pair } from '../games/game.js';
 import type { Rules } from '../games/game-list.js';
+import type { Course, Reason, SeatedMove } from '../games/moves/types.js';
 import { mapPair } from '../games/sides.js';
 import { PlayFailed } from '../lib/errors.js';
 import type { BattlePool } from '../workers/pool.js';
@@ -10,11 +11,12 @@ import { type Format, type Report, reportOf, resultOnly } from './report.js';
 /** Has a thread play a battle, and make the `formats` of it. */
 export function playOut(
   pool: BattlePool,
-  { game, rulesVersion, plugins, seed }: Rules & { seed: string },
+  start: Rules & { seed: string } & Partial<Battle>,
   players: Pair<Pick<BattlePlayer, 'name' | 'entry'>>,
   formats: readonly (Format | undefined)[],
-  runsPlugins = plugins.length > 0,
+  runsPlugins = start.plugins.length > 0,
 ): Promise<PlayedBattle> {
+  const { game, rulesVersion, plugins, seed } = start;
   return pool.play({
     game,
     rulesVersion,
@@ -25,7 +27,18 @@ export function playOut(
     runsPlugins,
     wantsLog: formats.includes('plain'),
     wantsRounds: formats.includes('json'),
+    course: courseOf(start),
   });
+}
+
+/** Of a battle with moves that has ended. */
+export function courseOf({ moves, reason, winner = null }: Partial<Battle>): Course | undefined {
+  if (moves === undefined) return undefined;
+  return {
+    moves: (JSON.parse(moves) as SeatedMove[]).map(([, move]) => move),
+    reason: reason as Reason,
+    winner,
+  };
 }
 
 /** For a battle that needs no commit: practice, one of a tournament's, or one that is stored already. */

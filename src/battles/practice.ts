@@ -1,19 +1,27 @@
+import { randomInt } from 'node:crypto';
 import type { Database } from '../db/database.js';
 import type { IdempotencyKeys } from '../db/idempotency.js';
+import type { Battle, BattlePlayer } from '../db/queries/battles.js';
 import type { KeyedRequest } from '../db/queries/keys.js';
 import { lockPlayers } from '../db/queries/players.js';
+import { insertBattles } from '../db/queries/results.js';
+import { countRunning } from '../db/queries/running.js';
+import type { Pair, Side } from '../games/game.js';
+import type { SubmittedEntry } from '../games/plugins/entry.js';
 import { NEW_STANDING } from '../games/ratings.js';
 import { COMPUTER } from '../games/record.js';
 import { FairQueue } from '../lib/fair-queue.js';
+import { Refusal } from '../lib/refusal.js';
 import { newSeed } from '../lib/seed.js';
 import type { BattlePool } from '../workers/pool.js';
 import { playerOf } from './finish.js';
+import { openingOf } from './moves/opening.js';
 import type { Participant } from './participant.js';
 import { playAndReport } from './play.js';
-import type { Format, Report } from './report.js';
+import { type Format, type Report, startOnly } from './report.js';
 import { newStart } from './start.js';
 
-/** Battles against the computer. They change no standing, and are not stored. */
+/** Battles against the computer. They change no standing, and only those with moves are stored, for a while. */
 export class Practice {
   /** Choosing the computer's entry can cost as much as a thousand battles. */
   readonly #turns = new FairQueue({
@@ -27,6 +35,7 @@ export class Practice {
     private readonly db: Database,
     private readonly pool: BattlePool,
     private readonly keys: IdempotencyKeys,
+    private readonly maxRunning: number,
   ) {}
 
   /** With a key, the battle is kept for as long as that is. Returns nothing if the key has been used meanwhile. */
@@ -36,6 +45,7 @@ export class Practice {
     keyed: KeyedRequest | undefined,
   ): Promise<Report | undefined> {
     return this.#turns.take(participant.player, async () => {
+      if (this.pool.games.current(participant.game).clock) return this.#start(participant, keyed);
       const report = await this.#play(participant, format);
       if (!keyed) return report;
       // The battle holds the player's name, which must not outlive a deletion.
@@ -47,17 +57,59 @@ export class Practice {
   }
 
   async #play(participant: Participant, format: Format): Promise<Report> {
-    const rules = this.pool.games.rulesOf(participant.game);
-    const { value: rival, runsPlugins } = participant.entry;
-    const entry = await this.pool.computerEntry({ ...rules, rival, seed: newSeed(), runsPlugins });
-    const computer = {
+    const start = newStart(this.db.clock, this.pool.games.rulesOf(participant.game), false);
+    const players = [playerOf(participant), await this.#computerFor(participant)] as const;
+    return playAndReport(this.pool, start, players, format, participant.entry.runsPlugins);
+  }
+
+  async #start(participant: Participant, keyed: KeyedRequest | undefined): Promise<Report | undefined> {
+    const start = newStart(this.db.clock, this.pool.games.rulesOf(participant.game), false);
+    const rival = await this.#computerFor(participant);
+    const serverSeat = randomInt(2) as Side;
+    const seated = <T>(own: T, rivals: T): Pair<T> => (serverSeat === 1 ? [own, rivals] : [rivals, own]);
+    const players = seated(playerOf(participant), rival);
+    const battle: Battle = {
+      ...start,
+      checksum: 0,
+      winner: null,
+      players,
+      reason: 'running',
+      practiceSeat: serverSeat,
+    };
+    const opening = { ...(await openingOf(this.pool, start, players)), serverSeat };
+    const rivalsEntry = {
+      deck: [],
+      boost: null,
+      text: JSON.stringify((rival.entry as SubmittedEntry).Entry),
+    };
+    const id = await this.keys.once(keyed, async (sql) => {
+      // A ban that came first must refuse the battle, and one that comes later must find it.
+      await lockPlayers(sql, participant.player);
+      if ((await countRunning(sql, participant.player)) >= this.maxRunning)
+        throw new Refusal(
+          'too_many_waiting',
+          `You have ${this.maxRunning} battles running. End one before you practise again.`,
+        );
+      await insertBattles(sql, [{ battle, entries: seated(participant.entry.stored, rivalsEntry), opening }]);
+      return battle.id;
+    });
+    return id === battle.id ? startOnly(battle) : undefined;
+  }
+
+  async #computerFor({ game, entry }: Participant): Promise<BattlePlayer> {
+    const task = {
+      ...this.pool.games.rulesOf(game),
+      rival: entry.value,
+      seed: newSeed(),
+      runsPlugins: entry.runsPlugins,
+    };
+    const { elo } = NEW_STANDING;
+    return {
       id: 0,
       name: COMPUTER,
-      entry,
-      eloBefore: NEW_STANDING.elo,
-      eloAfter: NEW_STANDING.elo,
+      entry: await this.pool.computerEntry(task),
+      eloBefore: elo,
+      eloAfter: elo,
     };
-    const start = newStart(this.db.clock, rules, false);
-    return playAndReport(this.pool, start, [playerOf(participant), computer], format, runsPlugins);
   }
 }

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { Game, Outcome, Seat } from '../games/game.js';
 import type { GameVersions } from '../games/game-versions.js';
+import { type Course, hasMoves, type MoveGame } from '../games/moves/types.js';
 import { NEW_STANDING, rateBattle } from '../games/ratings.js';
-import { closingLines, recordSummarySchema, scoresSchema } from '../games/record.js';
+import { closingLines, movesSchema, recordSummarySchema, scoresSchema } from '../games/record.js';
 import { mapPair } from '../games/sides.js';
 import { UserError } from '../lib/errors.js';
 import { guarded } from '../workers/guards.js';
@@ -10,7 +11,11 @@ import { guarded } from '../workers/guards.js';
 // The time plays no part in a replay, and some tools rewrite it when they save JSON.
 const savedSchema = recordSummarySchema
   .omit({ PlayedAt: true })
-  .extend({ Rounds: z.array(z.unknown()).nullish(), Scores: scoresSchema.nullish() })
+  .extend({
+    Rounds: z.array(z.unknown()).nullish(),
+    Moves: movesSchema.optional(),
+    Scores: scoresSchema.nullish(),
+  })
   // No server stores such a name, and it could forge lines of the log.
   .refine(
     ({ Id, Players }) =>
@@ -25,7 +30,8 @@ export interface Replay {
   log: string;
   /** The first place where the record departs from the battle that its seed and entries give. */
   mismatch: string | undefined;
-  hasRounds: boolean;
+  /** What the record has that was checked, besides its winner. */
+  checked: 'rounds' | 'moves' | undefined;
 }
 
 /**
@@ -43,11 +49,19 @@ export function replay(json: unknown, games: Pick<GameVersions, 'find'>): Replay
   });
   refuseUnfitEntries(game, record.Players);
   const replayed = guarded(() => {
-    const outcome = game.play(record.Players, record.Seed);
+    const outcome = hasMoves(game)
+      ? game.replay(record.Players, record.Seed, courseOf(record))
+      : game.play(record.Players, record.Seed);
     return { log: outcome.log() + closingLines(record), mismatch: mismatchOf(record, outcome, game) };
   });
   if ('error' in replayed) throw new UserError(`The record cannot be played: ${replayed.error}.`);
-  return { ...replayed, hasRounds: Boolean(record.Rounds) };
+  return { ...replayed, checked: hasMoves(game) ? 'moves' : record.Rounds ? 'rounds' : undefined };
+}
+
+function courseOf({ Moves, Reason, Winner, Players }: Saved): Course {
+  if (!Moves || !Reason) throw new Error('it lacks Moves or Reason');
+  const winner = ([0, 1] as const).find((seat) => Players[seat].Username === Winner) ?? null;
+  return { moves: Moves.map(({ Move }) => Move), reason: Reason, winner };
 }
 
 /** No server would have played an entry that its game refuses. */
@@ -69,7 +83,11 @@ export function readAs<T>(schema: z.ZodType<T>, json: unknown, what: string): T 
   throw new UserError(`This is not ${what}. ${place}${issue?.message}.`);
 }
 
-function mismatchOf(record: Saved, outcome: Outcome, { plugin }: Game): string | undefined {
+function mismatchOf(
+  record: Saved,
+  outcome: Outcome & Partial<ReturnType<MoveGame['replay']>>,
+  { plugin }: Game,
+): string | undefined {
   const winner = outcome.winner === null ? null : record.Players[outcome.winner].Username;
   const before = mapPair(record.Players, ({ EloBefore }) => ({ ...NEW_STANDING, elo: EloBefore }));
   const after = record.Rated === false ? before : rateBattle(before, outcome.winner, 0);
@@ -78,6 +96,12 @@ function mismatchOf(record: Saved, outcome: Outcome, { plugin }: Game): string |
   const rounds = plugin ? outcome.rounds() : JSON.parse(JSON.stringify(outcome.rounds(), withoutText));
   return (
     (record.Rounds ? difference(record.Rounds, rounds, 'Rounds') : undefined) ??
+    difference(
+      record.Moves,
+      outcome.moves?.map(([Seat]) => ({ Seat })),
+      'Moves',
+    ) ??
+    difference(record.Reason, outcome.reason, 'Reason') ??
     difference(record.Winner, winner, 'Winner') ??
     (record.Scores ? difference(record.Scores, outcome.scores, 'Scores') : undefined) ??
     difference(record.Players, players, 'Players') ??

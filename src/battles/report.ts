@@ -33,16 +33,22 @@ export function reportOf(
   }));
   return {
     battle,
-    log: log + closingLines({ Id: battle.id, Players, Rated: battle.isRated }),
+    log: log + closingLines({ Id: battle.id, Players, Rated: battle.isRated, Reason: battle.reason }),
     rounds,
     scores,
   };
 }
 
+/** For a battle with moves, whose players get its present turn instead. */
+export function startOnly(battle: Battle): Report {
+  return { battle, log: '', rounds: '' };
+}
+
 export function resultOnly(battle: Battle, unavailable: string): Report {
   const [first, second] = battle.players;
   const winner = winnerOf(battle);
-  const result = winner === null ? 'It was a draw.' : `${winner} won.`;
+  const result =
+    winner === null ? `It was ${battle.reason === 'void' ? 'void' : 'a draw'}.` : `${winner} won.`;
   const log = `${first.name} against ${second.name}\nThe rounds cannot be shown. ${unavailable}\n${result}\n`;
   return { ...reportOf(battle, { log, rounds: 'null' }), unavailable };
 }

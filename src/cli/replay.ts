@@ -45,10 +45,12 @@ async function replayFile(file: string, versions: GameVersions): Promise<Checked
 }
 
 function checkBattle(json: unknown, versions: GameVersions): Checked {
-  const { log, mismatch, hasRounds } = replay(json, versions);
-  const verdict = hasRounds
-    ? 'Verified: the rounds and the winner follow from the seed and the entries.'
-    : 'The winner follows from the seed and the entries. The record has no rounds to check.';
+  const { log, mismatch, checked } = replay(json, versions);
+  const verdict = {
+    rounds: 'Verified: the rounds and the winner follow from the seed and the entries.',
+    moves: 'Verified: every move is legal, and the result agrees with the rules.',
+    winner: 'The winner follows from the seed and the entries. The record has no rounds to check.',
+  }[checked ?? 'winner'];
   return { text: log, mismatch, verdict };
 }
 

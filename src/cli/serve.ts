@@ -22,6 +22,7 @@ export const serveCommand = storeCommand('serve')
   )
   .addOption(flag('--open-packages', 'let anyone add packages, without a token'))
   .addOption(flag('--restock', 'make a random package when someone buys from an empty shop'))
+  .addOption(flag('--public', 'let anyone see the scoreboard, the players and every battle, without a token'))
   .addOption(flag('--closed-registration', 'let only the admin register players'))
   .addOption(
     numberFlag('--daily-coins <count>', 'coins that a player may claim once a UTC day', {
@@ -100,6 +101,7 @@ function optionsOf(command: Command): ServerOptions {
     adminPassword: process.env.MTCG_ADMIN_PASSWORD,
     openPackages: switchOf(command, 'openPackages'),
     restock: switchOf(command, 'restock'),
+    public: switchOf(command, 'public'),
     closedRegistration: switchOf(command, 'closedRegistration'),
     trustProxy: switchOf(command, 'trustProxy'),
     plugins: pluginsOf(command),

@@ -9,6 +9,10 @@ import { SEED_PATTERN } from './random.js';
 /** No player can register this name. */
 export const COMPUTER = '(computer)';
 
+/** Who the server is in practice: the computer, or a ladder's entry by its owner. */
+export const practiceRivalName = (owner: string | undefined) =>
+  owner === undefined ? COMPUTER : `(entry of ${owner})`;
+
 export const pluginIdSchema = z.object({ Name: z.string(), Version: z.string() });
 
 /** A player's name, and the keys of whichever game's entry. */

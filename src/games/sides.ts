@@ -8,3 +8,7 @@ export function opposite(side: Side): Side {
 export function mapPair<T, U>(pair: Pair<T>, convert: (item: T, side: Side) => U): [U, U] {
   return [convert(pair[0], 0), convert(pair[1], 1)];
 }
+
+export function swapped<T>([first, second]: Pair<T>): Pair<T> {
+  return [second, first];
+}

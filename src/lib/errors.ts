@@ -20,4 +20,12 @@ export class DatabaseUnavailable extends Unavailable {}
 export class OutcomeUnknown extends Unavailable {}
 
 /** A game threw, ran too long or took its thread down. */
-export class PlayFailed extends Error {}
+export class PlayFailed extends Error {
+  /** @param shown What a client may be told of it. */
+  constructor(
+    message: string,
+    readonly shown = message,
+  ) {
+    super(message);
+  }
+}

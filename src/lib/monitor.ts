@@ -6,6 +6,7 @@ export interface Metrics {
   waited(game: string, waitMs: number): void;
   paired(game: string, ratingGap: number): void;
   battle(game: string, outcome: 'committed' | 'failed' | 'void'): void;
+  move(game: string): void;
   tournamentBattles(game: string, count: number): void;
   batch(kind: string, size: number): void;
 }

@@ -11,6 +11,7 @@ export class PrometheusMetrics implements Metrics {
   readonly #battles = new Counter(
     this.#metric('battles_total', 'Battles played here, by what came of them.', ['game', 'outcome']),
   );
+  readonly #moves = new Counter(this.#metric('moves_total', 'Moves that were stored from here.', ['game']));
   readonly #tournamentBattles = new Counter(
     this.#metric('tournament_battles_total', 'Battles of tournaments that were played here and count.', [
       'game',
@@ -61,6 +62,10 @@ export class PrometheusMetrics implements Metrics {
 
   battle(game: string, outcome: string): void {
     this.#battles.inc({ game, outcome });
+  }
+
+  move(game: string): void {
+    this.#moves.inc({ game });
   }
 
   tournamentBattles(game: string, count: number): void {

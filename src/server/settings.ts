@@ -16,6 +16,7 @@ export interface Settings extends AccountRules {
   storage: Storage;
   openPackages: boolean;
   restock: boolean;
+  public: boolean;
   dailyCoins: number;
   ratedPerPair?: number;
   workers: number;
@@ -41,6 +42,7 @@ export const DEFAULTS: Settings = {
   storage: { dataDir: DEFAULT_DATA_DIR },
   openPackages: false,
   restock: false,
+  public: false,
   closedRegistration: false,
   dailyCoins: 0,
   workers: Math.max(2, availableParallelism() - 1),

@@ -5,6 +5,9 @@ import { Battles } from '../battles/battles.js';
 import { Committer } from '../battles/committer.js';
 import { SentEntries } from '../battles/entries.js';
 import { History } from '../battles/history.js';
+import { GameClock } from '../battles/moves/game-clock.js';
+import { Referee } from '../battles/moves/referee.js';
+import { Situations } from '../battles/moves/situations.js';
 import type { Participant } from '../battles/participant.js';
 import { Practice } from '../battles/practice.js';
 import { keepSweeping } from '../db/admin/sweep.js';
@@ -13,11 +16,13 @@ import { DueLoop } from '../db/due-loop.js';
 import { IdempotencyKeys } from '../db/idempotency.js';
 import { openDatabase } from '../db/open.js';
 import { eventReader } from '../db/queries/events.js';
+import { findTurns, type RunningWanted } from '../db/queries/running.js';
 import { addGames, storedGames } from '../db/queries/standings.js';
 import { TicketTable } from '../db/queries/tickets.js';
 import { CardCache } from '../economy/card-cache.js';
 import { missingSpeciesWarning } from '../economy/cards.js';
 import { withDecks } from '../economy/deck-entries.js';
+import { batched } from '../lib/batch.js';
 import { DRAIN_MS, SHUTDOWN_MS } from '../lib/deadlines.js';
 import { messageOf, UserError } from '../lib/errors.js';
 import type { Monitor } from '../lib/monitor.js';
@@ -115,7 +120,13 @@ async function assemble(
     maxConnections: settings.maxConnections,
   });
   onClose(() =>
-    Promise.all([http.close(DRAIN_MS), matchmaker.close(DRAIN_MS), app.polls.close(), app.dueWork.close()]),
+    Promise.all([
+      http.close(DRAIN_MS),
+      matchmaker.close(DRAIN_MS),
+      app.polls.close(),
+      app.dueWork.close(),
+      app.gameClock.stop(),
+    ]),
   );
   await matchmaker.start();
 
@@ -132,6 +143,7 @@ async function assemble(
   }
   const port = await listen(http, settings.port, settings.host, '--port');
   await accounts.secureStore();
+  app.gameClock.start();
   app.dueWork.wake();
   const [address = ''] = http.addresses;
   return {
@@ -156,15 +168,36 @@ function appOf(settings: Settings, db: Database, pool: BattlePool, monitor: Moni
   const battles = new Battles({ db, pool, keys, history, committer, monitor });
   const patienceMs = settings.matchPatience * 1000;
   const tournaments = new Runner({ db, pool, entries }, monitor);
+  const polls = new Polls(db.backend, settings.maxWaiting);
+  const gameClock = new GameClock(db, log);
+  const situations = new Situations({
+    db,
+    pool,
+    history,
+    monitor,
+    wake: (topic) => polls.wake(topic),
+    onNotice: () => gameClock.nudge(),
+  });
+  const referee = new Referee({ db, pool, history, situations });
   return {
+    ...{ polls, gameClock, situations, referee },
     ...{ settings, log, db, keys, tokens, cards, pool, entries, battles, history, tournaments },
     accounts: new Accounts(db, tokens, settings),
-    dueWork: new DueLoop(db, [tournaments], { games: pool.games.names, plugins: pool.loadedPlugins }, log),
-    practice: new Practice(db, pool, keys),
+    dueWork: new DueLoop(
+      db,
+      [referee, tournaments],
+      { games: pool.games.names, plugins: pool.loadedPlugins },
+      log,
+    ),
+    practice: new Practice(db, pool, keys, settings.maxWaiting),
     matchmaker: db.backend.isShareable
       ? new ClusterMatchmaker(battles, new TicketTable<Participant>(db), patienceMs, monitor)
       : new Matchmaker(battles, patienceMs, monitor),
-    polls: new Polls(db.backend, settings.maxWaiting),
+    findTurns: batched((wanted: RunningWanted[]) => findTurns(db, wanted), {
+      kind: 'searches for turns',
+      maxSize: 128,
+      metrics,
+    }),
     readEvents: eventReader(db, metrics),
     challenges: new Challenges(db, log),
   };
@@ -194,7 +227,11 @@ function addGauges(
 ): void {
   metrics.gauge('connections', 'Open client connections.', () => http.connections);
   metrics.gauge('waiting_tickets', 'Parked battle requests.', () => matchmaker.waiting);
-  metrics.gauge('waiting_polls', "Parked requests for an event or a tournament's end.", () => polls.parked);
+  metrics.gauge(
+    'waiting_polls',
+    "Parked requests for an event, a move or a tournament's change.",
+    () => polls.parked,
+  );
   metrics.gauge('running_battles', 'Battles that are paired and not yet committed.', () => battles.running);
   metrics.gauge(
     'running_tournaments',

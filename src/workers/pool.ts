@@ -107,6 +107,11 @@ export class BattlePool {
     );
   }
 
+  /** Whether they work just now, too. */
+  isUp(rules: Rules): boolean {
+    return this.canPlay(rules) && !rules.plugins.some(({ Name }) => this.pluginsDown.includes(Name));
+  }
+
   /** Why the game refuses the entry, if it does. */
   async check(rules: Rules, player: number, entry: object): Promise<string | undefined> {
     const queued = { owner: player, job: { rules, entry: textOfEntry(entry) } satisfies CheckJob };

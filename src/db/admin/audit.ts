@@ -6,7 +6,7 @@ import { LINE_LENGTH } from '../queries/tournament-lines.js';
 const EXAMPLES = 5;
 
 /** The migration that brought each of these. An older store is audited as it is, without them. */
-const SINCE = { unratedBattles: 6, tournaments: 9, bans: 11, forfeits: 13 };
+const SINCE = { unratedBattles: 6, tournaments: 9, bans: 11, forfeits: 13, moves: 16 };
 
 const COIN_MOVES = `(
   select id, payer_id as player_id, -coins as coins, payer_balance as balance from ledger where payer_id is not null
@@ -57,9 +57,20 @@ const checksFor = (schema: number) => ({
       select player_id, game, count(*) filter (where winner = side) as wins,
         count(*) filter (where winner <> side) as losses, count(*) filter (where winner is null) as draws
       from battles, lateral (values (first_id, 0), (second_id, 1)) seat (player_id, side)
-      ${schema >= SINCE.unratedBattles ? 'where rated is not false' : ''} group by 1, 2) b using (player_id, game)
+      ${schema >= SINCE.unratedBattles ? 'where rated is not false' : ''}
+      ${schema >= SINCE.moves ? "and reason is distinct from 'running'" : ''} group by 1, 2) b using (player_id, game)
     where (s.wins, s.losses, s.draws)
       is distinct from (coalesce(b.wins, 0), coalesce(b.losses, 0), coalesce(b.draws, 0))`,
+
+  'Running battles have their rows and moves':
+    schema >= SINCE.moves &&
+    `
+    select format('battle %s is %s, its next move is number %s, and %s are stored', id, coalesce(b.reason, 'not running'),
+      coalesce(r.number::text, 'unknown'), coalesce(m.stored, 0)) as breach
+    from (select id, reason from battles where reason = 'running') b
+    full join running_battles r using (id)
+    full join (select battle_id as id, count(*) as stored, max(number) as last from moves group by 1) m using (id)
+    where b.reason is null or r.number is null or coalesce(m.stored, 0) <> r.number - 1 or m.last <> m.stored`,
 
   'Elo is 100 + 3 wins - 5 losses': `
     select format('%s has an Elo of %s in %s after %s wins and %s losses', username, elo, game, wins, losses) as breach

@@ -2,13 +2,14 @@ import { messageOf, UserError } from '../../lib/errors.js';
 import type { Session, Sql } from '../backends/backend.js';
 import { theRow } from '../database.js';
 import { migrate, storedVersion } from '../migrate.js';
+import { GAME_NOW } from '../queries/game-clock.js';
 import { ADMIN_KEY } from '../queries/players.js';
 import { addMissingStandings, storedGames } from '../queries/standings.js';
 import type { Backup, Manifest } from './backup-file.js';
 import { DATA_TABLES, isSecure, lockTables, markSecure, startEpoch } from './store.js';
 
 // A player's row may hold an image of a megabyte or two, and a tournament's the table of thousands.
-const LONG_ROWS = ['players', 'tournaments', 'tournament_rounds'];
+const LONG_ROWS = ['players', 'tournaments', 'tournament_rounds', 'tournament_entries', 'running_battles'];
 const rowsPerFetch = (table: string) => (LONG_ROWS.includes(table) ? 50 : 2_000);
 const INSERT_CHARACTERS = 1_000_000;
 /** Today's columns by the names that they have in older backups. */
@@ -66,6 +67,8 @@ export async function fillStore(sql: Session, { manifest, rows }: Backup): Promi
   await lines.next();
   await sql.query('insert into games select unnest($1::text[]) on conflict do nothing', [manifest.games]);
   await addMissingStandings(sql);
+  // The game clock is this store's own, so each present turn begins anew.
+  await sql.query(`update running_battles set turn_at = ${GAME_NOW}, due_at = now(), held_until = null`);
   if (manifest.secure) await markSecure(sql);
   await startEpoch(sql);
   await sql.script(`analyze ${DATA_TABLES.join(', ')}`);
@@ -79,6 +82,7 @@ async function removeUnusedAdmin(sql: Session): Promise<void> {
          and not exists (select from players where name_key <> $1 or num_nonnulls(name, bio, image) > 0)
          and not exists (select from ledger where kind <> 'signup')
          and not exists (select from tournaments)
+         and not exists (select from battles)
          and not exists (select from cards) as "isUnused"
        from store`,
       [ADMIN_KEY],

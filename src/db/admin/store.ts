@@ -13,6 +13,8 @@ export const DATA_TABLES = [
   'idempotency_keys',
   'standings',
   'battles',
+  'running_battles',
+  'moves',
   'inboxes',
   'events',
   'tournaments',
@@ -32,7 +34,9 @@ export async function markSecure(sql: Sql): Promise<void> {
 /** Tells running servers that the players they knew are gone. */
 export async function startEpoch(sql: Session): Promise<void> {
   await sql.script(
-    `update store set epoch = gen_random_uuid(); notify ${CHANNELS.tickets}; notify ${CHANNELS.events}`,
+    `update store set epoch = gen_random_uuid(); ${Object.values(CHANNELS)
+      .map((channel) => `notify ${channel};`)
+      .join(' ')}`,
   );
 }
 

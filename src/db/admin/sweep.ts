@@ -14,6 +14,7 @@ const EXPIRED = {
   attempts: 'expires_at < now()',
   idempotency_keys: 'expires_at < now()',
   events: IS_EVENT_EXPIRED,
+  battles: `practice_seat is not null and reason <> 'running' and played_at < now() - interval '30 days'`,
   servers: "lease_until < now() - interval '15 minutes'",
 };
 

@@ -1,5 +1,7 @@
 import type { Pair, PluginId, Side } from '../../games/game.js';
 import type { Rules } from '../../games/game-list.js';
+import type { Reason } from '../../games/moves/types.js';
+import { practiceRivalName } from '../../games/record.js';
 import type { Sql } from '../backends/backend.js';
 import { type Database, EPOCH } from '../database.js';
 import { ENTRY_COLUMNS, type EntryColumns, type StoredEntry, storedEntriesIn } from './entries.js';
@@ -20,11 +22,26 @@ export interface BattlePlayer<Entry = object> {
   eloAfter: number;
 }
 
-/** A finished battle: all that its record holds, except the rounds. */
+/** A battle's place in a tournament. `bout` counts a match's battles from 0, the void ones too. */
+export interface Place {
+  tournament: number;
+  match: number;
+  bout: number;
+}
+
+/** All that a battle's record holds, except the rounds. */
 export interface Battle<Entry = object> extends BattleStart {
   checksum: number;
   winner: Side | null;
   players: Pair<BattlePlayer<Entry>>;
+  // The rest is for games with moves. Lists have only the reason.
+  reason?: Reason | 'running' | undefined;
+  /** From the end on: the JSON text of `SeatedMove[]`, and the milliseconds that each seat had left. */
+  moves?: string | undefined;
+  clocks?: Pair<number> | undefined;
+  /** In practice, the seat that the server plays. */
+  practiceSeat?: Side | undefined;
+  place?: Place | undefined;
 }
 
 /** As it is read, with the store's `EPOCH` at that moment. */
@@ -37,34 +54,54 @@ type Row = Pick<Battle, 'id' | 'game' | 'seed' | 'checksum' | 'winner'> &
   Record<`${SeatName}_${'id' | 'elo_before' | 'elo_after'}` | 'rules_version' | 'played_at', number> & {
     plugins: PluginId[] | null;
     rated: boolean | null;
+    reason: Battle['reason'] | null;
+    moves?: string | null;
+    clocks?: Pair<number> | null;
+    practice_seat?: Side | null;
+    tournament_id?: number | null;
+    match?: number;
+    bout?: number;
   };
 
-type Columns = { [Name in keyof Row]: Row[Name][] } & { names: Record<number, string>; epoch: string };
+type Columns = { [Name in keyof Row]-?: Row[Name][] } & { names: Record<number, string>; epoch: string };
 
-export const BATTLE_COLUMNS = `id, played_at, game, seed, rules_version, plugins, checksum, winner, rated,
+const LISTED_COLUMNS = `id, played_at, game, seed, rules_version, plugins, checksum, winner, rated, reason,
   ${ENTRY_COLUMNS},
   first_id, first_elo_before, first_elo_after, second_id, second_elo_before, second_elo_after`;
 
-const COLUMN_NAMES = BATTLE_COLUMNS.split(/,\s*/) as (keyof Row)[];
+export const BATTLE_COLUMNS = `${LISTED_COLUMNS}, moves, clocks, practice_seat, tournament_id, match, bout`;
+/** As the indexes of a player's history have it. */
+const IS_LISTED = "tournament_id is null and practice_seat is null and reason is distinct from 'running'";
+
 const PLAYED_AT_MS = "round(date_part('epoch', played_at) * 1000)::bigint";
 
 // One row, with a list for each column. Both PostgreSQL and its drivers take far longer over thousands of fields.
-const SELECT_COLUMNS = `
-  select ${COLUMN_NAMES.map((name) => `json_agg(${name === 'played_at' ? PLAYED_AT_MS : name}) as ${name}`)},
-    (select json_object_agg(p.id, username) from players p
-     where p.id = any(array_agg(first_id) || array_agg(second_id))) as names, ${EPOCH}`;
+function readingOf(columns: string) {
+  const keys = columns.split(/,\s*/) as (keyof Row)[];
+  const select = `
+    select ${keys.map((name) => `json_agg(${name === 'played_at' ? PLAYED_AT_MS : name}) as ${name}`)},
+      (select json_object_agg(p.id, username) from players p
+       where p.id = any(array_agg(first_id) || array_agg(second_id))) as names, ${EPOCH}`;
+  return { keys, select };
+}
+const [WHOLE, LISTED] = [readingOf(BATTLE_COLUMNS), readingOf(LISTED_COLUMNS)];
 
 export const AFTER_EVERY_BATTLE = 'ffffffff-ffff-ffff-ffff-ffffffffffff';
 
-async function readBattles(sql: Sql, from: string, values: readonly unknown[]): Promise<StoredBattle[]> {
-  const [columns] = await sql.query<Columns>(`${SELECT_COLUMNS} from ${from} having count(*) > 0`, values);
+async function readBattles(
+  sql: Sql,
+  { keys, select }: typeof WHOLE,
+  from: string,
+  values: readonly unknown[],
+): Promise<StoredBattle[]> {
+  const [columns] = await sql.query<Columns>(`${select} from ${from} having count(*) > 0`, values);
   return (columns?.id ?? []).map((_, index) => {
     const { names, epoch } = columns as Columns;
-    const row = rowAt(columns as Columns, index);
+    const row = rowAt(columns as Columns, keys, index);
     const entries = storedEntriesIn(row);
     const player = (side: Side, id: number, eloBefore: number, eloAfter: number) => ({
       id,
-      name: names[id] as string,
+      name: side === row.practice_seat ? practiceRivalName(names[id]) : (names[id] as string),
       entry: entries[side],
       eloBefore,
       eloAfter,
@@ -80,6 +117,13 @@ async function readBattles(sql: Sql, from: string, values: readonly unknown[]): 
       checksum: row.checksum,
       winner: row.winner,
       isRated: row.rated ?? true,
+      reason: row.reason ?? undefined,
+      moves: row.moves ?? undefined,
+      clocks: row.clocks ?? undefined,
+      practiceSeat: row.practice_seat ?? undefined,
+      place: row.tournament_id
+        ? ({ tournament: row.tournament_id, match: row.match, bout: row.bout } as Place)
+        : undefined,
       players: [
         player(0, row.first_id, row.first_elo_before, row.first_elo_after),
         player(1, row.second_id, row.second_elo_before, row.second_elo_after),
@@ -88,15 +132,15 @@ async function readBattles(sql: Sql, from: string, values: readonly unknown[]): 
   });
 }
 
-function rowAt(columns: Columns, index: number): Row {
+function rowAt(columns: Columns, keys: readonly (keyof Row)[], index: number): Row {
   const row: Record<string, unknown> = {};
-  for (const name of COLUMN_NAMES) row[name] = columns[name][index];
+  for (const name of keys) row[name] = columns[name][index];
   return row as Row;
 }
 
 /** In any order. */
 export function findBattles(sql: Sql, ids: readonly string[]): Promise<StoredBattle[]> {
-  return readBattles(sql, 'battles where id = any($1::uuid[])', [ids]);
+  return readBattles(sql, WHOLE, 'battles where id = any($1::uuid[])', [ids]);
 }
 
 export interface BattleFilter {
@@ -114,11 +158,11 @@ export function listBattles(
 ): Promise<StoredBattle[]> {
   const filter = game === undefined && opponentId === undefined ? [] : [game ?? null, opponentId ?? null];
   const onSeat = (own: SeatName, other: SeatName) => `(
-    select * from battles where ${own}_id = $1 and (${own}_id, id) < ($1, $2)
+    select * from battles where ${own}_id = $1 and (${own}_id, id) < ($1, $2) and ${IS_LISTED}
       ${filter.length > 0 ? `and (game = $4) is not false and (${other}_id = $5) is not false` : ''}
     order by id desc limit $3)`;
   const both = `${onSeat('first', 'second')} union all ${onSeat('second', 'first')} order by id desc limit $3`;
-  return readBattles(filter.length > 0 ? db : db.reads, `(${both}) page`, [
+  return readBattles(filter.length > 0 ? db : db.reads, LISTED, `(${both}) page`, [
     playerId,
     beforeId,
     limit,

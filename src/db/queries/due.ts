@@ -3,7 +3,7 @@ import type { Sql } from '../backends/backend.js';
 import { theRow } from '../database.js';
 
 /** Each has the columns `id`, `game`, `plugins`, `due_at`, `held_until` and `tries`. */
-export type DueTable = 'tournaments';
+export type DueTable = 'tournaments' | 'running_battles';
 
 /** What a server can play. */
 export interface Playable {

@@ -8,18 +8,23 @@ export interface StoredEntry {
   boost: number | null;
   /** In a plugin's game, the JSON that the player sent. */
   text?: string | undefined;
+  /** The SHA-256 of the source of the bot that plays with it. */
+  botHash?: string | undefined;
 }
 
 /** The columns of `battles` that hold the two entries. */
-export const ENTRY_COLUMNS = 'first_deck, first_boost, first_entry, second_deck, second_boost, second_entry';
+export const ENTRY_COLUMNS =
+  'first_deck, first_boost, first_entry, first_bot, second_deck, second_boost, second_entry, second_bot';
 
 export interface EntryColumns {
   first_deck: number[];
   first_boost: number | null;
   first_entry: string | undefined;
+  first_bot: string | undefined;
   second_deck: number[];
   second_boost: number | null;
   second_entry: string | undefined;
+  second_bot: string | undefined;
 }
 
 /** For a row in JSON. PostgreSQL reads it faster without nulls, and with arrays in its own notation. */
@@ -28,15 +33,17 @@ export function entryColumns([first, second]: Pair<StoredEntry>) {
     first_deck: `{${first.deck}}`,
     first_boost: first.boost ?? undefined,
     first_entry: first.text,
+    first_bot: first.botHash,
     second_deck: `{${second.deck}}`,
     second_boost: second.boost ?? undefined,
     second_entry: second.text,
+    second_bot: second.botHash,
   };
 }
 
 export function storedEntriesIn(row: EntryColumns): Pair<StoredEntry> {
   return [
-    { deck: row.first_deck, boost: row.first_boost, text: row.first_entry },
-    { deck: row.second_deck, boost: row.second_boost, text: row.second_entry },
+    { deck: row.first_deck, boost: row.first_boost, text: row.first_entry, botHash: row.first_bot },
+    { deck: row.second_deck, boost: row.second_boost, text: row.second_entry, botHash: row.second_bot },
   ];
 }

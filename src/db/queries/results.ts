@@ -6,12 +6,18 @@ import { BATTLE_COLUMNS, type Battle } from './battles.js';
 import { entryColumns, type StoredEntry } from './entries.js';
 import { KEY_LIFETIME } from './keys.js';
 import { type Conditions, RIGHTS_COLUMNS, WHEN_REVOKED } from './rights.js';
+import { insertingOpenings, type Opening, openingRow } from './running.js';
 import { type StandingKey, standingOf } from './standings.js';
 import { LEASED, noticeText, notify } from './tickets.js';
 
-export interface NewBattle {
+export interface BattleToStore {
   battle: Battle;
   entries: Pair<StoredEntry>;
+  /** For one that starts to run. */
+  opening?: Opening | undefined;
+}
+
+export interface NewBattle extends BattleToStore {
   conditions: Pair<Conditions>;
 }
 
@@ -52,6 +58,14 @@ const closingTickets = (ids: string, battleIds: string, notice: string): Part =>
   selects: `, (select ${notify(notice)} where holds)`,
 });
 
+const startingToRun = (rows: string): Part => ({
+  holds: 'true',
+  writes: `opened as (${insertingOpenings(rows, '(select holds from verdict)')})`,
+});
+
+const INSERTING = `insert into battles (${BATTLE_COLUMNS})
+  select ${BATTLE_COLUMNS} from json_populate_recordset(null::battles, $1::text::json)`;
+
 // Nothing here waits for a row: one that somebody else holds would hold up every battle of the batch.
 const storing = (parts: readonly Part[]) => `
   with change as materialized (
@@ -71,9 +85,7 @@ const storing = (parts: readonly Part[]) => `
     where (select holds from verdict) and s.player_id = c.player and s.game = c.game
       and c.wins + c.losses + c.draws > c."gamesBefore"
   ), stored as (
-    insert into battles (${BATTLE_COLUMNS})
-    select ${BATTLE_COLUMNS} from json_populate_recordset(null::battles, $1::text::json)
-    where (select holds from verdict)
+    ${INSERTING} where (select holds from verdict)
   ) ${parts.map(({ writes }) => `, ${writes}`).join('')}
   select holds ${parts.map(({ selects = '' }) => selects).join('')} from verdict`;
 
@@ -106,8 +118,22 @@ export async function storeBattles(
   }
   const seats = battles.flatMap(seatsWithRights);
   if (seats.length > 0) parts.push(checkingRights(parameter(JSON.stringify(seats))));
+  const openings = openingRows(battles);
+  if (openings.length > 0) parts.push(startingToRun(parameter(JSON.stringify(openings))));
 
   return theRow(await sql.query<{ holds: boolean }>(storing(parts), values)).holds;
+}
+
+/** For battles that rest on no right and change no standing: practice, and a tournament's. */
+export async function insertBattles(sql: Sql, battles: readonly BattleToStore[]): Promise<void> {
+  await sql.query(`with stored as (${INSERTING}) ${insertingOpenings('$2')}`, [
+    JSON.stringify(battles.map(battleRow)),
+    JSON.stringify(openingRows(battles)),
+  ]);
+}
+
+function openingRows(battles: readonly BattleToStore[]) {
+  return battles.flatMap(({ battle, opening }) => (opening ? openingRow(battle, opening) : []));
 }
 
 function seatsWithRights({ battle, conditions }: NewBattle) {
@@ -118,7 +144,7 @@ function seatsWithRights({ battle, conditions }: NewBattle) {
   );
 }
 
-function battleRow({ battle, entries }: NewBattle) {
+function battleRow({ battle, entries }: BattleToStore) {
   const [first, second] = battle.players;
   return {
     id: battle.id,
@@ -130,6 +156,12 @@ function battleRow({ battle, entries }: NewBattle) {
     checksum: battle.checksum,
     winner: battle.winner,
     rated: battle.isRated ? undefined : false,
+    reason: battle.reason,
+    moves: battle.moves,
+    practice_seat: battle.practiceSeat,
+    tournament_id: battle.place?.tournament,
+    match: battle.place?.match,
+    bout: battle.place?.bout,
     first_id: first.id,
     first_elo_before: first.eloBefore,
     first_elo_after: first.eloAfter,

@@ -1,6 +1,6 @@
 import type { Response } from '../http/message.js';
 
-const EXPOSED = 'Link, Content-Location, Retry-After';
+const EXPOSED = 'Link, Location, Content-Location, Retry-After';
 
 export const PREFLIGHT_HEADERS = {
   'Access-Control-Allow-Methods': 'GET, HEAD, POST, PUT, DELETE',

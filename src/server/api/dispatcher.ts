@@ -105,7 +105,9 @@ export class Dispatcher {
     const query = readQuery(route, request.query);
     const game = query instanceof Refusal ? undefined : route.standingIn?.(query);
     const authorization = request.headers.get('authorization');
-    const caller = route.access === 'open' ? undefined : await app.tokens.callerOf(authorization, game);
+    const isOptional = route.access === 'anyone' || (route.access === 'spectator' && app.settings.public);
+    const isAnonymous = route.access === 'open' || (isOptional && !authorization);
+    const caller = isAnonymous ? undefined : await app.tokens.callerOf(authorization, game);
     visit.player = caller?.username;
     const [param = '', subParam = ''] = rawParams.map(decodePathPart);
     if (query instanceof Refusal) throw query;
@@ -193,6 +195,6 @@ function lateError({ mayHaveChanged }: Visit): Error {
 
 /** Only `OPTIONS` succeeds without a route. */
 function success(route: Route | undefined, value: unknown): Response {
-  const { type, body, headers } = Reply.of(value);
-  return route ? { status: route.status ?? 200, type, body, headers } : { status: 204, headers };
+  const { type, body, headers, status } = Reply.of(value);
+  return route ? { status: status ?? route.status ?? 200, type, body, headers } : { status: 204, headers };
 }

@@ -42,7 +42,7 @@ const SECTIONS = [
   {
     name: 'Battles',
     description: 'A battle needs a second player who asks at the same time, or the computer.',
-    steps: ['games', 'battles', 'odds', 'stats', 'scoreboard', 'score', 'players'],
+    steps: ['games', 'battles', 'turns', 'odds', 'stats', 'scoreboard', 'score', 'players'],
   },
   {
     name: 'Tournaments',
@@ -114,16 +114,19 @@ function operation(route: Route, jsonSchema: (schema: z.ZodType) => JsonSchema):
     description: schema.description,
     schema: jsonSchema(schema),
   }));
-  const types = (route.answersIn ?? ['application/json']).map((type) => [
-    type,
-    { schema: type === 'application/json' && route.answer ? jsonSchema(route.answer) : { type: 'string' } },
-  ]);
+  const contentOf = (answer: z.ZodType | undefined) =>
+    Object.fromEntries(
+      (route.answersIn ?? ['application/json']).map((type) => [
+        type,
+        { schema: type === 'application/json' && answer ? jsonSchema(answer) : { type: 'string' } },
+      ]),
+    );
   const examples = Object.entries(route.examples ?? {}).map(([name, value]) => [name, { value }]);
   const success = {
     description: 'Done.',
     headers: route.query?.shape.cursor && NEXT_PAGE,
     // The docs page shows the first as the one that it will get.
-    content: Object.fromEntries(types),
+    content: contentOf(route.answer),
   };
   const content = { [PROBLEM_TYPE]: { schema: jsonSchema(problemSchema) } };
   const refusals = [...codesByStatus(route)].map(([status, codes]) => [
@@ -134,7 +137,7 @@ function operation(route: Route, jsonSchema: (schema: z.ZodType) => JsonSchema):
     operationId: route.name,
     tags: [sectionOf(route)],
     summary: route.summary + (route.access === 'admin' ? ' (admin)' : ''),
-    security: route.access !== 'open' ? [{ token: [] }] : route.heedsToken ? [{}, { token: [] }] : [],
+    security: securityOf(route),
     parameters: [
       ...variables.map((name) => ({ name, in: 'path', required: true, schema: { type: 'string' } })),
       ...query,
@@ -148,11 +151,17 @@ function operation(route: Route, jsonSchema: (schema: z.ZodType) => JsonSchema):
     },
     responses: {
       [route.status ?? 200]: success,
+      ...(route.created && { 201: { description: 'Begun.', content: contentOf(route.created) } }),
       ...Object.fromEntries(refusals),
       '4XX': { description: 'The request is malformed, too large or too slow.', content },
       '5XX': { description: 'A fault or overload. A 503 has `Retry-After`.', content },
     },
   };
+}
+
+function securityOf({ access, heedsToken }: Route): object[] {
+  if (access === 'player' || access === 'admin') return [{ token: [] }];
+  return access !== 'open' || heedsToken ? [{}, { token: [] }] : [];
 }
 
 function sectionOf({ path }: Route): string {

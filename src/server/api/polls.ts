@@ -10,8 +10,8 @@ export interface Poll<Answer> {
   owner: TurnKey;
   waitMs: number;
   client: Client;
-  /** Must go through a batch, since one notice can wake thousands. */
-  read(): Promise<Answer>;
+  /** Must go through a batch, since one notice can wake thousands. The last read must rely on no notice. */
+  read(isLast: boolean): Promise<Answer>;
   isAwaited(answer: Answer): boolean;
 }
 
@@ -26,7 +26,7 @@ export class Polls {
     backend: Backend,
     private readonly maxForOwner: number,
   ) {
-    backend.listen(CHANNELS.events, (topic) => (topic === '' ? this.#wakeAll() : this.#wake(topic)));
+    backend.listen(CHANNELS.events, (topic) => this.wake(topic || undefined));
   }
 
   get parked(): number {
@@ -45,7 +45,7 @@ export class Polls {
         if (this.#isClosing) throw new Refusal('shutting_down', 'The server is shutting down. Ask again.');
         alarm.set();
         const isLast = alarm.hasEnded;
-        const answer = await poll.read();
+        const answer = await poll.read(isLast);
         if (isLast || poll.isAwaited(answer)) return answer;
       }
     } finally {
@@ -56,7 +56,13 @@ export class Polls {
 
   close(): void {
     this.#isClosing = true;
-    this.#wakeAll();
+    this.wake();
+  }
+
+  /** Without a topic, it wakes them all. */
+  wake(topic?: string): void {
+    for (const alarms of topic === undefined ? this.#byTopic.values() : [this.#byTopic.get(topic)])
+      for (const alarm of alarms ?? []) alarm.ring();
   }
 
   #add({ topic, owner }: Poll<unknown>): Alarm {
@@ -77,14 +83,6 @@ export class Polls {
     if (open > 0) this.#countByOwner.set(owner, open);
     else this.#countByOwner.delete(owner);
     this.#parked--;
-  }
-
-  #wake(topic: string): void {
-    for (const alarm of this.#byTopic.get(topic) ?? []) alarm.ring();
-  }
-
-  #wakeAll(): void {
-    for (const topic of this.#byTopic.keys()) this.#wake(topic);
   }
 }
 

@@ -18,7 +18,7 @@ export function refusalFor(error: unknown, lookAt = 'the resource'): Refusal | H
   if (error instanceof Refusal) return error;
   if (error instanceof Overloaded) return new Refusal('overloaded', `${error.message} Nothing was changed.`);
   if (error instanceof PlayFailed)
-    return new Refusal('play_failed', `Nothing counts. The cause: ${error.message}`);
+    return new Refusal('play_failed', `Nothing counts. The cause: ${error.shown}`);
   if (error instanceof DatabaseUnavailable) {
     return new Refusal('database_unavailable', 'The database cannot do this now. Nothing was changed.');
   }

@@ -16,7 +16,11 @@ export const TEXT_TYPE = 'text/plain; charset=utf-8';
 export const JSON_OR_TEXT = ['application/json', 'text/plain'];
 export const TEXT_OR_JSON = JSON_OR_TEXT.toReversed();
 
-export type Access = 'open' | 'player' | 'admin';
+/**
+ * Who may call a route. A token is ignored where it is `open`, optional for `anyone`, and for a `spectator` optional
+ * only under `--public`.
+ */
+export type Access = 'open' | 'anyone' | 'spectator' | 'player' | 'admin';
 
 /**
  * What a handler costs, which decides the queue in which it takes its turn.
@@ -33,6 +37,8 @@ export class Reply {
     readonly type: string,
     readonly body: string | Buffer,
     readonly headers?: Record<string, string>,
+    /** Without it, its route's. */
+    readonly status?: 201,
   ) {}
 
   static json(value: unknown, headers?: Record<string, string>): Reply {
@@ -51,7 +57,7 @@ export type Wait = () => Promise<Reply>;
 export interface Call<A extends Access = 'player', Query = unknown, Body = unknown> {
   app: App;
   request: Request;
-  caller: A extends 'open' ? undefined : Caller;
+  caller: A extends 'open' ? undefined : A extends 'anyone' | 'spectator' ? Caller | undefined : Caller;
   /** The path's first and second variable parts, decoded; empty where it has none. */
   param: string;
   subParam: string;
@@ -72,6 +78,8 @@ interface Described<Body, Answer> {
   examples?: Record<string, NoInfer<Body>>;
   /** The JSON that it answers with. */
   answer?: z.ZodType<Answer>;
+  /** The JSON of a 201, if it can answer with that as well as with 200. */
+  created?: z.ZodType;
   /** Its media types, if not JSON alone, with the usual one first. */
   answersIn?: readonly string[];
   /** Its own refusals. Those of tokens, input and faults go without saying. */

@@ -43,6 +43,7 @@ export function aboutRoutes(others: readonly Route[], games: GameList): Route[] 
         Docs: z.string(),
         OpenApi: z.string(),
         Start: z.array(z.string()),
+        Public: z.boolean().describe('Whether anyone may see the scoreboard, the players and every battle.'),
         Limits: limits,
       }),
       answersIn: ['application/json', 'text/html'],
@@ -57,7 +58,15 @@ export function aboutRoutes(others: readonly Route[], games: GameList): Route[] 
         ];
         const Limits = limitsOf(app.settings);
         return Reply.json(
-          { Name: 'mtcg', Version: VERSION, Docs: '/docs', OpenApi: '/openapi.json', Start, Limits },
+          {
+            Name: 'mtcg',
+            Version: VERSION,
+            Docs: '/docs',
+            OpenApi: '/openapi.json',
+            Start,
+            Public: app.settings.public,
+            Limits,
+          },
           VARIES,
         );
       },

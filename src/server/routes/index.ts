@@ -3,6 +3,7 @@ import type { Route } from '../api/route.js';
 import type { Settings } from '../settings.js';
 import { aboutRoutes } from './about.js';
 import { pastBattleRoutes } from './battles/history.js';
+import { moveRoutes } from './battles/moves.js';
 import { battleRoutes } from './battles/requests.js';
 import { cardRoutes } from './economy/cards.js';
 import { coinRoutes } from './economy/coins.js';
@@ -31,6 +32,7 @@ export function routesFor(settings: Settings, games: GameList, storedGames: read
     ...cardRoutes,
     ...battleRoutes(games),
     ...pastBattleRoutes(games, everyGame),
+    ...moveRoutes(everyGame),
     oddsRoute,
     ...statsRoutes(everyGame),
     ...tournamentRoutes(games),

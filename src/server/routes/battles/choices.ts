@@ -16,7 +16,9 @@ export function choiceSchemas(games: GameList) {
       .describe("A friend's name. Pairs only with that friend's request that names you."),
     ...entryChoices,
     wait: field.numberFrom(0, MAX_WAIT_SECONDS).optional().describe('Seconds. 0 pairs now or refuses.'),
-    format: field.format.describe('The log as text, or the JSON record. Without it, `Accept` decides.'),
+    format: field.format.describe(
+      'The log or the board as text, or else JSON. Without it, `Accept` decides.',
+    ),
     rated: field.yesOrNo.optional().describe('With `opponent`, false asks for a friendly battle.'),
     computer: field
       .oneOf(['now', 'fallback'])

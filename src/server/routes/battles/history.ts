@@ -1,34 +1,36 @@
 import { z } from 'zod';
 import { reportAgain } from '../../../battles/play.js';
 import { AFTER_EVERY_BATTLE, type Battle } from '../../../db/queries/battles.js';
+import { listRunning } from '../../../db/queries/running.js';
 import type { GameList } from '../../../games/game-list.js';
 import { recordSchemaOf, recordSummarySchema } from '../../../games/record.js';
-import { excerpt, Refusal } from '../../../lib/refusal.js';
+import { Refusal } from '../../../lib/refusal.js';
 import { formatOf } from '../../api/accept.js';
 import * as field from '../../api/input/fields.js';
 import { cutPage, pageParameters, readInSlices } from '../../api/paging.js';
 import { JSON_TYPE, Reply, route, TEXT_OR_JSON } from '../../api/route.js';
 import { accountNamed, idOfShownName } from '../lookups.js';
 import { battleReply, summariesOf } from './reply.js';
-
-const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
+import { turnSchema, turnsOf, turnsReply } from './turn.js';
+import { UUID, watchedBattleOf } from './watching.js';
 
 export const pastBattleRoutes = (games: GameList, everyGame: readonly string[]) => [
   route({
     method: 'GET',
     path: '/battles',
     name: 'getBattles',
-    summary: 'Your battles, newest first, without their rounds',
+    summary: 'Your battles, newest first: the finished without their rounds, or the Turns of the running',
     access: 'player',
     query: z.object({
       player: field.anotherPlayer,
       game: field.oneOf(everyGame).optional(),
       opponent: field.anyUsername.optional(),
+      status: field.oneOf(['finished', 'running']).optional().describe('Without it, finished.'),
       ...pageParameters(UUID),
     }),
     // A filter may have to pass over all of a player's battles.
     cost: ({ game, opponent }) => ((game ?? opponent) === undefined ? undefined : 'large'),
-    answer: z.array(recordSummarySchema),
+    answer: z.union([z.array(recordSummarySchema), z.array(turnSchema)]),
     errors: ['unknown_player', 'not_your_account'],
     async handle(call) {
       const { app, query } = call;
@@ -38,6 +40,16 @@ export const pastBattleRoutes = (games: GameList, everyGame: readonly string[]) 
         game: query.game,
         opponentId,
       };
+      if (query.status === 'running') {
+        const asked = { player: wanted.playerId, game: query.game, limit: query.limit + 1 };
+        const { shown, headers } = cutPage(
+          call,
+          await listRunning(app.db, asked, opponentId, query.cursor ?? AFTER_EVERY_BATTLE),
+          String,
+        );
+        const viewer = { player: call.caller.id, format: 'json' as const };
+        return turnsReply(await turnsOf(app, shown, viewer, ({ ending }) => !ending), 'json', headers);
+      }
       const battles = await readInSlices<Battle>(query.limit, (after, count) =>
         app.history.list(wanted, after?.id ?? query.cursor ?? AFTER_EVERY_BATTLE, count),
       );
@@ -49,19 +61,22 @@ export const pastBattleRoutes = (games: GameList, everyGame: readonly string[]) 
     method: 'GET',
     path: '/battles/{id}',
     name: 'getBattle',
-    summary: "A battle's log or record again, for its players and the admin",
-    access: 'player',
+    summary: "A finished battle's log or record, for its players and the admin. A tournament's is for anyone",
+    access: 'anyone',
     query: z.object({ format: field.format }),
     answer: recordSchemaOf(games),
     answersIn: TEXT_OR_JSON,
-    errors: ['unknown_battle', 'not_your_battle'],
-    async handle({ app, request, caller, param, query }) {
-      const id = param.toLowerCase();
-      const battle = UUID.test(id) && (await app.history.find(id));
-      if (!battle) throw new Refusal('unknown_battle', `No battle has the id ${excerpt(param)}.`);
-      if (!caller.isAdmin && !battle.players.some((player) => player.id === caller.id)) {
-        throw new Refusal('not_your_battle', `You did not play in battle ${id}.`);
-      }
+    errors: ['unknown_battle', 'not_your_battle', 'battle_running', 'game_not_loaded'],
+    async handle(call) {
+      const { app, request, query } = call;
+      const found = await watchedBattleOf(call);
+      // Reading it settles one whose time has run out.
+      const battle = found.reason === 'running' ? (await app.referee.read(found.id)).battle : found;
+      if (battle.reason === 'running')
+        throw new Refusal(
+          'battle_running',
+          `This battle has not ended. GET /battles/${battle.id}/turn shows how it stands.`,
+        );
       const format = formatOf(request, query.format, 'plain');
       return battleReply(await reportAgain(app.pool, battle, format), format);
     },

@@ -1,5 +1,6 @@
 import { type Format, type Report, winnerOf } from '../../../battles/report.js';
 import type { Battle, BattlePlayer } from '../../../db/queries/battles.js';
+import type { SeatedMove } from '../../../games/moves/types.js';
 import { COMPUTER } from '../../../games/record.js';
 import { textOfEntry } from '../../../workers/entry-text.js';
 import { VARIES } from '../../api/accept.js';
@@ -17,7 +18,7 @@ function membersOf(battle: Battle): string {
     Plugins: plugins,
   };
   const seats = `${seatOf(players[0])},${seatOf(players[1])}`;
-  return `${inner(JSON.stringify(head))},"Players":[${seats}],"Winner":${JSON.stringify(winnerOf(battle))},"Rated":${isRated}`;
+  return `${inner(JSON.stringify(head))},"Players":[${seats}],"Winner":${JSON.stringify(winnerOf(battle))},"Rated":${isRated}${battle.reason ? `,"Reason":"${battle.reason}"` : ''}`;
 }
 
 function seatOf({ name, entry, eloBefore, eloAfter }: BattlePlayer): string {
@@ -38,13 +39,18 @@ export function summariesOf(battles: readonly Battle[]): string {
 
 export function battleReply(report: Report, format: Format): Reply {
   const { id, players } = report.battle;
-  const headers = players[1].name === COMPUTER ? VARIES : { 'Content-Location': `/battles/${id}`, ...VARIES };
+  const headers =
+    players[1].name === COMPUTER && !report.battle.reason
+      ? VARIES
+      : { 'Content-Location': `/battles/${id}`, ...VARIES };
   return format === 'json'
     ? new Reply(JSON_TYPE, recordOf(report), headers)
     : new Reply(TEXT_TYPE, report.log, headers);
 }
 
 export function recordOf({ battle, rounds, scores, unavailable }: Report): string {
-  const more = inner(JSON.stringify({ Scores: scores, Unavailable: unavailable }));
+  const Moves =
+    battle.moves && (JSON.parse(battle.moves) as SeatedMove[]).map(([Seat, Move]) => ({ Seat, Move }));
+  const more = inner(JSON.stringify({ Moves, Scores: scores, Unavailable: unavailable }));
   return `{${membersOf(battle)},"Rounds":${rounds}${more && ','}${more}}\n`;
 }

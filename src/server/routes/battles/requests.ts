@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { versionOf } from '../../../battles/participant.js';
+import type { Format } from '../../../battles/report.js';
 import type { InGame } from '../../../db/queries/callers.js';
 import { type Friend, findFriend } from '../../../db/queries/friends.js';
 import type { KeyedRequest } from '../../../db/queries/keys.js';
@@ -15,6 +16,7 @@ import { entryExamples } from '../../api/openapi-games.js';
 import { type Call, route, TEXT_OR_JSON } from '../../api/route.js';
 import { playerNamed } from '../lookups.js';
 import { type Choices, choiceSchemas, choicesOf, ENTRY_REFUSALS, meaningOf } from './choices.js';
+import { turnSchema } from './turn.js';
 import { type CheckedRequest, replyOfKey, waitForBattle } from './wait.js';
 
 export const battleRoutes = (games: GameList) => [
@@ -30,20 +32,22 @@ export const battleRoutes = (games: GameList) => [
         Name: z.string(),
         Description: z.string(),
         Entry: z.looseObject({}).nullable().describe('The JSON Schema of what a player sends as `Entry`.'),
+        Moves: z.boolean().describe('Whether its players take turns. Otherwise it plays itself.'),
+        Computer: z.boolean().describe('Whether there is a computer to practise against.'),
         Plugin: pluginIdSchema.nullable(),
         Waiting: z.int().describe('Players who will meet anyone, on all servers.'),
       }),
     ),
     handle: ({ app }) =>
-      games.names
-        .map((name) => games.current(name))
-        .map((game) => ({
-          Name: game.name,
-          Description: game.description,
-          Entry: game.entrySchema ? { ...game.entrySchema } : null,
-          Plugin: game.plugin ?? null,
-          Waiting: app.matchmaker.playersWaitingFor({ game: game.name, version: versionOf(game) }),
-        })),
+      games.served.map((game) => ({
+        Name: game.name,
+        Description: game.description,
+        Entry: game.entrySchema ? { ...game.entrySchema } : null,
+        Moves: game.clock !== undefined,
+        Computer: game.hasComputer,
+        Plugin: game.plugin ?? null,
+        Waiting: app.matchmaker.playersWaitingFor({ game: game.name, version: versionOf(game) }),
+      })),
   }),
   route({
     method: 'POST',
@@ -58,12 +62,14 @@ export const battleRoutes = (games: GameList) => [
       'Your deck against anyone, or as the query says': {},
       'Your deck with a booster, against anyone': { boost: 'dragon-1', wait: 30 },
       'WAR against anyone': { game: 'war', wait: 30 },
+      'Connect Four against the computer': { game: 'connect4', computer: 'now' },
       'A friendly battle of WAR': { game: 'war', opponent: 'blue', rated: false },
       ...entryExamples(games, ({ name }) => ({ game: name })),
     },
     idempotent: true,
     parks: true,
     answer: recordSchemaOf(games),
+    created: turnSchema,
     answersIn: TEXT_OR_JSON,
     errors: [
       'unknown_player',
@@ -71,6 +77,7 @@ export const battleRoutes = (games: GameList) => [
       ...ENTRY_REFUSALS,
       'no_opponent',
       'no_computer',
+      'game_not_loaded',
       'request_withdrawn',
       'too_many_waiting',
       'shutting_down',
@@ -86,7 +93,7 @@ export const battleRoutes = (games: GameList) => [
       app.entries(choices.game).refuseUnfit(choices);
       const keyed = keyedRequest(call, () => meaningOf(choices));
       // First of all: a battle that has been played is told again, even if it could not be asked for now.
-      const earlier = keyed && (await replyOfKey(app, keyed, formatOf(request, choices.format, 'plain')));
+      const earlier = keyed && (await replyOfKey(app, keyed, formatFor(call, choices)));
       return (
         earlier ||
         waitForBattle.bind(undefined, app, request.client, await checkedRequestOf(call, choices, keyed))
@@ -110,6 +117,10 @@ export const battleRoutes = (games: GameList) => [
     },
   }),
 ];
+
+function formatFor({ app, request }: Call, { game, format }: Choices): Format {
+  return formatOf(request, format, app.pool.games.current(game).clock ? 'json' : 'plain');
+}
 
 async function checkedRequestOf(
   call: Call,
@@ -151,7 +162,7 @@ async function checkedRequestOf(
       isFriendly,
     },
     opponent: friend?.id ?? null,
-    format: formatOf(request, choices.format, 'plain'),
+    format: formatFor(call, choices),
     waitMs,
     dueMs: call.dueMs + waitMs,
     keyed,

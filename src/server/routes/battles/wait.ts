@@ -1,4 +1,4 @@
-import type { Format } from '../../../battles/report.js';
+import type { Format, Report } from '../../../battles/report.js';
 import type { Battle } from '../../../db/queries/battles.js';
 import type { KeyedRequest } from '../../../db/queries/keys.js';
 import { banned } from '../../../db/queries/players.js';
@@ -9,7 +9,9 @@ import type { BattleRequest, Ending, Unmatched } from '../../../matchmaking/queu
 import type { App } from '../../api/app.js';
 import type { Reply } from '../../api/route.js';
 import type { Client } from '../../http/message.js';
+import { asUnknown } from './moves.js';
 import { battleReply } from './reply.js';
+import { turnReply } from './turn.js';
 
 /** A request for a battle that has passed every check. */
 export interface CheckedRequest extends BattleRequest {
@@ -34,15 +36,20 @@ export function waitForBattle(app: App, client: Client, asked: CheckedRequest): 
 }
 
 /** The battle that the key has had already, if any. */
-export async function replyOfKey(
-  { battles, keys }: App,
-  keyed: KeyedRequest,
-  format: Format,
-): Promise<Reply | undefined> {
+export async function replyOfKey(app: App, keyed: KeyedRequest, format: Format): Promise<Reply | undefined> {
   // A battle's id, or all of a practice, which nothing else stores.
-  const earlier = await keys.answerOf<Battle | string>(keyed);
-  const report = earlier && (await battles.report(earlier, format));
-  return report ? battleReply(report, format) : undefined;
+  const earlier = await app.keys.answerOf<Battle | string>(keyed);
+  const report = earlier && (await app.battles.report(earlier, format));
+  return report ? replyOf(app, report, keyed.playerId, format) : undefined;
+}
+
+/** A battle that has played itself is told whole. Of one with moves, a player gets the present Turn. */
+function replyOf(app: App, report: Report, player: number, format: Format): Reply | Promise<Reply> {
+  if (!report.battle.reason) return battleReply(report, format);
+  return app.referee
+    .read(report.battle.id)
+    .then((situation) => turnReply(app, app.referee.answer(situation), { player, format }, 201))
+    .catch(asUnknown);
 }
 
 function park(app: App, client: Client, asked: CheckedRequest): Promise<Reply> {
@@ -59,7 +66,7 @@ function park(app: App, client: Client, asked: CheckedRequest): Promise<Reply> {
     const ticket = matchmaker.join(asked, (ending: Ending) => {
       if (typeof ending === 'string') resolve(withoutRival(app, asked, ending));
       else if (ending instanceof Error) reject(ending);
-      else resolve(battleReply(ending, asked.format));
+      else resolve(replyOf(app, ending, asked.participant.player, asked.format));
     });
     client.onHangUp = () => matchmaker.withdraw(ticket, 'withdrawn');
     if (asked.opponent !== null && asked.waitMs > 0) void app.challenges.announce(ticket, asked.opponent);
@@ -73,9 +80,12 @@ async function withoutRival(app: App, asked: CheckedRequest, reason: Unmatched):
 
   async function otherBattle(): Promise<Reply | undefined> {
     const practice = practises && (await app.practice.play(participant, format, keyed));
-    return practice ? battleReply(practice, format) : keyed && replyOfKey(app, keyed, format);
+    return practice
+      ? replyOf(app, practice, participant.player, format)
+      : keyed && replyOfKey(app, keyed, format);
   }
-  const Late = keyed && practises ? OutcomeUnknown : DatabaseUnavailable;
+  const isStored = keyed || app.pool.games.current(participant.game).clock;
+  const Late = isStored && practises ? OutcomeUnknown : DatabaseUnavailable;
   const hasHope = (practises || keyed) && !FINAL.includes(reason);
   const reply = hasHope && (await byDeadline(otherBattle(), asked.dueMs, () => new Late('it is too slow')));
   if (!reply) throw refusalOf(reason, asked);

@@ -1,0 +1,31 @@
+import type { BattlePlayer, BattleStart } from '../../db/queries/battles.js';
+import type { Opening } from '../../db/queries/running.js';
+import type { Clock, Pair } from '../../games/game.js';
+import { mapPair } from '../../games/sides.js';
+import { PlayFailed } from '../../lib/errors.js';
+import type { BattlePool } from '../../workers/pool.js';
+import type { Turned } from '../../workers/tasks.js';
+
+/** A game's own words could quote a state or an entry, so only the log gets them. */
+export function keepingSecrets(error: unknown): never {
+  throw error instanceof PlayFailed
+    ? new PlayFailed(error.message, "the game failed, and the server's log says why")
+    : error;
+}
+
+/** Both players' first sights are made too, so that a battle that cannot be shown never starts. */
+export async function openingOf(
+  pool: BattlePool,
+  { game, rulesVersion, plugins, seed }: Omit<BattleStart, 'id' | 'playedAtMs' | 'isRated'>,
+  players: Pair<Pick<BattlePlayer, 'id' | 'entry'>>,
+  clock = pool.games.current(game).clock as Clock,
+): Promise<Opening> {
+  const job = {
+    rules: { game, rulesVersion, plugins },
+    seed,
+    from: mapPair(players, ({ entry }) => entry),
+    viewers: [0, 1] as const,
+  };
+  const { position, ending } = (await pool.turn(job, players[0].id).catch(keepingSecrets)) as Turned;
+  return { position, ending, clock };
+}

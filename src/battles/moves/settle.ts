@@ -1,0 +1,53 @@
+import type { Database } from '../../db/database.js';
+import { type Ended, fileResults, lockStandings, readEnded } from '../../db/queries/endings.js';
+import type { StandingKey } from '../../db/queries/standings.js';
+import { rateBattle, type Standing } from '../../games/ratings.js';
+import { mapPair } from '../../games/sides.js';
+import { batched } from '../../lib/batch.js';
+import type { Monitor } from '../../lib/monitor.js';
+import { standingIdOf } from '../finish.js';
+
+/** Gives a function that rates and files a battle that has ended. Any server may call it, and any number of times. */
+export function settler(db: Database, { log, metrics }: Monitor): (id: string) => Promise<unknown> {
+  async function settleAll(ids: string[]): Promise<unknown[]> {
+    for (const { id, game, reason } of await settle(db, ids)) {
+      metrics?.battle(game, reason === 'void' ? 'void' : 'committed');
+      log.info({ battle: id, reason }, 'played');
+    }
+    return ids;
+  }
+  return batched(settleAll, { kind: 'endings', maxSize: 256, keyOf: (id) => id, metrics });
+}
+
+async function settle(db: Database, ids: readonly string[]): Promise<Ended[]> {
+  const found = await readEnded(db, ids, { lock: false });
+  if (found.length === 0) return [];
+  return db.transaction(async (sql) => {
+    // The standings come first, as they do for a ban.
+    const locked = await lockStandings(sql, found.filter(({ isRated }) => isRated).flatMap(keysOf));
+    const standings = new Map(locked.map((standing) => [standingIdOf(standing), standing]));
+    const ended = await readEnded(
+      sql,
+      found.map(({ id }) => id),
+      { lock: true },
+    );
+    const changed = new Map<string, Standing & StandingKey>();
+    const results = ended.map((battle) => {
+      if (!battle.isRated) return { id: battle.id, elos: undefined };
+      const keys = keysOf(battle);
+      const before = mapPair(
+        keys,
+        (key) => changed.get(standingIdOf(key)) ?? (standings.get(standingIdOf(key)) as Standing),
+      );
+      const after = rateBattle(before, battle.winner, db.clock.nowMs());
+      mapPair(keys, (key, seat) => changed.set(standingIdOf(key), { ...key, ...after[seat] }));
+      return { id: battle.id, elos: [before[0].elo, after[0].elo, before[1].elo, after[1].elo] };
+    });
+    await fileResults(sql, results, [...changed.values()]);
+    return ended;
+  });
+}
+
+function keysOf({ players, game }: Ended) {
+  return mapPair(players, (player) => ({ player, game }));
+}

@@ -1,0 +1,247 @@
+import { randomUUID } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import { CHANNELS } from '../../db/backends/backend.js';
+import type { Database } from '../../db/database.js';
+import type { Battle } from '../../db/queries/battles.js';
+import { endOnTime } from '../../db/queries/endings.js';
+import { type NewMove, storeMoves } from '../../db/queries/moves.js';
+import { type RunningRow, readNotice, readRunning } from '../../db/queries/running.js';
+import { checksumOfText } from '../../games/checksum.js';
+import type { Pair, Side } from '../../games/game.js';
+import type { Course, Sight } from '../../games/moves/types.js';
+import { mapPair } from '../../games/sides.js';
+import { batched } from '../../lib/batch.js';
+import { PlayFailed } from '../../lib/errors.js';
+import type { Monitor } from '../../lib/monitor.js';
+import { Refusal } from '../../lib/refusal.js';
+import type { BattlePool } from '../../workers/pool.js';
+import type { Turned, TurnJob } from '../../workers/tasks.js';
+import type { History } from '../history.js';
+import { courseOf } from '../play.js';
+import { keepingSecrets } from './opening.js';
+import { settler } from './settle.js';
+import { battleTopic, rulesOf, type Situation, SPECTATOR, turnsTopic } from './situation.js';
+
+const MAX_CACHED_CHARACTERS = 16_000_000;
+const CHARACTERS_OF_OVERHEAD = 2_000;
+
+/** `situation` is the latest for as long as no notice has come since it was asked for. */
+interface Slot {
+  situation: Situation | undefined;
+  notices: number;
+  isFreshAt: number;
+}
+
+interface Parts {
+  db: Database;
+  pool: BattlePool;
+  history: History;
+  monitor: Monitor;
+  /** Wakes the polls of a topic, or all of them. */
+  wake(topic?: string): void;
+  onNotice(): void;
+}
+
+/**
+ * Reads and stores how battles stand, and caches that. A cached situation is never shown without a read, except to a
+ * poll that a move has woken. A move needs no read at all: if it was made from a stale situation, the store refuses it.
+ */
+export class Situations {
+  readonly settle: (id: string) => Promise<unknown>;
+  readonly #readRow: (id: string) => Promise<RunningRow | undefined>;
+  readonly #storeMove: (move: NewMove) => Promise<Pair<number> | undefined>;
+  readonly #slots = new LRUCache<string, Slot>({ maxSize: MAX_CACHED_CHARACTERS, sizeCalculation: sizeOf });
+  /** Marks the notices of the moves that this server has stored, and has told its polls of. */
+  #sender: string = randomUUID();
+
+  constructor(private readonly parts: Parts) {
+    const { db, monitor } = parts;
+    const { metrics } = monitor;
+    this.settle = settler(db, monitor);
+    this.#readRow = batched((ids: string[]) => readRunning(db, ids), {
+      kind: 'turn reads',
+      maxSize: 256,
+      keyOf: (id) => id,
+      metrics,
+    });
+    this.#storeMove = batched(
+      (moves: NewMove[]) =>
+        db.commitStatement((sql) => storeMoves(sql, moves, db.backend.isShareable ? this.#sender : '')),
+      { kind: 'move commits', maxSize: 256, metrics },
+    );
+    db.backend.listen(CHANNELS.moves, (text) => this.#hear(text));
+  }
+
+  /** It may be stale. */
+  cached(id: string): Situation | undefined {
+    return this.#slots.get(id)?.situation;
+  }
+
+  /** For a poll: the latest that this server has heard of. */
+  heard(id: string): Situation | Promise<Situation | undefined> {
+    const slot = this.#slots.get(id);
+    return slot?.situation && slot.isFreshAt === slot.notices ? slot.situation : this.read(id);
+  }
+
+  /** As the store has it now, with a clock that has run out taken into account. Nothing if no battle with moves has this id. */
+  async read(id: string): Promise<Situation | undefined> {
+    const slot = this.#slotOf(id);
+    const { notices } = slot;
+    const row = await this.#readRow(id);
+    const atMs = performance.now();
+    const battle = (row && slot.situation?.battle) ?? (await this.parts.history.find(id));
+    if (!battle?.reason) return void this.#slots.delete(id);
+    if (!row) {
+      // It has started since its row was looked for.
+      if (battle.reason === 'running') return this.read(id);
+      return this.#keep(slot, notices, await this.#finished(battle, slot.situation));
+    }
+    if (row.ending) return this.settle(id).then(() => this.read(id));
+    this.#refuseUnloaded(battle);
+    const { number, state, toMove, clocks, serverSeat } = row;
+    if (clocks[toMove as Side] <= 0) return endOnTime(this.parts.db, id).then(() => this.read(id));
+    const known = slot.situation;
+    const sights = known?.position.number === number && known.position.state === state ? known.sights : [];
+    return this.#keep(slot, notices, {
+      battle,
+      position: { number, state, toMove },
+      ending: null,
+      clocks,
+      atMs,
+      serverSeat,
+      sights,
+    });
+  }
+
+  /** Commits a move, and gives the situation after it. Nothing if the battle is no longer as it was `before`. */
+  async store(before: Situation, { position, move, ending, sights }: Turned): Promise<Situation | undefined> {
+    const { battle } = before;
+    const { id } = battle;
+    const players = battle.players.map((player) => player.id);
+    const slot = this.#slotOf(id);
+    const { notices } = slot;
+    const stored = { id, before: before.position, move: move as string, after: position, ending };
+    const clocks = await this.#storeMove(stored).catch((error: unknown) => {
+      // It may have landed, or may yet. So its notice must count, whether that has come or is still to come.
+      this.#sender = randomUUID();
+      this.#changed(id, players);
+      throw error;
+    });
+    if (!clocks) return undefined;
+    this.parts.monitor.metrics?.move(battle.game);
+    const after = { ...before, position, ending, clocks, atMs: performance.now(), sights };
+    // The move counts even if this fails, and the battle is then settled when it is next read or due.
+    if (ending) await Promise.allSettled([this.settle(id)]);
+    this.#keep(slot, notices, after);
+    this.#wake(id, position.toMove === null ? [] : [battle.players[position.toMove].id]);
+    return after;
+  }
+
+  async sightOf(situation: Situation, seat: Side | null): Promise<Sight> {
+    const { battle, position, sights } = situation;
+    const index = seat ?? SPECTATOR;
+    sights[index] ??= ((await this.turn(battle, { from: position, viewers: [seat] })) as Turned).sights[0];
+    return sights[index] as Sight;
+  }
+
+  /** A finished battle, before the move of this number. */
+  async earlier(last: Situation, number: number): Promise<Situation> {
+    const position = await this.#replay(last.battle, number - 1);
+    return { ...last, position, ending: null, clocks: null, sights: [] };
+  }
+
+  /** Has a thread run the battle's game. */
+  turn(battle: Battle, job: Omit<TurnJob, 'rules' | 'seed'>) {
+    this.#refuseUnloaded(battle);
+    return this.parts.pool
+      .turn({ rules: rulesOf(battle), seed: battle.seed, ...job }, battle.players[0].id)
+      .catch(keepingSecrets);
+  }
+
+  async #finished(battle: Battle, known: Situation | undefined): Promise<Situation> {
+    const { moves, winner, reason } = courseOf(battle) as Course;
+    const isKnown =
+      known?.position.number === moves.length + 1 && checksumOfText(known.position.state) === battle.checksum;
+    const position = isKnown ? known.position : await this.#replay(battle, moves.length);
+    if (checksumOfText(position.state) !== battle.checksum)
+      throw new PlayFailed('its seed and moves no longer give the stored outcome');
+    const [clocks, serverSeat] = [battle.clocks ?? null, battle.practiceSeat ?? null];
+    return {
+      battle,
+      position,
+      ending: { winner, reason },
+      clocks,
+      atMs: 0,
+      serverSeat,
+      sights: isKnown ? known.sights : [],
+    };
+  }
+
+  async #replay(battle: Battle, moves: number) {
+    const stored = courseOf(battle)?.moves.slice(0, moves);
+    const from = mapPair(battle.players, ({ entry }) => entry);
+    return ((await this.turn(battle, { from, stored, viewers: [] })) as Turned).position;
+  }
+
+  #refuseUnloaded(battle: Battle): void {
+    if (this.parts.pool.canPlay(battle)) return;
+    const needed = battle.plugins.map(({ Name, Version }) => `${Name} ${Version}`);
+    throw new Refusal(
+      'game_not_loaded',
+      `This battle needs the plugin ${needed}, which this server has not loaded.`,
+    );
+  }
+
+  #slotOf(id: string): Slot {
+    const slot = this.#slots.get(id) ?? { situation: undefined, notices: 0, isFreshAt: 0 };
+    if (!slot.situation) this.#slots.set(id, slot);
+    return slot;
+  }
+
+  #keep(slot: Slot, notices: number, situation: Situation): Situation {
+    const { id } = situation.battle;
+    const known = slot.situation;
+    // A read may come back after a move that was stored later.
+    const isOlder =
+      known &&
+      slot.isFreshAt >= notices &&
+      (known.position.number > situation.position.number || (known.ending && !situation.ending));
+    if (isOlder) return situation;
+    Object.assign(slot, { situation, isFreshAt: notices });
+    // The cache measures only what is new to it. A slot that it has dropped has missed notices, and stays out.
+    if (this.#slots.peek(id) === slot && this.#slots.delete(id)) this.#slots.set(id, slot);
+    return situation;
+  }
+
+  /** An empty notice says that others may have been lost. */
+  #hear(text: string): void {
+    const { sender, id, players } = readNotice(text);
+    if (sender === this.#sender) return;
+    this.parts.onNotice();
+    if (text !== '') return void this.#changed(id, players);
+    this.#slots.clear();
+    this.parts.wake();
+  }
+
+  #changed(id: string, players: readonly number[]): void {
+    const slot = this.#slots.peek(id);
+    if (slot) slot.notices++;
+    this.#wake(id, players);
+  }
+
+  #wake(id: string, players: readonly number[]): void {
+    this.parts.wake(battleTopic(id));
+    for (const player of players) this.parts.wake(turnsTopic(player));
+  }
+}
+
+function sizeOf({ situation }: Slot): number {
+  if (!situation) return CHARACTERS_OF_OVERHEAD;
+  const { battle, position, sights } = situation;
+  const [first] = sights;
+  // Sights are added later, so there is room for all three.
+  const sight = first
+    ? first.view.length + first.moves.length + first.board.length
+    : 2 * position.state.length;
+  return CHARACTERS_OF_OVERHEAD + position.state.length + (battle.moves?.length ?? 0) + 3 * sight;
+}

@@ -1,0 +1,126 @@
+// A battle ends in two steps. Whatever ends it first sets its reason, and then its result is settled: rated and filed.
+import type { Pair, Side } from '../../games/game.js';
+import type { Ending, Reason } from '../../games/moves/types.js';
+import type { Standing } from '../../games/ratings.js';
+import type { Sql } from '../backends/backend.js';
+import { movesOf } from './moves.js';
+import { announcing, clocksWith, MS_LEFT } from './running.js';
+import { STANDING_COLUMNS, type StandingKey, standingOf } from './standings.js';
+
+async function endWhere(
+  sql: Sql,
+  condition: string,
+  reason: Reason,
+  winner: string,
+  values: unknown[],
+): Promise<boolean> {
+  const rows = await sql.query(
+    `update running_battles r set reason = '${reason}', winner = ${winner}, due_at = now(),
+       clocks = ${clocksWith(`greatest(0, ${MS_LEFT})`)}
+     where reason is null and ${condition} returning ${announcing()}`,
+    values,
+  );
+  return rows.length > 0;
+}
+
+// Each tells whether it ended a battle.
+
+export const endOnTime = (sql: Sql, id: string) =>
+  endWhere(sql, `id = $1 and ${MS_LEFT} <= 0`, 'time', '1 - to_move', [id]);
+
+/** Once a clock has run out, the battle is decided already. */
+export const giveUp = (sql: Sql, id: string, seat: Side, reason: 'resigned' | 'forfeit') =>
+  endWhere(sql, `id = $1 and ${MS_LEFT} > 0`, reason, '1 - $2::int', [id, seat]);
+
+export const makeVoid = (sql: Sql, id: string) => endWhere(sql, 'id = $1', 'void', 'null', [id]);
+
+const IN_TOURNAMENT =
+  "id = any(array(select id from battles where tournament_id = $1 and reason = 'running'))";
+const AGAINST = (player: string) => `case first_id when ${player} then 1 else 0 end`;
+
+export const forfeitAll = (sql: Sql, player: number) =>
+  endWhere(sql, '(first_id = $1 or second_id = $1)', 'forfeit', AGAINST('$1'), [player]);
+
+export const forfeitInTournament = (sql: Sql, tournament: number, player: number) =>
+  endWhere(sql, `${IN_TOURNAMENT} and $2 in (first_id, second_id)`, 'forfeit', AGAINST('$2'), [
+    tournament,
+    player,
+  ]);
+
+export const voidTournament = (sql: Sql, tournament: number) =>
+  endWhere(sql, IN_TOURNAMENT, 'void', 'null', [tournament]);
+
+export interface Ended extends Ending {
+  id: string;
+  game: string;
+  players: Pair<number>;
+  isRated: boolean;
+}
+
+/** Those of the battles that have a reason and are not settled. With `lock`, they stay so until the transaction ends. */
+export function readEnded(sql: Sql, ids: readonly string[], { lock }: { lock: boolean }): Promise<Ended[]> {
+  return sql.query(
+    `select id, game, json_build_array(first_id, second_id) as players, reason, winner,
+       reason <> 'void' and (select rated is not false from battles b where b.id = r.id) as "isRated"
+     from running_battles r where id = any($1::uuid[]) and reason is not null order by id ${lock ? 'for update' : ''}`,
+    [ids],
+  );
+}
+
+/** In one order, which rules out deadlocks. */
+export function lockStandings(sql: Sql, keys: readonly StandingKey[]): Promise<(Standing & StandingKey)[]> {
+  return sql.query(
+    `select s.player_id as player, s.game, ${STANDING_COLUMNS}
+     from (select distinct * from json_to_recordset($1::text::json) k (player int, game text) order by player, game) k,
+       lateral (select * from standings where player_id = k.player and game = k.game for no key update) s`,
+    [JSON.stringify(keys)],
+  );
+}
+
+export interface Settlement {
+  id: string;
+  /** Each seat's Elo before and after, if the battle is rated. */
+  elos: readonly number[] | undefined;
+}
+
+/** Files the results, writes the standings, and hints to each battle's tournament that it can go on. */
+export async function fileResults(
+  sql: Sql,
+  results: readonly Settlement[],
+  standings: readonly (Standing & StandingKey)[],
+): Promise<void> {
+  await sql.query(
+    `with ended as (
+       delete from running_battles where id = any($1::uuid[]) returning *, $2::text::jsonb -> id::text as elos
+     ), filed as (
+       update battles b set reason = e.reason, winner = e.winner, checksum = e.checksum, clocks = e.clocks, moves = ${movesOf('e.id')},
+         rated = case when e.elos is null then false end,
+         first_elo_before = coalesce((e.elos -> 0)::int, first_elo_before), first_elo_after = coalesce((e.elos -> 1)::int, first_elo_after),
+         second_elo_before = coalesce((e.elos -> 2)::int, second_elo_before), second_elo_after = coalesce((e.elos -> 3)::int, second_elo_after)
+       from ended e where b.id = e.id returning tournament_id
+     ), cleared as (
+       delete from moves where battle_id = any($1::uuid[])
+     ), rated as (
+       update standings s set elo = c.elo, wins = c.wins, losses = c.losses, draws = c.draws, rating = c.rating,
+         deviation = c.deviation, volatility = c.volatility, played_at = to_timestamp(c."playedAtMs" / 1000),
+         listed = (select ban is null from players where id = c.player)
+       from json_to_recordset($3::text::json) c (
+         player int, game text, elo int, wins int, losses int, draws int, rating float8, deviation float8, volatility float8, "playedAtMs" float8)
+       where s.player_id = c.player and s.game = c.game
+     )
+     update tournaments set due_at = now() where id = any(array(
+       select id from tournaments where id = any(array(select tournament_id from filed)) and status = 'running'
+       for no key update skip locked))`,
+    [
+      results.map(({ id }) => id),
+      JSON.stringify(Object.fromEntries(results.map(({ id, elos }) => [id, elos]))),
+      JSON.stringify(
+        standings.map((standing) => ({
+          player: standing.player,
+          game: standing.game,
+          ...standingOf(standing),
+        })),
+      ),
+    ],
+  );
+}

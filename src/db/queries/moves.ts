@@ -1,0 +1,91 @@
+import { checksumOfText } from '../../games/checksum.js';
+import type { Pair, Side } from '../../games/game.js';
+import type { Ending, Position, SeatedMove } from '../../games/moves/types.js';
+import type { Sql } from '../backends/backend.js';
+import { GAME_NOW } from './game-clock.js';
+import { announcing, clocksWith, inMs, MS_LEFT } from './running.js';
+
+/** The server that stores a move also plays its own seat next. After this long, any other may. */
+const LEFT_TO_ITS_SERVER_MS = 2_000;
+
+export interface NewMove {
+  id: string;
+  before: Position;
+  /** As JSON text. */
+  move: string;
+  after: Position;
+  ending: Ending | null;
+}
+
+// A row that somebody else holds is passed over, since it would hold up the whole batch. `due_at` only ever comes
+// forward here, which spares most moves a change to an index.
+const STORING = `
+  with made as materialized (
+    select m.*, r.seat, r.ms_left from rows from (json_to_recordset($1::text::json) as (
+        id uuid, number int, expected int, move text, state text, checksum int, "toMove" smallint, reason text, winner smallint))
+        with ordinality m,
+      lateral (
+        select r.to_move as seat, ${MS_LEFT} as ms_left from running_battles r
+        where r.id = m.id and r.number = m.number and r.checksum = m.expected and r.reason is null
+        for no key update skip locked) r
+    where ms_left > 0
+  ), moved as (
+    update running_battles r set
+      number = m.number + 1, state = m.state, checksum = m.checksum, to_move = m."toMove", reason = m.reason, winner = m.winner,
+      clocks = ${clocksWith('m.ms_left + case when m.seat = r.server_seat then 0 else r.increment end')}, turn_at = ${GAME_NOW},
+      due_at = least(r.due_at, ${inMs(`case
+        when m.reason is not null or m."toMove" = r.server_seat then ${LEFT_TO_ITS_SERVER_MS}
+        when m."toMove" = m.seat then m.ms_left else r.clocks[m."toMove" + 1] end`)})
+    from made m where r.id = m.id
+    returning m.ordinality, m.id, m.number, m.seat, m.move, r.clocks, case when $2::text <> '' then ${announcing('$2')} end
+  ), kept as (
+    insert into moves select id, number, seat, move from moved
+  )
+  select json_object_agg(ordinality, clocks) as clocks from moved`;
+
+/**
+ * Stores each move whose battle is still as it found it, and whose player has time left. Gives the clocks after each
+ * of those, in the order asked. With an empty `sender`, no server is told.
+ */
+export async function storeMoves(
+  sql: Sql,
+  moves: readonly NewMove[],
+  sender: string,
+): Promise<(Pair<number> | undefined)[]> {
+  const rows = moves.map(({ id, before, move, after, ending }) => ({
+    id,
+    number: before.number,
+    expected: checksumOfText(before.state),
+    move,
+    state: after.state,
+    checksum: checksumOfText(after.state),
+    toMove: after.toMove,
+    ...ending,
+  }));
+  const [row] = await sql.query<{ clocks: Record<number, Pair<number>> | null }>(STORING, [
+    JSON.stringify(rows),
+    sender,
+  ]);
+  return moves.map((_, index) => row?.clocks?.[index + 1]);
+}
+
+/** A battle's moves so far, as the JSON text of `SeatedMove[]`. */
+export const movesOf = (id: string) =>
+  `(select concat('[', string_agg(concat('[', seat, ',', move, ']'), ',' order by number), ']') from moves where battle_id = ${id})`;
+
+export async function readMoves(sql: Sql, id: string): Promise<SeatedMove[]> {
+  const [row] = await sql.query<{ moves: string }>(
+    `select coalesce(moves, ${movesOf('$1')}) as moves from battles where id = $1`,
+    [id],
+  );
+  return JSON.parse(row?.moves ?? '[]');
+}
+
+/** Of a battle that is running or has ended. */
+export async function readMove(sql: Sql, id: string, number: number): Promise<SeatedMove | undefined> {
+  const [row] = await sql.query<{ seat: Side; move: string }>(
+    'select seat, move from moves where battle_id = $1 and number = $2',
+    [id, number],
+  );
+  return row ? [row.seat, JSON.parse(row.move)] : (await readMoves(sql, id))[number - 1];
+}

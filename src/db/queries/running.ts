@@ -1,0 +1,142 @@
+// The rows of running battles: how they come about, are read, and fall due.
+import { checksumOfText } from '../../games/checksum.js';
+import type { Clock, Pair, Side } from '../../games/game.js';
+import type { Ending, Position } from '../../games/moves/types.js';
+import { CHANNELS, type Sql } from '../backends/backend.js';
+import { theRow } from '../database.js';
+import type { Battle } from './battles.js';
+import { GAME_NOW } from './game-clock.js';
+
+/** How a battle with moves begins. */
+export interface Opening {
+  position: Position;
+  ending: Ending | null;
+  clock: Clock;
+  /** The seat that the server plays: with the source `bot`, or else as the computer. */
+  serverSeat?: Side | undefined;
+  bot?: string | undefined;
+}
+
+export interface RunningRow extends Position {
+  id: string;
+  /** In milliseconds, as of the statement. */
+  clocks: Pair<number>;
+  serverSeat: Side | null;
+  ending: Ending | null;
+}
+
+// These are SQL on the row `r` of `running_battles`.
+const IS_SERVERS_TURN = '(r.to_move = r.server_seat) is true';
+/** What the seat that is to move has left. The server's own seat has no clock. */
+export const MS_LEFT = `r.clocks[r.to_move + 1] - case when ${IS_SERVERS_TURN} then 0 else greatest(0, ${GAME_NOW} - r.turn_at) end`;
+export const clocksWith = (moversMs: string) =>
+  `case r.to_move when 0 then array[${moversMs}, r.clocks[2]] else array[r.clocks[1], ${moversMs}] end`;
+export const inMs = (ms: string) => `now() + (${ms}) * interval '1 millisecond'`;
+
+/** Tells every server that the battle has changed. One that gives its `sender` tells itself more quickly. */
+export const announcing = (sender = "''") =>
+  `pg_notify('${CHANNELS.moves}', concat_ws(' ', ${sender}::text, r.id, r.first_id, r.second_id))::text`;
+
+export function readNotice(text: string) {
+  const [sender, id = '', ...players] = text.split(' ');
+  return { sender, id, players: players.map(Number) };
+}
+
+const OPENING_COLUMNS =
+  'id, game, plugins, first_id, second_id, server_seat, bot, number, state, checksum, to_move, clocks, increment, reason, winner';
+
+/** A statement that inserts the `openingRow`s in the parameter `rows`. */
+export const insertingOpenings = (rows: string, condition = 'true') => `
+  insert into running_battles as r (${OPENING_COLUMNS}, turn_at, due_at)
+  select ${OPENING_COLUMNS}, ${GAME_NOW}, ${inMs(`case when reason is not null or ${IS_SERVERS_TURN} then 0 else clocks[1] end`)}
+  from json_populate_recordset(null::running_battles, ${rows}::text::json) r where ${condition}
+  returning ${announcing()}`;
+
+export function openingRow({ id, game, plugins, players }: Battle, opening: Opening) {
+  const { position, ending, clock } = opening;
+  return {
+    id,
+    game,
+    plugins,
+    first_id: players[0].id,
+    second_id: players[1].id,
+    server_seat: opening.serverSeat,
+    bot: opening.bot,
+    number: position.number,
+    state: position.state,
+    checksum: checksumOfText(position.state),
+    to_move: position.toMove,
+    clocks: [clock.seconds * 1000, clock.seconds * 1000],
+    increment: clock.increment * 1000,
+    ...ending,
+  };
+}
+
+/** In the order asked. */
+export async function readRunning(sql: Sql, ids: readonly string[]): Promise<(RunningRow | undefined)[]> {
+  const rows = await sql.query<RunningRow>(
+    `select id, number, state, to_move as "toMove", server_seat as "serverSeat",
+       to_json(case when reason is null then ${clocksWith(MS_LEFT)} else clocks end) as clocks,
+       case when reason is not null then json_build_object('winner', winner, 'reason', reason) end as ending
+     from running_battles r where id = any($1::uuid[])`,
+    [ids],
+  );
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  return ids.map((id) => byId.get(id));
+}
+
+export interface RunningWanted {
+  player: number;
+  game: string | undefined;
+  limit: number;
+}
+
+const ofPlayer = (player: string) => `(
+  select *, 0 as seat from running_battles where first_id = ${player}
+  union all select *, 1 from running_battles where second_id = ${player}) r`;
+
+/** For each who asks, the ids of the battles in which they are to move, the most urgent first. */
+export async function findTurns(sql: Sql, wanted: readonly RunningWanted[]): Promise<string[][]> {
+  const rows = await sql.query<{ ids: string[] }>(
+    `select to_json(array(
+       select id from ${ofPlayer('w.player')}
+       where reason is null and to_move = seat and not ${IS_SERVERS_TURN} and (r.game = w.game) is not false
+       order by turn_at + clocks[seat + 1] limit w.most)) as ids
+     from unnest($1::int[], $2::text[], $3::int[]) with ordinality w (player, game, most, position) order by position`,
+    (['player', 'game', 'limit'] as const).map((key) => wanted.map((one) => one[key] ?? null)),
+  );
+  return rows.map(({ ids }) => ids);
+}
+
+/** The ids of those that a player plays in person, newest first. */
+export async function listRunning(
+  sql: Sql,
+  { player, game, limit }: RunningWanted,
+  opponent: number | undefined,
+  beforeId: string,
+): Promise<string[]> {
+  const rows = await sql.query<{ id: string }>(
+    `select id from ${ofPlayer('$1')}
+     where reason is null and server_seat is distinct from seat and id < $5
+       and (game = $2) is not false and (first_id + second_id - $1 = $3) is not false
+     order by id desc limit $4`,
+    [player, game ?? null, opponent ?? null, limit, beforeId],
+  );
+  return rows.map(({ id }) => id);
+}
+
+export async function countRunning(sql: Sql, player: number): Promise<number> {
+  const rows = await sql.query<{ count: number }>(
+    `select count(*) from ${ofPlayer('$1')} where server_seat is distinct from seat`,
+    [player],
+  );
+  return theRow(rows).count;
+}
+
+/** Makes the battle due when the player who is to move runs out of time. */
+export async function postpone(sql: Sql, id: string): Promise<void> {
+  await sql.query(
+    `update running_battles r set due_at = ${inMs(MS_LEFT)} where id = $1 and reason is null and not ${IS_SERVERS_TURN}`,
+    [id],
+  );
+}
