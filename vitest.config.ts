@@ -8,7 +8,13 @@ const files = (...names: string[]) => names.map((name) => `test/${name}.test.ts`
 const WITH_FAKE_CLOCK = files('batch', 'fair-queue', 'battles/committer', 'matchmaking/tickets');
 const SIMULATION = files('matchmaking/simulation');
 /** Pure as well, but each plays many thousands of cases. */
-const LONG = files('ratings', 'games/mtcg/{odds,computer}', 'games/war/game', 'tournaments/formats');
+const LONG = files(
+  'ratings',
+  'games/mtcg/{odds,computer}',
+  'games/war/game',
+  'tournaments/formats',
+  'bots/sandbox*',
+);
 const PURE = files(
   'layers',
   'shared-reads',

@@ -83,7 +83,7 @@ export function guarded<Result>(work: () => Result): Result | Failure {
 }
 
 /** `starved` is a timeout for which the work is not to blame, as the process was paused or short of a core. */
-function watched(limitMs: number, work: () => void): 'done' | 'overran' | 'starved' {
+export function watched(limitMs: number, work: () => void): 'done' | 'overran' | 'starved' {
   const before = process.cpuUsage();
   context.work = work;
   try {
