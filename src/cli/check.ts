@@ -1,0 +1,51 @@
+import { Command } from 'commander';
+import { EDITIONS } from '../check/editions.js';
+import { UserError } from '../lib/errors.js';
+import { flag, numberFlag, switchOf } from './options.js';
+
+export const checkCommand = new Command('check')
+  .description("try your own, empty Monster Trading Cards server with the course's calls; exit 1 if it fails")
+  .argument('<url>', 'its address, such as http://localhost:10001')
+  .addOption(
+    flag('--edition <year>', "the edition of the course's script")
+      .choices(Object.keys(EDITIONS).sort())
+      .default('2024'),
+  )
+  .addOption(
+    numberFlag('--timeout <seconds>', 'how long to wait for an answer', {
+      min: 0.1,
+      max: 600,
+      whole: false,
+    }).default(10),
+  )
+  .addOption(flag('--load', 'also measure reads and battles'))
+  .addOption(
+    numberFlag('--load-seconds <seconds>', 'how long --load measures each', {
+      min: 0.1,
+      max: 60,
+      whole: false,
+    }).default(3),
+  )
+  .action(async (address: string, { edition, timeout, loadSeconds }, command: Command) => {
+    const url = urlOf(address);
+    const hasLoad = switchOf(command, 'load');
+    if (!hasLoad && command.getOptionValueSource('loadSeconds') === 'cli')
+      throw new UserError('--load-seconds needs --load.');
+    const { checkServer } = await import('../check/check.js');
+    const options = { edition, timeoutSeconds: timeout, loadSeconds: hasLoad ? loadSeconds : undefined };
+    if (!(await checkServer(url, options, console.log))) process.exitCode = 1;
+  });
+
+/** As for curl, `http://` may be left out. */
+function urlOf(address: string): URL {
+  const text = address.includes('://') ? address : `http://${address}`;
+  // A bare number would be read as an IP address.
+  const url = URL.canParse(text) && !/^\d+$/.test(address) ? new URL(text) : undefined;
+  if (url?.protocol === 'https:')
+    throw new UserError("The course's servers speak plain HTTP. Give an http:// address.");
+  if (url?.protocol !== 'http:' || url.href !== `${url.origin}/`)
+    throw new UserError(
+      'The address must be a host and a port, and nothing more, such as http://localhost:10001.',
+    );
+  return url;
+}
