@@ -39,6 +39,11 @@ async function tryInstalled(name: string, install: (folder: string) => string): 
   await check('mtcg demo', () => match(mtcg(folder, 'demo'), / 1\. .*Battle id: /s));
   await check('mtcg war', () => match(mtcg(folder, 'war', '--seed', '7'), /wins after \d+ rounds/));
   await check('mtcg serve --plugin', () => servesWithPlugin(folder, home));
+  await check('mtcg check', () =>
+    withServer(home, ['--ephemeral', '--log-level=silent'], { cwd: folder }, async ({ url }) =>
+      match(mtcg(folder, 'check', url), /passed, 0 failed/),
+    ),
+  );
   await check('import', () => {
     const code = "console.log(Object.keys(await import('mtcg')).join())";
     match(run(folder, process.execPath, '--input-type=module', '--eval', code), /startServer/);

@@ -3,6 +3,7 @@ import { printable } from '../lib/printable.js';
 import { VERSION } from '../lib/version.js';
 import { auditCommand } from './audit.js';
 import { backupCommand } from './backup.js';
+import { checkCommand } from './check.js';
 import { demoCommand } from './demo.js';
 import { oddsCommand } from './odds.js';
 import { playCommand } from './play.js';
@@ -29,6 +30,7 @@ for (const command of [
   playCommand,
   oddsCommand,
   replayCommand,
+  checkCommand,
   auditCommand,
   backupCommand,
   restoreCommand,

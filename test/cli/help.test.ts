@@ -7,7 +7,7 @@ const names = program.commands.map((command) => command.name());
 
 it('--help lists the commands', async () => {
   const listed = (await succeeds(['--help'])).match(/(?<=^ {2})[a-z]+/gm);
-  expect(listed.join(' ')).toBe('serve demo war play odds replay audit backup restore reset help');
+  expect(listed.join(' ')).toBe('serve demo war play odds replay check audit backup restore reset help');
 });
 
 it.each(names)('%s has --help', async (name) => {
