@@ -9,6 +9,8 @@ export interface FairQueueLimits {
   atOnceForKey: number;
   /** Once this many wait, a key that has its even part of them is refused. Other keys still get in. */
   maxWaiting: number;
+  /** How long work may wait for its turn, if it is not for a request that has a deadline. */
+  patienceMs?: number;
 }
 
 export type TurnKey = string | number;
@@ -58,12 +60,12 @@ export class FairQueue {
   }
 
   #wait(line: Line): Promise<void> {
-    const { kind, maxWaiting } = this.limits;
+    const { kind, maxWaiting, patienceMs = QUEUEING_MS } = this.limits;
     if (this.#waiting >= maxWaiting && line.waiters.length >= maxWaiting / this.#lines.size) {
       throw new Overloaded(`You have too many ${kind} queued.`);
     }
     return new Promise((start, refuse) => {
-      line.waiters.push({ staleAtMs: awakeMs() + QUEUEING_MS, start, refuse });
+      line.waiters.push({ staleAtMs: awakeMs() + patienceMs, start, refuse });
       this.#waiting++;
       this.#file(line);
     });

@@ -2,9 +2,10 @@ import type { PluginId } from '../games/game.js';
 import { GameList, type Rules } from '../games/game-list.js';
 import { mapPair } from '../games/sides.js';
 import { batched } from '../lib/batch.js';
-import { messageOf, Overloaded, PlayFailed } from '../lib/errors.js';
 import type { Metrics, Monitor } from '../lib/monitor.js';
+import { BotPool } from './bots/pool.js';
 import { textOfEntry } from './entry-text.js';
+import { failed, succeeded } from './failure.js';
 import type {
   BattleJob,
   CheckJob,
@@ -50,7 +51,11 @@ export class BattlePool {
       plugins.length > 0 ? new Threads(Math.max(1, size - 1), plugins, monitor.log) : builtIn;
     try {
       const [loaded] = await Promise.all([withPlugins.start(), withPlugins === builtIn || builtIn.start()]);
-      return new BattlePool(builtIn, withPlugins, loaded, monitor);
+      const forBots = Array.from(
+        { length: Math.max(1, size - 1) },
+        () => new Threads(1, plugins, monitor.log, loaded.sources),
+      );
+      return new BattlePool(builtIn, withPlugins, new BotPool(forBots), loaded, monitor);
     } catch (error) {
       await Promise.all([builtIn.close(), withPlugins.close()]);
       throw error;
@@ -60,6 +65,7 @@ export class BattlePool {
   private constructor(
     builtIn: Threads,
     withPlugins: Threads,
+    readonly bots: BotPool,
     { games, plugins, sources }: Loaded,
     { metrics }: Monitor,
   ) {
@@ -142,7 +148,7 @@ export class BattlePool {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#builtIn.close(), this.#withPlugins.close()]);
+    await Promise.all([this.#builtIn.close(), this.#withPlugins.close(), this.bots.close()]);
   }
 
   #runInBatch<Result extends object>(
@@ -186,13 +192,4 @@ async function runAll(threads: Threads, task: string, jobs: object[]): Promise<o
   return results.length === jobs.length
     ? results
     : [...results, ...(await runAll(threads, task, jobs.slice(results.length)))];
-}
-
-function succeeded<T extends object>(result: T | Failure): T {
-  if ('error' in result) throw new PlayFailed(result.error);
-  return result;
-}
-
-function failed(error: unknown): never {
-  throw error instanceof Overloaded ? error : new PlayFailed(messageOf(error));
 }

@@ -32,13 +32,15 @@ export class Threads {
   #reload: NodeJS.Timeout | undefined;
   #isClosed = false;
 
+  /** With the `sources` that other threads have loaded, they need no `start`, and come about with their first task. */
   constructor(
     private readonly size: number,
     specifiers: readonly string[],
     private readonly log: Logger,
+    sources?: ThreadData['sources'],
   ) {
     this.slots = new PQueue({ concurrency: size });
-    this.#data = { specifiers };
+    this.#data = { specifiers, sources };
   }
 
   async start(): Promise<Loaded> {
@@ -51,6 +53,7 @@ export class Threads {
   /** `name` is an export of `thread.ts`, or of the module at `filename`. */
   run<Result>(name: string, task: unknown, filename?: string): Promise<Result> {
     return this.slots.add(async () => {
+      if (!this.#current && !this.fault) this.#replace(undefined);
       while (this.#loading) await this.#loading;
       const threads = this.#current;
       if (!threads) throw new PlayFailed('no thread could be started for it');
