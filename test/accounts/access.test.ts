@@ -27,12 +27,12 @@ const ORK = { Name: 'Ork', Damage: 1 };
 const [NOT_YOURS, NOT_YOUR_CARD] = ['403 not_your_account', '403 not_your_card'];
 
 /** For each route, a sound request that aims at what `owner` has, and how it ends for a stranger and for the admin. */
-function trialsAgainst({ owner, battleId, packageId }) {
+function trialsAgainst({ owner, battleId, runningId, packageId }) {
   let registered = 0;
   const alike = (expected, request) => ({ stranger: expected, admin: expected, ...request });
   const adminOnly = (expected, request) => ({ stranger: '403 admin_only', admin: expected, ...request });
   const reads =
-    'getShop getCards getDeck getSpecies getBattles getStats getScoreboard getScore getPlayer getDeals getFriends getWallet getTransactions getTournaments getGames getEvents getIndex getHealth getOpenApi getDocs';
+    'getShop getCards getDeck getSpecies getBattles getStats getScoreboard getScore getPlayer getDeals getFriends getWallet getTransactions getTournaments getGames getTurns getEvents getIndex getHealth getOpenApi getDocs';
   const watching = 'getTournament getStandings getMatches getMatch getTournamentRecord';
   return {
     ...Object.fromEntries(reads.split(' ').map((name) => [name, alike('200')])),
@@ -58,6 +58,10 @@ function trialsAgainst({ owner, battleId, packageId }) {
     battle: alike('409 no_deck'),
     withdrawRequests: alike('200'),
     getBattle: { stranger: '403 not_your_battle', admin: '200', part: battleId },
+    getTurn: { stranger: '403 not_your_battle', admin: '200', part: runningId },
+    move: alike('403 not_your_battle', { part: runningId, body: { Number: 1, Move: 1 } }),
+    resign: alike('403 not_your_battle', { part: runningId }),
+    voidBattle: adminOnly('200', { part: runningId }),
     getOdds: alike('200', { body: { Decks: Array(2).fill(Array(4).fill(ORK)) } }),
     offerCard: alike(NOT_YOUR_CARD, { body: { CardToTrade: owner.deck[0].Id, Price: 1 } }),
     withdrawDeal: alike('403 not_your_deal', { part: 'deal' }),
@@ -113,7 +117,8 @@ describe.each(['classic', 'secure'])('who may call what, with %s tokens', (token
     for (const name of ['leaver', 'rogue']) await register(server.url, name);
     await stock(callers.admin);
     const [{ Id: packageId }] = await ok(callers.admin.get('/packages'));
-    trials = trialsAgainst({ owner, packageId, battleId: (await battle(owner, rival)).Id });
+    const { Battle: runningId } = await ok(owner.post('/battles?game=connect4&computer=now'));
+    trials = trialsAgainst({ owner, packageId, runningId, battleId: (await battle(owner, rival)).Id });
   });
   afterAll(() => server?.stop());
 

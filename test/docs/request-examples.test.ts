@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { befriend, client, ok, register } from '../support/client.js';
+import { meet } from '../support/moves.js';
 import { BLOTTO, DILEMMA } from '../support/plugins.js';
 import { ROUTES } from '../support/routes.js';
 import { useServer } from '../support/servers.js';
@@ -75,6 +76,10 @@ const SENDERS = {
       Id: `${card.Name.toLowerCase()}-1`,
     }));
     return (await withPackage(await player(1), renamed(cards))).post(`/tradings/${deal.Id}`, text);
+  },
+  async move(text, { player }) {
+    const { seats, path } = await meet(await player(), await player(1));
+    return seats[0].post(`${path}/moves`, text);
   },
   createTournament: (text) => site.admin.post('/tournaments', text),
   changeTournament: async (text) => site.admin.put(await openWith(site.admin, {}, []), text),

@@ -6,6 +6,7 @@ export const STEPS = {
   storeBattles: '"first_elo_after":',
   shareTicket: '"opponent_id":',
   storeRounds: '"first_wins":',
+  storeMoves: '"expected":',
   begin: 'begin\0',
   commit: 'commit\0',
 };
