@@ -15,6 +15,8 @@ import type { BattlePool } from '../workers/pool.js';
 import { OUT, type Out } from './formats/crosstable.js';
 import { orderOf } from './formats/index.js';
 import { ranked } from './formats/lines.js';
+import type { Host } from './host.js';
+import { joinLine, standsAsLadder, takeOff } from './ladder/table.js';
 import { hasBegun, locked, refuseUnlessOpen } from './lifecycle.js';
 import { limitPassedBy } from './limits.js';
 
@@ -35,16 +37,24 @@ export async function refuseBreakingEntry(
   );
 }
 
-export async function enter(sql: Sql, id: string, player: number, entry: StoredEntry): Promise<Tournament> {
+export async function enter(
+  sql: Sql,
+  host: Host,
+  id: string,
+  player: number,
+  entry: StoredEntry,
+): Promise<Tournament> {
   await lockPlayers(sql, player);
   const tournament = await locked(sql, id);
   refuseUnlessOpen(tournament);
-  if (!(await putEntry(sql, tournament.rowId, player, entry))) return tournament;
-  const players = tournament.players + 1;
-  const limit = limitPassedBy(players, tournament);
+  const change = await putEntry(sql, tournament.rowId, player, entry);
+  if (change === 'none') return tournament;
+  const players = tournament.players + Number(change === 'entered');
+  const limit = change === 'entered' && limitPassedBy(players, tournament);
   if (limit)
     throw new Refusal('tournament_full', `With you, tournament ${tournament.id} would have over ${limit}.`);
-  return saveTournament(sql, { ...tournament, players });
+  const next = { ...tournament, players };
+  return saveTournament(sql, next.isLadder ? await joinLine(sql, host, next, player, entry) : next);
 }
 
 export async function leave(sql: Sql, id: string, player: number, out: Out): Promise<Tournament> {
@@ -72,6 +82,7 @@ function whyNobodyLeaves(tournament: Tournament): string | undefined {
 
 async function without(sql: Sql, tournament: Tournament, player: number, out: Out): Promise<Tournament> {
   const { rowId, players, round } = tournament;
+  if (standsAsLadder(tournament)) await takeOff(sql, tournament, player);
   if (!hasBegun(tournament))
     return (await deleteEntry(sql, rowId, player))
       ? saveTournament(sql, { ...tournament, players: players - 1 })

@@ -16,8 +16,8 @@ export interface Host {
   entries: EntrySources;
 }
 
-export function rulesOf({ game, rulesVersion, plugins }: Tournament): Rules {
-  return { game, rulesVersion: rulesVersion ?? 0, plugins: plugins ?? [] };
+export function rulesOf({ game, rulesVersion, ladderVersion, plugins }: Tournament): Rules {
+  return { game, rulesVersion: rulesVersion ?? ladderVersion ?? 0, plugins: plugins ?? [] };
 }
 
 /** In order of seed, each with the entry as its game plays it. */

@@ -1,10 +1,12 @@
 // A tournament's changes of status. Each is called in a transaction.
 import type { Sql } from '../db/backends/backend.js';
 import { addEvent } from '../db/queries/events.js';
+import { emptyLine } from '../db/queries/ladder-line.js';
 import { enteredEntries, enteredPlayers, seedEntries } from '../db/queries/tournament-entries.js';
 import { writeLines } from '../db/queries/tournament-lines.js';
 import { clearMatches, putMatches } from '../db/queries/tournament-matches.js';
 import { insertRounds } from '../db/queries/tournament-rounds.js';
+import { wakeHeirs } from '../db/queries/tournament-sources.js';
 import { lockTournament, saveTournament, type Tournament } from '../db/queries/tournaments.js';
 import { excerpt, Refusal } from '../lib/refusal.js';
 import type { BattlePool } from '../workers/pool.js';
@@ -12,6 +14,7 @@ import { FORMAT_VERSION, formatOf } from './formats/index.js';
 import { type Line, UNPLAYED } from './formats/lines.js';
 import type { Match } from './formats/match.js';
 import type { Host } from './host.js';
+import { takeDown } from './ladder/table.js';
 
 export interface Failure {
   reason: string;
@@ -47,7 +50,7 @@ export function refuseUnloadedGame({ game }: Tournament, { games }: BattlePool):
     throw new Refusal('game_not_loaded', `The plugin of ${game} is not loaded on this server.`);
 }
 
-/** Whether its players are seeded. One that failed at its start time may not be. */
+/** Whether its players are seeded. One that failed at its start time may not be, nor a ladder with pending entries. */
 export function hasBegun({ status, rulesVersion }: Tournament): boolean {
   return status !== 'open' && rulesVersion !== null;
 }
@@ -58,6 +61,11 @@ export async function start(sql: Sql, id: string, host: Host): Promise<Tournamen
   const { status, players } = tournament;
   if (status !== 'open' && status !== 'failed')
     throw new Refusal('tournament_closed', `Tournament ${tournament.id} is ${status} already.`);
+  if (tournament.awaitsSource)
+    throw new Refusal(
+      'tournament_unfinished',
+      `Tournament ${tournament.id} takes the entries of ${tournament.source}, which has not finished.`,
+    );
   if (players < 2)
     throw new Refusal(
       'too_few_players',
@@ -67,11 +75,18 @@ export async function start(sql: Sql, id: string, host: Host): Promise<Tournamen
   return begin(sql, tournament, host);
 }
 
-/** At `StartsAt`, when nobody is there to be refused. */
+/** At its `StartsAt`, or once a ladder that is past its deadline has played all its entries. */
+export function isDueToStart(tournament: Tournament): boolean {
+  const { status, isPastStart, awaitsSource, pending } = tournament;
+  if (status === 'open') return isPastStart === true && !awaitsSource;
+  return status === 'running' && !hasBegun(tournament) && pending === 0;
+}
+
+/** When nobody is there to be refused. */
 export async function startByItself(sql: Sql, id: string, host: Host): Promise<void> {
   const tournament = await locked(sql, id);
-  if (tournament.status !== 'open' || !tournament.isPastStart) return;
-  if (tournament.players < 2) await announce(sql, { ...tournament, status: 'cancelled' });
+  if (!isDueToStart(tournament)) return;
+  if (tournament.players < 2) await cancel(sql, id);
   else if (host.pool.games.names.includes(tournament.game)) await begin(sql, tournament, host);
   else await fail(sql, tournament, { reason: `The plugin of ${tournament.game} is not loaded.` });
 }
@@ -82,6 +97,7 @@ export async function cancel(sql: Sql, id: string): Promise<Tournament> {
     throw new Refusal('tournament_closed', `Tournament ${tournament.id} is finished already.`);
   if (tournament.status === 'cancelled') return tournament;
   await clearMatches(sql, tournament.rowId);
+  await emptyLine(sql, tournament.rowId);
   return announce(sql, { ...tournament, status: 'cancelled' });
 }
 
@@ -123,10 +139,12 @@ async function begin(sql: Sql, tournament: Tournament, { pool, entries }: Host):
     failedMatch: null,
     failedSeeds: null,
   };
+  // Its seeds must wait for the ladder's last table.
+  if (tournament.pending > 0) return announce(sql, running);
   if (!hasBegun(tournament)) {
     running.formatVersion = FORMAT_VERSION;
     running.rounds = formatOf(running).rounds(players, tournament.rounds);
-    await seedEntries(sql, rowId, game);
+    await seedEntries(sql, rowId, game, tournament.isLadder ? await takeDown(sql, tournament) : []);
     await writeLines(
       sql,
       running,
@@ -138,13 +156,15 @@ async function begin(sql: Sql, tournament: Tournament, { pool, entries }: Host):
   await clearMatches(sql, rowId);
   const { rulesVersion, plugins } = pool.games.rulesOf(game);
   const ofEntries = await entries(game).pluginsOf(sql, await enteredEntries(sql, rowId));
-  return announce(sql, { ...running, rulesVersion, plugins: [...plugins, ...ofEntries] });
+  const begun = { ...running, rulesVersion, plugins: [...plugins, ...ofEntries] };
+  return tournament.status === 'running' ? saveTournament(sql, begun, 0) : announce(sql, begun);
 }
 
 /** Saves a new status, and tells it to all who have entered. */
 async function announce(sql: Sql, tournament: Tournament): Promise<Tournament> {
   const { rowId, id, status } = tournament;
   const saved = await saveTournament(sql, tournament, 0);
+  if (status === 'finished' || status === 'cancelled') await wakeHeirs(sql, saved);
   await addEvent(sql, await enteredPlayers(sql, rowId), { kind: 'tournament', tournament: id, status });
   return saved;
 }

@@ -1,19 +1,84 @@
 import { playAndReport } from '../battles/play.js';
 import type { Format, Report } from '../battles/report.js';
-import { roundPlayedAt, type StoredMatch } from '../db/queries/tournament-rounds.js';
+import { findLadderEntry, readLadderMatches } from '../db/queries/ladder-entries.js';
+import { readMatches, roundPlayedAt } from '../db/queries/tournament-rounds.js';
 import type { Tournament } from '../db/queries/tournaments.js';
+import { NEW_STANDING } from '../games/ratings.js';
 import { mapPair } from '../games/sides.js';
 import { PlayFailed } from '../lib/errors.js';
 import { Refusal } from '../lib/refusal.js';
 import { matchRulesOf } from './formats/index.js';
-import { battlesIn, countBout, isOver, newMatch, nextBout } from './formats/match.js';
+import {
+  battlesIn,
+  countBout,
+  isOver,
+  type Match,
+  type MatchRules,
+  newMatch,
+  nextBout,
+} from './formats/match.js';
 import { type Entrant, type Host, loadEntrants, rulesOf } from './host.js';
+import { ladderRulesOf } from './ladder/play.js';
+import { standsAsLadder } from './ladder/table.js';
 
-/** Plays a stored match again, one battle at a time, so that a long one holds up no thread. */
+/** A stored match, with all that it takes to play it again. */
+export interface Replayable {
+  stored: Match;
+  matchRules: MatchRules;
+  entrants: Entrant[];
+  playedAtMs: number;
+}
+
+export async function findMatch(
+  host: Host,
+  tournament: Tournament,
+  number: number,
+): Promise<Replayable | undefined> {
+  if (standsAsLadder(tournament)) return findLadderMatch(host, tournament, number);
+  const [stored] = await readMatches(host.db, tournament.rowId, number - 1, 1);
+  return (
+    stored && {
+      stored,
+      matchRules: matchRulesOf(tournament),
+      entrants: await loadEntrants(host, tournament, [stored.first, stored.second]),
+      playedAtMs: Number(await roundPlayedAt(host.db, tournament.rowId, stored.round)),
+    }
+  );
+}
+
+async function findLadderMatch(
+  host: Host,
+  ladder: Tournament,
+  number: number,
+): Promise<Replayable | undefined> {
+  const { db, entries } = host;
+  const [stored] = await readLadderMatches(db, ladder, number - 1, 1);
+  if (stored?.number !== number) return undefined;
+  const found = await Promise.all(
+    [stored.first, stored.second].map((player) => findLadderEntry(db, ladder, player)),
+  );
+  const rows = found.flatMap((row) => (row && stored.dice?.includes(row.digest) ? row : []));
+  // One of the two has been replaced since the match was read.
+  if (rows.length < 2) return findLadderMatch(host, ladder, number);
+  const values = await entries(ladder.game).load(db, rows);
+  return {
+    stored,
+    matchRules: ladderRulesOf(ladder),
+    entrants: rows.map(({ player, name, elo }, index) => ({
+      seed: player,
+      name,
+      elo: elo ?? NEW_STANDING.elo,
+      entry: values[index] as object,
+    })),
+    playedAtMs: Math.max(...rows.map(({ playedAt }) => Number(playedAt))),
+  };
+}
+
+/** Plays it again, one battle at a time, so that a long one holds up no thread. */
 export async function reportsOf(
   host: Host,
   tournament: Tournament,
-  stored: StoredMatch,
+  { stored, matchRules, entrants, playedAtMs }: Replayable,
   format: Format,
   /** Throws once nobody waits for the rest. */
   goOn: () => void,
@@ -21,10 +86,8 @@ export async function reportsOf(
   const { number, first, second } = stored;
   const unavailable = (why: string) =>
     new Refusal('match_unavailable', `The battles of match ${number} cannot be shown. ${why}`);
-  const [rules, matchRules] = [rulesOf(tournament), matchRulesOf(tournament)];
-  const entrants = await loadEntrants(host, tournament, [first, second]);
-  const playedAtMs = Number(await roundPlayedAt(host.db, tournament.rowId, stored.round));
-  const match = newMatch(number, [first, second], stored.forfeit);
+  const rules = rulesOf(tournament);
+  const match = { ...stored, ...newMatch(number, [first, second], stored.forfeit) };
   const reports: Report[] = [];
   while (!isOver(match, matchRules)) {
     goOn();

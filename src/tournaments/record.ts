@@ -20,6 +20,7 @@ export const standingSchema = z
     SonnebornBerger: z.number(),
     Score: z.number().nullable().describe('The mean over its battles, in a game that gives scores.'),
     Out: outSchema.nullable(),
+    Seeding: z.int().nullable().describe('From 1. Null before the start.'),
   })
   .meta({ id: 'TournamentStanding' }) satisfies z.ZodType<TournamentStanding>;
 
@@ -49,7 +50,7 @@ export const tournamentRecordSchema = z
         }),
       )
       .default([]),
-    Standings: z.array(standingSchema.partial({ Score: true, Out: true })),
+    Standings: z.array(standingSchema.partial({ Score: true, Out: true, Seeding: true })),
   })
   .meta({ id: 'TournamentRecord' });
 

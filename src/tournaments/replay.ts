@@ -75,7 +75,13 @@ export function replayTournament(
     Rounds: table.rounds,
     Standings: standings,
   };
-  const Standings = record.Standings.map((standing) => ({ Score: null, Out: null, ...standing }));
+  // Older records lack these keys.
+  const Standings = record.Standings.map((standing, place) => ({
+    Score: null,
+    Out: null,
+    Seeding: standings[place]?.Seeding,
+    ...standing,
+  }));
   return {
     name: record.Name,
     standings,

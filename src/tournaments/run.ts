@@ -15,7 +15,7 @@ import { type Pace, playMatches } from './play-matches.js';
 const STEP_MS = 250;
 const STEP_MATCHES = 8_000;
 /** It stops even within a round then, so that other tournaments get their turn. */
-const LONGEST_STEP_MS = 2 * STEP_MS;
+export const LONGEST_STEP_MS = 2 * STEP_MS;
 
 /** A started tournament's entries and crosstable, in memory. It can always be read again from the store. */
 export class Run {

@@ -1,13 +1,16 @@
 import { LRUCache } from 'lru-cache';
 import { type DueRow, type DueWork, Interrupted, MOST_TRIES } from '../db/due-loop.js';
+import { awaitTurns, type EntryKey } from '../db/queries/ladder-line.js';
 import { findTournaments, readTournament, type Tournament } from '../db/queries/tournaments.js';
 import { batched } from '../lib/batch.js';
 import { messageOf } from '../lib/errors.js';
 import type { Monitor } from '../lib/monitor.js';
 import { battlesIn } from './formats/match.js';
 import type { Host } from './host.js';
-import { advance, type Progress, startByItself } from './lifecycle.js';
+import { LadderTurns } from './ladder/turns.js';
+import { advance, hasBegun, isDueToStart, type Progress, startByItself } from './lifecycle.js';
 import { Run } from './run.js';
+import { inheritIfDue } from './seasons.js';
 
 const MAX_KEPT_BYTES = 64 * 1024 * 1024;
 
@@ -23,6 +26,8 @@ export class Runner implements DueWork {
   running = 0;
   /** By an id in lower case. */
   readonly find: (id: string) => Promise<Tournament | undefined>;
+  readonly awaitsTurn: (entry: EntryKey) => Promise<boolean>;
+  readonly #turns: LadderTurns;
   /** By the tournament's seed, which no other has even after a restore. */
   readonly #runs = new LRUCache<string, Run>({
     maxSize: MAX_KEPT_BYTES,
@@ -41,19 +46,33 @@ export class Runner implements DueWork {
       keyOf: (id) => id,
       metrics: monitor.metrics,
     });
+    this.awaitsTurn = batched((entries: EntryKey[]) => awaitTurns(host.db, entries), {
+      kind: 'entry reads',
+      maxSize: 1_024,
+      metrics: monitor.metrics,
+    });
+    this.#turns = new LadderTurns(host, monitor);
   }
 
   async work(row: DueRow): Promise<void> {
     const tournament = await readTournament(this.host.db, row.id);
     if (tournament?.status !== 'open' && tournament?.status !== 'running') return;
-    if (row.tries > MOST_TRIES)
+    const { host } = this;
+    const { id, pending, isSourceOver } = tournament;
+    // A turn that makes no progress fails its own matches, and never the ladder.
+    const isTurn = pending > 0 && !isSourceOver && !isDueToStart(tournament);
+    if (!isTurn && row.tries > MOST_TRIES)
       return this.#giveUp(tournament, 'a server stopped or hung while it was at work on it');
     this.running++;
     try {
-      if (tournament.status === 'running') await this.#step(tournament, row);
-      else await this.host.db.transaction((sql) => startByItself(sql, tournament.id, this.host));
+      if (isTurn) await this.#turns.step(tournament, row);
+      else if (hasBegun(tournament)) await this.#step(tournament, row);
+      else
+        await host.db.transaction((sql) =>
+          isSourceOver ? inheritIfDue(sql, host, id) : startByItself(sql, id, host),
+        );
     } catch (error) {
-      if (row.tries < MOST_TRIES || error instanceof Interrupted) throw error;
+      if (isTurn || row.tries < MOST_TRIES || error instanceof Interrupted) throw error;
       await this.#giveUp(tournament, messageOf(error));
     } finally {
       this.running--;

@@ -1,5 +1,6 @@
 // Making a tournament, and changing its settings. Each is called in a transaction.
 import type { Sql } from '../db/backends/backend.js';
+import { readLines, writeLines } from '../db/queries/tournament-lines.js';
 import {
   insertTournament,
   type NewTournament,
@@ -8,20 +9,30 @@ import {
   type TournamentSettings,
 } from '../db/queries/tournaments.js';
 import { Refusal } from '../lib/refusal.js';
+import { ranked } from './formats/lines.js';
+import { roundRobin } from './formats/round-robin.js';
+import type { Host } from './host.js';
+import { playAnew, takeDown } from './ladder/table.js';
 import { locked, refuseUnlessOpen } from './lifecycle.js';
 import { limitPassedBy } from './limits.js';
+import { inherit, lockSource, type Source } from './seasons.js';
 
-export async function create(sql: Sql, asked: NewTournament): Promise<Tournament> {
-  const tournament = await insertTournament(sql, asked);
-  if (!tournament) throw new Refusal('tournament_exists', `A tournament has the id ${asked.id} already.`);
-  return tournament;
+export async function create(sql: Sql, host: Host, asked: NewTournament): Promise<Tournament> {
+  const source = asked.source === null ? undefined : await lockSource(sql, asked.source);
+  const plain = await insertTournament(sql, { ...asked, isLadder: false, source: null, top: null });
+  if (!plain) throw new Refusal('tournament_exists', `A tournament has the id ${asked.id} already.`);
+  return apply(sql, host, plain, { ...plain, ...asked }, source);
 }
 
+/** `sourceId` is the source that the request names, if any. */
 export async function change(
   sql: Sql,
+  host: Host,
   id: string,
+  sourceId: string | undefined,
   settingsFor: (now: Tournament) => TournamentSettings,
 ): Promise<Tournament> {
+  const source = sourceId === undefined ? undefined : await lockSource(sql, sourceId);
   const before = await locked(sql, id);
   refuseUnlessOpen(before);
   const after = { ...before, ...settingsFor(before) };
@@ -31,5 +42,45 @@ export async function change(
       'tournament_full',
       `With its ${after.players} players, it would then have over ${limit}.`,
     );
-  return saveTournament(sql, after);
+  return apply(sql, host, before, after, source);
+}
+
+async function apply(
+  sql: Sql,
+  host: Host,
+  before: Tournament,
+  asked: Tournament,
+  source: Source | undefined,
+): Promise<Tournament> {
+  const after = await fitLadder(sql, host, before, withSource(before, asked, source));
+  return saveTournament(
+    sql,
+    source?.isOver && after.awaitsSource ? await inherit(sql, host, after, source) : after,
+  );
+}
+
+function withSource(before: Tournament, asked: Tournament, source: Source | undefined): Tournament {
+  const after = { ...asked, source: source?.id ?? asked.source };
+  if (after.source === before.source && after.top === before.top) return after;
+  const unfit = (detail: string) => new Refusal('invalid_field', detail);
+  if (before.source !== null && !before.awaitsSource)
+    throw unfit(`From and Top are fixed, as the entries of ${before.source} have been taken.`);
+  if (source && source.game !== after.game)
+    throw unfit(`From must be a tournament in ${after.game}, and ${source.id} is in ${source.game}.`);
+  if (source && source.rowId >= after.rowId)
+    throw unfit(`From must be a tournament that was made before this one, and ${source.id} was not.`);
+  return { ...after, awaitsSource: after.source !== null };
+}
+
+async function fitLadder(sql: Sql, host: Host, before: Tournament, after: Tournament): Promise<Tournament> {
+  if (!after.isLadder) {
+    if (before.isLadder) await takeDown(sql, before);
+    return { ...after, ladderVersion: null, plugins: null };
+  }
+  if (!before.isLadder || before.battles !== after.battles) return playAnew(sql, host, after);
+  if (before.rankBy !== after.rankBy) {
+    const { lines = [] } = await readLines(sql, after.rowId);
+    await writeLines(sql, after, ranked(lines, { ...roundRobin, rankBy: after.rankBy }));
+  }
+  return after;
 }

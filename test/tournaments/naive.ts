@@ -54,4 +54,6 @@ export function naiveTable(format, names, matches, { outs = {}, scores = {}, ran
   );
 }
 
-export const byName = (standings) => Object.fromEntries(standings.map((row) => [row.Username, row]));
+/** Without the seeds, which no match tells. */
+export const byName = (standings) =>
+  Object.fromEntries(standings.map(({ Seeding, ...row }) => [row.Username, row]));

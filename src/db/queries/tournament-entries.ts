@@ -10,24 +10,31 @@ export interface StoredEntrant extends StoredEntry {
   name: string;
 }
 
-/** True if the player was not entered before. A changed entry keeps its place in the order of entering. */
+/** The columns that hold an entry, and the same as a `StoredEntry`. */
+export const ENTRY_COLUMNS = 'deck, boost, entry';
+export const ENTRY = `${ENTRY_COLUMNS} as text`;
+
+/** A changed entry keeps its place in the order of entering. */
 export async function putEntry(
   sql: Sql,
   tournament: number,
   player: number,
   stored: StoredEntry,
-): Promise<boolean> {
+): Promise<'entered' | 'changed' | 'none'> {
   const values = [tournament, player, stored.deck, stored.boost, stored.text ?? null];
-  const changed = await sql.query(
-    'update tournament_entries set deck = $3, boost = $4, entry = $5 where player_id = $2 and tournament_id = $1 returning id',
+  const [earlier] = await sql.query<{ isChanged: boolean }>(
+    `with changed as (
+       update tournament_entries set deck = $3, boost = $4, entry = $5
+       where player_id = $2 and tournament_id = $1 and (${ENTRY_COLUMNS}) is distinct from ($3::int[], $4::smallint, $5::text) returning id)
+     select exists (select from changed) as "isChanged" from tournament_entries where player_id = $2 and tournament_id = $1`,
     values,
   );
-  if (changed.length > 0) return false;
+  if (earlier) return earlier.isChanged ? 'changed' : 'none';
   await sql.query(
     'insert into tournament_entries (tournament_id, player_id, deck, boost, entry) values ($1, $2, $3, $4, $5)',
     values,
   );
-  return true;
+  return 'entered';
 }
 
 /** False if the player was not entered. */
@@ -39,13 +46,9 @@ export async function deleteEntry(sql: Sql, tournament: number, player: number):
   return rows.length > 0;
 }
 
-export async function findEntry(
-  sql: Sql,
-  tournament: number,
-  player: number,
-): Promise<StoredEntry | undefined> {
-  const [entry] = await sql.query<StoredEntry>(
-    'select deck, boost, entry as text from tournament_entries where player_id = $2 and tournament_id = $1',
+export async function findEntry(sql: Sql, tournament: number, player: number) {
+  const [entry] = await sql.query<StoredEntry & { isPending: boolean }>(
+    `select ${ENTRY}, queued is not null as "isPending" from tournament_entries where player_id = $2 and tournament_id = $1`,
     [tournament, player],
   );
   return entry;
@@ -97,20 +100,26 @@ export function enteredEntries(sql: Sql, tournament: number): Promise<StoredEntr
   return sql.query('select deck, boost from tournament_entries where tournament_id = $1', [tournament]);
 }
 
-/** By rating, and then by who entered first. */
-export async function seedEntries(sql: Sql, tournament: number, game: string): Promise<void> {
+/** The players of a ladder's table in its `order`. Others by their place in a source, by rating, and by who entered first. */
+export async function seedEntries(
+  sql: Sql,
+  tournament: number,
+  game: string,
+  order: readonly number[],
+): Promise<void> {
   // A lookup in one JSON object, since a join may be planned to compare every pair of entries.
   await sql.query(
     `with seeded as materialized (
        select jsonb_object_agg(id, array[seed, elo]) as by_id from (
-         select e.id, coalesce(s.elo, $4) as elo, row_number() over (order by coalesce(s.rating, $3) desc, e.id) - 1 as seed
+         select e.id, coalesce(s.elo, $4) as elo,
+           row_number() over (order by array_position($5::int[], e.player_id), place, coalesce(s.rating, $3) desc, e.id) - 1 as seed
          from tournament_entries e
          left join lateral (select * from standings where player_id = e.player_id and game = $2 limit 1) s on true
          where tournament_id = $1) ranked)
      update tournament_entries
      set seed = ((select by_id from seeded) -> id::text -> 0)::int, elo = ((select by_id from seeded) -> id::text -> 1)::int
      where tournament_id = $1`,
-    [tournament, game, NEW_STANDING.rating, NEW_STANDING.elo],
+    [tournament, game, NEW_STANDING.rating, NEW_STANDING.elo, order],
   );
 }
 
@@ -123,7 +132,7 @@ export function readEntrants(
   seeds: readonly number[],
 ): Promise<StoredEntrant[]> {
   return sql.query(
-    `select seed, elo, ${NAME}, deck, boost, entry as text from tournament_entries
+    `select seed, elo, ${NAME}, ${ENTRY} from tournament_entries
      where tournament_id = $1 and seed = any($2::smallint[]) order by seed`,
     [tournament, seeds],
   );
@@ -136,6 +145,16 @@ export async function namesBySeed(sql: Sql, tournament: number, seeds: readonly 
   );
   const names = new Map(rows.map(({ seed, name }) => [seed, name]));
   return (seed: number) => names.get(seed) as string;
+}
+
+/** For a ladder, which knows its players by their ids. */
+export async function namesById(sql: Sql, players: readonly number[]) {
+  const rows = await sql.query<{ id: number; name: string }>(
+    'select id, username as name from players where id = any($1::int[])',
+    [players],
+  );
+  const names = new Map(rows.map(({ id, name }) => [id, name]));
+  return (player: number) => names.get(player) as string;
 }
 
 /** Those who entered after the entry `afterId`, the earliest first. */

@@ -16,7 +16,7 @@ const ARRAYS = Object.entries({
   scored: 'scored',
   firstScore: 'first_scores',
   secondScore: 'second_scores',
-}) as [keyof Match, string][];
+}) as [Exclude<keyof Match, 'dice'>, string][];
 const ALWAYS_STORED = 5;
 const COLUMNS = ARRAYS.map(([, column]) => column);
 

@@ -12,6 +12,10 @@ export interface TournamentSettings extends Pick<TournamentRules, 'format' | 'ba
   rounds: number | null;
   roundSeconds: number;
   startsAt: Date | null;
+  isLadder: boolean;
+  /** The id of the tournament whose entries it takes, and how many of its best. */
+  source: string | null;
+  top: number | null;
 }
 
 export interface NewTournament extends TournamentSettings, TournamentRules {
@@ -25,9 +29,12 @@ export interface Tournament extends NewTournament {
   players: number;
   /** How many rounds are stored. */
   round: number;
-  /** Both are set by the start. */
+  /** Both are set by the start. Before it, a ladder plays by `ladderVersion` and `plugins`. */
   rulesVersion: number | null;
   plugins: PluginId[] | null;
+  ladderVersion: number | null;
+  /** Whether the source's entries are still to be taken. */
+  awaitsSource: boolean;
   failure: string | null;
   failedMatch: number | null;
   failedSeeds: number[] | null;
@@ -35,6 +42,10 @@ export interface Tournament extends NewTournament {
   carefulUntil: number;
   /** Grows with every save. */
   readonly revision: number;
+  /** How many entries wait for their turn on its ladder. */
+  readonly pending: number;
+  /** Whether it awaits a source that has ended. */
+  readonly isSourceOver: boolean;
   readonly failedNames: string[] | null;
   /** By the store's clock, as it was read. */
   readonly isPastStart: boolean | null;
@@ -49,6 +60,9 @@ const SETTINGS = {
   rounds: 'rounds',
   roundSeconds: 'round_seconds',
   startsAt: 'starts_at',
+  isLadder: 'ladder',
+  source: 'source',
+  top: 'top',
 };
 const INSERTED = { ...SETTINGS, id: 'public_id', game: 'game', seed: 'seed' };
 const SAVED = {
@@ -58,14 +72,19 @@ const SAVED = {
   round: 'round',
   rulesVersion: 'rules_version',
   plugins: 'plugins',
+  ladderVersion: 'ladder_version',
+  awaitsSource: 'awaits_source',
   failure: 'failure',
   failedMatch: 'failed_match',
   failedSeeds: 'failed_seeds',
   carefulUntil: 'careful_until',
 };
 
+const isSourceOver = (row: string) => `(${row}.awaits_source and (
+  select status in ('finished', 'cancelled') from tournaments where lower(public_id) = lower(${row}.source)))`;
+
 const COLUMNS = `${Object.entries({ ...INSERTED, ...SAVED }).map(([key, column]) => `t.${column} as "${key}"`)},
-  t.id as "rowId", t.revision, t.starts_at <= clock_timestamp() as "isPastStart",
+  t.id as "rowId", t.revision, t.pending, ${isSourceOver('t')} as "isSourceOver", t.starts_at <= clock_timestamp() as "isPastStart",
   case when t.status = 'failed' then to_json(array(
     select (select username from players where id = player_id) from tournament_entries e
     where tournament_id = t.id and e.seed = any(t.failed_seeds) order by array_position(t.failed_seeds, e.seed))) end as "failedNames"`;
@@ -79,14 +98,14 @@ const rowOf = (tournament: NewTournament, columns: Record<string, string>) =>
     ),
   );
 
-/** What the polls for a tournament's end listen to. */
+/** What the polls for a tournament's changes listen to. */
 export const topicOf = ({ rowId }: Tournament) => `tournament ${rowId}`;
 
-/** Returns nothing if the id is in use. */
+/** Returns nothing if the id is in use. It is not due until it is saved. */
 export async function insertTournament(sql: Sql, asked: NewTournament): Promise<Tournament | undefined> {
   const columns = Object.values(INSERTED);
   const [tournament] = await sql.query<Tournament>(
-    `insert into tournaments as t (${columns}, due_at) select ${columns}, starts_at from ${GIVEN}
+    `insert into tournaments as t (${columns}) select ${columns} from ${GIVEN}
      on conflict (lower(public_id)) do nothing returning ${COLUMNS}`,
     [rowOf(asked, INSERTED)],
   );
@@ -146,8 +165,8 @@ export function listTournaments(
 }
 
 /**
- * Writes all that can change, and wakes those who wait for its end if that has come. A running one is due after
- * `dueInSeconds`, or else when it was.
+ * Writes all that can change, counts its pending entries, and wakes those who wait for it. One that has matches to play
+ * is due after `dueInSeconds`, or else when it was.
  */
 export async function saveTournament(
   sql: Sql,
@@ -157,10 +176,13 @@ export async function saveTournament(
   const columns = Object.values(SAVED);
   const [saved] = await sql.query<Tournament>(
     `update tournaments t set (${columns}) = (${columns.map((column) => `n.${column}`)}), revision = t.revision + 1,
-       due_at = case n.status when 'open' then n.starts_at
-         when 'running' then coalesce(now() + $3::float8 * interval '1 second', t.due_at) end
-     from ${GIVEN} where t.id = $2
-     returning ${COLUMNS}, case when t.status not in ('open', 'running') then pg_notify('${CHANNELS.events}', $4)::text end`,
+       pending = line.length, due_at = case
+         when n.status = 'running' then coalesce(now() + $3::float8 * interval '1 second', t.due_at)
+         when n.status <> 'open' then null
+         when line.length > 0 or ${isSourceOver('n')} then coalesce(now() + $3::float8 * interval '1 second', least(t.due_at, now()))
+         when not n.awaits_source then n.starts_at end
+     from ${GIVEN}, (select count(*) as length from tournament_entries where tournament_id = $2 and queued is not null) line
+     where t.id = $2 returning ${COLUMNS}, pg_notify('${CHANNELS.events}', $4)::text`,
     [rowOf(tournament, SAVED), tournament.rowId, dueInSeconds ?? null, topicOf(tournament)],
   );
   return saved as Tournament;

@@ -91,7 +91,7 @@ function meanOf({ score, scored }: Line): number | null {
 }
 
 /** A line as the API and the record show it. */
-export function standingOf(line: Line, Username: string) {
+export function standingOf(line: Line, Username: string, isSeeded = true) {
   return {
     Rank: line.rank,
     Username,
@@ -104,6 +104,7 @@ export function standingOf(line: Line, Username: string) {
     SonnebornBerger: line.quarterSonnebornBerger / 4,
     Score: meanOf(line),
     Out: OUT[line.out] ?? null,
+    Seeding: isSeeded ? line.seed + 1 : null,
   };
 }
 

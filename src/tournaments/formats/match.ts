@@ -12,7 +12,7 @@ const MOST_TIE_BREAKS = 10;
 export interface Match {
   /** From 1, through all rounds. */
   number: number;
-  /** The players' seeds, which count from 0. */
+  /** The players' seeds, which count from 0. On a ladder, their ids. */
   first: number;
   second: number;
   firstWins: number;
@@ -24,6 +24,8 @@ export interface Match {
   scored: number;
   firstScore: number;
   secondScore: number;
+  /** On a ladder, what its dice follow from in place of its number. */
+  dice?: string;
 }
 
 /** What decides a match, besides its number and its players' entries. */
@@ -79,8 +81,8 @@ export function winnerOf(
 }
 
 /** A fair coin for each match, which nobody can call while the seed is secret. */
-export function tossFor({ number }: Match, seed: string): boolean {
-  return Number.parseInt(hash('sha256', `${seed} ${number} 0`).slice(-1), 16) % 2 === 1;
+export function tossFor({ number, dice }: Pick<Match, 'number' | 'dice'>, seed: string): boolean {
+  return Number.parseInt(hash('sha256', `${seed} ${dice ?? number} 0`).slice(-1), 16) % 2 === 1;
 }
 
 /** Its seed is a hash, so it gives away nothing of the tournament's, which is secret until the end. */
@@ -89,7 +91,7 @@ export function nextBout(match: Match, { seed, formatVersion }: MatchRules): Bou
   // Since version 2, the pairing has settled who begins.
   const swaps = played + Number(formatVersion === 1 && tossFor(match, seed));
   return {
-    seed: hash('sha256', `${seed} ${match.number} ${played}`).slice(0, 32),
+    seed: hash('sha256', `${seed} ${match.dice ?? match.number} ${played}`).slice(0, 32),
     seats: swaps % 2 === 1 ? [match.second, match.first] : [match.first, match.second],
   };
 }

@@ -1,18 +1,37 @@
 import { z } from 'zod';
+import type { Player } from '../../../db/queries/players.js';
 import { findEntry } from '../../../db/queries/tournament-entries.js';
+import { readFaults } from '../../../db/queries/tournament-faults.js';
+import { type Tournament, topicOf } from '../../../db/queries/tournaments.js';
 import type { GameList } from '../../../games/game-list.js';
 import { Refusal } from '../../../lib/refusal.js';
 import { enter, leave, refuseBreakingEntry } from '../../../tournaments/entering.js';
 import { refuseUnlessOpen, refuseUnloadedGame } from '../../../tournaments/lifecycle.js';
+import { standingSchema } from '../../../tournaments/record.js';
+import type { App } from '../../api/app.js';
 import * as field from '../../api/input/fields.js';
 import { entryExamples } from '../../api/openapi-games.js';
-import { logChange, route } from '../../api/route.js';
+import { logChange, Reply, route } from '../../api/route.js';
+import { MAX_WAIT_SECONDS } from '../../settings.js';
 import { ENTRY_REFUSALS } from '../battles/choices.js';
 import { entryChoices } from '../economy/cards.js';
 import { accountNamed, tournamentOf } from '../lookups.js';
 import { shown, tournamentSchema } from './shape.js';
+import { standingOfPlayer } from './standings.js';
 
 const whose = z.object({ player: field.anyUsername.optional().describe("For the admin: another player's.") });
+
+const entrySchema = z.object({
+  Username: z.string(),
+  Entry: z.unknown().describe('What you sent last; in the card game, `{Deck, Boost}`; otherwise null.'),
+  Pending: z.boolean().describe('Whether it waits for its turn on a ladder.'),
+  Standing: standingSchema
+    .nullable()
+    .describe("Your line of the table. While you are pending, your earlier entry's."),
+  Faults: z
+    .array(z.object({ Match: z.int(), Reason: z.string(), Output: z.string() }))
+    .describe('The last 10, from the oldest.'),
+});
 
 export const tournamentEntryRoutes = (games: GameList) => [
   route({
@@ -46,7 +65,9 @@ export const tournamentEntryRoutes = (games: GameList) => [
       app.entries(game).refuseUnfit(choices, 'invalid_field');
       const entry = await app.entries(game).bring(caller, choices);
       await refuseBreakingEntry(app.pool, game, caller.username, entry);
-      return shown(await app.db.transaction((sql) => enter(sql, param, caller.id, entry.stored)));
+      const entered = await app.db.transaction((sql) => enter(sql, app, param, caller.id, entry.stored));
+      if (entered.pending > 0) app.dueWork.wake();
+      return shown(entered);
     },
   }),
 
@@ -54,24 +75,39 @@ export const tournamentEntryRoutes = (games: GameList) => [
     method: 'GET',
     path: '/tournaments/{id}/entry',
     name: 'getEntry',
-    summary: 'Your entry in a tournament',
+    summary: 'Your entry in a tournament, and its standing. On a ladder it can wait until it is played',
     access: 'player',
-    query: whose,
-    answer: z.object({
-      Username: z.string(),
-      Entry: z.unknown().describe('What you sent; in the card game, `{Deck, Boost}`; otherwise null.'),
+    query: whose.extend({
+      wait: field.numberFrom(0, MAX_WAIT_SECONDS).default(0).describe('Seconds to wait while it is pending.'),
     }),
-    errors: ['unknown_tournament', 'unknown_player', 'not_your_account', 'not_entered'],
+    parks: true,
+    answer: entrySchema,
+    errors: [
+      'unknown_tournament',
+      'unknown_player',
+      'not_your_account',
+      'not_entered',
+      'too_many_waiting',
+      'shutting_down',
+    ],
     async handle(call) {
-      const { app, query } = call;
-      const { rowId, id, game } = await tournamentOf(call);
+      const { app, request, caller, query } = call;
+      const tournament = await tournamentOf(call);
       const player = await accountNamed(call, query.player);
-      const stored = await findEntry(app.db, rowId, player.id);
-      if (!stored) throw new Refusal('not_entered', `${player.username} has not entered tournament ${id}.`);
-      const [value = {}] = await app.entries(game).load(app.db, [stored]);
-      return {
-        Username: player.username,
-        Entry: 'Entry' in value ? value.Entry : stored.deck.length > 0 ? value : null,
+      const entry = { tournament: tournament.rowId, player: player.id };
+      if (query.wait === 0 || !(await app.tournaments.awaitsTurn(entry)))
+        return shownEntry(app, tournament, player);
+      return async () => {
+        await app.polls.wait({
+          topic: topicOf(tournament),
+          owner: caller.id,
+          waitMs: query.wait * 1000,
+          client: request.client,
+          read: () => app.tournaments.awaitsTurn(entry),
+          isAwaited: (waits) => !waits,
+        });
+        await app.tokens.callerOf(request.headers.get('authorization'));
+        return Reply.json(await shownEntry(app, tournament, player));
       };
     },
   }),
@@ -98,3 +134,21 @@ export const tournamentEntryRoutes = (games: GameList) => [
     },
   }),
 ];
+
+async function shownEntry(
+  { db, entries }: App,
+  tournament: Tournament,
+  { id: player, username }: Pick<Player, 'id' | 'username'>,
+): Promise<z.output<typeof entrySchema>> {
+  const { rowId, id, game } = tournament;
+  const stored = await findEntry(db, rowId, player);
+  if (!stored) throw new Refusal('not_entered', `${username} has not entered tournament ${id}.`);
+  const [value = {}] = await entries(game).load(db, [stored]);
+  return {
+    Username: username,
+    Entry: 'Entry' in value ? value.Entry : stored.deck.length > 0 ? value : null,
+    Pending: stored.isPending,
+    Standing: await standingOfPlayer(db, tournament, player, username),
+    Faults: await readFaults(db, rowId, player),
+  };
+}

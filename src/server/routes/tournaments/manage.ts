@@ -6,6 +6,7 @@ import type { GameList } from '../../../games/game-list.js';
 import { newSeed } from '../../../lib/seed.js';
 import { FORMAT_VERSION } from '../../../tournaments/formats/index.js';
 import { cancel, refuseUnloadedGame, start, unknownTournament } from '../../../tournaments/lifecycle.js';
+import { inheritIfDue } from '../../../tournaments/seasons.js';
 import { change, create } from '../../../tournaments/settings.js';
 import type { App } from '../../api/app.js';
 import { clientAddress } from '../../api/client-address.js';
@@ -19,7 +20,8 @@ import { idOfShownName, tournamentOf } from '../lookups.js';
 import { changedSettings, changeSchema, newTournamentSchema, settingsOf } from './settings.js';
 import { shown, tournamentSchema } from './shape.js';
 
-const hasEnded = ({ status }: Tournament) => status !== 'open' && status !== 'running';
+const isAwaited = ({ status, revision }: Tournament, after: number | undefined) =>
+  after === undefined ? status !== 'open' && status !== 'running' : revision !== after;
 
 export const tournamentRoutes = (games: GameList) => [
   route({
@@ -36,6 +38,7 @@ export const tournamentRoutes = (games: GameList) => [
         Format: 'round-robin',
         RoundSeconds: 86_400,
       },
+      'A ladder, with a knockout as its final': { Name: 'Open ladder', Format: 'knockout', Ladder: true },
       'A cup that starts by itself': {
         Name: 'New Year cup',
         Format: 'knockout',
@@ -56,7 +59,7 @@ export const tournamentRoutes = (games: GameList) => [
         formatVersion: FORMAT_VERSION,
         seed: newSeed(),
       };
-      const tournament = await app.db.transaction((sql) => create(sql, asked));
+      const tournament = await app.db.transaction((sql) => create(sql, app, asked));
       logChange(call, 'tournament opened', { tournament: tournament.id });
       app.dueWork.wake();
       return shown(tournament);
@@ -90,11 +93,15 @@ export const tournamentRoutes = (games: GameList) => [
     method: 'GET',
     path: '/tournaments/{id}',
     name: 'getTournament',
-    summary: 'A tournament. It can wait for the end',
+    summary: 'A tournament. It can wait for its end, or for a change',
     access: 'open',
     cost: () => 'none',
     query: z.object({
-      wait: field.numberFrom(0, MAX_WAIT_SECONDS).default(0).describe('Seconds to wait for its end.'),
+      after: field.wholeNumberFrom(0, 1e15).optional().describe('The `Revision` that you have.'),
+      wait: field
+        .numberFrom(0, MAX_WAIT_SECONDS)
+        .default(0)
+        .describe('Seconds to wait for its end, or with `after` for another revision.'),
     }),
     parks: true,
     answer: tournamentSchema,
@@ -102,9 +109,9 @@ export const tournamentRoutes = (games: GameList) => [
     async handle(call) {
       const { app, request, query } = call;
       const tournament = await tournamentOf(call);
-      if (query.wait === 0 || hasEnded(tournament)) return shown(tournament);
+      if (query.wait === 0 || isAwaited(tournament, query.after)) return shown(tournament);
       const address = clientAddress(request, app.settings.trustProxy);
-      return awaitEnd.bind(undefined, app, request.client, address, tournament, query.wait * 1000);
+      return park.bind(undefined, app, request.client, address, tournament, query);
     },
   }),
   route({
@@ -120,6 +127,7 @@ export const tournamentRoutes = (games: GameList) => [
     async handle(call) {
       const tournament = await call.app.db.transaction((sql) => cancel(sql, call.param));
       logChange(call, 'tournament cancelled', { tournament: tournament.id });
+      call.app.dueWork.wake();
       return shown(tournament);
     },
   }),
@@ -138,7 +146,7 @@ export const tournamentRoutes = (games: GameList) => [
     async handle(call) {
       const { app, param, body } = call;
       const tournament = await app.db.transaction((sql) =>
-        change(sql, param, (now) => {
+        change(sql, app, param, body.From ?? undefined, (now) => {
           refuseUnloadedGame(now, app.pool);
           refuseFalseEchoes(changeSchema, body, shown(now));
           return changedSettings(app, now, body);
@@ -157,12 +165,21 @@ export const tournamentRoutes = (games: GameList) => [
     summary: 'Start a tournament, which then runs by itself, or try a failed one again',
     access: 'admin',
     answer: tournamentSchema,
-    errors: ['unknown_tournament', 'tournament_closed', 'too_few_players', 'game_not_loaded'],
+    errors: [
+      'unknown_tournament',
+      'tournament_closed',
+      'too_few_players',
+      'tournament_unfinished',
+      'game_not_loaded',
+    ],
     lookAt: 'GET /tournaments/{id}',
     check: tournamentOf,
     async handle(call) {
       const { app, param } = call;
-      const tournament = await app.db.transaction((sql) => start(sql, param, app));
+      const tournament = await app.db.transaction(async (sql) => {
+        await inheritIfDue(sql, app, param);
+        return start(sql, param, app);
+      });
       logChange(call, 'tournament started', { tournament: tournament.id });
       app.dueWork.wake();
       return shown(tournament);
@@ -171,20 +188,20 @@ export const tournamentRoutes = (games: GameList) => [
 ];
 
 /** A function of its own, so that its closures do not keep the request alive. */
-async function awaitEnd(
+async function park(
   app: App,
   client: Client,
   owner: string,
   tournament: Tournament,
-  waitMs: number,
+  { wait, after }: { wait: number; after?: number | undefined },
 ): Promise<Reply> {
   const found = await app.polls.wait({
     topic: topicOf(tournament),
     owner,
-    waitMs,
+    waitMs: wait * 1000,
     client,
     read: () => app.tournaments.find(tournament.id.toLowerCase()),
-    isAwaited: (now) => !now || hasEnded(now),
+    isAwaited: (now) => !now || isAwaited(now, after),
   });
   if (!found) throw unknownTournament(tournament.id);
   return Reply.json(shown(found));

@@ -1,14 +1,17 @@
 import { z } from 'zod';
-import { namesBySeed, seedOfPlayer } from '../../../db/queries/tournament-entries.js';
+import type { Sql } from '../../../db/backends/backend.js';
+import { readLadderMatches } from '../../../db/queries/ladder-entries.js';
+import { namesById, namesBySeed, seedOfPlayer } from '../../../db/queries/tournament-entries.js';
 import { readMatches, type StoredMatch } from '../../../db/queries/tournament-rounds.js';
 import type { Tournament } from '../../../db/queries/tournaments.js';
 import type { GameList } from '../../../games/game-list.js';
 import { recordSchemaOf } from '../../../games/record.js';
 import { excerpt, Refusal } from '../../../lib/refusal.js';
 import { matchRulesOf } from '../../../tournaments/formats/index.js';
-import { BYE, FORFEIT, winnerOf } from '../../../tournaments/formats/match.js';
+import { BYE, FORFEIT, type Match, winnerOf } from '../../../tournaments/formats/match.js';
+import { standsAsLadder } from '../../../tournaments/ladder/table.js';
 import { MAX_PLAYERS } from '../../../tournaments/limits.js';
-import { reportsOf } from '../../../tournaments/match-reports.js';
+import { findMatch, reportsOf } from '../../../tournaments/match-reports.js';
 import { matchesText, type ShownMatch } from '../../../tournaments/text.js';
 import { formatOf, VARIES } from '../../api/accept.js';
 import * as field from '../../api/input/fields.js';
@@ -31,7 +34,7 @@ const NUMBER = /^\d{1,7}$/;
 const matchSchema = z
   .object({
     Number: z.int(),
-    Round: z.int(),
+    Round: z.int().describe('0 on a ladder.'),
     Players: z.tuple([z.string(), z.string().nullable()]).describe('In a bye the second is null.'),
     Wins: z.tuple([z.int(), z.int()]).describe('Battles, in the order of Players.'),
     Draws: z.int(),
@@ -60,23 +63,12 @@ export const matchRoutes = (games: GameList) => [
       const { db } = call.app;
       const { round, player, cursor, limit } = call.query;
       const tournament = await tournamentOf(call);
-      const { rowId } = tournament;
-      const playerId = await idOfShownName(db, player);
-      const seed = playerId && (await seedOfPlayer(db, rowId, playerId));
-      const matches =
-        playerId && seed === undefined
-          ? []
-          : await readMatches(db, rowId, Number(cursor ?? 0), limit + 1, { round, seed });
-      const nameOf = await namesBySeed(
-        db,
-        rowId,
-        matches.flatMap(({ first, second }) => [first, second]),
-      );
+      const filter = { round, player: await idOfShownName(db, player) };
       return page(
         call,
-        matches,
-        ({ number }) => number,
-        (match) => matchOf(tournament, match, nameOf),
+        await readShownMatches(db, tournament, Number(cursor ?? 0), limit + 1, filter),
+        (match) => match.Number,
+        (match) => match,
         (rows) => matchesText(titleOf(tournament), rows),
       );
     },
@@ -97,7 +89,7 @@ export const matchRoutes = (games: GameList) => [
       const { app, request, subParam, query } = call;
       const tournament = await tournamentOf(call);
       const number = NUMBER.test(subParam) ? Number(subParam) : 0;
-      const [match] = number > 0 ? await readMatches(app.db, tournament.rowId, number - 1, 1) : [];
+      const match = number > 0 && (await findMatch(app, tournament, number));
       if (!match)
         throw new Refusal(
           'unknown_match',
@@ -108,14 +100,38 @@ export const matchRoutes = (games: GameList) => [
       if (format === 'json')
         return new Reply(JSON_TYPE, `[${reports.map((report) => recordOf(report).trimEnd())}]\n`, VARIES);
       const without =
-        match.second === BYE ? 'This is a bye, which has no battles.\n' : 'This match has had no battles.\n';
+        match.stored.second === BYE
+          ? 'This is a bye, which has no battles.\n'
+          : 'This match has had no battles.\n';
       return new Reply(TEXT_TYPE, reports.map(({ log }) => log).join('\n') || without, VARIES);
     },
   }),
 ];
 
-function matchOf(tournament: Tournament, match: StoredMatch, nameOf: (seed: number) => string): ShownMatch {
-  const winner = winnerOf(match, matchRulesOf(tournament).allowsDraws);
+/** Up to `limit` of the matches after the one numbered `after`. */
+export async function readShownMatches(
+  sql: Sql,
+  tournament: Tournament,
+  after: number,
+  limit: number,
+  { round, player }: { round?: number | undefined; player?: number | undefined } = {},
+): Promise<ShownMatch[]> {
+  const { rowId } = tournament;
+  const playersOf = (matches: Match[]) => matches.flatMap(({ first, second }) => [first, second]);
+  if (standsAsLadder(tournament)) {
+    const matches = round === undefined ? await readLadderMatches(sql, tournament, after, limit, player) : [];
+    const nameOf = await namesById(sql, playersOf(matches));
+    return matches.map((match) => matchOf({ ...match, round: 0 }, true, nameOf));
+  }
+  const seed = player && (await seedOfPlayer(sql, rowId, player));
+  if (player && seed === undefined) return [];
+  const matches = await readMatches(sql, rowId, after, limit, { round, seed });
+  const nameOf = await namesBySeed(sql, rowId, playersOf(matches));
+  return matches.map((match) => matchOf(match, matchRulesOf(tournament).allowsDraws, nameOf));
+}
+
+function matchOf(match: StoredMatch, allowsDraws: boolean, nameOf: (seed: number) => string): ShownMatch {
+  const winner = winnerOf(match, allowsDraws);
   return {
     Number: match.number,
     Round: match.round,

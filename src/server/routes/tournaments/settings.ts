@@ -6,7 +6,7 @@ import { Refusal } from '../../../lib/refusal.js';
 import { FORMAT_NAMES } from '../../../tournaments/formats/format.js';
 import { RANKINGS } from '../../../tournaments/formats/lines.js';
 import { MAX_SWISS_ROUNDS } from '../../../tournaments/formats/swiss.js';
-import { MAX_BATTLES_A_MATCH, MAX_ROUND_SECONDS } from '../../../tournaments/limits.js';
+import { MAX_BATTLES_A_MATCH, MAX_PLAYERS, MAX_ROUND_SECONDS } from '../../../tournaments/limits.js';
 import type { App } from '../../api/app.js';
 import { echo } from '../../api/input/echo.js';
 import * as field from '../../api/input/fields.js';
@@ -23,6 +23,9 @@ const settings = z.object({
     .describe("For a round robin or a Swiss. Without it, the game's choice."),
   StartsAt: field.time.nullish(),
   RoundSeconds: field.numberFrom(0, MAX_ROUND_SECONDS).nullish().describe('The pause between rounds.'),
+  Ladder: field.yesOrNo.nullish().describe('Until the start, each new entry at once meets all the others.'),
+  From: field.id.nullish().describe('An earlier tournament, whose entries it takes once that has ended.'),
+  Top: field.wholeNumberFrom(2, MAX_PLAYERS).nullish().describe('With From: only so many of its best.'),
 });
 type Asked = z.output<typeof settings>;
 
@@ -38,7 +41,7 @@ export const changeSchema = z.object({
   ...settings.partial().shape,
 });
 
-/** A key that the body lacks stays, unless it belongs to a format that the tournament no longer has. */
+/** A key that the body lacks stays, unless it belongs to a format or a source that the tournament no longer has. */
 export function changedSettings(
   app: App,
   now: Tournament,
@@ -46,17 +49,19 @@ export function changedSettings(
 ): TournamentSettings {
   const ofOldFormat = body.Format &&
     body.Format !== now.format && { Rounds: null, ...(body.Format === 'knockout' && { RankBy: null }) };
-  return settingsOf(app, now.game, { ...shown(now), ...ofOldFormat, ...body });
+  const ofOldSource = body.From === null && { Top: null };
+  return settingsOf(app, now.game, { ...shown(now), ...ofOldFormat, ...ofOldSource, ...body });
 }
 
 export function settingsOf({ db, pool }: App, gameName: string, asked: Asked): TournamentSettings {
   const game = pool.games.current(gameName);
-  const { Format: format, Rounds: rounds = null, RankBy } = asked;
+  const { Format: format, Rounds: rounds = null, RankBy, From: source = null, Top: top = null } = asked;
   const startsAt = asked.StartsAt ? new Date(field.canonicalTime(asked.StartsAt)) : null;
   refuseIf(
     rounds !== null && format !== 'swiss',
     'Rounds follows from the number of players, except in a Swiss.',
   );
+  refuseIf(top !== null && source === null, 'Top needs From, the tournament whose best it takes.');
   refuseIf(RankBy === 'score' && format === 'knockout', 'RankBy must be points in a knockout.');
   refuseIf(RankBy === 'score' && !game.plugin, `RankBy must be points, since ${gameName} gives no scores.`);
   refuseIf(
@@ -71,6 +76,9 @@ export function settingsOf({ db, pool }: App, gameName: string, asked: Asked): T
     rounds,
     roundSeconds: asked.RoundSeconds ?? 0,
     startsAt,
+    isLadder: asked.Ladder ?? false,
+    source,
+    top,
   };
 }
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { STATUSES, type Tournament } from '../../../db/queries/tournaments.js';
 import { FORMAT_NAMES } from '../../../tournaments/formats/format.js';
 import { RANKINGS } from '../../../tournaments/formats/lines.js';
+import { standsAsLadder } from '../../../tournaments/ladder/table.js';
 import { seedHashOf } from '../../../tournaments/record.js';
 import * as field from '../../api/input/fields.js';
 
@@ -13,8 +14,13 @@ export const tournamentSchema = z
     Format: z.enum(FORMAT_NAMES),
     Battles: z.int().describe('In each match.'),
     RankBy: z.enum(RANKINGS),
+    Ladder: z.boolean(),
+    From: z.string().nullable().describe('The tournament whose entries it takes.'),
+    Top: z.int().nullable(),
     Status: z.enum(STATUSES),
+    Revision: z.int().describe('Differs after any change of its status, entries or table.'),
     Players: z.int(),
+    Pending: z.int().describe('How many entries wait for their turn on its ladder.'),
     Round: z.int().describe('How many rounds have been played.'),
     Rounds: z.int().nullable().describe('Settled at the start.'),
     RoundSeconds: z.number(),
@@ -40,8 +46,13 @@ export function shown(tournament: Tournament): z.output<typeof tournamentSchema>
     Format: tournament.format,
     Battles: tournament.battles,
     RankBy: tournament.rankBy,
+    Ladder: tournament.isLadder,
+    From: tournament.source,
+    Top: tournament.top,
     Status: status,
+    Revision: tournament.revision,
     Players: tournament.players,
+    Pending: tournament.pending,
     Round: tournament.round,
     Rounds: tournament.rounds,
     RoundSeconds: tournament.roundSeconds,
@@ -57,9 +68,11 @@ export function shown(tournament: Tournament): z.output<typeof tournamentSchema>
 }
 
 /** The first line of a table in text. */
-export function titleOf({ name, game, format, status, players, round, rounds }: Tournament): string {
-  const progress = round === 0 ? `${players} entered` : `after round ${round} of ${rounds}`;
-  return `${name} (${game}, ${format}): ${status}, ${progress}`;
+export function titleOf(tournament: Tournament): string {
+  const { name, game, format, status, players, pending, round, rounds } = tournament;
+  const entered = `${players} entered${pending > 0 ? `, ${pending} pending` : ''}`;
+  const progress = round === 0 ? entered : `after round ${round} of ${rounds}`;
+  return `${name} (${game}, ${standsAsLadder(tournament) ? 'ladder' : format}): ${status}, ${progress}`;
 }
 
 export const tableFormat = field.format.describe(

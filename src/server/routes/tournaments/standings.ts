@@ -1,6 +1,11 @@
 import { z } from 'zod';
 import type { Sql } from '../../../db/backends/backend.js';
-import { enteredNames, namesBySeed } from '../../../db/queries/tournament-entries.js';
+import {
+  enteredNames,
+  namesById,
+  namesBySeed,
+  seedOfPlayer,
+} from '../../../db/queries/tournament-entries.js';
 import { readLines } from '../../../db/queries/tournament-lines.js';
 import type { Tournament } from '../../../db/queries/tournaments.js';
 import { Refusal } from '../../../lib/refusal.js';
@@ -19,7 +24,7 @@ export const standingsRoute = route({
   method: 'GET',
   path: '/tournaments/{id}/standings',
   name: 'getStandings',
-  summary: "A tournament's table so far. Before its start, who has entered",
+  summary: "A tournament's table so far. Before its start, its ladder or who has entered",
   access: 'open',
   query: z.object({ format: tableFormat, ...pageParameters(CURSOR) }),
   answer: z.array(standingSchema),
@@ -45,25 +50,30 @@ export const standingsRoute = route({
   },
 });
 
+/** Null for a player who is in no table. */
+export async function standingOfPlayer(sql: Sql, { rowId }: Tournament, player: number, name: string) {
+  const { lines = [], isSeeded } = await readLines(sql, rowId);
+  const own = isSeeded ? await seedOfPlayer(sql, rowId, player) : player;
+  const line = lines.find(({ seed }) => seed === own);
+  return line ? standingOf(line, name, isSeeded) : null;
+}
+
 /** Those that follow the place `after`. */
 export async function readStandings(sql: Sql, { rowId }: Tournament, after: number, limit: number) {
-  const { lines, round, revision } = await readLines(sql, rowId, Math.min(after, 2 ** 15), limit);
+  const { lines, round, revision, isSeeded } = await readLines(sql, rowId, Math.min(after, 2 ** 15), limit);
   if (!lines) {
     const entered = await enteredNames(sql, rowId, after, limit);
     return {
       round,
       revision,
-      rows: entered.map(({ id, name }) => ({ place: id, standing: standingOf(UNPLAYED, name) })),
+      rows: entered.map(({ id, name }) => ({ place: id, standing: standingOf(UNPLAYED, name, false) })),
     };
   }
-  const nameOf = await namesBySeed(
-    sql,
-    rowId,
-    lines.map(({ seed }) => seed),
-  );
+  const seeds = lines.map(({ seed }) => seed);
+  const nameOf = await (isSeeded ? namesBySeed(sql, rowId, seeds) : namesById(sql, seeds));
   const rows = lines.map((line, index) => ({
     place: after + index + 1,
-    standing: standingOf(line, nameOf(line.seed)),
+    standing: standingOf(line, nameOf(line.seed), isSeeded),
   }));
   return { round, revision, rows };
 }

@@ -1,0 +1,114 @@
+// A ladder's matches and table. Its players are known by their ids, where a tournament has seeds.
+import { hash } from 'node:crypto';
+import { emptyCrosstable } from './crosstable.js';
+import { type Line, lineOf, type RankBy, ranked } from './lines.js';
+import { FORFEIT, type Match, newMatch, tossFor, winnerOf } from './match.js';
+import { roundRobin } from './round-robin.js';
+
+/** An entry's place on a ladder. */
+export interface Rung {
+  slot: number;
+  player: number;
+  digest: string;
+}
+
+/** With what its turn came to, a character for each slot. Of two entries, the later turn has their match. */
+export interface PlayedRung extends Rung {
+  outcomes: string;
+}
+
+export const OUTCOME = { failed: 'x', none: '-' };
+const [ZERO, FAILED] = [...`0${OUTCOME.failed}`].map((text) => text.charCodeAt(0)) as [number, number];
+
+/** It covers the player, or else all matches between equal entries would go the same way. */
+export function digestOf(player: number, ...entry: unknown[]): string {
+  return hash('sha256', JSON.stringify([player, ...entry])).slice(0, 32);
+}
+
+/** The higher slot in the match of this number. The slots 1 and 0 play match 1, 2 and 0 match 2, 2 and 1 match 3. */
+export function higherSlotOf(number: number): number {
+  return Math.floor((1 + Math.sqrt(8 * number - 7)) / 2);
+}
+
+/** Its dice and seats are the same whichever of the two came first. */
+export function matchBetween(one: Rung, other: Rung, seed: string): Match {
+  const [low, high] = [Math.min(one.slot, other.slot), Math.max(one.slot, other.slot)];
+  const sorted = one.digest < other.digest ? [one, other] : [other, one];
+  const dice = sorted.map(({ digest }) => digest).join('-');
+  const number = (high * (high - 1)) / 2 + low + 1;
+  const [first, second] = (tossFor({ number, dice }, seed) ? sorted.reverse() : sorted) as [Rung, Rung];
+  return { ...newMatch(number, [first.player, second.player]), dice };
+}
+
+/** Of the player's `matches`, which are by their rivals' slots. */
+export function outcomesOf(player: number, matches: ReadonlyMap<number, Match>): string {
+  return inSlots(matches)
+    .map((match) => (match ? outcomeFor(player, match) : OUTCOME.none))
+    .join('');
+}
+
+export function inSlots(matches: ReadonlyMap<number, Match>): (Match | undefined)[] {
+  return Array.from({ length: Math.max(-1, ...matches.keys()) + 1 }, (_, slot) => matches.get(slot));
+}
+
+function outcomeFor(player: number, match: Match): string {
+  if (match.forfeit === FORFEIT.both) return OUTCOME.failed;
+  const winner = winnerOf(match, true);
+  return winner === null ? '1' : winner === player ? '2' : '0';
+}
+
+/** From one player's side to the match's, or back. */
+export function sidesOf<T>({ first }: Match, player: number, one: T, other: T): [T, T] {
+  return first === player ? [one, other] : [other, one];
+}
+
+/**
+ * The table after some matches have `gone` and others have `come`. `rungs` are in the order of their turns. They have
+ * no scores, whose sums are carried over from the table `before`.
+ */
+export function ladderLines(
+  rungs: readonly PlayedRung[],
+  before: readonly Line[],
+  { gone, come }: Record<'gone' | 'come', readonly Match[]>,
+  rankBy: RankBy,
+): Line[] {
+  const table = crosstableOf(rungs);
+  const indexOf = new Map(rungs.map(({ player }, index) => [player, index]));
+  function addScore(player: number, scored: number, score: number): void {
+    const index = indexOf.get(player);
+    if (index === undefined) return;
+    (table.scored[index] as number) += scored;
+    (table.scores[index] as number) += score;
+  }
+  function count({ first, second, scored, firstScore, secondScore }: Match, sign: number): void {
+    addScore(first, sign * scored, sign * firstScore);
+    addScore(second, sign * scored, sign * secondScore);
+  }
+  for (const { seed, scored, score } of before) addScore(seed, scored, score);
+  for (const match of gone) count(match, -1);
+  for (const match of come) count(match, 1);
+
+  const order = { ...roundRobin, rankBy };
+  return ranked(
+    rungs.map(({ player }, index) => ({ ...lineOf(table, index, order), seed: player })),
+    order,
+  );
+}
+
+function crosstableOf(rungs: readonly PlayedRung[]) {
+  const table = emptyCrosstable(rungs.length);
+  const { players, results, halfPoints } = table;
+  const slots = rungs.map(({ slot }) => slot);
+  for (const [later, { outcomes }] of rungs.entries()) {
+    for (let earlier = 0; earlier < later; earlier++) {
+      const code = outcomes.charCodeAt(slots[earlier] as number);
+      const own = code === FAILED ? 0 : code - ZERO;
+      const rivals = code === FAILED ? 0 : 2 - own;
+      results[later * players + earlier] = 1 + own;
+      results[earlier * players + later] = 1 + rivals;
+      (halfPoints[later] as number) += own;
+      (halfPoints[earlier] as number) += rivals;
+    }
+  }
+  return table;
+}

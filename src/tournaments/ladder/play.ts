@@ -1,0 +1,56 @@
+import { Interrupted } from '../../db/due-loop.js';
+import type { StoredEntry } from '../../db/queries/entries.js';
+import type { PlayersFault } from '../../db/queries/tournament-faults.js';
+import type { Tournament } from '../../db/queries/tournaments.js';
+import type { BattlePool } from '../../workers/pool.js';
+import { matchRulesOf } from '../formats/index.js';
+import { FORFEIT, type Match, newMatch } from '../formats/match.js';
+import { type Host, rulesOf } from '../host.js';
+import { type Pace, playMatches } from '../play-matches.js';
+
+/**
+ * The one place where a ladder's matches get played. It fills in their scores, in `matches` itself, and returns the
+ * faults that came up. Those that are not over when the time is up are given again. `entries` are by player, and each
+ * match has its `dice` for `nextBout`.
+ */
+export async function playLadderMatches(
+  host: Host,
+  ladder: Tournament,
+  matches: Match[],
+  entries: ReadonlyMap<number, StoredEntry>,
+  pace: Pace,
+): Promise<PlayersFault[]> {
+  const values = await host.entries(ladder.game).load(host.db, [...entries.values()]);
+  const texts = new Map([...entries.keys()].map((player, index) => [player, JSON.stringify(values[index])]));
+  const rules = rulesOf(ladder);
+  const task = { rules, matchRules: ladderRulesOf(ladder), matches, runsPlugins: rules.plugins.length > 0 };
+  const faults: PlayersFault[] = [];
+  do {
+    const failure = await playMatches(host.pool, task, (player) => texts.get(player) as string, pace);
+    if (!failure?.match) break;
+    if (!canPlay(host.pool, ladder)) throw new Interrupted();
+    faults.push(...failMatch(failure.match, failure.reason));
+  } while (!pace.isTimeUp());
+  return faults;
+}
+
+/** Whatever the format of its final, a ladder's match may be drawn. */
+export const ladderRulesOf = (ladder: Tournament) => matchRulesOf({ ...ladder, format: 'round-robin' });
+
+/** Neither player gets a point, and both get the reason. */
+export function failMatch(match: Match, Reason: string): PlayersFault[] {
+  const { number, first, second } = match;
+  Object.assign(match, newMatch(number, [first, second], FORFEIT.both));
+  return [first, second].map((player) => ({ player, Match: number, Reason, Output: '' }));
+}
+
+/** If not, a match that fails here says nothing of its entries. */
+export function canPlay({ fault, pluginsDown, loadedPlugins }: BattlePool, { plugins }: Tournament): boolean {
+  return (
+    fault === undefined &&
+    (plugins ?? []).every(
+      ({ Name, Version }) =>
+        !pluginsDown.includes(Name) && loadedPlugins.some((id) => id.Name === Name && id.Version === Version),
+    )
+  );
+}

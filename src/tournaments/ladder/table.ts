@@ -1,0 +1,100 @@
+// Changes to a ladder. Each is called with the tournament locked, which the caller then saves.
+import type { Sql } from '../../db/backends/backend.js';
+import type { StoredEntry } from '../../db/queries/entries.js';
+import {
+  deleteLadderEntries,
+  deleteLadderEntry,
+  readLadderMatches,
+  readRungs,
+} from '../../db/queries/ladder-entries.js';
+import { queueUnlessPlayed, resetLine } from '../../db/queries/ladder-line.js';
+import { enteredEntries } from '../../db/queries/tournament-entries.js';
+import { readLines, writeLines } from '../../db/queries/tournament-lines.js';
+import type { Tournament } from '../../db/queries/tournaments.js';
+import { FORMAT_VERSION } from '../formats/index.js';
+import { digestOf, ladderLines } from '../formats/ladder.js';
+import type { Line } from '../formats/lines.js';
+import type { Match } from '../formats/match.js';
+import type { Host } from '../host.js';
+import { MAX_LADDER_PLAYERS } from '../limits.js';
+
+/** Whether its table and matches are a ladder's, as they are until the final begins. */
+export function standsAsLadder({ isLadder, rulesVersion }: Tournament): boolean {
+  return isLadder && rulesVersion === null;
+}
+
+export function digestOfEntry(player: number, { deck, boost, text }: StoredEntry): string {
+  return digestOf(player, deck, boost, text);
+}
+
+/** For an entry that has just been stored. A newer one keeps the place of one that waits. */
+export async function joinLine(
+  sql: Sql,
+  host: Host,
+  ladder: Tournament,
+  player: number,
+  entry: StoredEntry,
+): Promise<Tournament> {
+  await queueUnlessPlayed(sql, ladder, player, digestOfEntry(player, entry), true);
+  return withPluginsOf(sql, host, ladder, [entry]);
+}
+
+/** The first entry to need a plugin fixes its version. */
+export async function withPluginsOf(
+  sql: Sql,
+  { entries }: Host,
+  ladder: Tournament,
+  stored: readonly StoredEntry[],
+): Promise<Tournament> {
+  const fixed = ladder.plugins ?? [];
+  const needed = await entries(ladder.game).pluginsOf(sql, stored);
+  const added = needed.filter(({ Name }) => !fixed.some((plugin) => plugin.Name === Name));
+  return { ...ladder, plugins: [...fixed, ...added] };
+}
+
+/** Empties the table and queues every entry, under the newest versions. */
+export async function playAnew(sql: Sql, host: Host, tournament: Tournament): Promise<Tournament> {
+  const { rowId, game } = tournament;
+  const { rulesVersion, plugins } = host.pool.games.rulesOf(game);
+  const ladder = {
+    ...tournament,
+    formatVersion: FORMAT_VERSION,
+    ladderVersion: rulesVersion,
+    plugins: [...plugins],
+  };
+  await deleteLadderEntries(sql, rowId);
+  await resetLine(sql, ladder, true);
+  await writeLines(sql, ladder, []);
+  return withPluginsOf(sql, host, ladder, await enteredEntries(sql, rowId));
+}
+
+/** Leaves only the entries. Returns the players in the order of the last table. */
+export async function takeDown(sql: Sql, ladder: Tournament): Promise<number[]> {
+  const { lines = [] } = await readLines(sql, ladder.rowId);
+  await deleteLadderEntries(sql, ladder.rowId);
+  await resetLine(sql, ladder, false);
+  await writeLines(sql, ladder, null);
+  return lines.map(({ seed }) => seed);
+}
+
+export async function takeOff(sql: Sql, ladder: Tournament, player: number): Promise<void> {
+  const before = await tableAround(sql, ladder, player);
+  if (!before.lines.some(({ seed }) => seed === player)) return;
+  await deleteLadderEntry(sql, ladder.rowId, player);
+  const rungs = await readRungs(sql, ladder.rowId);
+  await writeLines(sql, ladder, ladderLines(rungs, before.lines, { ...before, come: [] }, ladder.rankBy));
+}
+
+/** The table, and those of the player's matches whose scores must come out of it when their entry goes. */
+export async function tableAround(
+  sql: Sql,
+  ladder: Tournament,
+  player: number,
+): Promise<{ lines: Line[]; gone: Match[] }> {
+  const { lines = [] } = await readLines(sql, ladder.rowId);
+  const hasScores = lines.some(({ seed, scored }) => seed === player && scored > 0);
+  return {
+    lines,
+    gone: hasScores ? await readLadderMatches(sql, ladder, 0, MAX_LADDER_PLAYERS, player) : [],
+  };
+}
