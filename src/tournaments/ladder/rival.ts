@@ -1,0 +1,59 @@
+import { randomInt } from 'node:crypto';
+import type { PracticeRival } from '../../battles/practice.js';
+import type { Sql } from '../../db/backends/backend.js';
+import { findLadderEntry } from '../../db/queries/ladder-entries.js';
+import type { Player } from '../../db/queries/players.js';
+import { readLines } from '../../db/queries/tournament-lines.js';
+import { findTournaments, type Tournament } from '../../db/queries/tournaments.js';
+import { NEW_STANDING } from '../../games/ratings.js';
+import { practiceRivalName } from '../../games/record.js';
+import { Refusal } from '../../lib/refusal.js';
+import type { Host } from '../host.js';
+import { unknownTournament } from '../lifecycle.js';
+import { standsAsLadder } from './table.js';
+
+interface Wanted {
+  ladder: string;
+  game: string;
+  /** Who asks. */
+  player: number;
+  /** Without one, a neighbour in the table. */
+  opponent: Pick<Player, 'id' | 'username'> | undefined;
+}
+
+/** An entry to practise against, as it stands in a ladder's table. */
+export async function ladderRival({ db, entries }: Host, wanted: Wanted): Promise<PracticeRival> {
+  const { game, player, opponent } = wanted;
+  const ladder = await ladderNamed(db, wanted);
+  const owner = opponent?.id ?? (await neighbourOf(db, ladder, player));
+  const stored = owner === undefined ? undefined : await findLadderEntry(db, ladder, owner);
+  if (!stored)
+    throw opponent
+      ? new Refusal('not_entered', `${opponent.username} has no entry in the table of ${ladder.id}.`)
+      : new Refusal('no_opponent', `Nobody else has an entry in the table of ${ladder.id}.`);
+  const [entry = {}] = await entries(game).load(db, [stored]);
+  const { elo } = NEW_STANDING;
+  return {
+    player: { id: stored.player, name: practiceRivalName(stored.name), entry, eloBefore: elo, eloAfter: elo },
+    runsPlugins: (ladder.plugins ?? []).length > 0,
+  };
+}
+
+async function ladderNamed(sql: Sql, { ladder: id, game }: Wanted): Promise<Tournament> {
+  const [ladder] = await findTournaments(sql, [id.toLowerCase()]);
+  if (!ladder) throw unknownTournament(id);
+  if (!ladder.isLadder) throw new Refusal('invalid_parameter', `Tournament ${ladder.id} is no ladder.`);
+  if (ladder.game !== game)
+    throw new Refusal('invalid_parameter', `The ladder ${ladder.id} needs game=${ladder.game}.`);
+  if (!standsAsLadder(ladder) || ladder.status === 'cancelled')
+    throw new Refusal('tournament_closed', `The ladder ${ladder.id} is over.`);
+  return ladder;
+}
+
+/** The one above or the one below. For a player who is not in the table, its last. */
+async function neighbourOf(sql: Sql, { rowId }: Tournament, player: number): Promise<number | undefined> {
+  const { lines = [] } = await readLines(sql, rowId);
+  const place = lines.findIndex(({ seed }) => seed === player);
+  const near = (place < 0 ? [lines.at(-1)] : [lines[place - 1], lines[place + 1]]).filter(Boolean);
+  return near[randomInt(near.length || 1)]?.seed;
+}
