@@ -263,7 +263,12 @@ onEveryLayout('a tournament', { plugins, metricsPort: 0 }, (here, there) => {
     it('can be changed while it is open, also by sending back what was fetched', async () => {
       const made = await ok(create({ Game: 'dilemma', Rounds: 4, StartsAt: '2999-01-01T12:00:00Z' }));
       const change = (body) => here.admin.put(`/tournaments/${made.Id}`, body);
-      expect(await ok(change({ ...made, Battles: 7 }))).toEqual({ ...made, Battles: 7, RankBy: 'score' });
+      expect(await ok(change({ ...made, Battles: 7 }))).toEqual({
+        ...made,
+        Battles: 7,
+        RankBy: 'score',
+        Revision: made.Revision + 1,
+      });
       expect(await ok(change({ Format: 'knockout', StartsAt: null }))).toMatchObject({
         Battles: 7,
         Rounds: null,

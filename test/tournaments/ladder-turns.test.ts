@@ -138,7 +138,7 @@ onPostgres("a ladder's turns", () => {
     await expectSound();
   });
 
-  it.concurrent('are void once their player has gone back to the entry in the table', async (test) => {
+  it.concurrent('are dropped once their player has gone back to the entry in the table', async (test) => {
     const { sql, players, path } = await ladderOn(test, 2);
     await sql(HOLD);
     expect((await ok(players[0].put(`${path}/entry`, { Entry: 9 }))).Pending).toBe(1);
@@ -162,16 +162,25 @@ onPostgres("a ladder's turns", () => {
     await expectSound();
   });
 
-  it.concurrent('fail their own matches after three tries without progress, and the ladder goes on', async (test) => {
-    const { sql, admin, players, path } = await ladderOn(test, 3);
+  it.concurrent('fail their own matches once a late step has ended its server three times, and the ladder goes on', async (test) => {
+    const deadly = slowTall(130).replace('\n', "\nif (a * b === 27) process.kill(process.pid, 'SIGKILL');");
+    const plugin = gamePlugin({ tall: deadly });
+    const { sql, spawn, serve, server, players, path } = await ladderOn(test, 3, { Battles: 2 }, [plugin]);
     await sql(HOLD);
     await ok(players[0].put(`${path}/entry`, { Entry: 9 }));
-    await sql(`${RELEASE}, tries = 3`);
-    const { Standing, Faults } = await ok(players[0].get(`${path}/entry?wait=60`));
+    await server.close();
+    for (let crashes = 0; crashes < 3; crashes++) {
+      const { ended } = await spawn(['--plugin', plugin]);
+      await sql(RELEASE);
+      expect(await ended).toBe('SIGKILL');
+      await sql(HOLD);
+    }
+    await sql(RELEASE);
+    const player = via((await serve({ plugins: [plugin] })).url, players[0]);
+    const { Standing, Faults } = await ok(player.get(`${path}/entry?wait=60`));
     expect(Standing).toMatchObject({ Points: 0, Losses: 2 });
     expect(Faults[0].Reason).toContain('no progress');
-    expect((await send(players[0], path, 10)).Standing).toMatchObject({ Points: 2 });
-    expect((await ok(admin.get(path))).Status).toBe('open');
+    expect((await send(player, path, 10)).Standing).toMatchObject({ Points: 2 });
   });
 
   it.concurrent("keep to the plugin's version, and are played anew once no server has it", async (test) => {

@@ -14,6 +14,8 @@ create index on tournaments (source) where awaits_source;
 alter table tournament_entries
   -- While it waits for its turn on a ladder: the tournament's revision when it joined the line.
   add column queued integer,
+  -- How often a server has stopped or hung in that turn.
+  add column lost_tries smallint not null default 0,
   -- Its place among the top of the source.
   add column place smallint,
   -- The last few, each as JSON.

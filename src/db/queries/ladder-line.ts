@@ -8,11 +8,12 @@ export interface QueuedEntry extends StoredEntry {
   player: number;
   /** Differs once the player has left the line and joined it again. */
   queued: number;
+  lostTries: number;
 }
 
 export async function firstInLine(sql: Sql, tournament: number): Promise<QueuedEntry | undefined> {
   const [entry] = await sql.query<QueuedEntry>(
-    `select player_id as player, queued, ${ENTRY} from tournament_entries
+    `select player_id as player, queued, lost_tries as "lostTries", ${ENTRY} from tournament_entries
      where tournament_id = $1 and queued is not null order by queued, id limit 1`,
     [tournament],
   );
@@ -28,12 +29,21 @@ export async function queueUnlessPlayed(
   keepsPlace: boolean,
 ): Promise<void> {
   await sql.query(
-    `update tournament_entries set queued = case
+    `update tournament_entries set lost_tries = 0, queued = case
        when exists (select from ladder_entries where player_id = $2 and tournament_id = $1 and digest = $3) then null
        when $5 then coalesce(queued, $4) else $4 end
      where player_id = $2 and tournament_id = $1`,
     [rowId, player, digest, revision, keepsPlace],
   );
+}
+
+/** Returns how many there are now. */
+export async function countLostTry(sql: Sql, tournament: number, player: number): Promise<number> {
+  const [row] = await sql.query<{ count: number }>(
+    'update tournament_entries set lost_tries = lost_tries + 1 where player_id = $2 and tournament_id = $1 returning lost_tries as count',
+    [tournament, player],
+  );
+  return row?.count ?? 0;
 }
 
 /** Starts the line anew, with all entries or with none. Their faults go, with the matches that they name. */

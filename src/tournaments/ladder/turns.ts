@@ -1,8 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import { type DueRow, MOST_TRIES } from '../../db/due-loop.js';
 import { slotFor } from '../../db/queries/ladder-entries.js';
-import { firstInLine, postponeTurn } from '../../db/queries/ladder-line.js';
+import { countLostTry, firstInLine, postponeTurn, type QueuedEntry } from '../../db/queries/ladder-line.js';
 import { saveTournament, type Tournament } from '../../db/queries/tournaments.js';
+import { Unavailable } from '../../lib/errors.js';
 import type { Monitor } from '../../lib/monitor.js';
 import { battlesIn } from '../formats/match.js';
 import type { Host } from '../host.js';
@@ -12,7 +13,7 @@ import { canPlay, failMatch, playLadderMatches } from './play.js';
 import { playAnew, standsAsLadder } from './table.js';
 import { type Play, Turn } from './turn.js';
 
-const WAIT_FOR_PLUGIN_SECONDS = 3;
+const RETRY_SECONDS = 3;
 const NO_PROGRESS = `${MOST_TRIES} tries at this match's turn made no progress, as when a game ends its server.`;
 
 /** Gives a ladder's pending entries their turns, a step at a time. A server that takes a turn over plays it anew. */
@@ -25,15 +26,31 @@ export class LadderTurns {
     private readonly monitor: Monitor,
   ) {}
 
-  async step(ladder: Tournament, { tries, keepAlive }: DueRow): Promise<void> {
+  async step(ladder: Tournament, row: DueRow): Promise<void> {
+    const { db, pool } = this.host;
+    try {
+      await (canPlay(pool, ladder) ? this.#play(ladder, row) : this.#withoutPlugin(ladder));
+    } catch (error) {
+      // A busy server is no fault of the entry's, so it must not count as a try.
+      if (!(error instanceof Unavailable)) throw error;
+      this.monitor.log.warn({ tournament: ladder.id, reason: error.message }, "a ladder's turn is put off");
+      await postponeTurn(db, ladder.rowId, RETRY_SECONDS);
+    }
+  }
+
+  async #play(ladder: Tournament, { tries, keepAlive }: DueRow): Promise<void> {
     const { host } = this;
     const { db } = host;
-    if (!canPlay(host.pool, ladder)) return this.#withoutPlugin(ladder);
-    const turn = await this.#turnOf(ladder);
-    if (!turn) return;
+    const { rowId, revision } = ladder;
+    const first = await firstInLine(db, rowId);
+    // One that has joined the line since the ladder was read may have to be played by other settings.
+    if (!first || first.queued >= revision) return;
+    // The row's own count will not do: a turn begins anew after a crash, and its first steps would pass for progress.
+    const lostTries = tries > 1 ? await countLostTry(db, rowId, first.player) : first.lostTries;
+    const turn = await this.#turnOf(ladder, first);
     const endMs = performance.now() + LONGEST_STEP_MS;
     const pace = { isTimeUp: () => performance.now() > endMs, before: () => keepAlive().then(() => false) };
-    const givesUp = tries > MOST_TRIES;
+    const givesUp = lostTries >= MOST_TRIES;
     const play: Play = givesUp
       ? async (matches) => matches.flatMap((match) => failMatch(match, NO_PROGRESS))
       : (matches, entries) => playLadderMatches(host, ladder, matches, entries, pace);
@@ -50,14 +67,10 @@ export class LadderTurns {
     );
   }
 
-  async #turnOf({ rowId, seed, revision }: Tournament): Promise<Turn | undefined> {
-    const { db } = this.host;
+  async #turnOf({ rowId, seed }: Tournament, first: QueuedEntry): Promise<Turn> {
     const begun = this.#begun.get(seed);
     this.#begun.delete(seed);
-    const first = await firstInLine(db, rowId);
-    // One that joined the line since the ladder was read may have to be played by other settings.
-    if (!first || first.queued >= revision) return undefined;
-    return begun?.isOf(first) ? begun : new Turn(first, await slotFor(db, rowId, first.player));
+    return begun?.isOf(first) ? begun : new Turn(first, await slotFor(this.host.db, rowId, first.player));
   }
 
   /** A server that has the ladder's versions would have taken it by now. */
@@ -78,7 +91,7 @@ export class LadderTurns {
     }
     const reason = `The ladder needs the plugins ${names.join(', ')}, and no server can play with them.`;
     this.monitor.log.error({ tournament: id, reason }, 'a ladder cannot go on');
-    if (status === 'open' || isDown) await postponeTurn(db, rowId, WAIT_FOR_PLUGIN_SECONDS);
+    if (status === 'open' || isDown) await postponeTurn(db, rowId, RETRY_SECONDS);
     else await db.transaction((sql) => advance(sql, ladder, { rounds: [], failure: { reason } }));
   }
 }

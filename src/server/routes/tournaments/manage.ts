@@ -138,7 +138,10 @@ export const tournamentRoutes = (games: GameList) => [
     summary: "Change an open tournament's settings: a missing key stays, and null gives its default",
     access: 'admin',
     body: changeSchema,
-    examples: { 'A later start': { StartsAt: '2041-01-01T19:00+01:00' }, 'Longer matches': { Battles: 5 } },
+    examples: {
+      'A later start': { StartsAt: '2041-01-01T19:00:00+01:00' },
+      'Longer matches': { Battles: 5 },
+    },
     answer: tournamentSchema,
     errors: ['unknown_tournament', 'tournament_closed', 'tournament_full', 'game_not_loaded'],
     lookAt: 'GET /tournaments/{id}',
