@@ -11,6 +11,7 @@ import { FLOODS } from './flood-kinds.js';
 import { floods } from './floods.js';
 import { http } from './http.js';
 import { ENTRANTS, STORES } from './lab.js';
+import { ladders } from './ladders.js';
 import { LISTS, lists } from './lists.js';
 import { mixed } from './mixed.js';
 import { parked } from './parked.js';
@@ -28,6 +29,7 @@ const BENCHMARKS = {
   crossing,
   events,
   tournaments,
+  ladders,
   scale,
   floods,
   soak,
@@ -63,12 +65,13 @@ const program = new Command('npm run bench --')
       .default(Object.keys(FLOODS), 'all'),
   )
   .addOption(
-    new Option('--stores <names...>', 'for mixed, lists, floods and tournaments')
+    new Option('--stores <names...>', 'for mixed, lists, floods, tournaments and ladders')
       .choices(Object.keys(STORES))
       .default(Object.keys(STORES), 'both'),
   )
   .addOption(new Option('--lists <routes...>', 'for lists').choices(LISTS).default(LISTS, 'all'))
   .option('--plot <file>', 'for battles: write an SVG')
+  .option('--plans <file>', 'for ladders: a CSV of Blotto plans, in place of random ones')
   .option('--minutes <count>', 'for soak', wholeNumber(1, 600), 10)
   .action(async (names: (keyof typeof BENCHMARKS)[], options) => {
     const postgres = await startPostgres({ fsync: 'on', synchronous_commit: 'on' });

@@ -6,10 +6,11 @@ import type { KeyedRequest } from '../db/queries/keys.js';
 import { lockPlayers } from '../db/queries/players.js';
 import { insertBattles } from '../db/queries/results.js';
 import { countRunning } from '../db/queries/running.js';
+import { namesById } from '../db/queries/tournament-entries.js';
 import type { Pair, Side } from '../games/game.js';
 import type { SubmittedEntry } from '../games/plugins/entry.js';
 import { NEW_STANDING } from '../games/ratings.js';
-import { COMPUTER } from '../games/record.js';
+import { COMPUTER, practiceRivalName } from '../games/record.js';
 import { FairQueue } from '../lib/fair-queue.js';
 import { Refusal } from '../lib/refusal.js';
 import { newSeed } from '../lib/seed.js';
@@ -20,6 +21,12 @@ import type { Participant } from './participant.js';
 import { playAndReport } from './play.js';
 import { type Format, type Report, startOnly } from './report.js';
 import { newStart } from './start.js';
+
+/** A ladder's entry, which the server plays in the computer's place. Its player has its owner's id. */
+export interface PracticeRival {
+  player: BattlePlayer;
+  runsPlugins: boolean;
+}
 
 /** Battles against the computer. They change no standing, and only those with moves are stored, for a while. */
 export class Practice {
@@ -43,23 +50,36 @@ export class Practice {
     participant: Participant,
     format: Format,
     keyed: KeyedRequest | undefined,
+    rival?: PracticeRival,
   ): Promise<Report | undefined> {
     return this.#turns.take(participant.player, async () => {
       if (this.pool.games.current(participant.game).clock) return this.#start(participant, keyed);
-      const report = await this.#play(participant, format);
+      const report = await this.#play(participant, format, rival);
       if (!keyed) return report;
-      // The battle holds the player's name, which must not outlive a deletion.
-      const kept = await this.keys.once(keyed, (sql) =>
-        lockPlayers(sql, keyed.playerId).then(() => report.battle),
-      );
-      return kept === report.battle ? report : undefined;
+      // Names must not outlive a deletion: the player's goes with their keys, and the rival's is not kept.
+      const battle = withRival(report.battle, COMPUTER);
+      const kept = await this.keys.once(keyed, (sql) => lockPlayers(sql, keyed.playerId).then(() => battle));
+      return kept === battle ? report : undefined;
     });
   }
 
-  async #play(participant: Participant, format: Format): Promise<Report> {
+  /** For what a key has kept. */
+  async withRivalsName(kept: Battle | string): Promise<Battle | string> {
+    if (typeof kept === 'string' || kept.players[1].id === 0) return kept;
+    const { id } = kept.players[1];
+    return withRival(kept, practiceRivalName((await namesById(this.db.reads, [id]))(id)));
+  }
+
+  async #play(participant: Participant, format: Format, rival: PracticeRival | undefined): Promise<Report> {
     const start = newStart(this.db.clock, this.pool.games.rulesOf(participant.game), false);
-    const players = [playerOf(participant), await this.#computerFor(participant)] as const;
-    return playAndReport(this.pool, start, players, format, participant.entry.runsPlugins);
+    const players = [playerOf(participant), rival?.player ?? (await this.#computerFor(participant))] as const;
+    return playAndReport(
+      this.pool,
+      start,
+      players,
+      format,
+      participant.entry.runsPlugins || rival?.runsPlugins === true,
+    );
   }
 
   async #start(participant: Participant, keyed: KeyedRequest | undefined): Promise<Report | undefined> {
@@ -112,4 +132,8 @@ export class Practice {
       eloAfter: elo,
     };
   }
+}
+
+function withRival({ players: [own, rival], ...battle }: Battle, name: string): Battle {
+  return { ...battle, players: [own, { ...rival, name }] };
 }

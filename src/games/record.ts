@@ -13,6 +13,8 @@ export const COMPUTER = '(computer)';
 export const practiceRivalName = (owner: string | undefined) =>
   owner === undefined ? COMPUTER : `(entry of ${owner})`;
 
+export const isPracticeRival = (name: string) => name === COMPUTER || name.startsWith('(entry of ');
+
 export const pluginIdSchema = z.object({ Name: z.string(), Version: z.string() });
 
 /** A player's name, and the keys of whichever game's entry. */
@@ -92,7 +94,7 @@ export function closingLines(record: {
   Reason?: string | undefined;
 }): string {
   const [first, second] = record.Players;
-  if (second.Username === COMPUTER && !record.Reason)
+  if (isPracticeRival(second.Username) && !record.Reason)
     return 'This was practice: it is not rated, and not stored.\n';
   const elo = record.Rated === false ? 'Not rated.' : `Elo: ${eloChange(first)}, ${eloChange(second)}`;
   return `${elo}\nBattle id: ${record.Id}\n`;

@@ -85,6 +85,15 @@ describe.skipIf(process.platform === 'win32')("on the server of the README's fir
     expect(output.endsWith(`Friday league${table}`)).toBe(true);
   });
 
+  it('so does the ladder, whose next season takes its entries', async () => {
+    const output = await runCurlsOf('docs/ladders.md');
+    expect(output).toMatch(
+      /Week 1 \(war, ladder\): open, 2 entered.*\(entry of blue\).*"Status":"finished"/s,
+    );
+    const next = () => fetch(`http://127.0.0.1:${port}/tournaments/week2`).then((answer) => answer.json());
+    await vi.waitFor(async () => expect((await next()).Players).toBe(2), { timeout: 40_000 });
+  });
+
   it('the metrics are those of the operations page', async () => {
     const [, metricsPort] = /Metrics are on port (\d+)/.exec(server.output.stderr);
     const scrape = await (await fetch(`http://127.0.0.1:${metricsPort}/metrics`)).text();

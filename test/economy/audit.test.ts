@@ -71,6 +71,12 @@ const DAMAGES = [
     'update tournament_rounds set first_wins = second_wins, second_wins = first_wins',
     ['Tables'],
   ],
+  ['a wrong count of pending entries', 'update tournaments set pending = 1 where ladder', ['Ladders']],
+  ['an entry that was never queued', 'update ladder_entries set boost = 1', ['Ladders']],
+  ['a lost turn', 'delete from ladder_entries where slot = 1', ['Ladders', 'Rungs']],
+  ["a ladder's swapped match", 'update ladder_entries set wins = losses, losses = wins', ['Rungs']],
+  ["a ladder's missing match", "update ladder_entries set outcomes = '-'", ['Rungs']],
+  ["a ladder's wrong score", "update ladder_entries set scores = '{1}'", ['Rungs']],
 ];
 
 onBothBackends('the audit', (backend) => {
@@ -82,6 +88,8 @@ onBothBackends('the audit', (backend) => {
     const loser = await playerWithDeck(site.admin, WEAK);
     await battle(winner, loser);
     await runToEnd(site.admin, await openWith(site.admin, { Game: 'mtcg' }, [winner, loser]));
+    const ladder = await openWith(site.admin, { Game: 'mtcg', Ladder: true }, [winner, loser]);
+    await ok(loser.get(`${ladder}/entry?wait=60`));
     await ok(winner.post('/tradings', { CardToTrade: winner.spare.Id, Price: 1 }));
     await stock(site.admin);
     // An embedded store admits one user.

@@ -94,6 +94,22 @@ export async function fillWithSamples(url) {
     await admin('GET', `/tournaments/${Format}?wait=600`);
   }
 
+  await admin('POST', '/tournaments', {
+    Id: 'ladder',
+    Name: 'A sample',
+    Format: 'swiss',
+    Ladder: true,
+    From: 'swiss',
+  });
+  for (const player of [red, blue, green]) await player('GET', '/tournaments/ladder/entry?wait=600');
+  await admin('POST', '/tournaments', {
+    Id: 'next',
+    Name: 'A sample',
+    Format: 'knockout',
+    From: 'ladder',
+    Top: 2,
+  });
+
   for (const Username of ['rogue', 'leaver']) await admin('POST', '/users', { Username, Password: PASSWORD });
   await admin('PUT', '/bans/rogue', { Reason: 'A sample' });
   await admin('DELETE', '/users/leaver');

@@ -2,11 +2,12 @@ import { NEW_STANDING } from '../../games/ratings.js';
 import type { Sql } from '../backends/backend.js';
 import { storedVersion } from '../migrate.js';
 import { LINE_LENGTH } from '../queries/tournament-lines.js';
+import { LADDER_CHECKS, STANDS_AS_LADDER } from './audit-ladders.js';
 
 const EXAMPLES = 5;
 
 /** The migration that brought each of these. An older store is audited as it is, without them. */
-const SINCE = { unratedBattles: 6, tournaments: 9, bans: 11, forfeits: 13, moves: 16 };
+const SINCE = { unratedBattles: 6, tournaments: 9, bans: 11, forfeits: 13, ladders: 15, moves: 16 };
 
 const COIN_MOVES = `(
   select id, payer_id as player_id, -coins as coins, payer_balance as balance from ledger where payer_id is not null
@@ -119,7 +120,9 @@ const checksFor = (schema: number) => ({
           lateral (select case forfeit when 1 then -1 when 2 then 1 when 3 then 0 else ones - others end) ahead (ahead),
           lateral (values (one::int, other, ahead), (other, one, -ahead)) side (seed, rival, lead)
         where tournament_id = t.id and seed >= 0 group by seed) matches using (seed)) compared
-    where shown <> earned`,
+    where shown <> earned ${schema >= SINCE.ladders ? `and not ${STANDS_AS_LADDER}` : ''}`,
+
+  ...(schema >= SINCE.ladders && LADDER_CHECKS),
 });
 
 export interface Finding {

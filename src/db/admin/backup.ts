@@ -9,7 +9,14 @@ import type { Backup, Manifest } from './backup-file.js';
 import { DATA_TABLES, isSecure, lockTables, markSecure, startEpoch } from './store.js';
 
 // A player's row may hold an image of a megabyte or two, and a tournament's the table of thousands.
-const LONG_ROWS = ['players', 'tournaments', 'tournament_rounds', 'tournament_entries', 'running_battles'];
+const LONG_ROWS = [
+  'players',
+  'tournaments',
+  'tournament_rounds',
+  'tournament_entries',
+  'running_battles',
+  'ladder_entries',
+];
 const rowsPerFetch = (table: string) => (LONG_ROWS.includes(table) ? 50 : 2_000);
 const INSERT_CHARACTERS = 1_000_000;
 /** Today's columns by the names that they have in older backups. */

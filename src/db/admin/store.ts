@@ -21,6 +21,7 @@ export const DATA_TABLES = [
   'tournament_entries',
   'tournament_rounds',
   'tournament_matches',
+  'ladder_entries',
 ] as const;
 
 export async function isSecure(sql: Sql): Promise<boolean> {

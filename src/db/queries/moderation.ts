@@ -38,6 +38,7 @@ export async function erasePlayer(sql: Sql, { id, username }: Player): Promise<v
     `with logins as (delete from sessions where player_id = $1),
        friends as (delete from invitations where from_id = $1 or to_id = $1),
        news as (delete from events where player_id = $1),
+       faults as (update tournament_entries set faults = null where player_id = $1 and faults is not null),
        own_answers as (delete from idempotency_keys where player_id = $1),
        admins_answers as (
          update idempotency_keys set answer = jsonb_set(answer::jsonb, '{Username}', to_jsonb($3::text))::json

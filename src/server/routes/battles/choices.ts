@@ -24,6 +24,9 @@ export function choiceSchemas(games: GameList) {
       .oneOf(['now', 'fallback'])
       .optional()
       .describe('Practice against the computer: at once, or if no rival comes within `wait`.'),
+    ladder: field.id
+      .optional()
+      .describe("With `computer=now`: practice against `opponent`'s entry on this ladder, or a neighbour's."),
   };
   const nullable = Object.entries(shape).map(([key, schema]) => [key, schema.nullable()]);
   return {
@@ -56,19 +59,30 @@ export function choicesOf(query: Query, body: Body): Choices {
 }
 
 /** All that must be the same when an `Idempotency-Key` comes again. */
-export function meaningOf({ game, opponent, boost, rated, computer, Entry }: Choices): unknown[] {
+export function meaningOf({ game, opponent, boost, rated, computer, ladder, Entry }: Choices): unknown[] {
   const isRated = rated ?? computer !== 'now';
-  return ['battle', game, comparable(opponent), comparable(boost), isRated, computer, Entry];
+  return [
+    'battle',
+    game,
+    comparable(opponent),
+    comparable(boost),
+    isRated,
+    computer,
+    Entry,
+    ...(ladder ? [comparable(ladder)] : []),
+  ];
 }
 
 function comparable(value: unknown): unknown {
   return typeof value === 'string' ? nameKey(value) : value;
 }
 
-function refuseClashes({ opponent, rated, computer }: Choices): void {
+function refuseClashes({ opponent, rated, computer, ladder }: Choices): void {
   const clash = (detail: string) => new Refusal('invalid_parameter', detail);
+  if (ladder !== undefined && computer !== 'now')
+    throw clash('ladder is for practice, so it needs computer=now.');
   if (computer === 'now') {
-    if (opponent !== undefined)
+    if (opponent !== undefined && ladder === undefined)
       throw clash('computer=now plays no opponent. Did you mean computer=fallback?');
     if (rated) throw clash('A battle against the computer is never rated.');
   } else if (rated === false && opponent === undefined) {

@@ -1,7 +1,7 @@
 import { type Format, type Report, winnerOf } from '../../../battles/report.js';
 import type { Battle, BattlePlayer } from '../../../db/queries/battles.js';
 import type { SeatedMove } from '../../../games/moves/types.js';
-import { COMPUTER } from '../../../games/record.js';
+import { isPracticeRival } from '../../../games/record.js';
 import { textOfEntry } from '../../../workers/entry-text.js';
 import { VARIES } from '../../api/accept.js';
 import { JSON_TYPE, Reply, TEXT_TYPE } from '../../api/route.js';
@@ -40,7 +40,7 @@ export function summariesOf(battles: readonly Battle[]): string {
 export function battleReply(report: Report, format: Format): Reply {
   const { id, players } = report.battle;
   const headers =
-    players[1].name === COMPUTER && !report.battle.reason
+    isPracticeRival(players[1].name) && !report.battle.reason
       ? VARIES
       : { 'Content-Location': `/battles/${id}`, ...VARIES };
   return format === 'json'

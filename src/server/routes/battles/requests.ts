@@ -4,11 +4,13 @@ import type { Format } from '../../../battles/report.js';
 import type { InGame } from '../../../db/queries/callers.js';
 import { type Friend, findFriend } from '../../../db/queries/friends.js';
 import type { KeyedRequest } from '../../../db/queries/keys.js';
+import type { Player } from '../../../db/queries/players.js';
 import { countWithdrawal } from '../../../db/queries/rights.js';
 import { DEFAULT_GAME } from '../../../games/built-in.js';
 import type { GameList } from '../../../games/game-list.js';
 import { pluginIdSchema, recordSchemaOf } from '../../../games/record.js';
 import { Refusal } from '../../../lib/refusal.js';
+import { ladderRival } from '../../../tournaments/ladder/rival.js';
 import { formatOf } from '../../api/accept.js';
 import { keyedRequest } from '../../api/idempotency.js';
 import * as field from '../../api/input/fields.js';
@@ -74,6 +76,9 @@ export const battleRoutes = (games: GameList) => [
     errors: [
       'unknown_player',
       'not_friends',
+      'unknown_tournament',
+      'not_entered',
+      'tournament_closed',
       ...ENTRY_REFUSALS,
       'no_opponent',
       'no_computer',
@@ -85,7 +90,8 @@ export const battleRoutes = (games: GameList) => [
       'play_failed',
     ],
     lookAt: 'GET /battles',
-    cost: (query, body) => ((query.opponent ?? body.opponent ?? null) === null ? 'none' : 'ordinary'),
+    cost: (query, body) =>
+      (query.opponent ?? body.opponent ?? query.ladder ?? body.ladder ?? null) === null ? 'none' : 'ordinary',
     standingIn: ({ game = DEFAULT_GAME }) => game,
     async handle(call) {
       const { app, request } = call;
@@ -128,11 +134,15 @@ async function checkedRequestOf(
   keyed: KeyedRequest | undefined,
 ): Promise<CheckedRequest> {
   const { app, request, caller } = call;
-  const { game, computer } = choices;
+  const { game, computer, ladder, opponent } = choices;
   const info = app.pool.games.current(game);
-  if (computer && !info.hasComputer)
+  if (computer && !ladder && !info.hasComputer)
     throw new Refusal('no_computer', `${game} has no computer to play against.`);
-  const friend = choices.opponent === undefined ? undefined : await friendNamed(call, choices.opponent);
+  const named = opponent === undefined ? undefined : await playerNamed(app.db, opponent);
+  const rival = ladder
+    ? await ladderRival(app, { ladder, game, player: caller.id, opponent: named })
+    : undefined;
+  const friend = named && !rival ? await friendOf(call, named) : undefined;
   const entry = await app.entries(game).bring(caller, choices);
   // The token's lookup knew only the query, and the body may name the game.
   const { inGame } =
@@ -167,11 +177,11 @@ async function checkedRequestOf(
     dueMs: call.dueMs + waitMs,
     keyed,
     computer,
+    rival,
   };
 }
 
-async function friendNamed({ app, caller }: Call, name: string): Promise<Friend> {
-  const { id, username } = await playerNamed(app.db, name);
+async function friendOf({ app, caller }: Call, { id, username }: Player): Promise<Friend> {
   const friend = await findFriend(app.db, caller.id, id);
   if (friend?.status === 'friend') return friend;
   throw new Refusal(

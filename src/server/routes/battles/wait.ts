@@ -1,3 +1,4 @@
+import type { PracticeRival } from '../../../battles/practice.js';
 import type { Format, Report } from '../../../battles/report.js';
 import type { Battle } from '../../../db/queries/battles.js';
 import type { KeyedRequest } from '../../../db/queries/keys.js';
@@ -18,6 +19,7 @@ export interface CheckedRequest extends BattleRequest {
   readonly format: Format;
   readonly keyed: KeyedRequest | undefined;
   readonly computer: 'now' | 'fallback' | undefined;
+  readonly rival: PracticeRival | undefined;
 }
 
 /** After these, nobody is there who may be told of a battle, or there is no time to look for one. */
@@ -39,7 +41,7 @@ export function waitForBattle(app: App, client: Client, asked: CheckedRequest): 
 export async function replyOfKey(app: App, keyed: KeyedRequest, format: Format): Promise<Reply | undefined> {
   // A battle's id, or all of a practice, which nothing else stores.
   const earlier = await app.keys.answerOf<Battle | string>(keyed);
-  const report = earlier && (await app.battles.report(earlier, format));
+  const report = earlier && (await app.battles.report(await app.practice.withRivalsName(earlier), format));
   return report ? replyOf(app, report, keyed.playerId, format) : undefined;
 }
 
@@ -79,7 +81,7 @@ async function withoutRival(app: App, asked: CheckedRequest, reason: Unmatched):
   const practises = asked.computer && (reason === 'no_opponent' || reason === 'own_requests_only');
 
   async function otherBattle(): Promise<Reply | undefined> {
-    const practice = practises && (await app.practice.play(participant, format, keyed));
+    const practice = practises && (await app.practice.play(participant, format, keyed, asked.rival));
     return practice
       ? replyOf(app, practice, participant.player, format)
       : keyed && replyOfKey(app, keyed, format);
