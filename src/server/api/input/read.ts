@@ -12,6 +12,7 @@ import { decodeQuery } from './target.js';
 const CHARSET = /;\s*charset\s*=\s*["']?(?!(?:us-)?ascii)([^\s"';,]+)/i;
 const NO_KEYS = z.object({});
 const NOTHING = {};
+const SEND_FILE = 'Send the file itself, as curl --data-binary @FILE does.';
 
 /** Returns a refusal instead of throwing it, since a bad token is reported first. */
 export function readQuery({ query: schema, body }: Route, query: string): Record<string, unknown> | Refusal {
@@ -28,8 +29,10 @@ export function readQuery({ query: schema, body }: Route, query: string): Record
 }
 
 export function readBody(route: Route, { body, headers }: Request): unknown {
-  const charset = CHARSET.exec(headers.get('content-type') ?? '')?.[1];
-  const text = body.length === 0 ? '' : decodeText(body, 'The body', charset);
+  const sentAs = headers.get('content-type') ?? '';
+  if (route.bodyType)
+    return checked(route.body ?? z.string(), fileText(body, sentAs, route.bodyType), 'invalid_field');
+  const text = body.length === 0 ? '' : decodeText(body, 'The body', charsetIn(sentAs));
   const trimmed = text.trim();
   if (trimmed === '') {
     if (needsBody(route)) throw new Refusal('empty_body', 'This request needs a JSON body, and has none.');
@@ -42,6 +45,21 @@ export function readBody(route: Route, { body, headers }: Request): unknown {
   const given =
     ID_PATTERN.test(trimmed) && schema.safeParse(trimmed).success ? trimmed : parseInput(text, 'The body');
   return checked(schema, loosen(schema, given, { source: 'field', other: route.query }), 'invalid_field');
+}
+
+/** Only the charset of `sentAs` counts, since curl calls a file a form, or gives it no type. */
+function fileText(bytes: Buffer, sentAs: string, type: string): string {
+  if (/^multipart\//i.test(sentAs))
+    throw new Refusal('unexpected_body', `The body is a form with parts. ${SEND_FILE}`);
+  const text = decodeText(bytes, 'The file', charsetIn(sentAs), type);
+  if (text.trim() === '') throw new Refusal('empty_body', `The body is empty. ${SEND_FILE}`);
+  if (text.includes('\0'))
+    throw new Refusal('nul_character', `The file has a NUL, so it is not ${type} in UTF-8. Save it as that.`);
+  return text;
+}
+
+function charsetIn(contentType: string): string | undefined {
+  return CHARSET.exec(contentType)?.[1];
 }
 
 /** An empty body stands for `{}`. */
