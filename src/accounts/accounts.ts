@@ -1,13 +1,10 @@
 import { isSecure, markSecure } from '../db/admin/store.js';
 import type { Database } from '../db/database.js';
 import type { Caller } from '../db/queries/callers.js';
-import { fillLookAlikeKeys, hasLookAlike, lookAlikeKey } from '../db/queries/look-alikes.js';
-import { wasErased } from '../db/queries/moderation.js';
 import {
   ADMIN_KEY,
   banned,
   findPlayer,
-  insertPlayer,
   lockAccount,
   nameKey,
   type Player,
@@ -15,15 +12,14 @@ import {
   replacePassword,
 } from '../db/queries/players.js';
 import { deleteSessionsOf } from '../db/queries/sessions.js';
-import { giveStartingCoins } from '../economy/coins.js';
 import { UserError } from '../lib/errors.js';
 import { Refusal } from '../lib/refusal.js';
-import { hashPassword, isPassword } from './passwords.js';
+import { addPlayers, prepareToAdd } from './newcomers.js';
+import { hashPassword, isPassword, whyWeak } from './passwords.js';
 import { RateLimits } from './rate-limits.js';
-import { type AccountRules, MIN_SECURE_PASSWORD_LENGTH, type Visitor } from './rules.js';
+import { Roster, type RosterRow } from './roster.js';
+import type { AccountRules, Visitor } from './rules.js';
 import { digest, type Tokens } from './tokens.js';
-
-const BEYOND_ASCII = /[^ -~]/;
 
 /** Registration, login and passwords, with the stricter rules that come with secure tokens. */
 export class Accounts {
@@ -61,7 +57,11 @@ export class Accounts {
     if (!(await this.tokens.isFromAdmin(visitor.authorization))) await this.#admitStranger(visitor, username);
     // Looked up first only to spare the hash. The insert decides.
     const isFree = !(await findPlayer(this.db, username)) && (await this.#create(profile, password));
-    if (!isFree) throw taken(username);
+    if (!isFree) throw new Refusal('username_taken', `The username ${username} is taken.`);
+  }
+
+  rosterOf(rows: readonly RosterRow[]): Roster {
+    return new Roster(this.db, this.#secure, rows);
   }
 
   async logIn(visitor: Visitor, username: string, password: string): Promise<string> {
@@ -137,23 +137,13 @@ export class Accounts {
   }
 
   async #create(profile: Profile, password: string): Promise<boolean> {
-    const { Username: username } = profile;
-    const passwordHash = await hashPassword(password);
-    const mayMimic = BEYOND_ASCII.test(username);
-    if (mayMimic) await fillLookAlikeKeys(this.db);
+    const newcomer = { ...profile, passwordHash: await hashPassword(password) };
+    await prepareToAdd(this.db, [profile.Username]);
     return this.db.transaction(async (sql) => {
-      if (this.#secure) await markSecure(sql);
-      if (
-        mayMimic &&
-        (lookAlikeKey(username) === lookAlikeKey(ADMIN_KEY) || (await hasLookAlike(sql, username)))
-      ) {
-        throw new Refusal('username_taken', `The username ${username} looks just like one that is taken.`);
-      }
-      const player = await insertPlayer(sql, profile, passwordHash);
-      // Only now, since the insert may have waited for the deletion that freed its key.
-      if (await wasErased(sql, username)) throw taken(username);
-      if (player) await giveStartingCoins(sql, player.id);
-      return player !== undefined;
+      const { added, unavailable } = await addPlayers(sql, [newcomer], this.#secure);
+      const reason = unavailable.get(profile.Username);
+      if (reason) throw new Refusal('username_taken', reason);
+      return added.length > 0;
     });
   }
 
@@ -179,16 +169,9 @@ export class Accounts {
   }
 
   refuseWeak(password: string, field: string): void {
-    if (!this.#secure || [...password.normalize('NFC')].length >= MIN_SECURE_PASSWORD_LENGTH) return;
-    throw new Refusal(
-      'password_too_short',
-      `${field} must have at least ${MIN_SECURE_PASSWORD_LENGTH} characters.`,
-    );
+    const reason = this.#secure && whyWeak(password, field);
+    if (reason) throw new Refusal('password_too_short', reason);
   }
-}
-
-function taken(username: string): Refusal {
-  return new Refusal('username_taken', `The username ${username} is taken.`);
 }
 
 function wrongPassword(): Refusal {

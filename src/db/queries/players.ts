@@ -40,24 +40,42 @@ export function nameKey(username: string): string {
   return username.normalize('NFD').toLowerCase().toUpperCase().toLowerCase().normalize('NFC');
 }
 
-/** Returns nothing if the name is taken. */
-export async function insertPlayer(
+/** Returns those whose name was not taken. */
+export function insertPlayers(
   sql: Sql,
-  { Username, Name, Bio, Image }: Profile,
-  passwordHash: string,
-): Promise<Player | undefined> {
-  const [player] = await sql.query<Player>(
+  newcomers: readonly (Profile & { passwordHash: string })[],
+): Promise<Pick<Player, 'id' | 'username'>[]> {
+  const rows = newcomers.map(({ Username, Name, Bio, Image, passwordHash }) => [
+    Username,
+    nameKey(Username),
+    passwordHash,
+    lookAlikeKey(Username),
+    Name,
+    Bio,
+    Image,
+  ]);
+  return sql.query(
     `with player as (
-       insert into players (username, name_key, password_hash, look_alike_key, name, bio, image) values ($1, $2, $3, $4, $5, $6, $7)
+       insert into players (username, name_key, password_hash, look_alike_key, name, bio, image)
+       select r ->> 0, r ->> 1, r ->> 2, r ->> 3, r ->> 4, r ->> 5, r ->> 6 from jsonb_array_elements($1::text::jsonb) r
        on conflict (name_key) do nothing
        returning *
      ), standing as (
        insert into standings (player_id, game, listed) select p.id, g.name, ${isListedUnplayed('p', 'g.name')} from player p, games g
      )
-     select ${PLAYER} from player`,
-    [Username, nameKey(Username), passwordHash, lookAlikeKey(Username), Name, Bio, Image],
+     select id, username from player`,
+    [JSON.stringify(rows)],
   );
-  return player;
+}
+
+/** Gives a lookup, for any of these usernames, of how its account spells it, and of its `Name`. */
+export async function findNames(sql: Sql, usernames: readonly string[]) {
+  const rows = await sql.query<Pick<Profile, 'Username' | 'Name'>>(
+    'select username as "Username", name as "Name" from players where name_key = any($1::text[])',
+    [usernames.map(nameKey)],
+  );
+  const byKey = new Map(rows.map((row) => [nameKey(row.Username), row]));
+  return (username: string) => byKey.get(nameKey(username));
 }
 
 export async function findPlayer(sql: Sql, username: string): Promise<Player | undefined> {

@@ -30,8 +30,11 @@ export interface BoardPage {
   before: BoardPosition | undefined;
 }
 
+/** The condition of the indexes that hold few others than the proven. */
+const MAY_BE_PROVEN = `deviation < ${PROVEN_DEVIATION} and (lapsed_after = played_at) is not true`;
+
 /** As `deviationAt` works it out. */
-const IS_PROVEN = `deviation ^ 2 + greatest(floor(date_part('epoch', now() - played_at) / 86400), 0)
+const IS_PROVEN = `${MAY_BE_PROVEN} and deviation ^ 2 + greatest(floor(date_part('epoch', now() - played_at) / 86400), 0)
   * (volatility * ${POINTS_PER_GLICKO_UNIT}) ^ 2 < ${PROVEN_DEVIATION ** 2}`;
 
 /** `$1` is the game and `$2` the limit. A page is either around the player `$3`, or below the score `$3` of the player `$4`. */
@@ -80,4 +83,38 @@ export async function readBoard(
     rows: playerId === null ? [] : rows,
     before: scoreBefore === null ? undefined : { score: scoreBefore, playerId: playerBefore },
   };
+}
+
+export type UnrankedRow = Omit<BoardRow, 'rank'> & { isShown: boolean };
+
+/**
+ * The standings that follow a player's, by id, whether the board shows them or not. In the board's own order,
+ * a player whose score changed between two calls would be missed, or come twice.
+ */
+export function readBoardById(
+  sql: Sql,
+  { game, by, proven }: Board,
+  afterId: number,
+  count: number,
+): Promise<UnrankedRow[]> {
+  return sql.query(
+    `select p.id as "playerId", username, name, ${by} as score, ${STANDING_COLUMNS},
+       listed ${proven ? `and ${IS_PROVEN}` : ''} as "isShown"
+     from (select id, username, name from players where id > $2 order by id limit $3) p
+     left join lateral (select * from standings where player_id = p.id and game = $1 limit 1) s on true
+     order by p.id`,
+    [game, afterId, count],
+  );
+}
+
+/** Takes up to `limit` ratings that time has made provisional out of the indexes of the proven. Returns how many. */
+export async function noteLapsedRatings(sql: Sql, limit: number): Promise<number> {
+  const rows = await sql.query(
+    `update standings set lapsed_after = played_at where ctid = any(array(
+       select ctid from standings where listed and ${MAY_BE_PROVEN} and not (${IS_PROVEN})
+       limit $1 for no key update skip locked))
+     returning 1`,
+    [limit],
+  );
+  return rows.length;
 }

@@ -1,11 +1,23 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { stringify } from 'csv-stringify/sync';
+import { Refusal } from '../../lib/refusal.js';
 import { oneOf } from './input/fields.js';
-import { Reply } from './route.js';
+import { type Access, type Call, type Cost, JSON_OR_TEXT, Reply, stopIfUnwanted } from './route.js';
 
 export type Cell = string | number | boolean | null | undefined;
 type Rows = readonly (readonly Cell[])[];
 
 export const CSV = 'text/csv';
+
+/** For `answersIn`. */
+export const JSON_OR_CSV = ['application/json', CSV];
+export const JSON_TEXT_OR_CSV = [...JSON_OR_TEXT, CSV];
+
+/** What a sheet of Excel or LibreOffice holds below its header. */
+export const MAX_CSV_ROWS = 2 ** 20 - 1;
+/** Well within what the HTTP layer keeps for answers that are on their way. */
+const MAX_CSV_MIB = 48;
+const ROWS_A_SLICE = 1_000;
 
 const WHOLE_LIST = '`csv` gives the whole list, for a spreadsheet.';
 
@@ -48,4 +60,50 @@ function fileReply(fileName: string, body: string | Buffer): Reply {
  */
 export function csvReply(fileName: string, head: readonly string[], rows: Rows): Reply {
   return fileReply(fileName, BYTE_ORDER_MARK + linesOf([head, ...rows]));
+}
+
+/** For a route that answers with `longCsvReply`. Like a replay, that is long work which stops when its caller hangs up. */
+export function costOfList(format: string | undefined): Cost | undefined {
+  return format === 'csv' ? 'replays' : undefined;
+}
+
+/** A list of any length in short steps, between which others are served. `read` gives the rows after one, or the first. */
+export async function* slicesOf<Row>(
+  call: Call<Access>,
+  read: (after: Row | undefined, count: number) => Promise<Row[]>,
+): AsyncGenerator<Row[]> {
+  for (let after: Row | undefined; ; ) {
+    const slice = await read(after, ROWS_A_SLICE);
+    yield slice;
+    if (slice.length < ROWS_A_SLICE) return;
+    after = slice.at(-1);
+    await nextTurn();
+    stopIfUnwanted(call);
+  }
+}
+
+/** As `csvReply`, for `slicesOf` a list. */
+export async function longCsvReply<Row>(
+  fileName: string,
+  head: readonly string[],
+  slices: AsyncIterable<readonly Row[]>,
+  cellsOf: (row: Row) => readonly Cell[],
+): Promise<Reply> {
+  const parts = [Buffer.from(BYTE_ORDER_MARK + linesOf([head]))];
+  let [rows, bytes] = [0, 0];
+  for await (const slice of slices) {
+    const part = Buffer.from(linesOf(slice.map(cellsOf)));
+    parts.push(part);
+    rows += slice.length;
+    bytes += part.length;
+    if (rows > MAX_CSV_ROWS || bytes > MAX_CSV_MIB * 2 ** 20) throw listTooLong();
+  }
+  return fileReply(fileName, Buffer.concat(parts));
+}
+
+export function listTooLong(): Refusal {
+  return new Refusal(
+    'list_too_long',
+    `A CSV file has at most ${MAX_CSV_ROWS} rows and ${MAX_CSV_MIB} MiB. Narrow the list with its parameters, or read it in pages.`,
+  );
 }

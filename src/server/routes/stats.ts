@@ -1,11 +1,20 @@
 import { z } from 'zod';
 import { readProfile } from '../../db/queries/players.js';
-import { type BoardPosition, readBoard, TOP_OF_BOARD } from '../../db/queries/scoreboard.js';
+import {
+  type Board,
+  type BoardPosition,
+  type BoardRow,
+  readBoard,
+  readBoardById,
+  TOP_OF_BOARD,
+  type UnrankedRow,
+} from '../../db/queries/scoreboard.js';
 import { readStanding } from '../../db/queries/standings.js';
 import { deviationAt, NEW_STANDING, PROVEN_DEVIATION, type Standing } from '../../games/ratings.js';
+import { costOfList, JSON_OR_CSV, jsonOrCsv, longCsvReply, slicesOf } from '../api/csv.js';
 import * as field from '../api/input/fields.js';
 import { cutPage, linkTo, pageParameters } from '../api/paging.js';
-import { Reply, route } from '../api/route.js';
+import { type Access, type Call, Reply, route } from '../api/route.js';
 import { playerNamed } from './lookups.js';
 
 const BOARD_CURSOR = /^-?\d{1,9}(\.\d{1,24})?_\d{1,9}$/;
@@ -60,6 +69,28 @@ function cursorOf({ score, playerId }: BoardPosition): string {
   return `${score}_${playerId}`;
 }
 
+function rankedOf(row: BoardRow): z.output<typeof ranked> {
+  return { Rank: row.rank, ...statsOf(row, row) };
+}
+
+async function boardCsv(call: Call<Access, Board>): Promise<Reply> {
+  const { app, query } = call;
+  const rows: BoardRow[] = [];
+  const read = (after: UnrankedRow | undefined, count: number) =>
+    readBoardById(app.db, query, after?.playerId ?? 0, count);
+  for await (const slice of slicesOf(call, read))
+    for (const row of slice) if (row.isShown) rows.push(Object.assign(row, { rank: 0 }));
+  rows.sort((a, b) => b.score - a.score || b.playerId - a.playerId);
+  for (const [index, row] of rows.entries()) {
+    const above = rows[index - 1];
+    row.rank = above?.score === row.score ? above.rank : index + 1;
+  }
+  const slices = slicesOf<BoardRow>(call, async (_, count) => rows.splice(0, count));
+  return longCsvReply(`${query.game}-scoreboard.csv`, ranked.keyof().options, slices, (row) =>
+    Object.values(rankedOf(row)),
+  );
+}
+
 const scoreboard = (path: string, name: string, games: readonly string[]) =>
   route({
     method: 'GET',
@@ -72,28 +103,28 @@ const scoreboard = (path: string, name: string, games: readonly string[]) =>
       by: field.oneOf(['elo', 'rating']).default('elo'),
       around: field.oneOf(['me']).optional().describe('Puts your own row in the middle of the page.'),
       proven: field.yesOrNo.optional().describe('Lists only players whose rating is not `Provisional`.'),
+      format: jsonOrCsv,
       ...pageParameters(BOARD_CURSOR),
     }),
-    // It may have to pass over every player.
-    cost: ({ proven }) => (proven ? 'large' : undefined),
+    cost: ({ format }) => costOfList(format),
     isPublic: ({ around }) => !around,
     answer: z.array(ranked),
+    answersIn: JSON_OR_CSV,
+    errors: ['list_too_long'],
     async handle(call) {
       const { app, caller, query } = call;
+      if (query.format === 'csv') return boardCsv(call);
       const start =
         query.around && query.cursor === undefined
           ? { around: caller.id }
           : positionOf(query.cursor, query.by);
-      const { rows, before } = await readBoard(query.proven ? app.db : app.db.reads, query, start);
+      const { rows, before } = await readBoard(app.db.reads, query, start);
       const { shown, headers } = cutPage(call, rows, cursorOf);
       if (before) {
         const back = linkTo(call, before.score === TOP_OF_BOARD.score ? undefined : cursorOf(before), 'prev');
         headers.Link = headers.Link ? `${headers.Link}, ${back}` : back;
       }
-      return Reply.json(
-        shown.map((row) => ({ Rank: row.rank, ...statsOf(row, row) })),
-        headers,
-      );
+      return Reply.json(shown.map(rankedOf), headers);
     },
   });
 

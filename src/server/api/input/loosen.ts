@@ -79,6 +79,10 @@ export function loosenEntries(
   for (const [given, value] of entries) {
     const key = known[lowerKnown.indexOf(given.toLowerCase())];
     if (key === undefined) throw unknownKey(given, known, reading, path);
+    if (source === 'parameter' && isList(schema.shape[key])) {
+      loosened[key] = [...((loosened[key] as unknown[] | undefined) ?? []), value];
+      continue;
+    }
     if (key in loosened) {
       const code = source === 'field' ? 'repeated_field' : 'invalid_parameter';
       throw new Refusal(code, `${nameOf([...path, key])} is given twice.`);
@@ -86,6 +90,11 @@ export function loosenEntries(
     loosened[key] = loosen(schema.shape[key], value, reading, [...path, key]);
   }
   return loosened;
+}
+
+/** A query gives a list by repeating its key. */
+function isList(schema: z.core.$ZodType): boolean {
+  return (schema instanceof z.ZodOptional ? schema.unwrap() : schema) instanceof z.ZodArray;
 }
 
 function unknownKey(given: string, known: string[], { source, other }: Reading, path: Path): Refusal {

@@ -1,0 +1,107 @@
+import { parse } from 'csv-parse/sync';
+import { beforeAll, expect, it } from 'vitest';
+import { noteLapsedRatings } from '../../src/db/queries/scoreboard.js';
+import { battle, client, logIn, ok, outcome, PASSWORD, pagesOf, register } from '../support/client.js';
+import { rig, times } from '../support/rig.js';
+import { useServer } from '../support/servers.js';
+import { onBothBackends, onPostgres } from '../support/stores.js';
+import { openWith, runToEnd } from '../support/tournaments.js';
+
+const sheetOf = async (reader, path) =>
+  parse(await ok(reader.get(`${path}format=csv&limit=1`)), { bom: true, columns: true });
+const listOf = async (reader, path) => (await pagesOf(reader, `${path}limit=1000`)).flat();
+const asText = (row) =>
+  Object.fromEntries(Object.entries(row).map(([key, value]) => [key, String(value ?? '')]));
+
+onBothBackends('format=csv', (backend) => {
+  const site = useServer(backend);
+  let cup;
+
+  beforeAll(async () => {
+    const rows = Array.from({ length: 1_100 }, (_, n) => `s${n},"Ash, Zoë ${n}",${PASSWORD}`);
+    await ok(site.admin.post('/roster', `Username,Name,Password\n${rows.join('\n')}`));
+    const players = await times(47, (n) => logIn(site.url, `s${n}`));
+    for (let n = 0; n < 4; n++) await battle(players[n], players[n + 1], 'war');
+    await ok(site.admin.put('/bans/s99'));
+    cup = await openWith(site.admin, { Id: 'cup' }, players);
+    await runToEnd(site.admin, cup);
+  });
+
+  it.each([
+    ['/users?', 1_101],
+    ['/users?search=s10&', 111],
+    ['/scoreboard?game=war&', 1_099],
+    ['/score?game=war&by=rating&', 1_099],
+    ['/scoreboard?proven=true&', 0],
+    ['/tournaments/cup/standings?', 47],
+  ])('on %s gives what all its pages do', async (path, length) => {
+    const sheet = await sheetOf(site.admin, path);
+    expect(sheet).toHaveLength(length);
+    expect(sheet).toEqual((await listOf(site.admin, path)).map(asText));
+  });
+
+  it.each([
+    ['', 1_081],
+    ['player=s3&', 46],
+    ['round=2&', 23],
+  ])('gives the matches for "%s"', async (filter, least) => {
+    const path = `${cup}/matches?${filter}`;
+    const sheet = await sheetOf(site.anyone, path);
+    expect(sheet.length).toBeGreaterThanOrEqual(least);
+    expect(sheet).toEqual(
+      (await listOf(site.anyone, path)).map(
+        ({ Players: [Player1, Player2], Wins: [Wins1, Wins2], ...rest }) =>
+          asText({ ...rest, Player1, Player2, Wins1, Wins2 }),
+      ),
+    );
+  });
+
+  it.each(['json', 'plain', 'csv'])(
+    'standings in %s have names for the admin alone, even if all ask at once',
+    async (format) => {
+      const readers = [site.admin, site.anyone, await logIn(site.url, 's1')];
+      const answers = await times(12, (n) => readers[n % 3].get(`${cup}/standings?format=${format}`));
+      expect(answers.map(({ status, text }) => [status, text.includes('Ash, Zoë 46')])).toEqual(
+        answers.map((_, n) => [200, n % 3 === 0]),
+      );
+    },
+  );
+
+  it('names its file, and makes no formula of a name', async () => {
+    const player = await register(site.url, 'sly');
+    await ok(player.put('/users/sly', { Name: '=1+1' }));
+    const path = await openWith(site.admin, { Id: 'next' }, [player]);
+    for (const list of ['/users', '/scoreboard', `${path}/standings`])
+      expect(await ok(site.admin.get(`${list}?format=csv`))).toContain("sly,'=1+1,");
+    const { headers } = await site.anyone.get(`${path}/standings?format=csv`);
+    expect(headers.get('content-disposition')).toBe('attachment; filename="next-standings.csv"');
+  });
+});
+
+onPostgres('long lists', () => {
+  it('refuses more matches than a sheet holds, and gives a round of them', async (test) => {
+    const { serve, sql } = await rig(test);
+    const { url } = await serve();
+    const cup = await openWith(await register(url, 'admin'), {}, await times(2, () => register(url)));
+    await runToEnd(await logIn(url, 'admin'), cup);
+    await sql('update tournament_rounds set first_match = 1048576');
+    expect(await outcome(client(url).get(`${cup}/matches?format=csv`))).toBe('409 list_too_long');
+    expect(await sheetOf(client(url), `${cup}/matches?round=1&`)).toHaveLength(1);
+  });
+
+  it('the sweep notes only ratings that have lapsed, and a battle brings one back', async (test) => {
+    const { serve, sql } = await rig(test);
+    const { url } = await serve();
+    const [rested, rusty] = [await register(url, 'rested'), await register(url, 'rusty')];
+    await sql(
+      `update standings set deviation = 50, played_at = now() - (87 + player_id) * interval '24 hours' - interval '1 hour'`,
+    );
+    const sweep = () => noteLapsedRatings({ query: sql }, 10);
+    const proven = async () =>
+      (await sheetOf(rested, '/scoreboard?game=war&proven=true&')).map(({ Username }) => Username);
+    expect([await sweep(), await sweep(), await proven()]).toEqual([2, 0, ['rested']]);
+    await battle(rested, rusty, 'war');
+    expect((await proven()).sort()).toEqual(['rested', 'rusty']);
+    expect(await ok(rested.get('/scoreboard?game=war&proven=true'))).toHaveLength(2);
+  });
+});
