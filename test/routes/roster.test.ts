@@ -29,6 +29,7 @@ describe('a class list as people save it', () => {
     ],
     ['with spaces and quotes', '"Username" , "Name"\n #1\u00a0, Zoë Ash \n"#2 ", "Łucja, junior"\n"",""\n'],
     ['with notes', 'Note,Username,Name,\n"two\r\nlines",#1,Zoë Ash,x\n6" tall,#2,"Łucja, junior"\n'],
+    ['with breaks in names', 'Username;Name\n#1;"Zoë\r\nAsh"\n#2;Łucja,\u00a0\tjunior\n'],
     ['joined from two files', CLEAN.replace('#2', 'Username,Name\n#2')],
     [
       'as Unicode text',
@@ -63,7 +64,7 @@ describe('a class list as people save it', () => {
     ['invalid_csv', 'Line 2 has two columns called "Name"', '\nUsername,Name,name\nx1,a,b\n'],
     ['invalid_csv', 'No column is called "First". Line 1 has: Username, Name.', CLEAN, {}, '?name=First'],
     ['invalid_csv', 'Line 3: a cell starts with a quote', 'Username,Name\nx1,"é"\nx2,"b\nx3,c\nx4,d\n'],
-    ['invalid_csv', 'Line 2: Name must have no control', 'Username,Name\nx1,"a\nx2,b"\n'],
+    ['invalid_csv', 'Line 2: Its name runs on', 'Username,Name\nx1,"a\nx2,b"\n'],
     ['invalid_csv', 'up to 2000 rows', classOf(2_001, 'x')],
     ['body_too_large', '1048576', 'x'.repeat(2 ** 20 + 1)],
   ])('is refused with %s: %s', async (code, words, file, options = {}, query = '') => {

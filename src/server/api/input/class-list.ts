@@ -34,11 +34,8 @@ export function readClassList(file: string, columns: Columns): { rows: RosterRow
   for (const { line, cells } of table.rows) {
     const cell = (place: number | undefined) => cells[place ?? -1] ?? '';
     const Username = cell(usernameAt).trim();
-    const Name =
-      namesAt
-        .map((place) => cell(place).trim())
-        .filter(Boolean)
-        .join(' ') || null;
+    const nameCells = namesAt.map(cell);
+    const Name = nameCells.join(' ').replace(/\s+/g, ' ').trim() || null;
     const given = account.safeParse({ Username, Name, Password: cell(passwordAt) || null });
     const firstLine = firstLines.get(nameKey(Username));
     if (firstLine === undefined) firstLines.set(nameKey(Username), line);
@@ -46,6 +43,8 @@ export function readClassList(file: string, columns: Columns): { rows: RosterRow
     const fault = (text: string) => faults.push({ line, text });
     if (cells.slice(table.header.cells.length).some(Boolean))
       fault(`It has more cells than the header. Put quotes around text with a "${table.separator}".`);
+    else if (nameCells.some((text) => text.includes('\n') && text.includes(table.separator)))
+      fault('Its name runs on into the next lines. Look for a quote that is not closed.');
     else if (Username === '') fault('The username is missing.');
     else if (!given.success) {
       for (const { path, message } of given.error.issues)
