@@ -1,18 +1,22 @@
-import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { fork } from 'node:child_process';
+import { on } from 'node:events';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { PGlite, type PGliteOptions } from '@electric-sql/pglite';
+import { MemoryFS, PGlite, type PGliteOptions } from '@electric-sql/pglite';
 import { NodeFS } from '@electric-sql/pglite/nodefs';
+import { packageFile } from '../../lib/package-file.js';
 import { syncDescriptor, syncPath } from '../../lib/sync-to-disk.js';
 import { keepPrivate } from './data-folder.js';
-
-// The default keeps up to a gigabyte of write-ahead log beside a few megabytes of data.
-const postgresqlconf = ['min_wal_size = 32MB', 'max_wal_size = 64MB'];
+import type { ClusterFile } from './embedded-maker.js';
 
 /** `-F` turns syncing off, and the default method, `fdatasync`, does nothing in WebAssembly. */
 const SYNCING_PARAMS = [
   ...PGlite.defaultStartParams.filter((param) => param !== '-F'),
   ...['-c', 'wal_sync_method=fsync'],
 ];
+
+/** In memory, a large cache would only be a second copy of the files. */
+const MEMORY_PARAMS = [...PGlite.defaultStartParams, '-c', 'shared_buffers=32MB'];
 
 /** The part of Emscripten's file system that PGlite's types leave out. */
 interface Mounted {
@@ -37,21 +41,59 @@ class SyncingFS extends NodeFS {
   }
 }
 
+/** Holds a new cluster by the time PGlite looks for one. */
+class NewMemoryFS extends MemoryFS {
+  override async initialSyncFs(): Promise<void> {
+    const { FS, ENV } = (this.pg as PGlite).Module;
+    for await (const { name, bytes } of newCluster()) {
+      if (bytes) FS.writeFile(ENV.PGDATA + name, bytes);
+      else FS.mkdirTree(ENV.PGDATA + name, 0o700);
+    }
+  }
+}
+
 /** PGlite in memory, or on the cluster at `path`, which is made if it is missing. There it syncs every commit. */
 export async function openCluster(path: string | undefined, options: PGliteOptions): Promise<PGlite> {
-  if (path === undefined) return PGlite.create({ ...options, postgresqlconf });
-  if (!existsSync(path)) await makeCluster(path, options);
+  if (path === undefined)
+    return PGlite.create({ ...options, fs: new NewMemoryFS(), startParams: MEMORY_PARAMS });
+  if (!existsSync(path)) await makeCluster(path);
   keepPrivate(path);
   return PGlite.create({ ...options, fs: new SyncingFS(path), startParams: SYNCING_PARAMS });
 }
 
 /** Made aside, synced and then renamed, so that a crash or a power cut leaves no half of a cluster. */
-async function makeCluster(path: string, options: PGliteOptions): Promise<void> {
+async function makeCluster(path: string): Promise<void> {
   const draft = `${path}.new`;
   rmSync(draft, { recursive: true, force: true });
-  await (await PGlite.create({ ...options, dataDir: draft, postgresqlconf })).close();
+  for await (const { name, bytes } of newCluster()) {
+    if (bytes) writeFileSync(join(draft, name), bytes, { mode: 0o600 });
+    else mkdirSync(join(draft, name), { mode: 0o700 });
+  }
   for (const name of ['', ...readdirSync(draft, { recursive: true, encoding: 'utf8' })])
     syncPath(join(draft, name));
   renameSync(draft, path);
   syncPath(dirname(path));
+}
+
+/** Throws unless it has given every file. */
+async function* newCluster(): AsyncGenerator<ClusterFile> {
+  const maker = fork(packageFile('dist/db/backends/embedded-maker.js'), {
+    execArgv: [],
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+  });
+  let errors = '';
+  maker.stderr?.on('data', (text) => {
+    errors += text;
+  });
+  try {
+    for await (const [file] of on(maker, 'message', { close: ['close'] })) {
+      if (file === 'done') return;
+      yield file;
+    }
+  } finally {
+    maker.kill();
+  }
+  const cause = /^\w*Error\b.*/m.exec(errors)?.[0] ?? `it ended with ${maker.signalCode ?? maker.exitCode}`;
+  throw new Error(`The process that makes a new store failed: ${cause}`);
 }
