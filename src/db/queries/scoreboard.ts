@@ -30,16 +30,16 @@ export interface BoardPage {
   before: BoardPosition | undefined;
 }
 
-/** The condition of the indexes that hold few others than the proven. */
-const MAY_BE_PROVEN = `deviation < ${PROVEN_DEVIATION} and (lapsed_after = played_at) is not true`;
+/** Word for word the condition of the indexes that hold few others than the proven. */
+const MAY_BE_PROVEN = `case when listed and deviation < ${PROVEN_DEVIATION} then (lapsed_after = played_at) is not true end`;
 
-/** As `deviationAt` works it out. */
+/** Listed, and proven as `deviationAt` works it out. */
 const IS_PROVEN = `${MAY_BE_PROVEN} and deviation ^ 2 + greatest(floor(date_part('epoch', now() - played_at) / 86400), 0)
   * (volatility * ${POINTS_PER_GLICKO_UNIT}) ^ 2 < ${PROVEN_DEVIATION ** 2}`;
 
 /** `$1` is the game and `$2` the limit. A page is either around the player `$3`, or below the score `$3` of the player `$4`. */
 function pageStatement({ by, proven }: Board, isAround: boolean): string {
-  const listed = `game = $1 and listed ${proven ? `and ${IS_PROVEN}` : ''}`;
+  const listed = `game = $1 and ${proven ? IS_PROVEN : 'listed'}`;
   const place = `(${by}, player_id)`;
   const start = '((select score from start), (select id from start))';
   const above = (position: string, rowsBetween: string) => `
@@ -99,7 +99,7 @@ export function readBoardById(
 ): Promise<UnrankedRow[]> {
   return sql.query(
     `select p.id as "playerId", username, name, ${by} as score, ${STANDING_COLUMNS},
-       listed ${proven ? `and ${IS_PROVEN}` : ''} as "isShown"
+       ${proven ? IS_PROVEN : 'listed'} as "isShown"
      from (select id, username, name from players where id > $2 order by id limit $3) p
      left join lateral (select * from standings where player_id = p.id and game = $1 limit 1) s on true
      order by p.id`,
@@ -111,7 +111,7 @@ export function readBoardById(
 export async function noteLapsedRatings(sql: Sql, limit: number): Promise<number> {
   const rows = await sql.query(
     `update standings set lapsed_after = played_at where ctid = any(array(
-       select ctid from standings where listed and ${MAY_BE_PROVEN} and not (${IS_PROVEN})
+       select ctid from standings where ${MAY_BE_PROVEN} and not (${IS_PROVEN})
        limit $1 for no key update skip locked))
      returning 1`,
     [limit],
