@@ -54,7 +54,7 @@ export class Accounts {
     const { Username: username } = profile;
     this.refuseWeak(password, 'Password');
     this.#refuseAdmin(username);
-    if (!(await this.tokens.isFromAdmin(visitor.authorization))) await this.#admitStranger(visitor, username);
+    if (!visitor.isAdmin) await this.#admitStranger(visitor, username);
     // Looked up first only to spare the hash. The insert decides.
     const isFree = !(await findPlayer(this.db, username)) && (await this.#create(profile, password));
     if (!isFree) throw new Refusal('username_taken', `The username ${username} is taken.`);

@@ -16,5 +16,6 @@ export interface Visitor {
   /** What rate limits count against. */
   address: string;
   /** The header's value. */
+  isAdmin: boolean;
   authorization: string | undefined;
 }

@@ -48,11 +48,11 @@ export class Tokens {
   }
 
   /** For an open route, where a token that does not work counts as none. */
-  async isFromAdmin(authorization: Authorization): Promise<boolean> {
+  async callerIfAny(authorization: Authorization): Promise<Caller | undefined> {
     try {
-      return (await this.callerOf(authorization)).isAdmin;
+      return authorization ? await this.callerOf(authorization) : undefined;
     } catch (error) {
-      if (error instanceof Refusal) return false;
+      if (error instanceof Refusal) return undefined;
       throw error;
     }
   }

@@ -1,13 +1,13 @@
 import type { Sql } from '../db/backends/backend.js';
-import { BANK, transfer } from '../db/queries/economy/ledger.js';
+import { BANK, paySignups, transfer } from '../db/queries/economy/ledger.js';
 import { addEvent } from '../db/queries/events.js';
 import { lockAccount, lockPlayers, noteDailyClaim } from '../db/queries/players.js';
 import { Refusal } from '../lib/refusal.js';
 
 const STARTING_COINS = 20;
 
-export function giveStartingCoins(sql: Sql, playerId: number): Promise<void> {
-  return transfer(sql, { kind: 'signup', payerId: BANK, payeeId: playerId, coins: STARTING_COINS });
+export function giveStartingCoins(sql: Sql, playerIds: readonly number[]): Promise<void> {
+  return paySignups(sql, playerIds, STARTING_COINS);
 }
 
 /** A negative amount takes coins back. */

@@ -16,9 +16,10 @@ export interface ShownMatch {
 /** One that is empty in every row is left out. */
 type Column<Row> = [title: string, cell: (row: Row) => string | number, align?: 'left'];
 
-const STANDINGS: Column<TournamentStanding>[] = [
+const STANDINGS: Column<TournamentStanding & { Name?: string | null }>[] = [
   ['Rank', (row) => row.Rank],
   ['Player', (row) => row.Username, 'left'],
+  ['Name', (row) => row.Name ?? '', 'left'],
   ['Points', (row) => row.Points.toFixed(1)],
   ['Won', (row) => row.Wins],
   ['Drawn', (row) => row.Draws],

@@ -94,6 +94,11 @@ describe.skipIf(process.platform === 'win32')("on the server of the README's fir
     await vi.waitFor(async () => expect((await next()).Players).toBe(2), { timeout: 40_000 });
   });
 
+  it('the class lists of the spreadsheets page become players', async () => {
+    const output = await runCurlsOf('docs/spreadsheets.md');
+    expect(output).toMatch(/s003,White Wizzard,\S+,created.*s001,Green Goblin,20,false/s);
+  });
+
   it('the metrics are those of the operations page', async () => {
     const [, metricsPort] = /Metrics are on port (\d+)/.exec(server.output.stderr);
     const scrape = await (await fetch(`http://127.0.0.1:${metricsPort}/metrics`)).text();

@@ -56,6 +56,7 @@ const SENDERS = {
     const red = await player();
     return (Password ? red : site.admin).send('DELETE', `/users/${red.name}`, text);
   },
+  registerRoster: (_text, _scene, file) => site.admin.post('/roster', file),
   ban: async (text, { player }) => site.admin.put(`/bans/${(await player()).name}`, text),
   async addPackage(text) {
     const answer = await site.admin.post('/packages', text);
@@ -109,7 +110,7 @@ it('every body has examples, and each succeeds with only its ids and names repla
   const operations = Object.values(paths).flatMap(Object.values);
   const examplesOf = (id) => {
     const { requestBody } = operations.find(({ operationId }) => operationId === id);
-    return Object.values(requestBody.content['application/json'].examples).map(({ value }) => value);
+    return Object.values(Object.values(requestBody.content)[0].examples).map(({ value }) => value);
   };
   expect(Object.keys(SENDERS).sort()).toEqual(ROUTES.flatMap(({ name, body }) => (body ? name : [])).sort());
 

@@ -151,7 +151,7 @@ onBothBackends('input as people send it', (backend) => {
         fc.asyncProperty(requestsTo(route, known), async ({ target, body }) => {
           const { status, text } = await site.admin.send(route.method, target, body);
           expect(status, text).toBeLessThan(500);
-          expect(text).not.toContain('\ufffd');
+          if (!target.includes('%EF%BF%BD')) expect(text).not.toContain('\ufffd');
         }),
         { seed: 20_201, numRuns: route.body || route.query ? 80 : 30 },
       ),

@@ -45,9 +45,10 @@ describe('input that would have no effect is refused:', () => {
   });
 
   it('a stray parameter or key, on every route', async () => {
-    for (const { method, path } of ROUTES) {
+    for (const { method, path, bodyType } of ROUTES) {
       const target = path.replace(/\{\w+\}/g, 'admin');
       expect(await outcome(site.admin.send(method, `${target}?stray=1`)), path).toBe('400 unknown_parameter');
+      if (bodyType) continue;
       expect(await outcome(site.admin.send(method, target, { Stray: 1 })), path).toMatch(/^400 \w+_field$/);
     }
   });

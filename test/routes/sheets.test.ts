@@ -94,12 +94,13 @@ onPostgres('long lists', () => {
     const { url } = await serve();
     const [rested, rusty] = [await register(url, 'rested'), await register(url, 'rusty')];
     await sql(
-      `update standings set deviation = 50, played_at = now() - (87 + player_id) * interval '24 hours' - interval '1 hour'`,
+      `update standings set deviation = 50, played_at = now() - (87 + player_id) * interval '24 hours' - interval '1 hour'
+       where game = 'war'`,
     );
     const sweep = () => noteLapsedRatings({ query: sql }, 10);
     const proven = async () =>
       (await sheetOf(rested, '/scoreboard?game=war&proven=true&')).map(({ Username }) => Username);
-    expect([await sweep(), await sweep(), await proven()]).toEqual([2, 0, ['rested']]);
+    expect([await sweep(), await sweep(), await proven()]).toEqual([1, 0, ['rested']]);
     await battle(rested, rusty, 'war');
     expect((await proven()).sort()).toEqual(['rested', 'rusty']);
     expect(await ok(rested.get('/scoreboard?game=war&proven=true'))).toHaveLength(2);

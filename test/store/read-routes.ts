@@ -24,7 +24,7 @@ export async function readEverything(callers) {
 /** `values` fill a path's variable, by its first step. */
 function targetsFor(caller, values) {
   return ROUTES.filter(
-    ({ method, access }) => method === 'GET' && ['player', caller].includes(access),
+    ({ method, access }) => method === 'GET' && ['player', 'spectator', 'anyone', caller].includes(access),
   ).flatMap(({ path, query }) => {
     const [, step, slot] = path.split('/');
     const paths = slot ? values[step].map((value) => path.replace(slot, value)) : [path];

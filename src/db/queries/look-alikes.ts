@@ -31,9 +31,18 @@ export async function fillLookAlikeKeys(sql: Sql): Promise<void> {
   }
 }
 
-/** Call it in the transaction that registers the name. Two that look alike then take turns. */
-export async function hasLookAlike(sql: Sql, username: string): Promise<boolean> {
-  const key = lookAlikeKey(username);
-  await sql.query('select from pg_advisory_xact_lock(hashtext($1))', [key]);
-  return (await sql.query('select from players where look_alike_key = $1 limit 1', [key])).length > 0;
+/** Call it in a transaction that registers names which could look alike. Two of those then take turns. */
+export async function lockLooks(sql: Sql): Promise<void> {
+  await sql.query(`select from pg_advisory_xact_lock(hashtext('mtcg look-alikes'))`);
+}
+
+/** The players whose names look like any of these. */
+export function holdersOfLooks(
+  sql: Sql,
+  usernames: readonly string[],
+): Promise<{ look: string; key: string }[]> {
+  return sql.query(
+    'select look_alike_key as look, name_key as key from players where look_alike_key = any($1::text[])',
+    [usernames.map(lookAlikeKey)],
+  );
 }

@@ -28,8 +28,13 @@ function erasedKey(username: string): string {
   return `DELETED ${hash('sha256', nameKey(username))}`;
 }
 
-export async function wasErased(sql: Sql, username: string): Promise<boolean> {
-  return (await sql.query('select from players where name_key = $1', [erasedKey(username)])).length > 0;
+export async function erasedAmong(sql: Sql, usernames: readonly string[]): Promise<string[]> {
+  const keys = usernames.map(erasedKey);
+  const rows = await sql.query<{ key: string }>(
+    'select name_key as key from players where name_key = any($1::text[])',
+    [keys],
+  );
+  return rows.map(({ key }) => usernames[keys.indexOf(key)] as string);
 }
 
 /** Leaves a placeholder, and hashes that keep the name and its look-alikes from being registered again. */

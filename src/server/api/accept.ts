@@ -10,7 +10,11 @@ const MAX_RANGES = 32;
 export const VARIES = { Vary: 'Accept' };
 
 /** What the query `asked` for, or else what `Accept` ranks higher, or else the `usual`. */
-export function formatOf({ headers }: Request, asked: Format | undefined, usual: Format): Format {
+export function formatOf<Asked extends string = never>(
+  { headers }: Request,
+  asked: Asked | undefined,
+  usual: Format,
+): Asked | Format {
   const ranges = headers.get('accept')?.split(',', MAX_RANGES) ?? [];
   if (asked || ranges.every((range) => range === '*/*')) return asked ?? usual;
   const other = usual === 'json' ? 'plain' : 'json';

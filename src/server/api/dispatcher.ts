@@ -105,9 +105,7 @@ export class Dispatcher {
     const query = readQuery(route, request.query);
     const game = query instanceof Refusal ? undefined : route.standingIn?.(query);
     const authorization = request.headers.get('authorization');
-    const isOptional = route.access === 'anyone' || (route.access === 'spectator' && app.settings.public);
-    const isAnonymous = route.access === 'open' || (isOptional && !authorization);
-    const caller = isAnonymous ? undefined : await app.tokens.callerOf(authorization, game);
+    const caller = await this.#callerOf(route, authorization, game);
     visit.player = caller?.username;
     const [param = '', subParam = ''] = rawParams.map(decodePathPart);
     if (query instanceof Refusal) throw query;
@@ -125,6 +123,13 @@ export class Dispatcher {
       if (caller && refusalFor(error).code === 'handler_failed') await app.tokens.callerOf(authorization);
       throw error;
     }
+  }
+
+  #callerOf({ access, heedsToken }: Route, authorization: string | undefined, game: string | undefined) {
+    const { tokens, settings } = this.app;
+    if (access === 'open') return heedsToken && tokens.callerIfAny(authorization);
+    const isOptional = access === 'anyone' || (access === 'spectator' && settings.public);
+    return isOptional && !authorization ? undefined : tokens.callerOf(authorization, game);
   }
 
   #refuseStrangers({ headers }: Pick<Head, 'headers'>): void {

@@ -32,7 +32,7 @@ const SECTIONS = [
   {
     name: 'Players',
     description: 'Register and log in first.',
-    steps: ['users', 'sessions', 'friends', 'events', 'bans'],
+    steps: ['users', 'roster', 'sessions', 'friends', 'events', 'bans'],
   },
   {
     name: 'Cards',
@@ -146,7 +146,10 @@ function operation(route: Route, jsonSchema: (schema: z.ZodType) => JsonSchema):
     requestBody: route.body && {
       required: needsBody(route),
       content: {
-        'application/json': { schema: jsonSchema(route.body), examples: Object.fromEntries(examples) },
+        [route.bodyType ?? 'application/json']: {
+          schema: jsonSchema(route.body),
+          examples: Object.fromEntries(examples),
+        },
       },
     },
     responses: {
@@ -169,12 +172,14 @@ function sectionOf({ path }: Route): string {
   return SECTIONS.find(({ steps }) => steps.some((step) => step === first))?.name ?? 'Server';
 }
 
-function codesByStatus({ access, query, body, idempotent, errors = [] }: Route): Map<number, RefusalCode[]> {
+function codesByStatus(route: Route): Map<number, RefusalCode[]> {
+  const { access, query, body, bodyType, idempotent, errors = [] } = route;
   const codes: RefusalCode[] = [...errors, 'not_local', 'unknown_parameter', 'unknown_field'];
   if (access !== 'open') codes.push('missing_token', 'invalid_token', 'banned');
   if (access === 'admin') codes.push('admin_only');
   if (query) codes.push('invalid_parameter');
-  if (body) codes.push('malformed_json', 'missing_field', 'invalid_field');
+  if (bodyType) codes.push('empty_body', 'bad_text_encoding', 'nul_character', 'unexpected_body');
+  else if (body) codes.push('malformed_json', 'missing_field', 'invalid_field');
   if (idempotent) codes.push('bad_idempotency_key', 'idempotency_key_reused');
   const byStatus = new Map<number, RefusalCode[]>();
   for (const code of new Set(codes))

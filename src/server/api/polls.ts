@@ -33,6 +33,10 @@ export class Polls {
     return this.#parked;
   }
 
+  get isClosing(): boolean {
+    return this.#isClosing;
+  }
+
   /** Resolves with the first answer that is awaited, or with the last one at the end of the wait. */
   async wait<Answer>(poll: Poll<Answer>): Promise<Answer> {
     const alarm = this.#add(poll);

@@ -57,7 +57,7 @@ export type Wait = () => Promise<Reply>;
 export interface Call<A extends Access = 'player', Query = unknown, Body = unknown> {
   app: App;
   request: Request;
-  caller: A extends 'open' ? undefined : A extends 'anyone' | 'spectator' ? Caller | undefined : Caller;
+  caller: A extends 'open' | 'anyone' | 'spectator' ? Caller | undefined : Caller;
   /** The path's first and second variable parts, decoded; empty where it has none. */
   param: string;
   subParam: string;
@@ -84,7 +84,7 @@ interface Described<Body, Answer> {
   answersIn?: readonly string[];
   /** Its own refusals. Those of tokens, input and faults go without saying. */
   errors?: readonly RefusalCode[];
-  /** An open route that does more for the admin's token. */
+  /** An open route that does more for the admin's token. One that does not work counts as none. */
   heedsToken?: true;
 }
 
@@ -109,6 +109,8 @@ export interface Route<A extends Access = Access, Query = unknown, Body = unknow
   access: A;
   query?: z.ZodObject & z.ZodType<Query>;
   body?: z.ZodType<Body>;
+  /** The media type of a body that is a text file, not JSON. `body`, such as `z.string()`, then gets its text. */
+  bodyType?: `text/${string}`;
   /** For a body beyond the usual 64 KiB. The token is then checked before the body is read. */
   maxBodyBytes?: A extends 'open' ? never : number;
   idempotent?: true;
@@ -133,9 +135,10 @@ export function route<A extends Access, Query, Body, Answer>(
   return declaration;
 }
 
-export function visitorOf({ app, request }: Call<Access>): Visitor {
+export function visitorOf({ app, request, caller }: Call<Access>): Visitor {
   return {
     address: clientAddress(request, app.settings.trustProxy),
+    isAdmin: caller?.isAdmin === true,
     authorization: request.headers.get('authorization'),
   };
 }

@@ -13,6 +13,7 @@ import { shopRoutes } from './economy/shop.js';
 import { eventsRoute } from './events.js';
 import { friendRoutes } from './friends.js';
 import { moderationRoutes } from './moderation.js';
+import { rosterRoute } from './roster.js';
 import { sessionRoutes } from './sessions.js';
 import { statsRoutes } from './stats.js';
 import { tournamentEntryRoutes } from './tournaments/entries.js';
@@ -45,6 +46,7 @@ export function routesFor(settings: Settings, games: GameList, storedGames: read
     eventsRoute,
     ...coinRoutes,
     ...moderationRoutes,
+    rosterRoute,
   ];
   // A health check must not wait behind the players.
   return [...routes, ...aboutRoutes(routes, games).map((about): Route => ({ cost: () => 'none', ...about }))];

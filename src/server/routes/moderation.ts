@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ban, liftBan } from '../../accounts/moderation.js';
-import { listPlayers } from '../../db/queries/players.js';
+import { type ListedPlayer, listPlayers } from '../../db/queries/players.js';
+import { costOfList, JSON_OR_CSV, jsonOrCsv, longCsvReply, slicesOf } from '../api/csv.js';
 import { echo, refuseFalseEchoes } from '../api/input/echo.js';
 import * as field from '../api/input/fields.js';
 import { page, pageParameters } from '../api/paging.js';
@@ -16,6 +17,17 @@ const banBody = z.object({
 });
 const banState = z.object({ Username: z.string(), Banned: z.boolean() });
 
+const user = z.object({
+  Username: z.string(),
+  Name: z.string().nullable(),
+  Coins: z.int(),
+  Banned: z.boolean(),
+});
+
+function userOf({ username, name, coins, ban }: ListedPlayer): z.output<typeof user> {
+  return { Username: username, Name: name, Coins: coins, Banned: ban !== null };
+}
+
 export const moderationRoutes = [
   route({
     method: 'GET',
@@ -25,24 +37,19 @@ export const moderationRoutes = [
     access: 'admin',
     query: z.object({
       search: field.name.optional().describe('The start of a username.'),
+      format: jsonOrCsv,
       ...pageParameters(NAME_CURSOR),
     }),
-    answer: z.array(
-      z.object({ Username: z.string(), Name: z.string().nullable(), Coins: z.int(), Banned: z.boolean() }),
-    ),
+    cost: ({ format }) => costOfList(format),
+    answer: z.array(user),
+    answersIn: JSON_OR_CSV,
+    errors: ['list_too_long'],
     async handle(call) {
-      const { search = '', cursor = '', limit } = call.query;
-      return page(
-        call,
-        await listPlayers(call.app.db, search, cursor, limit + 1),
-        ({ key }) => key,
-        ({ username, name, coins, ban }) => ({
-          Username: username,
-          Name: name,
-          Coins: coins,
-          Banned: ban !== null,
-        }),
-      );
+      const { search = '', format, cursor = '', limit } = call.query;
+      const read = (afterKey: string, count: number) => listPlayers(call.app.db, search, afterKey, count);
+      if (format !== 'csv') return page(call, await read(cursor, limit + 1), ({ key }) => key, userOf);
+      const slices = slicesOf<ListedPlayer>(call, (after, count) => read(after?.key ?? '', count));
+      return longCsvReply('users.csv', user.keyof().options, slices, (row) => Object.values(userOf(row)));
     },
   }),
   route({

@@ -97,7 +97,7 @@ const scoreboard = (path: string, name: string, games: readonly string[]) =>
     path,
     name,
     summary: 'The scoreboard, best first',
-    access: 'player',
+    access: 'spectator',
     query: z.object({
       game: field.gameOf(games),
       by: field.oneOf(['elo', 'rating']).default('elo'),
@@ -112,11 +112,11 @@ const scoreboard = (path: string, name: string, games: readonly string[]) =>
     answersIn: JSON_OR_CSV,
     errors: ['list_too_long'],
     async handle(call) {
-      const { app, caller, query } = call;
+      const { app, query } = call;
       if (query.format === 'csv') return boardCsv(call);
       const start =
         query.around && query.cursor === undefined
-          ? { around: caller.id }
+          ? { around: (call.caller ?? (await app.tokens.callerOf(undefined))).id }
           : positionOf(query.cursor, query.by);
       const { rows, before } = await readBoard(app.db.reads, query, start);
       const { shown, headers } = cutPage(call, rows, cursorOf);
@@ -148,7 +148,7 @@ export const statsRoutes = (games: readonly string[]) => [
     path: '/players/{name}',
     name: 'getPlayer',
     summary: 'What any player may see of another',
-    access: 'player',
+    access: 'spectator',
     cost: () => 'large',
     isPublic: () => true,
     query: z.object({ game: field.gameOf(games) }),

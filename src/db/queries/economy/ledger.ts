@@ -6,7 +6,7 @@ import { readCards } from './cards.js';
 export const BANK = null;
 
 export interface Transfer {
-  kind: 'signup' | 'topup' | 'daily' | 'package' | 'swap' | 'sale';
+  kind: 'topup' | 'daily' | 'package' | 'swap' | 'sale';
   payerId: number | typeof BANK;
   payeeId: number | typeof BANK;
   coins: number;
@@ -25,7 +25,7 @@ export interface Wallet {
 export interface LedgerLine<Card = CardData> {
   id: number;
   at: Date;
-  kind: Transfer['kind'] | 'purchase';
+  kind: Transfer['kind'] | 'signup' | 'purchase';
   coins: number;
   balance: number;
   cardsIn: readonly Card[];
@@ -34,7 +34,17 @@ export interface LedgerLine<Card = CardData> {
   other: string | null;
 }
 
-/** The only way that a coin or a card changes hands. Lock both players first. */
+/** The bank's first coins for new players, a whole class in one statement. */
+export async function paySignups(sql: Sql, playerIds: readonly number[], coins: number): Promise<void> {
+  await sql.query(
+    `with payee as (update players set coins = coins + $2::int where id = any($1::int[]) returning id, coins)
+     insert into ledger (kind, payee_id, coins, payee_balance, cards_to_payer, cards_to_payee)
+     select 'signup', id, $2, coins, '{}', '{}' from payee`,
+    [playerIds, coins],
+  );
+}
+
+/** The only other way that a coin or a card changes hands. Lock both players first. */
 export async function transfer(sql: Sql, move: Transfer): Promise<void> {
   const { kind, payerId, payeeId, coins, cardsToPayer = [], cardsToPayee = [] } = move;
   await sql.query(

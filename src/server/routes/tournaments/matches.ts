@@ -14,20 +14,14 @@ import { MAX_PLAYERS } from '../../../tournaments/limits.js';
 import { findMatch, reportsOf } from '../../../tournaments/match-reports.js';
 import { matchesText, type ShownMatch } from '../../../tournaments/text.js';
 import { formatOf, VARIES } from '../../api/accept.js';
+import { costOfList, JSON_TEXT_OR_CSV, listFormat } from '../../api/csv.js';
 import * as field from '../../api/input/fields.js';
 import { page, pageParameters } from '../../api/paging.js';
-import {
-  JSON_OR_TEXT,
-  JSON_TYPE,
-  Reply,
-  route,
-  stopIfUnwanted,
-  TEXT_OR_JSON,
-  TEXT_TYPE,
-} from '../../api/route.js';
+import { JSON_TYPE, Reply, route, stopIfUnwanted, TEXT_OR_JSON, TEXT_TYPE } from '../../api/route.js';
 import { recordOf } from '../battles/reply.js';
 import { idOfShownName, tournamentOf } from '../lookups.js';
-import { tableFormat, titleOf } from './shape.js';
+import { titleOf } from './shape.js';
+import { matchesCsv } from './sheets.js';
 
 const NUMBER = /^\d{1,7}$/;
 
@@ -53,20 +47,23 @@ export const matchRoutes = (games: GameList) => [
     query: z.object({
       round: field.wholeNumberFrom(1, MAX_PLAYERS).optional(),
       player: field.anyUsername.optional(),
-      format: tableFormat,
+      format: listFormat,
       ...pageParameters(NUMBER),
     }),
+    cost: ({ format }) => costOfList(format),
     answer: z.array(matchSchema),
-    answersIn: JSON_OR_TEXT,
-    errors: ['unknown_tournament', 'unknown_player'],
+    answersIn: JSON_TEXT_OR_CSV,
+    errors: ['unknown_tournament', 'unknown_player', 'list_too_long'],
     async handle(call) {
       const { db } = call.app;
-      const { round, player, cursor, limit } = call.query;
+      const { round, player, format, cursor, limit } = call.query;
       const tournament = await tournamentOf(call);
       const filter = { round, player: await idOfShownName(db, player) };
+      const read = (after: number, count: number) => readShownMatches(db, tournament, after, count, filter);
+      if (format === 'csv') return matchesCsv(call, tournament.id, read, !round && !filter.player);
       return page(
         call,
-        await readShownMatches(db, tournament, Number(cursor ?? 0), limit + 1, filter),
+        await read(Number(cursor ?? 0), limit + 1),
         (match) => match.Number,
         (match) => match,
         (rows) => matchesText(titleOf(tournament), rows),

@@ -4,7 +4,6 @@ import { FORMAT_NAMES } from '../../../tournaments/formats/format.js';
 import { RANKINGS } from '../../../tournaments/formats/lines.js';
 import { standsAsLadder } from '../../../tournaments/ladder/table.js';
 import { seedHashOf } from '../../../tournaments/record.js';
-import * as field from '../../api/input/fields.js';
 
 export const tournamentSchema = z
   .object({
@@ -74,7 +73,3 @@ export function titleOf(tournament: Tournament): string {
   const progress = round === 0 ? entered : `after round ${round} of ${rounds}`;
   return `${name} (${game}, ${standsAsLadder(tournament) ? 'ladder' : format}): ${status}, ${progress}`;
 }
-
-export const tableFormat = field.format.describe(
-  '`plain` gives a table as text. Without it, `Accept` decides.',
-);

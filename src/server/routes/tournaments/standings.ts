@@ -10,12 +10,14 @@ import { readLines } from '../../../db/queries/tournament-lines.js';
 import type { Tournament } from '../../../db/queries/tournaments.js';
 import { Refusal } from '../../../lib/refusal.js';
 import { standingOf, UNPLAYED } from '../../../tournaments/formats/lines.js';
-import { standingSchema } from '../../../tournaments/record.js';
+import { MAX_PLAYERS } from '../../../tournaments/limits.js';
 import { standingsText } from '../../../tournaments/text.js';
+import { JSON_TEXT_OR_CSV, listFormat } from '../../api/csv.js';
 import { page, pageParameters } from '../../api/paging.js';
-import { JSON_OR_TEXT, route } from '../../api/route.js';
+import { route } from '../../api/route.js';
 import { tournamentOf } from '../lookups.js';
-import { tableFormat, titleOf } from './shape.js';
+import { titleOf } from './shape.js';
+import { namedStandingSchema, standingsCsv, withNames } from './sheets.js';
 
 /** A place in the table and the table's revision. While there is no table, the place is an entry's id. */
 const CURSOR = /^\d{1,15}_\d{1,10}$/;
@@ -26,15 +28,24 @@ export const standingsRoute = route({
   name: 'getStandings',
   summary: "A tournament's table so far. Before its start, its ladder or who has entered",
   access: 'open',
-  query: z.object({ format: tableFormat, ...pageParameters(CURSOR) }),
-  answer: z.array(standingSchema),
-  answersIn: JSON_OR_TEXT,
+  heedsToken: true,
+  query: z.object({ format: listFormat, ...pageParameters(CURSOR) }),
+  cost: ({ format }) => (format === 'csv' ? 'large' : undefined),
+  answer: z.array(namedStandingSchema),
+  answersIn: JSON_TEXT_OR_CSV,
   errors: ['unknown_tournament', 'stale_cursor'],
   async handle(call) {
     const { app, query } = call;
     const tournament = await tournamentOf(call);
+    const isAdmin = call.caller?.isAdmin ?? false;
+    const read = async (after: number, limit: number) => {
+      const table = await readStandings(app.db, tournament, after, limit);
+      return isAdmin ? { ...table, rows: await withNames(app.db, table.rows) } : table;
+    };
+    if (query.format === 'csv')
+      return standingsCsv(tournament.id, (await read(0, MAX_PLAYERS)).rows, isAdmin);
     const [after = 0, expected] = query.cursor?.split('_').map(Number) ?? [];
-    const { round, revision, rows } = await readStandings(app.db, tournament, after, query.limit + 1);
+    const { round, revision, rows } = await read(after, query.limit + 1);
     if (expected !== undefined && expected !== revision)
       throw new Refusal(
         'stale_cursor',
