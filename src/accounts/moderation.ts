@@ -1,4 +1,5 @@
 import type { Sql } from '../db/backends/backend.js';
+import { eraseBots } from '../db/queries/bots.js';
 import { forfeitAll } from '../db/queries/endings.js';
 import { clearBan, erasePlayer, setBan } from '../db/queries/moderation.js';
 import { ADMIN_KEY, lockAccount, nameKey, type Player } from '../db/queries/players.js';
@@ -26,6 +27,7 @@ export async function liftBan(sql: Sql, username: string): Promise<Player> {
 /** A deletion is a ban that nobody can lift, with the player's own data erased. */
 export async function deleteAccount(sql: Sql, username: string): Promise<Player> {
   const player = await ban(sql, username, '');
+  await eraseBots(sql, player.id);
   await erasePlayer(sql, player);
   return player;
 }

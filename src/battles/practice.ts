@@ -2,7 +2,9 @@ import { randomInt } from 'node:crypto';
 import type { Database } from '../db/database.js';
 import type { IdempotencyKeys } from '../db/idempotency.js';
 import type { Battle, BattlePlayer } from '../db/queries/battles.js';
+import type { StoredEntry } from '../db/queries/entries.js';
 import type { KeyedRequest } from '../db/queries/keys.js';
+import { isBanned } from '../db/queries/moderation.js';
 import { lockPlayers } from '../db/queries/players.js';
 import { insertBattles } from '../db/queries/results.js';
 import { countRunning } from '../db/queries/running.js';
@@ -26,6 +28,8 @@ import { newStart } from './start.js';
 export interface PracticeRival {
   player: BattlePlayer;
   runsPlugins: boolean;
+  /** With its bot's source, in a game with moves. */
+  stored: StoredEntry;
 }
 
 /** Battles against the computer. They change no standing, and only those with moves are stored, for a while. */
@@ -53,7 +57,7 @@ export class Practice {
     rival?: PracticeRival,
   ): Promise<Report | undefined> {
     return this.#turns.take(participant.player, async () => {
-      if (this.pool.games.current(participant.game).clock) return this.#start(participant, keyed);
+      if (this.pool.games.current(participant.game).clock) return this.#start(participant, keyed, rival);
       const report = await this.#play(participant, format, rival);
       if (!keyed) return report;
       // Names must not outlive a deletion: the player's goes with their keys, and the rival's is not kept.
@@ -82,9 +86,13 @@ export class Practice {
     );
   }
 
-  async #start(participant: Participant, keyed: KeyedRequest | undefined): Promise<Report | undefined> {
+  async #start(
+    participant: Participant,
+    keyed: KeyedRequest | undefined,
+    ladders: PracticeRival | undefined,
+  ): Promise<Report | undefined> {
     const start = newStart(this.db.clock, this.pool.games.rulesOf(participant.game), false);
-    const rival = await this.#computerFor(participant);
+    const rival = ladders?.player ?? (await this.#computerFor(participant));
     const serverSeat = randomInt(2) as Side;
     const seated = <T>(own: T, rivals: T): Pair<T> => (serverSeat === 1 ? [own, rivals] : [rivals, own]);
     const players = seated(playerOf(participant), rival);
@@ -96,15 +104,17 @@ export class Practice {
       reason: 'running',
       practiceSeat: serverSeat,
     };
-    const opening = { ...(await openingOf(this.pool, start, players)), serverSeat };
-    const rivalsEntry = {
+    const opening = { ...(await openingOf(this.pool, start, players)), serverSeat, bot: ladders?.stored.bot };
+    const rivalsEntry = ladders?.stored ?? {
       deck: [],
       boost: null,
       text: JSON.stringify((rival.entry as SubmittedEntry).Entry),
     };
     const id = await this.keys.once(keyed, async (sql) => {
       // A ban that came first must refuse the battle, and one that comes later must find it.
-      await lockPlayers(sql, participant.player);
+      await lockPlayers(sql, participant.player, ladders?.player.id);
+      if (ladders && (await isBanned(sql, rival.id)))
+        throw new Refusal('not_entered', 'That entry has just left the ladder.');
       if ((await countRunning(sql, participant.player)) >= this.maxRunning)
         throw new Refusal(
           'too_many_waiting',

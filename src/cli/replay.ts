@@ -65,7 +65,8 @@ async function checkTournament(json: unknown, versions: GameVersions): Promise<C
     const { name, standings, mismatch } = replayTournament(json, versions, (done, total) =>
       line.show(done, total),
     );
-    const verdict = 'Verified: the seed fits its hash, and the table follows from the seed and the entries.';
+    const verdict =
+      'Verified: the seed fits its hash, and the table follows from the seed, the entries and any moves.';
     return { text: standingsText(name, standings), mismatch, verdict };
   } finally {
     line.erase();

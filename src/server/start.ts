@@ -167,7 +167,7 @@ function appOf(settings: Settings, db: Database, pool: BattlePool, monitor: Moni
   const committer = new Committer(db, metrics, settings.ratedPerPair);
   const battles = new Battles({ db, pool, keys, history, committer, monitor });
   const patienceMs = settings.matchPatience * 1000;
-  const tournaments = new Runner({ db, pool, entries }, monitor);
+  const tournaments = new Runner({ db, pool, entries, history }, monitor);
   const polls = new Polls(db.backend, settings.maxWaiting);
   const gameClock = new GameClock(db, log);
   const situations = new Situations({
@@ -177,18 +177,15 @@ function appOf(settings: Settings, db: Database, pool: BattlePool, monitor: Moni
     monitor,
     wake: (topic) => polls.wake(topic),
     onNotice: () => gameClock.nudge(),
+    onDue: () => dueWork.wake(),
   });
   const referee = new Referee({ db, pool, history, situations });
+  const playable = { games: pool.games.names, plugins: pool.loadedPlugins };
+  const dueWork: DueLoop = new DueLoop(db, [referee, tournaments], playable, log);
   return {
-    ...{ polls, gameClock, situations, referee },
+    ...{ dueWork, polls, gameClock, situations, referee },
     ...{ settings, log, db, keys, tokens, cards, pool, entries, battles, history, tournaments },
     accounts: new Accounts(db, tokens, settings),
-    dueWork: new DueLoop(
-      db,
-      [referee, tournaments],
-      { games: pool.games.names, plugins: pool.loadedPlugins },
-      log,
-    ),
     practice: new Practice(db, pool, keys, settings.maxWaiting),
     matchmaker: db.backend.isShareable
       ? new ClusterMatchmaker(battles, new TicketTable<Participant>(db), patienceMs, monitor)

@@ -1,7 +1,9 @@
 // Players come and go. Each change is called in a transaction.
 import type { Entry } from '../battles/entries.js';
+import { openingOf } from '../battles/moves/opening.js';
 import { playOut } from '../battles/play.js';
 import type { Sql } from '../db/backends/backend.js';
+import { forfeitInTournament } from '../db/queries/endings.js';
 import type { StoredEntry } from '../db/queries/entries.js';
 import { lockPlayers } from '../db/queries/players.js';
 import { deleteEntry, markOut, putEntry, unendedTournamentsOf } from '../db/queries/tournament-entries.js';
@@ -17,7 +19,7 @@ import { orderOf } from './formats/index.js';
 import { ranked } from './formats/lines.js';
 import type { Host } from './host.js';
 import { joinLine, standsAsLadder, takeOff } from './ladder/table.js';
-import { hasBegun, locked, refuseUnlessOpen } from './lifecycle.js';
+import { hasBegun, isRoundSeen, locked, refuseUnlessOpen } from './lifecycle.js';
 import { limitPassedBy } from './limits.js';
 
 /** An entry that breaks its game would stop the tournament for everyone. Call it before the transaction. */
@@ -28,13 +30,29 @@ export async function refuseBreakingEntry(
   entry: Entry,
 ): Promise<void> {
   if (!entry.runsPlugins) return;
-  const seat = { name, entry: entry.value };
-  await playOut(pool, { ...pool.games.rulesOf(game), seed: newSeed() }, [seat, seat], [], true).catch(
-    (error: unknown) => {
-      if (!(error instanceof PlayFailed) || pool.pluginsDown.length > 0) throw error;
-      throw new Refusal('invalid_entry', `${game} fails when this entry meets itself: ${error.message}`);
-    },
-  );
+  const seat = { id: 0, name, entry: entry.value };
+  const start = { ...pool.games.rulesOf(game), seed: newSeed() };
+  const hasMoves = pool.games.current(game).clock !== undefined;
+  await (hasMoves
+    ? openingOf(pool, start, [seat, seat])
+    : playOut(pool, start, [seat, seat], [], true)
+  ).catch((error: unknown) => {
+    if (!(error instanceof PlayFailed) || pool.pluginsDown.length > 0) throw error;
+    throw new Refusal('invalid_entry', `${game} fails when this entry meets itself: ${error.message}`);
+  });
+}
+
+export function refuseWrongKind({ id, game, bots }: Tournament, isBot: boolean): void {
+  if (isBot && bots === null)
+    throw new Refusal(
+      'wrong_kind_of_entry',
+      `${game} plays itself, so it has no bots. PUT /tournaments/${id}/entry enters you.`,
+    );
+  if (bots === (isBot ? 'forbidden' : 'required'))
+    throw new Refusal(
+      'wrong_kind_of_entry',
+      `Bots are ${bots} in tournament ${id}. PUT /tournaments/${id}/${isBot ? 'entry' : 'bot'} enters you.`,
+    );
 }
 
 export async function enter(
@@ -47,6 +65,7 @@ export async function enter(
   await lockPlayers(sql, player);
   const tournament = await locked(sql, id);
   refuseUnlessOpen(tournament);
+  refuseWrongKind(tournament, entry.botHash !== undefined);
   const change = await putEntry(sql, tournament.rowId, player, entry);
   if (change === 'none') return tournament;
   const players = tournament.players + Number(change === 'entered');
@@ -87,10 +106,11 @@ async function without(sql: Sql, tournament: Tournament, player: number, out: Ou
     return (await deleteEntry(sql, rowId, player))
       ? saveTournament(sql, { ...tournament, players: players - 1 })
       : tournament;
-  const seed = await markOut(sql, rowId, player, out, round);
+  const isSeen = await isRoundSeen(sql, tournament);
+  const seed = await markOut(sql, rowId, player, out, round + Number(isSeen));
   if (seed === undefined) return tournament;
-  // Nobody has seen the round that is under way, so it is paired anew.
-  await clearMatches(sql, rowId);
+  // A round that nobody has seen is paired anew.
+  await (isSeen ? forfeitInTournament(sql, rowId, player) : clearMatches(sql, rowId));
   const { lines = [] } = await readLines(sql, rowId);
   const marked = lines.map((line) => (line.seed === seed ? { ...line, out: OUT.indexOf(out) } : line));
   await writeLines(sql, tournament, ranked(marked, orderOf(tournament)));

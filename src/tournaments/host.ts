@@ -1,5 +1,7 @@
 import type { EntrySources } from '../battles/entries.js';
+import type { History } from '../battles/history.js';
 import type { Database } from '../db/database.js';
+import type { StoredEntry } from '../db/queries/entries.js';
 import { readEntrants } from '../db/queries/tournament-entries.js';
 import type { Tournament } from '../db/queries/tournaments.js';
 import type { Rules } from '../games/game-list.js';
@@ -14,6 +16,7 @@ export interface Host {
   db: Database;
   pool: BattlePool;
   entries: EntrySources;
+  history: History;
 }
 
 export function rulesOf({ game, rulesVersion, ladderVersion, plugins }: Tournament): Rules {
@@ -28,10 +31,26 @@ export async function loadEntrants(
 ) {
   const rows = await readEntrants(db, rowId, seeds);
   const values = await entries(game).load(db, rows);
-  return rows.map(({ seed, elo, name }, index) => ({ seed, elo, name, entry: values[index] as object }));
+  return rows.map(
+    ({ seed, player, elo, name, ...stored }, index): Entrant => ({
+      seed,
+      player,
+      elo,
+      name,
+      stored,
+      entry: values[index] as object,
+    }),
+  );
 }
 
-export type Entrant = Awaited<ReturnType<typeof loadEntrants>>[number];
+export interface Entrant {
+  seed: number;
+  player: number;
+  name: string;
+  elo: number;
+  entry: object;
+  stored: StoredEntry;
+}
 
 /** All of them, in statements that hold up nobody. */
 export async function* entrantsInSlices(host: Host, tournament: Tournament): AsyncGenerator<Entrant[]> {

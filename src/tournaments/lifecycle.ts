@@ -1,10 +1,11 @@
 // A tournament's changes of status. Each is called in a transaction.
 import type { Sql } from '../db/backends/backend.js';
+import { voidTournament } from '../db/queries/endings.js';
 import { addEvent } from '../db/queries/events.js';
 import { emptyLine } from '../db/queries/ladder-line.js';
 import { enteredEntries, enteredPlayers, seedEntries } from '../db/queries/tournament-entries.js';
 import { writeLines } from '../db/queries/tournament-lines.js';
-import { clearMatches, putMatches } from '../db/queries/tournament-matches.js';
+import { clearMatches, listMatchesUnderWay, putMatches } from '../db/queries/tournament-matches.js';
 import { insertRounds } from '../db/queries/tournament-rounds.js';
 import { wakeHeirs } from '../db/queries/tournament-sources.js';
 import { lockTournament, saveTournament, type Tournament } from '../db/queries/tournaments.js';
@@ -15,10 +16,13 @@ import { type Line, UNPLAYED } from './formats/lines.js';
 import type { Match } from './formats/match.js';
 import type { Host } from './host.js';
 import { takeDown } from './ladder/table.js';
+import { type Harvest, storeHarvest } from './moves/bout.js';
 
 export interface Failure {
   reason: string;
   match?: Match | undefined;
+  /** For the log alone. */
+  cause?: string;
 }
 
 /** What one step of the runner has come to. */
@@ -28,9 +32,15 @@ export interface Progress {
   lines?: Line[] | undefined;
   /** The matches of the next round that are new or have changed. */
   underWay?: Match[] | undefined;
+  harvest?: Harvest;
+  /** Nothing is left to do until a running battle ends. */
+  isWaiting?: boolean | undefined;
   isFinished?: boolean;
   failure?: Failure | undefined;
 }
+
+/** A battle's end makes its tournament due, but only as a hint. */
+export const WAITING_SECONDS = 1;
 
 export function unknownTournament(id: string): Refusal {
   return new Refusal('unknown_tournament', `No tournament has the id ${excerpt(id)}.`);
@@ -98,12 +108,13 @@ export async function cancel(sql: Sql, id: string): Promise<Tournament> {
   if (tournament.status === 'cancelled') return tournament;
   await clearMatches(sql, tournament.rowId);
   await emptyLine(sql, tournament.rowId);
+  await voidTournament(sql, tournament.rowId);
   return announce(sql, { ...tournament, status: 'cancelled' });
 }
 
 /** Stores a step. False, and no change, if the tournament is no longer as it was `read`. */
 export async function advance(sql: Sql, read: Tournament, progress: Progress): Promise<boolean> {
-  const { rounds, lines, underWay = [], isFinished, failure } = progress;
+  const { rounds, lines, underWay = [], harvest, isWaiting, isFinished, failure } = progress;
   const now = await lockTournament(sql, read.id);
   if (now?.seed !== read.seed || now.revision !== read.revision) return false;
   if (rounds.length > 0) {
@@ -111,6 +122,7 @@ export async function advance(sql: Sql, read: Tournament, progress: Progress): P
     await clearMatches(sql, now.rowId);
   }
   if (underWay.length > 0) await putMatches(sql, now.rowId, underWay);
+  if (harvest) await storeHarvest(sql, now.rowId, harvest);
   if (lines) await writeLines(sql, now, lines);
   const next = { ...now, round: now.round + rounds.length };
   if (failure) await fail(sql, next, failure);
@@ -119,7 +131,7 @@ export async function advance(sql: Sql, read: Tournament, progress: Progress): P
     await saveTournament(
       sql,
       { ...next, failedMatch: null, failedSeeds: null },
-      rounds.length > 0 ? next.roundSeconds : 0,
+      isWaiting ? WAITING_SECONDS : rounds.length > 0 ? next.roundSeconds : 0,
     );
   return true;
 }
@@ -152,12 +164,17 @@ async function begin(sql: Sql, tournament: Tournament, { pool, entries }: Host):
     );
   }
   // Rounds that are played stay, and with them the versions that they were played under.
-  if (round > 0) return announce(sql, running);
+  if (round > 0 || (await isRoundSeen(sql, tournament))) return announce(sql, running);
   await clearMatches(sql, rowId);
   const { rulesVersion, plugins } = pool.games.rulesOf(game);
   const ofEntries = await entries(game).pluginsOf(sql, await enteredEntries(sql, rowId));
   const begun = { ...running, rulesVersion, plugins: [...plugins, ...ofEntries] };
   return tournament.status === 'running' ? saveTournament(sql, begun, 0) : announce(sql, begun);
+}
+
+/** In a game with moves, a round is watched and played from its pairing on. Any other is shown only once it is over. */
+export async function isRoundSeen(sql: Sql, { rowId, clock }: Tournament): Promise<boolean> {
+  return clock !== null && (await listMatchesUnderWay(sql, rowId, 0, 1, undefined)).length > 0;
 }
 
 /** Saves a new status, and tells it to all who have entered. */

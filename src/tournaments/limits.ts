@@ -5,7 +5,8 @@ export const MAX_PLAYERS = 4_096;
 export const MAX_LADDER_PLAYERS = 1_024;
 export const MAX_BATTLES_A_MATCH = 99;
 export const MAX_ROUND_SECONDS = 30 * 86_400;
-const MAX_BATTLES = 2_000_000;
+/** Those with moves are stored. */
+const MAX_BATTLES = { playingThemselves: 2_000_000, withMoves: 200_000 };
 
 /** The limit that this many players would pass, in words. */
 export function limitPassedBy(players: number, settings: TournamentSettings): string | undefined {
@@ -13,5 +14,8 @@ export function limitPassedBy(players: number, settings: TournamentSettings): st
   if (players > most) return `${most} players`;
   const format = formatOf({ ...settings, formatVersion: FORMAT_VERSION });
   const matches = players < 2 ? 0 : format.matches(players, format.rounds(players, settings.rounds));
-  return matches * settings.battles > MAX_BATTLES ? `${MAX_BATTLES} battles` : undefined;
+  const { clock, isLadder, battles } = settings;
+  const ofLadder = clock && isLadder ? (players * (players - 1)) / 2 : 0;
+  const mostBattles = clock ? MAX_BATTLES.withMoves : MAX_BATTLES.playingThemselves;
+  return Math.max(matches, ofLadder) * battles > mostBattles ? `${mostBattles} battles` : undefined;
 }

@@ -1,6 +1,7 @@
-import { playAndReport } from '../battles/play.js';
+import { playAndReport, reportAgain } from '../battles/play.js';
 import type { Format, Report } from '../battles/report.js';
 import { findLadderEntry, readLadderMatches } from '../db/queries/ladder-entries.js';
+import { readBattleIds } from '../db/queries/tournament-battles.js';
 import { readMatches, roundPlayedAt } from '../db/queries/tournament-rounds.js';
 import type { Tournament } from '../db/queries/tournaments.js';
 import { NEW_STANDING } from '../games/ratings.js';
@@ -64,14 +65,33 @@ async function findLadderMatch(
   return {
     stored,
     matchRules: ladderRulesOf(ladder),
-    entrants: rows.map(({ player, name, elo }, index) => ({
+    entrants: rows.map(({ player, name, elo, ...stored }, index) => ({
       seed: player,
+      player,
+      stored,
       name,
       elo: elo ?? NEW_STANDING.elo,
       entry: values[index] as object,
     })),
     playedAtMs: Math.max(...rows.map(({ playedAt }) => Number(playedAt))),
   };
+}
+
+/** In a game with moves: those of the match's battles that have ended. */
+export async function storedReportsOf(
+  { db, pool, history }: Host,
+  { rowId }: Tournament,
+  number: number,
+  format: Format,
+  goOn: () => void,
+): Promise<Report[]> {
+  const reports: Report[] = [];
+  for (const id of (await readBattleIds(db, rowId, [number])).get(number) ?? []) {
+    goOn();
+    const battle = await history.find(id);
+    if (battle && battle.reason !== 'running') reports.push(await reportAgain(pool, battle, format));
+  }
+  return reports;
 }
 
 /** Plays it again, one battle at a time, so that a long one holds up no thread. */

@@ -1,5 +1,6 @@
 import { createHash, hash } from 'node:crypto';
 import { z } from 'zod';
+import { REASONS } from '../games/moves/types.js';
 import { pluginIdSchema, seatSchema } from '../games/record.js';
 import { FORMAT_NAMES } from './formats/format.js';
 import { RANKINGS, type TournamentStanding } from './formats/lines.js';
@@ -50,6 +51,17 @@ export const tournamentRecordSchema = z
         }),
       )
       .default([]),
+    Played: z
+      .array(
+        z.object({
+          Match: z.int(),
+          Moves: z.array(z.unknown()),
+          Reason: z.enum(REASONS),
+          Winner: z.literal([0, 1]).nullable().describe('A seat.'),
+        }),
+      )
+      .default([])
+      .describe('In a game with moves: every battle, in order. Its seats and dice follow from the seed.'),
     Standings: z.array(standingSchema.partial({ Score: true, Out: true, Seeding: true })),
   })
   .meta({ id: 'TournamentRecord' });

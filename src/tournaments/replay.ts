@@ -1,12 +1,22 @@
 import { difference, readAs, refuseUnfitEntries } from '../battles/replay.js';
-import type { Game, Seat } from '../games/game.js';
+import type { Seat } from '../games/game.js';
 import type { GameVersions } from '../games/game-versions.js';
+import { hasMoves, type MoveGame } from '../games/moves/types.js';
+import { mapPair } from '../games/sides.js';
 import { UserError } from '../lib/errors.js';
 import { inOneSlice } from '../workers/guards.js';
 import { addRound, emptyCrosstable, markDepartures } from './formats/crosstable.js';
 import { FORMAT_VERSION, formatOf, matchRulesOf, nextMatches, orderOf } from './formats/index.js';
 import { linesOf, standingOf, type TournamentStanding } from './formats/lines.js';
-import { isOver, type Match, type MatchRules, playBout, unfinished } from './formats/match.js';
+import {
+  countCourse,
+  isOver,
+  type Match,
+  type MatchRules,
+  nextBout,
+  playBout,
+  unfinished,
+} from './formats/match.js';
 import { EntriesHash, seedHashOf, tournamentRecordSchema } from './record.js';
 
 export interface TournamentReplay {
@@ -48,6 +58,23 @@ export function replayTournament(
   const total = format.matches(Entries.length, rounds);
   const seatOf = (seed: number) => Entries[seed] as Seat;
   const table = emptyCrosstable(Entries.length);
+  let read = 0;
+  /** In a game with moves: how many battles of each match have been read. */
+  const begun = new Map<number, number>();
+  const play = (match: Match, matchRules: MatchRules) =>
+    hasMoves(game) ? readBout(match, matchRules, game) : playBout(match, matchRules, game, seatOf);
+  function readBout(match: Match, matchRules: MatchRules, game: MoveGame): void {
+    const played = record.Played[read];
+    if (played?.Match !== match.number) throw new Error('the record lacks one of its battles');
+    const bout = nextBout(match, matchRules, begun.get(match.number) ?? 0);
+    const course = { moves: played.Moves, reason: played.Reason, winner: played.Winner };
+    const outcome = game.replay(mapPair(bout.seats, seatOf), bout.seed, course);
+    if (outcome.winner !== course.winner || outcome.reason !== course.reason)
+      throw new Error(`the moves of Played[${read}] give another result`);
+    countCourse(match, matchRules, bout, outcome);
+    begun.set(match.number, (begun.get(match.number) ?? 0) + 1);
+    read++;
+  }
   while (table.rounds < rounds) {
     markDepartures(
       table,
@@ -55,9 +82,7 @@ export function replayTournament(
     );
     const matches = nextMatches(rules, table);
     if (matches.length === 0) break;
-    playRound(game, matches, matchRulesOf(rules), seatOf, (number) =>
-      onProgress(Math.min(number, total), total),
-    );
+    playRound(matches, matchRulesOf(rules), play, (number) => onProgress(Math.min(number, total), total));
     addRound(table, matches, format.allowsDraws);
   }
   markDepartures(table, departures);
@@ -85,15 +110,16 @@ export function replayTournament(
   return {
     name: record.Name,
     standings,
-    mismatch: difference({ ...record, Standings }, replayed, '')?.slice(1),
+    mismatch:
+      difference({ ...record, Standings }, replayed, '')?.slice(1) ??
+      difference(record.Played.length, read, 'Played.length'),
   };
 }
 
 function playRound(
-  game: Game,
   matches: Match[],
   rules: MatchRules,
-  seatOf: (seed: number) => Seat,
+  play: (match: Match, rules: MatchRules) => void,
   onMatch: (number: number) => void,
 ): void {
   for (let left = matches; left.length > 0; left = left.filter((match) => !isOver(match, rules))) {
@@ -103,7 +129,7 @@ function playRound(
       unfinished(left, rules),
       (match) => {
         number = match.number;
-        playBout(match, rules, game, seatOf);
+        play(match, rules);
         return undefined;
       },
       (result) => result !== undefined,

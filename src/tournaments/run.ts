@@ -7,8 +7,10 @@ import { addRound, type Crosstable, emptyCrosstable, markDepartures } from './fo
 import { formatOf, matchRulesOf } from './formats/index.js';
 import type { Line } from './formats/lines.js';
 import { isOver, type Match } from './formats/match.js';
-import { entrantsInSlices, type Host, rulesOf, TASKS } from './host.js';
+import { type Entrant, entrantsInSlices, type Host, rulesOf, TASKS } from './host.js';
 import type { Progress } from './lifecycle.js';
+import type { Harvest } from './moves/bout.js';
+import { playRound } from './moves/round.js';
 import { type Pace, playMatches } from './play-matches.js';
 
 /** Without a pause, a step takes up another round until it has taken this long or has this many matches. */
@@ -22,6 +24,8 @@ export class Run {
   readonly table: Crosstable;
   /** As JSON text, by seed. */
   readonly #entries: string[] = [];
+  /** Only in a game with moves. */
+  readonly #entrants: Entrant[] = [];
 
   constructor(
     private readonly host: Host,
@@ -40,7 +44,8 @@ export class Run {
     const { table } = this;
     const [startedMs, lastMatch] = [performance.now(), table.matches + STEP_MATCHES];
     const matchRules = matchRulesOf(tournament);
-    const progress: Progress = { rounds: [] };
+    const harvest: Harvest = { battles: [], faults: [] };
+    const progress: Progress = { rounds: [], harvest };
     let stored = await readMatchesUnderWay(this.host.db, tournament.rowId);
     const pace = this.#paceOf(tournament, row, startedMs);
     do {
@@ -48,7 +53,7 @@ export class Run {
         stored.length > 0 ? structuredClone(stored) : await this.#inThread<Match[]>('pair', tournament);
       progress.isFinished = matches.length === 0;
       if (progress.isFinished) break;
-      progress.failure = await this.#play(tournament, matches, pace);
+      Object.assign(progress, await this.#play(tournament, matches, pace, harvest));
       if (!matches.every((match) => isOver(match, matchRules))) {
         progress.underWay = matches.filter(
           (match, index) => JSON.stringify(match) !== JSON.stringify(stored[index]),
@@ -56,6 +61,7 @@ export class Run {
         break;
       }
       addRound(table, matches, matchRules.allowsDraws);
+      progress.isWaiting = false;
       progress.rounds.push(matches);
       progress.isFinished = table.rounds === tournament.rounds;
       stored = [];
@@ -69,7 +75,11 @@ export class Run {
     return progress;
   }
 
-  #play(tournament: Tournament, matches: Match[], pace: Pace) {
+  async #play(tournament: Tournament, matches: Match[], pace: Pace, harvest: Harvest) {
+    const { host } = this;
+    const entrantOf = (seed: number) => this.#entrants[seed] as Entrant;
+    if (tournament.clock)
+      return playRound({ host, tournament, entrantOf, harvest }, matches, this.table, pace);
     const rules = rulesOf(tournament);
     const task = {
       rules,
@@ -77,7 +87,7 @@ export class Run {
       matches,
       runsPlugins: rules.plugins.length > 0,
     };
-    return playMatches(this.host.pool, task, (seed) => this.#entries[seed] as string, pace);
+    return { failure: await playMatches(host.pool, task, (seed) => this.#entries[seed] as string, pace) };
   }
 
   /** Reads what other steps have stored, on any server. */
@@ -85,8 +95,10 @@ export class Run {
     const { table, host } = this;
     const { rowId, players } = tournament;
     if (this.#entries.length === 0) {
-      for await (const slice of entrantsInSlices(host, tournament))
+      for await (const slice of entrantsInSlices(host, tournament)) {
         this.#entries.push(...slice.map(({ entry }) => JSON.stringify(entry)));
+        if (tournament.clock) this.#entrants.push(...slice);
+      }
     }
     while (table.rounds < tournament.round) {
       await keepAlive();

@@ -1,14 +1,21 @@
 import { LRUCache } from 'lru-cache';
 import { type DueRow, type DueWork, Interrupted, MOST_TRIES } from '../db/due-loop.js';
 import { awaitTurns, type EntryKey } from '../db/queries/ladder-line.js';
-import { findTournaments, readTournament, type Tournament } from '../db/queries/tournaments.js';
+import { findTournaments, lookAgainIn, readTournament, type Tournament } from '../db/queries/tournaments.js';
 import { batched } from '../lib/batch.js';
 import { messageOf } from '../lib/errors.js';
 import type { Monitor } from '../lib/monitor.js';
 import { battlesIn } from './formats/match.js';
 import type { Host } from './host.js';
 import { LadderTurns } from './ladder/turns.js';
-import { advance, hasBegun, isDueToStart, type Progress, startByItself } from './lifecycle.js';
+import {
+  advance,
+  hasBegun,
+  isDueToStart,
+  type Progress,
+  startByItself,
+  WAITING_SECONDS,
+} from './lifecycle.js';
 import { Run } from './run.js';
 import { inheritIfDue } from './seasons.js';
 
@@ -93,7 +100,11 @@ export class Runner implements DueWork {
     this.#runs.delete(seed);
     const run = kept && kept.table.rounds <= tournament.round ? kept : new Run(this.host, players);
     const progress = await run.step(tournament, row);
-    if ((await this.#store(tournament, progress)) && !progress.isFinished) this.#runs.set(seed, run);
+    const { isWaiting, rounds, underWay = [], harvest } = progress;
+    const isIdle = isWaiting && rounds.length + underWay.length + (harvest?.battles.length ?? 0) === 0;
+    if (isIdle) await lookAgainIn(this.host.db, tournament, WAITING_SECONDS);
+    if ((isIdle || (await this.#store(tournament, progress))) && !progress.isFinished)
+      this.#runs.set(seed, run);
   }
 
   async #store(tournament: Tournament, progress: Progress): Promise<boolean> {
@@ -107,7 +118,7 @@ export class Runner implements DueWork {
     );
     if (failure)
       log.error(
-        { tournament: id, reason: failure.reason, match: failure.match?.number },
+        { tournament: id, reason: failure.cause ?? failure.reason, match: failure.match?.number },
         'tournament failed',
       );
     else if (isFinished) log.info({ tournament: id }, 'tournament finished');

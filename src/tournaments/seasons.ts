@@ -70,7 +70,5 @@ async function stayersInOrder(sql: Sql, source: Tournament, heir: Tournament): P
   const places = new Map<number | null, number>(lines.map(({ seed }, place) => [seed, place]));
   const placeOf = ({ player, seed }: Stayer) =>
     places.get(standsAsLadder(source) ? player : seed) ?? lines.length;
-  return (await readStayers(sql, source.rowId, heir.rowId)).sort(
-    (one, other) => placeOf(one) - placeOf(other),
-  );
+  return (await readStayers(sql, source.rowId, heir)).sort((one, other) => placeOf(one) - placeOf(other));
 }

@@ -1,5 +1,6 @@
 // Making a tournament, and changing its settings. Each is called in a transaction.
 import type { Sql } from '../db/backends/backend.js';
+import { countBots } from '../db/queries/bots.js';
 import { readLines, writeLines } from '../db/queries/tournament-lines.js';
 import {
   insertTournament,
@@ -36,6 +37,7 @@ export async function change(
   const before = await locked(sql, id);
   refuseUnlessOpen(before);
   const after = { ...before, ...settingsFor(before) };
+  await refuseUnwantedEntries(sql, after);
   const limit = limitPassedBy(after.players, after);
   if (limit)
     throw new Refusal(
@@ -83,4 +85,14 @@ async function fitLadder(sql: Sql, host: Host, before: Tournament, after: Tourna
     await writeLines(sql, after, ranked(lines, { ...roundRobin, rankBy: after.rankBy }));
   }
   return after;
+}
+
+async function refuseUnwantedEntries(sql: Sql, { rowId, players, bots }: Tournament): Promise<void> {
+  if (bots === null || bots === 'allowed') return;
+  const count = await countBots(sql, rowId);
+  if (count !== (bots === 'required' ? players : 0))
+    throw new Refusal(
+      'wrong_kind_of_entry',
+      `Bots cannot be ${bots}, as ${count} of its ${players} players have sent one.`,
+    );
 }

@@ -11,6 +11,8 @@ export interface ShownMatch {
   Draws: number;
   Winner: string | null;
   Forfeited: string[];
+  Running: boolean;
+  BattleIds: string[];
 }
 
 /** One that is empty in every row is left out. */
@@ -38,7 +40,11 @@ const MATCHES: Column<ShownMatch>[] = [
   ['Against', (row) => row.Players[1] ?? '(bye)', 'left'],
   ['Score', (row) => (row.Players[1] === null ? '' : row.Wins.join(':'))],
   ['Drawn', (row) => (row.Players[1] === null ? '' : row.Draws)],
-  ['Winner', (row) => row.Winner ?? (row.Forfeited.length > 0 ? '' : '(draw)'), 'left'],
+  [
+    'Winner',
+    (row) => row.Winner ?? (row.Running ? '(running)' : row.Forfeited.length > 0 ? '' : '(draw)'),
+    'left',
+  ],
   ['Forfeited', (row) => row.Forfeited.join(', '), 'left'],
 ];
 

@@ -1,6 +1,6 @@
 import type { GameInfo, Pair, PluginId, Side } from '../games/game.js';
 import type { Rules } from '../games/game-list.js';
-import type { Course, Ending, Position, Sight } from '../games/moves/types.js';
+import type { Course, Ending, Position, Reason, Sight } from '../games/moves/types.js';
 
 export interface BattleJob<Entry = object> extends Rules {
   names: Pair<string>;
@@ -52,6 +52,8 @@ export interface ComputerTask extends Rules {
 export interface PlayedBattle {
   winner: Side | null;
   scores: Pair<number> | undefined;
+  /** In a game with moves. */
+  reason: Reason | undefined;
   checksum: number;
   plugins: readonly PluginId[];
   /** Empty unless the job wants it. */

@@ -2,7 +2,7 @@ import { threadId } from 'node:worker_threads';
 import { infoOf } from '../games/game.js';
 import type { GameVersions } from '../games/game-versions.js';
 import { playMoves } from '../games/moves/replay.js';
-import { hasMoves, type MoveGame } from '../games/moves/types.js';
+import { type Ending, hasMoves, type MoveGame } from '../games/moves/types.js';
 import { seededRoll } from '../games/random.js';
 import { mapPair } from '../games/sides.js';
 import { messageOf } from '../lib/errors.js';
@@ -31,6 +31,7 @@ function play(job: BattleJob<string>, versions: GameVersions): PlayedBattle {
   return {
     winner: outcome.winner,
     scores: outcome.scores,
+    reason: (outcome as Partial<Ending>).reason,
     checksum: outcome.checksum,
     plugins: outcome.plugins,
     log: job.wantsLog ? outcome.log() : '',

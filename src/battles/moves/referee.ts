@@ -11,12 +11,13 @@ import { awakeMs } from '../../lib/awake-clock.js';
 import { DatabaseUnavailable } from '../../lib/errors.js';
 import { excerpt, Refusal } from '../../lib/refusal.js';
 import type { BattlePool } from '../../workers/pool.js';
-import type { Turned } from '../../workers/tasks.js';
 import type { History } from '../history.js';
+import { OwnSeat } from './own-seat.js';
 import { isServersTurn, type Situation, seatOf, toMoveIn } from './situation.js';
 import type { Situations } from './situations.js';
 
 const LONGEST_PAUSE_MS = 100;
+const HOLD_EVERY_MS = 500;
 const BOTH = [0, 1] as const;
 
 interface Parts {
@@ -36,7 +37,11 @@ export class Referee implements DueWork {
   readonly table = 'running_battles';
   readonly atOnce = 128;
 
-  constructor(private readonly parts: Parts) {}
+  readonly #ownSeat: OwnSeat;
+
+  constructor(private readonly parts: Parts) {
+    this.#ownSeat = new OwnSeat(parts.db, parts.pool, parts.situations);
+  }
 
   /** Resolves once the move is committed, or is found to be committed already. */
   async move(id: string, player: number, number: number, move: unknown, dueMs: number): Promise<Situation> {
@@ -67,7 +72,7 @@ export class Referee implements DueWork {
 
   /** Has the server make its move, if it is to move, without waiting for that. If it fails, it is due again soon. */
   answer(situation: Situation): Situation {
-    if (isServersTurn(situation)) this.#playOwnSeat(situation).catch(() => {});
+    this.#ownSeat.play(situation).catch(() => {});
     return situation;
   }
 
@@ -95,7 +100,7 @@ export class Referee implements DueWork {
     );
   }
 
-  async work({ id, tries }: DueRow): Promise<void> {
+  async work({ id, tries, keepAlive }: DueRow): Promise<void> {
     const { db, pool, history, situations } = this.parts;
     const [[row], battle] = await Promise.all([readRunning(db.reads, [id]), history.find(id)]);
     if (!row || !battle) return;
@@ -106,26 +111,18 @@ export class Referee implements DueWork {
         : row.clocks[row.toMove as Side] <= 0 && !pool.isUp(battle);
     // Nobody is to blame if no server can play the game any more.
     if (isStuck) return void (await makeVoid(db, id));
-    if (row.toMove === row.serverSeat || pool.isUp(battle))
-      await this.#playOwnSeat(await situations.read(id));
+    const situation = (row.toMove === row.serverSeat || pool.isUp(battle)) && (await situations.read(id));
+    if (situation && isServersTurn(situation)) {
+      // A bot may have to wait long for its thread, and that is no failed try.
+      const playing = this.#ownSeat.play(situation).then(() => true);
+      while (!(await Promise.race([playing, sleep(HOLD_EVERY_MS, false, { ref: false })]))) await keepAlive();
+    }
     await postpone(db, id);
   }
 
   async #end(id: string, end: (sql: Sql) => Promise<boolean>): Promise<Situation> {
     await this.parts.db.commitStatement(end);
     return this.read(id);
-  }
-
-  async #playOwnSeat(from: Situation | undefined): Promise<void> {
-    const { situations } = this.parts;
-    for (let situation = from; situation && isServersTurn(situation); ) {
-      const turned = await situations.turn(situation.battle, {
-        from: situation.position,
-        move: null,
-        viewers: BOTH,
-      });
-      situation = await situations.store(situation, turned as Turned);
-    }
   }
 
   /** A player whose answer was lost sends the move again, and must not be told that it failed. */

@@ -8,9 +8,15 @@ import type { Monitor } from '../../lib/monitor.js';
 import { standingIdOf } from '../finish.js';
 
 /** Gives a function that rates and files a battle that has ended. Any server may call it, and any number of times. */
-export function settler(db: Database, { log, metrics }: Monitor): (id: string) => Promise<unknown> {
+export function settler(
+  db: Database,
+  { log, metrics }: Monitor,
+  onDue: () => void,
+): (id: string) => Promise<unknown> {
   async function settleAll(ids: string[]): Promise<unknown[]> {
-    for (const { id, game, reason } of await settle(db, ids)) {
+    const { ended, isAnyDue } = await settle(db, ids);
+    if (isAnyDue) onDue();
+    for (const { id, game, reason } of ended) {
       metrics?.battle(game, reason === 'void' ? 'void' : 'committed');
       log.info({ battle: id, reason }, 'played');
     }
@@ -19,9 +25,9 @@ export function settler(db: Database, { log, metrics }: Monitor): (id: string) =
   return batched(settleAll, { kind: 'endings', maxSize: 256, keyOf: (id) => id, metrics });
 }
 
-async function settle(db: Database, ids: readonly string[]): Promise<Ended[]> {
+async function settle(db: Database, ids: readonly string[]): Promise<{ ended: Ended[]; isAnyDue: boolean }> {
   const found = await readEnded(db, ids, { lock: false });
-  if (found.length === 0) return [];
+  if (found.length === 0) return { ended: [], isAnyDue: false };
   return db.transaction(async (sql) => {
     // The standings come first, as they do for a ban.
     const locked = await lockStandings(sql, found.filter(({ isRated }) => isRated).flatMap(keysOf));
@@ -43,8 +49,7 @@ async function settle(db: Database, ids: readonly string[]): Promise<Ended[]> {
       mapPair(keys, (key, seat) => changed.set(standingIdOf(key), { ...key, ...after[seat] }));
       return { id: battle.id, elos: [before[0].elo, after[0].elo, before[1].elo, after[1].elo] };
     });
-    await fileResults(sql, results, [...changed.values()]);
-    return ended;
+    return { ended, isAnyDue: await fileResults(sql, results, [...changed.values()]) };
   });
 }
 

@@ -40,6 +40,8 @@ interface Parts {
   /** Wakes the polls of a topic, or all of them. */
   wake(topic?: string): void;
   onNotice(): void;
+  /** A tournament can go on. */
+  onDue(): void;
 }
 
 /**
@@ -57,7 +59,7 @@ export class Situations {
   constructor(private readonly parts: Parts) {
     const { db, monitor } = parts;
     const { metrics } = monitor;
-    this.settle = settler(db, monitor);
+    this.settle = settler(db, monitor, parts.onDue);
     this.#readRow = batched((ids: string[]) => readRunning(db, ids), {
       kind: 'turn reads',
       maxSize: 256,

@@ -83,13 +83,13 @@ export interface Settlement {
   elos: readonly number[] | undefined;
 }
 
-/** Files the results, writes the standings, and hints to each battle's tournament that it can go on. */
+/** Files the results, writes the standings, and makes the battles' tournaments due. Tells whether there were any. */
 export async function fileResults(
   sql: Sql,
   results: readonly Settlement[],
   standings: readonly (Standing & StandingKey)[],
-): Promise<void> {
-  await sql.query(
+): Promise<boolean> {
+  const rows = await sql.query(
     `with ended as (
        delete from running_battles where id = any($1::uuid[]) returning *, $2::text::jsonb -> id::text as elos
      ), filed as (
@@ -110,7 +110,7 @@ export async function fileResults(
      )
      update tournaments set due_at = now() where id = any(array(
        select id from tournaments where id = any(array(select tournament_id from filed)) and status = 'running'
-       for no key update skip locked))`,
+       for no key update skip locked)) returning id`,
     [
       results.map(({ id }) => id),
       JSON.stringify(Object.fromEntries(results.map(({ id, elos }) => [id, elos]))),
@@ -123,4 +123,5 @@ export async function fileResults(
       ),
     ],
   );
+  return rows.length > 0;
 }

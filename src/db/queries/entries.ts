@@ -10,6 +10,8 @@ export interface StoredEntry {
   text?: string | undefined;
   /** The SHA-256 of the source of the bot that plays with it. */
   botHash?: string | undefined;
+  /** That source, where it is needed. */
+  bot?: string | undefined;
 }
 
 /** The columns of `battles` that hold the two entries. */

@@ -66,7 +66,7 @@ export async function findLadderEntry(sql: Sql, { rowId, game }: Tournament, pla
 export async function putLadderEntry(
   sql: Sql,
   { rowId, revision }: Tournament,
-  { slot, player, digest, deck, boost, text, outcomes }: PlayedRung & StoredEntry,
+  { slot, player, digest, deck, boost, text, bot, botHash, outcomes }: PlayedRung & StoredEntry,
   matches: ReadonlyMap<number, Match>,
 ): Promise<void> {
   const items = inSlots(matches).map((match) =>
@@ -85,7 +85,7 @@ export async function putLadderEntry(
   });
   const row = {
     ...{ tournament_id: rowId, slot, player_id: player, turn: revision, deck, boost, entry: text, digest },
-    outcomes,
+    ...{ bot, bot_hash: botHash, outcomes },
     ...Object.fromEntries(arrays),
   };
   await deleteLadderEntry(sql, rowId, player);
@@ -96,15 +96,22 @@ export async function putLadderEntry(
   );
 }
 
+/** With the battles of its matches, which only bots have. */
 export async function deleteLadderEntry(sql: Sql, tournament: number, player: number): Promise<void> {
-  await sql.query('delete from ladder_entries where player_id = $2 and tournament_id = $1', [
-    tournament,
-    player,
-  ]);
+  await sql.query(
+    `with gone as (delete from ladder_entries where player_id = $2 and tournament_id = $1 returning slot, bot_hash)
+     delete from battles where tournament_id = $1 and match = any(array(
+       select ${numberOf('least(gone.slot, rival.slot)', 'greatest(gone.slot, rival.slot)')} from gone, ladder_entries rival
+       where gone.bot_hash is not null and rival.tournament_id = $1 and rival.slot <> gone.slot))`,
+    [tournament, player],
+  );
 }
 
 export async function deleteLadderEntries(sql: Sql, tournament: number): Promise<void> {
-  await sql.query('delete from ladder_entries where tournament_id = $1', [tournament]);
+  await sql.query(
+    'with gone as (delete from ladder_entries where tournament_id = $1) delete from battles where tournament_id = $1',
+    [tournament],
+  );
 }
 
 const numberOf = (low: string, high: string) => `${high}::int * (${high} - 1) / 2 + ${low} + 1`;

@@ -23,6 +23,10 @@ export async function clearBan(sql: Sql, playerId: number): Promise<void> {
   );
 }
 
+export async function isBanned(sql: Sql, playerId: number): Promise<boolean> {
+  return (await sql.query('select from players where id = $1 and ban is not null', [playerId])).length > 0;
+}
+
 /** Its capitals keep it from being the key of any name, so no lookup finds the row. */
 function erasedKey(username: string): string {
   return `DELETED ${hash('sha256', nameKey(username))}`;

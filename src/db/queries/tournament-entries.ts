@@ -5,14 +5,15 @@ import type { StoredEntry } from './entries.js';
 
 export interface StoredEntrant extends StoredEntry {
   seed: number;
+  player: number;
   /** At the start. */
   elo: number;
   name: string;
 }
 
-/** The columns that hold an entry, and the same as a `StoredEntry`. */
-export const ENTRY_COLUMNS = 'deck, boost, entry';
-export const ENTRY = `${ENTRY_COLUMNS} as text`;
+/** The columns that hold an entry, and the same as a `StoredEntry` without a bot's source. */
+export const ENTRY_COLUMNS = 'deck, boost, entry, bot_hash, bot';
+export const ENTRY = 'deck, boost, entry as text, bot_hash as "botHash"';
 
 /** A changed entry keeps its place in the order of entering. */
 export async function putEntry(
@@ -21,17 +22,25 @@ export async function putEntry(
   player: number,
   stored: StoredEntry,
 ): Promise<'entered' | 'changed' | 'none'> {
-  const values = [tournament, player, stored.deck, stored.boost, stored.text ?? null];
+  const values = [
+    tournament,
+    player,
+    stored.deck,
+    stored.boost,
+    stored.text ?? null,
+    stored.botHash ?? null,
+    stored.bot ?? null,
+  ];
   const [earlier] = await sql.query<{ isChanged: boolean }>(
     `with changed as (
-       update tournament_entries set deck = $3, boost = $4, entry = $5
-       where player_id = $2 and tournament_id = $1 and (${ENTRY_COLUMNS}) is distinct from ($3::int[], $4::smallint, $5::text) returning id)
+       update tournament_entries set deck = $3, boost = $4, entry = $5, bot_hash = $6, bot = $7
+       where player_id = $2 and tournament_id = $1 and (${ENTRY_COLUMNS}) is distinct from ($3::int[], $4::smallint, $5::text, $6::text, $7::text) returning id)
      select exists (select from changed) as "isChanged" from tournament_entries where player_id = $2 and tournament_id = $1`,
     values,
   );
   if (earlier) return earlier.isChanged ? 'changed' : 'none';
   await sql.query(
-    'insert into tournament_entries (tournament_id, player_id, deck, boost, entry) values ($1, $2, $3, $4, $5)',
+    `insert into tournament_entries (tournament_id, player_id, ${ENTRY_COLUMNS}) values ($1, $2, $3, $4, $5, $6, $7)`,
     values,
   );
   return 'entered';
@@ -48,7 +57,7 @@ export async function deleteEntry(sql: Sql, tournament: number, player: number):
 
 export async function findEntry(sql: Sql, tournament: number, player: number) {
   const [entry] = await sql.query<StoredEntry & { isPending: boolean }>(
-    `select ${ENTRY}, queued is not null as "isPending" from tournament_entries where player_id = $2 and tournament_id = $1`,
+    `select ${ENTRY}, bot, queued is not null as "isPending" from tournament_entries where player_id = $2 and tournament_id = $1`,
     [tournament, player],
   );
   return entry;
@@ -132,7 +141,7 @@ export function readEntrants(
   seeds: readonly number[],
 ): Promise<StoredEntrant[]> {
   return sql.query(
-    `select seed, elo, ${NAME}, ${ENTRY} from tournament_entries
+    `select seed, player_id as player, elo, ${NAME}, ${ENTRY} from tournament_entries
      where tournament_id = $1 and seed = any($2::smallint[]) order by seed`,
     [tournament, seeds],
   );

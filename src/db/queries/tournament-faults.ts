@@ -13,7 +13,15 @@ export interface PlayersFault extends Fault {
   player: number;
 }
 
-/** Each entry keeps its last few. Lock the tournament first. */
+/** Holds back a deletion, which must find every fault that it is to erase. */
+export async function holdEntry(sql: Sql, tournament: number, player: number): Promise<void> {
+  await sql.query(
+    'select from tournament_entries where player_id = $2 and tournament_id = $1 for no key update',
+    [tournament, player],
+  );
+}
+
+/** Each entry keeps its last few. Lock the tournament first, or hold the entry. */
 export async function addFaults(
   sql: Sql,
   tournament: number,

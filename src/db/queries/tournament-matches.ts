@@ -1,6 +1,7 @@
 // The matches that are in no stored round yet.
 import type { Match } from '../../tournaments/formats/match.js';
 import type { Sql } from '../backends/backend.js';
+import type { StoredMatch } from './tournament-rounds.js';
 
 const SCORE = {
   first: 'first',
@@ -20,6 +21,21 @@ export function readMatchesUnderWay(sql: Sql, tournament: number): Promise<Match
   return sql.query(`select ${MATCH} from tournament_matches where tournament_id = $1 order by number`, [
     tournament,
   ]);
+}
+
+/** Up to `limit` of those after the one numbered `after`, with their round. */
+export function listMatchesUnderWay(
+  sql: Sql,
+  tournament: number,
+  after: number,
+  limit: number,
+  seed: number | undefined,
+): Promise<StoredMatch[]> {
+  return sql.query(
+    `select ${MATCH}, (select round + 1 from tournaments where id = $1) as round from tournament_matches
+     where tournament_id = $1 and number > $2 and ($4::int in (first, second)) is not false order by number limit $3`,
+    [tournament, after, limit, seed ?? null],
+  );
 }
 
 export async function putMatches(sql: Sql, tournament: number, matches: readonly Match[]): Promise<void> {

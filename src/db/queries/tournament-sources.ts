@@ -33,14 +33,15 @@ export interface Stayer {
   isEntered: boolean;
 }
 
-/** The source's players who are neither out nor banned, in the order of entering. */
-export function readStayers(sql: Sql, source: number, heir: number): Promise<Stayer[]> {
+/** The source's players who are neither out nor banned, and whose kind of entry the heir takes, in the order of entering. */
+export function readStayers(sql: Sql, source: number, heir: Tournament): Promise<Stayer[]> {
   return sql.query(
     `select player_id as player, seed,
        (select true from tournament_entries where player_id = e.player_id and tournament_id = $2) is not null as "isEntered"
      from tournament_entries e
-     where tournament_id = $1 and out is null and (select ban is null from players where id = player_id) order by id`,
-    [source, heir],
+     where tournament_id = $1 and out is null and (select ban is null from players where id = player_id)
+       and $3::text <> case when bot_hash is null then 'required' else 'forbidden' end order by id`,
+    [source, heir.rowId, heir.bots ?? 'allowed'],
   );
 }
 

@@ -1,9 +1,11 @@
-import type { PluginId } from '../../games/game.js';
+import type { Clock, PluginId } from '../../games/game.js';
 import type { TournamentRules } from '../../tournaments/formats/index.js';
 import { CHANNELS, type Sql } from '../backends/backend.js';
 
 export const STATUSES = ['open', 'running', 'finished', 'cancelled', 'failed'] as const;
 export type Status = (typeof STATUSES)[number];
+
+export const BOT_RULES = ['allowed', 'required', 'forbidden'] as const;
 
 /** What the organiser chooses, and may change while it is open. */
 export interface TournamentSettings extends Pick<TournamentRules, 'format' | 'battles' | 'rankBy'> {
@@ -12,6 +14,9 @@ export interface TournamentSettings extends Pick<TournamentRules, 'format' | 'ba
   rounds: number | null;
   roundSeconds: number;
   startsAt: Date | null;
+  /** Only a tournament in a game with moves has these two. */
+  clock: Clock | null;
+  bots: (typeof BOT_RULES)[number] | null;
   isLadder: boolean;
   /** The id of the tournament whose entries it takes, and how many of its best. */
   source: string | null;
@@ -60,6 +65,8 @@ const SETTINGS = {
   rounds: 'rounds',
   roundSeconds: 'round_seconds',
   startsAt: 'starts_at',
+  clock: 'clock',
+  bots: 'bots',
   isLadder: 'ladder',
   source: 'source',
   top: 'top',
@@ -196,5 +203,13 @@ export async function noteSuspect(
   await sql.query(
     'update tournaments set failed_match = $3, failed_seeds = $4, careful_until = $5 where id = $1 and revision = $2',
     [rowId, revision, failedMatch, failedSeeds, carefulUntil],
+  );
+}
+
+/** For a step that found nothing to do. It is no revision. */
+export async function lookAgainIn(sql: Sql, { rowId, revision }: Tournament, seconds: number): Promise<void> {
+  await sql.query(
+    `update tournaments set due_at = now() + $3::float8 * interval '1 second' where id = $1 and revision = $2`,
+    [rowId, revision, seconds],
   );
 }

@@ -26,10 +26,10 @@ export type Access = 'open' | 'anyone' | 'spectator' | 'player' | 'admin';
  * What a handler costs, which decides the queue in which it takes its turn.
  * - `ordinary`: a few short statements.
  * - `large`: a statement or an answer that can be long.
- * - `passwords`, `odds` and `replays`: work that mostly waits for a thread, and should not hold a database turn meanwhile.
+ * - `passwords`, `odds`, `replays` and `bots`: work that mostly waits for a thread, and should not hold a database turn meanwhile.
  * - `none`: a handler that reaches the database only through a batch, or not at all.
  */
-export type Cost = 'ordinary' | 'large' | 'passwords' | 'odds' | 'replays' | 'none';
+export type Cost = 'ordinary' | 'large' | 'passwords' | 'odds' | 'replays' | 'bots' | 'none';
 
 /** An answer that is more than a value to send as JSON. */
 export class Reply {

@@ -16,6 +16,7 @@ import { moderationRoutes } from './moderation.js';
 import { rosterRoute } from './roster.js';
 import { sessionRoutes } from './sessions.js';
 import { statsRoutes } from './stats.js';
+import { enteringRoutes } from './tournaments/enter.js';
 import { tournamentEntryRoutes } from './tournaments/entries.js';
 import { tournamentRoutes } from './tournaments/manage.js';
 import { matchRoutes } from './tournaments/matches.js';
@@ -37,7 +38,8 @@ export function routesFor(settings: Settings, games: GameList, storedGames: read
     oddsRoute,
     ...statsRoutes(everyGame),
     ...tournamentRoutes(games),
-    ...tournamentEntryRoutes(games),
+    ...enteringRoutes(games),
+    ...tournamentEntryRoutes,
     standingsRoute,
     ...matchRoutes(games),
     tournamentRecordRoute,

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
-import type { Game, Outcome, Pair, Seat } from '../../games/game.js';
+import type { Game, Outcome, Pair, Seat, Side } from '../../games/game.js';
+import type { Ending, SeatedMove } from '../../games/moves/types.js';
 
 /** The second player of a match that has none. */
 export const BYE = -1;
@@ -85,13 +86,17 @@ export function tossFor({ number, dice }: Pick<Match, 'number' | 'dice'>, seed: 
   return Number.parseInt(hash('sha256', `${seed} ${dice ?? number} 0`).slice(-1), 16) % 2 === 1;
 }
 
-/** Its seed is a hash, so it gives away nothing of the tournament's, which is secret until the end. */
-export function nextBout(match: Match, { seed, formatVersion }: MatchRules): Bout {
+/**
+ * Its seed is a hash, so it gives away nothing of the tournament's, which is secret until the end.
+ *
+ * @param begun How many battles the match has had, with the void ones, whose dice have been seen.
+ */
+export function nextBout(match: Match, { seed, formatVersion }: MatchRules, begun = battlesIn(match)): Bout {
   const played = battlesIn(match);
   // Since version 2, the pairing has settled who begins.
   const swaps = played + Number(formatVersion === 1 && tossFor(match, seed));
   return {
-    seed: hash('sha256', `${seed} ${match.dice ?? match.number} ${played}`).slice(0, 32),
+    seed: hash('sha256', `${seed} ${match.dice ?? match.number} ${begun}`).slice(0, 32),
     seats: swaps % 2 === 1 ? [match.second, match.first] : [match.first, match.second],
   };
 }
@@ -109,6 +114,23 @@ export function countBout(
   match.scored++;
   match.firstScore += Math.round(firsts * SCORE_UNITS);
   match.secondScore += Math.round(seconds * SCORE_UNITS);
+}
+
+/** The same for a battle with moves. Whoever loses on time without having moved loses the rest of the match too. */
+export function countCourse(
+  match: Match,
+  rules: MatchRules,
+  bout: Bout,
+  result: Ending & Pick<Outcome, 'scores'> & { moves: readonly SeatedMove[] },
+): void {
+  const { winner, reason, moves } = result;
+  if (reason === 'void') return;
+  countBout(match, bout, result);
+  if (reason !== 'time' || moves.some(([seat]) => seat !== winner)) return;
+  while (!isOver(match, rules)) countBout(match, bout, result);
+  const present = bout.seats[winner as Side];
+  if (winnerOf(match, rules.allowsDraws) === present)
+    match.forfeit = present === match.first ? FORFEIT.second : FORFEIT.first;
 }
 
 /** Does nothing once the match is over, so work that was interrupted can be repeated. */

@@ -23,8 +23,8 @@ export function standsAsLadder({ isLadder, rulesVersion }: Tournament): boolean 
   return isLadder && rulesVersion === null;
 }
 
-export function digestOfEntry(player: number, { deck, boost, text }: StoredEntry): string {
-  return digestOf(player, deck, boost, text);
+export function digestOfEntry(player: number, { deck, boost, text, botHash }: StoredEntry): string {
+  return digestOf(player, deck, boost, text, ...(botHash ? [botHash] : []));
 }
 
 /** For an entry that has just been stored. A newer one keeps the place of one that waits. */

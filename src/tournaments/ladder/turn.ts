@@ -2,18 +2,19 @@ import type { Sql } from '../../db/backends/backend.js';
 import type { StoredEntry } from '../../db/queries/entries.js';
 import { entriesAfter, putLadderEntry, readRungs } from '../../db/queries/ladder-entries.js';
 import { firstInLine, type QueuedEntry, queueUnlessPlayed } from '../../db/queries/ladder-line.js';
-import { addFaults, clearFaults, type PlayersFault } from '../../db/queries/tournament-faults.js';
+import { clearFaults } from '../../db/queries/tournament-faults.js';
 import { writeLines } from '../../db/queries/tournament-lines.js';
 import { lockTournament, saveTournament, type Tournament } from '../../db/queries/tournaments.js';
 import { ladderLines, matchBetween, outcomesOf, type Rung } from '../formats/ladder.js';
 import { isOver, type Match } from '../formats/match.js';
+import { type Harvest, storeHarvest } from '../moves/bout.js';
 import { ladderRulesOf } from './play.js';
 import { digestOfEntry, tableAround } from './table.js';
 
 const RIVALS_A_SLICE = 128;
 
 /** Plays some of the matches, or all, as `playLadderMatches` does. */
-export type Play = (matches: Match[], entries: ReadonlyMap<number, StoredEntry>) => Promise<PlayersFault[]>;
+export type Play = (matches: Match[], entries: ReadonlyMap<number, StoredEntry>) => Promise<Harvest>;
 
 /**
  * One entry's matches against all in the table. It plays the entry as it was at its start, so one who keeps sending is
@@ -23,7 +24,7 @@ export class Turn {
   readonly #own: Rung & QueuedEntry;
   /** By the rival's slot. */
   readonly #matches = new Map<number, Match>();
-  readonly #faults: PlayersFault[] = [];
+  readonly #harvest: Harvest = { battles: [], faults: [] };
   /** Up to this slot, all matches are over. */
   #lastSlot = -1;
 
@@ -44,7 +45,9 @@ export class Turn {
       (rival) => this.#matches.get(rival.slot) ?? matchBetween(own, rival, ladder.seed),
     );
     const entries = new Map([own, ...rivals].map((entry) => [entry.player, entry]));
-    this.#faults.push(...(await play(matches, entries)));
+    const { battles, faults } = await play(matches, entries);
+    this.#harvest.battles.push(...battles);
+    this.#harvest.faults.push(...faults);
     for (const [index, { slot }] of rivals.entries()) this.#matches.set(slot, matches[index] as Match);
     const rules = ladderRulesOf(ladder);
     if (!matches.every((match) => isOver(match, rules))) return false;
@@ -76,11 +79,10 @@ export class Turn {
     await writeLines(sql, ladder, ladderLines([...rivals, played], lines, { gone, come }, rankBy));
     const numbers = new Set(come.map(({ number }) => number));
     await clearFaults(sql, rowId, player);
-    await addFaults(
-      sql,
-      rowId,
-      this.#faults.filter(({ Match }) => numbers.has(Match)),
-    );
+    await storeHarvest(sql, rowId, {
+      battles: this.#harvest.battles.filter(({ battle }) => numbers.has(battle.place?.match ?? 0)),
+      faults: this.#harvest.faults.filter(({ Match }) => numbers.has(Match)),
+    });
     await queueUnlessPlayed(sql, ladder, player, digestOfEntry(player, first), false);
     await saveTournament(sql, ladder, 0);
     return come;

@@ -52,7 +52,10 @@ export class LadderTurns {
     const pace = { isTimeUp: () => performance.now() > endMs, before: () => keepAlive().then(() => false) };
     const givesUp = lostTries >= MOST_TRIES;
     const play: Play = givesUp
-      ? async (matches) => matches.flatMap((match) => failMatch(match, NO_PROGRESS))
+      ? async (matches) => ({
+          battles: [],
+          faults: matches.flatMap((match) => failMatch(match, NO_PROGRESS)),
+        })
       : (matches, entries) => playLadderMatches(host, ladder, matches, entries, pace);
     while (!(await turn.playSlice(db, ladder, play))) {
       if (givesUp || !pace.isTimeUp()) continue;

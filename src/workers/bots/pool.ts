@@ -48,7 +48,7 @@ export class BotPool {
    *
    * @param beforeSlice Throws if the work has become needless.
    */
-  async play(job: BotJob, owners: Pair<number>, beforeSlice?: () => Promise<void>): Promise<BotPlay> {
+  async play(job: BotJob, owners: Pair<number>, beforeSlice?: () => Promise<unknown>): Promise<BotPlay> {
     const moves = [...job.moves];
     let [owner, timeouts] = [owners[job.sources[0] === null ? 1 : 0], 0];
     for (;;) {

@@ -3,18 +3,13 @@ import type { Player } from '../../../db/queries/players.js';
 import { findEntry } from '../../../db/queries/tournament-entries.js';
 import { readFaults } from '../../../db/queries/tournament-faults.js';
 import { type Tournament, topicOf } from '../../../db/queries/tournaments.js';
-import type { GameList } from '../../../games/game-list.js';
 import { Refusal } from '../../../lib/refusal.js';
-import { enter, leave, refuseBreakingEntry } from '../../../tournaments/entering.js';
-import { refuseUnlessOpen, refuseUnloadedGame } from '../../../tournaments/lifecycle.js';
+import { leave } from '../../../tournaments/entering.js';
 import { standingSchema } from '../../../tournaments/record.js';
 import type { App } from '../../api/app.js';
 import * as field from '../../api/input/fields.js';
-import { entryExamples } from '../../api/openapi-games.js';
 import { logChange, Reply, route } from '../../api/route.js';
 import { MAX_WAIT_SECONDS } from '../../settings.js';
-import { ENTRY_REFUSALS } from '../battles/choices.js';
-import { entryChoices } from '../economy/cards.js';
 import { accountNamed, tournamentOf } from '../lookups.js';
 import { shown, tournamentSchema } from './shape.js';
 import { standingOfPlayer } from './standings.js';
@@ -24,6 +19,7 @@ const whose = z.object({ player: field.anyUsername.optional().describe("For the 
 const entrySchema = z.object({
   Username: z.string(),
   Entry: z.unknown().describe('What you sent last; in the card game, `{Deck, Boost}`; otherwise null.'),
+  Bot: z.string().nullable().describe("Your bot's source."),
   Pending: z.boolean().describe('Whether it waits for its turn on a ladder.'),
   Standing: standingSchema
     .nullable()
@@ -33,44 +29,7 @@ const entrySchema = z.object({
     .describe('The last 10, from the oldest.'),
 });
 
-export const tournamentEntryRoutes = (games: GameList) => [
-  route({
-    method: 'PUT',
-    path: '/tournaments/{id}/entry',
-    name: 'enterTournament',
-    summary: 'Enter a tournament, or change your entry. The card game takes your deck as it is now',
-    access: 'player',
-    body: z.object({ Entry: field.entry.optional(), Boost: entryChoices.boost.nullable() }),
-    examples: {
-      'WAR, or your deck as it is': {},
-      'Your deck with a booster': { Boost: 'dragon-1' },
-      ...entryExamples(games, () => ({})),
-    },
-    answer: tournamentSchema,
-    errors: [
-      'unknown_tournament',
-      ...ENTRY_REFUSALS,
-      'tournament_closed',
-      'tournament_full',
-      'game_not_loaded',
-    ],
-    lookAt: 'GET /tournaments/{id}/entry',
-    async handle(call) {
-      const { app, caller, param, body } = call;
-      const tournament = await tournamentOf(call);
-      const { game } = tournament;
-      const choices = { game, boost: body.Boost ?? undefined, Entry: body.Entry };
-      refuseUnlessOpen(tournament);
-      refuseUnloadedGame(tournament, app.pool);
-      app.entries(game).refuseUnfit(choices, 'invalid_field');
-      const entry = await app.entries(game).bring(caller, choices);
-      await refuseBreakingEntry(app.pool, game, caller.username, entry);
-      const entered = await app.db.transaction((sql) => enter(sql, app, param, caller.id, entry.stored));
-      if (entered.pending > 0) app.dueWork.wake();
-      return shown(entered);
-    },
-  }),
-
+export const tournamentEntryRoutes = [
   route({
     method: 'GET',
     path: '/tournaments/{id}/entry',
@@ -147,6 +106,7 @@ async function shownEntry(
   return {
     Username: username,
     Entry: 'Entry' in value ? value.Entry : stored.deck.length > 0 ? value : null,
+    Bot: stored.bot ?? null,
     Pending: stored.isPending,
     Standing: await standingOfPlayer(db, tournament, player, username),
     Faults: await readFaults(db, rowId, player),

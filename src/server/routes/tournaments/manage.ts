@@ -39,6 +39,12 @@ export const tournamentRoutes = (games: GameList) => [
         RoundSeconds: 86_400,
       },
       'A ladder, with a knockout as its final': { Name: 'Open ladder', Format: 'knockout', Ladder: true },
+      'Connect Four, live or by bot': {
+        Name: 'Blitz',
+        Format: 'swiss',
+        Game: 'connect4',
+        Clock: { Seconds: 60, Increment: 1 },
+      },
       'A cup that starts by itself': {
         Name: 'New Year cup',
         Format: 'knockout',
@@ -143,7 +149,13 @@ export const tournamentRoutes = (games: GameList) => [
       'Longer matches': { Battles: 5 },
     },
     answer: tournamentSchema,
-    errors: ['unknown_tournament', 'tournament_closed', 'tournament_full', 'game_not_loaded'],
+    errors: [
+      'unknown_tournament',
+      'tournament_closed',
+      'tournament_full',
+      'wrong_kind_of_entry',
+      'game_not_loaded',
+    ],
     lookAt: 'GET /tournaments/{id}',
     check: (call) => tournamentOf(call),
     async handle(call) {

@@ -1,17 +1,20 @@
 import { z } from 'zod';
 import type { Sql } from '../../../db/backends/backend.js';
 import { readLadderMatches } from '../../../db/queries/ladder-entries.js';
+import { readBattleIds } from '../../../db/queries/tournament-battles.js';
 import { namesById, namesBySeed, seedOfPlayer } from '../../../db/queries/tournament-entries.js';
+import { listMatchesUnderWay } from '../../../db/queries/tournament-matches.js';
 import { readMatches, type StoredMatch } from '../../../db/queries/tournament-rounds.js';
 import type { Tournament } from '../../../db/queries/tournaments.js';
 import type { GameList } from '../../../games/game-list.js';
 import { recordSchemaOf } from '../../../games/record.js';
 import { excerpt, Refusal } from '../../../lib/refusal.js';
 import { matchRulesOf } from '../../../tournaments/formats/index.js';
-import { BYE, FORFEIT, type Match, winnerOf } from '../../../tournaments/formats/match.js';
+import { BYE, FORFEIT, isOver, type MatchRules, winnerOf } from '../../../tournaments/formats/match.js';
+import { ladderRulesOf } from '../../../tournaments/ladder/play.js';
 import { standsAsLadder } from '../../../tournaments/ladder/table.js';
 import { MAX_PLAYERS } from '../../../tournaments/limits.js';
-import { findMatch, reportsOf } from '../../../tournaments/match-reports.js';
+import { findMatch, reportsOf, storedReportsOf } from '../../../tournaments/match-reports.js';
 import { matchesText, type ShownMatch } from '../../../tournaments/text.js';
 import { formatOf, VARIES } from '../../api/accept.js';
 import { costOfList, JSON_TEXT_OR_CSV, listFormat } from '../../api/csv.js';
@@ -34,6 +37,10 @@ const matchSchema = z
     Draws: z.int(),
     Winner: z.string().nullable(),
     Forfeited: z.array(z.string()).describe('The players who forfeited it.'),
+    Running: z.boolean().describe('Only a match in a game with moves is listed before its end.'),
+    BattleIds: z
+      .array(z.string())
+      .describe('In a game with moves: its battles so far, which anyone may watch.'),
   })
   .meta({ id: 'Match' }) satisfies z.ZodType<ShownMatch>;
 
@@ -86,18 +93,23 @@ export const matchRoutes = (games: GameList) => [
       const { app, request, subParam, query } = call;
       const tournament = await tournamentOf(call);
       const number = NUMBER.test(subParam) ? Number(subParam) : 0;
-      const match = number > 0 && (await findMatch(app, tournament, number));
+      const [listed] = number > 0 ? await readShownMatches(app.db, tournament, number - 1, 1) : [];
+      const match =
+        listed?.Number === number && (tournament.clock ? 'stored' : await findMatch(app, tournament, number));
       if (!match)
         throw new Refusal(
           'unknown_match',
           `Tournament ${tournament.id} has played no match ${excerpt(subParam)}.`,
         );
       const format = formatOf(request, query.format, 'plain');
-      const reports = await reportsOf(app, tournament, match, format, () => stopIfUnwanted(call));
+      const goOn = () => stopIfUnwanted(call);
+      const reports = await (match === 'stored'
+        ? storedReportsOf(app, tournament, number, format, goOn)
+        : reportsOf(app, tournament, match, format, goOn));
       if (format === 'json')
         return new Reply(JSON_TYPE, `[${reports.map((report) => recordOf(report).trimEnd())}]\n`, VARIES);
       const without =
-        match.stored.second === BYE
+        listed.Players[1] === null
           ? 'This is a bye, which has no battles.\n'
           : 'This match has had no battles.\n';
       return new Reply(TEXT_TYPE, reports.map(({ log }) => log).join('\n') || without, VARIES);
@@ -105,30 +117,65 @@ export const matchRoutes = (games: GameList) => [
   }),
 ];
 
+interface Filter {
+  round?: number | undefined;
+  player?: number | undefined;
+}
+
 /** Up to `limit` of the matches after the one numbered `after`. */
 export async function readShownMatches(
   sql: Sql,
   tournament: Tournament,
   after: number,
   limit: number,
-  { round, player }: { round?: number | undefined; player?: number | undefined } = {},
+  { round, player }: Filter = {},
 ): Promise<ShownMatch[]> {
-  const { rowId } = tournament;
-  const playersOf = (matches: Match[]) => matches.flatMap(({ first, second }) => [first, second]);
-  if (standsAsLadder(tournament)) {
-    const matches = round === undefined ? await readLadderMatches(sql, tournament, after, limit, player) : [];
-    const nameOf = await namesById(sql, playersOf(matches));
-    return matches.map((match) => matchOf({ ...match, round: 0 }, true, nameOf));
-  }
-  const seed = player && (await seedOfPlayer(sql, rowId, player));
-  if (player && seed === undefined) return [];
-  const matches = await readMatches(sql, rowId, after, limit, { round, seed });
-  const nameOf = await namesBySeed(sql, rowId, playersOf(matches));
-  return matches.map((match) => matchOf(match, matchRulesOf(tournament).allowsDraws, nameOf));
+  const { rowId, clock } = tournament;
+  const isLadder = standsAsLadder(tournament);
+  const matches = isLadder
+    ? (round === undefined ? await readLadderMatches(sql, tournament, after, limit, player) : []).map(
+        (match) => ({ ...match, round: 0 }),
+      )
+    : await readRoundsMatches(sql, tournament, after, limit, { round, player });
+  const players = matches.flatMap(({ first, second }) => [first, second]);
+  const nameOf = await (isLadder ? namesById(sql, players) : namesBySeed(sql, rowId, players));
+  const battleIds =
+    clock &&
+    (await readBattleIds(
+      sql,
+      rowId,
+      matches.map(({ number }) => number),
+    ));
+  const rules = isLadder ? ladderRulesOf(tournament) : matchRulesOf(tournament);
+  return matches.map((match) => matchOf(match, rules, nameOf, battleIds?.get(match.number) ?? []));
 }
 
-function matchOf(match: StoredMatch, allowsDraws: boolean, nameOf: (seed: number) => string): ShownMatch {
-  const winner = winnerOf(match, allowsDraws);
+async function readRoundsMatches(
+  sql: Sql,
+  { rowId, clock }: Tournament,
+  after: number,
+  limit: number,
+  { round, player }: Filter,
+) {
+  const seed = player && (await seedOfPlayer(sql, rowId, player));
+  if (player && seed === undefined) return [];
+  // These come first, so that a round that ends meanwhile is read twice rather than never.
+  const underWay = clock ? await listMatchesUnderWay(sql, rowId, after, limit, seed) : [];
+  const stored = await readMatches(sql, rowId, after, limit, { round, seed });
+  const later = underWay.filter(
+    (match) => match.number > (stored.at(-1)?.number ?? 0) && match.round === (round ?? match.round),
+  );
+  return [...stored, ...later].slice(0, limit);
+}
+
+function matchOf(
+  match: StoredMatch,
+  rules: MatchRules,
+  nameOf: (seed: number) => string,
+  BattleIds: string[],
+): ShownMatch {
+  const Running = !isOver(match, rules);
+  const winner = Running ? null : winnerOf(match, rules.allowsDraws);
   return {
     Number: match.number,
     Round: match.round,
@@ -139,5 +186,7 @@ function matchOf(match: StoredMatch, allowsDraws: boolean, nameOf: (seed: number
     Forfeited: (['first', 'second'] as const)
       .filter((side) => match.forfeit & FORFEIT[side])
       .map((side) => nameOf(match[side])),
+    Running,
+    BattleIds,
   };
 }

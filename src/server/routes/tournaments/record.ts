@@ -1,5 +1,7 @@
+import { type PlayedRow, readPlayed } from '../../../db/queries/tournament-battles.js';
 import { readDepartures } from '../../../db/queries/tournament-entries.js';
 import type { Tournament } from '../../../db/queries/tournaments.js';
+import type { SeatedMove } from '../../../games/moves/types.js';
 import { Refusal } from '../../../lib/refusal.js';
 import { entrantsInSlices, type Host } from '../../../tournaments/host.js';
 import { EntriesHash, tournamentRecordSchema, VERSION_1_KEYS } from '../../../tournaments/record.js';
@@ -75,6 +77,18 @@ async function recordBytes(host: Host, tournament: Tournament): Promise<Buffer> 
       skipped === 0 ? `],"EntriesHash":"${hash.digest()}","Standings":[` : ',',
       rows.map(({ standing }) => standing),
     );
+  }
+  for (let after = { match: 0, bout: 0 }; tournament.clock; ) {
+    const rows = await readPlayed(host.db, rowId, after, LINES_A_SLICE);
+    if (rows.length === 0) break;
+    const played = rows.map(({ match, moves, reason, winner }) => ({
+      Match: match,
+      Moves: (JSON.parse(moves) as SeatedMove[]).map(([, move]) => move),
+      Reason: reason,
+      Winner: winner,
+    }));
+    add(after.match === 0 ? '],"Played":[' : ',', played);
+    after = rows.at(-1) as PlayedRow;
   }
   return Buffer.concat([...parts, Buffer.from(']}\n')]);
 }

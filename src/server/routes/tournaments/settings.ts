@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import type { Tournament, TournamentSettings } from '../../../db/queries/tournaments.js';
+import { BOT_RULES, type Tournament, type TournamentSettings } from '../../../db/queries/tournaments.js';
 import { DEFAULT_GAME } from '../../../games/built-in.js';
+import { MAX_CLOCK_SECONDS } from '../../../games/game.js';
 import type { GameList } from '../../../games/game-list.js';
 import { Refusal } from '../../../lib/refusal.js';
 import { FORMAT_NAMES } from '../../../tournaments/formats/format.js';
@@ -23,6 +24,17 @@ const settings = z.object({
     .describe("For a round robin or a Swiss. Without it, the game's choice."),
   StartsAt: field.time.nullish(),
   RoundSeconds: field.numberFrom(0, MAX_ROUND_SECONDS).nullish().describe('The pause between rounds.'),
+  Clock: z
+    .object({
+      Seconds: field.numberFrom(1, MAX_CLOCK_SECONDS),
+      Increment: field.numberFrom(0, MAX_CLOCK_SECONDS).nullish(),
+    })
+    .nullish()
+    .describe("In a game with moves: each live player's time, and what a move adds. Without it, the game's."),
+  Bots: field
+    .oneOf(BOT_RULES)
+    .nullish()
+    .describe('In a game with moves. Without it allowed, and on a ladder required.'),
   Ladder: field.yesOrNo.nullish().describe('Until the start, each new entry at once meets all the others.'),
   From: field.id.nullish().describe('An earlier tournament, whose entries it takes once that has ended.'),
   Top: field.wholeNumberFrom(2, MAX_PLAYERS).nullish().describe('With From: only so many of its best.'),
@@ -50,7 +62,13 @@ export function changedSettings(
   const ofOldFormat = body.Format &&
     body.Format !== now.format && { Rounds: null, ...(body.Format === 'knockout' && { RankBy: null }) };
   const ofOldSource = body.From === null && { Top: null };
-  return settingsOf(app, now.game, { ...shown(now), ...ofOldFormat, ...ofOldSource, ...body });
+  return settingsOf(app, now.game, {
+    ...shown(now),
+    ...ofOldFormat,
+    ...ofOldSource,
+    ...(body.Ladder && { Bots: null }),
+    ...body,
+  });
 }
 
 export function settingsOf({ db, pool }: App, gameName: string, asked: Asked): TournamentSettings {
@@ -60,6 +78,15 @@ export function settingsOf({ db, pool }: App, gameName: string, asked: Asked): T
   refuseIf(
     rounds !== null && format !== 'swiss',
     'Rounds follows from the number of players, except in a Swiss.',
+  );
+  const { Clock, Bots, Ladder } = asked;
+  refuseIf(
+    !game.clock && Boolean(Clock ?? Bots),
+    `Clock and Bots mean nothing in ${gameName}, which plays itself.`,
+  );
+  refuseIf(
+    Boolean(Ladder && Bots && Bots !== 'required'),
+    'Bots must be required on a ladder, which is played at any hour.',
   );
   refuseIf(top !== null && source === null, 'Top needs From, the tournament whose best it takes.');
   refuseIf(RankBy === 'score' && format === 'knockout', 'RankBy must be points in a knockout.');
@@ -76,7 +103,9 @@ export function settingsOf({ db, pool }: App, gameName: string, asked: Asked): T
     rounds,
     roundSeconds: asked.RoundSeconds ?? 0,
     startsAt,
-    isLadder: asked.Ladder ?? false,
+    clock: Clock ? { seconds: Clock.Seconds, increment: Clock.Increment ?? 0 } : (game.clock ?? null),
+    bots: game.clock ? (Bots ?? (Ladder ? 'required' : 'allowed')) : null,
+    isLadder: Ladder ?? false,
     source,
     top,
   };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { STATUSES, type Tournament } from '../../../db/queries/tournaments.js';
+import { BOT_RULES, STATUSES, type Tournament } from '../../../db/queries/tournaments.js';
 import { FORMAT_NAMES } from '../../../tournaments/formats/format.js';
 import { RANKINGS } from '../../../tournaments/formats/lines.js';
 import { standsAsLadder } from '../../../tournaments/ladder/table.js';
@@ -13,6 +13,11 @@ export const tournamentSchema = z
     Format: z.enum(FORMAT_NAMES),
     Battles: z.int().describe('In each match.'),
     RankBy: z.enum(RANKINGS),
+    Clock: z
+      .object({ Seconds: z.number(), Increment: z.number() })
+      .nullable()
+      .describe('In a game with moves: for live players.'),
+    Bots: z.enum(BOT_RULES).nullable().describe('In a game with moves.'),
     Ladder: z.boolean(),
     From: z.string().nullable().describe('The tournament whose entries it takes.'),
     Top: z.int().nullable(),
@@ -37,7 +42,7 @@ export const tournamentSchema = z
   .meta({ id: 'Tournament' });
 
 export function shown(tournament: Tournament): z.output<typeof tournamentSchema> {
-  const { status, seed, failure } = tournament;
+  const { status, seed, failure, clock } = tournament;
   return {
     Id: tournament.id,
     Name: tournament.name,
@@ -45,6 +50,8 @@ export function shown(tournament: Tournament): z.output<typeof tournamentSchema>
     Format: tournament.format,
     Battles: tournament.battles,
     RankBy: tournament.rankBy,
+    Clock: clock && { Seconds: clock.seconds, Increment: clock.increment },
+    Bots: tournament.bots,
     Ladder: tournament.isLadder,
     From: tournament.source,
     Top: tournament.top,

@@ -1,0 +1,92 @@
+import { LRUCache } from 'lru-cache';
+import { readBot } from '../../db/queries/bots.js';
+import type { Pair } from '../../games/game.js';
+import { mapPair } from '../../games/sides.js';
+import { PlayFailed } from '../../lib/errors.js';
+import { battlesIn, countCourse, isOver, type Match, type MatchRules, nextBout } from '../formats/match.js';
+import { type Entrant, rulesOf } from '../host.js';
+import type { Pace } from '../play-matches.js';
+import { battleOf, type Stage } from './bout.js';
+
+/** So that a thread has its next battle at hand. */
+const MATCHES_FOR_A_THREAD = 3;
+/** A lost thread fails a sound battle once. */
+const TRIES = 2;
+
+/** By their hashes, so none is ever stale. */
+const sources = new LRUCache<string, string>({
+  maxSize: 16_000_000,
+  sizeCalculation: ({ length }) => length,
+});
+
+export async function sourceOf({ host, tournament }: Stage, { player, stored }: Entrant): Promise<string> {
+  const hash = stored.botHash as string;
+  const source = stored.bot ?? sources.get(hash) ?? (await readBot(host.db, tournament.rowId, player, hash));
+  // Its player has left, so the step will not count.
+  if (source === undefined) throw new PlayFailed('a bot has been withdrawn');
+  sources.set(hash, source);
+  return source;
+}
+
+/**
+ * Plays matches between two bots, each battle whole and in a thread, and fills in their scores. It begins no battle
+ * once the time is up. Returns those that the game has failed, with its words.
+ */
+export async function playBotMatches(stage: Stage, matches: readonly Match[], rules: MatchRules, pace: Pace) {
+  const failures = new Map<Match, string>();
+  const waiting = matches.values();
+  async function playSome(): Promise<void> {
+    for (const match of waiting) {
+      for (let tries = 1; !isOver(match, rules) && !failures.has(match); ) {
+        try {
+          await playBout(stage, match, rules, () => pace.before(match));
+        } catch (error) {
+          if (!(error instanceof PlayFailed)) throw error;
+          if (tries++ === TRIES) failures.set(match, error.message);
+          continue;
+        }
+        if (pace.isTimeUp()) return;
+      }
+    }
+  }
+  await Promise.all(Array.from({ length: MATCHES_FOR_A_THREAD * stage.host.pool.bots.size }, playSome));
+  return failures;
+}
+
+async function playBout(
+  stage: Stage,
+  match: Match,
+  rules: MatchRules,
+  beforeSlice: () => Promise<unknown>,
+): Promise<void> {
+  const { host, tournament, entrantOf, harvest } = stage;
+  const bout = nextBout(match, rules);
+  const { battle, entries } = battleOf(stage, match, bout, battlesIn(match));
+  const seats = mapPair(bout.seats, entrantOf);
+  const job = {
+    key: battle.id,
+    rules: rulesOf(tournament),
+    seed: bout.seed,
+    entries: mapPair(seats, ({ entry }) => entry),
+    sources: (await Promise.all(mapPair(seats, (seat) => sourceOf(stage, seat)))) as Pair<string>,
+    moves: [],
+  };
+  const { moves, result, fault, outputs } = await host.pool.bots.play(
+    job,
+    mapPair(seats, ({ player }) => player),
+    beforeSlice,
+  );
+  const { winner, reason, checksum, scores } = result as NonNullable<typeof result>;
+  countCourse(match, rules, bout, { winner, reason, scores, moves });
+  harvest.battles.push({
+    battle: { ...battle, winner, reason, checksum, moves: JSON.stringify(moves) },
+    entries,
+  });
+  if (fault)
+    harvest.faults.push({
+      player: seats[fault.seat].player,
+      Match: match.number,
+      Reason: fault.reason,
+      Output: outputs[fault.seat],
+    });
+}
