@@ -49,7 +49,7 @@ describe.concurrent('mtcg play', () => {
   });
 
   it.for([
-    [['chess'], 'is not one of mtcg, war, blotto'],
+    [['chess'], 'is not one of mtcg, war, connect4, blotto'],
     [['blotto'], 'takes two entries'],
     [['blotto', '[1,', '2]', even], 'single quotes'],
     [['war', '1', '2'], 'takes no entries'],

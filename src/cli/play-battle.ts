@@ -1,0 +1,73 @@
+import type { Pair, Side } from '../games/game.js';
+import type { Rules } from '../games/game-list.js';
+import type { Ending, SeatedMove, Sight } from '../games/moves/types.js';
+import { mapPair } from '../games/sides.js';
+import { PlayFailed, UserError } from '../lib/errors.js';
+import type { BotPlay } from '../workers/bots/jobs.js';
+import type { BattlePool } from '../workers/pool.js';
+import type { PlayedBattle, Turned, TurnJob } from '../workers/tasks.js';
+import type { Terminal } from './play-human.js';
+
+/** Every sight is made for every turn, so that the author meets a fault in one before a player does. */
+const VIEWERS = [0, 1, null] as const;
+
+export interface Player {
+  name: string;
+  kind: 'human' | 'computer' | 'bot';
+  /** Only a bot has one. */
+  source: string | null;
+  entry: object;
+}
+
+export interface Table {
+  pool: BattlePool;
+  rules: Rules;
+  terminal: Terminal;
+}
+
+export type Played = Pick<PlayedBattle, 'winner' | 'scores' | 'log'> & Pick<BotPlay, 'fault' | 'outputs'>;
+
+/** One battle with moves, through the same threads and tasks as on a server. */
+export async function playBattle(
+  { pool, rules, terminal }: Table,
+  players: Pair<Player>,
+  seed: string,
+): Promise<Played> {
+  const names = mapPair(players, ({ name }) => name);
+  const entries = mapPair(players, ({ entry }) => entry);
+  const sources = mapPair(players, ({ source }) => source);
+  const moves: SeatedMove[] = [];
+  let bots: BotPlay = { moves: [], outputs: ['', ''] };
+  const turn = (job: Pick<TurnJob, 'from' | 'stored' | 'move'>) =>
+    pool.turn({ rules, seed, viewers: VIEWERS, ...job }, 0);
+
+  async function advance({ position: from, sights }: Turned): Promise<Turned> {
+    const seat = from.toMove as Side;
+    const { kind, name } = players[seat];
+    if (kind === 'bot') {
+      bots = await pool.bots.play({ key: seed, rules, seed, entries, sources, moves }, [0, 1]);
+      moves.push(...bots.moves);
+      return (await turn({ from, stored: bots.moves.map(([, move]) => move) })) as Turned;
+    }
+    const after = await (kind === 'human'
+      ? terminal.move(name, from.number, sights[seat] as Sight, (move) => turn({ from, move }))
+      : (turn({ from, move: null }) as Promise<Turned>));
+    moves.push([seat, JSON.parse(after.move as string)]);
+    return after;
+  }
+
+  try {
+    let now = (await turn({ from: entries })) as Turned;
+    while (!now.ending && !bots.result) now = await advance(now);
+    // The log has the spectator's sight, and a person may know more.
+    for (const [seat, sight] of now.sights.entries())
+      if (players[seat]?.kind === 'human' && sight.view !== now.sights.at(-1)?.view) terminal.show(sight);
+    const course = { ...((now.ending ?? bots.result) as Ending), moves: moves.map(([, move]) => move) };
+    const runsPlugins = rules.plugins.length > 0;
+    const job = { ...rules, names, entries, seed, course, runsPlugins, wantsLog: true, wantsRounds: false };
+    return { ...(await pool.play(job)), fault: bots.fault, outputs: bots.outputs };
+  } catch (error) {
+    if (!(error instanceof PlayFailed)) throw error;
+    throw new UserError(`${rules.game} failed with ${names[0]} first and --seed ${seed}: ${error.message}`);
+  }
+}
