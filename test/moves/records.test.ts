@@ -1,0 +1,114 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { packageFile } from '../../src/lib/package-file.js';
+import { succeeds } from '../cli/outcomes.js';
+import { QUICK_BACKEND } from '../docs/tools.js';
+import { ok, register, via } from '../support/client.js';
+import { FOUR_DOWN, meet, meetOn, movesPlugin, playAll, playOut } from '../support/moves.js';
+import { mtcg } from '../support/processes.js';
+import { rig } from '../support/rig.js';
+import { useServer } from '../support/servers.js';
+import { scratchFolder } from '../support/stores.js';
+
+const KUHN = packageFile('examples/games/kuhn.js');
+
+function saved(record) {
+  const file = join(scratchFolder(), 'battle.json');
+  writeFileSync(file, JSON.stringify(record));
+  return file;
+}
+const recordOf = ({ path, seats }) => ok(seats[0].get(`${path}?format=json`));
+
+describe('the record of a battle with moves', () => {
+  const site = useServer(QUICK_BACKEND, { plugins: [KUHN] });
+  const records = {};
+  beforeAll(async () => {
+    for (const [name, game, moves] of [
+      ['won', 'connect4', FOUR_DOWN],
+      ['resigned', 'connect4', [4]],
+      ['scored', 'kuhn', ['bet', 'call']],
+    ]) {
+      const battle = await meetOn(site, site, game);
+      const { Result } = await playAll(battle, moves);
+      if (!Result) await ok(battle.seats[0].post(`${battle.path}/resign`));
+      records[name] = await recordOf(battle);
+    }
+  });
+  const replay = (record) => mtcg(['replay', saved(record), '--plugin', KUHN]);
+
+  it.each(['won', 'resigned', 'scored'])('replays when it is %s', async (name) => {
+    expect(await replay(records[name])).toMatchObject({
+      code: 0,
+      stderr: expect.stringMatching(/^Verified/),
+    });
+  });
+
+  const withMove = (index, change) => (record) => ({
+    Moves: record.Moves.with(index, { ...record.Moves[index], ...change }),
+  });
+  it.each([
+    ['an illegal move', 'won', withMove(2, { Move: 8 }), 'move 3 is illegal'],
+    ['another last move', 'won', withMove(6, { Move: 3 }), 'not over after move 7'],
+    ['a move of the wrong seat', 'won', withMove(1, { Seat: 0 }), 'Moves[1].Seat is 0 in the record'],
+    [
+      'a move too many',
+      'won',
+      ({ Moves }) => ({ Moves: [...Moves, Moves[1]] }),
+      'move 8 comes after the end',
+    ],
+    ['no moves', 'won', () => ({ Moves: undefined }), 'it lacks Moves or Reason'],
+    ['another winner', 'won', ({ Players }) => ({ Winner: Players[1].Username }), 'Winner is'],
+    ['another reason', 'won', () => ({ Reason: 'resigned' }), 'Reason is "resigned" in the record'],
+    ['a loss on time out of turn', 'resigned', () => ({ Reason: 'time' }), 'only the player who is to move'],
+    ['a resignation that nobody won', 'resigned', () => ({ Winner: null }), 'must have a winner'],
+    ['a winner of a void battle', 'resigned', () => ({ Reason: 'void' }), 'has no winner'],
+    ['other scores', 'scored', () => ({ Scores: [9, -9] }), 'Scores[0] is 9 in the record'],
+  ])('is refused with %s', async (_, name, tamper, reason) => {
+    expect(await replay({ ...records[name], ...tamper(records[name]) })).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining(reason),
+    });
+  });
+
+  it("has a seed with which mtcg play makes the computer's very moves", async () => {
+    const player = await register(site.url);
+    const { Battle, Seat } = await playOut(
+      player,
+      await ok(player.post('/battles?game=connect4&computer=now')),
+    );
+    const { Seed, Moves } = await ok(player.get(`/battles/${Battle}?format=json`));
+    const bot = join(scratchFolder(), 'first.js');
+    writeFileSync(bot, 'export default ({ moves }) => moves[0];');
+    const seats = Seat === 0 ? [bot, 'computer'] : ['computer', bot];
+    const log = await succeeds(['play', 'connect4', ...seats, '--seed', Seed]);
+    expect(log.match(/(?<=: )\d$/gm).map(Number)).toEqual(Moves.map(({ Move }) => Move));
+  });
+});
+
+it("serves a plugin's connect4, while the built-in game's battles go on and replay", async (test) => {
+  const { serve } = await rig(test, QUICK_BACKEND);
+  const before = await serve();
+  const finished = await meetOn(before, before);
+  await playAll(finished, FOUR_DOWN);
+  const running = await meet(...finished.seats);
+  const record = await recordOf(finished);
+  await before.close();
+
+  const plugin = movesPlugin({ connect4: '' });
+  const { url } = await serve({ plugins: [plugin] });
+  const moved = (battle) => ({ ...battle, seats: battle.seats.map((player) => via(url, player)) });
+  const { seats } = moved(finished);
+  expect((await ok(seats[0].get('/games'))).filter(({ Name }) => Name === 'connect4')).toMatchObject([
+    { Plugin: { Name: 'counting' } },
+  ]);
+  const own = await meet(...seats);
+  expect(await playAll(own, [2, 2, 2, 2, 2])).toMatchObject({
+    View: { Sum: 10 },
+    Result: { Reason: 'rules' },
+  });
+  expect((await playAll(moved(running), FOUR_DOWN)).View.Columns[0]).toEqual([0, 0, 0, 0]);
+  expect(await recordOf(moved(finished))).toEqual(record);
+  expect(await succeeds(['replay', saved(record), '--plugin', plugin])).toContain('R Y . . . . .');
+  expect(await succeeds(['replay', saved(await recordOf(own)), '--plugin', plugin])).toContain('{"Sum":10}');
+});
