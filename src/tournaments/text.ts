@@ -16,7 +16,7 @@ export interface ShownMatch {
 }
 
 /** One that is empty in every row is left out. */
-type Column<Row> = [title: string, cell: (row: Row) => string | number, align?: 'left'];
+export type Column<Row> = [title: string, cell: (row: Row) => string | number, align?: 'left'];
 
 const STANDINGS: Column<TournamentStanding & { Name?: string | null }>[] = [
   ['Rank', (row) => row.Rank],
@@ -52,7 +52,7 @@ export const standingsText = (title: string, rows: readonly TournamentStanding[]
   tableText(title, STANDINGS, rows);
 export const matchesText = (title: string, rows: readonly ShownMatch[]) => tableText(title, MATCHES, rows);
 
-function tableText<Row>(title: string, columns: readonly Column<Row>[], rows: readonly Row[]): string {
+export function tableText<Row>(title: string, columns: readonly Column<Row>[], rows: readonly Row[]): string {
   const filled = columns.filter(([, cell]) => rows.length === 0 || rows.some((row) => cell(row) !== ''));
   const padded = filled.map(([head, cell, align]) => {
     const texts = [head, ...rows.map((row) => printableLine(String(cell(row))))];

@@ -16,9 +16,11 @@ it('the package exports a server and the games', () => {
 
 it("the example plugins and the manual's code fit the package's types", async () => {
   copyFileSync(packageFile('examples/plugin/index.js'), join(cwd, 'crypt.js'));
-  for (const name of ['blotto.js', 'dilemma.js'])
+  for (const name of ['blotto.js', 'dilemma.js', 'kuhn.js'])
     copyFileSync(packageFile(`examples/games/${name}`), join(cwd, name));
   writeFileSync(join(cwd, 'undercut.js'), blocksOf('docs/games.md', 'js')[0]);
+  writeFileSync(join(cwd, 'tictactoe.js'), blocksOf('docs/moves.md', 'js')[0]);
+  copyFileSync(packageFile('examples/players/player.mts'), join(cwd, 'player.mts'));
   writeFileSync(join(cwd, 'swamp.js'), blocksOf('docs/plugins.md', 'js')[0]);
   writeFileSync(
     join(cwd, 'misuse.ts'),

@@ -8,13 +8,15 @@ export const MAX_STATE_BYTES = 64 * 1024;
 export const MAX_LIST_BYTES = 256 * 1024;
 
 /** `what` names the function that returned the value. */
+export function notAsync<T>(value: T, what: string): T {
+  if (!(value instanceof Promise)) return value;
+  // Left alone, its rejection would end the thread.
+  value.catch(() => {});
+  throw new Error(`${what} must not be async`);
+}
+
 export function jsonOf(value: unknown, maxBytes: number, what: string): string {
-  if (value instanceof Promise) {
-    // Left alone, its rejection would end the thread.
-    value.catch(() => {});
-    throw new Error(`${what} must not be async`);
-  }
-  const text: string | undefined = JSON.stringify(value);
+  const text: string | undefined = JSON.stringify(notAsync(value, what));
   if (text === undefined) throw new Error(`${what} must return JSON, not ${typeof value}`);
   if (Buffer.byteLength(text) > maxBytes)
     throw new Error(`${what} may return ${maxBytes} bytes as JSON, and no more`);
@@ -35,5 +37,6 @@ function hasCollection(value: unknown): boolean {
 
 export function seatOrNull(value: unknown, what: string): Side | null {
   if (value === 0 || value === 1 || value === null) return value;
+  notAsync(value, what);
   throw new Error(`${what} must return 0, 1 or null`);
 }

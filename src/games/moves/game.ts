@@ -6,7 +6,7 @@ import { checkShape } from '../plugins/shapes.js';
 import type { PluginMoveGame } from '../plugins/types.js';
 import { mapPair } from '../sides.js';
 import { boardSchema } from './board.js';
-import { jsonOf, MAX_LIST_BYTES, MAX_MOVE_BYTES, MAX_STATE_BYTES, seatOrNull } from './checked.js';
+import { jsonOf, MAX_LIST_BYTES, MAX_MOVE_BYTES, MAX_STATE_BYTES, notAsync, seatOrNull } from './checked.js';
 import { secretRoll } from './dice.js';
 import { replayCourse } from './replay.js';
 import { MAX_MOVES, type MoveGame, type Position } from './types.js';
@@ -28,10 +28,11 @@ export function withMoves(
   rules: PluginMoveGame,
   misfitOf?: (move: unknown) => string | undefined,
 ): MoveGame {
+  const { seconds = DEFAULT_CLOCK.seconds, increment = DEFAULT_CLOCK.increment } = rules.clock ?? {};
   const game: MoveGame = {
     ...base,
     ...turnsOf(rules, base.plugin !== undefined, misfitOf),
-    clock: { ...DEFAULT_CLOCK, ...rules.clock },
+    clock: { seconds, increment },
     play() {
       throw new Error(`${base.name} does not play itself: it needs its players' moves`);
     },
@@ -71,6 +72,7 @@ function turnsOf(rules: PluginMoveGame, isPlugin: boolean, misfitOf?: (move: unk
         misfitOf(given) ?? rules.checkMove?.({ state: stateOf(position), move: given }) ?? undefined;
       if (refusal === undefined) return { move: text };
       if (typeof refusal === 'string' && refusal !== '') return { refusal };
+      notAsync(refusal, of('checkMove'));
       throw new Error(`${of('checkMove')} must return a sentence or nothing`);
     }
     const list = listOf(position);
@@ -133,7 +135,10 @@ function turnsOf(rules: PluginMoveGame, isPlugin: boolean, misfitOf?: (move: unk
     scoresOf: ((position, { winner, reason }) => {
       if (!rules.scores || reason === 'void') return undefined;
       if (reason === 'rules')
-        return checkedScores(rules.scores(stateOf(position)), `the scores of ${rules.name}`);
+        return checkedScores(
+          notAsync(rules.scores(stateOf(position)), of('scores')),
+          `the scores of ${rules.name}`,
+        );
       const [lost, won] = rules.forfeitScores as [number, number];
       if (winner === null) return [(lost + won) / 2, (lost + won) / 2];
       return winner === 0 ? [won, lost] : [lost, won];

@@ -34,6 +34,8 @@ export function replayCourse(game: MoveGame, seats: Pair<Seat>, seed: string, co
     throw new Error(`the battle is not over after move ${seated.length}`);
   if (reason === 'time' && winner !== opposite(position.toMove ?? 0))
     throw new Error('only the player who is to move can lose on time');
+  if (reason === 'void' ? winner !== null : reason === 'resigned' && winner === null)
+    throw new Error(`a battle that is ${reason} ${winner === null ? 'must have a' : 'has no'} winner`);
   return {
     winner,
     reason,
