@@ -53,7 +53,7 @@ export function replay(json: unknown, games: Pick<GameVersions, 'find'>): Replay
       ? game.replay(record.Players, record.Seed, courseOf(record))
       : game.play(record.Players, record.Seed);
     return { log: outcome.log() + closingLines(record), mismatch: mismatchOf(record, outcome, game) };
-  });
+  }, record.Moves?.length);
   if ('error' in replayed) throw new UserError(`The record cannot be played: ${replayed.error}.`);
   return { ...replayed, checked: hasMoves(game) ? 'moves' : record.Rounds ? 'rounds' : undefined };
 }

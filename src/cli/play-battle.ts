@@ -38,7 +38,7 @@ export async function playBattle(
   const sources = mapPair(players, ({ source }) => source);
   const moves: SeatedMove[] = [];
   let bots: BotPlay = { moves: [], outputs: ['', ''] };
-  const turn = (job: Pick<TurnJob, 'from' | 'stored' | 'move'>) =>
+  const turn = (job: Pick<TurnJob, 'from' | 'move'>) =>
     pool.turn({ rules, seed, viewers: VIEWERS, ...job }, 0);
 
   async function advance({ position: from, sights }: Turned): Promise<Turned> {
@@ -47,7 +47,13 @@ export async function playBattle(
     if (kind === 'bot') {
       bots = await pool.bots.play({ key: seed, rules, seed, entries, sources, moves }, [0, 1]);
       moves.push(...bots.moves);
-      return (await turn({ from, stored: bots.moves.map(([, move]) => move) })) as Turned;
+      const { position } = await pool.replay(
+        { ...rules, seed },
+        from,
+        bots.moves.map(([, move]) => move),
+        0,
+      );
+      return (await turn({ from: position })) as Turned;
     }
     const after = await (kind === 'human'
       ? terminal.move(name, from.number, sights[seat] as Sight, (move) => turn({ from, move }))

@@ -58,6 +58,7 @@ export function replayTournament(
   const total = format.matches(Entries.length, rounds);
   const seatOf = (seed: number) => Entries[seed] as Seat;
   const table = emptyCrosstable(Entries.length);
+  const mostMoves = record.Played.reduce((most, { Moves }) => Math.max(most, Moves.length), 0);
   let read = 0;
   /** In a game with moves: how many battles of each match have been read. */
   const begun = new Map<number, number>();
@@ -82,7 +83,9 @@ export function replayTournament(
     );
     const matches = nextMatches(rules, table);
     if (matches.length === 0) break;
-    playRound(matches, matchRulesOf(rules), play, (number) => onProgress(Math.min(number, total), total));
+    playRound(matches, matchRulesOf(rules), play, mostMoves, (number) =>
+      onProgress(Math.min(number, total), total),
+    );
     addRound(table, matches, format.allowsDraws);
   }
   markDepartures(table, departures);
@@ -120,12 +123,13 @@ function playRound(
   matches: Match[],
   rules: MatchRules,
   play: (match: Match, rules: MatchRules) => void,
+  moves: number,
   onMatch: (number: number) => void,
 ): void {
   for (let left = matches; left.length > 0; left = left.filter((match) => !isOver(match, rules))) {
     let number = 0;
     const failure = inOneSlice(
-      { runsPlugins: true },
+      { runsPlugins: true, moves },
       unfinished(left, rules),
       (match) => {
         number = match.number;

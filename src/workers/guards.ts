@@ -41,12 +41,19 @@ function placeOf(error: unknown): string {
   return place ? printable(` (${within ? `in ${within}, ` : ''}${place})`) : '';
 }
 
+interface Limits {
+  runsPlugins: boolean;
+  sliceMs?: number;
+  /** How many moves an item may have, each of which gets the limit anew. */
+  moves?: number | undefined;
+}
+
 /**
  * Works on the first of `items`, and on as many more as fit in a slice of time or until `mustStop`. This is
  * no sandbox. It stops a plugin that loops, without the cost of a new thread.
  */
 export function inOneSlice<Item, Result>(
-  { runsPlugins, sliceMs = SLICE_MS }: { runsPlugins: boolean; sliceMs?: number },
+  { runsPlugins, sliceMs = SLICE_MS, moves = 0 }: Limits,
   items: Iterable<Item>,
   work: (item: Item) => Result,
   mustStop: (last: Result | Failure) => boolean = () => false,
@@ -66,18 +73,18 @@ export function inOneSlice<Item, Result>(
   if (!runsPlugins) workOn(items);
   else {
     // One watchdog for all of them: starting it costs more than most battles do.
-    if (watched(sliceMs + WORK_LIMIT_MS, () => workOn(items)) === 'starved')
-      watched(WORK_LIMIT_MS, () => workOn(begun));
+    const limitMs = WORK_LIMIT_MS * (1 + moves);
+    if (watched(sliceMs + limitMs, () => workOn(items)) === 'starved') watched(limitMs, () => workOn(begun));
     if (begun.length > 0) results.push({ error: `it timed out after ${PLUGIN_LIMIT_MS} ms` });
   }
   return results;
 }
 
 /** One piece of a plugin's work under the same guards. */
-export function guarded<Result>(work: () => Result): Result | Failure {
+export function guarded<Result>(work: () => Result, moves?: number): Result | Failure {
   for (;;) {
     // There is none if the process was paused just before the work began.
-    const results = inOneSlice({ runsPlugins: true }, [undefined], work);
+    const results = inOneSlice({ runsPlugins: true, moves }, [undefined], work);
     if (results.length > 0) return results[0] as Result | Failure;
   }
 }

@@ -1,5 +1,6 @@
-import type { PluginId } from '../games/game.js';
+import type { Pair, PluginId } from '../games/game.js';
 import { GameList, type Rules } from '../games/game-list.js';
+import type { Position, Reached } from '../games/moves/types.js';
 import { mapPair } from '../games/sides.js';
 import { batched } from '../lib/batch.js';
 import type { Metrics, Monitor } from '../lib/monitor.js';
@@ -13,6 +14,7 @@ import type {
   Failure,
   Loaded,
   PlayedBattle,
+  ReplayJob,
   Turned,
   TurnJob,
 } from './tasks.js';
@@ -21,8 +23,10 @@ import { Threads } from './threads.js';
 /** Plugins have fewer threads and pay for a watchdog with each task, so their batches are larger. */
 const MAX_BATCH = { builtIn: 64, withPlugins: 256 };
 
+const MOVES_A_SLICE = 256;
+
 /** The thread's task for each kind of batch. */
-const TASKS = { battles: 'default', moves: 'turns', 'entry checks': 'checks' };
+const TASKS = { battles: 'default', moves: 'turns', replays: 'replays', 'entry checks': 'checks' };
 
 interface Queued {
   owner: unknown;
@@ -96,6 +100,11 @@ export class BattlePool {
   }
 
   play(job: BattleJob): Promise<PlayedBattle> {
+    const { course } = job;
+    if (course && !course.reached)
+      return this.replay(job, job.entries, course.moves, job.names[0]).then((reached) =>
+        this.play({ ...job, course: { ...course, reached } }),
+      );
     const sent = { ...job, entries: mapPair(job.entries, textOfEntry) };
     return this.#runInBatch('battles', job, { owner: job.names[0], job: sent });
   }
@@ -104,6 +113,31 @@ export class BattlePool {
   turn(job: TurnJob, owner: unknown): Promise<Turned | { refusal: string }> {
     const { game, plugins } = job.rules;
     return this.#runInBatch('moves', { game, runsPlugins: plugins.length > 0 }, { owner, job });
+  }
+
+  /** Plays stored moves again, in slices, so that only each single move is held to the limit on time. */
+  async replay(
+    { game, rulesVersion, plugins, seed }: Rules & { seed: string },
+    from: Pair<object> | Position,
+    moves: readonly unknown[],
+    owner: unknown,
+  ): Promise<Reached> {
+    let reached: Reached | undefined = 'state' in from ? { position: from, seats: [] } : undefined;
+    do {
+      const played = reached?.seats.length ?? 0;
+      const job: ReplayJob = {
+        rules: { game, rulesVersion, plugins },
+        seed,
+        from: reached ?? (from as Pair<object>),
+        moves: moves.slice(played, played + MOVES_A_SLICE),
+      };
+      reached = await this.#runInBatch<Reached>(
+        'replays',
+        { game, runsPlugins: plugins.length > 0 },
+        { owner, job },
+      );
+    } while (reached.seats.length < moves.length);
+    return reached;
   }
 
   /** Whether these very versions are loaded. */

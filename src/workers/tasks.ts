@@ -1,6 +1,6 @@
 import type { GameInfo, Pair, PluginId, Side } from '../games/game.js';
 import type { Rules } from '../games/game-list.js';
-import type { Course, Ending, Position, Reason, Sight } from '../games/moves/types.js';
+import type { Course, Ending, Position, Reached, Reason, Sight } from '../games/moves/types.js';
 
 export interface BattleJob<Entry = object> extends Rules {
   names: Pair<string>;
@@ -13,14 +13,20 @@ export interface BattleJob<Entry = object> extends Rules {
   course?: Course | undefined;
 }
 
-/** Some moves of a battle, and a look at where they lead. */
+/** Stored moves, of which a thread plays as many as fit in a slice of time. */
+export interface ReplayJob {
+  rules: Rules;
+  seed: string;
+  from: Reached | Pair<object>;
+  moves: readonly unknown[];
+}
+
+/** A look at a position, or at where a move leads from it. */
 export interface TurnJob {
   rules: Rules;
   seed: string;
   /** A position, or the entries for the first. */
   from: Position | Pair<object>;
-  /** Stored moves to play again. */
-  stored?: readonly unknown[];
   /** A new move as JSON text, or `null` for the computer's. */
   move?: string | null;
   /** The seats whose sights are wanted; `null` is a spectator. */

@@ -1,13 +1,15 @@
 import { threadId } from 'node:worker_threads';
 import { infoOf } from '../games/game.js';
+import type { Rules } from '../games/game-list.js';
 import type { GameVersions } from '../games/game-versions.js';
 import { playMoves } from '../games/moves/replay.js';
-import { type Ending, hasMoves, type MoveGame } from '../games/moves/types.js';
+import { type Ending, hasMoves, type MoveGame, type Reached } from '../games/moves/types.js';
 import { seededRoll } from '../games/random.js';
 import { mapPair } from '../games/sides.js';
 import { messageOf } from '../lib/errors.js';
 import { entryOfText } from './entry-text.js';
 import { asLine, attempt, guarded, inOneSlice } from './guards.js';
+import { realNowMs } from './purity.js';
 import type {
   BattleJob,
   CheckJob,
@@ -16,12 +18,14 @@ import type {
   Failure,
   Loaded,
   PlayedBattle,
+  ReplayJob,
   Turned,
   TurnJob,
 } from './tasks.js';
 import { done, hasGrown, loading } from './thread-state.js';
 
 const ACCEPTED = {};
+const REPLAY_SLICE_MS = 10;
 
 function play(job: BattleJob<string>, versions: GameVersions): PlayedBattle {
   const seats = mapPair(job.names, (Username, side) => ({ Username, ...entryOfText(job.entries[side]) }));
@@ -48,11 +52,8 @@ export default async function battles(
   return done(inOneSlice(jobs[0], jobs, (job) => play(job, versions), hasGrown));
 }
 
-function turn(
-  { seed, from, stored = [], move, viewers }: TurnJob,
-  game: MoveGame,
-): Turned | { refusal: string } {
-  const before = playMoves(game, 'state' in from ? from : game.start(from, seed), stored, seed).position;
+function turn({ seed, from, move, viewers }: TurnJob, game: MoveGame): Turned | { refusal: string } {
+  const before = 'state' in from ? from : game.start(from, seed);
   const step =
     move === undefined
       ? { move, position: before }
@@ -73,13 +74,24 @@ function turn(
   return { position, move: step.move, ending, sights };
 }
 
-export async function turns(jobs: [TurnJob, ...TurnJob[]]): Promise<Done<unknown>> {
-  const { versions } = await loading;
-  const runsPlugins = jobs[0].rules.plugins.length > 0;
-  return done(
-    inOneSlice({ runsPlugins }, jobs, (job) => turn(job, versions.find(job.rules) as MoveGame), hasGrown),
-  );
+function replay({ seed, from, moves }: ReplayJob, game: MoveGame): Reached {
+  const endMs = realNowMs() + REPLAY_SLICE_MS;
+  const reached = 'position' in from ? from : { position: game.start(from, seed), seats: [] };
+  return playMoves(game, reached, moves, seed, () => realNowMs() > endMs);
 }
+
+function forMoves<Job extends { rules: Rules }>(work: (job: Job, game: MoveGame) => object) {
+  return async (jobs: [Job, ...Job[]]): Promise<Done<unknown>> => {
+    const { versions } = await loading;
+    const runsPlugins = jobs[0].rules.plugins.length > 0;
+    return done(
+      inOneSlice({ runsPlugins }, jobs, (job) => work(job, versions.find(job.rules) as MoveGame), hasGrown),
+    );
+  };
+}
+
+export const turns = forMoves(turn);
+export const replays = forMoves(replay);
 
 export async function checks(jobs: [CheckJob, ...CheckJob[]]): Promise<Done<unknown>> {
   const { versions } = await loading;

@@ -4,10 +4,11 @@ import { expect, it } from 'vitest';
 import { client, ok, outcome, register, via } from '../support/client.js';
 import { move, playOut } from '../support/moves.js';
 import { mtcg } from '../support/processes.js';
+import { replayed } from '../support/records.js';
 import { rig } from '../support/rig.js';
 import { newStore, onBothBackends, scratchFolder } from '../support/stores.js';
 import { runToEnd } from '../support/tournaments.js';
-import { LEFTMOST, openFor, RANDOM, replayed } from './support.js';
+import { LEFTMOST, openFor, RANDOM } from './support.js';
 
 const SECRETS = ['secretSource', 'secret output', 'secret error'];
 /** It makes one move, and fails at the next. */

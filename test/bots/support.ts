@@ -1,11 +1,8 @@
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { packageFile } from '../../src/lib/package-file.js';
 import { ok, register } from '../support/client.js';
 import { move } from '../support/moves.js';
-import { mtcg } from '../support/processes.js';
-import { scratchFolder } from '../support/stores.js';
 import { openWith } from '../support/tournaments.js';
 
 export const RANDOM = readFileSync(packageFile('examples/bots/random.js'), 'utf8');
@@ -33,10 +30,4 @@ export async function playLive(playerNow, signal) {
       await sleep(20);
     }
   }
-}
-
-export function replayed(record, flags = []) {
-  const file = join(scratchFolder(), 'record.json');
-  writeFileSync(file, JSON.stringify(record));
-  return mtcg(['replay', file, ...flags]);
 }

@@ -2,11 +2,12 @@ import { createHash } from 'node:crypto';
 import { expect, it } from 'vitest';
 import { ok, outcome, register, via } from '../support/client.js';
 import { move, movesPlugin, playOut } from '../support/moves.js';
+import { replayed } from '../support/records.js';
 import { eventually, rig } from '../support/rig.js';
 import { useServer } from '../support/servers.js';
 import { onBothBackends, onPostgres } from '../support/stores.js';
 import { openWith, runToEnd } from '../support/tournaments.js';
-import { LEFTMOST, openFor, playLive, RANDOM, replayed } from './support.js';
+import { LEFTMOST, openFor, playLive, RANDOM } from './support.js';
 
 const plugin = movesPlugin({
   scored: 'scores: ({ next }) => (next === 1 ? [3, 1] : [1, 3]), forfeitScores: [0, 5], rankBy: "score"',

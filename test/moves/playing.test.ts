@@ -1,17 +1,15 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { befriend, idsOf, keyed, ok, outcome, register, tally, via } from '../support/client.js';
 import { FOUR_DOWN, meet, meetOn, move, movesPlugin, playAll, playOut } from '../support/moves.js';
-import { mtcg } from '../support/processes.js';
+import { replayed } from '../support/records.js';
 import { eventually, metric, times } from '../support/rig.js';
 import { onEveryLayout } from '../support/servers.js';
-import { scratchFolder } from '../support/stores.js';
 
 const plugin = movesPlugin({
   quick: 'clock: { seconds: 1, increment: 0 }',
   growing: 'clock: { seconds: 100, increment: 50 }',
   broken: `apply({ state, move }) { if (move === 2) throw new Error('oh no'); return usual.apply({ state, move }); }`,
+  slow: `apply(table) { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 35); return usual.apply(table); }`,
   sticky: `apply({ state }) { for (;;); }`,
   typed: `moves: undefined, move: { type: 'object', properties: { Add: { type: 'integer' } }, required: ['Add'] },
     checkMove: ({ move }) => (move.Add > 5 ? 'Add 5 at most.' : undefined),
@@ -59,9 +57,7 @@ onEveryLayout('battles with moves', { plugins: [plugin], metricsPort: 0 }, (site
       ...Result,
       Moves: FOUR_DOWN.map((Move, index) => ({ Seat: index % 2, Move })),
     });
-    const file = join(scratchFolder(), 'battle.json');
-    writeFileSync(file, JSON.stringify(record));
-    expect(await mtcg(['replay', file])).toMatchObject({ code: 0, stdout: await ok(seats[0].get(path)) });
+    expect(await replayed(record)).toMatchObject({ code: 0, stdout: await ok(seats[0].get(path)) });
   });
 
   it('draws the seats', async () => {
@@ -271,6 +267,17 @@ onEveryLayout('battles with moves', { plugins: [plugin], metricsPort: 0 }, (site
     const listed = await meetOn(site, other, 'keyed');
     await playAll(listed, [{ b: 2, a: 1 }, null]);
     expect(await ok(move(listed.seats[0], listed.path, 1, { b: 2, a: 1 }))).toMatchObject({ Number: 3 });
+  });
+
+  it('shows a battle again whose moves together take longer than one may', async () => {
+    const battle = await meetOn(site, other, 'slow');
+    await playAll(battle, Array(10).fill(1));
+    const record = await ok(battle.seats[0].get(`${battle.path}?format=json`));
+    expect(record).toMatchObject({ Rounds: [], Reason: 'rules' });
+    expect(await ok(battle.seats[0].get(`${battle.path}/turn?number=10`))).toMatchObject({
+      View: { Sum: 9 },
+    });
+    expect(await replayed(record, ['--plugin', plugin])).toMatchObject({ code: 0 });
   });
 
   it('shows a board as text', async () => {

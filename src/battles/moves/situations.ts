@@ -180,9 +180,10 @@ export class Situations {
   }
 
   async #replay(battle: Battle, moves: number) {
-    const stored = courseOf(battle)?.moves.slice(0, moves);
-    const from = mapPair(battle.players, ({ entry }) => entry);
-    return ((await this.turn(battle, { from, stored, viewers: [] })) as Turned).position;
+    this.#refuseUnloaded(battle);
+    const stored = (courseOf(battle) as Course).moves.slice(0, moves);
+    const entries = mapPair(battle.players, ({ entry }) => entry);
+    return (await this.parts.pool.replay(battle, entries, stored, battle.players[0].id)).position;
   }
 
   #refuseUnloaded(battle: Battle): void {

@@ -8,27 +8,37 @@ import {
   type Ending,
   MAX_MOVES,
   type MoveGame,
-  type Position,
+  type Reached,
   type SeatedMove,
 } from './types.js';
 
 /** Throws at the first move that the rules do not allow. */
-export function playMoves(game: MoveGame, from: Position, moves: readonly unknown[], seed: string) {
-  let position = from;
-  const seated = moves.map((move): SeatedMove => {
+export function playMoves(
+  game: MoveGame,
+  from: Reached,
+  moves: readonly unknown[],
+  seed: string,
+  mustPause = () => false,
+): Reached {
+  let { position } = from;
+  const seats = [...from.seats];
+  for (const move of moves) {
     const { number, toMove } = position;
     if (toMove === null) throw new Error(`move ${number} comes after the end`);
     const step = game.apply(position, JSON.stringify(move), seed);
     if ('refusal' in step) throw new Error(`move ${number} is illegal: ${step.refusal}`);
     position = step.position;
-    return [toMove, move];
-  });
-  return { position, seated };
+    seats.push(toMove);
+    if (mustPause()) break;
+  }
+  return { position, seats };
 }
 
 /** The rules decide an ending of their own. Any other is taken as the course tells it. */
 export function replayCourse(game: MoveGame, seats: Pair<Seat>, seed: string, course: Course) {
-  const { position, seated } = playMoves(game, game.start(seats, seed), course.moves, seed);
+  const from = course.reached ?? { position: game.start(seats, seed), seats: [] };
+  const { position, seats: movers } = playMoves(game, from, course.moves.slice(from.seats.length), seed);
+  const seated = movers.map((seat, index): SeatedMove => [seat, course.moves[index]]);
   const { winner, reason } = position.toMove === null ? game.endingOf(position) : course;
   if (position.toMove !== null && (reason === 'rules' || reason === 'length'))
     throw new Error(`the battle is not over after move ${seated.length}`);

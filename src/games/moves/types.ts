@@ -38,6 +38,14 @@ export interface Step {
 /** How a battle went, besides its seed and entries. */
 export interface Course extends Ending {
   moves: readonly unknown[];
+  /** If some of them have been played again already. */
+  reached?: Reached;
+}
+
+/** A position, and the seats that made the moves up to it. */
+export interface Reached {
+  position: Position;
+  seats: readonly Side[];
 }
 
 export type SeatedMove = readonly [Side, unknown];
