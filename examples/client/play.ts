@@ -81,4 +81,6 @@ const [record] = await Promise.all([challenge(red, blue.name), answerChallenge(b
 console.log(`${record.Winner ?? 'Nobody'} wins after ${record.Rounds?.length} rounds`);
 
 const board = await answer(red.api.GET('/scoreboard', { params: { query: { around: 'me', limit: 5 } } }));
+// The route's type also allows text, which only `format=csv` gives.
+if (typeof board === 'string') throw new Error('The scoreboard came as text.');
 for (const { Rank, Name, Elo } of board) console.log(`${Rank}. ${Name}, Elo ${Elo}`);

@@ -8,13 +8,15 @@ export async function readEverything(callers) {
   for (const [name, call] of Object.entries(callers)) {
     const battleIds = (await call('GET', '/battles')).map(({ Id }) => Id);
     const dealIds = (await call('GET', '/tradings')).map(({ Id }) => Id);
-    const values = { users: [name], players: [name], battles: battleIds, tradings: dealIds };
+    const tournaments = (await call('GET', `/tournaments?player=${name}`)).map(({ Id }) => Id);
+    const values = { users: [name], players: [name], battles: battleIds, tradings: dealIds, tournaments };
     for (const target of targetsFor(name, values)) {
       answers[`${name} ${target}`] = await call('GET', target);
     }
   }
-  for (const { Id } of await callers.admin('GET', '/tournaments')) {
-    for (const part of ['', '/standings', '/matches', '/matches/2?format=json', '/record']) {
+  for (const { Id, Status, Players } of await callers.admin('GET', '/tournaments')) {
+    const more = [Players > 0 && '/matches/2?format=json', Status === 'finished' && '/record'];
+    for (const part of ['', '/standings', '/matches', ...more.filter(Boolean)]) {
       answers[`admin /tournaments/${Id}${part}`] = await callers.admin('GET', `/tournaments/${Id}${part}`);
     }
   }

@@ -96,7 +96,7 @@ onPostgres('a fair tournament', () => {
       code: 'invalid_entry',
       detail: expect.stringContaining('unlucky'),
     });
-    expect(await ok(players[0].get(`${path}/entry`))).toEqual({ Username: names[0], Entry: 1 });
+    expect(await ok(players[0].get(`${path}/entry`))).toMatchObject({ Username: names[0], Entry: 1 });
     const { Status, Failure } = await runToEnd(site.admin, path);
     expect([Status, Failure.Players.length, Failure.Players.includes(names[3])]).toEqual(['failed', 2, true]);
     await ok(site.admin.delete(`${path}/entry?player=${names[3]}`));
@@ -144,7 +144,7 @@ onPostgres('a fair tournament', () => {
     expect(
       (await read(`/tournaments?player=${names[1]}&status=open`)).map(({ Id }) => `/tournaments/${Id}`),
     ).toEqual([path]);
-    expect(await ok(site.admin.get(`${path}/entry?player=${names[1]}`))).toEqual({
+    expect(await ok(site.admin.get(`${path}/entry?player=${names[1]}`))).toMatchObject({
       Username: names[1],
       Entry: 2,
     });

@@ -32,7 +32,8 @@ onPostgres("a ladder's turns", () => {
     const tools = await rig(test);
     const server = await tools.serve({ plugins });
     const admin = await register(server.url, 'admin');
-    const players = await times(count, () => register(server.url));
+    const players = [];
+    while (players.length < count) players.push(await register(server.url));
     const path = await openWith(admin, { Game: 'tall', Ladder: true, ...settings }, players, (index) => ({
       Entry: index + 1,
     }));

@@ -1,5 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { stringify } from 'csv-stringify/sync';
+import { awakeMs } from '../../lib/awake-clock.js';
+import { Overloaded } from '../../lib/errors.js';
 import { Refusal } from '../../lib/refusal.js';
 import { oneOf } from './input/fields.js';
 import { type Access, type Call, type Cost, JSON_OR_TEXT, Reply, stopIfUnwanted } from './route.js';
@@ -18,6 +20,9 @@ export const MAX_CSV_ROWS = 2 ** 20 - 1;
 /** Well within what the HTTP layer keeps for answers that are on their way. */
 const MAX_CSV_MIB = 48;
 const ROWS_A_SLICE = 1_000;
+/** Stopping this early tells the cause, where the request's own deadline would blame the database. */
+const LAST_SLICE_MS = 500;
+const REMEDY = 'Narrow it with its parameters, or read it in pages.';
 
 const WHOLE_LIST = '`csv` gives the whole list, for a spreadsheet.';
 
@@ -78,6 +83,8 @@ export async function* slicesOf<Row>(
     if (slice.length < ROWS_A_SLICE) return;
     after = slice.at(-1);
     await nextTurn();
+    if (awakeMs() > call.dueMs - LAST_SLICE_MS)
+      throw new Overloaded(`This list takes too long now. ${REMEDY}`);
     stopIfUnwanted(call);
   }
 }
@@ -104,6 +111,6 @@ export async function longCsvReply<Row>(
 export function listTooLong(): Refusal {
   return new Refusal(
     'list_too_long',
-    `A CSV file has at most ${MAX_CSV_ROWS} rows and ${MAX_CSV_MIB} MiB. Narrow the list with its parameters, or read it in pages.`,
+    `This list passes ${MAX_CSV_ROWS} rows or ${MAX_CSV_MIB} MiB. ${REMEDY}`,
   );
 }
