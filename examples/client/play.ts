@@ -47,7 +47,8 @@ async function challenge({ api, strongest }: Player, opponent: string) {
   // Every try has the same key, so they give one battle, whatever became of the earlier ones.
   const header = { 'Idempotency-Key': crypto.randomUUID() };
   const record = await answer(retrying(() => api.POST('/battles', { params: { query, header } })));
-  if (typeof record === 'string') throw new Error('Only format=plain gives text.');
+  if (typeof record === 'string' || !('Id' in record))
+    throw new Error('Only text and games with moves give no record.');
   return record;
 }
 

@@ -6,16 +6,28 @@ const VARIANTS = { game: 'game=war', by: 'by=rating', format: 'format=json', lim
 export async function readEverything(callers) {
   const answers = {};
   for (const [name, call] of Object.entries(callers)) {
-    const battleIds = (await call('GET', '/battles')).map(({ Id }) => Id);
+    const battles = await call('GET', '/battles');
+    const battleIds = battles.map(({ Id }) => Id);
+    const withTurns = [
+      ...battles.filter(({ Reason }) => Reason).map(({ Id }) => Id),
+      ...(await call('GET', '/battles?status=running')).map(({ Battle }) => Battle),
+    ];
     const dealIds = (await call('GET', '/tradings')).map(({ Id }) => Id);
     const tournaments = (await call('GET', `/tournaments?player=${name}`)).map(({ Id }) => Id);
-    const values = { users: [name], players: [name], battles: battleIds, tradings: dealIds, tournaments };
+    const values = {
+      users: [name],
+      players: [name],
+      battles: battleIds,
+      turn: withTurns,
+      tradings: dealIds,
+      tournaments,
+    };
     for (const target of targetsFor(name, values)) {
-      answers[`${name} ${target}`] = await call('GET', target);
+      answers[`${name} ${target}`] = withoutClocks(await call('GET', target));
     }
   }
   for (const { Id, Status, Players } of await callers.admin('GET', '/tournaments')) {
-    const more = [Players > 0 && '/matches/2?format=json', Status === 'finished' && '/record'];
+    const more = [Players > 2 && '/matches/2?format=json', Status === 'finished' && '/record'];
     for (const part of ['', '/standings', '/matches', ...more.filter(Boolean)]) {
       answers[`admin /tournaments/${Id}${part}`] = await callers.admin('GET', `/tournaments/${Id}${part}`);
     }
@@ -23,13 +35,16 @@ export async function readEverything(callers) {
   return answers;
 }
 
-/** `values` fill a path's variable, by its first step. */
+const withoutClocks = (answer) =>
+  JSON.parse(JSON.stringify(answer, (key, value) => (key === 'Clocks' ? undefined : value)));
+
+/** `values` fill a path's variable, by its last or its first step. */
 function targetsFor(caller, values) {
   return ROUTES.filter(
     ({ method, access }) => method === 'GET' && ['player', 'spectator', 'anyone', caller].includes(access),
   ).flatMap(({ path, query }) => {
-    const [, step, slot] = path.split('/');
-    const paths = slot ? values[step].map((value) => path.replace(slot, value)) : [path];
+    const [, step, slot, last] = path.split('/');
+    const paths = slot ? (values[last] ?? values[step]).map((value) => path.replace(slot, value)) : [path];
     const variants = Object.keys(query?.shape ?? {}).flatMap((key) => VARIANTS[key] ?? []);
     return paths.flatMap((filled) => [filled, ...variants.map((variant) => `${filled}?${variant}`)]);
   });

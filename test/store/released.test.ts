@@ -35,7 +35,10 @@ describe.each(RELEASES)('what release %s wrote', (version) => {
   it('replays offline', async () => {
     const { versions: games } = await loadPlugins(plugins);
     for (const record of records) {
-      expect(replay(record, games)).toMatchObject({ mismatch: undefined, hasRounds: true });
+      expect(replay(record, games)).toMatchObject({
+        mismatch: undefined,
+        checked: record.Moves ? 'moves' : 'rounds',
+      });
     }
     for (const [request, record] of readJsonLines(releaseFile(version, 'answers.jsonl')))
       if (request.endsWith('/record')) expect(replayTournament(record, games).mismatch).toBeUndefined();
@@ -69,7 +72,9 @@ describe.each(RELEASES)('what release %s wrote', (version) => {
     });
 
     it('plays every stored battle again, round for round', async () => {
-      const stored = tablesIn(backup).battles.map(({ id }) => id);
+      const stored = tablesIn(backup)
+        .battles.filter(({ tournament_id, reason }) => !tournament_id && reason !== 'running')
+        .map(({ id }) => id);
       expect(records.map(({ Id }) => Id).sort()).toEqual(stored.sort());
       for (const record of records) {
         const served = await callers.admin('GET', `/battles/${record.Id}?format=json`);

@@ -21,7 +21,7 @@ export function callerFor(url, token = undefined) {
     const response = await fetch(url + path, {
       method,
       headers: { ...(token && { Authorization: `Bearer ${token}` }), ...headers },
-      body: JSON.stringify(body),
+      body: Buffer.isBuffer(body) ? body : JSON.stringify(body),
     });
     const text = await response.text();
     if (!response.ok) throw new Error(`${method} ${path}: ${text}`);
@@ -110,6 +110,8 @@ export async function fillWithSamples(url) {
     Top: 2,
   });
 
+  await addTournamentsWithMoves(callers);
+
   for (const Username of ['rogue', 'leaver']) await admin('POST', '/users', { Username, Password: PASSWORD });
   await admin('PUT', '/bans/rogue', { Reason: 'A sample' });
   await admin('DELETE', '/users/leaver');
@@ -124,7 +126,52 @@ export async function fillWithSamples(url) {
     }),
     friendly: await battle(red, 'opponent=blue&rated=false', blue, 'opponent=red&rated=false'),
     war: await battle(red, 'game=war', green, 'game=war'),
+    moves: await battleWithMoves(red, blue),
   };
+}
+
+async function battleWithMoves(one, other) {
+  const { Battle, Seat } = await battle(one, 'game=connect4', other, 'game=connect4');
+  for (const [index, Move] of [1, 2, 1, 2, 1, 2, 1].entries())
+    await (index % 2 === Seat ? one : other)('POST', `/battles/${Battle}/moves`, { Number: index + 1, Move });
+  return one('GET', `/battles/${Battle}?format=json`);
+}
+
+/** A ladder of bots and a finished tournament of the same, and a live match that has had one move and has days left. */
+async function addTournamentsWithMoves({ admin, red, blue, grün: green }) {
+  const open = (Id, settings) =>
+    admin('POST', '/tournaments', { Id, Name: 'A sample', Format: 'swiss', Game: 'connect4', ...settings });
+  await open('bots', { Ladder: true });
+  for (const [player, choice] of [
+    [red, 'moves[roll(moves.length)]'],
+    [blue, 'moves[0]'],
+    [green, 'console.log("Grüße")'],
+  ]) {
+    await player(
+      'PUT',
+      '/tournaments/bots/bot',
+      Buffer.from(`export default ({ moves, roll }) => ${choice};`),
+    );
+    await player('GET', '/tournaments/bots/entry?wait=600');
+  }
+  await open('bots-final', {});
+  for (const player of [red, blue, green]) {
+    await player(
+      'PUT',
+      '/tournaments/bots-final/bot',
+      Buffer.from((await player('GET', '/tournaments/bots/entry')).Bot),
+    );
+  }
+  await admin('POST', '/tournaments/bots-final/start');
+  await admin('GET', '/tournaments/bots-final?wait=600');
+
+  await open('live', { Clock: { Seconds: 1_000_000 } });
+  for (const player of [red, green]) await player('PUT', '/tournaments/live/entry');
+  await admin('POST', '/tournaments/live/start');
+  let running = [];
+  while (running.length === 0) running = await red('GET', '/battles?status=running');
+  const [{ Battle, Seat }] = running;
+  await (Seat === 0 ? red : green)('POST', `/battles/${Battle}/moves`, { Number: 1, Move: 4 });
 }
 
 /** Adds a row to each table that numbers its own, which fails if a restore left a counter behind. */

@@ -7,7 +7,7 @@ import { LADDER_CHECKS, STANDS_AS_LADDER } from './audit-ladders.js';
 const EXAMPLES = 5;
 
 /** The migration that brought each of these. An older store is audited as it is, without them. */
-const SINCE = { unratedBattles: 6, tournaments: 9, bans: 11, forfeits: 13, ladders: 15, moves: 16 };
+const SINCE = { unratedBattles: 6, tournaments: 9, bans: 11, forfeits: 13, ladders: 15, moves: 16, bots: 17 };
 
 const COIN_MOVES = `(
   select id, payer_id as player_id, -coins as coins, payer_balance as balance from ledger where payer_id is not null
@@ -72,6 +72,15 @@ const checksFor = (schema: number) => ({
     full join running_battles r using (id)
     full join (select battle_id as id, count(*) as stored, max(number) as last from moves group by 1) m using (id)
     where b.reason is null or r.number is null or coalesce(m.stored, 0) <> r.number - 1 or m.last <> m.stored`,
+
+  'Bots have their hashes, and are gone with their owners':
+    schema >= SINCE.bots &&
+    `
+    select format('the bot of %s in %s %s', username, public_id, case when deleted then 'is still there' else 'does not fit its hash' end) as breach
+    from (select tournament_id, player_id, bot, bot_hash from tournament_entries
+      union all select tournament_id, player_id, bot, bot_hash from ladder_entries) e
+    join players p on p.id = player_id join tournaments t on t.id = tournament_id
+    where encode(sha256(convert_to(bot, 'UTF8')), 'hex') is distinct from case when not deleted then bot_hash end`,
 
   'Elo is 100 + 3 wins - 5 losses': `
     select format('%s has an Elo of %s in %s after %s wins and %s losses', username, elo, game, wins, losses) as breach
