@@ -2,10 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { startPostgres } from '../../test/support/postgres.js';
 import { spawnServer } from '../../test/support/processes.js';
 import { startProxy } from '../../test/support/proxy.js';
+import { RACE } from '../support/race.js';
 
 const SERVERS = 3;
 const START_TRIES = 30;
-const FLAGS = ['--restock', '--workers', '2', '--log-level', 'silent'];
+const FLAGS = ['--restock', '--workers', '2', '--log-level', 'silent', '--plugin', RACE];
 
 export interface Server {
   process: Awaited<ReturnType<typeof spawnServer>>;
@@ -20,6 +21,8 @@ export interface Server {
 export class Cluster {
   readonly servers: Server[] = [];
   readonly breaches: string[] = [];
+  /** The spans in which no server could take a move, for certain. They do not overlap. */
+  readonly outages: { fromMs: number; toMs: number }[] = [];
 
   constructor(readonly postgres: Awaited<ReturnType<typeof startPostgres>>) {}
 
@@ -38,30 +41,27 @@ export class Cluster {
     }
   }
 
-  async interrupt(server: Server, untilBack: () => Promise<void>): Promise<void> {
-    server.isRunning = false;
-    server.interruptions++;
-    await untilBack();
-    server.isRunning = true;
+  freeze(servers: Server[], meanwhile: () => Promise<void>): Promise<void> {
+    return this.#interrupt(servers, async () => {
+      for (const { process } of servers) process.child.kill('SIGSTOP');
+      await meanwhile();
+      for (const { process } of servers) process.child.kill('SIGCONT');
+    });
   }
 
-  restart(server: Server, signal: 'SIGKILL' | 'SIGTERM'): Promise<void> {
-    return this.interrupt(server, async () => {
-      const ending = await server.process.stop(signal);
-      if (ending !== (signal === 'SIGTERM' ? 0 : signal)) {
-        this.breaches.push(`a server ended with ${ending} on ${signal}: ${server.process.output.stderr}`);
-      }
-      // A server does not start while PostgreSQL is down.
-      for (let tries = 1; ; tries++) {
-        try {
-          server.process = await spawnServer([...FLAGS, '--database-url', server.proxy.url]);
-          return;
-        } catch (error) {
-          if (tries === START_TRIES) throw error;
-          await sleep(200);
-        }
-      }
+  restart(servers: Server[], signal: 'SIGKILL' | 'SIGTERM', meanwhile?: () => Promise<void>): Promise<void> {
+    return this.#interrupt(servers, async () => {
+      await Promise.all(servers.map((server) => this.#stop(server, signal)));
+      await meanwhile?.();
+      await Promise.all(servers.map(startAgain));
     });
+  }
+
+  /** For while nothing works: lets the time pass, and notes it. */
+  async outage(durationMs: number): Promise<void> {
+    const fromMs = Date.now();
+    await sleep(durationMs);
+    this.outages.push({ fromMs, toMs: Date.now() });
   }
 
   async remove(): Promise<void> {
@@ -70,5 +70,33 @@ export class Cluster {
       proxy.close();
     }
     await this.postgres.remove();
+  }
+
+  async #interrupt(servers: Server[], untilBack: () => Promise<void>): Promise<void> {
+    for (const server of servers) {
+      server.isRunning = false;
+      server.interruptions++;
+    }
+    await untilBack();
+    for (const server of servers) server.isRunning = true;
+  }
+
+  async #stop({ process }: Server, signal: 'SIGKILL' | 'SIGTERM'): Promise<void> {
+    const ending = await process.stop(signal);
+    if (ending !== (signal === 'SIGTERM' ? 0 : signal))
+      this.breaches.push(`a server ended with ${ending} on ${signal}: ${process.output.stderr}`);
+  }
+}
+
+/** A server does not start while PostgreSQL is down. */
+async function startAgain(server: Server): Promise<void> {
+  for (let tries = 1; ; tries++) {
+    try {
+      server.process = await spawnServer([...FLAGS, '--database-url', server.proxy.url]);
+      return;
+    } catch (error) {
+      if (tries === START_TRIES) throw error;
+      await sleep(200);
+    }
   }
 }

@@ -18,9 +18,15 @@ export async function eventBreaches(url: string, { events, tournaments }: Journa
   for (const { line } of causes) count(line, -1);
   count(`${FRIENDS[1]} invitation ${FRIENDS[0]}`, -1);
   count(`${FRIENDS[0]} friendship ${FRIENDS[1]}`, -1);
-  for (const [id, entrants] of tournaments) {
+  for (const [id, { entrants, failures: found }] of tournaments) {
+    // A start that is sent again can end a failure that the organiser never saw.
+    const told = events
+      .get(entrants[0])
+      ?.filter(({ Tournament, Status }) => Tournament === id && Status === 'failed');
+    const failures = Math.max(found, told?.length ?? 0);
     for (const player of entrants)
-      for (const status of ['running', 'finished']) count(`${player} tournament ${id} ${status}`, -1);
+      for (const [status, times] of Object.entries({ running: failures + 1, failed: failures, finished: 1 }))
+        count(`${player} tournament ${id} ${status}`, -times);
   }
 
   const breaches: string[] = [];

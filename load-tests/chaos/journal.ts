@@ -3,8 +3,6 @@ import type { Server } from './cluster.js';
 const PROMISED_MS = 10_000;
 const GIVE_UP_MS = 30_000;
 
-export const KINDS = ['mtcg', 'war', 'challenge', 'package', 'topup', 'sale', 'swap'] as const;
-
 export interface Call {
   player: string;
   method: string;
@@ -25,7 +23,7 @@ export interface Answer {
 }
 
 export interface Entry extends Answer {
-  kind: (typeof KINDS)[number];
+  kind: string;
   /** What the stored row will be known by. */
   key: string;
   idempotencyKey?: string;
@@ -43,12 +41,14 @@ export interface Event {
 
 /** Makes the calls, and remembers what each client was told. */
 export class Journal {
-  readonly entries: Entry[] = [];
+  /** The requests for a battle. */
+  readonly battles: Entry[] = [];
+  readonly payments: Entry[] = [];
   /** What each player has read. */
   readonly events = new Map<string, Event[]>();
   readonly breaches: string[] = [];
-  /** Who has entered each, by its id. */
-  readonly tournaments = new Map<string, string[]>();
+  /** Who has entered each, and how often it was found failed, by its id. */
+  readonly tournaments = new Map<string, { entrants: string[]; failures: number }>();
   retries = 0;
   longestOverrunMs = 0;
 
@@ -68,9 +68,9 @@ export class Journal {
     return { ...answer, sentAtMs, endedAtMs };
   }
 
-  summary() {
-    const rows = Object.fromEntries(KINDS.map((kind) => [kind, { done: 0, refused: 0, unknown: 0 }]));
-    for (const { kind, told } of this.entries) rows[kind][told]++;
+  summary(kinds: string[]) {
+    const rows = Object.fromEntries(kinds.map((kind) => [kind, { done: 0, refused: 0, unknown: 0 }]));
+    for (const { kind, told } of [...this.battles, ...this.payments]) rows[kind][told]++;
     return rows;
   }
 }
@@ -86,8 +86,9 @@ export async function ask(url: string, { player, method, path, body, idempotency
     signal: AbortSignal.timeout(GIVE_UP_MS),
   });
   const text = await response.text();
-  const battleId = response.headers.get('content-location')?.split('/').at(-1);
+  const record = response.headers.get('content-location');
+  const battleId = /^\/battles\/([\w-]+)/.exec(record ?? response.headers.get('location') ?? '')?.[1];
   const isOpen = !response.ok && JSON.parse(text).code === 'outcome_unknown';
   const told: Answer['told'] = response.ok ? 'done' : isOpen ? 'unknown' : 'refused';
-  return { told, status: response.status, text: battleId ? '' : text, battleId };
+  return { told, status: response.status, text: record ? '' : text, battleId };
 }

@@ -1,29 +1,19 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { Cluster } from './cluster.js';
+import { cardBreaches } from './card-breaches.js';
+import { MOST_TRIES, WAIT_MS } from './clients.js';
 import { type Dice, diceFor } from './dice.js';
-import { type Answer, ask, type Call, type Entry, type Journal } from './journal.js';
+import type { Call } from './journal.js';
+import type { Stage, Workload } from './workload.js';
 
 const PLAYERS = 14;
 const TRADERS = 4;
 const ORGANISERS = 2;
-const WAIT_MS = 1_000;
-const LONGEST_PAUSE_MS = 60;
 /** The last players battle without keys, as the course's clients do. */
 const UNKEYED_PLAYERS = 2;
-const MOST_TRIES = 200;
 
 /** Registers players with decks. The first two are friends. */
-export async function enrol({ servers }: Cluster): Promise<string[]> {
-  async function must(player: string, method: string, path: string, body?: unknown) {
-    const { told, text } = await ask(servers[0].process.url, { player, method, path, body });
-    if (told !== 'done') throw new Error(`${method} ${path} failed before any fault: ${text}`);
-    return JSON.parse(text);
-  }
-  const players = Array.from({ length: PLAYERS }, (_, index) => `player-${index}`);
-  for (const name of ['admin', ...players]) {
-    await must(name, 'POST', '/users', { Username: name, Password: randomUUID() });
-  }
+async function enrol({ must, register }: Stage['clients']): Promise<string[]> {
+  const players = await register(Array.from({ length: PLAYERS }, (_, index) => `player-${index}`));
   for (const player of players) {
     const cards: { Id: string }[] = await must(player, 'POST', '/transactions/packages');
     await must(
@@ -38,42 +28,11 @@ export async function enrol({ servers }: Cluster): Promise<string[]> {
   return players;
 }
 
-/** Every player battles and reads their events, while traders and organisers act for the same players. Returns a function that stops them all. */
-export function startLoad(cluster: Cluster, journal: Journal, players: string[], seed: number) {
-  let isStopping = false;
+/** Players of games that play themselves, who read their events while traders and organisers act for them too. */
+export async function cardPlayers({ cluster, journal, clients, seed }: Stage): Promise<Workload> {
+  const { send, persist, keyedBattle } = clients;
+  const players = await enrol(clients);
   let lastAmount = 0;
-
-  function send(dice: Dice, call: Call) {
-    // A balancer needs a moment to notice a dead server, so some calls go there too.
-    const running = cluster.servers.filter(({ isRunning }) => isRunning);
-    return journal.send(
-      dice.pick(running.length > 0 && dice.below(20) > 0 ? running : cluster.servers),
-      call,
-    );
-  }
-
-  /** Repeats a call on any server, until it is answered with something other than 503. */
-  async function persist(dice: Dice, call: Call): Promise<Answer & { wasUnknown: boolean }> {
-    let wasUnknown = false;
-    for (let tries = 1; tries <= MOST_TRIES; tries++) {
-      const answer = await send(dice, call);
-      if (answer.told !== 'unknown' && answer.status !== 503) return { ...answer, wasUnknown };
-      wasUnknown ||= answer.told === 'unknown';
-      journal.retries++;
-      await sleep(2 * dice.below(LONGEST_PAUSE_MS) + tries);
-    }
-    throw new Error(`${call.method} ${call.path} failed ${MOST_TRIES} times.`);
-  }
-
-  /** Follows the manual: a refusal after a lost answer is final only once that earlier try is withdrawn. */
-  async function keyedBattle(dice: Dice, call: Call): Promise<Answer> {
-    let answer = await persist(dice, call);
-    while (answer.told === 'refused' && answer.wasUnknown) {
-      await persist(dice, { player: call.player, method: 'DELETE', path: '/battles' });
-      answer = await persist(dice, { ...call, path: call.path.replace(/wait=\d+/, 'wait=0') });
-    }
-    return answer;
-  }
 
   async function battle(dice: Dice, index: number) {
     const player = players[index];
@@ -83,7 +42,7 @@ export function startLoad(cluster: Cluster, journal: Journal, players: string[],
     const idempotencyKey = index < PLAYERS - UNKEYED_PLAYERS ? randomUUID() : undefined;
     const call = { player, method: 'POST', path, waitMs: WAIT_MS, idempotencyKey };
     const answer = await (idempotencyKey ? keyedBattle : send)(dice, call);
-    journal.entries.push({
+    journal.battles.push({
       ...answer,
       kind: friend ? 'challenge' : game,
       key: `${player} ${game}`,
@@ -92,10 +51,10 @@ export function startLoad(cluster: Cluster, journal: Journal, players: string[],
   }
 
   /** Half of these carry a key, and are repeated until their fate is known. */
-  async function pay(dice: Dice, kind: Entry['kind'], key: string, call: Omit<Call, 'method'>) {
+  async function pay(dice: Dice, kind: string, key: string, call: Omit<Call, 'method'>) {
     const idempotencyKey = dice.below(2) === 0 ? randomUUID() : undefined;
     const answer = await (idempotencyKey ? persist : send)(dice, { ...call, method: 'POST', idempotencyKey });
-    journal.entries.push({ ...answer, kind, key: `${kind} ${key}` });
+    journal.payments.push({ ...answer, kind, key: `${kind} ${key}` });
   }
 
   /** Returns how many new ones there were. */
@@ -123,12 +82,20 @@ export function startLoad(cluster: Cluster, journal: Journal, players: string[],
     await persist(dice, { player: 'admin', method: 'POST', path: '/tournaments', body });
     const entrants = players.slice(dice.below(PLAYERS - 1));
     for (const player of entrants) await persist(dice, { player, method: 'PUT', path: `${path}/entry` });
+    let failures = 0;
+    // Faults can use up a tournament's tries. The admin then starts it again.
+    while ((await runTournament(dice, path)).includes('tries made no progress')) failures++;
+    journal.tournaments.set(Id, { entrants, failures });
+  }
+
+  /** Gives the tournament as JSON text, once it runs no more. */
+  async function runTournament(dice: Dice, path: string): Promise<string> {
     await persist(dice, { player: 'admin', method: 'POST', path: `${path}/start` });
     const watch = { player: 'admin', method: 'GET', path: `${path}?wait=${WAIT_MS / 1000}`, waitMs: WAIT_MS };
-    for (let waits = 0; waits < MOST_TRIES; waits++) {
-      if (JSON.parse((await persist(dice, watch)).text ?? '').Status !== 'running') break;
+    for (let waits = 1; ; waits++) {
+      const { text = '' } = await persist(dice, watch);
+      if (JSON.parse(text).Status !== 'running' || waits === MOST_TRIES) return text;
     }
-    journal.tournaments.set(Id, entrants);
   }
 
   async function spareCard(dice: Dice, player: string) {
@@ -165,23 +132,24 @@ export function startLoad(cluster: Cluster, journal: Journal, players: string[],
     });
   }
 
-  async function repeat(name: string, act: (dice: Dice) => Promise<unknown>) {
-    const dice = diceFor(seed, name);
-    while (!isStopping) {
-      await act(dice);
-      await sleep(dice.below(LONGEST_PAUSE_MS));
-    }
-  }
-
-  const actors = [
-    ...players.map((player, index) => repeat(player, (dice) => battle(dice, index))),
-    ...players.map((player) => repeat(`${player} reading`, (dice) => readEvents(dice, player, WAIT_MS))),
-    ...Array.from({ length: ORGANISERS }, (_, index) => repeat(`organiser-${index}`, organise)),
-    ...Array.from({ length: TRADERS }, (_, index) => repeat(`trader-${index}`, shop)),
-  ];
-  return async () => {
-    isStopping = true;
-    await Promise.all(actors);
-    for (const player of players) while ((await readEvents(diceFor(seed, 'end'), player, 0)) > 0);
+  return {
+    kinds: ['mtcg', 'war', 'challenge', 'package', 'topup', 'sale', 'swap'],
+    actors: [
+      ...players.map((_, index) => (dice: Dice) => battle(dice, index)),
+      ...players.map((player) => (dice: Dice) => readEvents(dice, player, WAIT_MS)),
+      ...Array(ORGANISERS).fill(organise),
+      ...Array(TRADERS).fill(shop),
+    ],
+    async verdict() {
+      for (const player of players) while ((await readEvents(diceFor(seed, 'end'), player, 0)) > 0);
+      const failures = [...journal.tournaments.values()].reduce((sum, { failures }) => sum + failures, 0);
+      return {
+        breaches: await cardBreaches(cluster, journal),
+        summary: [
+          `Players read ${[...journal.events.values()].flat().length} events.`,
+          `${journal.tournaments.size} tournaments were played again from their records. They had to be started again ${failures} times.`,
+        ],
+      };
+    },
   };
 }

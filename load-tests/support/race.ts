@@ -1,0 +1,13 @@
+import { fileURLToPath } from 'node:url';
+
+export const RACE = fileURLToPath(new URL('race-plugin.js', import.meta.url));
+
+export interface Turn {
+  Battle: string;
+  Seat: 0 | 1;
+  Number: number;
+  ToMove: 0 | 1 | null;
+  View: unknown;
+  Moves: number[];
+  Result: { Winner: string | null; Reason: string } | null;
+}
