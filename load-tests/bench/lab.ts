@@ -7,6 +7,7 @@ import { openDatabase, type Storage } from '../../dist/db/open.js';
 import { createDatabase, dropDatabase, runSql } from '../../test/support/postgres.js';
 import type { Player } from '../support/battling.js';
 import { BLOTTO, randomPlan } from '../support/blotto.js';
+import { RACE } from '../support/race.js';
 import { fill, nameOf, type Population, secureTokenOf } from './fill.js';
 import { BASELINE, type Program, SERVE, startProgram } from './programs.js';
 
@@ -43,6 +44,9 @@ export const ENTRANTS = {
   two: { name: 'mtcg, two servers', args: LIKE_BASELINE, servers: 2 },
   embedded: { name: 'mtcg, embedded store', args: LIKE_BASELINE, embedded: true },
 } satisfies Record<string, Entrant>;
+
+/** For the benchmarks of games with moves. */
+export const RACING: Entrant = { name: 'mtcg', args: [...LIKE_BASELINE, '--plugin', RACE] };
 
 export const STORES = { postgres: 'PostgreSQL', embedded: 'embedded' };
 export type StoreName = keyof typeof STORES;

@@ -34,6 +34,10 @@ export async function startProgram(args: readonly string[], env = {}) {
       child.kill('SIGUSR2');
       return JSON.parse(await nextLine(/^memory (.*)\n/m));
     },
+    async timers(): Promise<number> {
+      child.kill('SIGURG');
+      return Number(await nextLine(/^timers (.*)\n/m));
+    },
     async stop(): Promise<void> {
       child.kill();
       await ended;

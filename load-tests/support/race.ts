@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 
 export const RACE = fileURLToPath(new URL('race-plugin.js', import.meta.url));
+export const RACE_MOVES = 40;
 
 export interface Turn {
   Battle: string;
