@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { cardBreaches } from './card-breaches.js';
-import { MOST_TRIES, WAIT_MS } from './clients.js';
+import { WAIT_MS } from './clients.js';
 import { type Dice, diceFor } from './dice.js';
 import type { Call } from './journal.js';
 import type { Stage, Workload } from './workload.js';
@@ -8,6 +8,8 @@ import type { Stage, Workload } from './workload.js';
 const PLAYERS = 14;
 const TRADERS = 4;
 const ORGANISERS = 2;
+/** A tournament that still runs after this many is stuck. */
+const MOST_WAITS = 200;
 /** The last players battle without keys, as the course's clients do. */
 const UNKEYED_PLAYERS = 2;
 
@@ -94,7 +96,7 @@ export async function cardPlayers({ cluster, journal, clients, seed }: Stage): P
     const watch = { player: 'admin', method: 'GET', path: `${path}?wait=${WAIT_MS / 1000}`, waitMs: WAIT_MS };
     for (let waits = 1; ; waits++) {
       const { text = '' } = await persist(dice, watch);
-      if (JSON.parse(text).Status !== 'running' || waits === MOST_TRIES) return text;
+      if (JSON.parse(text).Status !== 'running' || waits === MOST_WAITS) return text;
     }
   }
 

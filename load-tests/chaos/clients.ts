@@ -6,7 +6,8 @@ import { type Answer, ask, type Call, type Journal } from './journal.js';
 
 export const WAIT_MS = 1_000;
 export const LONGEST_PAUSE_MS = 60;
-export const MOST_TRIES = 200;
+/** Longer than any run of faults, on a busy machine too. */
+const PERSISTENCE_MS = 180_000;
 
 export type Clients = ReturnType<typeof clientsOf>;
 
@@ -36,14 +37,14 @@ export function clientsOf(cluster: Cluster, journal: Journal) {
   /** Repeats a call on any server, until it is answered with something other than 503. */
   async function persist(dice: Dice, call: Call): Promise<Answer & { wasUnknown: boolean }> {
     let wasUnknown = false;
-    for (let tries = 1; tries <= MOST_TRIES; tries++) {
+    for (let tries = 1, endMs = Date.now() + PERSISTENCE_MS; Date.now() < endMs; tries++) {
       const answer = await send(dice, call);
       if (answer.told !== 'unknown' && answer.status !== 503) return { ...answer, wasUnknown };
       wasUnknown ||= answer.told === 'unknown';
       journal.retries++;
       await sleep(2 * dice.below(LONGEST_PAUSE_MS) + tries);
     }
-    throw new Error(`${call.method} ${call.path} failed ${MOST_TRIES} times.`);
+    throw new Error(`${call.method} ${call.path} failed for ${PERSISTENCE_MS / 1000} s.`);
   }
 
   /** Follows the manual: a refusal after a lost answer is final only once that earlier try is withdrawn. */
