@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
+import { GameVersions, readPlugin } from '../../dist/games/game-versions.js';
 import { playMoves } from '../../dist/games/moves/replay.js';
 import type { MoveGame } from '../../dist/games/moves/types.js';
 import { COMPUTER } from '../../dist/games/record.js';
-import { loadPlugins } from '../../dist/workers/load-plugins.js';
 import { runSql } from '../../test/support/postgres.js';
-import { RACE } from '../support/race.js';
+import race from '../support/race-plugin.js';
 import type { Cluster } from './cluster.js';
 import { moveLine, type Scorebook, type Sheet } from './scorebook.js';
 import type { Stage } from './workload.js';
@@ -32,7 +32,7 @@ interface Stored {
 export async function moveVerdict({ cluster }: Stage, scorebook: Scorebook) {
   const { url } = cluster.postgres;
   const unended = await battlesThatDoNotEnd(url);
-  const { versions } = await loadPlugins([RACE]);
+  const { games } = new GameVersions([await readPlugin(race)]);
   const battles: Stored[] = await runSql(
     url,
     `select b.id, game, seed, played_at as "startedAt", practice_seat as "practiceSeat", moves::json, clocks, winner, reason,
@@ -42,7 +42,7 @@ export async function moveVerdict({ cluster }: Stage, scorebook: Scorebook) {
     [COMPUTER],
   );
   const breaches = battles.flatMap((battle) => {
-    const [sheet, game] = [scorebook.sheetOf(battle.id), versions.games.current(battle.game) as MoveGame];
+    const [sheet, game] = [scorebook.sheetOf(battle.id), games.current(battle.game) as MoveGame];
     return [
       ...moveBreaches(battle, sheet),
       ...sightBreaches(battle, sheet, game),
