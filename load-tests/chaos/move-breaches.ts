@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { GameVersions, readPlugin } from '../../dist/games/game-versions.js';
-import { playMoves } from '../../dist/games/moves/replay.js';
-import type { MoveGame } from '../../dist/games/moves/types.js';
+import type { MoveGame, Step } from '../../dist/games/moves/types.js';
 import { COMPUTER } from '../../dist/games/record.js';
 import { runSql } from '../../test/support/postgres.js';
 import race from '../support/race-plugin.js';
@@ -96,7 +95,7 @@ function moveBreaches({ moves, practiceSeat }: Stored, sheet: Sheet): string[] {
 function sightBreaches({ moves, seed }: Stored, { sights }: Sheet, game: MoveGame): string[] {
   const positions = [game.start([{}, {}], seed)];
   for (const [index, [, move]] of moves.entries())
-    positions.push(playMoves(game, positions[index], [move], seed).position);
+    positions.push((game.apply(positions[index], JSON.stringify(move), seed) as Step).position);
   return sights.flatMap((sight) => {
     const position = positions[sight.Number - 1];
     if (!position || !isDeepStrictEqual(sight.View, JSON.parse(game.sight(position, sight.Seat).view)))
