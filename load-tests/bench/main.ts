@@ -14,7 +14,9 @@ import { ENTRANTS, STORES } from './lab.js';
 import { ladders } from './ladders.js';
 import { LISTS, lists } from './lists.js';
 import { mixed } from './mixed.js';
+import { moves } from './moves.js';
 import { parked } from './parked.js';
+import { peer } from './peer.js';
 import { scale } from './scale.js';
 import { soak } from './soak.js';
 import { tournaments } from './tournaments.js';
@@ -30,6 +32,8 @@ const BENCHMARKS = {
   events,
   tournaments,
   ladders,
+  moves,
+  peer,
   scale,
   floods,
   soak,
@@ -53,6 +57,12 @@ const program = new Command('npm run bench --')
     'for battles',
     (text) => text.split(',').map(wholeNumber(2, 1_000)),
     [2, 64, 1_000],
+  )
+  .option(
+    '--battles <counts>',
+    'for peer: how many at once',
+    (text) => text.split(',').map(wholeNumber(1, 500)),
+    [1, 32, 256],
   )
   .addOption(
     new Option('--entrants <names...>', 'for battles')

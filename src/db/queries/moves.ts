@@ -18,7 +18,8 @@ export interface NewMove {
 }
 
 // A row that somebody else holds is passed over, since it would hold up the whole batch. `due_at` only ever comes
-// forward here, which spares most moves a change to an index.
+// forward here, which spares most moves a change to an index. Without the list of ids, a plan that was made while
+// few battles ran would read them all.
 const STORING = `
   with made as materialized (
     select m.*, r.seat, r.ms_left from rows from (json_to_recordset($1::text::json) as (
@@ -36,7 +37,7 @@ const STORING = `
       due_at = least(r.due_at, ${inMs(`case
         when m.reason is not null or m."toMove" = r.server_seat then ${LEFT_TO_ITS_SERVER_MS}
         when m."toMove" = m.seat then m.ms_left else r.clocks[m."toMove" + 1] end`)})
-    from made m where r.id = m.id
+    from made m where r.id = m.id and r.id = any(array(select id from made))
     returning m.ordinality, m.id, m.number, m.seat, m.move, r.clocks, case when $2::text <> '' then ${announcing('$2')} end
   ), kept as (
     insert into moves select id, number, seat, move from moved
