@@ -136,7 +136,9 @@ async function inStore(storage: Storage, work: (sql: Session) => Promise<void>):
 }
 
 async function verify(sql: Session, name: string, battles: number): Promise<void> {
-  const [{ count }] = await sql.query<{ count: number }>('select count(*) from battles');
+  const [{ count }] = await sql.query<{ count: number }>(
+    'select count(*) from battles where tournament_id is null',
+  );
   if (count !== battles) throw new Error(`${name} stored ${count} battles, and should have ${battles}.`);
   const breach = (await audit(sql)).find(({ breaches }) => breaches > 0);
   if (breach) throw new Error(`${name} fails the audit: ${breach.examples[0]}`);

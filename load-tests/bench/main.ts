@@ -4,6 +4,7 @@ import { runSql, startPostgres } from '../../test/support/postgres.js';
 import { runProgram, wholeNumber } from '../support/options.js';
 import { withProgress } from '../support/text.js';
 import { battles } from './battles.js';
+import { bots, unruly } from './bots.js';
 import { cards } from './cards.js';
 import { crossing } from './crossing.js';
 import { events } from './events.js';
@@ -33,6 +34,8 @@ const BENCHMARKS = {
   tournaments,
   ladders,
   moves,
+  bots,
+  unruly,
   peer,
   scale,
   floods,

@@ -1,17 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { battle, type Player } from '../support/battling.js';
 import { randomPlan } from '../support/blotto.js';
-import { type Call, connected } from '../support/connection.js';
-import { Recorder } from '../support/recorder.js';
+import { connected } from '../support/connection.js';
 import { type Row, table } from '../support/text.js';
 import { battleRate, interleaved, median, ratio } from './compare.js';
 import { ENTRANTS, entrantsOn, type Lab, type Site, type StoreName, withSites } from './lab.js';
+import { ADMIN, during, json, p99During, registerAdmin, secondsToPlay } from './organiser.js';
 
 const POPULATION = { players: 4_096, packages: 1, battles: 0 };
 const [SMALL, MEDIUM, LARGE] = [110, 430, 1_349];
 const PAGE_READS = 30;
 const ENTERING_AT_ONCE = 4;
-const ADMIN = 'admin-mtcgToken';
 
 /** Blotto tournaments beside the queue of the same server: their speed, their cost to others, memory and pages. */
 export async function tournaments(lab: Lab & { stores: StoreName[] }): Promise<string> {
@@ -26,11 +24,7 @@ export async function tournaments(lab: Lab & { stores: StoreName[] }): Promise<s
 }
 
 async function rowsOf(lab: Lab, site: Site): Promise<Row[]> {
-  await json(site, {
-    method: 'POST',
-    path: '/users',
-    body: { Username: 'admin', Password: 'for the benchmark' },
-  });
+  await registerAdmin(site);
   await battleRate(site, 64, lab.seconds);
   const [crowd, two] = await interleaved(lab, [1_000, 2], (players) =>
     battleRate(site, players, lab.seconds),
@@ -75,10 +69,6 @@ async function rowsOf(lab: Lab, site: Site): Promise<Row[]> {
   ];
 }
 
-function json({ programs }: Site, call: Call) {
-  return connected(programs[0].url, (connection) => connection.json(call));
-}
-
 /** Returns its path, once its players have entered. */
 async function open(site: Site, Format: string, count: number): Promise<string> {
   const body = { Name: 'Benchmark', Format, Game: 'blotto' };
@@ -97,38 +87,6 @@ async function open(site: Site, Format: string, count: number): Promise<string> 
     });
   await Promise.all(Array.from({ length: ENTERING_AT_ONCE }, enter));
   return path;
-}
-
-async function secondsToPlay(site: Site, path: string): Promise<number> {
-  const startMs = performance.now();
-  await json(site, { method: 'POST', path: `${path}/start`, token: ADMIN });
-  const { Status } = await json(site, { path: `${path}?wait=600` });
-  if (Status !== 'finished') throw new Error(`A tournament is ${Status}.`);
-  return (performance.now() - startMs) / 1000;
-}
-
-/** Calls `work` again and again for as long as the tournament runs. */
-async function during(site: Site, path: string, work: () => Promise<unknown>): Promise<void> {
-  let isOver = false;
-  const playing = secondsToPlay(site, path).finally(() => {
-    isOver = true;
-  });
-  while (!isOver) await work();
-  await playing;
-}
-
-async function p99During(site: Site, path: string): Promise<number> {
-  const players: Player[] = site.players(2);
-  const recorder = new Recorder(600);
-  await connected(players[0].url, (one) =>
-    connected(players[1].url, (other) =>
-      during(site, path, () =>
-        Promise.all([one, other].map((connection, side) => battle(recorder, connection, players[side]))),
-      ),
-    ),
-  );
-  if (recorder.errors.size > 0) throw new Error(`${site.name}: ${[...recorder.errors].join('; ')}`);
-  return recorder.figures()[0].p99Ms;
 }
 
 /** Each sample follows a garbage collection. */

@@ -15,6 +15,7 @@ export interface Call {
   method?: string;
   path: string;
   token?: string;
+  /** A Buffer is sent as it is, and anything else as JSON. */
   body?: unknown;
   idempotencyKey?: string;
 }
@@ -36,7 +37,7 @@ export class Connection {
   }
 
   send({ method = 'GET', path, token, body, idempotencyKey }: Call): Promise<Answer> {
-    const json = body === undefined ? '' : JSON.stringify(body);
+    const json = Buffer.isBuffer(body) ? body.toString() : (JSON.stringify(body) ?? '');
     let head = `${method} ${path} HTTP/1.1\r\nHost: ${this.#host}\r\n`;
     if (token) head += `Authorization: Bearer ${token}\r\n`;
     if (idempotencyKey) head += `Idempotency-Key: ${idempotencyKey}\r\n`;

@@ -29,8 +29,11 @@ export interface DueWork {
   readonly table: DueTable;
   /** How many rows one server works on at once. */
   readonly atOnce: number;
-  /** Resolving counts as progress. If the row is still due then, it takes its turn again. */
-  work(row: DueRow): Promise<void>;
+  /**
+   * Resolving counts as progress. If the row is still due then, it takes its turn again. `released` says that the row is
+   * gone, or has been let go already.
+   */
+  work(row: DueRow): Promise<unknown>;
 }
 
 /** The row was taken over, or this server is stopping. That is no try. */
@@ -106,7 +109,7 @@ export class DueLoop {
     };
     const release = (tries: number, seconds = 0) => setHold(this.sql, kind.table, { ...row, tries }, seconds);
     try {
-      await kind.work({ id: row.id, tries: row.tries, keepAlive });
+      if ((await kind.work({ id: row.id, tries: row.tries, keepAlive })) === 'released') return;
     } catch (error) {
       if (error instanceof Interrupted) return void (await release(row.tries - 1));
       await Promise.allSettled([release(row.tries, RETRY_SECONDS)]);

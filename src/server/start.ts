@@ -6,8 +6,10 @@ import { Committer } from '../battles/committer.js';
 import { SentEntries } from '../battles/entries.js';
 import { History } from '../battles/history.js';
 import { GameClock } from '../battles/moves/game-clock.js';
+import { OwnSeat } from '../battles/moves/own-seat.js';
 import { Referee } from '../battles/moves/referee.js';
 import { Situations } from '../battles/moves/situations.js';
+import { Timekeeper } from '../battles/moves/timekeeper.js';
 import type { Participant } from '../battles/participant.js';
 import { Practice } from '../battles/practice.js';
 import { keepSweeping } from '../db/admin/sweep.js';
@@ -179,9 +181,11 @@ function appOf(settings: Settings, db: Database, pool: BattlePool, monitor: Moni
     onNotice: () => gameClock.nudge(),
     onDue: () => dueWork.wake(),
   });
-  const referee = new Referee({ db, pool, history, situations });
+  const ownSeat = new OwnSeat(db, pool, situations);
+  const referee = new Referee({ db, history, situations, ownSeat });
+  const timekeeper = new Timekeeper({ db, pool, situations, ownSeat, metrics });
   const playable = { games: pool.games.names, plugins: pool.loadedPlugins };
-  const dueWork: DueLoop = new DueLoop(db, [referee, tournaments], playable, log);
+  const dueWork: DueLoop = new DueLoop(db, [timekeeper, tournaments], playable, log);
   return {
     ...{ dueWork, polls, gameClock, situations, referee },
     ...{ settings, log, db, keys, tokens, cards, pool, entries, battles, history, tournaments },

@@ -141,14 +141,14 @@ export class BattlePool {
   }
 
   /** Whether these very versions are loaded. */
-  canPlay({ plugins }: Rules): boolean {
+  canPlay({ plugins }: Pick<Rules, 'plugins'>): boolean {
     return plugins.every((needed) =>
       this.loadedPlugins.some(({ Name, Version }) => Name === needed.Name && Version === needed.Version),
     );
   }
 
   /** Whether they work just now, too. */
-  isUp(rules: Rules): boolean {
+  isUp(rules: Pick<Rules, 'plugins'>): boolean {
     return this.canPlay(rules) && !rules.plugins.some(({ Name }) => this.pluginsDown.includes(Name));
   }
 

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { audit } from '../../src/db/admin/audit.js';
 import { openDatabase } from '../../src/db/open.js';
 import { battle, ok, playerWithDeck, STRONG, stock, WEAK } from '../support/client.js';
+import { meet, playAll } from '../support/moves.js';
 import { runSql } from '../support/postgres.js';
 import { mtcg } from '../support/processes.js';
 import { useServer } from '../support/servers.js';
@@ -58,11 +59,14 @@ const DAMAGES = [
     `${UNGUARD_DEALS}; update deals set card_id = (select id from cards where owner_id = ${WINNER} and deck_slot = 1)`,
     ['Deals'],
   ],
-  ['a lost battle', 'delete from battles', ['Stats']],
+  ['a lost battle', 'delete from battles where reason is null', ['Stats']],
   ['a swapped winner', 'update battles set winner = 1 - winner', ['Stats']],
   ['a battle in the wrong game', "update battles set game = 'war'", ['Stats']],
   ['a draw that was never played', 'update standings set draws = 1 where wins > 0', ['Stats']],
   ['lost stats', 'delete from standings where losses > 0', ['Stats']],
+  ['a lost move', 'delete from moves', ['Running']],
+  ['a running battle without its row', 'delete from running_battles', ['Running']],
+  ['a changed bot', "update tournament_entries set bot = bot || ' '", ['Bots']],
   ['a wrong Elo', 'update standings set elo = elo + 1 where wins > 0', ['Elo']],
   ['a ban that left the rank', `update players set ban = '' where id = ${LOSER}`, ['Banned']],
   ['a lost entry', 'delete from tournament_entries where seed = 0', ['Tournaments']],
@@ -91,6 +95,10 @@ onBothBackends('the audit', (backend) => {
     const ladder = await openWith(site.admin, { Game: 'mtcg', Ladder: true }, [winner, loser]);
     await ok(loser.get(`${ladder}/entry?wait=60`));
     await ok(winner.post('/tradings', { CardToTrade: winner.spare.Id, Price: 1 }));
+    await playAll(await meet(winner, loser), [4]);
+    await ok(
+      winner.put(`${await openWith(site.admin, { Game: 'connect4' }, [])}/bot`, 'export default () => 1'),
+    );
     await stock(site.admin);
     // An embedded store admits one user.
     if (backend === 'embedded') await site.close();

@@ -2,27 +2,23 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Sql } from '../../db/backends/backend.js';
 import type { Database } from '../../db/database.js';
-import { type DueRow, type DueWork, MOST_TRIES } from '../../db/due-loop.js';
 import { giveUp, makeVoid } from '../../db/queries/endings.js';
 import { readMove } from '../../db/queries/moves.js';
-import { postpone, readRunning } from '../../db/queries/running.js';
 import type { Side } from '../../games/game.js';
 import { awakeMs } from '../../lib/awake-clock.js';
 import { DatabaseUnavailable } from '../../lib/errors.js';
 import { excerpt, Refusal } from '../../lib/refusal.js';
-import type { BattlePool } from '../../workers/pool.js';
 import type { History } from '../history.js';
-import { OwnSeat } from './own-seat.js';
-import { isServersTurn, type Situation, seatOf, toMoveIn } from './situation.js';
+import type { OwnSeat } from './own-seat.js';
+import { type Situation, seatOf, toMoveIn } from './situation.js';
 import type { Situations } from './situations.js';
 
 const LONGEST_PAUSE_MS = 100;
-const HOLD_EVERY_MS = 500;
 const BOTH = [0, 1] as const;
 
 interface Parts {
   db: Database;
-  pool: BattlePool;
+  ownSeat: OwnSeat;
   history: History;
   situations: Situations;
 }
@@ -31,17 +27,9 @@ export function unknownBattle(id: string): Refusal {
   return new Refusal('unknown_battle', `No battle has the id ${excerpt(id)}.`);
 }
 
-/** Takes the players' moves, plays the server's own seat, and sees to it that every battle ends. */
-export class Referee implements DueWork {
-  readonly subject = 'running a battle';
-  readonly table = 'running_battles';
-  readonly atOnce = 128;
-
-  readonly #ownSeat: OwnSeat;
-
-  constructor(private readonly parts: Parts) {
-    this.#ownSeat = new OwnSeat(parts.db, parts.pool, parts.situations);
-  }
+/** Takes what players and the admin send to a running battle. */
+export class Referee {
+  constructor(private readonly parts: Parts) {}
 
   /** Resolves once the move is committed, or is found to be committed already. */
   async move(id: string, player: number, number: number, move: unknown, dueMs: number): Promise<Situation> {
@@ -72,7 +60,7 @@ export class Referee implements DueWork {
 
   /** Has the server make its move, if it is to move, without waiting for that. If it fails, it is due again soon. */
   answer(situation: Situation): Situation {
-    this.#ownSeat.play(situation).catch(() => {});
+    this.parts.ownSeat.play(situation).catch(() => {});
     return situation;
   }
 
@@ -98,26 +86,6 @@ export class Referee implements DueWork {
       'no_moves',
       `Battle ${id} is of a game that plays itself. GET /battles/${id} shows it.`,
     );
-  }
-
-  async work({ id, tries, keepAlive }: DueRow): Promise<void> {
-    const { db, pool, history, situations } = this.parts;
-    const [[row], battle] = await Promise.all([readRunning(db.reads, [id]), history.find(id)]);
-    if (!row || !battle) return;
-    if (row.ending) return void (await situations.settle(id));
-    const isStuck =
-      row.toMove === row.serverSeat
-        ? tries > MOST_TRIES
-        : row.clocks[row.toMove as Side] <= 0 && !pool.isUp(battle);
-    // Nobody is to blame if no server can play the game any more.
-    if (isStuck) return void (await makeVoid(db, id));
-    const situation = (row.toMove === row.serverSeat || pool.isUp(battle)) && (await situations.read(id));
-    if (situation && isServersTurn(situation)) {
-      // A bot may have to wait long for its thread, and that is no failed try.
-      const playing = this.#ownSeat.play(situation).then(() => true);
-      while (!(await Promise.race([playing, sleep(HOLD_EVERY_MS, false, { ref: false })]))) await keepAlive();
-    }
-    await postpone(db, id);
   }
 
   async #end(id: string, end: (sql: Sql) => Promise<boolean>): Promise<Situation> {

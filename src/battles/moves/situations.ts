@@ -50,7 +50,9 @@ interface Parts {
  */
 export class Situations {
   readonly settle: (id: string) => Promise<unknown>;
-  readonly #readRow: (id: string) => Promise<RunningRow | undefined>;
+  /** False if its clock has not run out, or it has ended already. */
+  readonly endOnTime: (id: string) => Promise<boolean>;
+  readonly readRow: (id: string) => Promise<RunningRow | undefined>;
   readonly #storeMove: (move: NewMove) => Promise<Pair<number> | undefined>;
   readonly #slots = new LRUCache<string, Slot>({ maxSize: MAX_CACHED_CHARACTERS, sizeCalculation: sizeOf });
   /** Marks the notices of the moves that this server has stored, and has told its polls of. */
@@ -60,7 +62,13 @@ export class Situations {
     const { db, monitor } = parts;
     const { metrics } = monitor;
     this.settle = settler(db, monitor, parts.onDue);
-    this.#readRow = batched((ids: string[]) => readRunning(db, ids), {
+    this.endOnTime = batched((ids: string[]) => endOnTime(db, ids), {
+      kind: 'losses on time',
+      maxSize: 512,
+      keyOf: (id) => id,
+      metrics,
+    });
+    this.readRow = batched((ids: string[]) => readRunning(db, ids), {
       kind: 'turn reads',
       maxSize: 256,
       keyOf: (id) => id,
@@ -89,7 +97,7 @@ export class Situations {
   async read(id: string): Promise<Situation | undefined> {
     const slot = this.#slotOf(id);
     const { notices } = slot;
-    const row = await this.#readRow(id);
+    const row = await this.readRow(id);
     const atMs = performance.now();
     const battle = (row && slot.situation?.battle) ?? (await this.parts.history.find(id));
     if (!battle?.reason) return void this.#slots.delete(id);
@@ -101,7 +109,7 @@ export class Situations {
     if (row.ending) return this.settle(id).then(() => this.read(id));
     this.#refuseUnloaded(battle);
     const { number, state, toMove, clocks, serverSeat } = row;
-    if (clocks[toMove as Side] <= 0) return endOnTime(this.parts.db, id).then(() => this.read(id));
+    if (clocks[toMove as Side] <= 0) return this.endOnTime(id).then(() => this.read(id));
     const known = slot.situation;
     const sights = known?.position.number === number && known.position.state === state ? known.sights : [];
     return this.#keep(slot, notices, {

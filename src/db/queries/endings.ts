@@ -4,9 +4,23 @@ import type { Ending, Reason } from '../../games/moves/types.js';
 import type { Standing } from '../../games/ratings.js';
 import type { Sql } from '../backends/backend.js';
 import { movesOf } from './moves.js';
-import { announcing, clocksWith, MS_LEFT } from './running.js';
+import { announcing, areAmong, clocksWith, IS_ASKED_AND_FREE, MS_LEFT } from './running.js';
 import { STANDING_COLUMNS, type StandingKey, standingOf } from './standings.js';
 
+const ending = (condition: string, reason: Reason, winner: string) => `
+  update running_battles r set reason = '${reason}', winner = ${winner}, due_at = now(),
+    clocks = ${clocksWith(`greatest(0, ${MS_LEFT})`)}
+  where reason is null and ${condition} returning id, ${announcing()}`;
+
+/** Tells for each whether it has ended it. */
+export async function endOnTime(sql: Sql, ids: readonly string[]): Promise<boolean[]> {
+  return areAmong(
+    ids,
+    await sql.query(ending(`${IS_ASKED_AND_FREE} and ${MS_LEFT} <= 0`, 'time', '1 - to_move'), [ids]),
+  );
+}
+
+/** Tells whether it has ended any. */
 async function endWhere(
   sql: Sql,
   condition: string,
@@ -14,19 +28,8 @@ async function endWhere(
   winner: string,
   values: unknown[],
 ): Promise<boolean> {
-  const rows = await sql.query(
-    `update running_battles r set reason = '${reason}', winner = ${winner}, due_at = now(),
-       clocks = ${clocksWith(`greatest(0, ${MS_LEFT})`)}
-     where reason is null and ${condition} returning ${announcing()}`,
-    values,
-  );
-  return rows.length > 0;
+  return (await sql.query(ending(condition, reason, winner), values)).length > 0;
 }
-
-// Each tells whether it ended a battle.
-
-export const endOnTime = (sql: Sql, id: string) =>
-  endWhere(sql, `id = $1 and ${MS_LEFT} <= 0`, 'time', '1 - to_move', [id]);
 
 /** Once a clock has run out, the battle is decided already. */
 export const giveUp = (sql: Sql, id: string, seat: Side, reason: 'resigned' | 'forfeit') =>
@@ -97,7 +100,7 @@ export async function fileResults(
          rated = case when e.elos is null then false end,
          first_elo_before = coalesce((e.elos -> 0)::int, first_elo_before), first_elo_after = coalesce((e.elos -> 1)::int, first_elo_after),
          second_elo_before = coalesce((e.elos -> 2)::int, second_elo_before), second_elo_after = coalesce((e.elos -> 3)::int, second_elo_after)
-       from ended e where b.id = e.id returning tournament_id
+       from ended e where b.id = e.id and b.id = any($1::uuid[]) returning tournament_id
      ), cleared as (
        delete from moves where battle_id = any($1::uuid[])
      ), rated as (

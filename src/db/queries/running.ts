@@ -17,7 +17,7 @@ export interface Opening {
   bot?: string | undefined;
 }
 
-export interface RunningRow extends Position {
+export interface RunningRow extends Position, Pick<Battle, 'plugins'> {
   id: string;
   /** In milliseconds, as of the statement. */
   clocks: Pair<number>;
@@ -75,7 +75,7 @@ export function openingRow({ id, game, plugins, players }: Battle, opening: Open
 /** In the order asked. */
 export async function readRunning(sql: Sql, ids: readonly string[]): Promise<(RunningRow | undefined)[]> {
   const rows = await sql.query<RunningRow>(
-    `select id, number, state, to_move as "toMove", server_seat as "serverSeat",
+    `select id, plugins, number, state, to_move as "toMove", server_seat as "serverSeat",
        to_json(case when reason is null then ${clocksWith(MS_LEFT)} else clocks end) as clocks,
        case when reason is not null then json_build_object('winner', winner, 'reason', reason) end as ending
      from running_battles r where id = any($1::uuid[])`,
@@ -133,10 +133,21 @@ export async function countRunning(sql: Sql, player: number): Promise<number> {
   return theRow(rows).count;
 }
 
-/** Makes the battle due when the player who is to move runs out of time. */
-export async function postpone(sql: Sql, id: string): Promise<void> {
-  await sql.query(
-    `update running_battles r set due_at = ${inMs(MS_LEFT)} where id = $1 and reason is null and not ${IS_SERVERS_TURN}`,
-    [id],
+/** Those of the battles in `$1` that nobody else holds. A batch must not wait for one row. */
+export const IS_ASKED_AND_FREE =
+  'id = any(array(select id from running_battles where id = any($1::uuid[]) for no key update skip locked))';
+
+/** Lets each battle go until the player who is to move runs out of time. Tells for each whether it did. */
+export async function postpone(sql: Sql, ids: readonly string[]): Promise<boolean[]> {
+  const rows = await sql.query<{ id: string }>(
+    `update running_battles r set due_at = ${inMs(MS_LEFT)}, held_until = null, tries = 0
+     where ${IS_ASKED_AND_FREE} and reason is null and not ${IS_SERVERS_TURN} returning id`,
+    [ids],
   );
+  return areAmong(ids, rows);
+}
+
+export function areAmong(ids: readonly string[], rows: readonly { id: string }[]): boolean[] {
+  const found = new Set(rows.map(({ id }) => id));
+  return ids.map((id) => found.has(id));
 }

@@ -1,0 +1,70 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Database } from '../../db/database.js';
+import { type DueRow, type DueWork, MOST_TRIES } from '../../db/due-loop.js';
+import { makeVoid } from '../../db/queries/endings.js';
+import { postpone, type RunningRow } from '../../db/queries/running.js';
+import type { Side } from '../../games/game.js';
+import { batched } from '../../lib/batch.js';
+import type { Metrics } from '../../lib/monitor.js';
+import type { BattlePool } from '../../workers/pool.js';
+import type { OwnSeat } from './own-seat.js';
+import type { Situations } from './situations.js';
+
+const HOLD_EVERY_MS = 500;
+
+interface Parts {
+  db: Database;
+  pool: BattlePool;
+  situations: Situations;
+  ownSeat: OwnSeat;
+  metrics: Metrics | undefined;
+}
+
+/**
+ * Sees to the battles that nobody asks about: it ends one whose clock has run out, and finishes what a server has left
+ * undone. Thousands can be due at once, so every common step goes through a batch.
+ */
+export class Timekeeper implements DueWork {
+  readonly subject = 'running a battle';
+  readonly table = 'running_battles';
+  readonly atOnce = 1_024;
+  readonly #postpone: (id: string) => Promise<boolean>;
+
+  constructor(private readonly parts: Parts) {
+    const { db, metrics } = parts;
+    this.#postpone = batched((ids: string[]) => postpone(db, ids), {
+      kind: 'clock checks',
+      maxSize: 512,
+      metrics,
+    });
+  }
+
+  async work(due: DueRow): Promise<'released' | undefined> {
+    const { db, pool, situations } = this.parts;
+    const { id } = due;
+    const row = await situations.readRow(id);
+    if (!row) return 'released';
+    if (!row.ending) {
+      if (row.toMove === row.serverSeat) return this.#playOwnSeat(due);
+      if (hasTimeLeft(row)) return (await this.#postpone(id)) ? 'released' : undefined;
+      // Nobody is to blame if no server can play the game any more.
+      if (!(await (pool.isUp(row) ? situations.endOnTime(id) : makeVoid(db, id)))) return undefined;
+    }
+    await situations.settle(id);
+    return 'released';
+  }
+
+  async #playOwnSeat({ id, tries, keepAlive }: DueRow): Promise<undefined> {
+    const { db, situations, ownSeat } = this.parts;
+    if (tries > MOST_TRIES) return void (await makeVoid(db, id));
+    const situation = await situations.read(id);
+    const playing = Promise.resolve(situation && ownSeat.play(situation)).then(() => true);
+    // A bot may have to wait long for its thread, and that is no failed try.
+    while (!(await Promise.race([playing, sleep(HOLD_EVERY_MS, false, { ref: false })]))) await keepAlive();
+    return undefined;
+  }
+}
+
+function hasTimeLeft({ clocks, toMove }: RunningRow): boolean {
+  return clocks[toMove as Side] > 0;
+}
