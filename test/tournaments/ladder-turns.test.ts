@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { seededRoll } from '../../src/games/random.js';
-import { limitPassedBy } from '../../src/tournaments/limits.js';
 import { succeeds } from '../cli/outcomes.js';
 import { client, ok, outcome, register, via } from '../support/client.js';
 import { gamePlugin } from '../support/plugins.js';
@@ -17,14 +16,6 @@ const slowTall = (ms) =>
 const PLUGIN = gamePlugin({ tall: TALL, slow: slowTall(2) });
 const HOLD = "update tournaments set held_until = now() + interval '1 hour'";
 const RELEASE = 'update tournaments set held_until = null';
-
-it('a ladder takes 1,024 players', () => {
-  const settings = { format: 'swiss', battles: 1, rounds: null, isLadder: true };
-  expect([1_024, 1_025].map((players) => limitPassedBy(players, settings))).toEqual([
-    undefined,
-    '1024 players',
-  ]);
-});
 
 onPostgres("a ladder's turns", () => {
   /** The players enter with 1, 2, 3 and so on. */

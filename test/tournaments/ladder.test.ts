@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { GameVersions } from '../../src/games/game-versions.js';
+import { limitPassedBy } from '../../src/tournaments/limits.js';
 import { replayTournament } from '../../src/tournaments/replay.js';
 import { ok, outcome, playerWithDeck, register, STRONG, via, WEAK } from '../support/client.js';
 import { gamePlugin } from '../support/plugins.js';
@@ -11,6 +12,14 @@ import { naiveTable } from './naive.js';
 
 const LUCK =
   'play: ({ roll }) => ({ winner: [0, 1, null][roll(3)], rounds: [], scores: [roll(9) / 4, roll(9) - 4] })';
+
+it('a ladder takes 1,024 players', () => {
+  const settings = { format: 'swiss', battles: 1, rounds: null, isLadder: true };
+  expect([1_024, 1_025].map((players) => limitPassedBy(players, settings))).toEqual([
+    undefined,
+    '1024 players',
+  ]);
+});
 
 onEveryLayout('a ladder', { plugins: [gamePlugin({ tall: TALL, luck: LUCK })] }, (site, other) => {
   const read = (path) => ok(site.anyone.get(path));
