@@ -33,7 +33,7 @@ onPostgres("a ladder's turns", () => {
     return { ...tools, server, admin, players, path };
   }
 
-  it.concurrent('show only whole round robins while entries come and go on two servers, one of which is killed', async (test) => {
+  it('show only whole round robins while entries come and go on two servers, one of which is killed', async (test) => {
     const { spawn, untilCount, expectSound } = await rig(test);
     const [doomed, lasting] = await times(2, () => spawn(['--plugin', PLUGIN]));
     const admin = await register(lasting.url, 'admin');
@@ -87,7 +87,7 @@ onPostgres("a ladder's turns", () => {
     await expectSound();
   });
 
-  it.concurrent('cost others one turn for 100 entries in a row, and the store nothing', async (test) => {
+  it('cost others one turn for 100 entries in a row, and the store nothing', async (test) => {
     const { sql, admin, players, path, untilCount } = await ladderOn(test, 4);
     const [eager, patient] = players;
     const turns = async () => (await sql('select table_revision from tournaments'))[0].table_revision;
@@ -115,7 +115,7 @@ onPostgres("a ladder's turns", () => {
     await untilCount('tournaments where due_at is null', 1);
   });
 
-  it.concurrent('rank a player who keeps sending, and those behind them, when a turn takes several steps', async (test) => {
+  it('rank a player who keeps sending, and those behind them, when a turn takes several steps', async (test) => {
     const { admin, players, path, expectSound } = await ladderOn(test, 3, { Game: 'slow', Battles: 80 });
     const [eager, patient] = players;
     let Entry = 100;
@@ -130,14 +130,14 @@ onPostgres("a ladder's turns", () => {
     await expectSound();
   });
 
-  it.concurrent('are dropped once their player has gone back to the entry in the table', async (test) => {
+  it('are dropped once their player has gone back to the entry in the table', async (test) => {
     const { sql, players, path } = await ladderOn(test, 2);
     await sql(HOLD);
     expect((await ok(players[0].put(`${path}/entry`, { Entry: 9 }))).Pending).toBe(1);
     expect((await ok(players[0].put(`${path}/entry`, { Entry: 1 }))).Pending).toBe(0);
   });
 
-  it.concurrent('are all played after the deadline, before the final is seeded', async (test) => {
+  it('are all played after the deadline, before the final is seeded', async (test) => {
     const { sql, admin, players, path, expectSound } = await ladderOn(test, 3, { Format: 'swiss' });
     await sql(HOLD);
     await ok(players[0].put(`${path}/entry`, { Entry: 9 }));
@@ -154,28 +154,34 @@ onPostgres("a ladder's turns", () => {
     await expectSound();
   });
 
-  it.concurrent('fail their own matches once a late step has ended its server three times, and the ladder goes on', async (test) => {
+  it('fail their own matches once a late step has ended its server three times, and the ladder goes on', async (test) => {
     const deadly = slowTall(130).replace('\n', "\nif (a * b === 27) process.kill(process.pid, 'SIGKILL');");
     const plugin = gamePlugin({ tall: deadly });
-    const { sql, spawn, serve, server, players, path } = await ladderOn(test, 3, { Battles: 2 }, [plugin]);
+    const { sql, spawn, server, players, path } = await ladderOn(test, 3, { Battles: 2 }, [plugin]);
     await sql(HOLD);
     await ok(players[0].put(`${path}/entry`, { Entry: 9 }));
     await server.close();
-    for (let crashes = 0; crashes < 3; crashes++) {
-      const { ended } = await spawn(['--plugin', plugin]);
+    let [crashes, player, entry] = [0];
+    // Each in a process of its own, so that no crash can end the test's.
+    for (;;) {
+      const { url, ended } = await spawn(['--plugin', plugin]);
+      player = via(url, players[0]);
       await sql(RELEASE);
+      entry = (await player.get(`${path}/entry?wait=60`).catch(() => ({}))).body;
+      if (entry) break;
       expect(await ended).toBe('SIGKILL');
       await sql(HOLD);
+      crashes++;
     }
-    await sql(RELEASE);
-    const player = via((await serve({ plugins: [plugin] })).url, players[0]);
-    const { Standing, Faults } = await ok(player.get(`${path}/entry?wait=60`));
+    const { Standing, Faults } = entry;
+    // A try that meets a busy store is not counted.
+    expect(crashes).toBeGreaterThanOrEqual(3);
     expect(Standing).toMatchObject({ Points: 0, Losses: 2 });
     expect(Faults[0].Reason).toContain('no progress');
     expect((await send(player, path, 10)).Standing).toMatchObject({ Points: 2 });
   });
 
-  it.concurrent("keep to the plugin's version, and are played anew once no server has it", async (test) => {
+  it("keep to the plugin's version, and are played anew once no server has it", async (test) => {
     const { sql, serve, server, admin, players, path, expectSound } = await ladderOn(test, 3);
     const short = gamePlugin({ tall: TALL.replace('a > b', 'a < b') }, { version: '2' });
     const scoresAt = async ({ url }) =>
@@ -194,7 +200,7 @@ onPostgres("a ladder's turns", () => {
     await expectSound();
   });
 
-  it.concurrent('wait for a missing plugin, which fails the ladder only at its deadline', async (test) => {
+  it('wait for a missing plugin, which fails the ladder only at its deadline', async (test) => {
     const { sql, serve, server, admin, players, path } = await ladderOn(test, 2);
     await sql(HOLD);
     await ok(players[0].put(`${path}/entry`, { Entry: 9 }));
@@ -210,7 +216,7 @@ onPostgres("a ladder's turns", () => {
     expect((await ok(mended.get(`${path}/standings`)))[0]).toMatchObject({ Score: 9, Seeding: 1 });
   });
 
-  it.concurrent('go on after a backup and a restore', async (test) => {
+  it('go on after a backup and a restore', async (test) => {
     const { sql, store, admin, players, path } = await ladderOn(test, 4);
     await send(players[3], path, 13);
     await sql(HOLD);
@@ -227,7 +233,7 @@ onPostgres("a ladder's turns", () => {
     await copy.expectSound();
   });
 
-  it.concurrent('reach every rival on a ladder of several slices', async (test) => {
+  it('reach every rival on a ladder of several slices', async (test) => {
     const { admin, players, path, expectSound } = await ladderOn(test, 131, { Game: 'tall' });
     await ok(players[5].delete(`${path}/entry`));
     await send(players[0], path, 1_000);
