@@ -54,6 +54,6 @@ export function naiveTable(format, names, matches, { outs = {}, scores = {}, ran
   );
 }
 
-/** Without the seeds, which no match tells. */
+/** Without the seeds and real names, which no match tells. */
 export const byName = (standings) =>
-  Object.fromEntries(standings.map(({ Seeding, ...row }) => [row.Username, row]));
+  Object.fromEntries(standings.map(({ Seeding, Name, ...row }) => [row.Username, row]));
