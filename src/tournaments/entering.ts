@@ -68,6 +68,12 @@ export async function enter(
   refuseWrongKind(tournament, entry.botHash !== undefined);
   const change = await putEntry(sql, tournament.rowId, player, entry);
   if (change === 'none') return tournament;
+  const { top, source, awaitsSource } = tournament;
+  if (change === 'entered' && top !== null && !awaitsSource)
+    throw new Refusal(
+      'tournament_closed',
+      `Tournament ${tournament.id} is for the best ${top} of ${source}.`,
+    );
   const players = tournament.players + Number(change === 'entered');
   const limit = change === 'entered' && limitPassedBy(players, tournament);
   if (limit)

@@ -1,6 +1,6 @@
 // A tournament takes the entries of an earlier one, its source. Each function is called in a transaction.
 import type { Sql } from '../db/backends/backend.js';
-import { enteredEntries } from '../db/queries/tournament-entries.js';
+import { deleteEntry, enteredEntries, enteredPlayers } from '../db/queries/tournament-entries.js';
 import { readLines } from '../db/queries/tournament-lines.js';
 import {
   copyEntries,
@@ -13,7 +13,7 @@ import {
 import { findTournaments, saveTournament, type Tournament } from '../db/queries/tournaments.js';
 import { excerpt, Refusal } from '../lib/refusal.js';
 import type { Host } from './host.js';
-import { standsAsLadder, withPluginsOf } from './ladder/table.js';
+import { standsAsLadder, takeOff, withPluginsOf } from './ladder/table.js';
 import { locked } from './lifecycle.js';
 import { limitPassedBy } from './limits.js';
 
@@ -48,20 +48,33 @@ export async function inheritIfDue(sql: Sql, host: Host, id: string): Promise<vo
 /** The best come first, for as long as there is room. The caller saves the result. */
 export async function inherit(sql: Sql, host: Host, heir: Tournament, source: Source): Promise<Tournament> {
   const best = (await stayersInOrder(sql, source, heir)).slice(0, heir.top ?? undefined);
+  const players =
+    heir.players - (heir.top === null || source.awaitsSource ? 0 : await dropOutsiders(sql, heir, best));
   const newcomers = best
     .filter(({ isEntered }) => !isEntered)
-    .filter((_, index) => !limitPassedBy(heir.players + index + 1, heir));
+    .filter((_, index) => !limitPassedBy(players + index + 1, heir));
   const playersOf = (stayers: Stayer[]) => stayers.map(({ player }) => player);
   await copyEntries(sql, source.rowId, heir, playersOf(newcomers));
   if (heir.top !== null) await setPlaces(sql, heir.rowId, playersOf(best));
   const next = {
     ...heir,
-    players: heir.players + newcomers.length,
+    players: players + newcomers.length,
     // A season that was cancelled before its own source ended is passed over, so the chain holds.
     awaitsSource: source.awaitsSource,
     source: source.awaitsSource ? source.source : source.id,
   };
   return heir.isLadder ? withPluginsOf(sql, host, next, await enteredEntries(sql, heir.rowId)) : next;
+}
+
+/** Those who entered in advance, and are not among the best. Returns how many they were. */
+async function dropOutsiders(sql: Sql, heir: Tournament, best: readonly Stayer[]): Promise<number> {
+  const qualified = new Set(best.map(({ player }) => player));
+  const outsiders = (await enteredPlayers(sql, heir.rowId)).filter((player) => !qualified.has(player));
+  for (const player of outsiders) {
+    if (heir.isLadder) await takeOff(sql, heir, player);
+    await deleteEntry(sql, heir.rowId, player);
+  }
+  return outsiders.length;
 }
 
 /** As in its table, and then those who are in none. */

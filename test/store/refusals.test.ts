@@ -49,6 +49,13 @@ describe('restore, before it makes a store, refuses', () => {
   });
 });
 
+/** Besides the standings in games that have been built in since. */
+function expectSamplesIn(backup) {
+  const [tables, samples] = [tablesIn(backup), tablesIn(SAMPLE_BACKUP)];
+  const standings = tables.standings.filter((row) => samples.standings.some(({ game }) => game === row.game));
+  expect({ ...tables, standings }).toMatchObject(samples);
+}
+
 onBothBackends('restore', (backend) => {
   it('is all or nothing, and fills only an empty store', async () => {
     const { flags } = await newStore(backend);
@@ -60,7 +67,7 @@ onBothBackends('restore', (backend) => {
 
     const after = join(scratchFolder(), 'after.jsonl');
     await succeeds(['backup', after, ...flags]);
-    expect(tablesIn(after)).toMatchObject(tablesIn(SAMPLE_BACKUP));
+    expectSamplesIn(after);
     if (process.platform !== 'win32') expect(statSync(after).mode & 0o777).toBe(0o600);
   }, 180_000);
 });
@@ -79,7 +86,7 @@ onPostgres('restore after a secure start', () => {
     await succeeds(['restore', SAMPLE_BACKUP, ...store.flags]);
     const after = join(scratchFolder(), 'after.jsonl');
     await succeeds(['backup', after, ...store.flags]);
-    expect(tablesIn(after)).toMatchObject(tablesIn(SAMPLE_BACKUP));
+    expectSamplesIn(after);
 
     await expect(serve(store, { workers: 1 })).rejects.toThrow('served with secure tokens');
     const server = await serve(store, { ...SECURE, workers: 1 });

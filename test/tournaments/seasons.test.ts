@@ -28,12 +28,13 @@ onBothBackends('a tournament with From', (backend) => {
     const cup = await open(admin, { Format: 'knockout', From: idOf(league).toUpperCase(), Top: 3 });
     expect(await ok(admin.get(cup))).toMatchObject({ From: idOf(league), Top: 3, Players: 3 });
     expect(await outcome(admin.put(cup, { Top: 4 }))).toBe('400 invalid_field');
+    expect(await outcome(players[0].put(`${cup}/entry`, { Entry: 9 }))).toBe('409 tournament_closed');
     await ok(admin.put(cup, { ...(await ok(admin.get(cup))), Battles: 2 }));
     await runToEnd(admin, cup);
     expect(await entriesOf(admin, cup)).toEqual([6, 4, 3]);
   });
 
-  it("waits for one that has not finished, and keeps a player's own entry", async () => {
+  it("waits for one that has not finished, and keeps a player's own entry if they are among the best", async () => {
     const { admin } = site;
     const players = await cast(4);
     const league = await open(admin, {}, players.slice(0, 3), [1, 2, 3]);
@@ -41,7 +42,7 @@ onBothBackends('a tournament with From', (backend) => {
     expect(await outcome(admin.post(`${cup}/start`))).toBe('409 tournament_unfinished');
     await runToEnd(admin, league);
     await runToEnd(admin, cup);
-    expect(await entriesOf(admin, cup)).toEqual([3, 20, 50]);
+    expect(await entriesOf(admin, cup)).toEqual([3, 20]);
   });
 
   it('passes over a season that is cancelled in advance', async () => {
