@@ -5,7 +5,7 @@ import { battleWith, ok, outcome, register, tally } from '../support/client.js';
 import { BLOTTO, EVEN_PLAN, gamePlugin, pluginFile } from '../support/plugins.js';
 import { times } from '../support/rig.js';
 import { useServer } from '../support/servers.js';
-import { openWith, runToEnd } from '../support/tournaments.js';
+import { openWith } from '../support/tournaments.js';
 
 const returning = (result) => `play: () => (${result})`;
 
@@ -94,12 +94,12 @@ describe('on a server', () => {
     },
   );
 
-  it('an impure game fails practice and tournaments too', async () => {
+  it('an impure game fails practice, and gets no entry into a tournament', async () => {
     expect(await outcome(red.post('/battles', { game: 'sways', computer: 'now', Entry: 1 }))).toBe(
       '503 play_failed',
     );
-    const path = await openWith(site.admin, { Game: 'wavers' }, [red, blue], () => ({ Entry: 1 }));
-    expect((await runToEnd(site.admin, path)).Failure.Reason).toContain('not pure');
+    const path = await openWith(site.admin, { Game: 'wavers' }, []);
+    expect((await red.put(`${path}/entry`, { Entry: 1 })).body.detail).toContain('not pure');
   });
 
   it.each([

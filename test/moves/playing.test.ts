@@ -62,11 +62,10 @@ onEveryLayout('battles with moves', { plugins: [plugin], metricsPort: 0 }, (site
 
   it('draws the seats', async () => {
     const [one, rival] = [await register(site.url), await register(other.url)];
-    const firsts = await times(
-      30,
-      async () => (await ok(one.post('/battles?game=connect4&computer=now'))).Seat,
-    );
-    expect(new Set(firsts)).toEqual(new Set([0, 1]));
+    const inPractice = new Set();
+    for (let tries = 0; tries < 40 && inPractice.size < 2; tries++)
+      inPractice.add((await ok(one.post('/battles?game=connect4&computer=now'))).Seat);
+    expect(inPractice.size).toBe(2);
     const seats = new Set();
     for (let tries = 0; tries < 40 && seats.size < 2; tries++) {
       const waiting = one.post('/battles?game=connect4');

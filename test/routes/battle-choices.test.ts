@@ -126,7 +126,7 @@ onBothBackends('a request for a battle', (backend) => {
         Rated: false,
         Players: [{ Username: stranger.name }, { Username: '(computer)' }],
       });
-      expect(replay(record, BUILT_IN_GAMES)).toMatchObject({ mismatch: undefined, hasRounds: true });
+      expect(replay(record, BUILT_IN_GAMES)).toMatchObject({ mismatch: undefined, checked: 'rounds' });
       expect(await ok(stranger.post(`/battles?computer=now&game=${game}`))).toMatch(
         /\nThis was practice.*\n$/,
       );
@@ -172,10 +172,17 @@ onBothBackends('a request for a battle', (backend) => {
       red.post(`/battles?opponent=${blue.name}`),
     ];
     await untilWaiting(site.url, 3);
-    const shape = { Description: expect.any(String), Entry: null, Plugin: null };
+    const shape = {
+      Description: expect.any(String),
+      Entry: null,
+      Moves: false,
+      Computer: true,
+      Plugin: null,
+    };
     expect(await ok(site.anyone.get('/games'))).toEqual([
       { Name: 'mtcg', ...shape, Waiting: 0 },
       { Name: 'war', ...shape, Waiting: 1 },
+      { Name: 'connect4', ...shape, Moves: true, Waiting: 0 },
     ]);
     await ok(red.delete('/battles'));
     await Promise.all(waiting);

@@ -43,7 +43,7 @@ onEveryLayout("a plugin's game", { plugins }, (here, there) => {
     expect([entryOf(record, red), entryOf(record, blue)]).toEqual([STEEP_PLAN, EVEN_PLAN]);
     expect(record.Players[0]).not.toHaveProperty('Deck');
     expect(record.Rounds).toHaveLength(10);
-    expect(replay(record, versions)).toEqual({ log, mismatch: undefined, hasRounds: true });
+    expect(replay(record, versions)).toEqual({ log, mismatch: undefined, checked: 'rounds' });
     expect(await ok(blue.get(`/battles/${record.Id}`))).toBe(log);
     expect(await ok(blue.get('/battles'))).toEqual([{ ...record, Rounds: undefined }]);
     expect(await ok(blue.get('/scoreboard?game=blotto'))).toMatchObject([
@@ -134,21 +134,22 @@ onEveryLayout("a plugin's game", { plugins }, (here, there) => {
     expect(games.map(({ Name }) => Name)).toEqual([
       'mtcg',
       'war',
+      'connect4',
       'blotto',
       'dilemma',
       'echo',
       'plain',
       'coin',
     ]);
-    expect(games[2]).toMatchObject({
+    expect(games[3]).toMatchObject({
       Entry: { type: 'array', minItems: 10 },
       Plugin: { Name: 'blotto', Version: '1.0.0' },
     });
-    expect(games[6].Entry).toBeNull();
+    expect(games[7].Entry).toBeNull();
 
     const { info, paths, components } = await ok(here.anyone.get('/openapi.json'));
     expect(info.description).toContain('`blotto`: Colonel Blotto');
-    expect(components.schemas.Entry_blotto).toEqual(games[2].Entry);
+    expect(components.schemas.Entry_blotto).toEqual(games[3].Entry);
     const { examples } = paths['/battles'].post.requestBody.content['application/json'];
     for (const game of ['blotto', 'dilemma']) {
       const record = await ok(

@@ -124,7 +124,9 @@ onBothBackends('what all routes share', (backend) => {
       expect(answers.map(({ status }) => status)).toEqual([200, 401, 404, 415]);
       for (const { headers } of answers) {
         expect(headers.get('access-control-allow-origin')).toBe(ORIGIN);
-        expect(headers.get('access-control-expose-headers')).toBe('Link, Content-Location, Retry-After');
+        expect(headers.get('access-control-expose-headers')).toBe(
+          'Link, Location, Content-Location, Retry-After',
+        );
       }
     });
 

@@ -55,6 +55,7 @@ onEveryLayout('a ladder', { plugins: [gamePlugin({ tall: TALL, luck: LUCK })] },
     expect(await send(players[1], path, 9)).toEqual({
       Username: names[1],
       Entry: 9,
+      Bot: null,
       Pending: false,
       Standing: expect.objectContaining({ Rank: 1, Wins: 3, Score: 9, Seeding: null }),
       Faults: [],
