@@ -18,8 +18,8 @@ const RETRY_SECONDS = 1;
 export const MOST_TRIES = 3;
 
 export interface DueRow extends Pick<TakenRow, 'id' | 'tries'> {
-  /** For long work to call often. It renews the hold in time, and ends the work if that has become needless. */
-  keepAlive(): Promise<void>;
+  /** For long work to call often. It throws once that has become needless. */
+  goOn(): void;
 }
 
 /** A kind of work that is due at a time. */
@@ -98,18 +98,28 @@ export class DueLoop {
   }
 
   async #workOn(kind: DueWork, row: TakenRow): Promise<void> {
-    let heldAtMs = performance.now();
-    const keepAlive = async () => {
-      if (this.#isClosing) throw new Interrupted();
-      if (performance.now() - heldAtMs < (HOLD_SECONDS * 1000) / 3) return;
-      heldAtMs = performance.now();
-      const until = await setHold(this.sql, kind.table, row, HOLD_SECONDS);
-      if (!until) throw new Interrupted();
-      row.heldUntil = until;
+    let isTakenOver = false;
+    const renewals = new SerialLoop(() =>
+      setHold(this.sql, kind.table, row, HOLD_SECONDS).then(
+        (until) => {
+          isTakenOver = until === undefined;
+          row.heldUntil = until ?? row.heldUntil;
+        },
+        // The next may get through in time.
+        () => {},
+      ),
+    );
+    const timer = setInterval(() => renewals.wake(), (HOLD_SECONDS * 1000) / 3);
+    const goOn = () => {
+      if (this.#isClosing || isTakenOver) throw new Interrupted();
     };
     const release = (tries: number, seconds = 0) => setHold(this.sql, kind.table, { ...row, tries }, seconds);
     try {
-      if ((await kind.work({ id: row.id, tries: row.tries, keepAlive })) === 'released') return;
+      const outcome = await kind.work({ id: row.id, tries: row.tries, goOn }).finally(() => {
+        clearInterval(timer);
+        return renewals.stop();
+      });
+      if (outcome === 'released') return;
     } catch (error) {
       if (error instanceof Interrupted) return void (await release(row.tries - 1));
       await Promise.allSettled([release(row.tries, RETRY_SECONDS)]);

@@ -91,7 +91,7 @@ export class Run {
   }
 
   /** Reads what other steps have stored, on any server. */
-  async #catchUp(tournament: Tournament, { keepAlive }: DueRow): Promise<void> {
+  async #catchUp(tournament: Tournament, { goOn }: DueRow): Promise<void> {
     const { table, host } = this;
     const { rowId, players } = tournament;
     if (this.#entries.length === 0) {
@@ -101,7 +101,7 @@ export class Run {
       }
     }
     while (table.rounds < tournament.round) {
-      await keepAlive();
+      goOn();
       addRound(
         table,
         await readMatches(host.db, rowId, 0, players, { round: table.rounds + 1 }),
@@ -112,7 +112,7 @@ export class Run {
   }
 
   /** After a step that never ended, a plugin's matches that it could have reached are noted one by one, to find a culprit. */
-  #paceOf(tournament: Tournament, { tries, keepAlive }: DueRow, startedMs: number): Pace {
+  #paceOf(tournament: Tournament, { tries, goOn }: DueRow, startedMs: number): Pace {
     const mayHaveCrashed = tries > 1 && rulesOf(tournament).plugins.length > 0;
     const carefulUntil = mayHaveCrashed
       ? this.table.matches + STEP_MATCHES + tournament.players
@@ -120,7 +120,7 @@ export class Run {
     return {
       isTimeUp: () => performance.now() > startedMs + LONGEST_STEP_MS,
       before: async ({ number, first, second }) => {
-        await keepAlive();
+        goOn();
         if (number > carefulUntil) return false;
         await noteSuspect(this.host.db, {
           ...tournament,

@@ -50,7 +50,7 @@ onBothBackends('format=csv', (backend) => {
     expect(sheet.length).toBeGreaterThanOrEqual(least);
     expect(sheet).toEqual(
       (await listOf(site.anyone, path)).map(
-        ({ Players: [Player1, Player2], Wins: [Wins1, Wins2], ...rest }) =>
+        ({ Players: [Player1, Player2], Wins: [Wins1, Wins2], BattleIds: _ids, ...rest }) =>
           asText({ ...rest, Player1, Player2, Wins1, Wins2 }),
       ),
     );

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '../../db/database.js';
 import { type DueRow, type DueWork, MOST_TRIES } from '../../db/due-loop.js';
 import { makeVoid } from '../../db/queries/endings.js';
@@ -9,8 +8,6 @@ import type { Metrics } from '../../lib/monitor.js';
 import type { BattlePool } from '../../workers/pool.js';
 import type { OwnSeat } from './own-seat.js';
 import type { Situations } from './situations.js';
-
-const HOLD_EVERY_MS = 500;
 
 interface Parts {
   db: Database;
@@ -54,13 +51,11 @@ export class Timekeeper implements DueWork {
     return 'released';
   }
 
-  async #playOwnSeat({ id, tries, keepAlive }: DueRow): Promise<undefined> {
+  async #playOwnSeat({ id, tries }: DueRow): Promise<undefined> {
     const { db, situations, ownSeat } = this.parts;
     if (tries > MOST_TRIES) return void (await makeVoid(db, id));
     const situation = await situations.read(id);
-    const playing = Promise.resolve(situation && ownSeat.play(situation)).then(() => true);
-    // A bot may have to wait long for its thread, and that is no failed try.
-    while (!(await Promise.race([playing, sleep(HOLD_EVERY_MS, false, { ref: false })]))) await keepAlive();
+    if (situation) await ownSeat.play(situation);
     return undefined;
   }
 }

@@ -38,7 +38,7 @@ export class LadderTurns {
     }
   }
 
-  async #play(ladder: Tournament, { tries, keepAlive }: DueRow): Promise<void> {
+  async #play(ladder: Tournament, { tries, goOn }: DueRow): Promise<void> {
     const { host } = this;
     const { db } = host;
     const { rowId, revision } = ladder;
@@ -49,7 +49,13 @@ export class LadderTurns {
     const lostTries = tries > 1 ? await countLostTry(db, rowId, first.player) : first.lostTries;
     const turn = await this.#turnOf(ladder, first);
     const endMs = performance.now() + LONGEST_STEP_MS;
-    const pace = { isTimeUp: () => performance.now() > endMs, before: () => keepAlive().then(() => false) };
+    const pace = {
+      isTimeUp: () => performance.now() > endMs,
+      before: async () => {
+        goOn();
+        return false;
+      },
+    };
     const givesUp = lostTries >= MOST_TRIES;
     const play: Play = givesUp
       ? async (matches) => ({

@@ -50,6 +50,7 @@ const MATCH_HEAD = [
   'Draws',
   'Winner',
   'Forfeited',
+  'Running',
 ];
 
 /** `read` gives the matches after the one with a number. If it gives them all, their numbers count them. */
@@ -65,6 +66,6 @@ export async function matchesCsv(
 }
 
 function matchCells(match: ShownMatch): Cell[] {
-  const { Round, Players, Wins, Draws, Winner, Forfeited } = match;
-  return [match.Number, Round, ...Players, ...Wins, Draws, Winner, Forfeited.join(' ')];
+  const { Round, Players, Wins, Draws, Winner, Forfeited, Running } = match;
+  return [match.Number, Round, ...Players, ...Wins, Draws, Winner, Forfeited.join(' '), Running];
 }
