@@ -21,7 +21,7 @@ it("CI runs the README's test line", () => {
 it.skipIf(process.platform === 'win32')("the README's game plays as it shows", async () => {
   const cwd = scratchFolder();
   writeFileSync(join(cwd, 'hands.mjs'), blocksOf('README.md', 'js')[0]);
-  const line = blocksOf('README.md', 'sh').find((block) => block.includes('mtcg play'));
+  const line = blocksOf('README.md', 'sh').find((block) => block.includes('mtcg play hands'));
   const { code, stdout } = await run('bash', ['-c', `${SHELL_PRELUDE}\n${line}`], { cwd });
   expect({ code, stdout }).toEqual({ code: 0, stdout: blocksOf('README.md', 'text')[1] });
 });
@@ -66,14 +66,22 @@ describe.skipIf(process.platform === 'win32')("on the server of the README's fir
     return stdout;
   }
 
-  it("the README's curls give a battle and a tournament, and the API page's go on from it", async () => {
+  it("the README's bot plays as it shows", async () => {
+    const block = blocksOf('README.md', 'sh').find((lines) => lines.includes('cat > bot.js'));
+    const { code, stdout } = await run('bash', ['-ec', `${SHELL_PRELUDE}\n${block}`], { cwd });
+    expect({ code, stdout }).toEqual({ code: 0, stdout: blocksOf('README.md', 'text')[0] });
+  });
+
+  it("the README's curls give a battle and a ladder with that bot, and the API page's go on from it", async () => {
     const first = await runCurlsOf('README.md');
     const [, id, sameId] = /Battle id: (\S+).*Battle id: (\S+)/s.exec(first);
     expect(sameId).toBe(id);
-    expect(first).toMatch(/First cup \(war, knockout\): finished.*\n +1 +(red|blue) /s);
+    expect(first).toMatch(
+      /"Pending":false.*Arena \(connect4, ladder\): open, 2 entered.*\n +1 +(red|blue) +(1\.0|0\.5) /s,
+    );
 
     const output = await runCurlsOf('docs/api.md');
-    expect(output).toContain('"Kind":"purchase"');
+    expect(output).toMatch(/red vs \(computer\).*This was practice.*"Kind":"purchase"/s);
     expect(output).toContain(await succeeds(['replay', 'battle.json'], { cwd }));
   });
 
