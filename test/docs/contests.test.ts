@@ -36,6 +36,8 @@ it.skipIf(process.platform === 'win32')('an organiser gets from a class list to 
   onTestFinished(async () => void (await stop()));
   await vi.waitFor(() => expect(server.output.stderr).toContain('listening'), { timeout: 80_000 });
 
+  await step(typing('admin', 'a wrong one'), desk, expect.stringContaining('401'));
+  await step(register, desk, expect.stringContaining('401'));
   await step(typing('admin', /PASSWORD='(.*)'/.exec(serve)[1]));
   await step(register);
   await step(open);
