@@ -21,7 +21,7 @@ export async function checkManual(home: string, cwd: string): Promise<void> {
     const options = { cwd, env: { ADDRESS: address } };
     const { code, stdout, stderr } = await run('bash', ['-c', `${SHELL_PRELUDE}\n${script}`], options);
     deepEqual(
-      { code, stderr: stderr.replace(/^(Verified:|Played twice) .*\n/gm, '') },
+      { code, stderr: stderr.replace(/^(Verified:|Played twice|See it again) .*\n/gm, '') },
       { code: 0, stderr: '' },
     );
     return stdout;
@@ -30,7 +30,7 @@ export async function checkManual(home: string, cwd: string): Promise<void> {
   async function checkCurls(flags: readonly string[], pages: readonly string[]): Promise<void> {
     await withServer(CHECKOUT, ['--ephemeral', ...flags], { cwd }, async ({ url }) => {
       for (const page of pages) {
-        const calls = blocks(page, 'sh').filter((block) => block.includes('curl '));
+        const calls = blocks(page, 'sh').filter((block) => /curl |^cat > /m.test(block));
         const script = calls.map((block) => `(${block}wait)`).join('\n');
         await check(`the calls of ${page} hold`, async () =>
           match(await shell(script, new URL(url).host), /wins|Draw/),
@@ -41,7 +41,7 @@ export async function checkManual(home: string, cwd: string): Promise<void> {
 
   await check('its program runs', async () => match(await shell('node program.mjs'), /Status: 'ok'.*wins/s));
   for (const page of ['README.md', 'docs/games.md']) {
-    const line = blocks(page, 'sh').find((block) => block.includes('mtcg play'));
+    const line = blocks(page, 'sh').find((block) => /mtcg play .*--plugin/.test(block));
     await check(`the game of ${page} plays as it shows`, async () =>
       deepEqual(await shell(line), blocks(page, 'text').at(-1)),
     );

@@ -4,7 +4,9 @@ import { printable } from '../lib/printable.js';
 import { storeCommand, withStore } from './storage.js';
 
 export const auditCommand = storeCommand('audit')
-  .description('check that coins, cards, stats and tournaments add up; exit 1 if they do not')
+  .description(
+    'check that coins, cards, stats, battles, bots, tournaments and ladders add up; exit 1 if they do not',
+  )
   .action(async (_options, command: Command) => {
     const findings = await withStore(command, { mustExist: true }, (db) => db.maintenance('read', audit));
     for (const { rule, breaches, examples } of findings) {

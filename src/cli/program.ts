@@ -19,7 +19,7 @@ function plainLine(complaint: string): string {
 }
 
 export const program = new Command('mtcg')
-  .description('A matchmaking and tournament server for games that play themselves')
+  .description('A server for two-player games, with matchmaking, bots, tournaments and ladders')
   .version(VERSION)
   .configureOutput({ outputError: (text, write) => write(`${plainLine(text)}\n`) });
 

@@ -9,7 +9,7 @@ const PORT = { max: 65_535 };
 const SECONDS = { max: MAX_WAIT_SECONDS, whole: false };
 
 export const serveCommand = storeCommand('serve')
-  .description('run the server')
+  .description('run the server and its site')
   .addOption(
     numberFlag('--port <port>', 'listen on this port; 0 takes a free one', PORT).default(DEFAULTS.port),
   )
@@ -37,7 +37,10 @@ export const serveCommand = storeCommand('serve')
     ),
   )
   .addOption(
-    numberFlag('--workers <count>', 'battle threads', { min: 1, max: 256 }).default(DEFAULTS.workers),
+    numberFlag('--workers <count>', 'battle threads; plugins and bots each get one fewer', {
+      min: 1,
+      max: 256,
+    }).default(DEFAULTS.workers),
   )
   .addOption(
     numberFlag(
@@ -54,7 +57,7 @@ export const serveCommand = storeCommand('serve')
     ).default(DEFAULTS.matchPatience),
   )
   .addOption(
-    numberFlag('--max-waiting <count>', 'open battle requests of one player, and as many polls for events', {
+    numberFlag('--max-waiting <count>', 'open battle requests of one player, and as many other waits', {
       min: 1,
     }).default(DEFAULTS.maxWaiting),
   )
@@ -85,7 +88,7 @@ export const serveCommand = storeCommand('serve')
     process.on('SIGTERM', stop).on('SIGINT', stop);
     // Not on standard output, which stays pure JSON for whatever reads the log.
     console.error(
-      `mtcg is listening on ${server.url} (try ${server.url}/docs) and keeps its data in ${server.store}`,
+      `mtcg is listening on ${server.url} (open it in a browser) and keeps its data in ${server.store}`,
     );
     if (server.metricsPort !== undefined)
       console.error(`Metrics are on port ${server.metricsPort}, at /metrics`);

@@ -10,12 +10,16 @@ import type { Route } from './route.js';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
-const INTRODUCTION = `Open a call, choose one of its examples, and press **Execute**. For a first battle:
+const INTRODUCTION = `The API of a server for two-player games. To play or watch without it, open [the site](/).
+
+Open a call, choose one of its examples, and press **Execute**. For a first battle:
 
 1. Register with \`POST /users\`.
 2. Log in with \`POST /sessions\`. The docs page keeps the token until you log out or close its tab. A program sends it as
    \`Authorization: Bearer TOKEN\`.
-3. Send \`POST /battles\`, whose first example needs no cards and no rival.`;
+3. Send \`POST /battles\`, whose first example needs no cards and no rival.
+
+In a game with moves, that call answers with your first Turn. Go on with \`POST /battles/{id}/moves\`.`;
 
 const problemSchema = z
   .object({
@@ -46,7 +50,7 @@ const SECTIONS = [
   },
   {
     name: 'Tournaments',
-    description: 'Enter one, and it plays itself. Anyone may watch.',
+    description: 'Enter a tournament or a ladder, yourself or with a bot. Anyone may watch.',
     steps: ['tournaments'],
   },
   { name: 'Trading', description: 'Swap cards, or sell them.', steps: ['tradings'] },
