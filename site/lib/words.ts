@@ -1,0 +1,56 @@
+import type { Tournament } from './types.js';
+
+export const CARD_GAME = 'mtcg';
+
+const TITLES = new Map([
+  [CARD_GAME, 'Monster Trading Cards'],
+  ['war', 'WAR'],
+  ['connect4', 'Connect Four'],
+]);
+
+export const FORMATS: Record<Tournament['Format'], string> = {
+  'round-robin': 'Round robin',
+  swiss: 'Swiss',
+  knockout: 'Knockout',
+};
+
+const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+const DECIMAL = new Intl.NumberFormat('en', { maximumFractionDigits: 3 });
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function gameTitle(name: string): string {
+  return TITLES.get(name) ?? capitalised(name);
+}
+
+export function when(time: string): string {
+  return DATE.format(new Date(time));
+}
+
+export function decimal(number: number): string {
+  return DECIMAL.format(number);
+}
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${decimal(count)} ${count === 1 ? noun : plural}`;
+}
+
+export function signed(number: number): string {
+  return `${number < 0 ? '−' : '+'}${Math.abs(number)}`;
+}
+
+/** A move or another piece of a game's JSON, as a person would write it. */
+export function plainly(value: unknown): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+/** `what` names the text in an error. */
+export function parseJson(text: string, what: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Error(`${what} is not JSON: ${(error as Error).message}`);
+  }
+}

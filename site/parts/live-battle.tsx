@@ -1,0 +1,131 @@
+import { useEffect, useMemo, useState } from 'preact/hooks';
+import { api, untilAnswered } from '../lib/api.js';
+import { toast } from '../lib/toast.js';
+import type { Turn } from '../lib/types.js';
+import { useAction } from '../lib/use-action.js';
+import { gameTitle, parseJson, plainly } from '../lib/words.js';
+import { Ask, Form } from './actions.js';
+import { Board } from './board.js';
+import { TextBox } from './fields.js';
+import { Badge, Heading, Panel, PlayerLink } from './page.js';
+
+const TICK_MS = 200;
+const LOW_SECONDS = 20;
+/** With more legal moves than this beside a board, their list starts folded. */
+const FEW_MOVES = 12;
+
+/** A battle that is running, for its players and for spectators. */
+export function LiveBattle({ turn }: { turn: Turn }) {
+  const { Seat, ToMove, Players, Moves } = turn;
+  const path = { id: turn.Battle };
+  const isMyMove = Seat !== null && Seat === ToMove;
+  const { run, isBusy } = useAction((message) => toast(message, true));
+  const send = (Move: unknown) =>
+    untilAnswered(() => api('POST /battles/{id}/moves', { path, body: { Number: turn.Number, Move } }));
+  const play = (move: unknown) => run(() => send(move));
+  const status = isBusy ? 'Sending your move…' : isMyMove ? 'Your move' : `${Players[ToMove ?? 0]} to move`;
+  const title = Players.join(' vs ');
+
+  return (
+    <>
+      <Heading
+        title={title}
+        news={isMyMove ? 'Your move' : undefined}
+        about={`${gameTitle(turn.Game)} · move ${turn.Number}`}
+      >
+        <Badge kind="running">{Seat === null ? 'Watching live' : 'Live'}</Badge>
+      </Heading>
+      <div class="arena">
+        <Panel>
+          <Board turn={turn} onMove={isMyMove ? play : undefined} />
+        </Panel>
+        <Panel>
+          <p class={isMyMove ? 'to-move mine' : 'to-move'} role="status">
+            {status}
+          </p>
+          <Seats turn={turn} />
+          {isMyMove && Moves && (
+            <details open={!turn.Board || Moves.length <= FEW_MOVES}>
+              <summary>Legal moves</summary>
+              <div class="row moves">
+                {Moves.map((move) => (
+                  <button type="button" key={JSON.stringify(move)} onClick={() => play(move)}>
+                    {plainly(move)}
+                  </button>
+                ))}
+              </div>
+            </details>
+          )}
+          {isMyMove && !Moves && (
+            <Form
+              key={turn.Number}
+              submit="Play"
+              does={({ move = '' }) => send(parseJson(move, 'Your move'))}
+            >
+              <TextBox
+                label="Your move, as JSON"
+                name="move"
+                isCode
+                required
+                hint='Such as 7, "north" or {"Bid": 3}.'
+              />
+            </Form>
+          )}
+          {Seat !== null && (
+            <div class="row">
+              <Ask
+                label="Resign"
+                title="Resign this battle?"
+                look="danger"
+                does={() => api('POST /battles/{id}/resign', { path })}
+              >
+                <p>It counts as a loss.</p>
+              </Ask>
+            </div>
+          )}
+        </Panel>
+      </div>
+    </>
+  );
+}
+
+/** The clocks are those of the last answer, and count down from when it came. */
+function Seats({ turn }: { turn: Turn }) {
+  const toldMs = useMemo(() => performance.now(), [turn]);
+  const [nowMs, setNow] = useState(toldMs);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(performance.now()), TICK_MS);
+    return () => clearInterval(timer);
+  }, []);
+
+  return (
+    <ul class="seats">
+      {turn.Players.map((name, seat) => {
+        const isToMove = seat === turn.ToMove;
+        const told = turn.Clocks?.[seat] ?? null;
+        const spent = isToMove && turn.ClockRuns ? Math.max(0, nowMs - toldMs) / 1000 : 0;
+        return (
+          <li key={seat} class={isToMove ? 'active' : undefined}>
+            <span>
+              <PlayerLink name={name} game={turn.Game} />
+              <small>
+                {seat === 0 ? 'First' : 'Second'} seat{seat === turn.Seat && ', you'}
+              </small>
+            </span>
+            {told !== null && <Clock name={name} seconds={Math.max(0, Math.ceil(told - spent))} />}
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+function Clock({ name, seconds }: { name: string; seconds: number }) {
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  const padded = (part: number) => String(part).padStart(2, '0');
+  return (
+    <span class={seconds <= LOW_SECONDS ? 'clock low' : 'clock'} role="timer" aria-label={`Clock of ${name}`}>
+      {hours > 0 ? `${hours}:${padded(minutes)}` : minutes}:{padded(seconds % 60)}
+    </span>
+  );
+}

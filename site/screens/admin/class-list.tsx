@@ -1,0 +1,65 @@
+import { useState } from 'preact/hooks';
+import { apiText } from '../../lib/api.js';
+import { saveCsv } from '../../lib/download.js';
+import { type Fields, Form } from '../../parts/actions.js';
+import { Field, TextBox } from '../../parts/fields.js';
+import { Empty, Panel } from '../../parts/page.js';
+import { AdminHeading } from './heading.js';
+
+export function ClassList() {
+  const [passwords, setPasswords] = useState<string>();
+
+  async function register({ pasted, username, names }: Fields, form: HTMLFormElement) {
+    const file = new FormData(form).get('file') as File;
+    if (Boolean(file.name) === Boolean(pasted)) throw new Error('Either choose a file, or paste the list.');
+    const query = { username: username?.trim(), name: names?.split(',').map((name) => name.trim()) };
+    // The file goes as it is, since the server knows the encodings that spreadsheets save in.
+    const csv = await apiText('POST /roster', { query, body: pasted ? new Blob([pasted]) : file });
+    // At once, even if this screen was left meanwhile: there is no other copy.
+    saveCsv('passwords', csv);
+    setPasswords(csv);
+    form.reset();
+  }
+
+  return (
+    <>
+      <AdminHeading
+        title="Class list"
+        about="Register a whole class at once. An account that exists is never changed."
+      />
+      <div class="halves">
+        <Panel title="The list">
+          <Form submit="Register them" does={register}>
+            <Field label="A CSV file" name="file" type="file" accept=".csv,.tsv,.txt" />
+            <TextBox
+              label="Or paste it"
+              name="pasted"
+              rows={5}
+              isCode
+              hint="The first line names the columns: Username, and optionally Name and Password."
+            />
+            <div class="pair">
+              <Field label="Column of usernames" name="username" hint="If it has another name." />
+              <Field label="Columns of names" name="names" hint="Such as: First name, Surname" />
+            </div>
+          </Form>
+        </Panel>
+        {passwords ? (
+          <Panel
+            title="The passwords"
+            aside={
+              <button type="button" onClick={() => saveCsv('passwords', passwords)}>
+                Download again
+              </button>
+            }
+          >
+            <p>They are in your downloads, as passwords.csv. The server cannot show them again.</p>
+            <pre>{passwords}</pre>
+          </Panel>
+        ) : (
+          <Empty>The new passwords will appear here, and as a file. A long list can take a minute.</Empty>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,57 @@
+import { to } from '../lib/address.js';
+import { api, apiText, nullOn } from '../lib/api.js';
+import { useMe } from '../lib/session.js';
+import type { Battle, Turn } from '../lib/types.js';
+import { useData } from '../lib/use-data.js';
+import { gameTitle, when } from '../lib/words.js';
+import { LiveBattle } from '../parts/live-battle.js';
+import { Heading, Loaded } from '../parts/page.js';
+import { BattleResult, Course } from '../parts/past-battle.js';
+
+type Shown = Turn | Battle;
+const isOver = (shown: Shown): shown is Battle => 'PlayedAt' in shown;
+
+export function BattleScreen({ id }: { id: string }) {
+  const path = { id };
+  const readRecord = () => api('GET /battles/{id}', { path, query: { format: 'json' } });
+  const data = useData<Shown>(
+    async ({ last, wait, signal }) => {
+      const record = !last && (await readRecord().catch(nullOn('battle_running')));
+      if (record) return record;
+      const turn = await api('GET /battles/{id}/turn', {
+        path,
+        query: { after: (last as Turn | undefined)?.Number, wait },
+        signal,
+      });
+      return turn.Result ? readRecord() : turn;
+    },
+    [],
+    { everyMs: 0, parks: true, until: isOver },
+  );
+  return (
+    <Loaded data={data} title="Battle">
+      {(shown) => (isOver(shown) ? <PastBattle battle={shown} /> : <LiveBattle turn={shown} />)}
+    </Loaded>
+  );
+}
+
+function PastBattle({ battle }: { battle: Battle }) {
+  const me = useMe();
+  const names = battle.Players.map(({ Username }) => Username);
+  return (
+    <>
+      <Heading title={names.join(' vs ')} about={`${gameTitle(battle.Game)} · ${when(battle.PlayedAt)}`}>
+        {me && names.includes(me) && (
+          <a class="button primary" href={to(['play', battle.Game])}>
+            Play again
+          </a>
+        )}
+      </Heading>
+      <BattleResult battle={battle} />
+      <Course
+        battle={battle}
+        readLog={() => apiText('GET /battles/{id}', { path: { id: battle.Id }, query: { format: 'plain' } })}
+      />
+    </>
+  );
+}

@@ -1,0 +1,168 @@
+import { useState } from 'preact/hooks';
+import { to } from '../../lib/address.js';
+import { api, nullOn } from '../../lib/api.js';
+import { useMe } from '../../lib/session.js';
+import { toast } from '../../lib/toast.js';
+import type { Answer, Game, Tournament } from '../../lib/types.js';
+import { decimal } from '../../lib/words.js';
+import { Ask, type Fields, Form } from '../../parts/actions.js';
+import { EntryFields, entryIn } from '../../parts/entry.js';
+import { CodeBox, Select } from '../../parts/fields.js';
+import { Figures } from '../../parts/figures.js';
+import { Empty, Loaded, LogInLink, Panel } from '../../parts/page.js';
+import { useGame } from '../../parts/server.js';
+import { hasEnded, isLadder, usePartOf } from '../../parts/tournament.js';
+
+const MAX_BOT_KIB = 256;
+const FIRST_BOT = `export default function move({ view, moves, seat, roll, fuel }) {
+  return moves[roll(moves.length)];
+}
+`;
+
+type Own = Answer<'GET /tournaments/{id}/entry'>;
+
+export function Entry({ tournament }: { tournament: Tournament }) {
+  const me = useMe();
+  const game = useGame(tournament.Game);
+  const data = usePartOf(tournament, async (path) =>
+    me ? api('GET /tournaments/{id}/entry', { path }).catch(nullOn('not_entered')) : null,
+  );
+  const isOpen = tournament.Status === 'open';
+  if (!me)
+    return (
+      <Empty>
+        <LogInLink>Log in</LogInLink> to enter.
+      </Empty>
+    );
+  return (
+    <Loaded data={data}>
+      {(own) => (
+        <div class="halves">
+          {isOpen && game && <EntryForm tournament={tournament} game={game} own={own} />}
+          {own ? (
+            <Progress tournament={tournament} own={own} />
+          ) : (
+            <Empty>You {isOpen ? 'have not entered yet' : 'did not enter'}.</Empty>
+          )}
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+function EntryForm({ tournament, game, own }: { tournament: Tournament; game: Game; own: Own | null }) {
+  const bots = game.Moves ? tournament.Bots : 'forbidden';
+  const [way, setWay] = useState(own?.Bot ? 'bot' : 'live');
+  const isBot = bots === 'required' || (bots === 'allowed' && way === 'bot');
+  const path = { id: tournament.Id };
+
+  async function enter(fields: Fields) {
+    const { Entry, boost: Boost } = entryIn(fields, game);
+    if (isBot)
+      await api('PUT /tournaments/{id}/bot', {
+        path,
+        query: { entry: JSON.stringify(Entry) },
+        body: new Blob([fields.bot ?? '']),
+      });
+    else await api('PUT /tournaments/{id}/entry', { path, body: { Entry, Boost } });
+    toast(own ? 'Your entry is changed.' : 'You have entered.');
+  }
+
+  return (
+    <Panel title={own ? 'Change your entry' : 'Enter'}>
+      <p class="muted">{game.Description}</p>
+      <Form submit={own ? 'Send again' : 'Enter'} does={enter}>
+        {bots === 'allowed' && (
+          <Select
+            label="Who plays"
+            start={way}
+            onValue={setWay}
+            options={[
+              ['live', 'I do, live'],
+              ['bot', 'My bot'],
+            ]}
+          />
+        )}
+        {game.Moves && !isBot && (
+          <p>Keep this site open once it starts. It tells you when it is your move.</p>
+        )}
+        <EntryFields game={game} sent={own?.Entry} />
+        {isBot && (
+          <CodeBox
+            label="Your bot"
+            name="bot"
+            rows={14}
+            maxKib={MAX_BOT_KIB}
+            start={own?.Bot ?? FIRST_BOT}
+            hint="One JavaScript module. Only you and the admin can read it."
+          />
+        )}
+      </Form>
+    </Panel>
+  );
+}
+
+function Progress({
+  tournament,
+  own: { Username, Standing, Pending, Faults = [] },
+}: {
+  tournament: Tournament;
+  own: Own;
+}) {
+  const { Id: id, Status, Game } = tournament;
+  return (
+    <Panel title="You have entered">
+      {Pending && (
+        <p class="loading" role="status">
+          Your newest entry is playing its matches…
+        </p>
+      )}
+      {Standing && (
+        <Figures
+          figures={{
+            Rank: Standing.Rank,
+            Points: decimal(Standing.Points),
+            Won: Standing.Wins,
+            Drawn: Standing.Draws,
+            Lost: Standing.Losses,
+          }}
+        />
+      )}
+      <div class="row">
+        {(Status !== 'open' || isLadder(tournament)) && (
+          <a class="button" href={to(['tournaments', id, 'matches'], { player: Username })}>
+            Your matches
+          </a>
+        )}
+        {isLadder(tournament) && (
+          <a class="button" href={to(['play', Game], { ladder: id })}>
+            Practise
+          </a>
+        )}
+        {!hasEnded(tournament) && !Standing?.Out && (
+          <Ask
+            label="Leave"
+            title={`Leave ${tournament.Name}?`}
+            look="danger"
+            does={() => api('DELETE /tournaments/{id}/entry', { path: { id } })}
+          >
+            <p>
+              {Status === 'open'
+                ? 'You can enter again until it starts.'
+                : 'You forfeit the matches still to come.'}
+            </p>
+          </Ask>
+        )}
+      </div>
+      {Faults.length > 0 && <h3>Faults</h3>}
+      {Faults.map(({ Match, Reason, Output }, index) => (
+        <div key={index} class="fault">
+          <p>
+            <a href={to(['tournaments', id, 'matches', Match])}>Match {Match}</a>: {Reason}
+          </p>
+          {Output && <pre>{Output}</pre>}
+        </div>
+      ))}
+    </Panel>
+  );
+}
