@@ -26,7 +26,7 @@ interface Renewal<Value> {
   everyMs?: number;
   /** Whether the read waits for news, if this tab may. At most one on a screen. */
   parks?: boolean;
-  /** For what no change of the player's affects. */
+  /** For what need not be read again after the player's changes. */
   isFixed?: boolean;
   until?(value: Value): boolean;
 }

@@ -1,4 +1,4 @@
-import type { Tournament } from './types.js';
+import type { Game, Tournament } from './types.js';
 
 export const CARD_GAME = 'mtcg';
 
@@ -23,6 +23,12 @@ export function capitalised(text: string): string {
 
 export function gameTitle(name: string): string {
   return TITLES.get(name) ?? capitalised(name);
+}
+
+/** A description without the title that it may begin with. */
+export function aboutGame({ Name, Description }: Game): string {
+  const lead = `${gameTitle(Name)}: `;
+  return Description.startsWith(lead) ? capitalised(Description.slice(lead.length)) : Description;
 }
 
 export function when(time: string): string {

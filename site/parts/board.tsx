@@ -36,6 +36,7 @@ export function Board({ turn, onMove }: { turn: Turn; onMove?: (move: unknown) =
     return (
       <button
         type="button"
+        data-move={name}
         class={name === pointedAt ? 'pointed' : undefined}
         tabIndex={isRepeat ? -1 : 0}
         aria-label={`${[text, colour].filter(Boolean).join(' ') || 'empty'}: play ${name}`}

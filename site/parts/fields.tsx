@@ -38,7 +38,7 @@ export function Field({ label, hint, start, onValue, ...rest }: FieldProps) {
         <input
           {...ids}
           autocomplete="off"
-{...(rest as object)}
+          {...(rest as object)}
           autocapitalize="off"
           defaultValue={start?.toString()}
           onInput={({ currentTarget }) => onValue?.(currentTarget.value)}

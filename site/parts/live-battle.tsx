@@ -1,5 +1,6 @@
-import { useEffect, useMemo, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { api, untilAnswered } from '../lib/api.js';
+import { isAdmin, useMe } from '../lib/session.js';
 import { toast } from '../lib/toast.js';
 import type { Turn } from '../lib/types.js';
 import { useAction } from '../lib/use-action.js';
@@ -17,76 +18,121 @@ const FEW_MOVES = 12;
 /** A battle that is running, for its players and for spectators. */
 export function LiveBattle({ turn }: { turn: Turn }) {
   const { Seat, ToMove, Players, Moves } = turn;
+  const me = useMe();
   const path = { id: turn.Battle };
   const isMyMove = Seat !== null && Seat === ToMove;
   const { run, isBusy } = useAction((message) => toast(message, true));
-  const send = (Move: unknown) =>
-    untilAnswered(() => api('POST /battles/{id}/moves', { path, body: { Number: turn.Number, Move } }));
-  const play = (move: unknown) => run(() => send(move));
+  const keepFocus = useKeptFocus(turn);
   const status = isBusy ? 'Sending your move…' : isMyMove ? 'Your move' : `${Players[ToMove ?? 0]} to move`;
-  const title = Players.join(' vs ');
+
+  function send(Move: unknown) {
+    keepFocus();
+    return untilAnswered(() =>
+      api('POST /battles/{id}/moves', { path, body: { Number: turn.Number, Move } }),
+    );
+  }
+  const play = (move: unknown) => run(() => send(move));
 
   return (
     <>
       <Heading
-        title={title}
+        title={Players.join(' vs ')}
         news={isMyMove ? 'Your move' : undefined}
-        about={`${gameTitle(turn.Game)} · move ${turn.Number}`}
+        about={
+          <>
+            <Badge kind="running">Live</Badge> {gameTitle(turn.Game)} · move {turn.Number}
+          </>
+        }
       >
-        <Badge kind="running">{Seat === null ? 'Watching live' : 'Live'}</Badge>
+        {Seat !== null ? (
+          <Ask
+            label="Resign"
+            title="Resign this battle?"
+            look="danger"
+            does={() => api('POST /battles/{id}/resign', { path })}
+          >
+            <p>It counts as a loss.</p>
+          </Ask>
+        ) : (
+          isAdmin(me) && (
+            <Ask
+              label="End it"
+              title="End this battle?"
+              look="danger"
+              does={() => api('DELETE /battles/{id}', { path })}
+            >
+              <p>Nobody wins. In a tournament, it is played anew.</p>
+            </Ask>
+          )
+        )}
       </Heading>
-      <div class="arena">
-        <Panel>
-          <Board turn={turn} onMove={isMyMove ? play : undefined} />
-        </Panel>
+      <div class="arena live">
         <Panel>
           <p class={isMyMove ? 'to-move mine' : 'to-move'} role="status">
             {status}
           </p>
           <Seats turn={turn} />
-          {isMyMove && Moves && (
-            <details open={!turn.Board || Moves.length <= FEW_MOVES}>
-              <summary>Legal moves</summary>
-              <div class="row moves">
-                {Moves.map((move) => (
-                  <button type="button" key={JSON.stringify(move)} onClick={() => play(move)}>
-                    {plainly(move)}
-                  </button>
-                ))}
-              </div>
-            </details>
-          )}
-          {isMyMove && !Moves && (
-            <Form
-              key={turn.Number}
-              submit="Play"
-              does={({ move = '' }) => send(parseJson(move, 'Your move'))}
-            >
-              <TextBox
-                label="Your move, as JSON"
-                name="move"
-                isCode
-                required
-                hint='Such as 7, "north" or {"Bid": 3}.'
-              />
-            </Form>
-          )}
-          {Seat !== null && (
-            <div class="row">
-              <Ask
-                label="Resign"
-                title="Resign this battle?"
-                look="danger"
-                does={() => api('POST /battles/{id}/resign', { path })}
-              >
-                <p>It counts as a loss.</p>
-              </Ask>
-            </div>
-          )}
         </Panel>
+        <Panel>
+          <Board turn={turn} onMove={isMyMove ? play : undefined} />
+        </Panel>
+        {isMyMove && (
+          <Panel>
+            {Moves ? (
+              <details open={!turn.Board || Moves.length <= FEW_MOVES}>
+                <summary>Legal moves</summary>
+                <div class="row moves">
+                  {Moves.map((move) => (
+                    <button
+                      type="button"
+                      key={JSON.stringify(move)}
+                      data-move={plainly(move)}
+                      onClick={() => play(move)}
+                    >
+                      {plainly(move)}
+                    </button>
+                  ))}
+                </div>
+              </details>
+            ) : (
+              <Form
+                key={turn.Number}
+                submit="Play"
+                does={({ move = '' }) => send(parseJson(move, 'Your move'))}
+              >
+                <TextBox
+                  label="Your move, as JSON"
+                  name="move"
+                  isCode
+                  required
+                  hint='Such as 7, "north" or {"Bid": 3}.'
+                />
+              </Form>
+            )}
+          </Panel>
+        )}
       </div>
     </>
   );
+}
+
+/** The controls are gone during the rival's move. Whoever plays by keyboard gets the focus back where it was. */
+function useKeptFocus(turn: Turn): () => void {
+  const wanted = useRef<string[]>([]);
+  useEffect(() => {
+    if (document.activeElement !== document.body) return;
+    wanted.current
+      .map((selector) => document.querySelector<HTMLElement>(selector))
+      .find(Boolean)
+      ?.focus();
+  }, [turn.Number]);
+  return () => {
+    const used = document.querySelector<HTMLElement>('.arena :focus-visible');
+    const part = used?.closest('.board') ? '.board' : '.moves';
+    wanted.current = used
+      ? [`${part} [data-move="${CSS.escape(used.dataset.move ?? '')}"]`, `${part} button`, '.arena textarea']
+      : [];
+  };
 }
 
 /** The clocks are those of the last answer, and count down from when it came. */

@@ -115,7 +115,7 @@ export function RoundTable({ battle }: { battle: Battle }) {
         label="Rounds"
         rows={[...rounds.keys()]}
         keyOf={(index) => index}
-        columns={[['#', (index) => index + 1, 'number'], ...columns]}
+        columns={[['#', (index) => index + 1, 'muted'], ...columns]}
       />
     </Panel>
   );

@@ -49,8 +49,9 @@ export function Header({ invitations }: { invitations: number }) {
       </nav>
       <div class="who">
         {me ? (
-          <a href="#/account" aria-label={`Logged in as ${me}`}>
-            <Initial name={me} />
+          <a href="#/account">
+            <span class="initial" data-letter={[...me][0]?.toUpperCase()} aria-hidden="true" />
+            <span class="unseen">Logged in as </span>
             <bdi>{me}</bdi>
           </a>
         ) : step === 'login' || step === 'register' ? (
@@ -60,14 +61,6 @@ export function Header({ invitations }: { invitations: number }) {
         )}
       </div>
     </header>
-  );
-}
-
-export function Initial({ name }: { name: string }) {
-  return (
-    <span class="initial" aria-hidden="true">
-      {[...name][0]?.toUpperCase()}
-    </span>
   );
 }
 
@@ -107,7 +100,7 @@ export function Alerts({ notices }: { notices: Link[] }) {
           {text}
         </a>
       ))}
-      {useStore(isCutOff) && <p class="toast error">Cut off from the server. Trying again…</p>}
+      {useStore(isCutOff) && <CutOff />}
       {toast && (
         <p class={toast.isError ? 'toast error' : 'toast'}>
           {toast.text}
@@ -118,4 +111,10 @@ export function Alerts({ notices }: { notices: Link[] }) {
       )}
     </div>
   );
+}
+
+/** Its own read keeps trying, whatever the screen does. The first answer takes it away. */
+function CutOff() {
+  useData(() => api('GET /'));
+  return <p class="toast error">Cut off from the server. Trying again…</p>;
 }

@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { numberIn, setQuery, useQuery } from '../lib/address.js';
 
 const PLAY_MS = 900;
@@ -28,7 +28,7 @@ export function Stepper({ noun, first, last }: { noun: string; first: number; la
     return () => clearTimeout(timer);
   }, [isPlaying, step]);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     function onKey({ key, target, altKey, metaKey }: KeyboardEvent) {
       if (altKey || metaKey || (target as Element).matches('input, select, textarea')) return;
       if (key === 'ArrowLeft' || key === 'ArrowRight') show(step + (key === 'ArrowLeft' ? -1 : 1));

@@ -26,7 +26,7 @@ export function BattleScreen({ id }: { id: string }) {
       return turn.Result ? readRecord() : turn;
     },
     [],
-    { everyMs: 0, parks: true, until: isOver },
+    { everyMs: 0, parks: true, isFixed: true, until: isOver },
   );
   return (
     <Loaded data={data} title="Battle">

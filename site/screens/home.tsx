@@ -3,7 +3,7 @@ import { api } from '../lib/api.js';
 import { useMe } from '../lib/session.js';
 import type { Game, Tournament, Turn } from '../lib/types.js';
 import { useData } from '../lib/use-data.js';
-import { gameTitle } from '../lib/words.js';
+import { aboutGame, gameTitle } from '../lib/words.js';
 import { Badge, Empty, Heading, Loaded, Panel } from '../parts/page.js';
 import { useServer } from '../parts/server.js';
 import { isLadder, TournamentList } from '../parts/tournament.js';
@@ -63,11 +63,12 @@ export function Home() {
   );
 }
 
-function GameTile({ game: { Name, Description, Waiting, Moves } }: { game: Game }) {
+function GameTile({ game }: { game: Game }) {
+  const { Name, Waiting, Moves } = game;
   return (
     <li class="panel">
       <h2>{gameTitle(Name)}</h2>
-      <p class="muted">{Description}</p>
+      <p class="muted">{aboutGame(game)}</p>
       <div class="row">
         <a class="button primary" href={to(['play', Name])} aria-label={`Play ${gameTitle(Name)}`}>
           Play

@@ -79,7 +79,8 @@ function Battles({ tournament: { Id: id }, number }: { tournament: Tournament; n
   );
   const asked = useQuery().battle;
   const hrefOf = (battle: number) => to(['tournaments', id, 'matches', number], { battle });
-  const labelOf = ({ Winner, Reason }: Battle) => `${Winner ?? 'draw'} ${Reason ? REASONS[Reason] : ''}`;
+  const labelOf = ({ Winner, Reason }: Battle) =>
+    Winner === null ? 'Draw' : `${Winner} won ${REASONS[Reason ?? 'rules']}`;
   return (
     <Loaded data={data}>
       {(battles) => {

@@ -4,7 +4,7 @@ import { remember, remembered } from '../lib/session.js';
 import type { Friend, Game } from '../lib/types.js';
 import { useData } from '../lib/use-data.js';
 import { useSeek, type Wish } from '../lib/use-seek.js';
-import { gameTitle } from '../lib/words.js';
+import { aboutGame, gameTitle } from '../lib/words.js';
 import { type Fields, Form } from '../parts/actions.js';
 import { EntryFields, entryIn } from '../parts/entry.js';
 import { Check, type Option, Select } from '../parts/fields.js';
@@ -20,7 +20,7 @@ export function Play({ name }: { name: string }) {
   const stats = useData(() => api('GET /stats', { query: { game: name } }));
   return (
     <>
-      <Heading title={gameTitle(name)} about={game?.Description} />
+      <Heading title={gameTitle(name)} about={game && aboutGame(game)} />
       {game ? (
         <div class="halves">
           <Panel title="New battle">
@@ -87,6 +87,15 @@ function Request({ game }: { game: Game }) {
           </button>
         </div>
       )}
+      {waitingFor &&
+        friends?.some(
+          ({ Username, Challenges }) => Username === waitingFor.opponent && Challenges.includes(game.Name),
+        ) && (
+          <p>
+            They are waiting too, but for a {waitingFor.rated ? 'friendly' : 'rated'} battle. To meet them,
+            cancel and ask for the same.
+          </p>
+        )}
       <div hidden={waitingFor !== undefined}>
         <Form submit="Play" does={play}>
           {ladder ? (

@@ -51,23 +51,23 @@ function Leaders({ tournament }: { tournament: Tournament }) {
     <Loaded
       data={usePartOf(tournament, (path) => apiList('GET /tournaments/{id}/standings', 2 * ROWS, { path }))}
     >
-      {({ items }) =>
-        items.length === 0 ? (
-          <Empty>Nobody has entered.</Empty>
-        ) : (
+      {({ items }) => {
+        const half = items.length > ROWS ? Math.ceil(items.length / 2) : ROWS;
+        if (items.length === 0) return <Empty>Nobody has entered.</Empty>;
+        return (
           <div class="halves">
-            <Standings tournament={tournament} rows={items.slice(0, ROWS)} isBrief />
-            {items.length > ROWS && (
+            <Standings tournament={tournament} rows={items.slice(0, half)} isBrief />
+            {items.length > half && (
               <Standings
                 tournament={tournament}
-                rows={items.slice(ROWS)}
+                rows={items.slice(half)}
                 label="Standings, continued"
                 isBrief
               />
             )}
           </div>
-        )
-      }
+        );
+      }}
     </Loaded>
   );
 }

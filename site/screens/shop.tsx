@@ -47,7 +47,13 @@ export function Shop() {
         <Loaded data={shop}>
           {([{ Price, Packages }, { Coins }]) => (
             <>
-              <Figures figures={{ 'Your coins': decimal(Coins), Price, 'In stock': decimal(Packages) }} />
+              <Figures
+                figures={{
+                  'Your coins': decimal(Coins),
+                  Price,
+                  ...(Packages > 0 && { 'In stock': decimal(Packages) }),
+                }}
+              />
               <div class="row">
                 <Act look="primary" does={buy}>
                   Buy a package

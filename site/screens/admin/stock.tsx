@@ -22,10 +22,7 @@ export function Stock() {
   const packages = useData(() => apiList('GET /packages', rows), [rows]);
   return (
     <>
-      <AdminHeading
-        title="Stock"
-        about="The shop sells the oldest package first. With --restock, the server makes its own."
-      />
+      <AdminHeading title="Stock" about="The shop sells the oldest package first. " />
       <div class="halves">
         <Panel title="New package">
           <Form submit="Add package" does={addPackage}>

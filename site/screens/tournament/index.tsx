@@ -66,6 +66,11 @@ export function TournamentScreen({ id, tab }: { id: string; tab: string }) {
               }
             >
               {isAdmin(me) && <Controls tournament={tournament} />}
+              {tournament.Status === 'open' && tab !== 'entry' && !isAdmin(me) && (
+                <a class="button primary" href={hrefOf('entry')}>
+                  Take part
+                </a>
+              )}
               <a class="button" href={hrefOf('projector')}>
                 Projector
               </a>
