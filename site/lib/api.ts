@@ -158,11 +158,12 @@ export function pause(ms: number): Promise<void> {
 export async function untilAnswered<Value>(request: (key: string) => Promise<Value>): Promise<Value> {
   // `randomUUID` is missing on plain HTTP, as in a classroom.
   const key = crypto.getRandomValues(new Uint32Array(4)).join('-');
-  for (; ; await pause(RETRY_MS)) {
+  for (const sender = session.value?.token; sender === session.value?.token; await pause(RETRY_MS)) {
     try {
       return await request(key);
     } catch (error) {
       if (!isPassing(error)) throw error;
     }
   }
+  throw new Refusal('cut_off', 'You logged out before the server answered.');
 }

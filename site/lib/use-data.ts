@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import { isPassing, pause } from './api.js';
+import { isPassing, isRefusal, pause } from './api.js';
 import { Store, useStore } from './store.js';
 import { role } from './tabs.js';
 
@@ -60,7 +60,9 @@ export function useData<Value>(
         await pause(pace === 'parks' ? everyMs : Math.max(everyMs, POLL_MS));
       } catch (error) {
         if (signal.aborted) return;
-        if (!isPassing(error)) return setData({ error: error as Error });
+        // A room behind one address can have more spectators than may park. The rest then poll.
+        if (!isPassing(error) && !isRefusal(error, 'too_many_waiting'))
+          return setData({ error: error as Error });
         setData(({ value }) => ({ value, error: error as Error }));
         last = undefined;
         await pause(POLL_MS);

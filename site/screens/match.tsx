@@ -6,6 +6,7 @@ import { counted } from '../lib/words.js';
 import { Empty, Heading, type Link, Loaded, Tabs } from '../parts/page.js';
 import { Course } from '../parts/past-battle.js';
 import { REASONS, Result } from '../parts/result.js';
+import { hasCards } from '../parts/rounds.js';
 import { matchHref } from '../parts/tournament.js';
 
 const RUNNING_MS = 2_000;
@@ -89,7 +90,8 @@ function Battles({ tournament: { Id: id }, number }: { tournament: Tournament; n
         if (!battle) return <Empty>It had no battles.</Empty>;
         return (
           <>
-            {battles.length > 1 && (
+            {/* A log tells the whole match. */}
+            {battles.length > 1 && (battle.Moves || hasCards(battle.Game)) && (
               <Tabs
                 label="Battles"
                 current={hrefOf(chosen)}

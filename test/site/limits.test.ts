@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { QUICK_BACKEND } from '../docs/tools.js';
-import { ok, register, untilWaiting } from '../support/client.js';
+import { ok, outcome, register, untilWaiting } from '../support/client.js';
 import { eventually, times } from '../support/rig.js';
 import { useServer } from '../support/servers.js';
 import { openWith, runToEnd } from '../support/tournaments.js';
@@ -8,7 +8,7 @@ import { expectTexts, inChromium, openTab, useBrowser } from './browser.js';
 
 inChromium('the site under strain', () => {
   const visit = useBrowser();
-  const site = useServer(QUICK_BACKEND);
+  const site = useServer(QUICK_BACKEND, { maxWaiting: 2 });
 
   it('keeps eight tabs up to date with one parked request, and one wait for a rival', async () => {
     const player = await register(site.url);
@@ -39,6 +39,19 @@ inChromium('the site under strain', () => {
     await tabs[2].push('Log out');
     await tabs[7].getByRole('link', { name: 'Log in' }).waitFor();
     await untilWaiting(site.url, 0);
+  });
+
+  it('keeps a spectator up to date whose address may park no more requests', async () => {
+    const path = await openWith(site.admin, {}, []);
+    const others = [1, 2, 3].map(() => site.anyone.get(`${path}?wait=600`));
+    expect(await outcome(Promise.race(others))).toBe('429 too_many_waiting');
+    const page = await visit(site.url, path.slice(1));
+    await page.waitForResponse((response) => response.status() === 429);
+    const player = await register(site.url);
+    await ok(player.put(`${path}/entry`));
+    await page.row(player.name).waitFor();
+    await ok(site.admin.delete(path));
+    await Promise.all(others);
   });
 
   it('draws the top of a table of 1,000 players, finds any of them, and shows all if asked', async () => {
