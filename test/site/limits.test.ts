@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { QUICK_BACKEND } from '../docs/tools.js';
-import { ok, outcome, register, untilWaiting } from '../support/client.js';
+import { client, ok, outcome, register, untilWaiting } from '../support/client.js';
 import { eventually, times } from '../support/rig.js';
 import { useServer } from '../support/servers.js';
 import { openWith, runToEnd } from '../support/tournaments.js';
@@ -57,9 +57,10 @@ inChromium('the site under strain', () => {
   it('draws the top of a table of 1,000 players, finds any of them, and shows all if asked', async () => {
     const names = Array.from({ length: 1_000 }, (_, index) => `p${index}`);
     const path = await openWith(site.admin, { Format: 'swiss', Rounds: 1 }, []);
+    await ok(site.admin.post('/roster', ['Username', ...names].join('\n')));
     await times(10, async (lane) => {
       for (const name of names.slice(100 * lane, 100 * lane + 100))
-        await ok((await register(site.url, name)).put(`${path}/entry`));
+        await ok(client(site.url, `${name}-mtcgToken`).put(`${path}/entry`));
     });
     await runToEnd(site.admin, path);
     const standings = (await ok(site.anyone.get(`${path}/standings?limit=1000`))).map(
