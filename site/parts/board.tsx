@@ -40,7 +40,10 @@ export function Board({ turn, onMove }: { turn: Turn; onMove?: (move: unknown) =
         class={name === pointedAt ? 'pointed' : undefined}
         tabIndex={isRepeat ? -1 : 0}
         aria-label={`${[text, colour].filter(Boolean).join(' ') || 'empty'}: play ${name}`}
-        onClick={() => onMove(move)}
+        onClick={() => {
+          leave();
+          onMove(move);
+        }}
         onPointerEnter={point}
         onPointerLeave={leave}
         onFocus={point}

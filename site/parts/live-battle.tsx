@@ -66,7 +66,7 @@ export function LiveBattle({ turn }: { turn: Turn }) {
           )
         )}
       </Heading>
-      <div class="arena live">
+      <div class="arena">
         <Panel>
           <p class={isMyMove ? 'to-move mine' : 'to-move'} role="status">
             {status}

@@ -73,10 +73,16 @@ function MoveByMove({ battle, moves }: { battle: Battle; moves: NonNullable<Batt
   return (
     <div class="arena">
       <Panel>
+        <Stepper noun="Move" first={0} last={moves.length} />
+      </Panel>
+      <Panel>
+        {' '}
         <Loaded data={turn}>{(value) => <Board turn={value} />}</Loaded>
       </Panel>
       <Panel>
-        <Stepper noun="Move" first={0} last={moves.length} />
+        <p class="movers">
+          <bdi>{battle.Players[0].Username}</bdi> <bdi>{battle.Players[1].Username}</bdi>
+        </p>
         <ol class="move-list" aria-label="Moves">
           {moves.map(({ Seat, Move }, index) => (
             <li key={index}>

@@ -14,7 +14,7 @@ const MAX_NOTICES = 3;
 const SECTIONS = [
   ['Games', 'anyone', '', 'play'],
   ['Tournaments', 'anyone', 'tournaments'],
-  ['Scoreboard', 'anyone', 'scoreboard', 'players'],
+  ['Scores', 'anyone', 'scoreboard', 'players'],
   ['Cards', 'player', 'cards', 'shop', 'deals'],
   ['Friends', 'player', 'friends'],
   ['History', 'player', 'history'],

@@ -84,6 +84,6 @@ export function TournamentList({ tournaments }: { tournaments: readonly Tourname
 
 /** A match that is running leads straight to its present battle. */
 export function matchHref({ Id }: Tournament, { Number: number, Running, BattleIds }: Match): string {
-  const live = Running && BattleIds?.at(-1);
+  const live = Running && BattleIds.at(-1);
   return live ? to(['battles', live]) : to(['tournaments', Id, 'matches', number]);
 }

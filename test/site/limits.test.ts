@@ -31,6 +31,14 @@ inChromium('the site under strain', () => {
     await ok(player.put(`${path}/entry`));
     for (const tab of tabs.slice(1)) await tab.row(player.name).waitFor();
 
+    await eventually(() => expect(parked.size).toBe(1));
+    // Without a window, Chromium shows every tab.
+    await tabs[7].evaluate(() => {
+      Object.defineProperty(document, 'hidden', { value: true });
+      document.dispatchEvent(new Event('visibilitychange', { bubbles: true }));
+    });
+    await eventually(() => expect(parked.size).toBe(0));
+
     await tabs[1].open('play/connect4');
     await tabs[1].push('Play');
     await tabs[0].button('Play').waitFor();

@@ -4,14 +4,14 @@ import { api, nullOn } from '../../lib/api.js';
 import { useMe } from '../../lib/session.js';
 import { toast } from '../../lib/toast.js';
 import type { Answer, Game, Tournament } from '../../lib/types.js';
-import { decimal } from '../../lib/words.js';
+import { aboutGame, counted, decimal } from '../../lib/words.js';
 import { Ask, type Fields, Form } from '../../parts/actions.js';
 import { EntryFields, entryIn } from '../../parts/entry.js';
 import { CodeBox, Select } from '../../parts/fields.js';
 import { Figures } from '../../parts/figures.js';
 import { Empty, Loaded, LogInLink, Panel } from '../../parts/page.js';
 import { useGame } from '../../parts/server.js';
-import { hasEnded, isLadder, usePartOf } from '../../parts/tournament.js';
+import { hasEnded, hasTable, isLadder, usePartOf } from '../../parts/tournament.js';
 
 const MAX_BOT_KIB = 256;
 const FIRST_BOT = `export default function move({ view, moves, seat, roll, fuel }) {
@@ -51,7 +51,7 @@ export function Entry({ tournament }: { tournament: Tournament }) {
 }
 
 function EntryForm({ tournament, game, own }: { tournament: Tournament; game: Game; own: Own | null }) {
-  const bots = game.Moves ? tournament.Bots : 'forbidden';
+  const { Bots: bots, Clock } = tournament;
   const [way, setWay] = useState(own?.Bot ? 'bot' : 'live');
   const isBot = bots === 'required' || (bots === 'allowed' && way === 'bot');
   const path = { id: tournament.Id };
@@ -70,7 +70,9 @@ function EntryForm({ tournament, game, own }: { tournament: Tournament; game: Ga
 
   return (
     <Panel title={own ? 'Change your entry' : 'Enter'}>
-      <p class="muted">{game.Description}</p>
+      <p class="muted">
+        {aboutGame(game)} A match has {counted(tournament.Battles, 'battle')}.
+      </p>
       <Form submit={own ? 'Send again' : 'Enter'} does={enter}>
         {bots === 'allowed' && (
           <Select
@@ -83,8 +85,12 @@ function EntryForm({ tournament, game, own }: { tournament: Tournament; game: Ga
             ]}
           />
         )}
-        {game.Moves && !isBot && (
-          <p>Keep this site open once it starts. It tells you when it is your move.</p>
+
+        {Clock && !isBot && (
+          <p>
+            You have {counted(Clock.Seconds, 'second')} for a battle, and {Clock.Increment} more with each
+            move. Keep this site in view once it starts: it tells you when it is your move.
+          </p>
         )}
         <EntryFields game={game} sent={own?.Entry} />
         {isBot && (
@@ -104,7 +110,7 @@ function EntryForm({ tournament, game, own }: { tournament: Tournament; game: Ga
 
 function Progress({
   tournament,
-  own: { Username, Standing, Pending, Faults = [] },
+  own: { Username, Standing, Pending, Faults },
 }: {
   tournament: Tournament;
   own: Own;
@@ -117,7 +123,7 @@ function Progress({
           Your newest entry is playing its matches…
         </p>
       )}
-      {Standing && (
+      {Standing && hasTable(tournament) && (
         <Figures
           figures={{
             Rank: Standing.Rank,
@@ -155,7 +161,7 @@ function Progress({
         )}
       </div>
       {Faults.length > 0 && <h3>Faults</h3>}
-      {Faults.map(({ Match, Reason, Output }, index) => (
+      {Faults.toReversed().map(({ Match, Reason, Output }, index) => (
         <div key={index} class="fault">
           <p>
             <a href={to(['tournaments', id, 'matches', Match])}>Match {Match}</a>: {Reason}

@@ -1,7 +1,8 @@
 import { to } from '../../lib/address.js';
-import { api } from '../../lib/api.js';
+import { api, nullOn } from '../../lib/api.js';
 import { isAdmin, useMe } from '../../lib/session.js';
 import type { Tournament } from '../../lib/types.js';
+import { useData } from '../../lib/use-data.js';
 import { Act, Ask } from '../../parts/actions.js';
 import { Empty, Heading, type Link, Loaded, Tabs } from '../../parts/page.js';
 import {
@@ -66,11 +67,7 @@ export function TournamentScreen({ id, tab }: { id: string; tab: string }) {
               }
             >
               {isAdmin(me) && <Controls tournament={tournament} />}
-              {tournament.Status === 'open' && tab !== 'entry' && !isAdmin(me) && (
-                <a class="button primary" href={hrefOf('entry')}>
-                  Take part
-                </a>
-              )}
+              {tournament.Status === 'open' && tab !== 'entry' && !isAdmin(me) && <Invitation id={id} />}
               <a class="button" href={hrefOf('projector')}>
                 Projector
               </a>
@@ -86,6 +83,20 @@ export function TournamentScreen({ id, tab }: { id: string; tab: string }) {
         );
       }}
     </Loaded>
+  );
+}
+
+/** For whoever has not entered. */
+function Invitation({ id }: { id: string }) {
+  const me = useMe();
+  const { value } = useData(async () =>
+    me ? api('GET /tournaments/{id}/entry', { path: { id } }).catch(nullOn('not_entered')) : null,
+  );
+  if (value !== null) return null;
+  return (
+    <a class="button primary" href={to(['tournaments', id, 'entry'])}>
+      Take part
+    </a>
   );
 }
 
