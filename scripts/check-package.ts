@@ -27,6 +27,8 @@ function servesWithPlugin(cwd: string, home: string): Promise<void> {
     const species = await fetch(`${url}/species`, { headers: { Authorization: 'Bearer red-mtcgToken' } });
     match(await species.text(), /"vampire"/);
     match(await (await fetch(`${url}/docs/swagger-ui-bundle.js`)).text(), /SwaggerUIBundle/);
+    const page = await (await fetch(url, { headers: { Accept: 'application/xhtml+xml' } })).text();
+    match(await (await fetch(url + /\/site\/[\w-]+\.js/.exec(page))).text(), /Tournaments/);
   });
 }
 

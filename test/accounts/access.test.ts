@@ -80,6 +80,7 @@ function trialsAgainst({ owner, battleId, runningId, packageId }) {
     leaveTournament: alike('200', { part: 'open' }),
     ...Object.fromEntries(watching.split(' ').map((name) => [name, alike('200', { part: 'played' })])),
     getDocsFile: alike('200', { part: 'swagger-ui.css' }),
+    getSiteFile: alike('404 unknown_route', { part: 'none.js' }),
   };
 }
 
@@ -135,6 +136,7 @@ describe.each(['classic', 'secure'])('who may call what, with %s tokens', (token
       'GET /games',
       'GET /health',
       'GET /openapi.json',
+      'GET /site/{file}',
       'GET /tournaments',
       'GET /tournaments/{id}',
       'GET /tournaments/{id}/matches',

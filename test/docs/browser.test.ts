@@ -1,15 +1,9 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { executablePath } from '../site/browser.js';
 import { ok, PASSWORD, playerWithDeck, register, stock, untilWaiting } from '../support/client.js';
 import { SECURE, useServer } from '../support/servers.js';
 import { QUICK_BACKEND } from './tools.js';
-
-const executablePath = (process.env.PATH ?? '')
-  .split(delimiter)
-  .flatMap((folder) => ['chromium', 'chromium-browser', 'chromium.exe'].map((name) => join(folder, name)))
-  .find(existsSync);
 
 describe.skipIf(!executablePath)('the docs page, in Chromium', () => {
   const site = useServer(QUICK_BACKEND, SECURE);
@@ -40,7 +34,7 @@ describe.skipIf(!executablePath)('the docs page, in Chromium', () => {
       if (/^http/.test(url) && !url.startsWith(site.url) && !url.startsWith(classic.url))
         complaints.push(url);
     });
-    await page.goto(site.url);
+    await page.goto(`${site.url}/docs`);
   });
 
   afterEach(async () => {
@@ -103,7 +97,7 @@ describe.skipIf(!executablePath)('the docs page, in Chromium', () => {
   });
 
   it('works for a name beyond ASCII, with a login or a pasted token', async () => {
-    await page.goto(classic.url);
+    await page.goto(`${classic.url}/docs`);
     await logIn(await register(classic.url, 'Łukasz'));
     const wallet = await open('getWallet');
     await execute(wallet);
@@ -145,7 +139,7 @@ describe.skipIf(!executablePath)('the docs page, in Chromium', () => {
     expect(await answerOf(battle)).toContain('You cancelled this call.');
     await dropWith(() => press(battle, 'Cancel'));
     await press(battle, 'Try it out');
-    await dropWith(() => page.goto(`${site.url}/docs`));
+    await dropWith(() => page.goto(site.url));
   });
 
   it('buys one package with a double click or a held key, and another with the next press', async () => {

@@ -25,10 +25,9 @@ function read(path: string): Buffer {
   return bytes;
 }
 
-export function docsPage(headers: Record<string, string> = {}): Reply {
+export function docsPage(): Reply {
   return new Reply('text/html; charset=utf-8', read(ours('index.html')), {
     'Content-Security-Policy': POLICY,
-    ...headers,
   });
 }
 

@@ -6,6 +6,7 @@ import { isFromBrowser, VARIES } from '../api/accept.js';
 import { docsAsset, docsPage } from '../api/docs-page.js';
 import { openApi } from '../api/openapi.js';
 import { Reply, type Route, route } from '../api/route.js';
+import { siteFile, sitePage } from '../api/site.js';
 import type { Settings } from '../settings.js';
 
 const limits = z.object({
@@ -35,7 +36,7 @@ export function aboutRoutes(others: readonly Route[], games: GameList): Route[] 
       method: 'GET',
       path: '/',
       name: 'getIndex',
-      summary: "Where to start, and this server's limits. A browser gets the docs page",
+      summary: "Where to start, and this server's limits. A browser gets the site",
       access: 'open',
       answer: z.object({
         Name: z.string(),
@@ -48,7 +49,7 @@ export function aboutRoutes(others: readonly Route[], games: GameList): Route[] 
       }),
       answersIn: ['application/json', 'text/html'],
       handle({ app, request }) {
-        if (isFromBrowser(request)) return docsPage(VARIES);
+        if (isFromBrowser(request)) return sitePage(request);
         const Start = [
           'POST /users',
           'POST /sessions',
@@ -120,6 +121,16 @@ export function aboutRoutes(others: readonly Route[], games: GameList): Route[] 
       answersIn: ['text/*'],
       errors: ['unknown_route'],
       handle: ({ param }) => docsAsset(param),
+    }),
+    route({
+      method: 'GET',
+      path: '/site/{file}',
+      name: 'getSiteFile',
+      summary: "The site's script, styles and icon",
+      access: 'open',
+      answersIn: ['text/*', 'image/*'],
+      errors: ['unknown_route'],
+      handle: ({ request, param }) => siteFile(request, param),
     }),
   ];
   return routes;
