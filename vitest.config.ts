@@ -17,6 +17,7 @@ const LONG = files(
 );
 const PURE = files(
   'layers',
+  'moves/cache',
   'shared-reads',
   'games/**/*',
   'matchmaking/queue*',

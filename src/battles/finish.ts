@@ -35,41 +35,18 @@ export function finishInTurn(
   }
 
   const battles = results.map((result): NewBattle => {
-    const {
-      id,
-      game,
-      playedAtMs,
-      seed,
-      rulesVersion,
-      plugins,
-      checksum,
-      winner,
-      isRated,
-      conditions,
-      opening,
-    } = result;
-    const [first, second] = result.participants;
+    const { participants, conditions, opening, ...played } = result;
+    const [first, second] = participants;
     const [one, other] = [changeOf(first), changeOf(second)];
     const before = [one.after, other.after] as const;
-    if (isRated && !opening) [one.after, other.after] = rateBattle(before, winner, playedAtMs);
+    if (played.isRated && !opening)
+      [one.after, other.after] = rateBattle(before, played.winner, played.playedAtMs);
     const players = [
       playerOf(first, before[0], one.after),
       playerOf(second, before[1], other.after),
     ] as const;
     return {
-      battle: {
-        id,
-        game,
-        playedAtMs,
-        seed,
-        rulesVersion,
-        plugins,
-        checksum,
-        winner,
-        isRated,
-        players,
-        reason: opening && 'running',
-      },
+      battle: { ...played, players, reason: opening && 'running' },
       opening,
       entries: [first.entry.stored, second.entry.stored],
       conditions,

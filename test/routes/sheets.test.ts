@@ -67,6 +67,14 @@ onBothBackends('format=csv', (backend) => {
     },
   );
 
+  it('refuses standings as CSV to a token that no longer works, rather than leave the names out', async () => {
+    const stale = client(site.url, 'nobody-mtcgToken');
+    const answers = await Promise.all(
+      ['csv', 'json'].map((format) => stale.get(`${cup}/standings?format=${format}`)),
+    );
+    expect(answers.map(({ status }) => status)).toEqual([401, 200]);
+  });
+
   it('names its file, and makes no formula of a name', async () => {
     const player = await register(site.url, 'sly');
     await ok(player.put('/users/sly', { Name: '=1+1' }));

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { LRUCache } from 'lru-cache';
 import { CHANNELS } from '../../db/backends/backend.js';
 import type { Database } from '../../db/database.js';
 import type { Battle } from '../../db/queries/battles.js';
@@ -18,19 +17,10 @@ import type { BattlePool } from '../../workers/pool.js';
 import type { Turned, TurnJob } from '../../workers/tasks.js';
 import type { History } from '../history.js';
 import { courseOf } from '../play.js';
+import { SituationCache } from './cache.js';
 import { keepingSecrets } from './opening.js';
 import { settler } from './settle.js';
 import { battleTopic, rulesOf, type Situation, SPECTATOR, turnsTopic } from './situation.js';
-
-const MAX_CACHED_CHARACTERS = 16_000_000;
-const CHARACTERS_OF_OVERHEAD = 2_000;
-
-/** `situation` is the latest for as long as no notice has come since it was asked for. */
-interface Slot {
-  situation: Situation | undefined;
-  notices: number;
-  isFreshAt: number;
-}
 
 interface Parts {
   db: Database;
@@ -54,7 +44,7 @@ export class Situations {
   readonly endOnTime: (id: string) => Promise<boolean>;
   readonly readRow: (id: string) => Promise<RunningRow | undefined>;
   readonly #storeMove: (move: NewMove) => Promise<Pair<number> | undefined>;
-  readonly #slots = new LRUCache<string, Slot>({ maxSize: MAX_CACHED_CHARACTERS, sizeCalculation: sizeOf });
+  readonly #cache = new SituationCache();
   /** Marks the notices of the moves that this server has stored, and has told its polls of. */
   #sender: string = randomUUID();
 
@@ -84,35 +74,33 @@ export class Situations {
 
   /** It may be stale. */
   cached(id: string): Situation | undefined {
-    return this.#slots.get(id)?.situation;
+    return this.#cache.get(id);
   }
 
   /** For a poll: the latest that this server has heard of. */
   heard(id: string): Situation | Promise<Situation | undefined> {
-    const slot = this.#slots.get(id);
-    return slot?.situation && slot.isFreshAt === slot.notices ? slot.situation : this.read(id);
+    return this.#cache.getIfFresh(id) ?? this.read(id);
   }
 
   /** As the store has it now, with a clock that has run out taken into account. Nothing if no battle with moves has this id. */
   async read(id: string): Promise<Situation | undefined> {
-    const slot = this.#slotOf(id);
-    const { notices } = slot;
+    const keep = this.#cache.expect(id);
     const row = await this.readRow(id);
     const atMs = performance.now();
-    const battle = (row && slot.situation?.battle) ?? (await this.parts.history.find(id));
-    if (!battle?.reason) return void this.#slots.delete(id);
+    const known = this.#cache.get(id);
+    const battle = (row && known?.battle) ?? (await this.parts.history.find(id));
+    if (!battle?.reason) return undefined;
     if (!row) {
       // It has started since its row was looked for.
       if (battle.reason === 'running') return this.read(id);
-      return this.#keep(slot, notices, await this.#finished(battle, slot.situation));
+      return keep(await this.#finished(battle, known));
     }
     if (row.ending) return this.settle(id).then(() => this.read(id));
     this.#refuseUnloaded(battle);
     const { number, state, toMove, clocks, serverSeat } = row;
     if (clocks[toMove as Side] <= 0) return this.endOnTime(id).then(() => this.read(id));
-    const known = slot.situation;
     const sights = known?.position.number === number && known.position.state === state ? known.sights : [];
-    return this.#keep(slot, notices, {
+    return keep({
       battle,
       position: { number, state, toMove },
       ending: null,
@@ -128,8 +116,7 @@ export class Situations {
     const { battle } = before;
     const { id } = battle;
     const players = battle.players.map((player) => player.id);
-    const slot = this.#slotOf(id);
-    const { notices } = slot;
+    const keep = this.#cache.expect(id);
     const stored = { id, before: before.position, move: move as string, after: position, ending };
     const clocks = await this.#storeMove(stored).catch((error: unknown) => {
       // It may have landed, or may yet. So its notice must count, whether that has come or is still to come.
@@ -142,7 +129,7 @@ export class Situations {
     const after = { ...before, position, ending, clocks, atMs: performance.now(), sights };
     // The move counts even if this fails, and the battle is then settled when it is next read or due.
     if (ending) await Promise.allSettled([this.settle(id)]);
-    this.#keep(slot, notices, after);
+    keep(after);
     this.#wake(id, position.toMove === null ? [] : [battle.players[position.toMove].id]);
     return after;
   }
@@ -203,40 +190,18 @@ export class Situations {
     );
   }
 
-  #slotOf(id: string): Slot {
-    const slot = this.#slots.get(id) ?? { situation: undefined, notices: 0, isFreshAt: 0 };
-    if (!slot.situation) this.#slots.set(id, slot);
-    return slot;
-  }
-
-  #keep(slot: Slot, notices: number, situation: Situation): Situation {
-    const { id } = situation.battle;
-    const known = slot.situation;
-    // A read may come back after a move that was stored later.
-    const isOlder =
-      known &&
-      slot.isFreshAt >= notices &&
-      (known.position.number > situation.position.number || (known.ending && !situation.ending));
-    if (isOlder) return situation;
-    Object.assign(slot, { situation, isFreshAt: notices });
-    // The cache measures only what is new to it. A slot that it has dropped has missed notices, and stays out.
-    if (this.#slots.peek(id) === slot && this.#slots.delete(id)) this.#slots.set(id, slot);
-    return situation;
-  }
-
   /** An empty notice says that others may have been lost. */
   #hear(text: string): void {
     const { sender, id, players } = readNotice(text);
     if (sender === this.#sender) return;
     this.parts.onNotice();
     if (text !== '') return void this.#changed(id, players);
-    this.#slots.clear();
+    this.#cache.clear();
     this.parts.wake();
   }
 
   #changed(id: string, players: readonly number[]): void {
-    const slot = this.#slots.peek(id);
-    if (slot) slot.notices++;
+    this.#cache.markStale(id);
     this.#wake(id, players);
   }
 
@@ -244,15 +209,4 @@ export class Situations {
     this.parts.wake(battleTopic(id));
     for (const player of players) this.parts.wake(turnsTopic(player));
   }
-}
-
-function sizeOf({ situation }: Slot): number {
-  if (!situation) return CHARACTERS_OF_OVERHEAD;
-  const { battle, position, sights } = situation;
-  const [first] = sights;
-  // Sights are added later, so there is room for all three.
-  const sight = first
-    ? first.view.length + first.moves.length + first.board.length
-    : 2 * position.state.length;
-  return CHARACTERS_OF_OVERHEAD + position.state.length + (battle.moves?.length ?? 0) + 3 * sight;
 }

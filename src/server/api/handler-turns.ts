@@ -58,7 +58,7 @@ export class HandlerTurns {
     // A replay stops when its own caller hangs up.
     if (route.method !== 'GET' || route.parks || cost === 'replays') return inTurn(handle);
 
-    const reader = route.isPublic?.(query) ? undefined : caller?.id;
+    const reader = route.isPublic?.(query) ? undefined : (caller?.id ?? request.headers.has('authorization'));
     const key = `${reader} ${request.path} ${request.query} ${request.headers.get('accept')}`;
     return this.#reads.share(key, async () => Reply.of(await handle()), inTurn);
   }

@@ -33,9 +33,12 @@ export const standingsRoute = route({
   cost: ({ format }) => (format === 'csv' ? 'large' : undefined),
   answer: z.array(namedStandingSchema),
   answersIn: JSON_TEXT_OR_CSV,
-  errors: ['unknown_tournament', 'stale_cursor'],
+  errors: ['unknown_tournament', 'stale_cursor', 'invalid_token', 'banned'],
   async handle(call) {
     const { app, query } = call;
+    const authorization = call.request.headers.get('authorization');
+    // An admin whose login has expired must not get a file without its names.
+    if (query.format === 'csv' && authorization && !call.caller) await app.tokens.callerOf(authorization);
     const tournament = await tournamentOf(call);
     const isAdmin = call.caller?.isAdmin ?? false;
     const read = async (after: number, limit: number) => {
