@@ -54,9 +54,10 @@ inChromium('a player on the site', () => {
       expect(record.Players.find(({ Username }) => Username === 'Łukasz').Boost).toEqual(expect.any(String));
       await page.sees('Łukasz wins');
       await page.keyboard.press('ArrowLeft');
-      await page.sees('Round 3 of 4');
+      const lastButOne = `Round ${record.Rounds.length - 1} of ${record.Rounds.length}`;
+      await page.sees(lastButOne);
       await page.reload();
-      await page.sees('Round 3 of 4');
+      await page.sees(lastButOne);
       await page.sees('Logged in as');
       await expectAccessible(page);
 
