@@ -3,13 +3,12 @@ import { cardBreaches } from './card-breaches.js';
 import { WAIT_MS } from './clients.js';
 import { type Dice, diceFor } from './dice.js';
 import type { Call } from './journal.js';
+import { runTournament } from './organising.js';
 import type { Stage, Workload } from './workload.js';
 
 const PLAYERS = 14;
 const TRADERS = 4;
 const ORGANISERS = 2;
-/** A tournament that still runs after this many is stuck. */
-const MOST_WAITS = 200;
 /** The last players battle without keys, as the course's clients do. */
 const UNKEYED_PLAYERS = 2;
 
@@ -84,20 +83,7 @@ export async function cardPlayers({ cluster, journal, clients, seed }: Stage): P
     await persist(dice, { player: 'admin', method: 'POST', path: '/tournaments', body });
     const entrants = players.slice(dice.below(PLAYERS - 1));
     for (const player of entrants) await persist(dice, { player, method: 'PUT', path: `${path}/entry` });
-    let failures = 0;
-    // Faults can use up a tournament's tries. The admin then starts it again.
-    while ((await runTournament(dice, path)).includes('tries made no progress')) failures++;
-    journal.tournaments.set(Id, { entrants, failures });
-  }
-
-  /** Gives the tournament as JSON text, once it runs no more. */
-  async function runTournament(dice: Dice, path: string): Promise<string> {
-    await persist(dice, { player: 'admin', method: 'POST', path: `${path}/start` });
-    const watch = { player: 'admin', method: 'GET', path: `${path}?wait=${WAIT_MS / 1000}`, waitMs: WAIT_MS };
-    for (let waits = 1; ; waits++) {
-      const { text = '' } = await persist(dice, watch);
-      if (JSON.parse(text).Status !== 'running' || waits === MOST_WAITS) return text;
-    }
+    journal.tournaments.set(Id, { entrants, failures: await runTournament(clients, dice, path) });
   }
 
   async function spareCard(dice: Dice, player: string) {

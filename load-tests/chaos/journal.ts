@@ -7,6 +7,7 @@ export interface Call {
   player: string;
   method: string;
   path: string;
+  /** A Buffer is sent as it is, and anything else as JSON. */
   body?: unknown;
   idempotencyKey?: string;
   waitMs?: number;
@@ -82,7 +83,7 @@ export async function ask(url: string, { player, method, path, body, idempotency
       Authorization: `Bearer ${player}-mtcgToken`,
       ...(idempotencyKey && { 'Idempotency-Key': idempotencyKey }),
     },
-    body: JSON.stringify(body),
+    body: Buffer.isBuffer(body) ? body.toString() : JSON.stringify(body),
     signal: AbortSignal.timeout(GIVE_UP_MS),
   });
   const text = await response.text();

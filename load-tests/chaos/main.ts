@@ -4,12 +4,13 @@ import { breachesOf } from './breaches.js';
 import { cardPlayers } from './card-players.js';
 import { clientsOf } from './clients.js';
 import { Cluster } from './cluster.js';
+import { contestants } from './contestants.js';
 import { injectFaults } from './faults.js';
 import { Journal } from './journal.js';
 import { movers } from './movers.js';
 import { startActors, type Workload } from './workload.js';
 
-const WORKLOADS = { cards: cardPlayers, moves: movers };
+const WORKLOADS = { cards: cardPlayers, moves: movers, contests: contestants };
 const NAMES = Object.keys(WORKLOADS);
 
 function wholeNumber(text: string): number {

@@ -1,0 +1,68 @@
+import { GameVersions } from '../../dist/games/game-versions.js';
+import { replayTournament } from '../../dist/tournaments/replay.js';
+import { runSql } from '../../test/support/postgres.js';
+import { ask } from './journal.js';
+import { moveLine, type Scorebook } from './scorebook.js';
+import type { Stage } from './workload.js';
+
+/** A tournament that has been played, and what its players were told. */
+export interface Contest {
+  path: string;
+  /** The hash of each player's last bot. A live player has none. */
+  bots: Map<string, string | undefined>;
+  /** Bots that were sent in a try whose answer was lost. Such a try may land after a later bot. */
+  unsureBots: Set<string>;
+  /** The same for a player's leaving. */
+  mayStillLeave?: boolean;
+}
+
+type Standing = Record<'Wins' | 'Draws' | 'Losses', number>;
+
+export function roundRobinBreach(table: Standing[]): string | undefined {
+  const isWhole =
+    table.every(({ Wins, Draws, Losses }) => Wins + Draws + Losses === table.length - 1) &&
+    table.reduce((sum, { Wins, Losses }) => sum + Wins - Losses, 0) === 0;
+  return isWhole ? undefined : `its table is no whole round robin: ${JSON.stringify(table)}`;
+}
+
+export async function contestVerdict({ cluster }: Stage, contests: Contest[], scorebook: Scorebook) {
+  const breaches: string[] = [];
+  for (const contest of contests) {
+    const call = { player: 'admin', method: 'GET', path: `${contest.path}/record` };
+    const { told, text } = await ask(cluster.servers[0].process.url, call);
+    const found = told === 'done' ? recordBreaches(contest, text) : [text];
+    breaches.push(...found.map((breach) => `${contest.path}: ${breach}`));
+  }
+  const battles: { id: string; moves: [number, unknown][] }[] = await runSql(
+    cluster.postgres.url,
+    'select id, moves::json from battles where tournament_id is not null and moves is not null',
+  );
+  let answered = 0;
+  for (const { id, moves } of battles) {
+    const stored = moves.map(([seat, move], index) => moveLine(index + 1, seat, move));
+    for (const line of scorebook.sheetOf(id).moves) {
+      answered++;
+      if (!stored.includes(line)) breaches.push(`battle ${id}: ${line} was answered, and is lost`);
+    }
+  }
+  if (answered === 0) breaches.push('no live player moved against a bot');
+  const summary = `${contests.length} contests of bots had ${battles.length} battles, with ${answered} moves by a live player.`;
+  return { breaches, summary: [summary] };
+}
+
+function recordBreaches({ bots, unsureBots, mayStillLeave }: Contest, text: string): string[] {
+  const record = JSON.parse(text);
+  const entries: { Username: string; Bot?: string }[] = record.Entries;
+  const { mismatch } = replayTournament(record, new GameVersions());
+  return [
+    mismatch,
+    !mayStillLeave && entries.length !== bots.size && `it has ${entries.length} of ${bots.size} players`,
+    ...entries.map(
+      ({ Username, Bot }) =>
+        Bot !== bots.get(Username) && !unsureBots.has(Bot ?? '') && `${Username} did not play their last bot`,
+    ),
+    !mayStillLeave &&
+      record.Played.some(({ Reason }: { Reason: string }) => Reason === 'forfeit' || Reason === 'time') &&
+      'a sound bot or a prompt player lost to a fault',
+  ].filter((breach) => typeof breach === 'string');
+}

@@ -1,0 +1,91 @@
+import { hash, randomUUID } from 'node:crypto';
+import { WAIT_MS } from './clients.js';
+import { type Contest, contestVerdict, roundRobinBreach } from './contest-breaches.js';
+import type { Dice } from './dice.js';
+import { playOut } from './movers.js';
+import { runTournament } from './organising.js';
+import { Scorebook } from './scorebook.js';
+import type { Stage, Workload } from './workload.js';
+
+const AUTHORS = 4;
+const ENTRIES_A_SEASON = 10;
+const FORMATS = ['round-robin', 'swiss', 'knockout'];
+const WAIT = `wait=${WAIT_MS / 1000}`;
+
+/** Ladders of bots that come, change and leave, and tournaments in which a live player meets bots. */
+export async function contestants(stage: Stage): Promise<Workload> {
+  const { journal, clients } = stage;
+  const { persist } = clients;
+  const [live, ...authors] = await clients.register(
+    Array.from({ length: 1 + AUTHORS }, (_, index) => `contestant-${index}`),
+  );
+  const scorebook = new Scorebook();
+  const contests: Contest[] = [];
+
+  async function open(dice: Dice, settings: object): Promise<Contest> {
+    const body = {
+      Id: randomUUID(),
+      Name: 'Chaos',
+      Game: 'connect4',
+      Format: dice.pick(FORMATS),
+      ...settings,
+    };
+    await persist(dice, { player: 'admin', method: 'POST', path: '/tournaments', body });
+    return { path: `/tournaments/${body.Id}`, bots: new Map(), unsureBots: new Set() };
+  }
+
+  async function sendBot(dice: Dice, contest: Contest, player: string): Promise<void> {
+    const body = Buffer.from(
+      `export default ({ moves, roll }) => moves[roll(moves.length)]; // ${randomUUID()}`,
+    );
+    const { told, text, wasUnknown } = await persist(dice, {
+      player,
+      method: 'PUT',
+      path: `${contest.path}/bot`,
+      body,
+    });
+    if (told !== 'done') throw new Error(`a sound bot was refused: ${text}`);
+    contest.bots.set(player, hash('sha256', body));
+    if (wasUnknown) contest.unsureBots.add(hash('sha256', body));
+  }
+
+  async function season(dice: Dice): Promise<void> {
+    const contest = await open(dice, { Ladder: true, Battles: 2 });
+    const call = (player: string, method: string, part: string) =>
+      persist(dice, { player, method, path: `${contest.path}/${part}`, waitMs: WAIT_MS });
+    let mayStillLeave = false;
+    for (let entries = 0; entries < ENTRIES_A_SEASON; entries++) {
+      const author = dice.pick(authors);
+      if (dice.below(5) > 0) await sendBot(dice, contest, author);
+      else mayStillLeave = (await call(author, 'DELETE', 'entry')).wasUnknown || mayStillLeave;
+      if (dice.below(2) > 0) await call(author, 'GET', `entry?${WAIT}`);
+      const breach = roundRobinBreach(JSON.parse((await call(author, 'GET', 'standings')).text ?? ''));
+      if (breach) journal.breaches.push(`${contest.path}: ${breach}`);
+    }
+    for (const author of authors) await sendBot(dice, contest, author);
+    await runTournament(clients, dice, contest.path);
+    contests.push({ ...contest, mayStillLeave });
+  }
+
+  async function cup(dice: Dice): Promise<void> {
+    const contest = await open(dice, { Clock: { Seconds: 600, Increment: 0 } });
+    for (const author of authors.slice(dice.below(AUTHORS))) await sendBot(dice, contest, author);
+    await persist(dice, { player: live, method: 'PUT', path: `${contest.path}/entry` });
+    contest.bots.set(live, undefined);
+    let isOver = false;
+    async function playLive() {
+      while (!isOver) {
+        const call = { player: live, method: 'GET', path: `/turns?${WAIT}`, waitMs: WAIT_MS };
+        const [first] = JSON.parse((await persist(dice, call)).text ?? '');
+        if (first) await playOut(stage, scorebook, { dice, player: live, first });
+      }
+    }
+    const running = runTournament(clients, dice, contest.path).finally(() => {
+      isOver = true;
+    });
+    await Promise.all([running, playLive()]);
+    contests.push(contest);
+  }
+
+  return { kinds: [], actors: [season, cup], verdict: () => contestVerdict(stage, contests, scorebook) };
+}
