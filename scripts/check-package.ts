@@ -1,7 +1,7 @@
 // Installs mtcg outside the checkout, in each way that the manual offers, and uses it there.
 // The clone and the git URL see only what is committed.
 import { equal, match, ok, throws } from 'node:assert/strict';
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -32,6 +32,34 @@ function servesWithPlugin(cwd: string, home: string): Promise<void> {
   });
 }
 
+/** An example bot wins a tournament's battle against a player who makes one move and resigns. */
+function hostsMovesAndBot(cwd: string, home: string): Promise<void> {
+  return withServer(home, ['--ephemeral'], { cwd }, async ({ url }) => {
+    async function call(name: string, method: string, path: string, body?: string) {
+      const headers = { Authorization: `Bearer ${name}-mtcgToken` };
+      const response = await fetch(url + path, { method, headers, body });
+      ok(response.ok, `${method} ${path} gave ${response.status}`);
+      return response.json();
+    }
+    for (const Username of ['admin', 'red', 'blue'])
+      await call(Username, 'POST', '/users', JSON.stringify({ Username, Password: 'secret' }));
+    const settings = { Id: 'cup', Name: 'Cup', Game: 'connect4', Format: 'knockout', Battles: 1 };
+    await call('admin', 'POST', '/tournaments', JSON.stringify(settings));
+    await call(
+      'red',
+      'PUT',
+      '/tournaments/cup/bot',
+      readFileSync(join(home, 'examples/bots/random.js'), 'utf8'),
+    );
+    await call('blue', 'PUT', '/tournaments/cup/entry');
+    await call('admin', 'POST', '/tournaments/cup/start');
+    const [{ Battle, Number: first }] = await call('blue', 'GET', '/turns?wait=60');
+    const move = JSON.stringify({ Number: first, Move: 4 });
+    equal((await call('blue', 'POST', `/battles/${Battle}/moves?wait=60`, move)).Number, first + 2);
+    equal((await call('blue', 'POST', `/battles/${Battle}/resign`)).Result.Winner, 'red');
+  });
+}
+
 /** `install` fills the empty folder, and returns where the package then is. */
 async function tryInstalled(name: string, install: (folder: string) => string): Promise<void> {
   console.log(`From ${name}`);
@@ -41,6 +69,7 @@ async function tryInstalled(name: string, install: (folder: string) => string): 
   await check('mtcg demo', () => match(mtcg(folder, 'demo'), / 1\. .*Battle id: /s));
   await check('mtcg war', () => match(mtcg(folder, 'war', '--seed', '7'), /wins after \d+ rounds/));
   await check('mtcg serve --plugin', () => servesWithPlugin(folder, home));
+  await check('a battle with moves, against a bot', () => hostsMovesAndBot(folder, home));
   await check('mtcg check', () =>
     withServer(home, ['--ephemeral', '--log-level=silent'], { cwd: folder }, async ({ url }) =>
       match(mtcg(folder, 'check', url), /passed, 0 failed/),

@@ -10,7 +10,7 @@ import { ADMIN, json, p99During, registerAdmin, secondsToPlay } from './organise
 
 const FIELD = 30;
 const MATCHES = (FIELD * (FIELD - 1)) / 2;
-const UNRULY_BATTLES = 1_000;
+const UNRULY_BATTLES = 2_000;
 
 const exampleBot = (name: string) => readFileSync(packageFile(`examples/bots/${name}.js`), 'utf8');
 

@@ -1,34 +1,14 @@
 import type { Player } from '../support/battling.js';
 import type { Connection } from '../support/connection.js';
+import { CONTEST_FLOODS } from './contest-floods.js';
 import { nameOf } from './fill.js';
-
-/** Connections that all send the same request, again and again. */
-export interface Stream {
-  connections: number;
-  request: string;
-  /** How many go out before any answer is awaited. 1 unless given. */
-  pipelined?: number;
-}
-
-export interface Flood {
-  /** The answer that shows the flood to reach what it aims at. Refusals may come beside it. */
-  status: number;
-  /** Puts in the store what the flood needs, and says what to send. */
-  prepare(connection: Connection): Stream[] | Promise<Stream[]>;
-}
+import { type Flood, repeating, request, type Stream, tokenOf } from './flood.js';
 
 const MEGABYTE = 1_000_000;
-const tokenOf = (id: number) => `${nameOf(id)}-mtcgToken`;
 
 /** `fill` gives the first player a long history. */
 const [VETERAN, COLLECTOR, PAINTER, WRITER] = [1, 2, 3, 4].map(tokenOf);
 export const RIVALS = [5, 6];
-
-function request(line: string, { token = '', headers = '', body = '' } = {}): string {
-  const authorization = token && `Authorization: Bearer ${token}\r\n`;
-  const length = body && `Content-Length: ${Buffer.byteLength(body)}\r\n`;
-  return `${line} HTTP/1.1\r\nHost: localhost\r\n${authorization}${length}${headers}\r\n${body}`;
-}
 
 /** What a flood is compared with: each connection is a player who reads their stats. */
 export function ordinaryStreams(players: readonly Player[], connections: number): Stream[] {
@@ -36,45 +16,6 @@ export function ordinaryStreams(players: readonly Player[], connections: number)
     connections: 1,
     request: request('GET /stats', players[index % players.length]),
   }));
-}
-
-const TOURNAMENTS = {
-  large: { players: 990, settings: { Format: 'swiss' } },
-  long: { players: 2, settings: { Format: 'knockout', Game: 'war', Battles: 99 } },
-  open: { players: 0, settings: { Format: 'swiss' } },
-};
-
-/** Reads of a tournament, without a token. The first flood that needs it has it played. */
-function watching(Id: keyof typeof TOURNAMENTS, part: string, connections = 200): Flood {
-  const { players, settings } = TOURNAMENTS[Id];
-  const [path, token] = [`/tournaments/${Id}`, 'admin-mtcgToken'];
-  return {
-    status: 200,
-    async prepare(connection) {
-      await connection.send({
-        method: 'POST',
-        path: '/users',
-        body: { Username: 'admin', Password: 'for the floods' },
-      });
-      const { status } = await connection.send({
-        method: 'POST',
-        path: '/tournaments',
-        token,
-        body: { Id, Name: Id, ...settings },
-      });
-      if (status === 201 && players > 0) {
-        for (let id = 1; id <= players; id++)
-          await connection.json({ method: 'PUT', path: `${path}/entry`, token: tokenOf(id) });
-        await connection.json({ method: 'POST', path: `${path}/start`, token });
-        await connection.json({ path: `${path}?wait=600` });
-      }
-      return [{ connections, request: request(`GET ${path}/${part}`) }];
-    },
-  };
-}
-
-function repeating(status: number, connections: number, text: string, pipelined = 1): Flood {
-  return { status, prepare: () => [{ connections, request: text, pipelined }] };
 }
 
 /** From as many connections as one player's large bodies may wait on. */
@@ -168,12 +109,7 @@ export const FLOODS = {
       ];
     },
   },
-  standings: watching('large', 'standings?limit=1000&format=plain'),
-  matches: watching('large', 'matches?limit=1000&format=plain'),
-  'own-matches': watching('large', 'matches?player=player1'),
-  records: watching('large', 'record'),
-  'match-logs': watching('long', 'matches/1?format=json'),
-  'tournament-polls': watching('open', '?wait=0.01', 1_000),
+  ...CONTEST_FLOODS,
   // In the other game, so that the players who are timed meet only each other.
   battles: {
     status: 200,

@@ -1,7 +1,7 @@
 /** The process that sends a flood. It gets a `Plan`, says when it is connected, and ends with a `Tally`. */
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
-import type { Stream } from './flood-kinds.js';
+import type { Stream } from './flood.js';
 
 export interface Plan {
   port: number;

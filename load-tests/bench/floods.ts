@@ -9,7 +9,8 @@ import { type Call, type Connection, connected } from '../support/connection.js'
 import { unexpected } from '../support/recorder.js';
 import { figure, type Row, table } from '../support/text.js';
 import { ratio } from './compare.js';
-import { FLOODS, ordinaryStreams, RIVALS, type Stream } from './flood-kinds.js';
+import type { Stream } from './flood.js';
+import { FLOODS, ordinaryStreams, RIVALS } from './flood-kinds.js';
 import type { Plan, Tally } from './flooder.js';
 import { entrantsOn, type Lab, type Site, SMALL, type StoreName, withSites } from './lab.js';
 import { SERVE } from './programs.js';

@@ -1,0 +1,90 @@
+import type { Connection } from '../support/connection.js';
+import { type Flood, repeating, request, tokenOf } from './flood.js';
+import { ADMIN } from './organiser.js';
+
+const BOT = 'export default ({ moves, roll }) => moves[roll(moves.length)];';
+const FIRST_MOVER = 7;
+const UPLOADERS = Array.from({ length: 50 }, (_, index) => tokenOf(100 + index));
+
+const TOURNAMENTS = {
+  large: { players: 990, settings: { Format: 'swiss' } },
+  long: { players: 2, settings: { Format: 'knockout', Game: 'war', Battles: 99 } },
+  open: { players: 0, settings: { Format: 'swiss' } },
+  live: {
+    players: 2,
+    settings: { Format: 'knockout', Game: 'connect4', Clock: { Seconds: 3_600, Increment: 0 } },
+  },
+  bots: { players: 0, settings: { Format: 'swiss', Game: 'connect4' } },
+  ladder: { players: 0, settings: { Format: 'swiss', Game: 'war', Ladder: true } },
+};
+
+/** The first flood that needs a tournament makes it, and starts it if it has players. Gives its path. */
+async function tournament(connection: Connection, Id: keyof typeof TOURNAMENTS): Promise<string> {
+  const { players, settings } = TOURNAMENTS[Id];
+  const path = `/tournaments/${Id}`;
+  const post = (path: string, body?: unknown) =>
+    connection.send({ method: 'POST', path, token: ADMIN, body });
+  await post('/users', { Username: 'admin', Password: 'for the floods' });
+  const { status } = await post('/tournaments', { Id, Name: Id, ...settings });
+  if (status !== 201 || players === 0) return path;
+  for (let index = 0; index < players; index++)
+    await connection.json({ method: 'PUT', path: `${path}/entry`, token: tokenOf(FIRST_MOVER + index) });
+  await post(`${path}/start`);
+  if (Id !== 'live') await connection.json({ path: `${path}?wait=600` });
+  return path;
+}
+
+/** Reads of a tournament, without a token. */
+function watching(id: keyof typeof TOURNAMENTS, part: string, connections = 200): Flood {
+  return {
+    status: 200,
+    prepare: async (connection) => [
+      { connections, request: request(`GET ${await tournament(connection, id)}/${part}`) },
+    ],
+  };
+}
+
+/** Fifty players send the same thing to a tournament, each on four connections. */
+function sending(status: number, id: keyof typeof TOURNAMENTS, part: string, body = ''): Flood {
+  return {
+    status,
+    async prepare(connection) {
+      const line = `PUT ${await tournament(connection, id)}/${part}`;
+      return UPLOADERS.map((token) => ({ connections: 4, request: request(line, { token, body }) }));
+    },
+  };
+}
+
+/** Calls by the player who is to make the first move of a running battle. `{id}` stands for its id. */
+function moving(status: number, connections: number, line: string, body = ''): Flood {
+  return {
+    status,
+    async prepare(connection) {
+      await tournament(connection, 'live');
+      for (const token of [FIRST_MOVER, FIRST_MOVER + 1, FIRST_MOVER].map(tokenOf)) {
+        const [turn] = await connection.json({ path: '/turns?wait=1', token });
+        if (turn)
+          return [{ connections, request: request(line.replace('{id}', turn.Battle), { token, body }) }];
+      }
+      throw new Error('The battle with moves has not begun.');
+    },
+  };
+}
+
+export const CONTEST_FLOODS = {
+  standings: watching('large', 'standings?limit=1000&format=plain'),
+  sheets: watching('large', 'standings?format=csv'),
+  matches: watching('large', 'matches?limit=1000&format=plain'),
+  'own-matches': watching('large', `matches?player=player${FIRST_MOVER}`),
+  records: watching('large', 'record'),
+  'match-logs': watching('long', 'matches/1?format=json'),
+  'tournament-polls': watching('open', '?wait=0.01', 1_000),
+  turns: moving(200, 200, 'GET /turns'),
+  'turn-polls': moving(200, 1_000, 'GET /battles/{id}/turn?after=1&wait=0.01'),
+  'illegal-moves': moving(400, 200, 'POST /battles/{id}/moves', '{"Number":1,"Move":99}'),
+  'stale-moves': moving(409, 200, 'POST /battles/{id}/moves', '{"Number":9,"Move":1}'),
+  bots: sending(200, 'bots', 'bot', BOT),
+  'looping-bots': sending(400, 'bots', 'bot', `for (;;); ${BOT}`),
+  'ladder-entries': sending(200, 'ladder', 'entry'),
+  site: repeating(200, 200, request('GET /', { headers: 'Accept: text/html,application/xhtml+xml\r\n' })),
+} satisfies Record<string, Flood>;
