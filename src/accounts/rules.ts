@@ -15,7 +15,7 @@ export interface AccountRules {
 export interface Visitor {
   /** What rate limits count against. */
   address: string;
-  /** The header's value. */
   isAdmin: boolean;
+  /** The header's value. */
   authorization: string | undefined;
 }

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { hash, randomBytes } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 import { markSecure } from '../db/admin/store.js';
 import type { Database } from '../db/database.js';
 import { type Caller, type CallerWanted, findCallers } from '../db/queries/callers.js';
@@ -14,6 +15,8 @@ import type { AccountRules } from './rules.js';
 const CLASSIC_SUFFIX = '-mtcgToken';
 const AUTHORIZATION = /^(?:(?:Basic|Bearer) +)?["']?([^ \t"']+)["']?$/i;
 
+const MAX_RECALLED = 10_000;
+
 type Authorization = string | undefined;
 
 /** Issues tokens, and checks them against the store. */
@@ -22,6 +25,7 @@ export class Tokens {
   readonly #secure: boolean;
   readonly #hasAdmin: boolean;
   readonly #find: (wanted: CallerWanted) => Promise<Caller | undefined>;
+  readonly #recalled = new LRUCache<string, Caller>({ max: MAX_RECALLED });
   #adminLoginsAreCurrent: boolean;
 
   constructor(
@@ -62,6 +66,7 @@ export class Tokens {
     const key = this.keyOf(authorization);
     const mayTrustAdmin = this.#adminLoginsAreCurrent;
     const caller = key && (await this.#find({ key, game }));
+    if (!caller || caller.ban !== null) this.#recalled.delete(key);
     if (caller && (!caller.isAdmin || this.#hasAdmin)) {
       if (caller.isAdmin && !mayTrustAdmin) throw new Overloaded('The server is still starting.');
       if (caller.ban !== null) throw banned(caller.ban);
@@ -73,6 +78,15 @@ export class Tokens {
         ? 'This token is unknown, expired or logged out. POST /sessions gives a new one.'
         : `This token belongs to no player. It is <username>${CLASSIC_SUFFIX}, once POST /users has registered that name.`,
     );
+  }
+
+  remember(authorization: Authorization, caller: Caller): void {
+    this.#recalled.set(this.keyOf(authorization), caller);
+  }
+
+  /** Whom a remembered token stood for. It may have been revoked since. */
+  recall(authorization: Authorization): Caller | undefined {
+    return this.#recalled.get(this.keyOf(authorization));
   }
 
   /** What the token is stored under; empty if it cannot be a token. */

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Sql } from '../../db/backends/backend.js';
 import type { Database } from '../../db/database.js';
+import type { Caller } from '../../db/queries/callers.js';
 import { giveUp, makeVoid } from '../../db/queries/endings.js';
 import { readMove } from '../../db/queries/moves.js';
 import type { Side } from '../../games/game.js';
@@ -23,6 +24,15 @@ interface Parts {
   situations: Situations;
 }
 
+export interface SentMove {
+  /** The battle's. */
+  id: string;
+  caller: Caller;
+  number: number;
+  /** As JSON. */
+  text: string;
+}
+
 export function unknownBattle(id: string): Refusal {
   return new Refusal('unknown_battle', `No battle has the id ${excerpt(id)}.`);
 }
@@ -32,30 +42,22 @@ export class Referee {
   constructor(private readonly parts: Parts) {}
 
   /** Resolves once the move is committed, or is found to be committed already. */
-  async move(id: string, player: number, number: number, move: unknown, dueMs: number): Promise<Situation> {
-    const { situations } = this.parts;
-    const text = JSON.stringify(move);
-    let known = situations.cached(id);
+  async move({ id, caller, number, text }: SentMove, dueMs: number): Promise<Situation> {
     for (let pauseMs = 0; awakeMs() < dueMs; pauseMs = Math.min(2 * pauseMs + 1, LONGEST_PAUSE_MS)) {
-      const isTurn = (found: Situation) =>
-        found.position.number === number && toMoveIn(found) === (seatOf(found, player) ?? -1);
-      const situation = known && isTurn(known) ? known : await this.read(id);
-      if (!isTurn(situation)) return this.#repeatOrRefuse(situation, player, number, text);
-      const turned = await situations.turn(situation.battle, {
-        from: situation.position,
-        move: text,
-        viewers: BOTH,
-      });
-      if ('refusal' in turned) {
-        if (situation !== known) throw new Refusal('illegal_move', turned.refusal);
-      } else {
-        const after = await situations.store(situation, turned);
-        if (after) return this.answer(after);
-      }
-      known = undefined;
+      const situation = await this.read(id);
+      if (!isTurn(situation, caller.id, number))
+        return this.#repeatOrRefuse(situation, caller.id, number, text);
+      const after = await this.#play(situation, text);
+      if (after) return after;
       if (pauseMs > 0) await sleep(pauseMs);
     }
     throw new DatabaseUnavailable("the battle's row stays locked");
+  }
+
+  /** With no read: the commit checks both the cached situation and the caller's token. Only a success says anything. */
+  async moveFromCache({ id, caller, number, text }: SentMove): Promise<Situation | undefined> {
+    const known = this.parts.situations.cached(id);
+    return known && isTurn(known, caller.id, number) ? this.#play(known, text, caller) : undefined;
   }
 
   /** Has the server make its move, if it is to move, without waiting for that. If it fails, it is due again soon. */
@@ -88,6 +90,14 @@ export class Referee {
     );
   }
 
+  async #play(before: Situation, move: string, recalled?: Caller): Promise<Situation | undefined> {
+    const { situations } = this.parts;
+    const turned = await situations.turn(before.battle, { from: before.position, move, viewers: BOTH });
+    if ('refusal' in turned) throw new Refusal('illegal_move', turned.refusal);
+    const after = await situations.store(before, turned, recalled);
+    return after && this.answer(after);
+  }
+
   async #end(id: string, end: (sql: Sql) => Promise<boolean>): Promise<Situation> {
     await this.parts.db.commitStatement(end);
     return this.read(id);
@@ -112,6 +122,10 @@ export class Referee {
       );
     throw new Refusal('not_your_turn', `Move ${next} is your rival's.`);
   }
+}
+
+function isTurn(situation: Situation, player: number, number: number): boolean {
+  return situation.position.number === number && toMoveIn(situation) === (seatOf(situation, player) ?? -1);
 }
 
 function playersSeat(situation: Situation, player: number): Side {

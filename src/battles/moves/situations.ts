@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { CHANNELS } from '../../db/backends/backend.js';
 import type { Database } from '../../db/database.js';
 import type { Battle } from '../../db/queries/battles.js';
+import type { Caller } from '../../db/queries/callers.js';
 import { endOnTime } from '../../db/queries/endings.js';
 import { type NewMove, storeMoves } from '../../db/queries/moves.js';
 import { type RunningRow, readNotice, readRunning } from '../../db/queries/running.js';
@@ -111,13 +112,17 @@ export class Situations {
     });
   }
 
-  /** Commits a move, and gives the situation after it. Nothing if the battle is no longer as it was `before`. */
-  async store(before: Situation, { position, move, ending, sights }: Turned): Promise<Situation | undefined> {
+  /** Commits a move, and gives the situation after it. Nothing if `before` is stale, or the `recalled` mover's token. */
+  async store(
+    before: Situation,
+    { position, move, ending, sights }: Turned,
+    recalled?: Caller,
+  ): Promise<Situation | undefined> {
     const { battle } = before;
     const { id } = battle;
     const players = battle.players.map((player) => player.id);
     const keep = this.#cache.expect(id);
-    const stored = { id, before: before.position, move: move as string, after: position, ending };
+    const stored = { id, before: before.position, move: move as string, after: position, ending, recalled };
     const clocks = await this.#storeMove(stored).catch((error: unknown) => {
       // It may have landed, or may yet. So its notice must count, whether that has come or is still to come.
       this.#sender = randomUUID();

@@ -48,14 +48,20 @@ const lookups = (player: string) => {
   };
 };
 
+// A classic server that is still running stops accepting its tokens once the store is served as secure.
+const classicHolder = (key: string) =>
+  `from players where name_key = ${key} and not (select secure from store where only_row)`;
+
+/** For each kind of token, as SQL: the id of the player behind a key. */
+export const HOLDER_OF = {
+  classic: (key: string) => `(select id ${classicHolder(key)})`,
+  secure: (key: string) =>
+    `(select player_id from sessions where token_hash = ${key} and expires_at > now())`,
+};
+
 const LOOKUPS = {
-  // A classic server that is still running stops accepting its tokens once the store is served as secure.
-  classic: lookups(
-    'select * from players where name_key = key and not (select secure from store where only_row)',
-  ),
-  secure: lookups(
-    'select * from players where id = (select player_id from sessions where token_hash = key and expires_at > now())',
-  ),
+  classic: lookups(`select * ${classicHolder('key')}`),
+  secure: lookups(`select * from players where id = ${HOLDER_OF.secure('key')}`),
 };
 
 /** In the order asked. */

@@ -2,7 +2,9 @@ import { checksumOfText } from '../../games/checksum.js';
 import type { Pair, Side } from '../../games/game.js';
 import type { Ending, Position, SeatedMove } from '../../games/moves/types.js';
 import type { Sql } from '../backends/backend.js';
+import { type Caller, HOLDER_OF } from './callers.js';
 import { GAME_NOW } from './game-clock.js';
+import { nameKey } from './players.js';
 import { announcing, clocksWith, inMs, MS_LEFT } from './running.js';
 
 /** The server that stores a move also plays its own seat next. After this long, any other may. */
@@ -15,19 +17,28 @@ export interface NewMove {
   move: string;
   after: Position;
   ending: Ending | null;
+  /** The mover, if their token is still to be checked. */
+  recalled?: Caller | undefined;
 }
 
+const MOVER = 'case r.to_move when 0 then r.first_id else r.second_id end';
+
+// A ban needs no check, since it ends the player's battles.
 // A row that somebody else holds is passed over, since it would hold up the whole batch. `due_at` only ever comes
 // forward here, which spares most moves a change to an index. Without the list of ids, a plan that was made while
 // few battles ran would read them all.
 const STORING = `
   with made as materialized (
     select m.*, r.seat, r.ms_left from rows from (json_to_recordset($1::text::json) as (
-        id uuid, number int, expected int, move text, state text, checksum int, "toMove" smallint, reason text, winner smallint))
+        id uuid, number int, expected int, move text, state text, checksum int, "toMove" smallint, reason text, winner smallint,
+        "tokenHash" text, "nameKey" text))
         with ordinality m,
       lateral (
         select r.to_move as seat, ${MS_LEFT} as ms_left from running_battles r
-        where r.id = m.id and r.number = m.number and r.checksum = m.expected and r.reason is null
+        where r.id = m.id and r.number = m.number and r.checksum = m.expected and r.reason is null and case
+          when m."tokenHash" is not null then ${MOVER} = ${HOLDER_OF.secure('m."tokenHash"')}
+          when m."nameKey" is not null then ${MOVER} = ${HOLDER_OF.classic('m."nameKey"')}
+          else true end
         for no key update skip locked) r
     where ms_left > 0
   ), moved as (
@@ -45,7 +56,7 @@ const STORING = `
   select json_object_agg(ordinality, clocks) as clocks from moved`;
 
 /**
- * Stores each move whose battle is still as it found it, and whose player has time left. Gives the clocks after each
+ * Stores each move whose battle is still as it found it, and whose player has a good token and time left. Gives the clocks after each
  * of those, in the order asked. With an empty `sender`, no server is told.
  */
 export async function storeMoves(
@@ -53,7 +64,7 @@ export async function storeMoves(
   moves: readonly NewMove[],
   sender: string,
 ): Promise<(Pair<number> | undefined)[]> {
-  const rows = moves.map(({ id, before, move, after, ending }) => ({
+  const rows = moves.map(({ id, before, move, after, ending, recalled }) => ({
     id,
     number: before.number,
     expected: checksumOfText(before.state),
@@ -61,6 +72,8 @@ export async function storeMoves(
     state: after.state,
     checksum: checksumOfText(after.state),
     toMove: after.toMove,
+    tokenHash: recalled?.tokenHash,
+    nameKey: recalled && !recalled.tokenHash ? nameKey(recalled.username) : undefined,
     ...ending,
   }));
   const [row] = await sql.query<{ clocks: Record<number, Pair<number>> | null }>(STORING, [

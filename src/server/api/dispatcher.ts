@@ -1,3 +1,4 @@
+import type { Caller } from '../../db/queries/callers.js';
 import { awakeMs, byDeadline } from '../../lib/awake-clock.js';
 import { ANSWER_MS } from '../../lib/deadlines.js';
 import { DatabaseUnavailable, messageOf, OutcomeUnknown } from '../../lib/errors.js';
@@ -34,6 +35,7 @@ interface Arrival {
   route: Route;
   request: Request;
   rawParams: readonly string[];
+  query: ReturnType<typeof readQuery>;
   visit: Visit;
   dueMs: number;
 }
@@ -95,24 +97,24 @@ export class Dispatcher {
     }
     visit.route = route;
 
-    const arrival = { route, request, rawParams, visit, dueMs: awakeMs() + ANSWER_MS };
+    const query = readQuery(route, request.query);
+    const arrival = { route, request, rawParams, query, visit, dueMs: awakeMs() + ANSWER_MS };
     const answer = await byDeadline(this.#call(arrival), arrival.dueMs, () => lateError(visit));
     return typeof answer === 'function' ? (answer as Wait)() : answer;
   }
 
-  async #call({ route, request, rawParams, visit, dueMs }: Arrival): Promise<unknown> {
+  async #call(arrival: Arrival): Promise<unknown> {
     const { app } = this;
-    const query = readQuery(route, request.query);
-    const game = query instanceof Refusal ? undefined : route.standingIn?.(query);
+    const { route, request, query, visit } = arrival;
     const authorization = request.headers.get('authorization');
+    const early = route.shortcut && (await this.#tryShortcut(arrival, authorization));
+    if (early) return early;
+    const game = query instanceof Refusal ? undefined : route.standingIn?.(query);
     const caller = await this.#callerOf(route, authorization, game);
     visit.player = caller?.username;
-    const [param = '', subParam = ''] = rawParams.map(decodePathPart);
-    if (query instanceof Refusal) throw query;
+    if (caller && route.shortcut) app.tokens.remember(authorization, caller);
     const readAndHandle = () => {
-      const body = readBody(route, request);
-      const idempotencyKey = route.idempotent && idempotencyKeyOf(request);
-      const call = { app, request, caller, param, subParam, query, body, idempotencyKey, dueMs };
+      const call = callOf(app, arrival, caller);
       return this.#turns.run(route, call, () => checkAndHandle(route, call, visit));
     };
     try {
@@ -123,6 +125,25 @@ export class Dispatcher {
       if (caller && refusalFor(error).code === 'handler_failed') await app.tokens.callerOf(authorization);
       throw error;
     }
+  }
+
+  async #tryShortcut(arrival: Arrival, authorization: string | undefined): Promise<unknown> {
+    const { app } = this;
+    const { route, visit } = arrival;
+    const caller = app.tokens.recall(authorization);
+    if (!caller) return undefined;
+    visit.mayHaveChanged = true;
+    try {
+      const answer = await route.shortcut?.(callOf(app, arrival, caller));
+      if (answer) {
+        visit.player = caller.username;
+        return answer;
+      }
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+    }
+    visit.mayHaveChanged = false;
+    return undefined;
   }
 
   #callerOf({ access, heedsToken }: Route, authorization: string | undefined, game: string | undefined) {
@@ -176,6 +197,14 @@ export class Dispatcher {
 function visitOf({ headers }: Pick<Head, 'headers'>): Visit {
   const [origin, startedMs] = [headers.get('origin'), performance.now()];
   return { route: undefined, player: undefined, origin, startedMs, mayHaveChanged: false };
+}
+
+function callOf(app: App, { route, request, rawParams, query, dueMs }: Arrival, caller: Caller | undefined) {
+  const [param = '', subParam = ''] = rawParams.map(decodePathPart);
+  if (query instanceof Refusal) throw query;
+  const body = readBody(route, request);
+  const idempotencyKey = route.idempotent && idempotencyKeyOf(request);
+  return { app, request, caller, param, subParam, query, body, idempotencyKey, dueMs };
 }
 
 /** Not `async`, which would cost every request another promise. */

@@ -120,6 +120,11 @@ export interface Route<A extends Access = Access, Query = unknown, Body = unknow
   lookAt?: string;
   /** An admin route's own 400s and 404s, which come before the 403 that other players get. */
   check?(call: Call<A, Query, Body>): unknown;
+  /**
+   * Tried first, with a caller who is only recalled, so its commit must check the token. Without an answer, or with a
+   * refusal, the request goes the usual way.
+   */
+  shortcut?(call: Call<A, Query, Body>): Promise<Reply | Wait | undefined>;
   handle(call: Call<A, Query, Body>): NoInfer<Answer | Reply | Promise<Answer | Reply | Wait>>;
 }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { unknownBattle } from '../../../battles/moves/referee.js';
+import { type SentMove, unknownBattle } from '../../../battles/moves/referee.js';
 import {
   battleTopic,
   type Situation,
@@ -68,15 +68,11 @@ export const moveRoutes = (everyGame: readonly string[]) => [
       'battle_over',
       'play_failed',
     ],
-    async handle(call) {
-      const { app, caller, body, dueMs } = call;
-      const situation = await app.referee.move(battleIdOf(call), caller.id, body.Number, body.Move, dueMs);
-      const seat = seatOf(situation, caller.id);
-      const isAwaited = (now: Situation) => toMoveIn(now) === seat;
-      const answer = turnOrWait(call, situation, isAwaited);
-      // The move is stored, and no error may say that nothing has changed.
-      return typeof answer === 'function' ? () => answer().catch(asUnknown) : answer.catch(asUnknown);
+    async shortcut(call) {
+      const after = await call.app.referee.moveFromCache(sentMoveOf(call));
+      return after && answerMove(call, after);
     },
+    handle: async (call) => answerMove(call, await call.app.referee.move(sentMoveOf(call), call.dueMs)),
   }),
   route({
     ...common,
@@ -179,6 +175,18 @@ export const moveRoutes = (everyGame: readonly string[]) => [
     },
   }),
 ];
+
+function sentMoveOf(call: Call<'player', unknown, { Number: number; Move: unknown }>): SentMove {
+  const { caller, body } = call;
+  return { id: battleIdOf(call), caller, number: body.Number, text: JSON.stringify(body.Move) };
+}
+
+function answerMove(call: Asking, after: Situation): Promise<Reply> | Wait {
+  const seat = seatOf(after, call.caller?.id);
+  const answer = turnOrWait(call, after, (now) => toMoveIn(now) === seat);
+  // The move is stored, and no error may say that nothing has changed.
+  return typeof answer === 'function' ? () => answer().catch(asUnknown) : answer.catch(asUnknown);
+}
 
 function viewerOf({ request, caller, query }: Asking): Viewer {
   return { player: caller?.id, format: formatOf(request, query.format, 'json') };
