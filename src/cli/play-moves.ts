@@ -2,7 +2,8 @@ import { readFile } from 'node:fs/promises';
 import { pino } from 'pino';
 import type { Game, Pair, Side } from '../games/game.js';
 import { derive } from '../games/moves/dice.js';
-import { mapPair } from '../games/sides.js';
+import { mapPair, swapped } from '../games/sides.js';
+import { count } from '../games/wording.js';
 import { UserError } from '../lib/errors.js';
 import { printableLine, printableLog } from '../lib/printable.js';
 import { decodeText } from '../lib/text.js';
@@ -56,9 +57,9 @@ async function playersOf(
     throw new UserError(
       `${game.name} has no computer. That takes "moves" or "computerMove", and "computerEntry" if it has entries.`,
     );
-  const [one, other] = entriesOf(game, typed, seed);
+  const typedEntries = entriesOf(game, typed, seed);
   const isSecondsEntry = typed.length === 1 && first === 'computer' && second !== 'computer';
-  const entries = isSecondsEntry ? ([other, one] as const) : ([one, other] as const);
+  const entries = isSecondsEntry ? swapped(typedEntries) : typedEntries;
   const sources = [await sourceOf(first), await sourceOf(second)] as const;
   return mapPair([first, second], (word, seat) => ({
     name: printableLine(first === second ? `${word} ${seat + 1}` : word),
@@ -86,7 +87,7 @@ async function playMany(table: Table, players: Pair<Player>, seed: string, battl
   const progress = new ProgressLine('Playing', 'battles');
   try {
     for (let number = 1; number <= battles; number++) {
-      const seated = number % 2 === 1 ? players : ([players[1], players[0]] as const);
+      const seated = number % 2 === 1 ? players : swapped(players);
       const ownSeed = derive(seed, `battle ${number}`).toString('hex', 0, 16);
       const played = await playBattle(table, seated, ownSeed);
       tally.add(seated, played);
@@ -103,7 +104,7 @@ async function playMany(table: Table, players: Pair<Player>, seed: string, battl
   } finally {
     progress.erase();
   }
-  process.stdout.write(tally.text(`${table.rules.game}: ${battles} ${battles === 1 ? 'battle' : 'battles'}`));
+  process.stdout.write(tally.text(`${table.rules.game}: ${count(battles, 'battle')}`));
 }
 
 function report(played: Played, players: Pair<Player>): void {

@@ -187,8 +187,22 @@ function appOf(settings: Settings, db: Database, pool: BattlePool, monitor: Moni
   const playable = { games: pool.games.names, plugins: pool.loadedPlugins };
   const dueWork: DueLoop = new DueLoop(db, [timekeeper, tournaments], playable, log);
   return {
-    ...{ dueWork, polls, gameClock, situations, referee },
-    ...{ settings, log, db, keys, tokens, cards, pool, entries, battles, history, tournaments },
+    dueWork,
+    polls,
+    gameClock,
+    situations,
+    referee,
+    settings,
+    log,
+    db,
+    keys,
+    tokens,
+    cards,
+    pool,
+    entries,
+    battles,
+    history,
+    tournaments,
     accounts: new Accounts(db, tokens, settings),
     practice: new Practice(db, pool, keys, settings.maxWaiting),
     matchmaker: db.backend.isShareable

@@ -4,7 +4,7 @@ import { giveUp } from '../../db/queries/endings.js';
 import { readMoves } from '../../db/queries/moves.js';
 import { addFaults, holdEntry } from '../../db/queries/tournament-faults.js';
 import type { Side } from '../../games/game.js';
-import { mapPair } from '../../games/sides.js';
+import { mapPair, opposite } from '../../games/sides.js';
 import type { BattlePool } from '../../workers/pool.js';
 import type { Turned } from '../../workers/tasks.js';
 import { keepingSecrets } from './opening.js';
@@ -64,7 +64,7 @@ export class OwnSeat {
       moves,
     };
     // In practice it is the player who asks for the work.
-    const owners = mapPair(players, (player, side) => (place ? player : players[side === 0 ? 1 : 0]).id);
+    const owners = mapPair(players, (player, side) => (place ? player : players[opposite(side)]).id);
     const { moves: made, fault, outputs } = await this.pool.bots.play(job, owners).catch(keepingSecrets);
     let situation: Situation | undefined = from;
     for (const [, move] of made)

@@ -84,8 +84,17 @@ export async function putLadderEntry(
     return [column, array.some(Boolean) ? `{${array}}` : null];
   });
   const row = {
-    ...{ tournament_id: rowId, slot, player_id: player, turn: revision, deck, boost, entry: text, digest },
-    ...{ bot, bot_hash: botHash, outcomes },
+    tournament_id: rowId,
+    slot,
+    player_id: player,
+    turn: revision,
+    deck,
+    boost,
+    entry: text,
+    digest,
+    bot,
+    bot_hash: botHash,
+    outcomes,
     ...Object.fromEntries(arrays),
   };
   await deleteLadderEntry(sql, rowId, player);

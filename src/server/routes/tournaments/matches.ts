@@ -123,7 +123,7 @@ interface Filter {
 }
 
 /** Up to `limit` of the matches after the one numbered `after`. */
-export async function readShownMatches(
+async function readShownMatches(
   sql: Sql,
   tournament: Tournament,
   after: number,
