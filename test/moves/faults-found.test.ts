@@ -1,9 +1,12 @@
+import { randomUUID } from 'node:crypto';
 import { expect, it, onTestFinished } from 'vitest';
+import { CHANNELS } from '../../src/db/backends/backend.js';
 import { openDatabase } from '../../src/db/open.js';
 import { storeMoves } from '../../src/db/queries/moves.js';
+import { MAX_IN_NOTICE, readNotice } from '../../src/db/queries/running.js';
 import { meetOn, playAll } from '../support/moves.js';
 import { mtcg } from '../support/processes.js';
-import { rig } from '../support/rig.js';
+import { eventually, rig } from '../support/rig.js';
 import { onPostgres } from '../support/stores.js';
 
 onPostgres('running battles', () => {
@@ -42,5 +45,33 @@ onPostgres('running battles', () => {
       return count;
     });
     expect(rowsRead).toBeLessThan(20);
+  });
+
+  it('are all named to the other servers in one notice, for the largest batch and the longest ids', async (test) => {
+    const { serve, store, sql } = await rig(test);
+    const site = await serve();
+    await meetOn(site, site);
+    await site.close();
+    const rows = await sql(
+      `insert into running_battles
+       select (jsonb_populate_record(r, jsonb_build_object('id', md5(n::text), 'first_id', 2e9::int, 'second_id', 2e9::int + 1))).*
+       from running_battles r, generate_series(1, ${MAX_IN_NOTICE}) n returning id, state`,
+    );
+    const db = await openDatabase(store.storage);
+    onTestFinished(() => db.backend.close());
+    const notices = [];
+    db.backend.listen(CHANNELS.moves, (text) => notices.push(text));
+    await eventually(() => expect(notices).toEqual(['']));
+
+    const moves = rows.map(({ id, state }) => {
+      const at = (number) => ({ number, state, toMove: 0 });
+      return { id, before: at(1), move: '4', after: at(2), ending: null };
+    });
+    await storeMoves(db, moves, randomUUID());
+    await eventually(() => expect(notices).toHaveLength(2));
+    const changes = readNotice(notices[1]);
+    expect(new Set(changes)).toEqual(new Set(rows.map(({ id }) => ({ id, players: [2e9, 2e9 + 1] }))));
+    await sql('delete from running_battles where first_id = 2e9');
+    await sql('delete from moves');
   });
 });

@@ -5,7 +5,7 @@ import type { Battle } from '../../db/queries/battles.js';
 import type { Caller } from '../../db/queries/callers.js';
 import { endOnTime } from '../../db/queries/endings.js';
 import { type NewMove, storeMoves } from '../../db/queries/moves.js';
-import { type RunningRow, readNotice, readRunning } from '../../db/queries/running.js';
+import { MAX_IN_NOTICE, type RunningRow, readNotice, readRunning } from '../../db/queries/running.js';
 import { checksumOfText } from '../../games/checksum.js';
 import type { Pair, Side } from '../../games/game.js';
 import type { Course, Sight } from '../../games/moves/types.js';
@@ -68,7 +68,7 @@ export class Situations {
     this.#storeMove = batched(
       (moves: NewMove[]) =>
         db.commitStatement((sql) => storeMoves(sql, moves, db.backend.isShareable ? this.#sender : '')),
-      { kind: 'move commits', maxSize: 256, metrics },
+      { kind: 'move commits', maxSize: MAX_IN_NOTICE, metrics },
     );
     db.backend.listen(CHANNELS.moves, (text) => this.#hear(text));
   }
@@ -118,20 +118,22 @@ export class Situations {
     { position, move, ending, sights }: Turned,
     recalled?: Caller,
   ): Promise<Situation | undefined> {
-    const { battle } = before;
+    const { battle, serverSeat } = before;
     const { id } = battle;
-    const players = battle.players.map((player) => player.id);
     const keep = this.#cache.expect(id);
     const stored = { id, before: before.position, move: move as string, after: position, ending, recalled };
     const clocks = await this.#storeMove(stored).catch((error: unknown) => {
       // It may have landed, or may yet. So its notice must count, whether that has come or is still to come.
       this.#sender = randomUUID();
-      this.#changed(id, players);
+      this.#changed(
+        id,
+        battle.players.map((player) => player.id),
+      );
       throw error;
     });
     if (!clocks) return undefined;
     this.parts.monitor.metrics?.move(battle.game);
-    const after = { ...before, position, ending, clocks, atMs: performance.now(), sights };
+    const after = { battle, position, ending, clocks, atMs: performance.now(), serverSeat, sights };
     // The move counts even if this fails, and the battle is then settled when it is next read or due.
     if (ending) await Promise.allSettled([this.settle(id)]);
     keep(after);
@@ -197,10 +199,10 @@ export class Situations {
 
   /** An empty notice says that others may have been lost. */
   #hear(text: string): void {
-    const { sender, id, players } = readNotice(text);
-    if (sender === this.#sender) return;
+    if (text.startsWith(this.#sender)) return;
     this.parts.onNotice();
-    if (text !== '') return void this.#changed(id, players);
+    for (const { id, players } of readNotice(text)) this.#changed(id, players);
+    if (text !== '') return;
     this.#cache.clear();
     this.parts.wake();
   }

@@ -5,7 +5,7 @@ import type { Sql } from '../backends/backend.js';
 import { type Caller, HOLDER_OF } from './callers.js';
 import { GAME_NOW } from './game-clock.js';
 import { nameKey } from './players.js';
-import { announcing, clocksWith, inMs, MS_LEFT } from './running.js';
+import { announcing, CHANGE, clocksWith, inMs, MS_LEFT } from './running.js';
 
 /** The server that stores a move also plays its own seat next. After this long, any other may. */
 const LEFT_TO_ITS_SERVER_MS = 2_000;
@@ -49,11 +49,13 @@ const STORING = `
         when m.reason is not null or m."toMove" = r.server_seat then ${LEFT_TO_ITS_SERVER_MS}
         when m."toMove" = m.seat then m.ms_left else r.clocks[m."toMove" + 1] end`)})
     from made m where r.id = m.id and r.id = any(array(select id from made))
-    returning m.ordinality, m.id, m.number, m.seat, m.move, r.clocks, case when $2::text <> '' then ${announcing('$2')} end
+    returning m.ordinality, m.id, m.number, m.seat, m.move, r.clocks, ${CHANGE} as change
   ), kept as (
     insert into moves select id, number, seat, move from moved
   )
-  select json_object_agg(ordinality, clocks) as clocks from moved`;
+  select json_object_agg(ordinality, clocks) as clocks,
+    case when $2::text <> '' and count(*) > 0 then ${announcing("string_agg(change, ',')", '$2')} end
+  from moved`;
 
 /**
  * Stores each move whose battle is still as it found it, and whose player has a good token and time left. Gives the clocks after each
@@ -74,7 +76,8 @@ export async function storeMoves(
     toMove: after.toMove,
     tokenHash: recalled?.tokenHash,
     nameKey: recalled && !recalled.tokenHash ? nameKey(recalled.username) : undefined,
-    ...ending,
+    reason: ending?.reason,
+    winner: ending?.winner,
   }));
   const [row] = await sql.query<{ clocks: Record<number, Pair<number>> | null }>(STORING, [
     JSON.stringify(rows),

@@ -33,13 +33,22 @@ export const clocksWith = (moversMs: string) =>
   `case r.to_move when 0 then array[${moversMs}, r.clocks[2]] else array[r.clocks[1], ${moversMs}] end`;
 export const inMs = (ms: string) => `now() + (${ms}) * interval '1 millisecond'`;
 
-/** Tells every server that the battle has changed. One that gives its `sender` tells itself more quickly. */
-export const announcing = (sender = "''") =>
-  `pg_notify('${CHANNELS.moves}', concat_ws(' ', ${sender}::text, r.id, r.first_id, r.second_id))::text`;
+/** A battle in a notice. PostgreSQL's limit on those has room for `MAX_IN_NOTICE` of them. */
+export const CHANGE = `concat_ws(' ', r.id, r.first_id, r.second_id)`;
+export const MAX_IN_NOTICE = 128;
+/** Tells every server that these battles have changed. One that gives its `sender` tells itself more quickly. */
+export const announcing = (changes = CHANGE, sender = "''") =>
+  `pg_notify('${CHANNELS.moves}', ${sender} || ',' || ${changes})::text`;
 
-export function readNotice(text: string) {
-  const [sender, id = '', ...players] = text.split(' ');
-  return { sender, id, players: players.map(Number) };
+/** The battles in a notice, which follow its sender. */
+export function readNotice(text: string): { id: string; players: number[] }[] {
+  return text
+    .split(',')
+    .slice(1)
+    .map((change) => {
+      const [id = '', ...players] = change.split(' ');
+      return { id, players: players.map(Number) };
+    });
 }
 
 const OPENING_COLUMNS =

@@ -95,7 +95,9 @@ export const moveRoutes = (everyGame: readonly string[]) => [
     errors: [...ERRORS, ...WAIT_ERRORS, 'not_your_battle', 'battle_running'],
     async handle(call) {
       const { app, query } = call;
-      const now = await app.referee.read((await watchedBattleOf(call)).id);
+      // Who may watch never changes, so a stale battle tells it too.
+      const { id } = await watchedBattleOf(call, app.situations.cached(call.param)?.battle);
+      const now = await app.referee.read(id);
       const { number, after = now.position.number } = query;
       if (number === undefined) return turnOrWait(call, now, ({ position }) => position.number > after);
       if (!now.ending)
@@ -212,10 +214,10 @@ function turnOrWait(
 
 function pollOf<Answer>(
   { app, request, caller, query }: Asking,
-  poll: Pick<Poll<Answer>, 'topic' | 'read' | 'isAwaited'>,
+  { topic, read, isAwaited }: Pick<Poll<Answer>, 'topic' | 'read' | 'isAwaited'>,
 ) {
   const owner = caller?.id ?? clientAddress(request, app.settings.trustProxy);
-  const whole = { ...poll, owner, waitMs: (query.wait ?? 0) * 1000, client: request.client };
+  const whole = { topic, read, isAwaited, owner, waitMs: (query.wait ?? 0) * 1000, client: request.client };
   return (): Promise<Answer> => park(app, whole, caller && request.headers.get('authorization'));
 }
 

@@ -14,10 +14,10 @@ export function battleIdOf({ param }: Call<Access>): string {
 }
 
 /** A tournament's battles are open to all, and the others to their players and the admin. `--public` opens them all. */
-export async function watchedBattleOf(call: Call<'anyone'>): Promise<Battle> {
+export async function watchedBattleOf(call: Call<'anyone'>, known?: Battle): Promise<Battle> {
   const { app, caller, param } = call;
   const id = param.toLowerCase();
-  const battle = UUID.test(id) ? await app.history.find(id) : undefined;
+  const battle = known ?? (UUID.test(id) ? await app.history.find(id) : undefined);
   const isOpen = app.settings.public || battle?.place !== undefined;
   if (!caller && !isOpen) await app.tokens.callerOf(undefined);
   if (!battle) throw unknownBattle(param);
