@@ -1,10 +1,16 @@
+import { readdirSync } from 'node:fs';
+import { packageFile } from '../../src/lib/package-file.js';
 import type { Connection } from '../support/connection.js';
+import { nameOf } from './fill.js';
 import { type Flood, repeating, request, tokenOf } from './flood.js';
 import { ADMIN } from './organiser.js';
 
 const BOT = 'export default ({ moves, roll }) => moves[roll(moves.length)];';
 const FIRST_MOVER = 7;
 const UPLOADERS = Array.from({ length: 50 }, (_, index) => tokenOf(100 + index));
+
+const KNOWN_NAMES = ['Username', ...Array.from({ length: 1_000 }, (_, index) => nameOf(index + 1))];
+const SITE_SCRIPT = readdirSync(packageFile('dist/site')).find((name) => name.endsWith('.js'));
 
 const TOURNAMENTS = {
   large: { players: 990, settings: { Format: 'swiss' } },
@@ -14,6 +20,7 @@ const TOURNAMENTS = {
     players: 2,
     settings: { Format: 'knockout', Game: 'connect4', Clock: { Seconds: 3_600, Increment: 0 } },
   },
+  played: { players: 2, settings: { Format: 'knockout', Game: 'connect4', Bots: 'required' } },
   bots: { players: 0, settings: { Format: 'swiss', Game: 'connect4' } },
   ladder: { players: 0, settings: { Format: 'swiss', Game: 'war', Ladder: true } },
 };
@@ -28,7 +35,11 @@ async function tournament(connection: Connection, Id: keyof typeof TOURNAMENTS):
   const { status } = await post('/tournaments', { Id, Name: Id, ...settings });
   if (status !== 201 || players === 0) return path;
   for (let index = 0; index < players; index++)
-    await connection.json({ method: 'PUT', path: `${path}/entry`, token: tokenOf(FIRST_MOVER + index) });
+    await connection.json({
+      method: 'PUT',
+      token: tokenOf(FIRST_MOVER + index),
+      ...(Id === 'played' ? { path: `${path}/bot`, body: Buffer.from(BOT) } : { path: `${path}/entry` }),
+    });
   await post(`${path}/start`);
   if (Id !== 'live') await connection.json({ path: `${path}?wait=600` });
   return path;
@@ -44,13 +55,34 @@ function watching(id: keyof typeof TOURNAMENTS, part: string, connections = 200)
   };
 }
 
-/** Fifty players send the same thing to a tournament, each on four connections. */
-function sending(status: number, id: keyof typeof TOURNAMENTS, part: string, body = ''): Flood {
+/** Fifty players each send these to a tournament, on four connections in all. `{path}` stands for its path. */
+function sending(status: number, id: keyof typeof TOURNAMENTS, lines: string[], body = ''): Flood {
   return {
     status,
     async prepare(connection) {
-      const line = `PUT ${await tournament(connection, id)}/${part}`;
-      return UPLOADERS.map((token) => ({ connections: 4, request: request(line, { token, body }) }));
+      const path = await tournament(connection, id);
+      return UPLOADERS.flatMap((token) =>
+        lines.map((line) => ({
+          connections: 4 / lines.length,
+          request: request(line.replace('{path}', path), { token, body }),
+        })),
+      );
+    },
+  };
+}
+
+/** Calls by the admin. `{id}` stands for the id of a finished battle with moves. */
+function asAdmin(status: number, line: string, body = ''): Flood {
+  return {
+    status,
+    async prepare(connection) {
+      await tournament(connection, 'open');
+      const [{ BattleIds }] = await connection.json({
+        path: `${await tournament(connection, 'played')}/matches`,
+      });
+      return [
+        { connections: 200, request: request(line.replace('{id}', BattleIds[0]), { token: ADMIN, body }) },
+      ];
     },
   };
 }
@@ -83,8 +115,18 @@ export const CONTEST_FLOODS = {
   'turn-polls': moving(200, 1_000, 'GET /battles/{id}/turn?after=1&wait=0.01'),
   'illegal-moves': moving(400, 200, 'POST /battles/{id}/moves', '{"Number":1,"Move":99}'),
   'stale-moves': moving(409, 200, 'POST /battles/{id}/moves', '{"Number":9,"Move":1}'),
-  bots: sending(200, 'bots', 'bot', BOT),
-  'looping-bots': sending(400, 'bots', 'bot', `for (;;); ${BOT}`),
-  'ladder-entries': sending(200, 'ladder', 'entry'),
+  bots: sending(200, 'bots', ['PUT {path}/bot'], BOT),
+  'looping-bots': sending(400, 'bots', ['PUT {path}/bot'], `for (;;); ${BOT}`),
+  'ladder-entries': sending(200, 'ladder', ['PUT {path}/entry', 'DELETE {path}/entry']),
+  'rank-polls': sending(200, 'ladder', ['PUT {path}/entry', 'GET {path}/entry?wait=1']),
+  'earlier-turns': asAdmin(200, 'GET /battles/{id}/turn?number=7'),
+  resignations: asAdmin(403, 'POST /battles/{id}/resign'),
+  voidings: asAdmin(409, 'DELETE /battles/{id}'),
+  settings: asAdmin(200, 'PUT /tournaments/open', '{"Name":"Another"}'),
+  rosters: asAdmin(201, 'POST /roster', KNOWN_NAMES.join('\n')),
+  'user-sheets': asAdmin(200, 'GET /users?format=csv'),
+  'score-sheets': asAdmin(200, 'GET /scoreboard?format=csv'),
+  'match-sheets': watching('large', 'matches?format=csv'),
+  'site-files': repeating(200, 200, request(`GET /site/${SITE_SCRIPT}`)),
   site: repeating(200, 200, request('GET /', { headers: 'Accept: text/html,application/xhtml+xml\r\n' })),
 } satisfies Record<string, Flood>;
