@@ -1,4 +1,5 @@
 // Players come and go. Each change is called in a transaction.
+
 import type { Entry } from '../battles/entries.js';
 import { openingOf } from '../battles/moves/opening.js';
 import { playOut } from '../battles/play.js';
@@ -7,6 +8,7 @@ import { forfeitInTournament } from '../db/queries/endings.js';
 import type { StoredEntry } from '../db/queries/entries.js';
 import { lockPlayers } from '../db/queries/players.js';
 import { deleteEntry, markOut, putEntry, unendedTournamentsOf } from '../db/queries/tournament-entries.js';
+import { readFaults } from '../db/queries/tournament-faults.js';
 import { readLines, writeLines } from '../db/queries/tournament-lines.js';
 import { clearMatches } from '../db/queries/tournament-matches.js';
 import { saveTournament, type Tournament } from '../db/queries/tournaments.js';
@@ -67,7 +69,8 @@ export async function enter(
   refuseUnlessOpen(tournament);
   refuseWrongKind(tournament, entry.botHash !== undefined);
   const change = await putEntry(sql, tournament.rowId, player, entry);
-  if (change === 'none') return tournament;
+  const mayRetry = tournament.isLadder && (await readFaults(sql, tournament.rowId, player)).length > 0;
+  if (change === 'none' && !mayRetry) return tournament;
   const { top, source, awaitsSource } = tournament;
   if (change === 'entered' && top !== null && !awaitsSource)
     throw new Refusal(

@@ -181,6 +181,40 @@ onPostgres("a ladder's turns", () => {
     expect((await send(player, path, 10)).Standing).toMatchObject({ Points: 2 });
   });
 
+  const LOSE_TRIES = 'update tournament_entries set lost_tries = 3 where queued is not null';
+
+  it('outlast more outages than that in a built-in game', async (test) => {
+    const { serve, sql, expectSound } = await rig(test);
+    const { url } = await serve();
+    const [admin, early, late] = [await register(url, 'admin'), await register(url), await register(url)];
+    const path = await openWith(admin, { Game: 'war', Ladder: true }, [early]);
+    await untilIdle(admin, path);
+    await sql(HOLD);
+    await ok(late.put(`${path}/entry`));
+    await sql(LOSE_TRIES);
+    await sql(RELEASE);
+    await untilIdle(admin, path);
+    expect(await ok(admin.get(`${path}/matches`))).toMatchObject([{ Forfeited: [] }]);
+    await expectSound();
+  });
+
+  it('that outages have failed are made good by the same entry, from either player', async (test) => {
+    const { sql, admin, players, path, expectSound } = await ladderOn(test, 3);
+    const forfeits = async () =>
+      (await ok(admin.get(`${path}/matches`))).filter(({ Forfeited }) => Forfeited.length > 0);
+    await sql(HOLD);
+    await ok(players[0].put(`${path}/entry`, { Entry: 9 }));
+    await sql(LOSE_TRIES);
+    await sql(RELEASE);
+    await untilIdle(admin, path);
+    expect(await forfeits()).toHaveLength(2);
+    await send(players[1], path, 2);
+    expect(await forfeits()).toHaveLength(1);
+    expect(await send(players[0], path, 9)).toMatchObject({ Standing: { Points: 2 }, Faults: [] });
+    expect((await ok(players[0].put(`${path}/entry`, { Entry: 9 }))).Pending).toBe(0);
+    await expectSound();
+  });
+
   it("keep to the plugin's version, and are played anew once no server has it", async (test) => {
     const { sql, serve, server, admin, players, path, expectSound } = await ladderOn(test, 3);
     const short = gamePlugin({ tall: TALL.replace('a > b', 'a < b') }, { version: '2' });

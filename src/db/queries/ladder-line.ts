@@ -20,20 +20,24 @@ export async function firstInLine(sql: Sql, tournament: number): Promise<QueuedE
   return entry;
 }
 
-/** The player waits, unless their entry with this `digest` is the one in the table. */
+/**
+ * The player waits, unless their entry with this `digest` is the one in the table. If it `isJustSent`, it keeps any place
+ * that they have, and its faults earn it another turn.
+ */
 export async function queueUnlessPlayed(
   sql: Sql,
   { rowId, revision }: Tournament,
   player: number,
   digest: string,
-  keepsPlace: boolean,
+  isJustSent: boolean,
 ): Promise<void> {
   await sql.query(
     `update tournament_entries set lost_tries = 0, queued = case
-       when exists (select from ladder_entries where player_id = $2 and tournament_id = $1 and digest = $3) then null
+       when exists (select from ladder_entries where player_id = $2 and tournament_id = $1 and digest = $3)
+         and not ($5 and faults is not null) then null
        when $5 then coalesce(queued, $4) else $4 end
      where player_id = $2 and tournament_id = $1`,
-    [rowId, player, digest, revision, keepsPlace],
+    [rowId, player, digest, revision, isJustSent],
   );
 }
 

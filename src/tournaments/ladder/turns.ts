@@ -14,7 +14,10 @@ import { playAnew, standsAsLadder } from './table.js';
 import { type Play, Turn } from './turn.js';
 
 const RETRY_SECONDS = 3;
-const NO_PROGRESS = `${MOST_TRIES} tries at this match's turn made no progress, as when a game ends its server.`;
+/** Only a plugin can end its server. Without one, lost tries are outages, for which no entry is to blame. */
+const MOST_TRIES_WITHOUT_PLUGINS = 100;
+const NO_PROGRESS =
+  "Several tries at this match's turn made no progress, as when a game ends its server. Send the entry again to have it played anew.";
 
 /** Gives a ladder's pending entries their turns, a step at a time. A server that takes a turn over plays it anew. */
 export class LadderTurns {
@@ -56,7 +59,7 @@ export class LadderTurns {
         return false;
       },
     };
-    const givesUp = lostTries >= MOST_TRIES;
+    const givesUp = lostTries >= (ladder.plugins?.length ? MOST_TRIES : MOST_TRIES_WITHOUT_PLUGINS);
     const play: Play = givesUp
       ? async (matches) => ({
           battles: [],
