@@ -8,7 +8,7 @@ import { gamePlugin } from '../support/plugins.js';
 import { runSql } from '../support/postgres.js';
 import { ADMIN_PASSWORD, SECURE, serve } from '../support/servers.js';
 import { newStore, onBothBackends, onPostgres, scratchFolder } from '../support/stores.js';
-import { readJsonLines, SAMPLE_BACKUP, tablesIn } from './releases.js';
+import { readJsonLines, releaseFile, tablesIn } from './releases.js';
 
 onBothBackends('a backup', (backend) => {
   it('keeps any JSON as it is, and no login', async (test) => {
@@ -47,8 +47,9 @@ onBothBackends('a backup', (backend) => {
 onPostgres('a backup of an earlier release', () => {
   it('is restored without its logins', async () => {
     const { flags, url } = await newStore('postgres');
-    expect(tablesIn(SAMPLE_BACKUP, { withLogins: true }).sessions).not.toHaveLength(0);
-    await succeeds(['restore', SAMPLE_BACKUP, ...flags]);
+    const old = releaseFile('1.1.0', 'backup.jsonl');
+    expect(tablesIn(old, { withLogins: true }).sessions).not.toHaveLength(0);
+    await succeeds(['restore', old, ...flags]);
     expect(await runSql(url, 'select from sessions')).toEqual([]);
   });
 });

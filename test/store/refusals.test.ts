@@ -33,7 +33,7 @@ describe('restore, before it makes a store, refuses', () => {
     ['a file cut between rows', lines.slice(0, 9).join(''), 'cut off'],
     ['a file cut inside a row', whole.slice(0, whole.length / 2), 'cut off'],
     ['a file without its last line', lines.slice(0, -1).join(''), 'cut off'],
-    ['a changed row', whole.replace('"elo": 100', '"elo": 900'), 'checksum does not match'],
+    ['a changed row', whole.replace('"elo":100', '"elo":900'), 'checksum does not match'],
     ['an empty file', '', 'not an mtcg backup'],
     ['a file of one endless line', 'x'.repeat(9_000_000), 'Cannot read'],
     ["a newer release's file", whole.replace(/"schema":\d+/, '"schema":999'), 'newer mtcg'],
@@ -49,17 +49,14 @@ describe('restore, before it makes a store, refuses', () => {
   });
 });
 
-/** Besides the standings in games that have been built in since. */
 function expectSamplesIn(backup) {
-  const [tables, samples] = [tablesIn(backup), tablesIn(SAMPLE_BACKUP)];
-  const standings = tables.standings.filter((row) => samples.standings.some(({ game }) => game === row.game));
-  expect({ ...tables, standings }).toMatchObject(samples);
+  expect(tablesIn(backup)).toMatchObject(tablesIn(SAMPLE_BACKUP));
 }
 
 onBothBackends('restore', (backend) => {
   it('is all or nothing, and fills only an empty store', async () => {
     const { flags } = await newStore(backend);
-    const badLastTable = resealed(/"first_elo_after": -?\d+/, '"first_elo_after": null');
+    const badLastTable = resealed(/"first_elo_after":-?\d+/, '"first_elo_after": null');
     expect(await complaintOf(['restore', badLastTable, ...flags])).toMatch(/battles.*Nothing was changed/);
     // With the line ends of an editor on Windows. It would be refused if the first try had left a row.
     await succeeds(['restore', fileWith(whole.replaceAll('\n', '\r\n')), ...flags]);

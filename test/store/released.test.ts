@@ -18,6 +18,9 @@ import {
 } from './releases.js';
 import { logInAll, playOn, SAMPLE_SERVER } from './sample-data.js';
 
+/** Events are served for 30 days. After that, only their rows can be compared. */
+const EVENTS_LAST_MS = 29 * 86_400_000;
+
 it('this release has a fixture, with rows in each of its tables', () => {
   expect(RELEASES, 'npm run fixture writes it').toContain(VERSION);
   for (const [name, rows] of Object.entries(tablesIn(SAMPLE_BACKUP))) expect(rows, name).not.toHaveLength(0);
@@ -67,6 +70,11 @@ describe.each(RELEASES)('what release %s wrote', (version) => {
     it('answers as that release did', async () => {
       for (const [request, answer] of readJsonLines(releaseFile(version, 'answers.jsonl'))) {
         const [name, target] = request.split(' ');
+        if (
+          target.startsWith('/events') &&
+          answer.some(({ At }) => Date.now() - Date.parse(At) > EVENTS_LAST_MS)
+        )
+          continue;
         expect(await callers[name]('GET', target), request).toMatchObject(withoutEmptyDecks(answer));
       }
     });

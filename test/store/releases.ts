@@ -30,6 +30,8 @@ export function readJsonLines(file) {
 /** Under today's names. A standing that is unlisted and unplayed says nothing, and a restore adds those that are missing. */
 function asToday({ look, ...row }) {
   if (row.listed === false && row.played_at === null) return [];
+  // A restore begins a running battle's turn anew, on its own store's clock.
+  if ('turn_at' in row) return { ...row, turn_at: 0, due_at: null, held_until: null };
   return look === undefined ? row : { ...row, look_alike_key: look };
 }
 
