@@ -20,6 +20,7 @@ import { parked } from './parked.js';
 import { peer } from './peer.js';
 import { scale } from './scale.js';
 import { soak } from './soak.js';
+import { starts } from './starts.js';
 import { tournaments } from './tournaments.js';
 
 const BENCHMARKS = {
@@ -29,6 +30,7 @@ const BENCHMARKS = {
   cards,
   http,
   parked,
+  starts,
   crossing,
   events,
   tournaments,

@@ -15,7 +15,7 @@ const LISTS = [
   '/transactions',
   '/battles',
 ];
-const AROUND_ME = ['/scoreboard?around=me', '/scoreboard?around=me&by=rating'];
+const SINGLE_PAGES = ['/scoreboard?proven=true', '/scoreboard?around=me', '/scoreboard?around=me&by=rating'];
 const NEXT = /\r\nlink: <([^>]+)>; rel="next"/i;
 
 interface Read {
@@ -72,7 +72,7 @@ export function scale(lab: Lab): Promise<string> {
   });
 }
 
-/** Every page of each list, as the veteran sees it, and `around=me` for 100 players. */
+/** Every page of each list, as the veteran sees it, and one page of the others for 100 players. */
 function pageTimes(site: Site) {
   const players = site.players(100);
   return connected(players[0].url, async (connection) => {
@@ -84,7 +84,7 @@ function pageTimes(site: Site) {
       }
       lists.set(list, await summarise(connection, reads));
     }
-    for (const path of AROUND_ME) {
+    for (const path of SINGLE_PAGES) {
       const reads: Read[] = [];
       for (const { token } of players) reads.push(await read(connection, { path, token }));
       lists.set(path, await summarise(connection, reads));
