@@ -17,6 +17,11 @@ const RETRY_SECONDS = 1;
 /** After this many tries without progress, work gives its row up. */
 export const MOST_TRIES = 3;
 
+/** The same for tries that an outage may have ended. Only a plugin can be to blame for one, so other work holds out. */
+export function mostLostTries({ plugins }: { plugins: readonly unknown[] | null }): number {
+  return plugins?.length ? MOST_TRIES : 100;
+}
+
 export interface DueRow extends Pick<TakenRow, 'id' | 'tries'> {
   /** For long work to call often. It throws once that has become needless. */
   goOn(): void;

@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
-import { type DueRow, type DueWork, Interrupted, MOST_TRIES } from '../db/due-loop.js';
+import { type DueRow, type DueWork, Interrupted, MOST_TRIES, mostLostTries } from '../db/due-loop.js';
 import { awaitTurns, type EntryKey } from '../db/queries/ladder-line.js';
 import { findTournaments, lookAgainIn, readTournament, type Tournament } from '../db/queries/tournaments.js';
 import { batched } from '../lib/batch.js';
-import { messageOf } from '../lib/errors.js';
+import { messageOf, Unavailable } from '../lib/errors.js';
 import type { Monitor } from '../lib/monitor.js';
 import { battlesIn } from './formats/match.js';
 import type { Host } from './host.js';
@@ -68,8 +68,8 @@ export class Runner implements DueWork {
     const { id, pending, isSourceOver } = tournament;
     // A turn that makes no progress fails its own matches, and never the ladder.
     const isTurn = pending > 0 && !isSourceOver && !isDueToStart(tournament);
-    if (!isTurn && row.tries > MOST_TRIES)
-      return this.#giveUp(tournament, 'a server stopped or hung while it was at work on it');
+    if (!isTurn && row.tries > mostLostTries(tournament))
+      return this.#giveUp(tournament, row.tries - 1, 'a server stopped or hung while it was at work on it');
     this.running++;
     try {
       if (isTurn) await this.#turns.step(tournament, row);
@@ -79,17 +79,18 @@ export class Runner implements DueWork {
           isSourceOver ? inheritIfDue(sql, host, id) : startByItself(sql, id, host),
         );
     } catch (error) {
-      if (isTurn || row.tries < MOST_TRIES || error instanceof Interrupted) throw error;
-      await this.#giveUp(tournament, messageOf(error));
+      const mostTries = error instanceof Unavailable ? mostLostTries(tournament) : MOST_TRIES;
+      if (isTurn || row.tries < mostTries || error instanceof Interrupted) throw error;
+      await this.#giveUp(tournament, row.tries, messageOf(error));
     } finally {
       this.running--;
     }
   }
 
-  async #giveUp(tournament: Tournament, cause: string): Promise<void> {
+  async #giveUp(tournament: Tournament, tries: number, cause: string): Promise<void> {
     await this.#store(tournament, {
       rounds: [],
-      failure: { reason: `${MOST_TRIES} tries made no progress. In the last, ${cause}` },
+      failure: { reason: `${tries} tries made no progress. In the last, ${cause}` },
     });
   }
 

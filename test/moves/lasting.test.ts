@@ -144,6 +144,16 @@ onPostgres('a battle with moves on several servers', () => {
     expect(await eventually(() => ok(move(seats[0], path, 1, 1)))).toMatchObject({ Number: 2, Result: null });
   });
 
+  it("is not void in a built-in game because outages have ended three tries at the computer's move", async (test) => {
+    const { serve, sql } = await rig(test);
+    const site = await serve();
+    await meetOn(site, site);
+    await sql('update running_battles set server_seat = 0, tries = 3, due_at = now()');
+    await eventually(async () =>
+      expect(await sql('select number, reason from running_battles')).toEqual([{ number: 2, reason: null }]),
+    );
+  });
+
   it("has another server make the computer's move, and settle a battle, that a dead one left undone", async (test) => {
     const { serve, spawn, proxy, expectSound } = await rig(test);
     const through = await proxy();

@@ -38,6 +38,17 @@ onPostgres('a tournament', () => {
     expect((await runToEnd(admin, path)).Status).toBe('finished');
   });
 
+  it.concurrent.for([
+    [3, 'finished'],
+    [100, 'failed'],
+  ])('without plugins, after %i tries that outages have ended, is %s', async ([tries, Status], test) => {
+    const { serve, sql } = await rig(test);
+    const [admin, players] = await cast((await serve()).url, 2);
+    const path = await openWith(admin, { Game: 'war' }, players);
+    await sql(`update tournaments set tries = ${tries}`);
+    expect((await runToEnd(admin, path)).Status).toBe(Status);
+  });
+
   it.concurrent('fails after three tries when its plugin ends the process, and names the match', async (test) => {
     const { spawn, sql, expectSound } = await rig(test);
     const members = `play: ({ entries: [a, b] }) => (a * b === 6 && process.kill(process.pid, 'SIGKILL'), { winner: 0, rounds: [] })`;

@@ -1,5 +1,5 @@
 import type { Database } from '../../db/database.js';
-import { type DueRow, type DueWork, MOST_TRIES } from '../../db/due-loop.js';
+import { type DueRow, type DueWork, mostLostTries } from '../../db/due-loop.js';
 import { makeVoid } from '../../db/queries/endings.js';
 import { postpone, type RunningRow } from '../../db/queries/running.js';
 import type { Side } from '../../games/game.js';
@@ -42,7 +42,7 @@ export class Timekeeper implements DueWork {
     const row = await situations.readRow(id);
     if (!row) return 'released';
     if (!row.ending) {
-      if (row.toMove === row.serverSeat) return this.#playOwnSeat(due);
+      if (row.toMove === row.serverSeat) return this.#playOwnSeat(due, row);
       if (hasTimeLeft(row)) return (await this.#postpone(id)) ? 'released' : undefined;
       // Nobody is to blame if no server can play the game any more.
       if (!(await (pool.isUp(row) ? situations.endOnTime(id) : makeVoid(db, id)))) return undefined;
@@ -51,9 +51,9 @@ export class Timekeeper implements DueWork {
     return 'released';
   }
 
-  async #playOwnSeat({ id, tries }: DueRow): Promise<undefined> {
+  async #playOwnSeat({ id, tries }: DueRow, row: RunningRow): Promise<undefined> {
     const { db, situations, ownSeat } = this.parts;
-    if (tries > MOST_TRIES) return void (await makeVoid(db, id));
+    if (tries > mostLostTries(row)) return void (await makeVoid(db, id));
     const situation = await situations.read(id);
     if (situation) await ownSeat.play(situation);
     return undefined;

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { type DueRow, MOST_TRIES } from '../../db/due-loop.js';
+import { type DueRow, mostLostTries } from '../../db/due-loop.js';
 import { slotFor } from '../../db/queries/ladder-entries.js';
 import { countLostTry, firstInLine, postponeTurn, type QueuedEntry } from '../../db/queries/ladder-line.js';
 import { saveTournament, type Tournament } from '../../db/queries/tournaments.js';
@@ -14,8 +14,6 @@ import { playAnew, standsAsLadder } from './table.js';
 import { type Play, Turn } from './turn.js';
 
 const RETRY_SECONDS = 3;
-/** Only a plugin can end its server. Without one, lost tries are outages, for which no entry is to blame. */
-const MOST_TRIES_WITHOUT_PLUGINS = 100;
 const NO_PROGRESS =
   "Several tries at this match's turn made no progress, as when a game ends its server. Send the entry again to have it played anew.";
 
@@ -59,7 +57,7 @@ export class LadderTurns {
         return false;
       },
     };
-    const givesUp = lostTries >= (ladder.plugins?.length ? MOST_TRIES : MOST_TRIES_WITHOUT_PLUGINS);
+    const givesUp = lostTries >= mostLostTries(ladder);
     const play: Play = givesUp
       ? async (matches) => ({
           battles: [],
