@@ -23,7 +23,8 @@ interface Options extends Lab {
 const POPULATION = { ...SMALL, battles: 20_000 };
 const MAX_RATIO = 10;
 const HEALTH_PAUSE_MS = 10;
-const WARM_UP = { connections: 16, seconds: 2 };
+/** Outlasts the embedded store's first vacuum, of all that was just filled in, which no flood is to blame for. */
+const WARM_UP = { connections: 16, seconds: 12 };
 
 /** What two players who battle, and a health check, suffer beside each flood. A failed or slow one fails the run. */
 export async function floods(lab: Options): Promise<string> {

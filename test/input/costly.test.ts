@@ -68,6 +68,21 @@ describe('costly input', () => {
     expect(longest()).toBeLessThan(10_000);
   });
 
+  it("leaves the thread to others between one player's large bodies", async () => {
+    const { parse } = JSON;
+    const parsedAtMs = [];
+    const spy = vi.spyOn(JSON, 'parse').mockImplementation((text, reviver) => {
+      if (text.length > 1_000_000) parsedAtMs.push(performance.now());
+      return parse(text, reviver);
+    });
+    onTestFinished(() => spy.mockRestore());
+    const send = () => outcome(site.admin.put('/users/admin', { Image: 'x'.repeat(1_000_000) }));
+    expect(await Promise.all(Array.from({ length: 6 }, send))).toEqual(Array(6).fill('400 invalid_field'));
+    expect(parsedAtMs).toHaveLength(6);
+    // Only a floor, which a slow machine cannot miss.
+    expect(parsedAtMs[5] - parsedAtMs[0]).toBeGreaterThan(400);
+  });
+
   it.each(['POST /sessions', 'PUT /users/admin'])(
     "leaves room for a player's profile, from 40 connections at %s",
     async (line) => {

@@ -2,7 +2,6 @@ import type { Caller } from '../../db/queries/callers.js';
 import { awakeMs, byDeadline } from '../../lib/awake-clock.js';
 import { ANSWER_MS } from '../../lib/deadlines.js';
 import { DatabaseUnavailable, messageOf, OutcomeUnknown } from '../../lib/errors.js';
-import { FairQueue } from '../../lib/fair-queue.js';
 import type { Monitor } from '../../lib/monitor.js';
 import { Refusal } from '../../lib/refusal.js';
 import type { LargeBody } from '../http/application.js';
@@ -44,8 +43,6 @@ interface Arrival {
 export class Dispatcher {
   readonly #router: Router;
   readonly #turns: HandlerTurns;
-  /** Few may wait, so that one player's large bodies cannot take the memory that all share. */
-  readonly #uploads = new FairQueue({ kind: 'large bodies', atOnce: 2, atOnceForKey: 1, maxWaiting: 8 });
 
   constructor(
     private readonly app: App,
@@ -119,7 +116,7 @@ export class Dispatcher {
     };
     try {
       const isLarge = caller && request.body.length > DEFAULT_LIMITS.bodyBytes;
-      return await (isLarge ? this.#uploads.take(caller.id, readAndHandle) : readAndHandle());
+      return await (isLarge ? this.#turns.upload(caller, request, readAndHandle) : readAndHandle());
     } catch (error) {
       // A reset takes the caller away in the middle of a request. That is a 401, and no fault of the server's.
       if (caller && refusalFor(error).code === 'handler_failed') await app.tokens.callerOf(authorization);

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { HASHES_AT_ONCE } from '../../accounts/passwords.js';
 import type { Caller } from '../../db/queries/callers.js';
 import { FairQueue, type TurnKey } from '../../lib/fair-queue.js';
@@ -9,6 +10,8 @@ import { DEFAULT_PAGE_SIZE } from './paging.js';
 import { type Access, type Call, type Cost, Reply, type Route } from './route.js';
 
 const MAX_WAITING = 2_000;
+/** Parsing a megabyte holds the main thread for some 15 ms. At this pace it is free for others most of the time. */
+const UPLOAD_BYTES_PER_MS = 10_000;
 
 /**
  * PostgreSQL's pool has 10 connections, and some must stay free for token lookups, commits and the lease.
@@ -22,6 +25,8 @@ const DATABASE_LIMITS = {
 /** The queues in which handlers take turns, each player or address in a line of their own. */
 export class HandlerTurns {
   readonly #queues: Record<Exclude<Cost, 'none'>, FairQueue>;
+  /** Few may wait, so that one player's large bodies cannot take the memory that all share. */
+  readonly #uploads = new FairQueue({ kind: 'large bodies', atOnce: 2, atOnceForKey: 1, maxWaiting: 8 });
   readonly #reads = new SharedReads<Reply>();
 
   constructor(private readonly settings: Settings) {
@@ -46,6 +51,11 @@ export class HandlerTurns {
   /** Whose turn a request takes. */
   ownerOf(request: Request, caller: Caller | undefined): TurnKey {
     return caller?.id ?? clientAddress(request, this.settings.trustProxy);
+  }
+
+  /** Calls `read`, which parses a large body and handles it, in its sender's turn. */
+  upload(caller: Caller, request: Request, read: () => unknown): Promise<unknown> {
+    return this.#uploads.take(caller.id, () => sleep(request.body.length / UPLOAD_BYTES_PER_MS).then(read));
   }
 
   /** Calls `handle` in its turn, if its route needs one. Equal `GET`s share one call. */
