@@ -10,6 +10,7 @@ import { DEFAULT_PAGE_SIZE } from './paging.js';
 import { type Access, type Call, type Cost, Reply, type Route } from './route.js';
 
 const MAX_WAITING = 2_000;
+const LONG_ANSWER = 16 * 1024;
 /** Parsing a megabyte holds the main thread for some 15 ms. At this pace it is free for others most of the time. */
 const UPLOAD_BYTES_PER_MS = 10_000;
 
@@ -70,6 +71,13 @@ export class HandlerTurns {
 
     const reader = route.isPublic?.(query) ? undefined : (caller?.id ?? request.headers.has('authorization'));
     const key = `${reader} ${request.path} ${request.query} ${request.headers.get('accept')}`;
-    return this.#reads.share(key, async () => Reply.of(await handle()), inTurn);
+    return this.#reads.share(key, async () => encodedIfLong(Reply.of(await handle())), inTurn);
   }
+}
+
+/** Or else each of its readers, who are all answered in one go, would encode it again. */
+function encodedIfLong(reply: Reply): Reply {
+  const { type, body, headers, status } = reply;
+  const isLong = typeof body === 'string' && body.length > LONG_ANSWER;
+  return isLong ? new Reply(type, Buffer.from(body), headers, status) : reply;
 }
