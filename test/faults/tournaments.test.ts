@@ -94,7 +94,8 @@ onPostgres('a tournament', () => {
     expect(await ok(admin.get(path))).toMatchObject({ Status: 'running', Round: 1 });
   });
 
-  it.concurrent.for([
+  // Not concurrent, nor is the next: while a plugin loads in this thread, the clock throws for other tests too.
+  it.for([
     ['throws', 'throw new Error("not today")', /not today/],
     ['loops', 'for (;;)', /timed out/],
     ['ends its thread', 'process.exit(1)', /exited/],
@@ -131,7 +132,7 @@ onPostgres('a tournament', () => {
     },
   );
 
-  it.concurrent('keeps the version that it started with, and fails visibly where no server has that', async (test) => {
+  it('keeps the version that it started with, and fails visibly where no server has that', async (test) => {
     const { serve, untilCount, sql } = await rig(test);
     const [v1, v2] = [0, 1].map((winner) =>
       gamePlugin(
