@@ -4,13 +4,13 @@ import type { Caller } from '../../db/queries/callers.js';
 import { FairQueue, type TurnKey } from '../../lib/fair-queue.js';
 import { SharedReads } from '../../lib/shared-reads.js';
 import type { Request } from '../http/message.js';
+import { MAX_JOINED_BYTES } from '../http/write-response.js';
 import type { Settings } from '../settings.js';
 import { clientAddress } from './client-address.js';
 import { DEFAULT_PAGE_SIZE } from './paging.js';
 import { type Access, type Call, type Cost, Reply, type Route } from './route.js';
 
 const MAX_WAITING = 2_000;
-const LONG_ANSWER = 16 * 1024;
 /** Parsing a megabyte holds the main thread for some 15 ms. At this pace it is free for others most of the time. */
 const UPLOAD_BYTES_PER_MS = 10_000;
 
@@ -78,6 +78,6 @@ export class HandlerTurns {
 /** Or else each of its readers, who are all answered in one go, would encode it again. */
 function encodedIfLong(reply: Reply): Reply {
   const { type, body, headers, status } = reply;
-  const isLong = typeof body === 'string' && body.length > LONG_ANSWER;
+  const isLong = typeof body === 'string' && body.length > MAX_JOINED_BYTES;
   return isLong ? new Reply(type, Buffer.from(body), headers, status) : reply;
 }

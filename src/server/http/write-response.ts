@@ -3,7 +3,7 @@ import statuses from 'statuses';
 import type { Response } from './message.js';
 
 /** Joining a body to its head copies it, which above this costs more than a write of two parts. */
-const MAX_JOINED_BYTES = 16 * 1024;
+export const MAX_JOINED_BYTES = 16 * 1024;
 
 const UNPRINTABLE = /[^ -~]/;
 
