@@ -4,17 +4,28 @@ import {
   type BattleFilter,
   findBattles,
   listBattles,
+  readStoredMoves,
   type StoredBattle,
 } from '../db/queries/battles.js';
 import type { Pair } from '../games/game.js';
 import { mapPair } from '../games/sides.js';
 import { batched } from '../lib/batch.js';
+import { FairQueue } from '../lib/fair-queue.js';
 import type { Metrics } from '../lib/monitor.js';
+import { Refusal } from '../lib/refusal.js';
 import type { EntrySources } from './entries.js';
 
 /** Reads finished battles, with their entries as their games know them. */
 export class History {
   readonly find: (id: string) => Promise<Battle | undefined>;
+  /** Those who wait hold no moves yet, so they can wait for as long as it takes. */
+  readonly #longBattles = new FairQueue({
+    kind: 'long battles',
+    atOnce: 2,
+    atOnceForKey: 1,
+    maxWaiting: 2_000,
+    patienceMs: Number.POSITIVE_INFINITY,
+  });
 
   constructor(
     private readonly db: Database,
@@ -26,6 +37,24 @@ export class History {
       return ids.map((id) => found.find((battle) => battle.id === id));
     };
     this.find = batched(findAll, { kind: 'battle reads', maxSize: 128, metrics });
+  }
+
+  /**
+   * Calls `work` with a battle that has ended, and all its moves. Long battles take turns, so that the moves of only two
+   * are in memory at once. Each `purpose` has a line of its own, so no flood of requests holds up a tournament.
+   */
+  withMoves<Found extends Pick<Battle, 'id' | 'reason' | 'moves'>, Result>(
+    battle: Found,
+    purpose: 'record' | 'turn' | 'result',
+    work: (whole: Found & Pick<Battle, 'moves'>) => Result | Promise<Result>,
+  ): Result | Promise<Result> {
+    if (!isLong(battle)) return work(battle);
+    return this.#longBattles.take(purpose, async () => {
+      const moves = await readStoredMoves(this.db, battle.id);
+      if (moves === undefined)
+        throw new Refusal('unknown_battle', `Battle ${battle.id} has just been deleted.`);
+      return work({ ...battle, moves });
+    });
   }
 
   /** Newest first. */
@@ -44,6 +73,11 @@ export class History {
     }
     return battles.map((battle) => loaded.get(battle) as Battle);
   }
+}
+
+/** Whether a battle that has ended was read without its moves. */
+export function isLong({ reason, moves }: Pick<Battle, 'reason' | 'moves'>): boolean {
+  return reason !== undefined && !moves;
 }
 
 export function withEntries(battle: StoredBattle, entries: Pair<object>): Battle {

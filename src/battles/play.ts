@@ -1,7 +1,8 @@
 import type { Battle, BattlePlayer, BattleStart } from '../db/queries/battles.js';
 import type { Pair } from '../games/game.js';
 import type { Rules } from '../games/game-list.js';
-import type { Course, Reason, SeatedMove } from '../games/moves/types.js';
+import { movesIn } from '../games/moves/stored.js';
+import type { Course, Reason } from '../games/moves/types.js';
 import { mapPair } from '../games/sides.js';
 import { PlayFailed } from '../lib/errors.js';
 import type { BattlePool } from '../workers/pool.js';
@@ -32,10 +33,10 @@ export function playOut(
 }
 
 /** Of a battle with moves that has ended. */
-export function courseOf({ moves, reason, winner = null }: Partial<Battle>): Course | undefined {
+export function courseOf({ moves, reason, winner = null }: Partial<Battle>): Course<string> | undefined {
   if (moves === undefined) return undefined;
   return {
-    moves: (JSON.parse(moves) as SeatedMove[]).map(([, move]) => move),
+    moves: movesIn(moves).map(([, move]) => move),
     reason: reason as Reason,
     winner,
   };
@@ -65,7 +66,7 @@ export async function reportAgain(pool: BattlePool, battle: Battle, format: Form
     );
     return resultOnly(battle, `Its seed and entries no longer give the stored outcome.${suspects.join('')}`);
   } catch (error) {
-    if (error instanceof PlayFailed) return resultOnly(battle, `Playing it again failed: ${error.message}`);
+    if (error instanceof PlayFailed) return resultOnly(battle, `Playing it again failed: ${error.shown}`);
     throw error;
   }
 }

@@ -50,7 +50,7 @@ export async function playBattle(
       const { position } = await pool.replay(
         { ...rules, seed },
         from,
-        bots.moves.map(([, move]) => move),
+        bots.moves.map(([, move]) => JSON.stringify(move)),
         0,
       );
       return (await turn({ from: position })) as Turned;
@@ -68,7 +68,10 @@ export async function playBattle(
     // The log has the spectator's sight, and a person may know more.
     for (const [seat, sight] of now.sights.entries())
       if (players[seat]?.kind === 'human' && sight.view !== now.sights.at(-1)?.view) terminal.show(sight);
-    const course = { ...((now.ending ?? bots.result) as Ending), moves: moves.map(([, move]) => move) };
+    const course = {
+      ...((now.ending ?? bots.result) as Ending),
+      moves: moves.map(([, move]) => JSON.stringify(move)),
+    };
     const runsPlugins = rules.plugins.length > 0;
     const job = { ...rules, names, entries, seed, course, runsPlugins, wantsLog: true, wantsRounds: false };
     return { ...(await pool.play(job)), fault: bots.fault, outputs: bots.outputs };

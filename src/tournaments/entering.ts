@@ -40,7 +40,7 @@ export async function refuseBreakingEntry(
     : playOut(pool, start, [seat, seat], [], true)
   ).catch((error: unknown) => {
     if (!(error instanceof PlayFailed) || pool.pluginsDown.length > 0) throw error;
-    throw new Refusal('invalid_entry', `${game} fails when this entry meets itself: ${error.message}`);
+    throw new Refusal('invalid_entry', `${game} fails when this entry meets itself: ${error.shown}`);
   });
 }
 

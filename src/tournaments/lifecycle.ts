@@ -17,6 +17,7 @@ import type { Match } from './formats/match.js';
 import type { Host } from './host.js';
 import { takeDown } from './ladder/table.js';
 import { type Harvest, storeHarvest } from './moves/bout.js';
+import { keepEndedMatches } from './moves/cancel.js';
 
 export interface Failure {
   reason: string;
@@ -106,7 +107,7 @@ export async function cancel(sql: Sql, id: string): Promise<Tournament> {
   if (tournament.status === 'finished')
     throw new Refusal('tournament_closed', `Tournament ${tournament.id} is finished already.`);
   if (tournament.status === 'cancelled') return tournament;
-  await clearMatches(sql, tournament.rowId);
+  await keepEndedMatches(sql, tournament);
   await emptyLine(sql, tournament.rowId);
   await voidTournament(sql, tournament.rowId);
   return announce(sql, { ...tournament, status: 'cancelled' });
@@ -122,7 +123,7 @@ export async function advance(sql: Sql, read: Tournament, progress: Progress): P
     await clearMatches(sql, now.rowId);
   }
   if (underWay.length > 0) await putMatches(sql, now.rowId, underWay);
-  if (harvest) await storeHarvest(sql, now.rowId, harvest);
+  if (harvest) await storeHarvest(sql, now, harvest);
   if (lines) await writeLines(sql, now, lines);
   const next = { ...now, round: now.round + rounds.length };
   if (failure) await fail(sql, next, failure);

@@ -89,7 +89,8 @@ export async function storedReportsOf(
   for (const id of (await readBattleIds(db, rowId, [number])).get(number) ?? []) {
     goOn();
     const battle = await history.find(id);
-    if (battle && battle.reason !== 'running') reports.push(await reportAgain(pool, battle, format));
+    if (battle && battle.reason !== 'running')
+      reports.push(await history.withMoves(battle, 'record', (whole) => reportAgain(pool, whole, format)));
   }
   return reports;
 }

@@ -9,7 +9,7 @@ import type { Line } from './formats/lines.js';
 import { isOver, type Match } from './formats/match.js';
 import { type Entrant, entrantsInSlices, type Host, rulesOf, TASKS } from './host.js';
 import type { Progress } from './lifecycle.js';
-import type { Harvest } from './moves/bout.js';
+import { emptyHarvest, type Harvest } from './moves/bout.js';
 import { playRound } from './moves/round.js';
 import { type Pace, playMatches } from './play-matches.js';
 
@@ -44,7 +44,7 @@ export class Run {
     const { table } = this;
     const [startedMs, lastMatch] = [performance.now(), table.matches + STEP_MATCHES];
     const matchRules = matchRulesOf(tournament);
-    const harvest: Harvest = { battles: [], faults: [] };
+    const harvest = emptyHarvest();
     const progress: Progress = { rounds: [], harvest };
     let stored = await readMatchesUnderWay(this.host.db, tournament.rowId);
     const pace = this.#paceOf(tournament, row, startedMs);

@@ -90,7 +90,7 @@ export class Runner implements DueWork {
   async #giveUp(tournament: Tournament, tries: number, cause: string): Promise<void> {
     await this.#store(tournament, {
       rounds: [],
-      failure: { reason: `${tries} tries made no progress. In the last, ${cause}` },
+      failure: { reason: `${tries} tries made no progress, and the server's log says why.`, cause },
     });
   }
 

@@ -1,8 +1,10 @@
+import type { Logger } from 'pino';
 import type { Pair, PluginId } from '../games/game.js';
 import { GameList, type Rules } from '../games/game-list.js';
 import type { Position, Reached } from '../games/moves/types.js';
 import { mapPair } from '../games/sides.js';
 import { batched } from '../lib/batch.js';
+import { PlayFailed } from '../lib/errors.js';
 import type { Metrics, Monitor } from '../lib/monitor.js';
 import { BotPool } from './bots/pool.js';
 import { textOfEntry } from './entry-text.js';
@@ -47,6 +49,7 @@ export class BattlePool {
   /** One for each kind of work and each game, so that a slow game's jobs never fill another's batch. */
   readonly #queues = new Map<string, (queued: Queued) => Promise<object>>();
   readonly #metrics: Metrics | undefined;
+  readonly #log: Logger;
 
   static async start(size: number, plugins: readonly string[], monitor: Monitor): Promise<BattlePool> {
     const builtIn = new Threads(size, [], monitor.log);
@@ -71,12 +74,13 @@ export class BattlePool {
     withPlugins: Threads,
     readonly bots: BotPool,
     { games, plugins, sources }: Loaded,
-    { metrics }: Monitor,
+    { metrics, log }: Monitor,
   ) {
     this.games = new GameList(games, plugins);
     this.#builtIn = builtIn;
     this.#withPlugins = withPlugins;
     this.#metrics = metrics;
+    this.#log = log;
     this.loadedPlugins = sources.map(({ id }) => id);
   }
 
@@ -106,20 +110,23 @@ export class BattlePool {
         this.play({ ...job, course: { ...course, reached } }),
       );
     const sent = { ...job, entries: mapPair(job.entries, textOfEntry) };
-    return this.#runInBatch('battles', job, { owner: job.names[0], job: sent });
+    const playing = this.#runInBatch<PlayedBattle>('battles', job, { owner: job.names[0], job: sent });
+    return course ? this.keepingSecrets(playing) : playing;
   }
 
   /** Only a job with a player's move can be refused. */
   turn(job: TurnJob, owner: unknown): Promise<Turned | { refusal: string }> {
     const { game, plugins } = job.rules;
-    return this.#runInBatch('moves', { game, runsPlugins: plugins.length > 0 }, { owner, job });
+    return this.keepingSecrets(
+      this.#runInBatch('moves', { game, runsPlugins: plugins.length > 0 }, { owner, job }),
+    );
   }
 
   /** Plays stored moves again, in slices, so that only each single move is held to the limit on time. */
   async replay(
     { game, rulesVersion, plugins, seed }: Rules & { seed: string },
     from: Pair<object> | Position,
-    moves: readonly unknown[],
+    moves: readonly string[],
     owner: unknown,
   ): Promise<Reached> {
     let reached: Reached | undefined = 'state' in from ? { position: from, seats: [] } : undefined;
@@ -131,10 +138,8 @@ export class BattlePool {
         from: reached ?? (from as Pair<object>),
         moves: moves.slice(played, played + MOVES_A_SLICE),
       };
-      reached = await this.#runInBatch<Reached>(
-        'replays',
-        { game, runsPlugins: plugins.length > 0 },
-        { owner, job },
+      reached = await this.keepingSecrets(
+        this.#runInBatch<Reached>('replays', { game, runsPlugins: plugins.length > 0 }, { owner, job }),
       );
     } while (reached.seats.length < moves.length);
     return reached;
@@ -155,17 +160,27 @@ export class BattlePool {
   /** Why the game refuses the entry, if it does. */
   async check(rules: Rules, player: number, entry: object): Promise<string | undefined> {
     const queued = { owner: player, job: { rules, entry: textOfEntry(entry) } satisfies CheckJob };
-    return (
-      await this.#runInBatch<{ refusal?: string }>(
-        'entry checks',
-        { game: rules.game, runsPlugins: true },
-        queued,
-      )
-    ).refusal;
+    const { game } = rules;
+    const checking = this.#runInBatch<{ refusal?: string }>(
+      'entry checks',
+      { game, runsPlugins: true },
+      queued,
+    );
+    return (await this.#keepingSecretsOf(game, checking)).refusal;
   }
 
   async computerEntry(task: ComputerTask): Promise<object> {
-    return (await this.runLong<{ entry: object }>('computer', task, task.runsPlugins)).entry;
+    const choosing = this.runLong<{ entry: object }>('computer', task, task.runsPlugins);
+    return (await this.#keepingSecretsOf(task.game, choosing)).entry;
+  }
+
+  /** For all work on a game with moves. Its error message could quote a state or an entry, so only the log gets it. */
+  keepingSecrets<Result>(work: Promise<Result>): Promise<Result> {
+    return work.catch((error: unknown) => {
+      if (!(error instanceof PlayFailed)) throw error;
+      this.#log.error({ reason: error.message }, 'a game failed');
+      throw new PlayFailed(error.message, "the game failed, and the server's log says why");
+    });
   }
 
   /** For work that no battle should wait behind. `name` is an export of `thread.ts`, or of the module at `filename`. */
@@ -183,6 +198,10 @@ export class BattlePool {
 
   async close(): Promise<void> {
     await Promise.all([this.#builtIn.close(), this.#withPlugins.close(), this.bots.close()]);
+  }
+
+  #keepingSecretsOf<Result>(game: string, work: Promise<Result>): Promise<Result> {
+    return this.games.current(game).clock ? this.keepingSecrets(work) : work;
   }
 
   #runInBatch<Result extends object>(

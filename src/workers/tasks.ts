@@ -9,8 +9,8 @@ export interface BattleJob<Entry = object> extends Rules {
   runsPlugins: boolean;
   wantsLog: boolean;
   wantsRounds: boolean;
-  /** In a game with moves. */
-  course?: Course | undefined;
+  /** In a game with moves, each of which is JSON text. */
+  course?: Course<string> | undefined;
 }
 
 /** Stored moves, of which a thread plays as many as fit in a slice of time. */
@@ -18,7 +18,8 @@ export interface ReplayJob {
   rules: Rules;
   seed: string;
   from: Reached | Pair<object>;
-  moves: readonly unknown[];
+  /** Each as JSON text. */
+  moves: readonly string[];
 }
 
 /** A look at a position, or at where a move leads from it. */

@@ -27,11 +27,14 @@ import { done, hasGrown, loading } from './thread-state.js';
 const ACCEPTED = {};
 const REPLAY_SLICE_MS = 10;
 
+const parsed = (move: string): unknown => JSON.parse(move);
+
 function play(job: BattleJob<string>, versions: GameVersions): PlayedBattle {
   const seats = mapPair(job.names, (Username, side) => ({ Username, ...entryOfText(job.entries[side]) }));
   const game = versions.find(job);
+  const course = job.course && { ...job.course, moves: job.course.moves.map(parsed) };
   const outcome =
-    hasMoves(game) && job.course ? game.replay(seats, job.seed, job.course) : game.play(seats, job.seed);
+    hasMoves(game) && course ? game.replay(seats, job.seed, course) : game.play(seats, job.seed);
   return {
     winner: outcome.winner,
     scores: outcome.scores,
@@ -77,7 +80,7 @@ function turn({ seed, from, move, viewers }: TurnJob, game: MoveGame): Turned | 
 function replay({ seed, from, moves }: ReplayJob, game: MoveGame): Reached {
   const endMs = realNowMs() + REPLAY_SLICE_MS;
   const reached = 'position' in from ? from : { position: game.start(from, seed), seats: [] };
-  return playMoves(game, reached, moves, seed, () => realNowMs() > endMs);
+  return playMoves(game, reached, moves.map(parsed), seed, () => realNowMs() > endMs);
 }
 
 function forMoves<Job extends { rules: Rules }>(work: (job: Job, game: MoveGame) => object) {

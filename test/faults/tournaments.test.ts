@@ -275,7 +275,7 @@ describe('mtcg replay', () => {
   });
 
   it.concurrent.for([
-    [{ FormatVersion: 3 }, 'needs version 3 of the tournament formats'],
+    [{ FormatVersion: 99 }, 'needs version 99 of the tournament formats'],
     [{ Plugins: [{ Name: 'blotto', Version: '0.1' }] }, 'needs the plugin blotto 0.1'],
     [{ Entries: [] }, "not a tournament's record. Entries:"],
   ])('says why it cannot play one with %o', async ([changes, reason]) => {

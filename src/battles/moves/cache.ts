@@ -35,12 +35,17 @@ export class SituationCache {
       if (this.#slots.peek(id) !== slot) this.markStale(id);
       else if (!(slot.isFreshAt >= notices && slot.situation && isLater(slot.situation, situation))) {
         Object.assign(slot, { situation, isFreshAt: notices });
-        // The cache measures only what is new to it.
-        this.#slots.delete(id);
-        this.#slots.set(id, slot);
+        this.measureAgain(id);
       }
       return situation;
     };
+  }
+
+  /** For a situation that has changed, or has gained a sight. The cache measures only what is new to it. */
+  measureAgain(id: string): void {
+    const slot = this.#slots.peek(id);
+    this.#slots.delete(id);
+    if (slot) this.#slots.set(id, slot);
   }
 
   markStale(id: string): void {
@@ -61,10 +66,10 @@ function isLater(one: Situation, other: Situation): boolean {
 function sizeOf({ situation }: Slot): number {
   if (!situation) return CHARACTERS_OF_OVERHEAD;
   const { battle, position, sights } = situation;
-  const [first] = sights;
-  // Sights are added later, so there is room for all three.
-  const sight = first
-    ? first.view.length + first.moves.length + first.board.length
-    : 2 * position.state.length;
-  return CHARACTERS_OF_OVERHEAD + position.state.length + (battle.moves?.length ?? 0) + 3 * sight;
+  const texts = [
+    position.state,
+    battle.moves,
+    ...sights.flatMap((sight) => sight && [sight.view, sight.moves, sight.board]),
+  ];
+  return texts.reduce((sum, text) => sum + (text?.length ?? 0), CHARACTERS_OF_OVERHEAD);
 }

@@ -2,16 +2,8 @@ import type { BattlePlayer, BattleStart } from '../../db/queries/battles.js';
 import type { Opening } from '../../db/queries/running.js';
 import type { Clock, Pair } from '../../games/game.js';
 import { mapPair } from '../../games/sides.js';
-import { PlayFailed } from '../../lib/errors.js';
 import type { BattlePool } from '../../workers/pool.js';
 import type { Turned } from '../../workers/tasks.js';
-
-/** A game's own words could quote a state or an entry, so only the log gets them. */
-export function keepingSecrets(error: unknown): never {
-  throw error instanceof PlayFailed
-    ? new PlayFailed(error.message, "the game failed, and the server's log says why")
-    : error;
-}
 
 /** Both players' first sights are made too, so that a battle that cannot be shown never starts. */
 export async function openingOf(
@@ -26,6 +18,6 @@ export async function openingOf(
     from: mapPair(players, ({ entry }) => entry),
     viewers: [0, 1] as const,
   };
-  const { position, ending } = (await pool.turn(job, players[0].id).catch(keepingSecrets)) as Turned;
+  const { position, ending } = (await pool.turn(job, players[0].id)) as Turned;
   return { position, ending, clock };
 }

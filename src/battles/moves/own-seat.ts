@@ -7,7 +7,6 @@ import type { Side } from '../../games/game.js';
 import { mapPair, opposite } from '../../games/sides.js';
 import type { BattlePool } from '../../workers/pool.js';
 import type { Turned } from '../../workers/tasks.js';
-import { keepingSecrets } from './opening.js';
 import { isServersTurn, rulesOf, type Situation } from './situation.js';
 import type { Situations } from './situations.js';
 
@@ -65,7 +64,7 @@ export class OwnSeat {
     };
     // In practice it is the player who asks for the work.
     const owners = mapPair(players, (player, side) => (place ? player : players[opposite(side)]).id);
-    const { moves: made, fault, outputs } = await this.pool.bots.play(job, owners).catch(keepingSecrets);
+    const { moves: made, fault, outputs } = await this.pool.keepingSecrets(this.pool.bots.play(job, owners));
     let situation: Situation | undefined = from;
     for (const [, move] of made)
       situation = situation && (await this.#store(situation, JSON.stringify(move)));

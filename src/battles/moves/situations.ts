@@ -8,7 +8,7 @@ import { type NewMove, storeMoves } from '../../db/queries/moves.js';
 import { MAX_IN_NOTICE, type RunningRow, readNotice, readRunning } from '../../db/queries/running.js';
 import { checksumOfText } from '../../games/checksum.js';
 import type { Pair, Side } from '../../games/game.js';
-import type { Course, Sight } from '../../games/moves/types.js';
+import type { Course, Position, Reason, Sight } from '../../games/moves/types.js';
 import { mapPair } from '../../games/sides.js';
 import { batched } from '../../lib/batch.js';
 import { PlayFailed } from '../../lib/errors.js';
@@ -19,7 +19,6 @@ import type { Turned, TurnJob } from '../../workers/tasks.js';
 import type { History } from '../history.js';
 import { courseOf } from '../play.js';
 import { SituationCache } from './cache.js';
-import { keepingSecrets } from './opening.js';
 import { settler } from './settle.js';
 import { battleTopic, rulesOf, type Situation, SPECTATOR, turnsTopic } from './situation.js';
 
@@ -46,6 +45,8 @@ export class Situations {
   readonly readRow: (id: string) => Promise<RunningRow | undefined>;
   readonly #storeMove: (move: NewMove) => Promise<Pair<number> | undefined>;
   readonly #cache = new SituationCache();
+  /** Those that are being found, by the battle's id. */
+  readonly #lastPositions = new Map<string, Promise<Position>>();
   /** Marks the notices of the moves that this server has stored, and has told its polls of. */
   #sender: string = randomUUID();
 
@@ -144,48 +145,63 @@ export class Situations {
   async sightOf(situation: Situation, seat: Side | null): Promise<Sight> {
     const { battle, position, sights } = situation;
     const index = seat ?? SPECTATOR;
-    sights[index] ??= ((await this.turn(battle, { from: position, viewers: [seat] })) as Turned).sights[0];
+    if (!sights[index]) {
+      sights[index] = ((await this.turn(battle, { from: position, viewers: [seat] })) as Turned).sights[0];
+      this.#cache.measureAgain(battle.id);
+    }
     return sights[index] as Sight;
   }
 
   /** A finished battle, before the move of this number. */
   async earlier(last: Situation, number: number): Promise<Situation> {
-    const position = await this.#replay(last.battle, number - 1);
+    const position = await this.parts.history.withMoves(last.battle, 'turn', (whole) =>
+      this.#replay(last.battle, (courseOf(whole) as Course<string>).moves.slice(0, number - 1)),
+    );
     return { ...last, position, ending: null, clocks: null, sights: [] };
   }
 
   /** Has a thread run the battle's game. */
   turn(battle: Battle, job: Omit<TurnJob, 'rules' | 'seed'>) {
     this.#refuseUnloaded(battle);
-    return this.parts.pool
-      .turn({ rules: rulesOf(battle), seed: battle.seed, ...job }, battle.players[0].id)
-      .catch(keepingSecrets);
+    return this.parts.pool.turn({ rules: rulesOf(battle), seed: battle.seed, ...job }, battle.players[0].id);
   }
 
   async #finished(battle: Battle, known: Situation | undefined): Promise<Situation> {
-    const { moves, winner, reason } = courseOf(battle) as Course;
-    const isKnown =
-      known?.position.number === moves.length + 1 && checksumOfText(known.position.state) === battle.checksum;
-    const position = isKnown ? known.position : await this.#replay(battle, moves.length);
-    if (checksumOfText(position.state) !== battle.checksum)
-      throw new PlayFailed('its seed and moves no longer give the stored outcome');
+    const isKnown = known?.ending && checksumOfText(known.position.state) === battle.checksum;
+    const position = isKnown ? known.position : await this.#lastPositionOf(battle, known?.position);
     const [clocks, serverSeat] = [battle.clocks ?? null, battle.practiceSeat ?? null];
     return {
       battle,
       position,
-      ending: { winner, reason },
+      ending: { winner: battle.winner, reason: battle.reason as Reason },
       clocks,
       atMs: 0,
       serverSeat,
-      sights: isKnown ? known.sights : [],
+      sights: position === known?.position ? known.sights : [],
     };
   }
 
-  async #replay(battle: Battle, moves: number) {
+  /** All who watch a battle ask as it ends, so they share one replay. */
+  #lastPositionOf(battle: Battle, known: Position | undefined): Promise<Position> {
+    const { id, checksum } = battle;
+    const fits = ({ state }: Position) => checksumOfText(state) === checksum;
+    const find = async () =>
+      this.parts.history.withMoves(battle, 'turn', async (whole) => {
+        const { moves } = courseOf(whole) as Course<string>;
+        if (known?.number === moves.length + 1 && fits(known)) return known;
+        const position = await this.#replay(battle, moves);
+        if (!fits(position)) throw new PlayFailed('its seed and moves no longer give the stored outcome');
+        return position;
+      });
+    const finding = this.#lastPositions.get(id) ?? find().finally(() => this.#lastPositions.delete(id));
+    this.#lastPositions.set(id, finding);
+    return finding;
+  }
+
+  async #replay(battle: Battle, moves: readonly string[]): Promise<Position> {
     this.#refuseUnloaded(battle);
-    const stored = (courseOf(battle) as Course).moves.slice(0, moves);
     const entries = mapPair(battle.players, ({ entry }) => entry);
-    return (await this.parts.pool.replay(battle, entries, stored, battle.players[0].id)).position;
+    return (await this.parts.pool.replay(battle, entries, moves, battle.players[0].id)).position;
   }
 
   #refuseUnloaded(battle: Battle): void {

@@ -36,8 +36,9 @@ export interface Battle<Entry = object> extends BattleStart {
   players: Pair<BattlePlayer<Entry>>;
   // The rest is for games with moves. Lists have only the reason.
   reason?: Reason | 'running' | undefined;
-  /** From the end on: the JSON text of `SeatedMove[]`, and the milliseconds that each seat had left. */
+  /** From the end on: the JSON text of `SeatedMove[]`. A long battle is read without it; see `History.withMoves`. */
   moves?: string | undefined;
+  /** From the end on: the milliseconds that each seat had left. */
   clocks?: Pair<number> | undefined;
   /** In practice, the seat that the server plays. */
   practiceSeat?: Side | undefined;
@@ -75,11 +76,16 @@ const IS_LISTED = "tournament_id is null and practice_seat is null and reason is
 
 const PLAYED_AT_MS = "round(date_part('epoch', played_at) * 1000)::bigint";
 
+/** A battle's moves can have 8 MB. Only those of a short battle are read along with others. */
+export const SHORT_MOVES = 'case when octet_length(moves) <= 16384 then moves end';
+
+const READ_AS: Partial<Record<keyof Row, string>> = { played_at: PLAYED_AT_MS, moves: SHORT_MOVES };
+
 // One row, with a list for each column. Both PostgreSQL and its drivers take far longer over thousands of fields.
 function readingOf(columns: string) {
   const keys = columns.split(/,\s*/) as (keyof Row)[];
   const select = `
-    select ${keys.map((name) => `json_agg(${name === 'played_at' ? PLAYED_AT_MS : name}) as ${name}`)},
+    select ${keys.map((name) => `json_agg(${READ_AS[name] ?? name}) as ${name}`)},
       (select json_object_agg(p.id, username) from players p
        where p.id = any(array_agg(first_id) || array_agg(second_id))) as names, ${EPOCH}`;
   return { keys, select };
@@ -141,6 +147,12 @@ function rowAt(columns: Columns, keys: readonly (keyof Row)[], index: number): R
 /** In any order. */
 export function findBattles(sql: Sql, ids: readonly string[]): Promise<StoredBattle[]> {
   return readBattles(sql, WHOLE, 'battles where id = any($1::uuid[])', [ids]);
+}
+
+/** Of a battle that has ended, however long it was. */
+export async function readStoredMoves(sql: Sql, id: string): Promise<string | undefined> {
+  const [row] = await sql.query<{ moves: string }>('select moves from battles where id = $1', [id]);
+  return row?.moves;
 }
 
 export interface BattleFilter {

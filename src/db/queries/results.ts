@@ -15,6 +15,8 @@ export interface BattleToStore {
   entries: Pair<StoredEntry>;
   /** For one that starts to run. */
   opening?: Opening | undefined;
+  /** For an `EarlyBattle`. */
+  isEarly?: boolean;
 }
 
 export interface NewBattle extends BattleToStore {
@@ -144,7 +146,7 @@ function seatsWithRights({ battle, conditions }: NewBattle) {
   );
 }
 
-function battleRow({ battle, entries }: BattleToStore) {
+function battleRow({ battle, entries, isEarly }: BattleToStore) {
   const [first, second] = battle.players;
   return {
     id: battle.id,
@@ -160,7 +162,7 @@ function battleRow({ battle, entries }: BattleToStore) {
     moves: battle.moves,
     practice_seat: battle.practiceSeat,
     tournament_id: battle.place?.tournament,
-    match: battle.place?.match,
+    match: isEarly ? undefined : battle.place?.match,
     bout: battle.place?.bout,
     first_id: first.id,
     first_elo_before: first.eloBefore,

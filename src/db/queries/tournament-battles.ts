@@ -8,13 +8,14 @@ export interface LastBattle {
   id: string;
   bout: number;
   reason: Reason | 'running';
+  winner: Side | null;
   /** How many of the match's battles have ended, and are not void. */
   ended: number;
 }
 
 export async function readLastBattles(sql: Sql, tournament: number, matches: readonly number[]) {
   const rows = await sql.query<LastBattle & { match: number }>(
-    `select match, id, bout, reason, (
+    `select match, id, bout, reason, winner, (
        select count(*) from battles where tournament_id = $1 and match = asked and reason not in ('running', 'void')) as ended
      from unnest($2::int[]) asked,
        lateral (select * from battles where tournament_id = $1 and match = asked order by bout desc limit 1) last`,
@@ -31,6 +32,25 @@ export async function readBattleIds(sql: Sql, tournament: number, matches: reado
     [tournament, matches],
   );
   return new Map(rows.map(({ match, ids }) => [match, ids]));
+}
+
+/** A battle that is stored before the step that it belongs to. Until then its `match` is null, so nothing lists it. */
+export interface EarlyBattle {
+  id: string;
+  match: number;
+}
+
+/** Puts these battles into their matches, and deletes those of the steps that never counted. Lock the tournament first. */
+export async function placeEarlyBattles(
+  sql: Sql,
+  tournament: number,
+  battles: readonly EarlyBattle[],
+): Promise<void> {
+  await sql.query(
+    `with placed as (update battles set match = ($3::int[])[array_position($2::uuid[], id)] where id = any($2::uuid[]))
+     delete from battles where tournament_id = $1 and match is null and id <> all($2::uuid[])`,
+    [tournament, battles.map(({ id }) => id), battles.map(({ match }) => match)],
+  );
 }
 
 export interface PlayedRow {

@@ -75,7 +75,7 @@ export function replayCourse(game: MoveGame, seats: Pair<Seat>, seed: string, co
 export function endingText(names: Pair<string>, { winner, reason }: Ending): string {
   if (reason === 'void') return 'The battle is void.';
   if (reason === 'length') return `Draw, after ${MAX_MOVES} moves.`;
-  if (winner === null) return 'Draw.';
+  if (winner === null) return reason === 'forfeit' ? 'Both players forfeited.' : 'Draw.';
   const how = { rules: '', resigned: 'resigned', time: 'ran out of time', forfeit: 'forfeited' }[reason];
   return `${names[winner]} wins${how && `: ${names[opposite(winner)]} ${how}`}.`;
 }

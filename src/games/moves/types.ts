@@ -36,8 +36,8 @@ export interface Step {
 }
 
 /** How a battle went, besides its seed and entries. */
-export interface Course extends Ending {
-  moves: readonly unknown[];
+export interface Course<Move = unknown> extends Ending {
+  moves: readonly Move[];
   /** If some of them have been played again already. */
   reached?: Reached;
 }

@@ -55,7 +55,7 @@ export function cutPage<Row>(
 
 /** The same as a reply. With `asText`, the client chooses its format. */
 export function page<Row, Item>(
-  call: Call<Access, { limit: number; format?: Format | 'csv' | undefined }>,
+  call: Call<Access, { limit: number; format?: Format | 'csv' | 'xlsx' | undefined }>,
   rows: readonly Row[],
   cursorOf: (row: Row) => string | number,
   show: (row: Row) => Item,

@@ -13,6 +13,8 @@ import { swiss, swissOfVersion1 } from './swiss.js';
 const VERSIONS: Record<FormatName, Format>[] = [
   { 'round-robin': roundRobinOfVersion1, swiss: swissOfVersion1, knockout },
   { 'round-robin': roundRobin, swiss, knockout },
+  // Version 3 differs only in `countCourse`.
+  { 'round-robin': roundRobin, swiss, knockout },
 ];
 
 export const FORMAT_VERSION = VERSIONS.length;

@@ -116,7 +116,10 @@ export function countBout(
   match.secondScore += Math.round(seconds * SCORE_UNITS);
 }
 
-/** The same for a battle with moves. Whoever loses on time without having moved loses the rest of the match too. */
+/**
+ * The same for a battle with moves. Whoever loses on time without having moved loses the rest of the match too. If both
+ * players are out, both lose the match; up to version 2, its remaining battles were drawn.
+ */
 export function countCourse(
   match: Match,
   rules: MatchRules,
@@ -125,6 +128,10 @@ export function countCourse(
 ): void {
   const { winner, reason, moves } = result;
   if (reason === 'void') return;
+  if (reason === 'forfeit' && winner === null && rules.formatVersion >= 3) {
+    match.forfeit = FORFEIT.both;
+    return;
+  }
   countBout(match, bout, result);
   if (reason !== 'time' || moves.some(([seat]) => seat !== winner)) return;
   while (!isOver(match, rules)) countBout(match, bout, result);

@@ -7,8 +7,8 @@ import type { BattlePool } from '../../workers/pool.js';
 import { matchRulesOf } from '../formats/index.js';
 import { FORFEIT, type Match, newMatch } from '../formats/match.js';
 import { type Entrant, type Host, rulesOf } from '../host.js';
-import { playBotMatches } from '../moves/bot-matches.js';
-import type { Harvest } from '../moves/bout.js';
+import { GAME_FAILED, playBotMatches } from '../moves/bot-matches.js';
+import { emptyHarvest, type Harvest } from '../moves/bout.js';
 import { type Pace, playMatches } from '../play-matches.js';
 
 /**
@@ -24,7 +24,7 @@ export async function playLadderMatches(
   pace: Pace,
 ): Promise<Harvest> {
   const values = await host.entries(ladder.game).load(host.db, [...entries.values()]);
-  const harvest: Harvest = { battles: [], faults: [] };
+  const harvest = emptyHarvest();
   function fail(match: Match, reason: string): void {
     if (!canPlay(host.pool, ladder)) throw new Interrupted();
     harvest.faults.push(...failMatch(match, reason));
@@ -42,8 +42,8 @@ export async function playLadderMatches(
       harvest,
       entrantOf: (player: number) => entrants.get(player) as Entrant,
     };
-    for (const [match, reason] of await playBotMatches(stage, matches, ladderRulesOf(ladder), pace))
-      fail(match, reason);
+    for (const match of await playBotMatches(stage, matches, ladderRulesOf(ladder), pace))
+      fail(match, GAME_FAILED);
     return harvest;
   }
   const texts = new Map([...entries.keys()].map((player, index) => [player, JSON.stringify(values[index])]));

@@ -7,7 +7,7 @@ import { writeLines } from '../../db/queries/tournament-lines.js';
 import { lockTournament, saveTournament, type Tournament } from '../../db/queries/tournaments.js';
 import { ladderLines, matchBetween, outcomesOf, type Rung } from '../formats/ladder.js';
 import { isOver, type Match } from '../formats/match.js';
-import { type Harvest, storeHarvest } from '../moves/bout.js';
+import { emptyHarvest, type Harvest, storeHarvest } from '../moves/bout.js';
 import { ladderRulesOf } from './play.js';
 import { digestOfEntry, tableAround } from './table.js';
 
@@ -24,7 +24,7 @@ export class Turn {
   readonly #own: Rung & QueuedEntry;
   /** By the rival's slot. */
   readonly #matches = new Map<number, Match>();
-  readonly #harvest: Harvest = { battles: [], faults: [] };
+  readonly #harvest = emptyHarvest();
   /** Up to this slot, all matches are over. */
   #lastSlot = -1;
 
@@ -45,8 +45,9 @@ export class Turn {
       (rival) => this.#matches.get(rival.slot) ?? matchBetween(own, rival, ladder.seed),
     );
     const entries = new Map([own, ...rivals].map((entry) => [entry.player, entry]));
-    const { battles, faults } = await play(matches, entries);
+    const { battles, early, faults } = await play(matches, entries);
     this.#harvest.battles.push(...battles);
+    this.#harvest.early.push(...early);
     this.#harvest.faults.push(...faults);
     for (const [index, { slot }] of rivals.entries()) this.#matches.set(slot, matches[index] as Match);
     const rules = ladderRulesOf(ladder);
@@ -79,8 +80,9 @@ export class Turn {
     await writeLines(sql, ladder, ladderLines([...rivals, played], lines, { gone, come }, rankBy));
     const numbers = new Set(come.map(({ number }) => number));
     await clearFaults(sql, rowId, player);
-    await storeHarvest(sql, rowId, {
+    await storeHarvest(sql, ladder, {
       battles: this.#harvest.battles.filter(({ battle }) => numbers.has(battle.place?.match ?? 0)),
+      early: this.#harvest.early.filter(({ match }) => numbers.has(match)),
       faults: this.#harvest.faults.filter(({ Match }) => numbers.has(Match)),
     });
     await queueUnlessPlayed(sql, ladder, player, digestOfEntry(player, first), false);

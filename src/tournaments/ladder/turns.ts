@@ -8,6 +8,7 @@ import type { Monitor } from '../../lib/monitor.js';
 import { battlesIn } from '../formats/match.js';
 import type { Host } from '../host.js';
 import { advance, locked } from '../lifecycle.js';
+import { emptyHarvest } from '../moves/bout.js';
 import { LONGEST_STEP_MS } from '../run.js';
 import { canPlay, failMatch, playLadderMatches } from './play.js';
 import { playAnew, standsAsLadder } from './table.js';
@@ -60,7 +61,7 @@ export class LadderTurns {
     const givesUp = lostTries >= mostLostTries(ladder);
     const play: Play = givesUp
       ? async (matches) => ({
-          battles: [],
+          ...emptyHarvest(),
           faults: matches.flatMap((match) => failMatch(match, NO_PROGRESS)),
         })
       : (matches, entries) => playLadderMatches(host, ladder, matches, entries, pace);

@@ -6,12 +6,14 @@ import { PlayFailed } from '../../lib/errors.js';
 import { battlesIn, countCourse, isOver, type Match, type MatchRules, nextBout } from '../formats/match.js';
 import { type Entrant, rulesOf } from '../host.js';
 import type { Pace } from '../play-matches.js';
-import { battleOf, type Stage } from './bout.js';
+import { addToHarvest, battleOf, type Stage } from './bout.js';
 
 /** So that a thread has its next battle at hand. */
 const MATCHES_FOR_A_THREAD = 3;
 /** A lost thread fails a sound battle once. */
 const TRIES = 2;
+
+export const GAME_FAILED = "The game failed, and the server's log says why.";
 
 /** By their hashes, so none is ever stale. */
 const sources = new LRUCache<string, string>({
@@ -30,10 +32,10 @@ export async function sourceOf({ host, tournament }: Stage, { player, stored }: 
 
 /**
  * Plays matches between two bots, each battle whole and in a thread, and fills in their scores. It begins no battle
- * once the time is up. Returns those that the game has failed, with its words.
+ * once the time is up. Returns those that the game has failed.
  */
 export async function playBotMatches(stage: Stage, matches: readonly Match[], rules: MatchRules, pace: Pace) {
-  const failures = new Map<Match, string>();
+  const failures = new Set<Match>();
   const waiting = matches.values();
   async function playSome(): Promise<void> {
     for (const match of waiting) {
@@ -42,7 +44,7 @@ export async function playBotMatches(stage: Stage, matches: readonly Match[], ru
           await playBout(stage, match, rules, () => pace.before(match));
         } catch (error) {
           if (!(error instanceof PlayFailed)) throw error;
-          if (tries++ === TRIES) failures.set(match, error.message);
+          if (tries++ === TRIES) failures.add(match);
           continue;
         }
         if (pace.isTimeUp()) return;
@@ -71,17 +73,19 @@ async function playBout(
     sources: (await Promise.all(mapPair(seats, (seat) => sourceOf(stage, seat)))) as Pair<string>,
     moves: [],
   };
-  const { moves, result, fault, outputs } = await host.pool.bots.play(
-    job,
-    mapPair(seats, ({ player }) => player),
-    beforeSlice,
+  const { moves, result, fault, outputs } = await host.pool.keepingSecrets(
+    host.pool.bots.play(
+      job,
+      mapPair(seats, ({ player }) => player),
+      beforeSlice,
+    ),
   );
   const { winner, reason, checksum, scores } = result as NonNullable<typeof result>;
-  countCourse(match, rules, bout, { winner, reason, scores, moves });
-  harvest.battles.push({
+  await addToHarvest(stage, match, {
     battle: { ...battle, winner, reason, checksum, moves: JSON.stringify(moves) },
     entries,
   });
+  countCourse(match, rules, bout, { winner, reason, scores, moves });
   if (fault)
     harvest.faults.push({
       player: seats[fault.seat].player,

@@ -3,6 +3,7 @@ import { playOut } from '../../battles/play.js';
 import type { Battle } from '../../db/queries/battles.js';
 import { type LastBattle, readLastBattles } from '../../db/queries/tournament-battles.js';
 import type { Clock, Side } from '../../games/game.js';
+import { movesIn } from '../../games/moves/stored.js';
 import type { Reason } from '../../games/moves/types.js';
 import { mapPair } from '../../games/sides.js';
 import { PlayFailed } from '../../lib/errors.js';
@@ -11,7 +12,7 @@ import { matchRulesOf } from '../formats/index.js';
 import { battlesIn, countCourse, isOver, type Match, nextBout } from '../formats/match.js';
 import type { Failure } from '../lifecycle.js';
 import type { Pace } from '../play-matches.js';
-import { playBotMatches, sourceOf } from './bot-matches.js';
+import { GAME_FAILED, playBotMatches, sourceOf } from './bot-matches.js';
 import { battleOf, type Stage } from './bout.js';
 
 /** After so many void battles in a match, and each time again, the tournament fails rather than go round in circles. */
@@ -48,7 +49,7 @@ export async function playRound(
     const failures = await Promise.all(
       due.slice(first, first + MATCHES_AT_ONCE).map((match) =>
         goOn(stage, match, lasts.get(match.number), out).catch((error: unknown) => {
-          if (error instanceof PlayFailed) return gameFailed(match, error.message);
+          if (error instanceof PlayFailed) return { match, reason: GAME_FAILED };
           throw error;
         }),
       ),
@@ -60,12 +61,7 @@ export async function playRound(
   // Players must not wait for the bots.
   if (harvest.battles.length > begunBefore || ofBots.length === 0) return { isWaiting: ofBots.length === 0 };
   const [failed] = await playBotMatches(stage, ofBots, rules, pace);
-  return { failure: failed && gameFailed(...failed) };
-}
-
-/** The battle will be played again with the same dice, so the game's words, which anyone could read, must wait. */
-function gameFailed(match: Match, cause: string): Failure {
-  return { match, reason: "The game failed, and the server's log says why.", cause };
+  return { failure: failed && { match: failed, reason: GAME_FAILED } };
 }
 
 async function goOn(
@@ -78,11 +74,12 @@ async function goOn(
   const rules = matchRulesOf(tournament);
   async function count(battle: Battle): Promise<Battle> {
     const { winner, scores, reason, checksum } = await playOut(host.pool, battle, battle.players, []);
-    const moves = JSON.parse(battle.moves as string);
+    const moves = movesIn(battle.moves as string);
     countCourse(match, rules, nextBout(match, rules), { winner, scores, reason: reason as Reason, moves });
     return { ...battle, winner, reason, checksum };
   }
-  if (last && last.ended > battlesIn(match)) await count((await host.history.find(last.id)) as Battle);
+  if (last && last.ended > battlesIn(match))
+    await host.history.withMoves((await host.history.find(last.id)) as Battle, 'result', count);
 
   for (let begun = last ? last.bout + 1 : 0; !isOver(match, rules); begun++) {
     const bout = nextBout(match, rules, begun);

@@ -78,7 +78,9 @@ export const pastBattleRoutes = (games: GameList, everyGame: readonly string[]) 
           `This battle has not ended. GET /battles/${battle.id}/turn shows how it stands.`,
         );
       const format = formatOf(request, query.format, 'plain');
-      return battleReply(await reportAgain(app.pool, battle, format), format);
+      return app.history.withMoves(battle, 'record', async (whole) =>
+        battleReply(await reportAgain(app.pool, whole, format), format),
+      );
     },
   }),
 ];
