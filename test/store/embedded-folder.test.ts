@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { openDatabase } from '../../src/db/open.js';
 import { complaintOf } from '../cli/outcomes.js';
@@ -16,7 +16,7 @@ const untrackedIn = (cwd) =>
     encoding: 'utf8',
   });
 
-/** Has every Node process and thread write its `fsync` and `rename` calls to a file, which `calls` reads. */
+/** Has every Node process and thread note its `fsync` and `rename` calls, and its first write to a cluster, in a file, which `calls` reads. */
 function watchSyncs() {
   const folder = scratchFolder();
   const [probe, log] = [join(folder, 'probe.cjs'), join(folder, 'calls')];
@@ -24,7 +24,12 @@ function watchSyncs() {
     probe,
     `const fs = require('node:fs');
      const note = (line) => fs.appendFileSync(${JSON.stringify(log)}, line + '\\n');
-     const { fsyncSync, renameSync } = fs;
+     const { fsyncSync, renameSync, writeSync } = fs;
+     let hasWritten = false;
+     fs.writeSync = (fd, ...rest) => {
+       if (!hasWritten && fs.readlinkSync('/proc/self/fd/' + fd).includes('/postgres/')) (hasWritten = true), note('write');
+       return writeSync(fd, ...rest);
+     };
      fs.fsyncSync = (fd) => (fsyncSync(fd), note('sync ' + fs.readlinkSync('/proc/self/fd/' + fd)));
      fs.renameSync = (from, to) => (renameSync(from, to), note('rename ' + to));
      require('node:module').syncBuiltinESMExports();`,
@@ -61,6 +66,21 @@ describe.skipIf(process.platform !== 'linux')('for a power cut', () => {
       await register(server.url);
       expect(logSyncs()).toBeGreaterThan(before);
     }
+  });
+
+  it('all of a store that was copied is synced before anything is written to it', async () => {
+    const { flags, storage } = await newStore('embedded');
+    const cluster = join(storage.dataDir, 'postgres');
+    const copied = ['', ...readdirSync(cluster, { recursive: true })].map((name) => join(cluster, name));
+    const { env, calls } = watchSyncs();
+    const server = await spawnServer([...flags, '--workers', '1'], { env });
+    await server.stop('SIGKILL');
+
+    const firstWrite = calls().indexOf('write');
+    expect(firstWrite).toBeGreaterThan(0);
+    const synced = new Set(calls().slice(0, firstWrite));
+    const needed = [...copied, storage.dataDir, dirname(storage.dataDir)];
+    expect(needed.filter((path) => !synced.has(`sync ${path}`))).toEqual([]);
   });
 
   it("a backup's name is synced before it is reported", async () => {

@@ -1,6 +1,6 @@
 import { fork } from 'node:child_process';
 import { on } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { MemoryFS, PGlite, type PGliteOptions } from '@electric-sql/pglite';
 import { NodeFS } from '@electric-sql/pglite/nodefs';
@@ -56,7 +56,8 @@ class NewMemoryFS extends MemoryFS {
 export async function openCluster(path: string | undefined, options: PGliteOptions): Promise<PGlite> {
   if (path === undefined)
     return PGlite.create({ ...options, fs: new NewMemoryFS(), startParams: MEMORY_PARAMS });
-  if (!existsSync(path)) await makeCluster(path);
+  if (existsSync(path)) syncCluster(path);
+  else await makeCluster(path);
   keepPrivate(path);
   return PGlite.create({ ...options, fs: new SyncingFS(path), startParams: SYNCING_PARAMS });
 }
@@ -69,10 +70,29 @@ async function makeCluster(path: string): Promise<void> {
     if (bytes) writeFileSync(join(draft, name), bytes, { mode: 0o600 });
     else mkdirSync(join(draft, name), { mode: 0o700 });
   }
-  for (const name of ['', ...readdirSync(draft, { recursive: true, encoding: 'utf8' })])
-    syncPath(join(draft, name));
+  syncTree(draft);
   renameSync(draft, path);
   syncPath(dirname(path));
+}
+
+/**
+ * PostgreSQL takes all that it finds for being on the disk. That need not be so after a copy, a crash, or release 1.1.0,
+ * which never synced. Nothing tells these from a clean stop, and syncing what is on the disk costs little.
+ */
+function syncCluster(path: string): void {
+  syncTree(path);
+  // A copy may have made the folders above it too. Those of other users or disks are older, and may be closed to us.
+  const cluster = statSync(path);
+  for (let inner = path; inner !== dirname(inner); inner = dirname(inner)) {
+    const { uid, dev } = statSync(dirname(inner));
+    if (uid !== cluster.uid || dev !== cluster.dev) return;
+    syncPath(dirname(inner));
+  }
+}
+
+function syncTree(folder: string): void {
+  for (const name of ['', ...readdirSync(folder, { recursive: true, encoding: 'utf8' })])
+    syncPath(join(folder, name));
 }
 
 /** Throws unless it has given every file. */
