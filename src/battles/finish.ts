@@ -1,6 +1,7 @@
 import type { Battle, BattlePlayer } from '../db/queries/battles.js';
 import type { NewBattle, StandingChange } from '../db/queries/results.js';
 import type { StandingKey } from '../db/queries/standings.js';
+import type { Pair, Side } from '../games/game.js';
 import { rateBattle, type Standing } from '../games/ratings.js';
 import type { Participant } from './participant.js';
 import type { Started } from './start.js';
@@ -12,6 +13,21 @@ export const standingIdOf = ({ player, game }: StandingKey) => `${player} ${game
 
 export function gamesOf({ wins, losses, draws }: Standing): number {
   return wins + losses + draws;
+}
+
+/**
+ * Rates a battle at `nowMs`, or just after its players' last rated battles if those are no earlier. Their histories are
+ * ordered by that moment, so they show each change of Elo in its place however battles overlap.
+ */
+export function rateInOrder(before: Pair<Standing>, winner: Side | null, nowMs: number) {
+  const atMs = Math.max(nowMs, (before[0].playedAtMs ?? 0) + 1, (before[1].playedAtMs ?? 0) + 1);
+  return { after: rateBattle(before, winner, atMs), atMs };
+}
+
+/** A battle's id, with this time in place of its start. */
+export function listingAt(id: string, atMs: number): string {
+  const time = atMs.toString(16).padStart(12, '0');
+  return `${time.slice(0, 8)}-${time.slice(8)}${id.slice(13)}`;
 }
 
 /** Rates results just as if each were committed alone, and leaves one change a player, by `standingIdOf`. */
@@ -39,8 +55,12 @@ export function finishInTurn(
     const [first, second] = participants;
     const [one, other] = [changeOf(first), changeOf(second)];
     const before = [one.after, other.after] as const;
-    if (played.isRated && !opening)
-      [one.after, other.after] = rateBattle(before, played.winner, played.playedAtMs);
+    let listedAs: string | undefined;
+    if (played.isRated && !opening) {
+      const { after, atMs } = rateInOrder(before, played.winner, played.playedAtMs);
+      [one.after, other.after] = after;
+      if (atMs > played.playedAtMs) listedAs = listingAt(played.id, atMs);
+    }
     const players = [
       playerOf(first, before[0], one.after),
       playerOf(second, before[1], other.after),
@@ -48,6 +68,7 @@ export function finishInTurn(
     return {
       battle: { ...played, players, reason: opening && 'running' },
       opening,
+      listedAs,
       entries: [first.entry.stored, second.entry.stored],
       conditions,
     };

@@ -1,11 +1,11 @@
 import type { Database } from '../../db/database.js';
 import { type Ended, fileResults, lockStandings, readEnded } from '../../db/queries/endings.js';
 import type { StandingKey } from '../../db/queries/standings.js';
-import { rateBattle, type Standing } from '../../games/ratings.js';
+import type { Standing } from '../../games/ratings.js';
 import { mapPair } from '../../games/sides.js';
 import { batched } from '../../lib/batch.js';
 import type { Monitor } from '../../lib/monitor.js';
-import { standingIdOf } from '../finish.js';
+import { listingAt, rateInOrder, standingIdOf } from '../finish.js';
 
 /** Gives a function that rates and files a battle that has ended. Any server may call it, and any number of times. */
 export function settler(
@@ -45,9 +45,13 @@ async function settle(db: Database, ids: readonly string[]): Promise<{ ended: En
         keys,
         (key) => changed.get(standingIdOf(key)) ?? (standings.get(standingIdOf(key)) as Standing),
       );
-      const after = rateBattle(before, battle.winner, db.clock.nowMs());
+      const { after, atMs } = rateInOrder(before, battle.winner, db.clock.nowMs());
       mapPair(keys, (key, seat) => changed.set(standingIdOf(key), { ...key, ...after[seat] }));
-      return { id: battle.id, elos: [before[0].elo, after[0].elo, before[1].elo, after[1].elo] };
+      return {
+        id: battle.id,
+        listedAs: listingAt(battle.id, atMs),
+        elos: [before[0].elo, after[0].elo, before[1].elo, after[1].elo],
+      };
     });
     return { ended, isAnyDue: await fileResults(sql, results, [...changed.values()]) };
   });

@@ -74,6 +74,8 @@ export const BATTLE_COLUMNS = `${LISTED_COLUMNS}, moves, clocks, practice_seat, 
 /** As the indexes of a player's history have it. */
 const IS_LISTED = "tournament_id is null and practice_seat is null and reason is distinct from 'running'";
 
+const LISTED_AS = 'coalesce(listed_as, id)';
+
 const PLAYED_AT_MS = "round(date_part('epoch', played_at) * 1000)::bigint";
 
 /** A battle's moves can have 8 MB. Only those of a short battle are read along with others. */
@@ -161,7 +163,7 @@ export interface BattleFilter {
   opponentId: number | undefined;
 }
 
-/** Newest first. */
+/** Newest first, and the rated ones in the order in which they changed the Elo. */
 export function listBattles(
   db: Database,
   { playerId, game, opponentId }: BattleFilter,
@@ -169,11 +171,13 @@ export function listBattles(
   limit: number,
 ): Promise<StoredBattle[]> {
   const filter = game === undefined && opponentId === undefined ? [] : [game ?? null, opponentId ?? null];
+  const before = `coalesce((select listed_as from battles where id = $2), $2)`;
   const onSeat = (own: SeatName, other: SeatName) => `(
-    select * from battles where ${own}_id = $1 and (${own}_id, id) < ($1, $2) and ${IS_LISTED}
+    select * from battles where ${own}_id = $1 and (${own}_id, ${LISTED_AS}) < ($1, ${before}) and ${IS_LISTED}
       ${filter.length > 0 ? `and (game = $4) is not false and (${other}_id = $5) is not false` : ''}
-    order by id desc limit $3)`;
-  const both = `${onSeat('first', 'second')} union all ${onSeat('second', 'first')} order by id desc limit $3`;
+    order by ${LISTED_AS} desc limit $3)`;
+  const both = `select * from (${onSeat('first', 'second')} union all ${onSeat('second', 'first')}) seats
+    order by ${LISTED_AS} desc limit $3`;
   return readBattles(filter.length > 0 ? db : db.reads, LISTED, `(${both}) page`, [
     playerId,
     beforeId,

@@ -84,6 +84,8 @@ export interface Settlement {
   id: string;
   /** Each seat's Elo before and after, if the battle is rated. */
   elos: readonly number[] | undefined;
+  /** What its players' histories order it by, if it is rated. */
+  listedAs?: string;
 }
 
 /** Files the results, writes the standings, and makes the battles' tournaments due. Tells whether there were any. */
@@ -97,7 +99,7 @@ export async function fileResults(
        delete from running_battles where id = any($1::uuid[]) returning *, $2::text::jsonb -> id::text as elos
      ), filed as (
        update battles b set reason = e.reason, winner = e.winner, checksum = e.checksum, clocks = e.clocks, moves = ${movesOf('e.id')},
-         rated = case when e.elos is null then false end,
+         rated = case when e.elos is null then false end, listed_as = ($4::uuid[])[array_position($1::uuid[], e.id)],
          first_elo_before = coalesce((e.elos -> 0)::int, first_elo_before), first_elo_after = coalesce((e.elos -> 1)::int, first_elo_after),
          second_elo_before = coalesce((e.elos -> 2)::int, second_elo_before), second_elo_after = coalesce((e.elos -> 3)::int, second_elo_after)
        from ended e where b.id = e.id and b.id = any($1::uuid[]) returning tournament_id
@@ -124,6 +126,7 @@ export async function fileResults(
           ...standingOf(standing),
         })),
       ),
+      results.map(({ listedAs }) => listedAs ?? null),
     ],
   );
   return rows.length > 0;

@@ -15,6 +15,8 @@ export interface BattleToStore {
   entries: Pair<StoredEntry>;
   /** For one that starts to run. */
   opening?: Opening | undefined;
+  /** What its players' histories order it by, if that is not its id. */
+  listedAs?: string | undefined;
   /** For an `EarlyBattle`. */
   isEarly?: boolean;
 }
@@ -65,8 +67,8 @@ const startingToRun = (rows: string): Part => ({
   writes: `opened as (${insertingOpenings(rows, '(select holds from verdict)')})`,
 });
 
-const INSERTING = `insert into battles (${BATTLE_COLUMNS})
-  select ${BATTLE_COLUMNS} from json_populate_recordset(null::battles, $1::text::json)`;
+const INSERTING = `insert into battles (${BATTLE_COLUMNS}, listed_as)
+  select ${BATTLE_COLUMNS}, listed_as from json_populate_recordset(null::battles, $1::text::json)`;
 
 // Nothing here waits for a row: one that somebody else holds would hold up every battle of the batch.
 const storing = (parts: readonly Part[]) => `
@@ -146,10 +148,11 @@ function seatsWithRights({ battle, conditions }: NewBattle) {
   );
 }
 
-function battleRow({ battle, entries, isEarly }: BattleToStore) {
+function battleRow({ battle, entries, listedAs, isEarly }: BattleToStore) {
   const [first, second] = battle.players;
   return {
     id: battle.id,
+    listed_as: listedAs,
     played_at: new Date(battle.playedAtMs).toISOString(),
     game: battle.game,
     seed: battle.seed,
