@@ -80,10 +80,17 @@ export class SentEntries implements EntrySource {
   }
 
   async load(_sql: Sql, stored: readonly StoredEntry[]): Promise<object[]> {
-    return stored.map(({ text, botHash }) => ({
-      ...(text && { Entry: JSON.parse(text) }),
-      ...(botHash && { Bot: botHash }),
-    }));
+    return stored.map(({ text, botHash }) => {
+      const bot = botHash && { Bot: botHash };
+      if (!text) return { ...bot };
+      return {
+        // A list holds thousands, and a parsed entry can take twenty times the memory of its text.
+        get Entry() {
+          return JSON.parse(text);
+        },
+        ...bot,
+      };
+    });
   }
 
   async pluginsOf(): Promise<PluginId[]> {

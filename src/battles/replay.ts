@@ -47,6 +47,10 @@ export function replay(json: unknown, games: Pick<GameVersions, 'find'>): Replay
     rulesVersion: record.RulesVersion,
     plugins: record.Plugins,
   });
+  if (record.Players.some(({ EntryHidden }) => EntryHidden))
+    throw new UserError(
+      'An entry in it is still hidden. Fetch the record again once its tournament has ended.',
+    );
   refuseUnfitEntries(game, record.Players);
   const replayed = guarded(() => {
     const outcome = hasMoves(game)

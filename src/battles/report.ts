@@ -1,5 +1,5 @@
 import type { Battle } from '../db/queries/battles.js';
-import type { Pair } from '../games/game.js';
+import type { Pair, Side } from '../games/game.js';
 import { closingLines } from '../games/record.js';
 import { mapPair } from '../games/sides.js';
 
@@ -15,6 +15,8 @@ export interface Report {
   scores?: Pair<number> | undefined;
   /** Why the rounds cannot be made again. */
   unavailable?: string;
+  /** The seats whose entries its reader may not see yet. */
+  hiddenSeats?: readonly Side[];
 }
 
 export function winnerOf({ winner, players }: Battle): string | null {

@@ -29,7 +29,14 @@ export const seatSchema = z.object({
   Bot: z.string().optional().describe('The SHA-256 of the source of the bot that played this seat.'),
 });
 
-const playerSchema = seatSchema.extend({ EloBefore: z.int(), EloAfter: z.int() });
+const playerSchema = seatSchema.extend({
+  EntryHidden: z
+    .literal(true)
+    .optional()
+    .describe('In place of an Entry that stays secret until its tournament has ended.'),
+  EloBefore: z.int(),
+  EloAfter: z.int(),
+});
 
 /** A battle without its rounds, as lists show it. */
 export const recordSummarySchema = z

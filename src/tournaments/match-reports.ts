@@ -1,5 +1,6 @@
 import { playAndReport, reportAgain } from '../battles/play.js';
 import type { Format, Report } from '../battles/report.js';
+import type { Caller } from '../db/queries/callers.js';
 import { findLadderEntry, readLadderMatches } from '../db/queries/ladder-entries.js';
 import { readBattleIds } from '../db/queries/tournament-battles.js';
 import { readMatches, roundPlayedAt } from '../db/queries/tournament-rounds.js';
@@ -21,6 +22,14 @@ import {
 import { type Entrant, type Host, loadEntrants, rulesOf } from './host.js';
 import { ladderRulesOf } from './ladder/play.js';
 import { standsAsLadder } from './ladder/table.js';
+import { hiddenSeatsOf } from './secret-entries.js';
+
+/** Who reads a match's battles, and how. */
+export interface Reading {
+  format: Format;
+  reader: Caller | undefined;
+  show(report: Report): string;
+}
 
 /** A stored match, with all that it takes to play it again. */
 export interface Replayable {
@@ -77,41 +86,36 @@ async function findLadderMatch(
   };
 }
 
-/** In a game with moves: those of the match's battles that have ended. */
-export async function storedReportsOf(
+/** In a game with moves: those of the match's battles that have ended, each as `show` gives it. */
+export async function* storedBattlesOf(
   { db, pool, history }: Host,
   { rowId }: Tournament,
   number: number,
-  format: Format,
-  goOn: () => void,
-): Promise<Report[]> {
-  const reports: Report[] = [];
+  { format, reader, show }: Reading,
+): AsyncGenerator<string> {
   for (const id of (await readBattleIds(db, rowId, [number])).get(number) ?? []) {
-    goOn();
     const battle = await history.find(id);
-    if (battle && battle.reason !== 'running')
-      reports.push(await history.withMoves(battle, 'record', (whole) => reportAgain(pool, whole, format)));
+    // A part of a match must not pass for the whole.
+    if (!battle) throw unavailable(number, 'One of its entries has just been replaced.');
+    if (battle.reason === 'running') continue;
+    const hiddenSeats = await hiddenSeatsOf(db, battle, reader);
+    yield history.withMoves(battle, 'record', async (whole) =>
+      show({ ...(await reportAgain(pool, whole, format)), hiddenSeats }),
+    );
   }
-  return reports;
 }
 
-/** Plays it again, one battle at a time, so that a long one holds up no thread. */
-export async function reportsOf(
+/** In any other game: plays the match again, one battle at a time, so that a long one holds up no thread. */
+export async function* replayedBattlesOf(
   host: Host,
   tournament: Tournament,
   { stored, matchRules, entrants, playedAtMs }: Replayable,
-  format: Format,
-  /** Throws once nobody waits for the rest. */
-  goOn: () => void,
-): Promise<Report[]> {
+  { format, show }: Reading,
+): AsyncGenerator<string> {
   const { number, first, second } = stored;
-  const unavailable = (why: string) =>
-    new Refusal('match_unavailable', `The battles of match ${number} cannot be shown. ${why}`);
   const rules = rulesOf(tournament);
   const match = { ...stored, ...newMatch(number, [first, second], stored.forfeit) };
-  const reports: Report[] = [];
   while (!isOver(match, matchRules)) {
-    goOn();
     const bout = nextBout(match, matchRules);
     const seats = mapPair(bout.seats, (seed) => entrants.find((entrant) => entrant.seed === seed) as Entrant);
     const players = mapPair(seats, ({ name, entry, elo }) => ({
@@ -124,12 +128,15 @@ export async function reportsOf(
     const id = `${tournament.id}/${number}/${battlesIn(match) + 1}`;
     const start = { ...rules, id, playedAtMs, seed: bout.seed, isRated: false };
     const report = await playAndReport(host.pool, start, players, format).catch((error: unknown) => {
-      throw error instanceof PlayFailed ? unavailable(error.message) : error;
+      throw error instanceof PlayFailed ? unavailable(number, error.message) : error;
     });
     countBout(match, bout, { winner: report.battle.winner });
-    reports.push(report);
+    yield show(report);
   }
   const isSame = (['firstWins', 'secondWins', 'draws'] as const).every((key) => match[key] === stored[key]);
-  if (!isSame) throw unavailable('Its seed and entries no longer give the stored score.');
-  return reports;
+  if (!isSame) throw unavailable(number, 'Its seed and entries no longer give the stored score.');
+}
+
+function unavailable(match: number, why: string): Refusal {
+  return new Refusal('match_unavailable', `The battles of match ${match} cannot be shown. ${why}`);
 }

@@ -2,6 +2,7 @@ import { messageOf, UserError } from '../../lib/errors.js';
 import type { Session, Sql } from '../backends/backend.js';
 import { theRow } from '../database.js';
 import { migrate, storedVersion } from '../migrate.js';
+import { SHORT_MOVES } from '../queries/battles.js';
 import { GAME_NOW } from '../queries/game-clock.js';
 import { ADMIN_KEY } from '../queries/players.js';
 import { addMissingStandings, storedGames } from '../queries/standings.js';
@@ -36,15 +37,28 @@ export async function readStore(sql: Session): Promise<Backup> {
   const games = await storedGames(sql);
 
   async function* rows(): AsyncGenerator<string> {
-    for (const { name, columns } of tables) {
-      // Not `to_jsonb`, which reorders keys and refuses some strings that a `json` column can hold.
-      await sql.script(`declare dump_${name} cursor for
-        select to_json(t)::text as line from (select ${columns.join(', ')} from ${name}) t`);
-      for (;;) {
-        const fetched = await sql.query<{ line: string }>(`fetch ${rowsPerFetch(name)} from dump_${name}`);
-        if (fetched.length === 0) break;
-        for (const { line } of fetched) yield line;
-      }
+    for (const table of tables) {
+      if (table.name === 'battles' && table.columns.includes('moves')) {
+        yield* linesOf(table, `moves is null or ${SHORT_MOVES} is not null`, rowsPerFetch(table.name));
+        yield* linesOf(table, `moves is not null and ${SHORT_MOVES} is null`, 1);
+      } else yield* linesOf(table, 'true', rowsPerFetch(table.name));
+    }
+  }
+
+  let cursors = 0;
+  async function* linesOf(
+    { name, columns }: Table,
+    condition: string,
+    atOnce: number,
+  ): AsyncGenerator<string> {
+    const cursor = `dump_${cursors++}`;
+    // Not `to_jsonb`, which reorders keys and refuses some strings that a `json` column can hold.
+    await sql.script(`declare ${cursor} cursor for
+      select to_json(t)::text as line from (select ${columns.join(', ')} from ${name} where ${condition}) t`);
+    for (;;) {
+      const fetched = await sql.query<{ line: string }>(`fetch ${atOnce} from ${cursor}`);
+      if (fetched.length === 0) break;
+      for (const { line } of fetched) yield line;
     }
   }
   return {

@@ -2,6 +2,7 @@
 import type { Side } from '../../games/game.js';
 import type { Reason } from '../../games/moves/types.js';
 import type { Sql } from '../backends/backend.js';
+import { SHORT_MOVES } from './battles.js';
 
 /** A match's latest battle. */
 export interface LastBattle {
@@ -54,9 +55,10 @@ export async function placeEarlyBattles(
 }
 
 export interface PlayedRow {
+  id: string;
   match: number;
   bout: number;
-  /** The JSON text of `SeatedMove[]`. */
+  /** As in a `Battle`, and empty for a long one. */
   moves: string;
   reason: Reason;
   winner: Side | null;
@@ -70,7 +72,7 @@ export function readPlayed(
   limit: number,
 ): Promise<PlayedRow[]> {
   return sql.query(
-    `select match, bout, moves, reason, winner from battles
+    `select id, match, bout, coalesce(${SHORT_MOVES}, '') as moves, reason, winner from battles
      where tournament_id = $1 and (tournament_id, match, bout) > ($1, $2, $3) order by match, bout limit $4`,
     [tournament, after.match, after.bout, limit],
   );

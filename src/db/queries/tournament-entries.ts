@@ -109,6 +109,15 @@ export function enteredEntries(sql: Sql, tournament: number): Promise<StoredEntr
   return sql.query('select deck, boost from tournament_entries where tournament_id = $1', [tournament]);
 }
 
+/** Whether any player has sent an `Entry`. */
+export async function hasSentEntries(sql: Sql, tournament: number): Promise<boolean> {
+  const rows = await sql.query(
+    "select from tournament_entries where tournament_id = $1 and entry <> 'null' limit 1",
+    [tournament],
+  );
+  return rows.length > 0;
+}
+
 /** The players of a ladder's table in its `order`. Others by their place in a source, by rating, and by who entered first. */
 export async function seedEntries(
   sql: Sql,

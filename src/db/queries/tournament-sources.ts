@@ -26,6 +26,25 @@ export async function wakeHeirs(sql: Sql, { id }: Tournament): Promise<void> {
   );
 }
 
+/** The id of a tournament that has not ended: one of the `roots`, or one that takes their entries, however indirectly. */
+async function firstUnended(sql: Sql, roots: string, value: unknown): Promise<string | undefined> {
+  const [row] = await sql.query<{ id: string }>(
+    `with recursive chain as (
+       select id, public_id, status from tournaments where ${roots}
+       union select heir.id, heir.public_id, heir.status from chain join tournaments heir on heir.source = chain.public_id)
+     select public_id as id from chain where status not in ('finished', 'cancelled') order by chain.id limit 1`,
+    [value],
+  );
+  return row?.id;
+}
+
+/** The id of a tournament that may still play with this one's entries. It is its own until it has ended. */
+export const stillPlayingWith = (sql: Sql, tournament: number) => firstUnended(sql, 'id = $1', tournament);
+
+/** The same for the entries of all ladders in a game. */
+export const stillPlayingWithLadders = (sql: Sql, game: string) =>
+  firstUnended(sql, 'ladder and game = $1', game);
+
 export interface Stayer {
   player: number;
   seed: number | null;

@@ -5,7 +5,7 @@ import { awakeMs } from '../../lib/awake-clock.js';
 import { ANSWER_MS } from '../../lib/deadlines.js';
 import { Overloaded } from '../../lib/errors.js';
 import type { RefusalCode } from '../../lib/refusal.js';
-import type { Request } from '../http/message.js';
+import type { Body as AnswerBody, Request } from '../http/message.js';
 import type { App } from './app.js';
 import { clientAddress } from './client-address.js';
 
@@ -35,7 +35,7 @@ export type Cost = 'ordinary' | 'large' | 'passwords' | 'odds' | 'replays' | 'bo
 export class Reply {
   constructor(
     readonly type: string,
-    readonly body: string | Buffer,
+    readonly body: AnswerBody,
     readonly headers?: Record<string, string>,
     /** Without it, its route's. */
     readonly status?: 201,

@@ -3,10 +3,10 @@ import { type LargeBody, refusal, reportBug } from './application.js';
 import { HttpFault, tooMuchInput, tooSlow } from './faults.js';
 import { type Head, wantsKeepAlive } from './head.js';
 import { awaitsGoAhead, bodyLength, objection, refuseBeforeBody } from './head-checks.js';
-import type { Client, Response } from './message.js';
+import { type Client, isInPieces, type Response } from './message.js';
 import { RequestReader } from './request-reader.js';
 import type { ServerState } from './server-state.js';
-import { writeContinue, writeResponse } from './write-response.js';
+import { writeChunk, writeContinue, writeHead, writeResponse } from './write-response.js';
 
 /** idle → head → body → running → parked → sending → idle or closing. Most requests skip most of them. */
 type Phase = 'idle' | 'head' | 'body' | 'running' | 'parked' | 'sending' | 'closing';
@@ -24,6 +24,7 @@ export class Connection implements Client {
   #reader: RequestReader | undefined;
   #keepAlive = true;
   #headOnly = false;
+  #isHttp10 = false;
 
   constructor(
     private readonly socket: Socket,
@@ -135,6 +136,7 @@ export class Connection implements Client {
     if (reader.isEmpty) this.#reader = undefined;
     if (!wantsKeepAlive(head)) this.#ignoreInput();
     this.#headOnly = head.method === 'HEAD';
+    this.#isHttp10 = head.isHttp10;
     this.#run(head, body);
   }
 
@@ -220,7 +222,45 @@ export class Connection implements Client {
     const { socket, server } = this;
     this.onHangUp = undefined;
     if (server.isShuttingDown || (this.hungUp && !this.#reader)) this.#ignoreInput();
+    if (isInPieces(response.body)) return void this.#sendInPieces(response, response.body);
     if (socket.writable) writeResponse(socket, response, this.#keepAlive, this.#headOnly);
+    this.#awaitFlush();
+  }
+
+  async #sendInPieces(response: Response, body: AsyncIterable<string>): Promise<void> {
+    const { socket, server } = this;
+    if (this.#isHttp10) this.#ignoreInput();
+    // Only the time in which a piece waits for the client is limited.
+    this.#enter('sending', Number.POSITIVE_INFINITY);
+    try {
+      if (socket.writable) writeHead(socket, response, this.#keepAlive, !this.#isHttp10);
+      if (!this.#headOnly) await server.streams.add(() => this.#writePieces(body));
+      this.#awaitFlush();
+      this.advance();
+    } catch (error) {
+      // It is too late for a status, and a reset keeps the client from taking the part for the whole.
+      server.app.onError(error);
+      this.destroy();
+    }
+  }
+
+  async #writePieces(body: AsyncIterable<string>): Promise<void> {
+    const { socket, server } = this;
+    if (!socket.writable) return;
+    for await (const piece of body) {
+      if (!socket.writable) return;
+      if (this.#isHttp10) socket.write(Buffer.from(piece));
+      else if (piece !== '') writeChunk(socket, piece);
+      this.#enter('sending', server.limits.sendMs);
+      await new Promise((flushed) => socket.write('', flushed));
+      if (!socket.writable) return;
+      this.#enter('sending', Number.POSITIVE_INFINITY);
+    }
+    if (socket.writable && !this.#isHttp10) writeChunk(socket, '');
+  }
+
+  #awaitFlush(): void {
+    const { socket, server } = this;
     if (!socket.writable) {
       this.destroy();
     } else if (socket.writableLength === 0) {

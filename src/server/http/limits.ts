@@ -22,6 +22,9 @@ export const DEFAULT_LIMITS = {
   /** Over all connections: answers that the kernel has no room for yet. */
   outputBudgetBytes: 64 * MIB,
 
+  /** Over all connections: bodies in pieces that are being sent. A piece can have 8 MB. */
+  streamsAtOnce: 4,
+
   headMs: 10_000,
   bodyMs: 30_000,
   idleMs: 75_000,

@@ -20,10 +20,16 @@ export interface Client {
   onHangUp: (() => void) | undefined;
 }
 
+/** A long body comes in pieces. It is iterated anew for each client, and no faster than that client reads. */
+export type Body = string | Buffer | AsyncIterable<string>;
+
+export const isInPieces = (body: Body | undefined): body is AsyncIterable<string> =>
+  typeof body === 'object' && Symbol.asyncIterator in body;
+
 export interface Response {
   status: number;
   /** The whole `Content-Type` value. */
   type?: string;
-  body?: string | Buffer;
+  body?: Body;
   headers?: Record<string, string>;
 }

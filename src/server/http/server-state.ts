@@ -1,3 +1,4 @@
+import PQueue from 'p-queue';
 import type { Application } from './application.js';
 import { Backlog } from './backlog.js';
 import { Budget } from './budget.js';
@@ -19,12 +20,15 @@ export class ServerState {
   readonly backlog = new Backlog();
   readonly input: Budget<Sheddable>;
   readonly output: Budget<Sheddable>;
+  /** A body in pieces holds nothing until its turn, and one piece from then on. */
+  readonly streams: PQueue;
   #runningBytes = 0;
 
   constructor(
     readonly app: Application,
     readonly limits: Limits,
   ) {
+    this.streams = new PQueue({ concurrency: limits.streamsAtOnce });
     this.input = new Budget(limits.inputBudgetBytes, (holder) => holder.shedInput());
     this.output = new Budget(limits.outputBudgetBytes, (holder) => holder.destroy());
   }

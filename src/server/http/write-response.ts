@@ -18,15 +18,11 @@ export function writeResponse(
   keepAlive: boolean,
   headOnly: boolean,
 ): void {
-  const { status, type, headers, body = '' } = response;
+  const { status } = response;
+  const body = (response.body ?? '') as string | Buffer;
   const bodyBytes = Buffer.byteLength(body);
   const hasContent = status !== 204 && status !== 304;
-
-  let head = `HTTP/1.1 ${status} ${statuses.message[status] ?? ''}\r\nDate: ${new Date().toUTCString()}\r\nX-Content-Type-Options: nosniff\r\n`;
-  if (type !== undefined) head += `Content-Type: ${headerSafe(type)}\r\n`;
-  if (hasContent) head += `Content-Length: ${bodyBytes}\r\n`;
-  for (const name in headers) head += `${headerSafe(name)}: ${headerSafe(headers[name] ?? '')}\r\n`;
-  head += keepAlive ? 'Connection: keep-alive\r\n\r\n' : 'Connection: close\r\n\r\n';
+  const head = headOf(response, hasContent ? `Content-Length: ${bodyBytes}\r\n` : '', keepAlive);
 
   // ASCII is the same in both, and Latin-1 is a plain copy.
   const encoding = bodyBytes === body.length ? 'latin1' : 'utf8';
@@ -40,6 +36,29 @@ export function writeResponse(
     socket.write(body, encoding);
     socket.uncork();
   }
+}
+
+/** For a body in pieces. HTTP/1.0 has no chunks, so there it ends with the connection. */
+export function writeHead(socket: Socket, response: Response, keepAlive: boolean, isChunked: boolean): void {
+  socket.write(headOf(response, isChunked ? 'Transfer-Encoding: chunked\r\n' : '', keepAlive), 'latin1');
+}
+
+/** An empty one ends the body. */
+export function writeChunk(socket: Socket, text: string): void {
+  const bytes = Buffer.from(text);
+  socket.cork();
+  socket.write(`${bytes.length.toString(16)}\r\n`, 'latin1');
+  socket.write(bytes);
+  socket.write('\r\n', 'latin1');
+  socket.uncork();
+}
+
+function headOf({ status, type, headers }: Response, framing: string, keepAlive: boolean): string {
+  let head = `HTTP/1.1 ${status} ${statuses.message[status] ?? ''}\r\nDate: ${new Date().toUTCString()}\r\nX-Content-Type-Options: nosniff\r\n`;
+  if (type !== undefined) head += `Content-Type: ${headerSafe(type)}\r\n`;
+  head += framing;
+  for (const name in headers) head += `${headerSafe(name)}: ${headerSafe(headers[name] ?? '')}\r\n`;
+  return head + (keepAlive ? 'Connection: keep-alive\r\n\r\n' : 'Connection: close\r\n\r\n');
 }
 
 /** Percent-encodes all but printable ASCII, so that no value can start a line of its own. */

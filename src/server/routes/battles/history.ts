@@ -1,16 +1,18 @@
 import { z } from 'zod';
+import { isLong } from '../../../battles/history.js';
 import { reportAgain } from '../../../battles/play.js';
 import { AFTER_EVERY_BATTLE, type Battle } from '../../../db/queries/battles.js';
 import { listRunning } from '../../../db/queries/running.js';
 import type { GameList } from '../../../games/game-list.js';
 import { recordSchemaOf, recordSummarySchema } from '../../../games/record.js';
 import { Refusal } from '../../../lib/refusal.js';
+import { hiddenSeatsOf } from '../../../tournaments/secret-entries.js';
 import { formatOf } from '../../api/accept.js';
 import * as field from '../../api/input/fields.js';
-import { cutPage, pageParameters, readInSlices } from '../../api/paging.js';
-import { JSON_TYPE, Reply, route, TEXT_OR_JSON } from '../../api/route.js';
+import { cutPage, linkTo, pageParameters, readInSlices } from '../../api/paging.js';
+import { JSON_TYPE, Reply, route, TEXT_OR_JSON, TEXT_TYPE } from '../../api/route.js';
 import { accountNamed, idOfShownName } from '../lookups.js';
-import { battleReply, summariesOf } from './reply.js';
+import { battleReply, headersOf, summariesOf } from './reply.js';
 import { turnSchema, turnsOf, turnsReply } from './turn.js';
 import { UUID, watchedBattleOf } from './watching.js';
 
@@ -48,7 +50,8 @@ export const pastBattleRoutes = (games: GameList, everyGame: readonly string[]) 
           String,
         );
         const viewer = { player: call.caller.id, format: 'json' as const };
-        return turnsReply(await turnsOf(app, shown, viewer, ({ ending }) => !ending), 'json', headers);
+        const { texts, endsEarlyAt } = await turnsOf(app, shown, viewer, ({ ending }) => !ending);
+        return turnsReply(texts, 'json', endsEarlyAt ? { Link: linkTo(call, endsEarlyAt, 'next') } : headers);
       }
       const battles = await readInSlices<Battle>(query.limit, (after, count) =>
         app.history.list(wanted, after?.id ?? query.cursor ?? AFTER_EVERY_BATTLE, count),
@@ -78,9 +81,19 @@ export const pastBattleRoutes = (games: GameList, everyGame: readonly string[]) 
           `This battle has not ended. GET /battles/${battle.id}/turn shows how it stands.`,
         );
       const format = formatOf(request, query.format, 'plain');
-      return app.history.withMoves(battle, 'record', async (whole) =>
-        battleReply(await reportAgain(app.pool, whole, format), format),
-      );
+      const hiddenSeats = await hiddenSeatsOf(app.db, battle, call.caller);
+      const reply = () =>
+        app.history.withMoves(battle, 'record', async (whole) =>
+          battleReply({ ...(await reportAgain(app.pool, whole, format)), hiddenSeats }, format),
+        );
+      if (!isLong(battle)) return reply();
+      // As a body in pieces, it is made only once it can be sent.
+      const body = {
+        async *[Symbol.asyncIterator]() {
+          yield (await reply()).body as string;
+        },
+      };
+      return new Reply(format === 'json' ? JSON_TYPE : TEXT_TYPE, body, headersOf(battle));
     },
   }),
 ];

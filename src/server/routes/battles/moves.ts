@@ -136,7 +136,7 @@ export const moveRoutes = (everyGame: readonly string[]) => [
       const viewer = viewerOf(call);
       const wanted = { player: caller.id, game: query.game, limit: query.limit };
       const isOwn = (situation: Situation) => toMoveIn(situation) === seatOf(situation, wanted.player);
-      const read = async () => turnsOf(app, await app.findTurns(wanted), viewer, isOwn);
+      const read = async () => (await turnsOf(app, await app.findTurns(wanted), viewer, isOwn)).texts;
       const found = await read();
       if (found.length > 0 || query.wait === 0) return turnsReply(found, viewer.format);
       const poll = pollOf(call, {

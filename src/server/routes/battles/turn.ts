@@ -19,6 +19,10 @@ import { VARIES } from '../../api/accept.js';
 import type { App } from '../../api/app.js';
 import { JSON_TYPE, Reply, TEXT_TYPE } from '../../api/route.js';
 
+/** One Turn can have over half a megabyte. */
+const TURNS_AT_ONCE = 16;
+const MAX_LIST_CHARACTERS = 4_000_000;
+
 const seat = z.literal([0, 1]).nullable();
 
 export const turnSchema = z
@@ -75,14 +79,17 @@ export async function turnReply(
     : new Reply(TEXT_TYPE, text, headers, status);
 }
 
-/** The Turns of those battles that are `wanted`. One that this server cannot show must not hide the others. */
+/**
+ * The Turns of those battles that are `wanted`. One that this server cannot show must not hide the others. A list that
+ * grows too long ends early, at the battle that it names.
+ */
 export async function turnsOf(
   app: App,
   ids: readonly string[],
   viewer: Viewer,
   isWanted: (situation: Situation) => boolean,
-): Promise<string[]> {
-  const texts = ids.map(async (id) => {
+): Promise<{ texts: string[]; endsEarlyAt?: string | undefined }> {
+  async function textsOf(id: string): Promise<string[]> {
     try {
       const situation = await app.situations.read(id);
       return situation && isWanted(situation) ? [await turnText(app, situation, viewer)] : [];
@@ -90,8 +97,18 @@ export async function turnsOf(
       if (error instanceof PlayFailed || error instanceof Refusal) return [];
       throw error;
     }
-  });
-  return (await Promise.all(texts)).flat();
+  }
+  const texts: string[] = [];
+  let characters = 0;
+  for (let first = 0; first < ids.length; first += TURNS_AT_ONCE) {
+    const found = await Promise.all(ids.slice(first, first + TURNS_AT_ONCE).map(textsOf));
+    for (const [index, own] of found.entries()) {
+      if (characters > MAX_LIST_CHARACTERS) return { texts, endsEarlyAt: ids[first + index - 1] };
+      texts.push(...own);
+      characters += own[0]?.length ?? 0;
+    }
+  }
+  return { texts };
 }
 
 export function turnsReply(texts: readonly string[], format: Format, headers: object = {}): Reply {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Report } from '../../../battles/report.js';
 import type { Sql } from '../../../db/backends/backend.js';
 import { readLadderMatches } from '../../../db/queries/ladder-entries.js';
 import { readBattleIds } from '../../../db/queries/tournament-battles.js';
@@ -14,11 +15,12 @@ import { BYE, FORFEIT, isOver, type MatchRules, winnerOf } from '../../../tourna
 import { ladderRulesOf } from '../../../tournaments/ladder/play.js';
 import { standsAsLadder } from '../../../tournaments/ladder/table.js';
 import { MAX_PLAYERS } from '../../../tournaments/limits.js';
-import { findMatch, reportsOf, storedReportsOf } from '../../../tournaments/match-reports.js';
+import { findMatch, replayedBattlesOf, storedBattlesOf } from '../../../tournaments/match-reports.js';
 import { matchesText, type ShownMatch } from '../../../tournaments/text.js';
 import { formatOf, VARIES } from '../../api/accept.js';
 import { costOfList, JSON_TEXT_OR_CSV, listFormat } from '../../api/csv.js';
 import * as field from '../../api/input/fields.js';
+import { wholeIfShort } from '../../api/long-body.js';
 import { page, pageParameters } from '../../api/paging.js';
 import { JSON_TYPE, Reply, route, stopIfUnwanted, TEXT_OR_JSON, TEXT_TYPE } from '../../api/route.js';
 import { recordOf } from '../battles/reply.js';
@@ -84,6 +86,7 @@ export const matchRoutes = (games: GameList) => [
     name: 'getMatch',
     summary: "The logs or records of a match's battles",
     access: 'open',
+    heedsToken: true,
     cost: () => 'replays',
     query: z.object({ format: field.format }),
     answer: z.array(recordSchemaOf(games)),
@@ -102,20 +105,33 @@ export const matchRoutes = (games: GameList) => [
           `Tournament ${tournament.id} has played no match ${excerpt(subParam)}.`,
         );
       const format = formatOf(request, query.format, 'plain');
-      const goOn = () => stopIfUnwanted(call);
-      const reports = await (match === 'stored'
-        ? storedReportsOf(app, tournament, number, format, goOn)
-        : reportsOf(app, tournament, match, format, goOn));
-      if (format === 'json')
-        return new Reply(JSON_TYPE, `[${reports.map((report) => recordOf(report).trimEnd())}]\n`, VARIES);
+      const isJson = format === 'json';
+      const show = (report: Report) => (isJson ? recordOf(report).trimEnd() : report.log);
+      const reading = { format, reader: call.caller, show };
+      const battles = () =>
+        match === 'stored'
+          ? storedBattlesOf(app, tournament, number, reading)
+          : replayedBattlesOf(app, tournament, match, reading);
       const without =
         listed.Players[1] === null
           ? 'This is a bye, which has no battles.\n'
           : 'This match has had no battles.\n';
-      return new Reply(TEXT_TYPE, reports.map(({ log }) => log).join('\n') || without, VARIES);
+      const pieces = () => (isJson ? joined(battles(), '[', ',', ']\n') : joined(battles(), '', '\n', ''));
+      const body = await wholeIfShort(pieces, () => stopIfUnwanted(call));
+      return new Reply(isJson ? JSON_TYPE : TEXT_TYPE, body || without, VARIES);
     },
   }),
 ];
+
+async function* joined(items: AsyncIterable<string>, start: string, between: string, end: string) {
+  let isFirst = true;
+  yield start;
+  for await (const item of items) {
+    yield isFirst ? item : between + item;
+    isFirst = false;
+  }
+  yield end;
+}
 
 interface Filter {
   round?: number | undefined;

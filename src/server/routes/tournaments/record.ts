@@ -1,3 +1,4 @@
+import { isLong } from '../../../battles/history.js';
 import { type PlayedRow, readPlayed } from '../../../db/queries/tournament-battles.js';
 import { readDepartures } from '../../../db/queries/tournament-entries.js';
 import type { Tournament } from '../../../db/queries/tournaments.js';
@@ -5,12 +6,15 @@ import type { SeatedMove } from '../../../games/moves/types.js';
 import { Refusal } from '../../../lib/refusal.js';
 import { entrantsInSlices, type Host } from '../../../tournaments/host.js';
 import { EntriesHash, tournamentRecordSchema, VERSION_1_KEYS } from '../../../tournaments/record.js';
+import { refuseWhileSecret } from '../../../tournaments/secret-entries.js';
+import { wholeIfShort } from '../../api/long-body.js';
 import { JSON_TYPE, Reply, route } from '../../api/route.js';
 import { tournamentOf } from '../lookups.js';
 import { shown } from './shape.js';
 import { readStandings } from './standings.js';
 
 const LINES_A_SLICE = 512;
+const BATTLES_A_SLICE = 128;
 
 export const tournamentRecordRoute = route({
   method: 'GET',
@@ -18,6 +22,7 @@ export const tournamentRecordRoute = route({
   name: 'getTournamentRecord',
   summary: 'All that it takes to play a finished tournament again, and its table',
   access: 'open',
+  heedsToken: true,
   cost: () => 'large',
   answer: tournamentRecordSchema,
   errors: ['unknown_tournament', 'tournament_unfinished'],
@@ -26,12 +31,13 @@ export const tournamentRecordRoute = route({
     const { id, status } = tournament;
     if (status !== 'finished')
       throw new Refusal('tournament_unfinished', `Tournament ${id} is ${status}, and has no record.`);
-    return new Reply(JSON_TYPE, await recordBytes(call.app, tournament));
+    const { app, caller } = call;
+    await refuseWhileSecret(app.db, tournament, caller);
+    return new Reply(JSON_TYPE, await wholeIfShort(() => recordPieces(app, tournament)));
   },
 });
 
-/** Put together a slice at a time, since it can have many megabytes. */
-async function recordBytes(host: Host, tournament: Tournament): Promise<Buffer> {
+async function* recordPieces(host: Host, tournament: Tournament): AsyncGenerator<string> {
   const { Id, Name, Game, Format, Battles, RankBy, Rounds, SeedHash, Seed } = shown(tournament);
   const {
     rowId,
@@ -60,35 +66,43 @@ async function recordBytes(host: Host, tournament: Tournament): Promise<Buffer> 
     Seed,
     Departures,
   };
-  const parts: Buffer[] = [];
-  const add = (before: string, items: readonly object[]) =>
-    parts.push(Buffer.from(before + JSON.stringify(items).slice(1, -1)));
+  const listed = (items: readonly object[]) => JSON.stringify(items).slice(1, -1);
 
   const hash = new EntriesHash();
   const padding = FormatVersion === 1 ? VERSION_1_KEYS : {};
+  let before = `${JSON.stringify(head).slice(0, -1)},"Entries":[`;
   for await (const entrants of entrantsInSlices(host, tournament)) {
     const seats = entrants.map(({ name, entry }) => ({ Username: name, ...padding, ...entry }));
     for (const seat of seats) hash.add(seat);
-    add(parts.length === 0 ? `${JSON.stringify(head).slice(0, -1)},"Entries":[` : ',', seats);
+    yield before + listed(seats);
+    before = ',';
   }
   for (let skipped = 0; skipped < players; skipped += LINES_A_SLICE) {
     const { rows } = await readStandings(host.db, tournament, skipped, LINES_A_SLICE);
-    add(
-      skipped === 0 ? `],"EntriesHash":"${hash.digest()}","Standings":[` : ',',
-      rows.map(({ standing }) => standing),
-    );
+    before = skipped === 0 ? `],"EntriesHash":"${hash.digest()}","Standings":[` : ',';
+    yield before + listed(rows.map(({ standing }) => standing));
   }
-  for (let after = { match: 0, bout: 0 }; tournament.clock; ) {
-    const rows = await readPlayed(host.db, rowId, after, LINES_A_SLICE);
-    if (rows.length === 0) break;
-    const played = rows.map(({ match, moves, reason, winner }) => ({
-      Match: match,
-      Moves: (JSON.parse(moves) as SeatedMove[]).map(([, move]) => move),
-      Reason: reason,
-      Winner: winner,
-    }));
-    add(after.match === 0 ? '],"Played":[' : ',', played);
-    after = rows.at(-1) as PlayedRow;
+  if (tournament.clock) yield* playedPieces(host, rowId);
+  yield ']}\n';
+}
+
+/** A piece is a run of short battles, or one long one. */
+async function* playedPieces({ db, history }: Host, tournament: number): AsyncGenerator<string> {
+  let after = { match: 0, bout: 0 };
+  async function nextPiece(): Promise<string> {
+    const rows = await readPlayed(db, tournament, after, BATTLES_A_SLICE);
+    const firstLong = rows.findIndex(isLong);
+    const taken = firstLong < 0 ? rows : rows.slice(0, firstLong || 1);
+    const last = taken.at(-1);
+    if (!last) return '';
+    const before = after.match === 0 ? '],"Played":[' : ',';
+    after = { match: last.match, bout: last.bout };
+    return before + (await Promise.all(taken.map((row) => history.withMoves(row, 'record', playedText))));
   }
-  return Buffer.concat([...parts, Buffer.from(']}\n')]);
+  for (let piece = await nextPiece(); piece; piece = await nextPiece()) yield piece;
+}
+
+function playedText({ match, moves, reason, winner }: PlayedRow): string {
+  const Moves = (JSON.parse(moves) as SeatedMove[]).map(([, move]) => move);
+  return JSON.stringify({ Match: match, Moves, Reason: reason, Winner: winner });
 }
