@@ -163,7 +163,8 @@ onBothBackends('battles', (backend) => {
     const last = await battle(loser, winner, 'war');
     const pages = await pagesOf(loser, '/battles?limit=5');
     expect(pages.map((page) => page.length)).toEqual([5, 5, 3]);
-    const newestFirst = [last, ...records.toSorted((a, b) => b.Id.localeCompare(a.Id))];
+    const winnersElo = ({ Players }) => Math.max(...Players.map(({ EloAfter }) => EloAfter));
+    const newestFirst = [last, ...records.toSorted((a, b) => winnersElo(b) - winnersElo(a))];
     expect(pages.flat()).toEqual(newestFirst.map(({ Rounds, ...summary }) => summary));
   });
 
