@@ -28,7 +28,7 @@ export class RateLimits {
     check: () => Promise<T | undefined>,
   ): Promise<T | undefined> {
     if (this.settings.tokens !== 'secure') return check();
-    const { address } = visitor;
+    const address = ownAddressOf(visitor);
     // The name is hashed, since people type their password there.
     const allowances = [
       {
@@ -54,7 +54,7 @@ export class RateLimits {
   async registration(visitor: Visitor): Promise<void> {
     const { tokens, maxRegistrations } = this.settings;
     if (tokens !== 'secure') return;
-    const key = `registration ${visitor.address}`;
+    const key = `registration ${ownAddressOf(visitor)}`;
     await this.#spend(
       [{ key, limit: maxRegistrations, windowSeconds: REGISTRATION_WINDOW_SECONDS }],
       'too_many_registrations',
@@ -72,6 +72,12 @@ export class RateLimits {
       );
     });
   }
+}
+
+/** Under a shared address, one person's wrong guesses would lock everybody out, the admin too. */
+function ownAddressOf({ address, addressFault }: Visitor): string {
+  if (addressFault) throw new Refusal('unknown_proxy', addressFault);
+  return address;
 }
 
 type LimitCode = 'too_many_logins' | 'too_many_registrations';

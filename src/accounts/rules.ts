@@ -15,6 +15,8 @@ export interface AccountRules {
 export interface Visitor {
   /** What rate limits count against. */
   address: string;
+  /** Set if that is a proxy's address, which all its clients would share. It tells the operator what to do. */
+  addressFault: string | undefined;
   isAdmin: boolean;
   /** The header's value. */
   authorization: string | undefined;

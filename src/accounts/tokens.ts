@@ -72,7 +72,19 @@ export class Tokens {
       if (caller.ban !== null) throw banned(caller.ban);
       return caller;
     }
-    throw new Refusal(
+    throw this.#unknownToken();
+  }
+
+  /** As `callerOf`, but also for a token that is refused just now and could work again, such as a banned player's. */
+  async holderOf(authorization: Authorization): Promise<Caller> {
+    const key = this.keyOf(authorization);
+    const holder = key && (await this.#find({ key, game: null }));
+    if (!holder) throw this.#unknownToken();
+    return holder;
+  }
+
+  #unknownToken(): Refusal {
+    return new Refusal(
       'invalid_token',
       this.#secure
         ? 'This token is unknown, expired or logged out. POST /sessions gives a new one.'

@@ -23,7 +23,9 @@ export const serveCommand = storeCommand('serve')
   .addOption(flag('--open-packages', 'let anyone add packages, without a token'))
   .addOption(flag('--restock', 'make a random package when someone buys from an empty shop'))
   .addOption(flag('--public', 'let anyone see the scoreboard, the players and every battle, without a token'))
-  .addOption(flag('--closed-registration', 'let only the admin register players'))
+  .addOption(
+    flag('--closed-registration', 'let only the admin register players, and only players see tournaments'),
+  )
   .addOption(
     numberFlag('--daily-coins <count>', 'coins that a player may claim once a UTC day', {
       max: MAX_COINS,
@@ -72,6 +74,7 @@ export const serveCommand = storeCommand('serve')
   .addOption(pluginOption())
   .addOption(listFlag('--cors-origin <origin>', 'let pages from this origin call the API, or * for any'))
   .addOption(flag('--trust-proxy', "take the client's address from the last entry of X-Forwarded-For"))
+  .option('--no-trust-proxy', "count all of a proxy's clients as one address")
   .addOption(numberFlag('--metrics-port <port>', 'serve Prometheus metrics on this port', PORT))
   .addOption(
     flag('--log-level <level>', 'the least important lines to log')
@@ -106,7 +109,7 @@ function optionsOf(command: Command): ServerOptions {
     restock: switchOf(command, 'restock'),
     public: switchOf(command, 'public'),
     closedRegistration: switchOf(command, 'closedRegistration'),
-    trustProxy: switchOf(command, 'trustProxy'),
+    trustProxy: command.getOptionValueSource('trustProxy') ? switchOf(command, 'trustProxy') : undefined,
     plugins: pluginsOf(command),
     corsOrigins: listOf(command, 'corsOrigin', ',').map(originOf),
   };

@@ -36,6 +36,7 @@ export const REFUSALS = {
   invalid_token: { status: 401, title: 'Invalid token' },
   invalid_credentials: { status: 401, title: 'Wrong username or password' },
   not_local: { status: 403, title: 'For clients on this machine only' },
+  unknown_proxy: { status: 403, title: 'The server is not set up for this proxy' },
   admin_only: { status: 403, title: 'For the admin only' },
   admin_reserved: { status: 403, title: 'The admin account is set by the operator' },
   admin_protected: { status: 403, title: 'The admin cannot be banned or deleted' },

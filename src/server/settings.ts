@@ -28,7 +28,8 @@ export interface Settings extends AccountRules {
   maxConnections: number;
   plugins: readonly string[];
   corsOrigins: readonly string[];
-  trustProxy: boolean;
+  /** Until it is set either way, a login with secure tokens is refused if it comes through a proxy on this machine. */
+  trustProxy?: boolean;
   metricsPort?: number;
   logLevel: (typeof LOG_LEVELS)[number];
 }
@@ -53,7 +54,6 @@ export const DEFAULTS: Settings = {
   maxRegistrations: 60,
   plugins: [],
   corsOrigins: [],
-  trustProxy: false,
   logLevel: 'info',
 };
 

@@ -67,8 +67,10 @@ it('the flag tables have the real defaults', () => {
   });
 });
 
-it('only --yes has no variable', () => {
-  expect(options.filter(({ envVar }) => !envVar).map(({ long }) => long)).toEqual(['--yes']);
+it('only --yes has no variable, and a negated flag shares that of its opposite', () => {
+  expect(options.filter(({ envVar, negate }) => !envVar && !negate).map(({ long }) => long)).toEqual([
+    '--yes',
+  ]);
 });
 
 it("the README's table has every page", () => {

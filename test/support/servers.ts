@@ -16,7 +16,7 @@ export async function serve(store, options = {}) {
     logLevel: 'silent',
     ...options,
   });
-  await useContractOf(server, { isOwn: Boolean(options.plugins) });
+  await useContractOf(server, { isOwn: Boolean(options.plugins || options.closedRegistration) });
   return server;
 }
 

@@ -143,8 +143,10 @@ export class Dispatcher {
     return undefined;
   }
 
-  #callerOf({ access, heedsToken }: Route, authorization: string | undefined, game: string | undefined) {
+  #callerOf(route: Route, authorization: string | undefined, game: string | undefined) {
     const { tokens, settings } = this.app;
+    const { access, heedsToken } = route;
+    if (route.takesSuspendedToken) return tokens.holderOf(authorization);
     if (access === 'open') return heedsToken && tokens.callerIfAny(authorization);
     const isOptional = access === 'anyone' || (access === 'spectator' && settings.public);
     return isOptional && !authorization ? undefined : tokens.callerOf(authorization, game);

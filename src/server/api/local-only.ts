@@ -1,7 +1,7 @@
 import { Refusal } from '../../lib/refusal.js';
+import { forwardingHeaderIn } from './client-address.js';
 
 const LOOPBACK_HOST = /^(?:(?:[\w-]+\.)*localhost|127(?:\.\d{1,3}){3}|\[::1\])(?::\d+)?$/i;
-const FORWARDING_HEADER = /^(?:via|forwarded|x-forwarded-.*|x-real-ip|(?:cf-connecting|true-client)-ip)$/;
 
 /**
  * Listening on loopback does not keep strangers from guessable tokens. Any web page can make a browser call
@@ -19,9 +19,8 @@ export function refuseStrangers(headers: ReadonlyMap<string, string>, corsOrigin
 function signOfStranger(headers: ReadonlyMap<string, string>, corsOrigins: readonly string[]) {
   const [host, origin] = [headers.get('host'), headers.get('origin')];
   if (host !== undefined && !LOOPBACK_HOST.test(host)) return 'The Host of this request is not localhost.';
-  for (const name of headers.keys())
-    if (FORWARDING_HEADER.test(name))
-      return `The header ${name} shows that this request came through a proxy.`;
+  const header = forwardingHeaderIn(headers);
+  if (header) return `The header ${header} shows that this request came through a proxy.`;
   if (origin === undefined || origin === `http://${host}`) return undefined;
   return corsOrigins.includes(origin) || corsOrigins.includes('*')
     ? undefined

@@ -179,7 +179,8 @@ function sectionOf({ path }: Route): string {
 function codesByStatus(route: Route): Map<number, RefusalCode[]> {
   const { access, query, body, bodyType, idempotent, errors = [] } = route;
   const codes: RefusalCode[] = [...errors, 'not_local', 'unknown_parameter', 'unknown_field'];
-  if (access !== 'open') codes.push('missing_token', 'invalid_token', 'banned');
+  if (access !== 'open') codes.push('missing_token', 'invalid_token');
+  if (access !== 'open' && !route.takesSuspendedToken) codes.push('banned');
   if (access === 'admin') codes.push('admin_only');
   if (query) codes.push('invalid_parameter');
   if (bodyType) codes.push('empty_body', 'bad_text_encoding', 'nul_character', 'unexpected_body');

@@ -7,7 +7,7 @@ import { Overloaded } from '../../lib/errors.js';
 import type { RefusalCode } from '../../lib/refusal.js';
 import type { Body as AnswerBody, Request } from '../http/message.js';
 import type { App } from './app.js';
-import { clientAddress } from './client-address.js';
+import { clientAddress, proxyFault } from './client-address.js';
 
 export const JSON_TYPE = 'application/json; charset=utf-8';
 export const TEXT_TYPE = 'text/plain; charset=utf-8';
@@ -114,6 +114,8 @@ export interface Route<A extends Access = Access, Query = unknown, Body = unknow
   /** For a body beyond the usual 64 KiB. The token is then checked before the body is read. */
   maxBodyBytes?: A extends 'open' ? never : number;
   idempotent?: true;
+  /** Takes any token that the store knows, even a banned player's. */
+  takesSuspendedToken?: true;
   /** 200 unless given. */
   status?: 201;
   /** Where a client can see whether the change was made, if its commit is lost. */
@@ -143,6 +145,7 @@ export function route<A extends Access, Query, Body, Answer>(
 export function visitorOf({ app, request, caller }: Call<Access>): Visitor {
   return {
     address: clientAddress(request, app.settings.trustProxy),
+    addressFault: proxyFault(request, app.settings.trustProxy),
     isAdmin: caller?.isAdmin === true,
     authorization: request.headers.get('authorization'),
   };

@@ -27,7 +27,7 @@ import { userRoutes } from './users.js';
 /** The route table, in the order of the docs page. The `storedGames` have stats, even if their plugin is gone. */
 export function routesFor(settings: Settings, games: GameList, storedGames: readonly string[] = []): Route[] {
   const everyGame = [...new Set([...games.names, ...storedGames])];
-  const routes = [
+  const declared = [
     ...sessionRoutes,
     ...userRoutes,
     ...shopRoutes(settings),
@@ -50,6 +50,14 @@ export function routesFor(settings: Settings, games: GameList, storedGames: read
     ...moderationRoutes,
     rosterRoute,
   ];
+  const routes = settings.closedRegistration && !settings.public ? declared.map(forMembers) : declared;
   // A health check must not wait behind the players.
   return [...routes, ...aboutRoutes(routes, games).map((about): Route => ({ cost: () => 'none', ...about }))];
+}
+
+/** Closes what a visitor without a token could otherwise read: the tournaments, and their battles. */
+function forMembers(route: Route): Route {
+  const { access, path } = route;
+  const isForVisitors = access === 'anyone' || (access === 'open' && path.startsWith('/tournaments'));
+  return isForVisitors ? { ...route, access: 'player' } : route;
 }

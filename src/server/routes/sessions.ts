@@ -28,6 +28,7 @@ export const sessionRoutes = [
       'admin_reserved',
       'username_taken',
       'too_many_registrations',
+      'unknown_proxy',
     ],
     lookAt: 'whether POST /sessions lets you in',
     async handle(call) {
@@ -47,7 +48,7 @@ export const sessionRoutes = [
     body: z.object({ Username: field.anyUsername, Password: field.password }),
     examples: ACCOUNT_EXAMPLES,
     answer: z.string().describe('The token.'),
-    errors: ['invalid_credentials', 'banned', 'too_many_logins'],
+    errors: ['invalid_credentials', 'banned', 'too_many_logins', 'unknown_proxy'],
     lookAt: 'GET /health',
     async handle(call) {
       const { app, body } = call;
@@ -62,6 +63,7 @@ export const sessionRoutes = [
     name: 'logOut',
     summary: 'Log out; a classic token stays valid',
     access: 'player',
+    takesSuspendedToken: true,
     answer: z.object({}),
     lookAt: 'whether the token still works',
     async handle({ app, request }) {

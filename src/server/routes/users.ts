@@ -97,6 +97,7 @@ export const userRoutes = [
       'admin_reserved',
       'wrong_password',
       'too_many_logins',
+      'unknown_proxy',
     ],
     lookAt: 'which password POST /sessions takes',
     async handle(call) {
@@ -122,7 +123,14 @@ export const userRoutes = [
     body: z.object({ Password: currentPassword }),
     examples: { 'Your own': { Password: 'correct horse' }, "Another's, as the admin": {} },
     answer: z.object({}),
-    errors: ['unknown_player', 'not_your_account', 'admin_protected', 'wrong_password', 'too_many_logins'],
+    errors: [
+      'unknown_player',
+      'not_your_account',
+      'admin_protected',
+      'wrong_password',
+      'too_many_logins',
+      'unknown_proxy',
+    ],
     lookAt: 'GET /players/{name}',
     async handle(call) {
       const { app, caller, body } = call;
