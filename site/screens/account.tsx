@@ -45,7 +45,13 @@ export function Account() {
           <Loaded data={profile}>
             {({ Name, Bio }) => (
               <Form submit="Save" does={save}>
-                <Field label="Name" name="Name" start={Name} autocomplete="name" />
+                <Field
+                  label="Name"
+                  name="Name"
+                  start={Name}
+                  hint="Other players see this name."
+                  autocomplete="nickname"
+                />
                 <TextBox label="About you" name="Bio" start={Bio} />
               </Form>
             )}

@@ -7,6 +7,7 @@ import {
   findPlayer,
   lockAccount,
   nameKey,
+  noteFirstLogin,
   type Player,
   type Profile,
   replacePassword,
@@ -60,8 +61,8 @@ export class Accounts {
     if (!isFree) throw new Refusal('username_taken', `The username ${username} is taken.`);
   }
 
-  rosterOf(rows: readonly RosterRow[]): Roster {
-    return new Roster(this.db, this.#secure, rows);
+  rosterOf(rows: readonly RosterRow[], reissues: boolean): Roster {
+    return new Roster(this.db, this.#secure, rows, reissues);
   }
 
   async logIn(visitor: Visitor, username: string, password: string): Promise<string> {
@@ -109,13 +110,15 @@ export class Accounts {
     await this.#limits.registration(visitor);
   }
 
-  #verified(visitor: Visitor, username: string, password: string): Promise<Player | undefined> {
-    return this.#limits.guess(visitor, username, async () => {
+  async #verified(visitor: Visitor, username: string, password: string): Promise<Player | undefined> {
+    const verified = await this.#limits.guess(visitor, username, async () => {
       const player = this.#isOperatorsAccount(username)
         ? await this.#adminFor(password)
         : await findPlayer(this.db, username);
       return (await isPassword(password, player?.passwordHash)) ? player : undefined;
     });
+    if (verified?.neverLoggedIn) await this.db.transaction((sql) => noteFirstLogin(sql, verified));
+    return verified;
   }
 
   async #adminFor(password: string): Promise<Player | undefined> {

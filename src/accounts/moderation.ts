@@ -1,5 +1,6 @@
 import type { Sql } from '../db/backends/backend.js';
 import { eraseBots } from '../db/queries/bots.js';
+import { readClassListEntry } from '../db/queries/class-lists.js';
 import { forfeitAll } from '../db/queries/endings.js';
 import { clearBan, erasePlayer, setBan } from '../db/queries/moderation.js';
 import { ADMIN_KEY, lockAccount, nameKey, type Player } from '../db/queries/players.js';
@@ -25,7 +26,11 @@ export async function liftBan(sql: Sql, username: string): Promise<Player> {
 }
 
 /** A deletion is a ban that nobody can lift, with the player's own data erased. */
-export async function deleteAccount(sql: Sql, username: string): Promise<Player> {
+export async function deleteAccount(sql: Sql, username: string, isByAdmin: boolean): Promise<Player> {
+  const { id } = await lockAccount(sql, username);
+  // Or a student could take their row out of the grades.
+  if (!isByAdmin && (await readClassListEntry(sql, id)).keptColumns)
+    throw new Refusal('admin_only', 'Your account came from a class list, so only the admin can delete it.');
   const player = await ban(sql, username, '');
   await eraseBots(sql, player.id);
   await erasePlayer(sql, player);

@@ -1,7 +1,14 @@
 import type { Database } from '../db/database.js';
-import { findNames, nameKey } from '../db/queries/players.js';
+import {
+  findAccounts,
+  type KeptColumn,
+  type ListedAccount,
+  updateAccounts,
+} from '../db/queries/class-lists.js';
+import { ADMIN_KEY, nameKey } from '../db/queries/players.js';
+import { headerKey } from '../lib/header-key.js';
 import { Refusal } from '../lib/refusal.js';
-import { addPlayers, type Newcomer, prepareToAdd, whyUnavailable } from './newcomers.js';
+import { addPlayers, prepareToAdd, whyUnavailable } from './newcomers.js';
 import { hashInBulk, randomPassword, whyWeak } from './passwords.js';
 
 export interface RosterRow {
@@ -9,6 +16,7 @@ export interface RosterRow {
   Username: string;
   Name: string | null;
   Password: string | null;
+  kept: KeptColumn[];
 }
 
 export interface LineFault {
@@ -17,27 +25,36 @@ export interface LineFault {
   text: string;
 }
 
-export type Enrolled = Omit<RosterRow, 'line'> & { Status: 'created' | 'exists' };
+/** What became of a line of the list. It has a `Password` only if the server has just made one. */
+export type RowResult = Omit<RosterRow, 'kept'> & { Status: 'created' | 'reissued' | 'exists' | 'skipped' };
 
 /** A class list on its way to being accounts: `check` it, `hash` its passwords, then `register` it. */
 export class Roster {
   #newRows: RosterRow[] = [];
-  #newcomers: (Newcomer & { password: string })[] = [];
+  /** The new rows, and those whose password is to be reissued. */
+  #needingPasswords: RosterRow[] = [];
+  readonly #passwords = new Map<RosterRow, { madeUp: string | null; hash: string }>();
 
   constructor(
     private readonly db: Database,
     private readonly isSecure: boolean,
     private readonly rows: readonly RosterRow[],
+    /** Whether accounts that have never logged in get new passwords. */
+    private readonly reissues: boolean,
   ) {}
 
   /** Refuses it with every faulty line, those of `faultsInFile` among them. */
   async check(faultsInFile: readonly LineFault[]): Promise<void> {
-    const accountOf = await findNames(this.db, usernamesOf(this.rows));
+    const accountOf = await findAccounts(this.db, usernamesOf(this.rows));
     this.#newRows = this.rows.filter(({ Username }) => !accountOf(Username));
+    this.#needingPasswords = this.rows.filter(({ Username }) => {
+      const account = accountOf(Username);
+      return !account || this.#mayReissue(account);
+    });
     const usernames = usernamesOf(this.#newRows);
     await prepareToAdd(this.db, usernames);
     const unavailable = await whyUnavailable(this.db, usernames);
-    const faults = this.#newRows.flatMap(({ line, Username, Password }) =>
+    const faults = this.#needingPasswords.flatMap(({ line, Username, Password }) =>
       [unavailable.get(Username), this.isSecure && Password && whyWeak(Password, 'Password')].flatMap(
         (text) => (text ? { line, text } : []),
       ),
@@ -47,36 +64,90 @@ export class Roster {
 
   /** This is what takes long. It stops if `stopIfUnwanted` throws. */
   async hash(stopIfUnwanted: () => void): Promise<void> {
-    this.#newcomers = await Promise.all(
-      this.#newRows.map(async ({ Username, Name, Password }) => {
-        const password = Password ?? randomPassword();
-        const passwordHash = await hashInBulk(password, stopIfUnwanted);
-        return { Username, Name, Bio: null, Image: null, password, passwordHash };
+    await Promise.all(
+      this.#needingPasswords.map(async (row) => {
+        const password = row.Password ?? randomPassword();
+        const hash = await hashInBulk(password, stopIfUnwanted);
+        this.#passwords.set(row, { madeUp: row.Password === null ? password : null, hash });
       }),
     );
   }
 
-  /** All or none. Whoever has registered since the check keeps their account. */
-  register(): Promise<Enrolled[]> {
+  /** All or none. Whoever has registered or logged in since the check keeps their password. */
+  register(): Promise<RowResult[]> {
+    const newRows = new Set(this.#newRows);
+    const newcomers = [...this.#passwords]
+      .filter(([row]) => newRows.has(row))
+      .sort(([a], [b]) => a.line - b.line)
+      .map(([{ Username }, { hash }]) => ({
+        Username,
+        Name: null,
+        Bio: null,
+        Image: null,
+        passwordHash: hash,
+      }));
     return this.db.transaction(async (sql) => {
-      const { added, unavailable } = await addPlayers(sql, this.#newcomers, this.isSecure);
-      const faults = this.#newRows.flatMap(({ line, Username }) => {
-        const text = unavailable.get(Username);
-        return text ? { line, text } : [];
-      });
+      const { added, unavailable } = await addPlayers(sql, newcomers, this.isSecure);
+      const created = new Set(usernamesOf(added));
+      const accountOf = await findAccounts(sql, usernamesOf(this.rows), { lock: true });
+      const faults: LineFault[] = [];
+      const changed = [];
+      const results: RowResult[] = [];
+      for (const row of this.rows) {
+        const { line, Username } = row;
+        const found = accountOf(Username);
+        if (!found || unavailable.has(Username)) {
+          faults.push({
+            line,
+            text: unavailable.get(Username) ?? `The account ${Username} was just deleted.`,
+          });
+          continue;
+        }
+        const isCreated = created.has(Username);
+        const getsPassword = newRows.has(row) ? isCreated : this.#mayReissue(found);
+        const password = getsPassword ? this.#passwords.get(row) : undefined;
+        const account = isAdmin(found) ? found : filledIn(found, row);
+        changed.push({ ...account, passwordHash: password?.hash });
+        results.push({
+          line,
+          Username: account.username,
+          Name: account.realName,
+          Password: password?.madeUp ?? null,
+          Status: isCreated ? 'created' : password ? 'reissued' : 'exists',
+        });
+      }
       if (faults.length > 0) throw faultyLines(faults);
-      const accountOf = await findNames(sql, usernamesOf(this.rows));
-      const passwords = new Map(added.map(({ Username, password }) => [nameKey(Username), password]));
-      return this.rows.map((row): Enrolled => {
-        const { Username, Name } = accountOf(row.Username) ?? row;
-        const Password = passwords.get(nameKey(Username)) ?? null;
-        return { Username, Name, Password, Status: Password === null ? 'exists' : 'created' };
-      });
+      await updateAccounts(sql, changed);
+      return results;
     });
+  }
+
+  #mayReissue(account: ListedAccount): boolean {
+    return this.reissues && account.neverLoggedIn && !isAdmin(account);
   }
 }
 
-function usernamesOf(rows: readonly RosterRow[]): string[] {
+function isAdmin({ username }: ListedAccount): boolean {
+  return nameKey(username) === ADMIN_KEY;
+}
+
+/** Adds what the account lacks, and takes the listed name off its profile, where every player can read it. */
+function filledIn(account: ListedAccount, { Name, kept }: RosterRow): ListedAccount {
+  const columns = new Map(account.keptColumns?.map((column) => [headerKey(column[0]), column]));
+  for (const [header, cell] of kept) {
+    const [knownHeader = header, knownCell] = columns.get(headerKey(header)) ?? [];
+    columns.set(headerKey(header), [knownHeader, knownCell || cell]);
+  }
+  const showsListedName = account.profileName?.normalize('NFC') === Name?.normalize('NFC');
+  return {
+    ...account,
+    realName: account.realName ?? Name,
+    keptColumns: [...columns.values()],
+    profileName: showsListedName ? null : account.profileName,
+  };
+}
+
+function usernamesOf(rows: readonly { Username: string }[]): string[] {
   return rows.map(({ Username }) => Username);
 }
 

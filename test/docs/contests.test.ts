@@ -1,4 +1,4 @@
-import { copyFileSync, readFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { expect, it, onTestFinished, vi } from 'vitest';
@@ -6,6 +6,7 @@ import { packageFile } from '../../src/lib/package-file.js';
 import { freePort } from '../support/postgres.js';
 import { launch, run } from '../support/processes.js';
 import { newStore, scratchFolder } from '../support/stores.js';
+import { rowsInWorkbook } from '../support/workbooks.js';
 import { blocksOf } from './markdown.js';
 import { SHELL_PRELUDE } from './shell.js';
 
@@ -21,6 +22,7 @@ it.skipIf(process.platform === 'win32')('an organiser gets from a class list to 
   const env = { MTCG_PORT: port, MTCG_DATA_DIR: dataDir, ADDRESS: `127.0.0.1:${port}` };
   // Everyone has a folder and shells of their own, so no token passes between them.
   const desk = scratchFolder();
+  copyFileSync(packageFile('.gitignore'), join(desk, '.gitignore'));
   async function step(block, cwd = desk, expected = '') {
     const { code, stdout, stderr } = await run('bash', shell(block), { cwd, env });
     expect({ code, stderr }, block).toEqual({ code: 0, stderr: expected });
@@ -29,6 +31,7 @@ it.skipIf(process.platform === 'win32')('an organiser gets from a class list to 
   const typing = (name, password) => `{\n${logIn}} <<< $'${name}\\n${password}'`;
   const read = (file) => readFileSync(join(desk, file), 'utf8');
   const rowsIn = (file) => parse(read(file), { bom: true, columns: true });
+  const rowsOfSheet = (file) => rowsInWorkbook({ status: 200, bytes: readFileSync(join(desk, file)) });
 
   const server = launch('bash', shell(serve), { cwd: desk, env, detached: true });
   let stopping;
@@ -39,6 +42,9 @@ it.skipIf(process.platform === 'win32')('an organiser gets from a class list to 
   await step(typing('admin', 'a wrong one'), desk, expect.stringContaining('401'));
   await step(register, desk, expect.stringContaining('401'));
   await step(typing('admin', /PASSWORD='(.*)'/.exec(serve)[1]));
+  expect(statSync(join(desk, 'login.txt')).mode & 0o077).toBe(0);
+  await step(register);
+  // The passwords that the students use below must outlast a second sending.
   await step(register);
   await step(open);
   for (const { Username, Password } of rowsIn('passwords.csv').filter((row) => row.Username in BOTS)) {
@@ -50,16 +56,19 @@ it.skipIf(process.platform === 'win32')('an organiser gets from a class list to 
   expect(await step(watch)).toMatch(/\n +1 +s002 +Grey Knight +2\.0 .*"Bot":"\/\/ Plays any legal move/s);
 
   expect(await step(final)).toContain('"Status":"finished"');
-  expect(rowsIn('ladder.csv')).toHaveLength(3);
+  expect(await rowsOfSheet('ladder.xlsx')).toHaveLength(3);
   expect(await step(cup)).toMatch(/"Status":"finished","Revision":\d+,"Players":2,/);
   expect(await step(results, desk, expect.stringMatching(/^Verified: .*\n$/))).toMatch(/\n +1 +s002 +2\.0 /);
-  expect(read('results.csv')).toContain(blocksOf(PAGE, 'text')[0].trim());
-  const grades = rowsIn('results.csv');
-  expect(grades[0]).toMatchObject({ Rank: '1', Username: 's002', Name: 'Grey Knight', Points: '2' });
+  const grades = await rowsOfSheet('results.xlsx');
+  expect(Object.keys(grades[0]).join()).toContain(blocksOf(PAGE, 'text')[0].trim());
+  expect(grades[0]).toMatchObject({ Rank: 1, Username: 's002', Name: 'Grey Knight', Points: 2 });
   expect(grades.map(({ Username }) => Username).sort()).toEqual(Object.keys(BOTS));
   expect(read('term.json')).not.toContain('export default');
 
   await stop();
   expect(await step(putAway)).toMatch(/^ok .*Wrote \d+ rows/s);
   expect(read('term.jsonl')).toContain('Plays any legal move');
+  expect(await step('git init --quiet --initial-branch main && git status --porcelain')).toBe(
+    '?? .gitignore\n',
+  );
 });

@@ -69,6 +69,11 @@ const DAMAGES = [
   ['a changed bot', "update tournament_entries set bot = bot || ' '", ['Bots']],
   ['a wrong Elo', 'update standings set elo = elo + 1 where wins > 0', ['Elo']],
   ['a ban that left the rank', `update players set ban = '' where id = ${LOSER}`, ['Banned']],
+  [
+    "a deleted player's real name",
+    "update players set deleted = true, real_name = 'Ada Ash' where name_key = 'admin'",
+    ['Deleted'],
+  ],
   ['a lost entry', 'delete from tournament_entries where seed = 0', ['Tournaments']],
   [
     'a swapped match',

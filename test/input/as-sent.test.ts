@@ -4,6 +4,7 @@ import { client, idsOf, ok, outcome, playerWithDeck, register, sendRaw } from '.
 import { ROUTES } from '../support/routes.js';
 import { useServer } from '../support/servers.js';
 import { onBothBackends } from '../support/stores.js';
+import { XLSX } from '../support/workbooks.js';
 import { requestsTo } from './arbitrary-requests.js';
 
 const BIO = '{"Bio":"größer €"}';
@@ -149,9 +150,10 @@ onBothBackends('input as people send it', (backend) => {
     it.each(withInput.map((route) => [`${route.method} ${route.path}`, route]))('%s', (_, route) =>
       fc.assert(
         fc.asyncProperty(requestsTo(route, known), async ({ target, body }) => {
-          const { status, text } = await site.admin.send(route.method, target, body);
+          const { status, headers, text } = await site.admin.send(route.method, target, body);
           expect(status, text).toBeLessThan(500);
-          if (!target.includes('%EF%BF%BD')) expect(text).not.toContain('\ufffd');
+          const isText = headers.get('content-type') !== XLSX;
+          if (isText && !target.includes('%EF%BF%BD')) expect(text).not.toContain('\ufffd');
         }),
         { seed: 20_201, numRuns: route.body || route.query ? 80 : 30 },
       ),

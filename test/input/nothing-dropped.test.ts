@@ -75,7 +75,7 @@ describe('what is still taken:', () => {
   it('a profile with the registration', async () => {
     const profile = { Username: 'Łukasz', Name: 'Łukasz K.', Bio: 'New here', Image: ':-)' };
     expect(await ok(site.anyone.post('/users', { ...profile, Password: PASSWORD }))).toEqual(profile);
-    expect(await ok(site.admin.get('/users/%C5%81ukasz'))).toEqual(profile);
+    expect(await ok(site.admin.get('/users/%C5%81ukasz'))).toMatchObject(profile);
   });
 
   it('an answer that is edited and sent back', async () => {

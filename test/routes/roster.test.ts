@@ -32,6 +32,29 @@ describe('a class list as people save it', () => {
     ['with breaks in names', 'Username;Name\n#1;"Zoë\r\nAsh"\n#2;Łucja,\u00a0\tjunior\n'],
     ['joined from two files', CLEAN.replace('#2', 'Username,Name\n#2')],
     [
+      'joined from two files with byte order marks',
+      '\ufeff"Username",Name\r\n#1,Zoë Ash\r\n\ufeff"Username",Name\r\n#2,"Łucja, junior"\r\n',
+    ],
+    [
+      'joined from files in another order',
+      'Username,Name\n#1,Zoë Ash\nNAME,Room,username\n"Łucja, junior",7,#2',
+    ],
+    [
+      "with a line break in a header's cell",
+      'Name,"Quiz\npoints",Username,Note\nZoë Ash,5,#1,\n"Łucja, junior",6,#2,username\n',
+    ],
+    ['with a line break in the header of usernames', CLEAN.replace('Username', '"User\nname:"')],
+    [
+      'under a title with a quote that is not closed',
+      '"Best class\nUsername;Name\n#1;Zoë Ash\n#2;Łucja, junior',
+    ],
+    ['under a title of two lines that names a column', `"Sorted by\nUsername,Name\n"\n${CLEAN}`],
+    ['with e-mail addresses', 'Username,Name\n#1@school.example,Zoë Ash\n #2@x.example ,"Łucja, junior"'],
+    ['with first names and surnames', 'Surname;Username;First name\nAsh;#1;Zoë\njunior;#2;Łucja,'],
+    ['with Name for the surname', 'Name;Vorname;Username\nAsh;Zoë;#1\njunior;Łucja,;#2'],
+    ['with Name for the first name', 'Name;Surname;Username\nZoë;Ash;#1\nŁucja,;junior;#2'],
+    ['with full names', CLEAN.replace('Name', 'Full name')],
+    [
       'as Unicode text',
       '\ufeffRoom\tName\tUsername\r\n\tZoë Ash\t#1\r\n7\tŁucja, junior\t#2\r\n',
       (text) => Buffer.from(text, 'utf16le'),
@@ -55,6 +78,43 @@ describe('a class list as people save it', () => {
   });
 
   it.each([
+    ['Username,Name,Points', 'Total,,12'],
+    ['Username,Name,Points', 'TOTAL:,1 student,12'],
+    ['Username,Name,Points', ',Average,12'],
+    ['Name,Username,Points', 'Total,1,12'],
+    ['Group,Username,Points', 'Sum,1,12'],
+    ['Username,Name,Points', ',,12'],
+  ])('under %s lists the last row %s as skipped', async (header, last) => {
+    const Username = `00${++lists}-1`;
+    const student = header.replace('Username', Username).replace('Points', '12');
+    const rows = rowsIn(await ok(site.admin.post('/roster', [header, student, last].join('\n'))));
+    expect(rows).toMatchObject([{ Username }, { Password: '', Status: 'skipped' }]);
+    for (const name of ['Total', '1'])
+      expect(await outcome(site.admin.get(`/users/${name}`))).toMatch(/^404/);
+  });
+
+  it('takes students whose names only look like those of other rows', async () => {
+    const list = 'Username,Name\ntest1,Test Student\nd1,Date\nsum,Yi Sum\n';
+    expect(rowsIn(await ok(site.admin.post('/roster', list))).map(({ Status }) => Status)).toEqual(
+      Array(3).fill('created'),
+    );
+  });
+
+  it.each([
+    ['invalid_csv', 'Line 3: The username x1 is on line 2 too', 'Username\nX1@a.example\nx1@b.example\n'],
+    ['invalid_csv', 'Line 3: "Total" may be a row of sums', 'Username,Name\nx1,Zoë\nTotal,All of them\n'],
+    ['invalid_csv', 'Line 4: The username is missing', 'Username,"Quiz\npoints",Name\nx1,5,a\n,6,b\n'],
+    ['invalid_csv', 'No row is a student', 'Username,Id\n,1\n'],
+    ['invalid_csv', 'holds passwords', 'Username,Password\nx1,a\n', {}, '?keep=password'],
+    [
+      'invalid_csv',
+      'Line 2: "Id" must have at most 100',
+      `Username,Id\nx1,${'1'.repeat(101)}`,
+      {},
+      '?keep=Id',
+    ],
+    ['invalid_csv', 'Line 2: A kept cell runs on', 'Username,Id\nx1,"1\nx2,2"\n', {}, '?keep=Id'],
+    ['invalid_parameter', 'at most 10 times', CLEAN, {}, `?${'keep=Name&'.repeat(11)}`],
     ['bad_text_encoding', 'Save it as "CSV UTF-8", or name its encoding', windows1250(CLEAN)],
     ['nul_character', 'not text/csv in UTF-8', Buffer.from('Username\nx1\n', 'utf16le')],
     ['empty_body', '--data-binary', '\ufeff\r\n'],
@@ -78,7 +138,7 @@ onBothBackends('a roster', (backend) => {
   const site = useServer(backend, { ...SECURE, closedRegistration: true, maxRegistrations: 1 });
   const post = (file) => site.admin.post('/roster', file);
 
-  it('gives passwords that work, and changes no account that exists', async () => {
+  it('gives passwords that work, and keeps the name and password of an account that exists', async () => {
     const answer = await post(
       'Username,Name,Password\nAda,=Ada,\nbo,," my own words "\nADMIN,Boss,another one\n',
     );
@@ -91,14 +151,14 @@ onBothBackends('a roster', (backend) => {
       Status: 'created',
     });
     expect(others).toEqual([
-      { Username: 'bo', Name: '', Password: ' my own words ', Status: 'created' },
+      { Username: 'bo', Name: '', Password: '', Status: 'created' },
       { Username: 'admin', Name: '', Password: '', Status: 'exists' },
     ]);
 
     const again = rowsIn(await ok(post('Username,Name,Password\nada,Eve,something else\n')));
     expect(again).toEqual([{ ...ada, Password: '', Status: 'exists' }]);
     const player = await logIn(site.url, 'ada', ada.Password);
-    expect(await ok(player.get('/users/ada'))).toMatchObject({ Name: '=Ada' });
+    expect(await ok(player.get('/users/ada'))).toMatchObject({ Name: null });
     expect(await ok(player.get('/transactions'))).toMatchObject([{ Kind: 'signup', Balance: 20 }]);
     await logIn(site.url, 'bo', ' my own words ');
     await logIn(site.url, 'admin', ADMIN_PASSWORD);
@@ -196,7 +256,7 @@ onPostgres('a roster that is under way', () => {
     await eventually(() => expect(server.output.stdout).toContain('"change":"roster","players":["a","b"]'));
     const [{ dump }] = await sql(`select schema_to_xml('mtcg', true, false, '')::text as dump`);
     expect(dump).toContain('$argon2id$v=19$m=19456');
-    for (const { Password } of rows)
+    for (const Password of ['given secret', rows[1].Password])
       expect(server.output.stdout + server.output.stderr + dump).not.toContain(Password);
   });
 });

@@ -6,6 +6,7 @@ import { rig, times } from '../support/rig.js';
 import { useServer } from '../support/servers.js';
 import { onBothBackends, onPostgres } from '../support/stores.js';
 import { openWith, runToEnd } from '../support/tournaments.js';
+import { rowsInWorkbook, XLSX } from '../support/workbooks.js';
 
 const sheetOf = async (reader, path) =>
   parse(await ok(reader.get(`${path}format=csv&limit=1`)), { bom: true, columns: true });
@@ -13,7 +14,7 @@ const listOf = async (reader, path) => (await pagesOf(reader, `${path}limit=1000
 const asText = (row) =>
   Object.fromEntries(Object.entries(row).map(([key, value]) => [key, String(value ?? '')]));
 
-onBothBackends('format=csv', (backend) => {
+onBothBackends('format=csv and format=xlsx', (backend) => {
   const site = useServer(backend);
   let cup;
 
@@ -37,8 +38,27 @@ onBothBackends('format=csv', (backend) => {
   ])('on %s gives what all its pages do', async (path, length) => {
     const sheet = await sheetOf(site.admin, path);
     expect(sheet).toHaveLength(length);
-    expect(sheet).toEqual((await listOf(site.admin, path)).map(asText));
+    const list = await listOf(site.admin, path);
+    expect(sheet).toEqual(list.map(asText));
+    expect(await rowsInWorkbook(await site.admin.get(`${path}format=xlsx`))).toEqual(list);
   });
+
+  it.each(['/users', '/scoreboard', '/tournaments/cup/standings', '/tournaments/cup/matches'])(
+    'is what Accept can ask of %s too',
+    async (path) => {
+      const ask = (Accept, query = '') => site.admin.get(path + query, { headers: { Accept } });
+      const [csv, xlsx, ...usual] = await Promise.all([
+        ask('text/csv'),
+        ask(`${XLSX}, */*;q=0.5`),
+        ask('application/json, text/csv, */*'),
+        ask('text/csv', '?format=json'),
+      ]);
+      expect(csv.text).toBe(await ok(site.admin.get(`${path}?format=csv`)));
+      expect((await rowsInWorkbook(xlsx)).map(asText)).toEqual(parse(csv.text, { bom: true, columns: true }));
+      for (const { body } of usual) expect(body).toBeInstanceOf(Array);
+      for (const { headers } of [csv, xlsx, ...usual]) expect(headers.get('vary')).toBe('Accept');
+    },
+  );
 
   it.each([
     ['', 1_081],
@@ -67,12 +87,12 @@ onBothBackends('format=csv', (backend) => {
     },
   );
 
-  it('refuses standings as CSV to a token that no longer works, rather than leave the names out', async () => {
+  it('refuses standings as a sheet to a token that no longer works, rather than leave the names out', async () => {
     const stale = client(site.url, 'nobody-mtcgToken');
     const answers = await Promise.all(
-      ['csv', 'json'].map((format) => stale.get(`${cup}/standings?format=${format}`)),
+      ['csv', 'xlsx', 'json'].map((format) => stale.get(`${cup}/standings?format=${format}`)),
     );
-    expect(answers.map(({ status }) => status)).toEqual([401, 200]);
+    expect(answers.map(({ status }) => status)).toEqual([401, 401, 200]);
   });
 
   it('names its file, and makes no formula of a name', async () => {
@@ -92,8 +112,10 @@ onPostgres('long lists', () => {
     const { url } = await serve();
     const cup = await openWith(await register(url, 'admin'), {}, await times(2, () => register(url)));
     await runToEnd(await logIn(url, 'admin'), cup);
-    await sql('update tournament_rounds set first_match = 1048576');
-    expect(await outcome(client(url).get(`${cup}/matches?format=csv`))).toBe('409 list_too_long');
+    for (const [format, number] of Object.entries({ xlsx: 50_001, csv: 1_048_576 })) {
+      await sql('update tournament_rounds set first_match = $1', [number]);
+      expect(await outcome(client(url).get(`${cup}/matches?format=${format}`))).toBe('409 list_too_long');
+    }
     expect(await sheetOf(client(url), `${cup}/matches?round=1&`)).toHaveLength(1);
   });
 

@@ -96,7 +96,7 @@ inChromium.each([
       'Columns of names': 'First, Last',
     });
     const list = '\uFEFFStudent ID\tFirst\tLast\r\ns1\tGrüne\tElfe\r\ns2\tGrey\tKnight\r\n';
-    await admin.field('A CSV file').setInputFiles(fileOf('class.txt', Buffer.from(list, 'utf16le')));
+    await admin.field('A CSV or Excel file').setInputFiles(fileOf('class.txt', Buffer.from(list, 'utf16le')));
     const [, password] = /s1,Grüne Elfe,([^,]+),created/.exec((await download(admin, 'Register them')).text);
     const student = await logIn(site.url, 's1', password);
     await admin.sees(password);

@@ -26,6 +26,8 @@ export async function readEverything(callers) {
       answers[`${name} ${target}`] = withoutClocks(await call('GET', target));
     }
   }
+  for (const name of Object.keys(callers))
+    answers[`admin /users/${name}`] = await callers.admin('GET', `/users/${name}`);
   for (const { Id, Status, Players } of await callers.admin('GET', '/tournaments')) {
     const more = [Players > 2 && '/matches/2?format=json', Status === 'finished' && '/record'];
     for (const part of ['', '/standings', '/matches', ...more.filter(Boolean)]) {

@@ -111,6 +111,7 @@ export async function fillWithSamples(url) {
   });
 
   await addTournamentsWithMoves(callers);
+  await admin('POST', '/roster?keep=Id', Buffer.from('Username,Name,Id\nblue,Bläu Ling,007\npupil,,8\n'));
 
   for (const Username of ['rogue', 'leaver']) await admin('POST', '/users', { Username, Password: PASSWORD });
   await admin('PUT', '/bans/rogue', { Reason: 'A sample' });

@@ -9,15 +9,15 @@ export const PASSWORD = 'correct horse';
 
 /** Not `fetch`, which costs more than the server spends on most requests. */
 async function exchange(url, payload, { headers, ...options }) {
-  const bytes = Buffer.from(payload ?? '');
-  const sent = request(url, { ...options, headers: { 'Content-Length': bytes.length, ...headers } });
+  const content = Buffer.from(payload ?? '');
+  const sent = request(url, { ...options, headers: { 'Content-Length': content.length, ...headers } });
   // An error that follows the answer, as when the server refuses a long body early, concerns nobody.
-  const [response] = await once(sent.on('error', () => {}).end(bytes), 'response');
-  let text = '';
-  for await (const part of response.setEncoding('utf8')) text += part;
+  const [response] = await once(sent.on('error', () => {}).end(content), 'response');
+  const bytes = Buffer.concat(await response.toArray());
+  const text = bytes.toString();
   const isJson = text !== '' && response.headers['content-type']?.includes('json');
   const body = isJson ? JSON.parse(text) : text;
-  return { status: response.statusCode, headers: new Headers(response.headers), text, body };
+  return { status: response.statusCode, headers: new Headers(response.headers), bytes, text, body };
 }
 
 /** Every answer is checked against the OpenAPI file. A string or Buffer body is sent as it is, any other as JSON. */

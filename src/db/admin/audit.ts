@@ -7,7 +7,16 @@ import { LADDER_CHECKS, STANDS_AS_LADDER } from './audit-ladders.js';
 const EXAMPLES = 5;
 
 /** The migration that brought each of these. An older store is audited as it is, without them. */
-const SINCE = { unratedBattles: 6, tournaments: 9, bans: 11, forfeits: 13, ladders: 15, moves: 16, bots: 17 };
+const SINCE = {
+  unratedBattles: 6,
+  tournaments: 9,
+  bans: 11,
+  forfeits: 13,
+  ladders: 15,
+  moves: 16,
+  bots: 17,
+  classLists: 18,
+};
 
 const COIN_MOVES = `(
   select id, payer_id as player_id, -coins as coins, payer_balance as balance from ledger where payer_id is not null
@@ -98,6 +107,12 @@ const checksFor = (schema: number) => ({
       select 'entered in ' || public_id from tournament_entries join tournaments t on t.id = tournament_id
       where player_id = p.id and status = 'open') places (place)
     where ban is not null`,
+
+  'Deleted players have left no name, profile or kept column':
+    schema >= SINCE.classLists &&
+    `
+    select format('%s still has personal data', username) as breach from players
+    where deleted and num_nonnulls(name, bio, image, real_name, kept_columns) > 0`,
 
   'Tournaments have their entries and rounds':
     schema >= SINCE.tournaments &&

@@ -100,7 +100,7 @@ async function removeUnusedAdmin(sql: Session): Promise<void> {
   const { isUnused } = theRow(
     await sql.query<{ isUnused: boolean }>(
       `select secure
-         and not exists (select from players where name_key <> $1 or num_nonnulls(name, bio, image) > 0)
+         and not exists (select from players where name_key <> $1 or num_nonnulls(name, bio, image, real_name) > 0)
          and not exists (select from ledger where kind <> 'signup')
          and not exists (select from tournaments)
          and not exists (select from battles)

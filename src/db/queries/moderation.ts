@@ -55,7 +55,7 @@ export async function erasePlayer(sql: Sql, { id, username }: Player): Promise<v
            -- PostgreSQL cannot look into JSON with some escapes, and the answers that name a player have none.
            and case when strpos(answer::text, '\\u') = 0 then answer ->> 'Username' = $2 end)
      update players set deleted = true, username = $3, name_key = $4, look_alike_key = $5, password_hash = '',
-       name = null, bio = null, image = null
+       name = null, bio = null, image = null, real_name = null, kept_columns = null
      where id = $1`,
     [id, username, `(deleted-${id})`, erasedKey(username), lookAlikeKey(username), ADMIN_KEY],
   );

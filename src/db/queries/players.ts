@@ -19,11 +19,13 @@ export interface Player {
   passwordHash: string;
   /** The reason, if the player is banned. */
   ban: string | null;
+  /** True until the password has been given rightly for the first time. */
+  neverLoggedIn: boolean;
 }
 
 export type Profile = { Username: string } & Record<'Name' | 'Bio' | 'Image', string | null>;
 
-const PLAYER = 'id, username, password_hash as "passwordHash", ban';
+const PLAYER = 'id, username, password_hash as "passwordHash", ban, never_logged_in as "neverLoggedIn"';
 const PROFILE = 'username as "Username", name as "Name", bio as "Bio", image as "Image"';
 
 /** In UTF-16 units, with room for any spelling of a name. Normalising takes time by the square of the length. */
@@ -56,8 +58,8 @@ export function insertPlayers(
   ]);
   return sql.query(
     `with player as (
-       insert into players (username, name_key, password_hash, look_alike_key, name, bio, image)
-       select r ->> 0, r ->> 1, r ->> 2, r ->> 3, r ->> 4, r ->> 5, r ->> 6 from jsonb_array_elements($1::text::jsonb) r
+       insert into players (username, name_key, password_hash, look_alike_key, name, bio, image, never_logged_in)
+       select r ->> 0, r ->> 1, r ->> 2, r ->> 3, r ->> 4, r ->> 5, r ->> 6, true from jsonb_array_elements($1::text::jsonb) r
        on conflict (name_key) do nothing
        returning *
      ), standing as (
@@ -66,16 +68,6 @@ export function insertPlayers(
      select id, username from player`,
     [JSON.stringify(rows)],
   );
-}
-
-/** Gives a lookup, for any of these usernames, of how its account spells it, and of its `Name`. */
-export async function findNames(sql: Sql, usernames: readonly string[]) {
-  const rows = await sql.query<Pick<Profile, 'Username' | 'Name'>>(
-    'select username as "Username", name as "Name" from players where name_key = any($1::text[])',
-    [usernames.map(nameKey)],
-  );
-  const byKey = new Map(rows.map((row) => [nameKey(row.Username), row]));
-  return (username: string) => byKey.get(nameKey(username));
 }
 
 export async function findPlayer(sql: Sql, username: string): Promise<Player | undefined> {
@@ -132,7 +124,7 @@ export type ListedPlayer = Pick<Player, 'username' | 'ban'> & {
   coins: number;
 };
 
-/** Those whose username starts with `prefix`, in the order of their keys. */
+/** Those whose username starts with `prefix`, in the order of their keys. It is for the admin, as it has real names. */
 export function listPlayers(
   sql: Sql,
   prefix: string,
@@ -140,7 +132,7 @@ export function listPlayers(
   limit: number,
 ): Promise<ListedPlayer[]> {
   return sql.query(
-    `select name_key as key, username, name, coins, ban from players
+    `select name_key as key, username, coalesce(real_name, name) as name, coins, ban from players
      where name_key >= $1 and name_key < $1 || chr(1114111) and name_key > $2 and not deleted
      order by name_key limit $3`,
     [nameKey(prefix), afterKey, limit],
@@ -165,19 +157,17 @@ export async function readProfile(sql: Sql, id: number): Promise<Profile> {
 export async function updateProfile(
   sql: Sql,
   id: number,
-  changes: Partial<Omit<Profile, 'Username'>>,
-): Promise<Profile> {
-  const rows = await sql.query<Profile>(
+  { Name, Bio, Image }: Partial<Omit<Profile, 'Username'>>,
+): Promise<void> {
+  await sql.query(
     `update players set
        name = case when c ? 'Name' then c ->> 'Name' else name end,
        bio = case when c ? 'Bio' then c ->> 'Bio' else bio end,
        image = case when c ? 'Image' then c ->> 'Image' else image end
      from cast($2::text as jsonb) c
-     where id = $1
-     returning ${PROFILE}`,
-    [id, JSON.stringify(changes)],
+     where id = $1`,
+    [id, JSON.stringify({ Name, Bio, Image })],
   );
-  return theRow(rows);
 }
 
 /** False if the password has changed since `player` was read. */
@@ -187,4 +177,12 @@ export async function replacePassword(sql: Sql, player: Player, newHash: string)
     [player.id, player.passwordHash, newHash],
   );
   return rows.length > 0;
+}
+
+/** Notes nothing if the password has changed since `player` was read, as the new one has not been used. */
+export async function noteFirstLogin(sql: Sql, { id, passwordHash }: Player): Promise<void> {
+  await sql.query('update players set never_logged_in = false where id = $1 and password_hash = $2', [
+    id,
+    passwordHash,
+  ]);
 }

@@ -11,18 +11,24 @@ export const VARIES = { Vary: 'Accept' };
 
 /** What the query `asked` for, or else what `Accept` ranks higher, or else the `usual`. */
 export function formatOf<Asked extends string = never>(
-  { headers }: Request,
+  request: Request,
   asked: Asked | undefined,
   usual: Format,
 ): Asked | Format {
-  const ranges = headers.get('accept')?.split(',', MAX_RANGES) ?? [];
-  if (asked || ranges.every((range) => range === '*/*')) return asked ?? usual;
+  if (asked) return asked;
   const other = usual === 'json' ? 'plain' : 'json';
-  const prefersOther = (order: string[]) =>
-    new Negotiator({ headers: { accept: order.join() } }).mediaType([TYPES[usual], TYPES[other]]) ===
-    TYPES[other];
+  return preferredType(request, [TYPES[usual], TYPES[other]]) === TYPES[other] ? other : usual;
+}
+
+/** The one of the media `types` that `Accept` ranks highest. Nothing, or the first of them, means no preference. */
+export function preferredType({ headers }: Request, types: readonly string[]): string | undefined {
+  const ranges = headers.get('accept')?.split(',', MAX_RANGES) ?? [];
+  if (ranges.every((range) => range === '*/*')) return undefined;
+  const bestFor = (order: string[]) =>
+    new Negotiator({ headers: { accept: order.join() } }).mediaType([...types]);
+  const best = bestFor(ranges);
   // The library also ranks by position, but axios names JSON first without preferring it.
-  return prefersOther(ranges) && prefersOther(ranges.toReversed()) ? other : usual;
+  return best === bestFor(ranges.toReversed()) ? best : undefined;
 }
 
 /** `text/html` would not tell, since Java's client asks for that by default. */

@@ -9,6 +9,7 @@ import type { HttpFault } from '../http/faults.js';
 import type { Head } from '../http/head.js';
 import { DEFAULT_LIMITS } from '../http/limits.js';
 import type { Request, Response } from '../http/message.js';
+import { VARIES } from './accept.js';
 import type { App } from './app.js';
 import { PREFLIGHT_HEADERS, withCors } from './cors.js';
 import { HandlerTurns } from './handler-turns.js';
@@ -19,6 +20,7 @@ import { refuseStrangers } from './local-only.js';
 import { problem, refusalFor } from './problem.js';
 import { type Access, type Call, Reply, type Route, type Wait } from './route.js';
 import { Router, refuseUnknownPath } from './router.js';
+import { acceptedSheet, offersSheets } from './sheets.js';
 
 /** All that is kept of a request until its answer, which for a parked battle may be minutes away. */
 interface Visit {
@@ -95,6 +97,7 @@ export class Dispatcher {
     visit.route = route;
 
     const query = readQuery(route, request.query);
+    if (offersSheets(route) && !(query instanceof Refusal)) query.format ??= acceptedSheet(request, route);
     const arrival = { route, request, rawParams, query, visit, dueMs: awakeMs() + ANSWER_MS };
     const answer = await byDeadline(this.#call(arrival), arrival.dueMs, () => lateError(visit));
     return typeof answer === 'function' ? (answer as Wait)() : answer;
@@ -229,5 +232,7 @@ function lateError({ mayHaveChanged }: Visit): Error {
 /** Only `OPTIONS` succeeds without a route. */
 function success(route: Route | undefined, value: unknown): Response {
   const { type, body, headers, status } = Reply.of(value);
-  return route ? { status: status ?? route.status ?? 200, type, body, headers } : { status: 204, headers };
+  if (!route) return { status: 204, headers };
+  const allHeaders = offersSheets(route) ? { ...headers, ...VARIES } : headers;
+  return { status: status ?? route.status ?? 200, type, body, headers: allHeaders };
 }

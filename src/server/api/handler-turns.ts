@@ -45,6 +45,7 @@ export class HandlerTurns {
       }),
       odds: new FairQueue({ kind: 'requests for odds', atOnce: 2, atOnceForKey: 2, maxWaiting: 128 }),
       bots: new FairQueue({ kind: 'uploads of bots', atOnce: 4, atOnceForKey: 1, maxWaiting: 256 }),
+      workbooks: new FairQueue({ kind: 'workbooks', atOnce: 2, atOnceForKey: 1, maxWaiting: 256 }),
       replays: new FairQueue({ kind: 'replays', atOnce: 4, atOnceForKey: 2, maxWaiting: MAX_WAITING }),
     };
   }
@@ -66,8 +67,9 @@ export class HandlerTurns {
       route.cost?.(query, body) ?? (Number(query.limit) > DEFAULT_PAGE_SIZE ? 'large' : 'ordinary');
     if (cost === 'none') return handle();
     const inTurn = (work: () => unknown) => this.#queues[cost].take(this.ownerOf(request, caller), work);
-    // A replay stops when its own caller hangs up.
-    if (route.method !== 'GET' || route.parks || cost === 'replays') return inTurn(handle);
+    // A replay or a long list stops when its own caller hangs up.
+    if (route.method !== 'GET' || route.parks || cost === 'replays' || cost === 'workbooks')
+      return inTurn(handle);
 
     const reader = route.isPublic?.(query) ? undefined : (caller?.id ?? request.headers.has('authorization'));
     const key = `${reader} ${request.path} ${request.query} ${request.headers.get('accept')}`;

@@ -7,6 +7,7 @@ import { needsBody } from './input/read.js';
 import { entrySchemas, gameList } from './openapi-games.js';
 import { PROBLEM_TYPE } from './problem.js';
 import type { Route } from './route.js';
+import { XLSX } from './workbook/run.js';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
@@ -63,6 +64,8 @@ const NEXT_PAGE = {
     schema: { type: 'string' },
   },
 };
+
+const BYTES = { type: 'string', format: 'binary' };
 
 const IDEMPOTENCY_KEY = {
   name: 'Idempotency-Key',
@@ -122,7 +125,14 @@ function operation(route: Route, jsonSchema: (schema: z.ZodType) => JsonSchema):
     Object.fromEntries(
       (route.answersIn ?? ['application/json']).map((type) => [
         type,
-        { schema: type === 'application/json' && answer ? jsonSchema(answer) : { type: 'string' } },
+        {
+          schema:
+            type === 'application/json' && answer
+              ? jsonSchema(answer)
+              : type === XLSX
+                ? BYTES
+                : { type: 'string' },
+        },
       ]),
     );
   const examples = Object.entries(route.examples ?? {}).map(([name, value]) => [name, { value }]);
@@ -154,6 +164,7 @@ function operation(route: Route, jsonSchema: (schema: z.ZodType) => JsonSchema):
           schema: jsonSchema(route.body),
           examples: Object.fromEntries(examples),
         },
+        ...(route.takesWorkbook && { [XLSX]: { schema: BYTES } }),
       },
     },
     responses: {

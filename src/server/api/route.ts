@@ -26,10 +26,10 @@ export type Access = 'open' | 'anyone' | 'spectator' | 'player' | 'admin';
  * What a handler costs, which decides the queue in which it takes its turn.
  * - `ordinary`: a few short statements.
  * - `large`: a statement or an answer that can be long.
- * - `passwords`, `odds`, `replays` and `bots`: work that mostly waits for a thread, and should not hold a database turn meanwhile.
+ * - `passwords`, `odds`, `replays`, `bots` and `workbooks`: work that mostly waits for a thread or a process, and should not hold a database turn meanwhile.
  * - `none`: a handler that reaches the database only through a batch, or not at all.
  */
-export type Cost = 'ordinary' | 'large' | 'passwords' | 'odds' | 'replays' | 'bots' | 'none';
+export type Cost = 'ordinary' | 'large' | 'passwords' | 'odds' | 'replays' | 'bots' | 'workbooks' | 'none';
 
 /** An answer that is more than a value to send as JSON. */
 export class Reply {
@@ -111,6 +111,8 @@ export interface Route<A extends Access = Access, Query = unknown, Body = unknow
   body?: z.ZodType<Body>;
   /** The media type of a body that is a text file, not JSON. `body`, such as `z.string()`, then gets its text. */
   bodyType?: `text/${string}`;
+  /** Also takes an `.xlsx` file in place of that text. The handler then gets its bytes. */
+  takesWorkbook?: true;
   /** For a body beyond the usual 64 KiB. The token is then checked before the body is read. */
   maxBodyBytes?: A extends 'open' ? never : number;
   idempotent?: true;

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { ban, liftBan } from '../../accounts/moderation.js';
 import { type ListedPlayer, listPlayers } from '../../db/queries/players.js';
-import { costOfList, JSON_OR_CSV, jsonOrCsv, longCsvReply, slicesOf } from '../api/csv.js';
 import { echo, refuseFalseEchoes } from '../api/input/echo.js';
 import * as field from '../api/input/fields.js';
 import { page, pageParameters } from '../api/paging.js';
 import { logChange, route } from '../api/route.js';
+import { costOfList, isSheet, JSON_OR_SHEETS, jsonOrSheet, sheetReply, slicesOf } from '../api/sheets.js';
 import { playerNamed } from './lookups.js';
 
 const NAME_CURSOR = /^\S{1,255}$/;
@@ -19,7 +19,7 @@ const banState = z.object({ Username: z.string(), Banned: z.boolean() });
 
 const user = z.object({
   Username: z.string(),
-  Name: z.string().nullable(),
+  Name: z.string().nullable().describe("The real name, or else the profile's."),
   Coins: z.int(),
   Banned: z.boolean(),
 });
@@ -37,19 +37,20 @@ export const moderationRoutes = [
     access: 'admin',
     query: z.object({
       search: field.name.optional().describe('The start of a username.'),
-      format: jsonOrCsv,
+      format: jsonOrSheet,
       ...pageParameters(NAME_CURSOR),
     }),
     cost: ({ format }) => costOfList(format),
     answer: z.array(user),
-    answersIn: JSON_OR_CSV,
+    answersIn: JSON_OR_SHEETS,
     errors: ['list_too_long'],
     async handle(call) {
       const { search = '', format, cursor = '', limit } = call.query;
       const read = (afterKey: string, count: number) => listPlayers(call.app.db, search, afterKey, count);
-      if (format !== 'csv') return page(call, await read(cursor, limit + 1), ({ key }) => key, userOf);
+      if (!isSheet(format)) return page(call, await read(cursor, limit + 1), ({ key }) => key, userOf);
       const slices = slicesOf<ListedPlayer>(call, (after, count) => read(after?.key ?? '', count));
-      return longCsvReply('users.csv', user.keyof().options, slices, (row) => Object.values(userOf(row)));
+      const cellsOf = (row: ListedPlayer) => Object.values(userOf(row));
+      return sheetReply(format, { name: 'users', head: user.keyof().options, slices, cellsOf }, call.dueMs);
     },
   }),
   route({

@@ -11,10 +11,18 @@ import {
 } from '../../db/queries/scoreboard.js';
 import { readStanding } from '../../db/queries/standings.js';
 import { deviationAt, NEW_STANDING, PROVEN_DEVIATION, type Standing } from '../../games/ratings.js';
-import { costOfList, JSON_OR_CSV, jsonOrCsv, longCsvReply, slicesOf } from '../api/csv.js';
 import * as field from '../api/input/fields.js';
 import { cutPage, linkTo, pageParameters } from '../api/paging.js';
 import { type Access, type Call, Reply, route } from '../api/route.js';
+import {
+  costOfList,
+  isSheet,
+  JSON_OR_SHEETS,
+  jsonOrSheet,
+  type SheetFormat,
+  sheetReply,
+  slicesOf,
+} from '../api/sheets.js';
 import { playerNamed } from './lookups.js';
 
 const BOARD_CURSOR = /^-?\d{1,9}(\.\d{1,24})?_\d{1,9}$/;
@@ -73,7 +81,7 @@ function rankedOf(row: BoardRow): z.output<typeof ranked> {
   return { Rank: row.rank, ...statsOf(row, row) };
 }
 
-async function boardCsv(call: Call<Access, Board>): Promise<Reply> {
+async function boardSheet(call: Call<Access, Board>, format: SheetFormat): Promise<Reply> {
   const { app, query } = call;
   const rows: BoardRow[] = [];
   const read = (after: UnrankedRow | undefined, count: number) =>
@@ -86,9 +94,9 @@ async function boardCsv(call: Call<Access, Board>): Promise<Reply> {
     row.rank = above?.score === row.score ? above.rank : index + 1;
   }
   const slices = slicesOf<BoardRow>(call, async (_, count) => rows.splice(0, count));
-  return longCsvReply(`${query.game}-scoreboard.csv`, ranked.keyof().options, slices, (row) =>
-    Object.values(rankedOf(row)),
-  );
+  const cellsOf = (row: BoardRow) => Object.values(rankedOf(row));
+  const name = `${query.game}-scoreboard`;
+  return sheetReply(format, { name, head: ranked.keyof().options, slices, cellsOf }, call.dueMs);
 }
 
 const scoreboard = (path: string, name: string, games: readonly string[]) =>
@@ -103,17 +111,17 @@ const scoreboard = (path: string, name: string, games: readonly string[]) =>
       by: field.oneOf(['elo', 'rating']).default('elo'),
       around: field.oneOf(['me']).optional().describe('Puts your own row in the middle of the page.'),
       proven: field.yesOrNo.optional().describe('Lists only players whose rating is not `Provisional`.'),
-      format: jsonOrCsv,
+      format: jsonOrSheet,
       ...pageParameters(BOARD_CURSOR),
     }),
     cost: ({ format }) => costOfList(format),
     isPublic: ({ around }) => !around,
     answer: z.array(ranked),
-    answersIn: JSON_OR_CSV,
+    answersIn: JSON_OR_SHEETS,
     errors: ['list_too_long'],
     async handle(call) {
       const { app, query } = call;
-      if (query.format === 'csv') return boardCsv(call);
+      if (isSheet(query.format)) return boardSheet(call, query.format);
       const start =
         query.around && query.cursor === undefined
           ? { around: (call.caller ?? (await app.tokens.callerOf(undefined))).id }

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { deleteAccount } from '../../accounts/moderation.js';
+import type { Sql } from '../../db/backends/backend.js';
+import { readClassListEntry, setRealName } from '../../db/queries/class-lists.js';
 import { lockAccount, readProfile, updateProfile } from '../../db/queries/players.js';
 import { Refusal } from '../../lib/refusal.js';
 import { echo, refuseFalseEchoes } from '../api/input/echo.js';
@@ -16,13 +18,36 @@ export const profile = z
   })
   .meta({ id: 'Profile' });
 
+const account = profile
+  .extend({
+    RealName: z.string().nullable().optional().describe('Only the admin sees it.'),
+    KeptColumns: z
+      .record(z.string(), z.string())
+      .nullable()
+      .optional()
+      .describe('Only the admin sees them. Null for an account that is on no class list.'),
+  })
+  .meta({ id: 'Account' });
+
+async function readAccount(sql: Sql, id: number, isForAdmin: boolean): Promise<z.output<typeof account>> {
+  const shown = await readProfile(sql, id);
+  if (!isForAdmin) return shown;
+  const { realName, keptColumns } = await readClassListEntry(sql, id);
+  return { ...shown, RealName: realName, KeptColumns: keptColumns && Object.fromEntries(keptColumns) };
+}
+
 export const profileFields = {
   Name: field.name.nullish(),
   Bio: field.prose.nullish(),
   Image: field.image.nullish(),
 };
 const profileChange = z
-  .object({ ...profileFields, Username: echo })
+  .object({
+    ...profileFields,
+    RealName: field.name.nullish().describe('Only the admin may send it.'),
+    Username: echo,
+    KeptColumns: echo,
+  })
   .refine(
     (body) => Object.keys(body).length > 0,
     field.failsAs('missing_field', 'must have Name, Bio or Image'),
@@ -45,9 +70,10 @@ export const userRoutes = [
     summary: 'Read your profile; the admin may read any',
     access: 'player',
     cost: () => 'large',
-    answer: profile,
+    answer: account,
     errors: ['unknown_player', 'not_your_account'],
-    handle: async (call) => readProfile(call.app.db, (await accountNamed(call, call.param)).id),
+    handle: async (call) =>
+      readAccount(call.app.db, (await accountNamed(call, call.param)).id, call.caller.isAdmin),
   }),
   route({
     method: 'PUT',
@@ -62,16 +88,23 @@ export const userRoutes = [
       'A whole profile': { Name: 'Red Dragon', Bio: 'Plays fire, and fears water.', Image: ':-)' },
       'Clear the bio': { Bio: null },
     },
-    answer: profile,
-    errors: ['unknown_player', 'not_your_account'],
+    answer: account,
+    errors: ['unknown_player', 'not_your_account', 'admin_only'],
     lookAt: 'GET /users/{name}',
     async handle(call) {
       const { id, username } = await accountNamed(call, call.param);
-      refuseFalseEchoes(profileChange, call.body, { Username: username });
+      const { isAdmin } = call.caller;
+      const { RealName, KeptColumns } = call.body;
+      if (!isAdmin && (RealName !== undefined || KeptColumns !== undefined))
+        throw new Refusal('admin_only', 'Only the admin may send RealName or KeptColumns.');
       const changed = await call.app.db.transaction(async (sql) => {
         // Or a profile could be written to an account that has just been deleted.
         await lockAccount(sql, username);
-        return updateProfile(sql, id, call.body);
+        await updateProfile(sql, id, call.body);
+        if (RealName !== undefined) await setRealName(sql, id, RealName?.trim() || null);
+        const result = await readAccount(sql, id, isAdmin);
+        refuseFalseEchoes(profileChange, call.body, result);
+        return result;
       });
       if (id !== call.caller.id) logChange(call, 'profile', { player: username });
       return changed;
@@ -126,6 +159,7 @@ export const userRoutes = [
     errors: [
       'unknown_player',
       'not_your_account',
+      'admin_only',
       'admin_protected',
       'wrong_password',
       'too_many_logins',
@@ -137,7 +171,7 @@ export const userRoutes = [
       const { id, username } = await accountNamed(call, call.param);
       if (!caller.isAdmin || body.Password)
         await app.accounts.confirm(visitorOf(call), caller.username, required(body.Password));
-      await app.db.transaction((sql) => deleteAccount(sql, username));
+      await app.db.transaction((sql) => deleteAccount(sql, username, caller.isAdmin));
       logChange(call, 'deletion', { player: username, id });
       return {};
     },

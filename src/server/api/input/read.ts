@@ -4,12 +4,14 @@ import { Refusal, type RefusalCode } from '../../../lib/refusal.js';
 import { decodeText } from '../../../lib/text.js';
 import type { Request } from '../../http/message.js';
 import type { Route } from '../route.js';
+import { XLSX } from '../workbook/run.js';
 import { ID_PATTERN } from './fields.js';
 import { loosen, loosenEntries, nameOf } from './loosen.js';
 import { decodeQuery } from './target.js';
 
 /** ASCII is left to the default, since the standard for decoders would take it for Windows-1252. */
 const CHARSET = /;\s*charset\s*=\s*["']?(?!(?:us-)?ascii)([^\s"';,]+)/i;
+const ZIP_SIGNATURE = 'PK\x03\x04';
 const NO_KEYS = z.object({});
 const NOTHING = {};
 const SEND_FILE = 'Send the file itself, as curl --data-binary @FILE does.';
@@ -30,6 +32,12 @@ export function readQuery({ query: schema, body }: Route, query: string): Record
 
 export function readBody(route: Route, { body, headers }: Request): unknown {
   const sentAs = headers.get('content-type') ?? '';
+  // curl calls any file a form unless it is told the type, and no text starts as a zip does.
+  if (
+    route.takesWorkbook &&
+    (sentAs.toLowerCase().startsWith(XLSX) || body.toString('latin1', 0, 4) === ZIP_SIGNATURE)
+  )
+    return body;
   if (route.bodyType)
     return checked(route.body ?? z.string(), fileText(body, sentAs, route.bodyType), 'invalid_field');
   const text = body.length === 0 ? '' : decodeText(body, 'The body', charsetIn(sentAs));

@@ -18,15 +18,15 @@ import { MAX_PLAYERS } from '../../../tournaments/limits.js';
 import { findMatch, replayedBattlesOf, storedBattlesOf } from '../../../tournaments/match-reports.js';
 import { matchesText, type ShownMatch } from '../../../tournaments/text.js';
 import { formatOf, VARIES } from '../../api/accept.js';
-import { costOfList, JSON_TEXT_OR_CSV, listFormat } from '../../api/csv.js';
 import * as field from '../../api/input/fields.js';
 import { wholeIfShort } from '../../api/long-body.js';
 import { page, pageParameters } from '../../api/paging.js';
 import { JSON_TYPE, Reply, route, stopIfUnwanted, TEXT_OR_JSON, TEXT_TYPE } from '../../api/route.js';
+import { costOfList, isSheet, JSON_TEXT_OR_SHEETS, listFormat } from '../../api/sheets.js';
 import { recordOf } from '../battles/reply.js';
 import { idOfShownName, tournamentOf } from '../lookups.js';
 import { titleOf } from './shape.js';
-import { matchesCsv } from './sheets.js';
+import { matchesSheet } from './sheets.js';
 
 const NUMBER = /^\d{1,7}$/;
 
@@ -61,7 +61,7 @@ export const matchRoutes = (games: GameList) => [
     }),
     cost: ({ format }) => costOfList(format),
     answer: z.array(matchSchema),
-    answersIn: JSON_TEXT_OR_CSV,
+    answersIn: JSON_TEXT_OR_SHEETS,
     errors: ['unknown_tournament', 'unknown_player', 'list_too_long'],
     async handle(call) {
       const { db } = call.app;
@@ -69,7 +69,7 @@ export const matchRoutes = (games: GameList) => [
       const tournament = await tournamentOf(call);
       const filter = { round, player: await idOfShownName(db, player) };
       const read = (after: number, count: number) => readShownMatches(db, tournament, after, count, filter);
-      if (format === 'csv') return matchesCsv(call, tournament.id, read, !round && !filter.player);
+      if (isSheet(format)) return matchesSheet(call, format, tournament.id, read, !round && !filter.player);
       return page(
         call,
         await read(Number(cursor ?? 0), limit + 1),

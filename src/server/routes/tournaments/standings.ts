@@ -12,12 +12,12 @@ import { Refusal } from '../../../lib/refusal.js';
 import { standingOf, UNPLAYED } from '../../../tournaments/formats/lines.js';
 import { MAX_PLAYERS } from '../../../tournaments/limits.js';
 import { standingsText } from '../../../tournaments/text.js';
-import { JSON_TEXT_OR_CSV, listFormat } from '../../api/csv.js';
 import { page, pageParameters } from '../../api/paging.js';
 import { route } from '../../api/route.js';
+import { isSheet, JSON_TEXT_OR_SHEETS, listFormat } from '../../api/sheets.js';
 import { tournamentOf } from '../lookups.js';
 import { titleOf } from './shape.js';
-import { namedStandingSchema, standingsCsv, withNames } from './sheets.js';
+import { namedStandingSchema, standingsSheet, withNames } from './sheets.js';
 
 /** A place in the table and the table's revision. While there is no table, the place is an entry's id. */
 const CURSOR = /^\d{1,15}_\d{1,10}$/;
@@ -30,23 +30,23 @@ export const standingsRoute = route({
   access: 'open',
   heedsToken: true,
   query: z.object({ format: listFormat, ...pageParameters(CURSOR) }),
-  cost: ({ format }) => (format === 'csv' ? 'large' : undefined),
+  cost: ({ format }) => (format === 'xlsx' ? 'workbooks' : format === 'csv' ? 'large' : undefined),
   answer: z.array(namedStandingSchema),
-  answersIn: JSON_TEXT_OR_CSV,
+  answersIn: JSON_TEXT_OR_SHEETS,
   errors: ['unknown_tournament', 'stale_cursor', 'invalid_token', 'banned'],
   async handle(call) {
     const { app, query } = call;
     const authorization = call.request.headers.get('authorization');
     // An admin whose login has expired must not get a file without its names.
-    if (query.format === 'csv' && authorization && !call.caller) await app.tokens.callerOf(authorization);
+    if (isSheet(query.format) && authorization && !call.caller) await app.tokens.callerOf(authorization);
     const tournament = await tournamentOf(call);
     const isAdmin = call.caller?.isAdmin ?? false;
     const read = async (after: number, limit: number) => {
       const table = await readStandings(app.db, tournament, after, limit);
       return isAdmin ? { ...table, rows: await withNames(app.db, table.rows) } : table;
     };
-    if (query.format === 'csv')
-      return standingsCsv(tournament.id, (await read(0, MAX_PLAYERS)).rows, isAdmin);
+    if (isSheet(query.format))
+      return standingsSheet(call, query.format, tournament.id, (await read(0, MAX_PLAYERS)).rows);
     const [after = 0, expected] = query.cursor?.split('_').map(Number) ?? [];
     const { round, revision, rows } = await read(after, query.limit + 1);
     if (expected !== undefined && expected !== revision)
