@@ -15,7 +15,7 @@ const SINCE = {
   ladders: 15,
   moves: 16,
   bots: 17,
-  classLists: 18,
+  classLists: 19,
 };
 
 const COIN_MOVES = `(
