@@ -51,7 +51,7 @@ interface AnyInput extends Pick<Input<'GET /'>, 'key' | 'token' | 'signal'> {
   body?: unknown;
 }
 
-async function send(route: Route, input: object): Promise<{ text: string; headers: Headers }> {
+async function send(route: Route, input: object): Promise<{ content: ArrayBuffer; headers: Headers }> {
   const { path, query = {}, body, key, signal, token = session.value?.token } = input as AnyInput;
   const [method, pattern] = route.split(' ') as [string, string];
   const url = new URL(
@@ -64,7 +64,7 @@ async function send(route: Route, input: object): Promise<{ text: string; header
     method === 'GET' && AbortSignal.timeout((Number(query.wait ?? 0) + PATIENCE_SECONDS) * 1000);
 
   let response: Response;
-  let text: string;
+  let content: ArrayBuffer;
   try {
     response = await fetch(url, {
       method,
@@ -78,7 +78,7 @@ async function send(route: Route, input: object): Promise<{ text: string; header
       body: body instanceof Blob ? body : JSON.stringify(body),
       signal: AbortSignal.any([signal, deadline].filter((given) => given instanceof AbortSignal)),
     });
-    text = await response.text();
+    content = await response.arrayBuffer();
   } catch {
     signal?.throwIfAborted();
     throw cutOff();
@@ -89,14 +89,18 @@ async function send(route: Route, input: object): Promise<{ text: string; header
       ? cutOff()
       : new Refusal('proxy', `A proxy refused this, with status ${response.status}.`);
   isCutOff.set(false);
-  if (response.ok) return { text, headers: response.headers };
+  if (response.ok) return { content, headers: response.headers };
 
-  const { code, detail } = JSON.parse(text);
+  const { code, detail } = JSON.parse(textOf(content));
   if (code === 'invalid_token' && token === session.value?.token) {
     setSession(null);
     toast('Your login has ended. Log in again.');
   }
   throw new Refusal(code, detail);
+}
+
+function textOf(content: ArrayBuffer): string {
+  return new TextDecoder().decode(content);
 }
 
 function cutOff(): Refusal {
@@ -114,12 +118,18 @@ type Given<R extends Route> = R extends `${string}{${string}` ? [input: Input<R>
  * const { Name } = await api('GET /tournaments/{id}', { path: { id: 'cup' } });
  */
 export async function api<R extends Route>(route: R, ...[input]: Given<R>): Promise<Answer<R>> {
-  return JSON.parse((await send(route, input ?? {})).text);
+  return JSON.parse(textOf((await send(route, input ?? {})).content));
 }
 
-/** The same, for a log or a CSV. */
+/** The same, for a log. */
 export async function apiText<R extends Route>(route: R, ...[input]: Given<R>): Promise<string> {
-  return (await send(route, input ?? {})).text;
+  return textOf((await send(route, input ?? {})).content);
+}
+
+/** The same, for a file to save. */
+export async function apiFile<R extends Route>(route: R, ...[input]: Given<R>): Promise<Blob> {
+  const { content, headers } = await send(route, input ?? {});
+  return new Blob([content], { type: headers.get('content-type') ?? '' });
 }
 
 export interface List<Item> {
@@ -142,8 +152,8 @@ export async function apiList<R extends Route>(
       cursor,
       limit: Math.min(count - items.length, MAX_PAGE),
     };
-    const { text, headers } = await send(route, { ...input, query });
-    items.push(...JSON.parse(text));
+    const { content, headers } = await send(route, { ...input, query });
+    items.push(...JSON.parse(textOf(content)));
     const next = /<([^>]+)>; rel="next"/.exec(headers.get('link') ?? '')?.[1];
     cursor = next ? new URL(next, location.origin).searchParams.get('cursor') : null;
   } while (cursor !== null && items.length < count);

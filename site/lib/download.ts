@@ -1,6 +1,5 @@
-/** `fetch` drops the byte order mark, by which Excel knows UTF-8. */
-export function saveCsv(name: string, text: string): void {
-  const href = URL.createObjectURL(new Blob(['\uFEFF', text], { type: 'text/csv' }));
-  Object.assign(document.createElement('a'), { href, download: `${name}.csv` }).click();
+export function saveFile(name: string, content: Blob): void {
+  const href = URL.createObjectURL(content);
+  Object.assign(document.createElement('a'), { href, download: name }).click();
   URL.revokeObjectURL(href);
 }

@@ -1,8 +1,8 @@
 import { setQuery, useQuery } from '../lib/address.js';
-import { api, apiList, apiText } from '../lib/api.js';
+import { api, apiFile, apiList } from '../lib/api.js';
 import { useMe } from '../lib/session.js';
 import { useData } from '../lib/use-data.js';
-import { CsvButton } from '../parts/export.js';
+import { DownloadButtons } from '../parts/export.js';
 import { Check, Select } from '../parts/fields.js';
 import { ratingOf } from '../parts/figures.js';
 import { Empty, Heading, Loaded, More, Panel, PlayerLink, useRows } from '../parts/page.js';
@@ -84,9 +84,9 @@ export function Scoreboard() {
                 />
                 <div class="row">
                   <More list={list} />
-                  <CsvButton
+                  <DownloadButtons
                     name={`${game}-scoreboard`}
-                    read={() => apiText('GET /scoreboard', { query: { ...query, format: 'csv' } })}
+                    read={(format) => apiFile('GET /scoreboard', { query: { ...query, format } })}
                   />
                 </div>
               </>

@@ -31,7 +31,7 @@ it.skipIf(process.platform === 'win32')('an organiser gets from a class list to 
   const typing = (name, password) => `{\n${logIn}} <<< $'${name}\\n${password}'`;
   const read = (file) => readFileSync(join(desk, file), 'utf8');
   const rowsIn = (file) => parse(read(file), { bom: true, columns: true });
-  const rowsOfSheet = (file) => rowsInWorkbook({ status: 200, bytes: readFileSync(join(desk, file)) });
+  const rowsOfSheet = (file) => rowsInWorkbook({ bytes: readFileSync(join(desk, file)) });
 
   const server = launch('bash', shell(serve), { cwd: desk, env, detached: true });
   let stopping;

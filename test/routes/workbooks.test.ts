@@ -149,7 +149,28 @@ describe('a class list in a workbook', () => {
     expect(rows).toMatchObject([{ Username: 'friday1' }]);
   });
 
+  it('may start with a byte order mark that was misread, if no other text was', async () => {
+    const file = await workbookOf({
+      A: [
+        ['ï»¿"First name"', 'Surname', 'Username'],
+        ['Bo', 'Birch', 'bo'],
+      ],
+    });
+    expect(rowsIn(await ok(send(file)))).toMatchObject([{ Username: 'bo', Name: 'Bo Birch' }]);
+  });
+
   it.each([
+    [
+      'invalid_csv',
+      'Line 2 has garbled letters',
+      () =>
+        workbookOf({
+          A: [
+            ['ï»¿Username', 'Name'],
+            ['x1', 'ZoÃ«'],
+          ],
+        }),
+    ],
     ['workbook_too_large', 'more than 16 MiB', bloated],
     ['workbook_too_large', 'unpacks to more', async () => withFalseSizes(await bloated())],
     [

@@ -1,9 +1,11 @@
+import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { QUICK_BACKEND } from '../docs/tools.js';
 import { client, logIn, ok, outcome, playerWithDeck, register } from '../support/client.js';
 import { times } from '../support/rig.js';
 import { SECURE, useServer } from '../support/servers.js';
 import { openWith, runToEnd } from '../support/tournaments.js';
+import { rowsInWorkbook, workbookOf } from '../support/workbooks.js';
 import {
   download,
   expectAccessible,
@@ -102,9 +104,26 @@ inChromium.each([
     await admin.sees(password);
     await expectAccessible(admin);
 
+    const workbook = await workbookOf({
+      Class: [['Username', 'Id'], ['s1', '007'], ['s2']],
+      Staff: [['Username']],
+    });
+    await admin.field('A CSV or Excel file').setInputFiles(fileOf('class.xlsx', workbook));
+    await admin.enter({ 'Columns to keep': 'Id', Sheet: 'Class' });
+    await admin.field('Replace the passwords of those who have never logged in').check();
+    expect((await download(admin, 'Register them')).text).toMatch(
+      /s1,Grüne Elfe,,exists\s+s2,Grey Knight,\S+,reissued/,
+    );
+    expect((await ok(site.admin.get('/users/s1'))).KeptColumns).toEqual({ Id: '007' });
+
     await admin.follow('Players');
     await admin.field('Username begins with').pressSequentially('s1');
     await expectTexts(admin.locator('tbody .player'), ['s1']);
+    const [saved] = await Promise.all([admin.waitForEvent('download'), admin.push('Download Excel')]);
+    expect(saved.suggestedFilename()).toBe('players.xlsx');
+    expect(await rowsInWorkbook({ bytes: readFileSync(await saved.path()) })).toMatchObject([
+      { Username: 's1', Name: 'Grüne Elfe' },
+    ]);
     await expectAccessible(admin);
     await admin.push('Ban');
     await admin.enter({ Reason: 'Copied.' });
@@ -157,5 +176,20 @@ inChromium.each([
     await admin.push('Add package');
     await admin.sees('Ork 1, Ork 2, Ork 3, Ork 4, Ork 5');
     await expectAccessible(admin);
+  });
+});
+
+inChromium('a server with closed registration', () => {
+  const site = useServer(QUICK_BACKEND, { closedRegistration: true });
+  const visit = useBrowser();
+
+  it('asks a visitor to log in for a tournament, and puts no real name on the projector', async () => {
+    await ok(site.admin.post('/roster', 'Username,Name\ns1,Grey Knight'));
+    const path = await openWith(site.admin, {}, [client(site.url, 's1-mtcgToken')]);
+    for (const address of ['', 'tournaments', path.slice(1), `${path.slice(1)}/projector`])
+      await (await visit(site.url, address)).sees('This server shows that only to its players.');
+    const projector = await visit(site.url, `${path.slice(1)}/projector`, site.admin);
+    await expectTexts(projector.locator('tbody .player'), ['s1']);
+    expect(await projector.content()).not.toContain('Grey Knight');
   });
 });

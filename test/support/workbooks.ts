@@ -20,8 +20,8 @@ export function workbookOf(sheets) {
   return writeXlsxFile(Object.entries(sheets).map(([sheet, data]) => ({ sheet, data }))).toBuffer();
 }
 
-/** The rows of an answer's workbook, as objects by its header. */
-export async function rowsInWorkbook({ status, text, bytes }) {
+/** The rows of the workbook in an answer or in some `bytes`, as objects by its header. */
+export async function rowsInWorkbook({ status = 200, text = '', bytes }) {
   expect(status < 300 || text).toBe(true);
   const [head, ...rows] = await readSheet(bytes, { trim: false });
   return rows.map((cells) => Object.fromEntries(head.map((key, place) => [key, cells[place]])));

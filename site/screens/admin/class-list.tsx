@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
-import { apiText } from '../../lib/api.js';
-import { saveCsv } from '../../lib/download.js';
+import { apiFile } from '../../lib/api.js';
+import { saveFile } from '../../lib/download.js';
 import { type Fields, Form } from '../../parts/actions.js';
 import { Check, Field, TextBox } from '../../parts/fields.js';
 import { Empty, Panel } from '../../parts/page.js';
@@ -9,7 +9,7 @@ import { AdminHeading } from './heading.js';
 const headersIn = (text: string | undefined) => text?.split(',').map((header) => header.trim());
 
 export function ClassList() {
-  const [passwords, setPasswords] = useState<string>();
+  const [passwords, setPasswords] = useState<{ file: Blob; text: string }>();
 
   async function register({ pasted, username, names, keep, sheet, reissue }: Fields, form: HTMLFormElement) {
     const file = new FormData(form).get('file') as File;
@@ -22,10 +22,10 @@ export function ClassList() {
       reissue: reissue !== undefined,
     };
     // The file goes as it is, since the server knows the encodings that spreadsheets save in.
-    const csv = await apiText('POST /roster', { query, body: pasted ? new Blob([pasted]) : file });
+    const answer = await apiFile('POST /roster', { query, body: pasted ? new Blob([pasted]) : file });
     // At once, even if this screen was left meanwhile: there is no other copy.
-    saveCsv('passwords', csv);
-    setPasswords(csv);
+    saveFile('passwords.csv', answer);
+    setPasswords({ file: answer, text: await answer.text() });
     form.reset();
   }
 
@@ -65,13 +65,13 @@ export function ClassList() {
           <Panel
             title="The passwords"
             aside={
-              <button type="button" onClick={() => saveCsv('passwords', passwords)}>
+              <button type="button" onClick={() => saveFile('passwords.csv', passwords.file)}>
                 Download again
               </button>
             }
           >
             <p>They are in your downloads, as passwords.csv. The server cannot show them again.</p>
-            <pre>{passwords}</pre>
+            <pre>{passwords.text}</pre>
           </Panel>
         ) : (
           <Empty>The new passwords will appear here, and as a file. A long list can take a minute.</Empty>

@@ -1,11 +1,11 @@
 import { setQuery, useQuery } from '../../lib/address.js';
-import { api, apiList, apiText, untilAnswered } from '../../lib/api.js';
+import { api, apiFile, apiList, untilAnswered } from '../../lib/api.js';
 import { isAdmin } from '../../lib/session.js';
 import { toast } from '../../lib/toast.js';
 import type { Answer } from '../../lib/types.js';
 import { useData } from '../../lib/use-data.js';
 import { Act, Ask, type Fields } from '../../parts/actions.js';
-import { CsvButton } from '../../parts/export.js';
+import { DownloadButtons } from '../../parts/export.js';
 import { Field } from '../../parts/fields.js';
 import { Badge, Empty, Loaded, More, Panel, PlayerLink, useRows } from '../../parts/page.js';
 import { Table } from '../../parts/table.js';
@@ -34,9 +34,9 @@ export function Players() {
             start={search}
             onValue={(text) => setQuery({ search: text })}
           />
-          <CsvButton
+          <DownloadButtons
             name="players"
-            read={() => apiText('GET /users', { query: { search, format: 'csv' } })}
+            read={(format) => apiFile('GET /users', { query: { search, format } })}
           />
         </div>
         <Loaded data={data}>

@@ -1,9 +1,9 @@
 import { numberIn, setQuery, useQuery } from '../../lib/address.js';
-import { apiList, apiText } from '../../lib/api.js';
+import { apiFile, apiList } from '../../lib/api.js';
 import { useMe } from '../../lib/session.js';
 import type { Match, Tournament } from '../../lib/types.js';
 import { Form } from '../../parts/actions.js';
-import { CsvButton } from '../../parts/export.js';
+import { DownloadButtons } from '../../parts/export.js';
 import { Field } from '../../parts/fields.js';
 import { Badge, Empty, Loaded, More, Panel, useRows } from '../../parts/page.js';
 import { Table } from '../../parts/table.js';
@@ -82,12 +82,12 @@ export function Matches({ tournament }: { tournament: Tournament }) {
               />
               <div class="row">
                 <More list={list} />
-                <CsvButton
+                <DownloadButtons
                   name={`${tournament.Id}-matches`}
-                  read={() =>
-                    apiText('GET /tournaments/{id}/matches', {
+                  read={(format) =>
+                    apiFile('GET /tournaments/{id}/matches', {
                       path: { id: tournament.Id },
-                      query: { round, player, format: 'csv' },
+                      query: { round, player, format },
                     })
                   }
                 />

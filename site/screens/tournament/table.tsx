@@ -1,9 +1,9 @@
 import { setQuery, to, useQuery } from '../../lib/address.js';
-import { api, apiList, apiText } from '../../lib/api.js';
+import { api, apiFile, apiList } from '../../lib/api.js';
 import { isAdmin, useMe } from '../../lib/session.js';
 import type { Standing, Tournament } from '../../lib/types.js';
 import { Ask } from '../../parts/actions.js';
-import { CsvButton } from '../../parts/export.js';
+import { DownloadButtons } from '../../parts/export.js';
 import { Field } from '../../parts/fields.js';
 import { Empty, Loaded, More, Panel, useRows } from '../../parts/page.js';
 import { Standings } from '../../parts/standings.js';
@@ -88,9 +88,9 @@ export function StandingsTab({ tournament }: { tournament: Tournament }) {
               <Standings tournament={tournament} rows={shown.items} actions={actions} />
               <div class="row">
                 <More list={shown} />
-                <CsvButton
+                <DownloadButtons
                   name={`${tournament.Id}-standings`}
-                  read={() => apiText('GET /tournaments/{id}/standings', { path, query: { format: 'csv' } })}
+                  read={(format) => apiFile('GET /tournaments/{id}/standings', { path, query: { format } })}
                 />
               </div>
             </>
