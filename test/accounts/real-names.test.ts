@@ -28,7 +28,9 @@ async function playTerm({ url, admin }) {
   await befriend(ada, bo);
   await ok(ada.post('/tradings', { Id: 'deal', CardToTrade: cards[0][4], Price: 1 }));
   const { Id: played } = await battle(ada, bo);
-  const { Battle: running } = await battle(ada, bo, 'connect4');
+  const { Battle: running, Seat } = await battle(ada, bo, 'connect4');
+  // Either way, the next move is bo's.
+  if (Seat === 0) await ok(ada.post(`/battles/${running}/moves`, { Number: 1, Move: 1 }));
   await runToEnd(admin, await openWith(admin, { Id: 'cup' }, [ada, bo]));
   for (const Id of ['ladder', 'final']) {
     await openWith(admin, { Id, Game: 'connect4', Ladder: true }, []);
@@ -38,14 +40,14 @@ async function playTerm({ url, admin }) {
   await runToEnd(admin, '/tournaments/final');
   const [{ BattleIds }] = await ok(admin.get('/tournaments/final/matches'));
   await stock(admin);
-  return { bo, cards: cards[1], played, running, contested: BattleIds[0] };
+  return { bo, cards: cards[1], played, running, nextMove: 2 - Seat, contested: BattleIds[0] };
 }
 
 /**
  * For each route, the `parts` to put in its path, its `queries` and its `body`. They aim at ada wherever they can.
  * Unless the route is the admin's, one of its requests must succeed for bo or for a spectator.
  */
-function trialsFor({ cards, played, running, contested }) {
+function trialsFor({ cards, played, running, nextMove, contested }) {
   const alike = (names, trial) => Object.fromEntries(names.split(' ').map((name) => [name, trial]));
   const students = ['ada', 'bo'];
   const queries = ['', 'player=ada'];
@@ -83,7 +85,7 @@ function trialsFor({ cards, played, running, contested }) {
     withdrawDeal: { parts: ['deal', 'own'] },
     takeDeal: { parts: ['deal'], body: { Price: 1 } },
     battle: { queries: ['computer=now', 'game=connect4&computer=now&ladder=ladder&opponent=ada'] },
-    move: { parts: [running], body: { Number: 1, Move: 1 } },
+    move: { parts: [running], body: { Number: nextMove, Move: 1 } },
     createTournament: { body: { Name: 'Cup', Format: 'swiss' } },
     changeTournament: { parts: ['ladder'], body: { Name: 'Cup' } },
     enterTournament: { parts: ['open'] },
@@ -128,10 +130,6 @@ describe('real names and kept columns, on a server with --public', () => {
     term = await playTerm(site);
     trials = trialsFor(term);
     await openWith(site.admin, { Id: 'open' }, []);
-    // So that the first move is bo's in a battle of his own.
-    const { Battle, Seat } = await ok(term.bo.post('/battles?game=connect4&computer=now'));
-    const turn = await ok(term.bo.get(`/battles/${Battle}/turn?after=${Seat}&wait=60`));
-    trials.move = { parts: [Battle], body: { Number: turn.Number, Move: 1 } };
   });
 
   it.each(['getProfile', 'getUsers', 'getStandings', 'registerRoster'])(
