@@ -1,4 +1,5 @@
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { packageFile } from '../../src/lib/package-file.js';
@@ -13,6 +14,7 @@ export interface Release {
 export const RELEASES: readonly Release[] = [
   { version: '1.0.0', commit: 'db44c4692c18c7e4c7b9f0044dafc28baa18c43d' },
   { version: '1.1.0', commit: '842b473601061912e6b67bbf5dd27c02513b8bd9' },
+  { version: '2.0.0', commit: '4941a4256cd094dd1b20f9f5d26d59b0ed8401ea' },
 ];
 
 export const CHECKOUT = packageFile('');
@@ -24,17 +26,20 @@ export function buildOf(release: Release): string {
   if (existsSync(home)) return home;
   requireInHistory(release);
   mkdirSync(CACHE, { recursive: true });
+  // TypeScript cannot write the declarations of a project that lies inside node_modules.
+  const outside = mkdtempSync(join(tmpdir(), 'mtcg-release-'));
   // It gets its name only when it is whole, so an interrupted build is never taken for a finished one.
   const draft = mkdtempSync(join(CACHE, 'draft-'));
   try {
-    run(CHECKOUT, 'git', 'archive', '--output', join(draft, 'source.tar'), release.commit);
-    run(draft, 'tar', '-xf', 'source.tar');
-    npm(draft, 'ci', '--include=dev', '--ignore-scripts', '--no-audit');
-    npm(draft, 'run', 'build');
+    run(CHECKOUT, 'git', 'archive', '--output', join(outside, 'source.tar'), release.commit);
+    run(outside, 'tar', '-xf', 'source.tar');
+    npm(outside, 'ci', '--include=dev', '--ignore-scripts', '--no-audit');
+    npm(outside, 'run', 'build');
+    cpSync(outside, draft, { recursive: true, verbatimSymlinks: true });
     // Another run may have been quicker.
     if (!existsSync(home)) renameSync(draft, home);
   } finally {
-    rmSync(draft, { recursive: true, force: true });
+    for (const folder of [outside, draft]) rmSync(folder, { recursive: true, force: true });
   }
   return home;
 }
