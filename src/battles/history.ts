@@ -4,9 +4,9 @@ import {
   type BattleFilter,
   findBattles,
   listBattles,
-  readStoredMoves,
   type StoredBattle,
 } from '../db/queries/battles.js';
+import { readStoredMoves } from '../db/queries/moves.js';
 import type { Pair } from '../games/game.js';
 import { mapPair } from '../games/sides.js';
 import { batched } from '../lib/batch.js';
@@ -40,7 +40,7 @@ export class History {
   }
 
   /**
-   * Calls `work` with a battle that has ended, and all its moves. Long battles take turns, so that the moves of only two
+   * Calls `work` with a battle and all its moves. Long battles take turns, so that the moves of only two
    * are in memory at once. Each `purpose` has a line of its own, so no flood of requests holds up a tournament.
    */
   withMoves<Found extends Pick<Battle, 'id' | 'reason' | 'moves'>, Result>(
@@ -75,7 +75,7 @@ export class History {
   }
 }
 
-/** Whether a battle that has ended was read without its moves. */
+/** Whether a battle was read without its moves. */
 export function isLong({ reason, moves }: Pick<Battle, 'reason' | 'moves'>): boolean {
   return reason !== undefined && !moves;
 }

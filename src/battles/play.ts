@@ -7,6 +7,7 @@ import { mapPair } from '../games/sides.js';
 import { PlayFailed } from '../lib/errors.js';
 import type { BattlePool } from '../workers/pool.js';
 import type { PlayedBattle } from '../workers/tasks.js';
+import { inItsDialect } from './dialects.js';
 import { type Format, type Report, reportOf, resultOnly } from './report.js';
 
 /** Has a thread play a battle, and make the `formats` of it. */
@@ -17,11 +18,12 @@ export function playOut(
   formats: readonly (Format | undefined)[],
   runsPlugins = start.plugins.length > 0,
 ): Promise<PlayedBattle> {
-  const { game, rulesVersion, plugins, seed } = start;
+  const { game, rulesVersion, plugins, dialect, seed } = start;
   return pool.play({
     game,
     rulesVersion,
     plugins,
+    dialect,
     seed,
     names: mapPair(players, ({ name }) => name),
     entries: mapPair(players, ({ entry }) => entry),
@@ -42,7 +44,7 @@ export function courseOf({ moves, reason, winner = null }: Partial<Battle>): Cou
   };
 }
 
-/** For a battle that needs no commit: practice, one of a tournament's, or one that is stored already. */
+/** For a battle that needs no commit: practice, or one of a tournament's. */
 export async function playAndReport(
   pool: BattlePool,
   start: BattleStart,
@@ -58,15 +60,33 @@ export async function playAndReport(
 /** Plays a stored battle again. If that could show another battle, the report says why instead. */
 export async function reportAgain(pool: BattlePool, battle: Battle, format: Format): Promise<Report> {
   try {
-    const report = await playAndReport(pool, battle, battle.players, format);
-    if (report.battle.checksum === battle.checksum && report.battle.winner === battle.winner)
-      return { ...report, battle };
-    const suspects = battle.plugins.map(
-      ({ Name, Version }) => ` It was played with the plugin ${Name} ${Version}.`,
-    );
-    return resultOnly(battle, `Its seed and entries no longer give the stored outcome.${suspects.join('')}`);
+    return reportOf(battle, await playAgain(pool, battle, format));
   } catch (error) {
+    if (error instanceof OtherOutcome) {
+      const suspects = battle.plugins.map(
+        ({ Name, Version }) => ` It was played with the plugin ${Name} ${Version}.`,
+      );
+      return resultOnly(
+        battle,
+        `Its seed and entries no longer give the stored outcome.${suspects.join('')}`,
+      );
+    }
     if (error instanceof PlayFailed) return resultOnly(battle, `Playing it again failed: ${error.shown}`);
     throw error;
   }
+}
+
+export class OtherOutcome extends PlayFailed {
+  constructor() {
+    super('it no longer comes to the stored outcome');
+  }
+}
+
+/** Throws `PlayFailed` unless a battle that has ended comes out as it is stored. */
+export function playAgain(pool: BattlePool, battle: Battle, format?: Format): Promise<PlayedBattle> {
+  return inItsDialect(pool, battle, async (dialect) => {
+    const played = await playOut(pool, { ...battle, dialect }, battle.players, [format]);
+    if (played.checksum !== battle.checksum || played.winner !== battle.winner) throw new OtherOutcome();
+    return played;
+  });
 }

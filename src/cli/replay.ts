@@ -1,14 +1,20 @@
+import { spawnSync } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
 import { Command } from 'commander';
 import { replay } from '../battles/replay.js';
+import { localesToTry } from '../games/dialect.js';
 import type { GameVersions } from '../games/game-versions.js';
 import { messageOf, UserError } from '../lib/errors.js';
 import { parseJson } from '../lib/json.js';
 import { printableLine, printableLog } from '../lib/printable.js';
 import { decodeText } from '../lib/text.js';
+import { defaultLocale } from '../workers/dialects/locale.js';
+import { POWERS_VARIABLE, powersOfProcess } from '../workers/dialects/powers.js';
 import { loadPlugins } from '../workers/load-plugins.js';
 import { pluginOption, pluginsOf } from './options.js';
 import { ProgressLine } from './progress.js';
+
+const SEARCH_MS = 30_000;
 
 export const replayCommand = new Command('replay')
   .description('play the record of a battle or a tournament again, offline, and fail if the outcome differs')
@@ -19,7 +25,12 @@ export const replayCommand = new Command('replay')
   .addOption(pluginOption())
   .action(async (file: string, _options: unknown, command: Command) => {
     const { versions } = await loadPlugins(pluginsOf(command));
-    const { text, mismatch, verdict } = await replayFile(file, versions);
+    const json = await namingFile(file, async () => readJson(await readFile(file)));
+    const check = () => namingFile(file, () => checkRecord(json, versions));
+    const standard = check();
+    const fitting = (await ifTrue(standard)) ?? (await inOtherLocales(check));
+    if (!fitting && versions.plugins.length > 0 && passesWithOtherPowers()) return;
+    const { text, mismatch, verdict } = fitting ?? (await standard);
     process.stdout.write(printableLog(text));
     if (mismatch) throw new UserError(printableLine(`${file} does not match its replay: ${mismatch}.`));
     // The verdict stays out of the standard output, which is then the very log that the players got.
@@ -33,15 +44,49 @@ interface Checked {
   verdict: string;
 }
 
-async function replayFile(file: string, versions: GameVersions): Promise<Checked> {
+const ifTrue = (checking: Promise<Checked>) =>
+  checking.then(
+    (checked) => (checked.mismatch ? undefined : checked),
+    () => undefined,
+  );
+
+/** For a record of release 2.0.0 or earlier, which was played in its server's dialect. */
+async function inOtherLocales(check: () => Promise<Checked>): Promise<Checked | undefined> {
+  const endMs = performance.now() + SEARCH_MS;
+  for (const locale of defaultLocale.isUsed ? localesToTry() : []) {
+    defaultLocale.name = locale;
+    const fitting = await ifTrue(check());
+    if (fitting || performance.now() > endMs) return fitting;
+  }
+  return undefined;
+}
+
+/** The rest of the dialect holds for a whole process, so this runs the command again. It prints only a success. */
+function passesWithOtherPowers(): boolean {
+  if (powersOfProcess === 'libc') return false;
+  const env = { ...process.env, [POWERS_VARIABLE]: 'libc' };
+  const { status, stdout, stderr } = spawnSync(process.execPath, process.argv.slice(1), {
+    env,
+    maxBuffer: Number.POSITIVE_INFINITY,
+  });
+  if (status !== 0) return false;
+  process.stdout.write(stdout);
+  process.stderr.write(stderr);
+  return true;
+}
+
+async function namingFile<Result>(file: string, work: () => Promise<Result>): Promise<Result> {
   try {
-    const json = readJson(await readFile(file));
-    return json instanceof Object && 'Format' in json
-      ? await checkTournament(json, versions)
-      : checkBattle(json, versions);
+    return await work();
   } catch (error) {
     throw new UserError(printableLine(`Cannot replay ${file}: ${messageOf(error)}`));
   }
+}
+
+async function checkRecord(json: unknown, versions: GameVersions): Promise<Checked> {
+  return json instanceof Object && 'Format' in json
+    ? checkTournament(json, versions)
+    : checkBattle(json, versions);
 }
 
 function checkBattle(json: unknown, versions: GameVersions): Checked {

@@ -1,4 +1,5 @@
 import { UserError } from '../lib/errors.js';
+import type { Dialect } from './dialect.js';
 import type { GameInfo, PluginId } from './game.js';
 
 /** What a battle was played under. It shows the same rounds only under all of it again. */
@@ -6,6 +7,8 @@ export interface Rules {
   game: string;
   rulesVersion: number;
   plugins: readonly PluginId[];
+  /** Only to play an old battle again, if it is not the standard one. */
+  dialect?: Dialect | undefined;
 }
 
 /**

@@ -36,6 +36,7 @@ import { BattlePool } from '../workers/pool.js';
 import type { App } from './api/app.js';
 import { Dispatcher } from './api/dispatcher.js';
 import { Polls } from './api/polls.js';
+import { refuseChangedPlugins } from './changed-plugins.js';
 import { HttpServer } from './http/server.js';
 import { createLogger } from './logger.js';
 import type { PrometheusMetrics } from './metrics.js';
@@ -108,6 +109,7 @@ async function assemble(
   const { accounts, matchmaker } = app;
   await accounts.refuseDowngrade();
   await db.maintenance('write', (sql) => addGames(sql, games.names));
+  await refuseChangedPlugins(app);
   await warnOfMissingPlugins(app);
 
   const dispatcher = new Dispatcher(app, routesFor(settings, games, await storedGames(db)), monitor);

@@ -5,6 +5,7 @@ import { findLadderEntry, readLadderMatches } from '../db/queries/ladder-entries
 import { readBattleIds } from '../db/queries/tournament-battles.js';
 import { readMatches, roundPlayedAt } from '../db/queries/tournament-rounds.js';
 import type { Tournament } from '../db/queries/tournaments.js';
+import type { Dialect } from '../games/dialect.js';
 import { NEW_STANDING } from '../games/ratings.js';
 import { mapPair } from '../games/sides.js';
 import { PlayFailed } from '../lib/errors.js';
@@ -105,12 +106,16 @@ export async function* storedBattlesOf(
   }
 }
 
-/** In any other game: plays the match again, one battle at a time, so that a long one holds up no thread. */
+/**
+ * In any other game: plays the match again, one battle at a time, so that a long one holds up no thread. Throws
+ * `PlayFailed` if it comes to another score.
+ */
 export async function* replayedBattlesOf(
   host: Host,
   tournament: Tournament,
   { stored, matchRules, entrants, playedAtMs }: Replayable,
-  { format, show }: Reading,
+  { format, show }: Pick<Reading, 'format' | 'show'>,
+  dialect: Dialect | undefined,
 ): AsyncGenerator<string> {
   const { number, first, second } = stored;
   const rules = rulesOf(tournament);
@@ -126,17 +131,17 @@ export async function* replayedBattlesOf(
       eloAfter: elo,
     }));
     const id = `${tournament.id}/${number}/${battlesIn(match) + 1}`;
-    const start = { ...rules, id, playedAtMs, seed: bout.seed, isRated: false };
-    const report = await playAndReport(host.pool, start, players, format).catch((error: unknown) => {
-      throw error instanceof PlayFailed ? unavailable(number, error.message) : error;
-    });
-    countBout(match, bout, { winner: report.battle.winner });
+    const start = { ...rules, dialect, id, playedAtMs, seed: bout.seed, isRated: false };
+    const report = await playAndReport(host.pool, start, players, format);
+    countBout(match, bout, { winner: report.battle.winner, scores: report.scores });
     yield show(report);
   }
-  const isSame = (['firstWins', 'secondWins', 'draws'] as const).every((key) => match[key] === stored[key]);
-  if (!isSame) throw unavailable(number, 'Its seed and entries no longer give the stored score.');
+  // A tournament of version 1 has no scores.
+  const scores = stored.scored > 0 ? (['firstScore', 'secondScore'] as const) : [];
+  if ((['firstWins', 'secondWins', 'draws', ...scores] as const).some((key) => match[key] !== stored[key]))
+    throw new PlayFailed('Its seed and entries no longer give the stored score.');
 }
 
-function unavailable(match: number, why: string): Refusal {
+export function unavailable(match: number, why: string): Refusal {
   return new Refusal('match_unavailable', `The battles of match ${match} cannot be shown. ${why}`);
 }

@@ -9,11 +9,16 @@ import { GameVersions, type LoadedPlugin, readPlugin } from '../games/game-versi
 import type { GamePlugin } from '../games/plugins/types.js';
 import { messageOf, UserError } from '../lib/errors.js';
 import { printableLine } from '../lib/printable.js';
+import { takeOverDefaultLocale } from './dialects/locale.js';
+import { settlePowers } from './dialects/powers.js';
 import { withImportedFiles } from './imported-files.js';
 import { whileLoading } from './purity.js';
 import type { Loaded, PluginSource } from './tasks.js';
 
 type Plugins = Pick<Loaded, 'sources' | 'missing'> & { versions: GameVersions };
+
+/** Once for a thread, before its first plugin. */
+let settlingDialect: Promise<void> | undefined;
 
 const PACKAGE_SPECIFIER = /^((?:@[^/]+\/)?[^./][^/]*)(\/.+)?$/;
 
@@ -70,9 +75,16 @@ export async function loadPluginsAgain(sources: readonly PluginSource[]): Promis
 }
 
 async function loadFile(file: string): Promise<{ plugin: LoadedPlugin; hashes: PluginSource['hashes'] }> {
+  settlingDialect ??= settleDialect();
+  await settlingDialect;
   const [exported, imported] = await withImportedFiles(() => whileLoading(() => importPlugin(file)));
   const hashes = Object.fromEntries([file, ...imported].map((path) => [path, hashOf(path)]));
   return { plugin: await whileLoading(() => readPlugin(exported)), hashes };
+}
+
+async function settleDialect(): Promise<void> {
+  takeOverDefaultLocale();
+  await settlePowers();
 }
 
 function hashOf(file: string): string {

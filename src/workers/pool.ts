@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import type { Dialect } from '../games/dialect.js';
 import type { Pair, PluginId } from '../games/game.js';
 import { GameList, type Rules } from '../games/game-list.js';
 import type { Position, Reached } from '../games/moves/types.js';
@@ -7,6 +8,7 @@ import { batched } from '../lib/batch.js';
 import { PlayFailed } from '../lib/errors.js';
 import type { Metrics, Monitor } from '../lib/monitor.js';
 import { BotPool } from './bots/pool.js';
+import { Replayer } from './dialects/replayer.js';
 import { textOfEntry } from './entry-text.js';
 import { failed, succeeded } from './failure.js';
 import type {
@@ -16,6 +18,7 @@ import type {
   Failure,
   Loaded,
   PlayedBattle,
+  PluginSource,
   ReplayJob,
   Turned,
   TurnJob,
@@ -44,8 +47,11 @@ export class BattlePool {
   readonly games: GameList;
   /** Every version of every plugin that was loaded at the start, to play or only to replay. */
   readonly loadedPlugins: readonly PluginId[];
+  /** Where each of them came from. */
+  readonly sources: readonly PluginSource[];
   readonly #builtIn: Threads;
   readonly #withPlugins: Threads;
+  readonly #replayers: Record<Dialect['powers'], Replayer>;
   /** One for each kind of work and each game, so that a slow game's jobs never fill another's batch. */
   readonly #queues = new Map<string, (queued: Queued) => Promise<object>>();
   readonly #metrics: Metrics | undefined;
@@ -82,6 +88,9 @@ export class BattlePool {
     this.#metrics = metrics;
     this.#log = log;
     this.loadedPlugins = sources.map(({ id }) => id);
+    this.sources = sources;
+    const loaded = { specifiers: sources.map(({ file }) => file), sources };
+    this.#replayers = { v8: new Replayer('v8', loaded), libc: new Replayer('libc', loaded) };
   }
 
   /** Why not even a battle that is free of plugins can be played just now. */
@@ -93,6 +102,11 @@ export class BattlePool {
   get pluginsDown(): string[] {
     const { fault, missing } = this.#withPlugins;
     return fault ? this.games.plugins.map(({ Name }) => Name) : Object.keys(missing);
+  }
+
+  /** Whether a plugin has relied on the default locale so far. */
+  get usesLocale(): boolean {
+    return this.#withPlugins.usesLocale;
   }
 
   get busyThreads(): number {
@@ -116,15 +130,15 @@ export class BattlePool {
 
   /** Only a job with a player's move can be refused. */
   turn(job: TurnJob, owner: unknown): Promise<Turned | { refusal: string }> {
-    const { game, plugins } = job.rules;
+    const { game, plugins, dialect } = job.rules;
     return this.keepingSecrets(
-      this.#runInBatch('moves', { game, runsPlugins: plugins.length > 0 }, { owner, job }),
+      this.#runInBatch('moves', { game, dialect, runsPlugins: plugins.length > 0 }, { owner, job }),
     );
   }
 
   /** Plays stored moves again, in slices, so that only each single move is held to the limit on time. */
   async replay(
-    { game, rulesVersion, plugins, seed }: Rules & { seed: string },
+    { game, rulesVersion, plugins, dialect, seed }: Rules & { seed: string },
     from: Pair<object> | Position,
     moves: readonly string[],
     owner: unknown,
@@ -133,13 +147,17 @@ export class BattlePool {
     do {
       const played = reached?.seats.length ?? 0;
       const job: ReplayJob = {
-        rules: { game, rulesVersion, plugins },
+        rules: { game, rulesVersion, plugins, dialect },
         seed,
         from: reached ?? (from as Pair<object>),
         moves: moves.slice(played, played + MOVES_A_SLICE),
       };
       reached = await this.keepingSecrets(
-        this.#runInBatch<Reached>('replays', { game, runsPlugins: plugins.length > 0 }, { owner, job }),
+        this.#runInBatch<Reached>(
+          'replays',
+          { game, dialect, runsPlugins: plugins.length > 0 },
+          { owner, job },
+        ),
       );
     } while (reached.seats.length < moves.length);
     return reached;
@@ -197,6 +215,7 @@ export class BattlePool {
   }
 
   async close(): Promise<void> {
+    for (const replayer of Object.values(this.#replayers)) replayer.close();
     await Promise.all([this.#builtIn.close(), this.#withPlugins.close(), this.bots.close()]);
   }
 
@@ -206,13 +225,17 @@ export class BattlePool {
 
   #runInBatch<Result extends object>(
     kind: keyof typeof TASKS,
-    { game, runsPlugins }: Pick<BattleJob, 'game' | 'runsPlugins'>,
+    { game, runsPlugins, dialect }: Pick<BattleJob, 'game' | 'runsPlugins' | 'dialect'>,
     queued: Queued,
   ): Promise<Result> {
-    const key = `${kind} ${runsPlugins} ${game}`;
+    const key = `${kind} ${runsPlugins} ${game} ${dialect?.powers}`;
     let enqueue = this.#queues.get(key);
     if (!enqueue) {
-      const threads = runsPlugins ? this.#withPlugins : this.#builtIn;
+      const threads = dialect
+        ? this.#replayers[dialect.powers]
+        : runsPlugins
+          ? this.#withPlugins
+          : this.#builtIn;
       enqueue = batched(
         (batch: Queued[]) =>
           runAll(
@@ -240,7 +263,7 @@ export class BattlePool {
 }
 
 /** A thread stops early when it has to retire or is short of time. The rest are sent again. */
-async function runAll(threads: Threads, task: string, jobs: object[]): Promise<object[]> {
+async function runAll(threads: Threads | Replayer, task: string, jobs: object[]): Promise<object[]> {
   const results = await threads.run<object[]>(task, jobs);
   return results.length === jobs.length
     ? results

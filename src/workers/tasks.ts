@@ -104,4 +104,6 @@ export interface Done<Result> {
   result: Result;
   /** The thread holds so much more than it did at first that it should retire. */
   hasGrown: boolean;
+  /** One of its plugins has relied on the default locale. */
+  usesLocale?: boolean;
 }

@@ -1,6 +1,7 @@
 // What each thread loads once, whichever module its tasks are in.
 import { getHeapStatistics } from 'node:v8';
 import { workerData } from 'node:worker_threads';
+import { defaultLocale } from './dialects/locale.js';
 import { loadPlugins, loadPluginsAgain } from './load-plugins.js';
 import type { Done, ThreadData } from './tasks.js';
 
@@ -28,5 +29,5 @@ export function hasGrown(): boolean {
 }
 
 export function done<Result>(result: Result): Done<Result> {
-  return { result, hasGrown: hasGrown() };
+  return { result, hasGrown: hasGrown(), usesLocale: defaultLocale.isUsed };
 }

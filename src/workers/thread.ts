@@ -1,5 +1,5 @@
 import { threadId } from 'node:worker_threads';
-import { infoOf } from '../games/game.js';
+import { type Game, infoOf } from '../games/game.js';
 import type { Rules } from '../games/game-list.js';
 import type { GameVersions } from '../games/game-versions.js';
 import { playMoves } from '../games/moves/replay.js';
@@ -7,6 +7,7 @@ import { type Ending, hasMoves, type MoveGame, type Reached } from '../games/mov
 import { seededRoll } from '../games/random.js';
 import { mapPair } from '../games/sides.js';
 import { messageOf } from '../lib/errors.js';
+import { defaultLocale } from './dialects/locale.js';
 import { entryOfText } from './entry-text.js';
 import { asLine, attempt, guarded, inOneSlice } from './guards.js';
 import { realNowMs } from './purity.js';
@@ -29,9 +30,15 @@ const REPLAY_SLICE_MS = 10;
 
 const parsed = (move: string): unknown => JSON.parse(move);
 
+/** A job with a dialect comes only to a `Replayer`'s thread, and there each job has one. */
+function gameFor(rules: Rules, versions: GameVersions): Game {
+  if (rules.dialect) defaultLocale.name = rules.dialect.locale;
+  return versions.find(rules);
+}
+
 function play(job: BattleJob<string>, versions: GameVersions): PlayedBattle {
   const seats = mapPair(job.names, (Username, side) => ({ Username, ...entryOfText(job.entries[side]) }));
-  const game = versions.find(job);
+  const game = gameFor(job, versions);
   const course = job.course && { ...job.course, moves: job.course.moves.map(parsed) };
   const outcome =
     hasMoves(game) && course ? game.replay(seats, job.seed, course) : game.play(seats, job.seed);
@@ -88,7 +95,12 @@ function forMoves<Job extends { rules: Rules }>(work: (job: Job, game: MoveGame)
     const { versions } = await loading;
     const runsPlugins = jobs[0].rules.plugins.length > 0;
     return done(
-      inOneSlice({ runsPlugins }, jobs, (job) => work(job, versions.find(job.rules) as MoveGame), hasGrown),
+      inOneSlice(
+        { runsPlugins },
+        jobs,
+        (job) => work(job, gameFor(job.rules, versions) as MoveGame),
+        hasGrown,
+      ),
     );
   };
 }

@@ -22,6 +22,8 @@ export class Threads {
   fault: string | undefined;
   /** Why each plugin is missing that the first threads had, by its name. */
   missing: Record<string, string> = {};
+  /** Whether a plugin has relied on the default locale so far. */
+  usesLocale = false;
   /** One slot a thread, so that a task's time limit never counts its wait for one. */
   readonly slots: PQueue;
   /** For work that no battle should wait behind: one at a time, which leaves the other threads to battles. */
@@ -57,7 +59,12 @@ export class Threads {
       while (this.#loading) await this.#loading;
       const threads = this.#current;
       if (!threads) throw new PlayFailed('no thread could be started for it');
-      const { result, hasGrown } = await runWithin<Done<Result>>(TASK_MS, threads, { name, filename }, task);
+      const {
+        result,
+        hasGrown,
+        usesLocale = false,
+      } = await runWithin<Done<Result>>(TASK_MS, threads, { name, filename }, task);
+      this.usesLocale ||= usesLocale;
       if (hasGrown) this.#replace(threads, "a thread's heap keeps growing");
       return result;
     });

@@ -23,7 +23,12 @@ export const SPECTATOR = 2;
 export const battleTopic = (id: string) => `battle ${id}`;
 export const turnsTopic = (player: number) => `turns ${player}`;
 
-export const rulesOf = ({ game, rulesVersion, plugins }: Battle): Rules => ({ game, rulesVersion, plugins });
+export const rulesOf = ({ game, rulesVersion, plugins, dialect }: Battle): Rules => ({
+  game,
+  rulesVersion,
+  plugins,
+  dialect,
+});
 
 export const toMoveIn = ({ position, ending }: Situation) => (ending ? null : position.toMove);
 

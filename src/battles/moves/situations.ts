@@ -11,16 +11,21 @@ import type { Pair, Side } from '../../games/game.js';
 import type { Course, Position, Reason, Sight } from '../../games/moves/types.js';
 import { mapPair } from '../../games/sides.js';
 import { batched } from '../../lib/batch.js';
-import { PlayFailed } from '../../lib/errors.js';
 import type { Monitor } from '../../lib/monitor.js';
 import { Refusal } from '../../lib/refusal.js';
 import type { BattlePool } from '../../workers/pool.js';
 import type { Turned, TurnJob } from '../../workers/tasks.js';
+import { inItsDialect } from '../dialects.js';
 import type { History } from '../history.js';
-import { courseOf } from '../play.js';
+import { courseOf, OtherOutcome } from '../play.js';
 import { SituationCache } from './cache.js';
 import { settler } from './settle.js';
 import { battleTopic, rulesOf, type Situation, SPECTATOR, turnsTopic } from './situation.js';
+
+/** A finished battle's last position, and the dialect in which its moves lead there. */
+type End = Pick<Situation, 'position'> & Pick<Battle, 'dialect'>;
+
+const endOf = ({ position, battle }: Situation): End => ({ position, dialect: battle.dialect });
 
 interface Parts {
   db: Database;
@@ -46,7 +51,7 @@ export class Situations {
   readonly #storeMove: (move: NewMove) => Promise<Pair<number> | undefined>;
   readonly #cache = new SituationCache();
   /** Those that are being found, by the battle's id. */
-  readonly #lastPositions = new Map<string, Promise<Position>>();
+  readonly #ends = new Map<string, Promise<End>>();
   /** Marks the notices of the moves that this server has stored, and has told its polls of. */
   #sender: string = randomUUID();
 
@@ -168,10 +173,10 @@ export class Situations {
 
   async #finished(battle: Battle, known: Situation | undefined): Promise<Situation> {
     const isKnown = known?.ending && checksumOfText(known.position.state) === battle.checksum;
-    const position = isKnown ? known.position : await this.#lastPositionOf(battle, known?.position);
+    const { position, dialect } = isKnown ? endOf(known) : await this.#findEnd(battle, known);
     const [clocks, serverSeat] = [battle.clocks ?? null, battle.practiceSeat ?? null];
     return {
-      battle,
+      battle: { ...battle, dialect },
       position,
       ending: { winner: battle.winner, reason: battle.reason as Reason },
       clocks,
@@ -182,19 +187,21 @@ export class Situations {
   }
 
   /** All who watch a battle ask as it ends, so they share one replay. */
-  #lastPositionOf(battle: Battle, known: Position | undefined): Promise<Position> {
+  #findEnd(battle: Battle, known: Situation | undefined): Promise<End> {
     const { id, checksum } = battle;
     const fits = ({ state }: Position) => checksumOfText(state) === checksum;
     const find = async () =>
       this.parts.history.withMoves(battle, 'turn', async (whole) => {
         const { moves } = courseOf(whole) as Course<string>;
-        if (known?.number === moves.length + 1 && fits(known)) return known;
-        const position = await this.#replay(battle, moves);
-        if (!fits(position)) throw new PlayFailed('its seed and moves no longer give the stored outcome');
-        return position;
+        if (known?.position.number === moves.length + 1 && fits(known.position)) return endOf(known);
+        return inItsDialect(this.parts.pool, battle, async (dialect) => {
+          const position = await this.#replay({ ...battle, dialect }, moves);
+          if (!fits(position)) throw new OtherOutcome();
+          return { position, dialect };
+        });
       });
-    const finding = this.#lastPositions.get(id) ?? find().finally(() => this.#lastPositions.delete(id));
-    this.#lastPositions.set(id, finding);
+    const finding = this.#ends.get(id) ?? find().finally(() => this.#ends.delete(id));
+    this.#ends.set(id, finding);
     return finding;
   }
 

@@ -151,12 +151,6 @@ export function findBattles(sql: Sql, ids: readonly string[]): Promise<StoredBat
   return readBattles(sql, WHOLE, 'battles where id = any($1::uuid[])', [ids]);
 }
 
-/** Of a battle that has ended, however long it was. */
-export async function readStoredMoves(sql: Sql, id: string): Promise<string | undefined> {
-  const [row] = await sql.query<{ moves: string }>('select moves from battles where id = $1', [id]);
-  return row?.moves;
-}
-
 export interface BattleFilter {
   playerId: number;
   game: string | undefined;

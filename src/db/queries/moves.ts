@@ -90,12 +90,17 @@ export async function storeMoves(
 export const movesOf = (id: string) =>
   `(select concat('[', string_agg(concat('[', seat, ',', move, ']'), ',' order by number), ']') from moves where battle_id = ${id})`;
 
-export async function readMoves(sql: Sql, id: string): Promise<SeatedMove[]> {
+/** The JSON text of `SeatedMove[]`, however long it is. Nothing if no battle has this id. */
+export async function readStoredMoves(sql: Sql, id: string): Promise<string | undefined> {
   const [row] = await sql.query<{ moves: string }>(
     `select coalesce(moves, ${movesOf('$1')}) as moves from battles where id = $1`,
     [id],
   );
-  return JSON.parse(row?.moves ?? '[]');
+  return row?.moves;
+}
+
+export async function readMoves(sql: Sql, id: string): Promise<SeatedMove[]> {
+  return JSON.parse((await readStoredMoves(sql, id)) ?? '[]');
 }
 
 /** Of a battle that is running or has ended. */

@@ -1,5 +1,5 @@
 import type { Sql } from '../../db/backends/backend.js';
-import { readStoredMoves } from '../../db/queries/battles.js';
+import { readStoredMoves } from '../../db/queries/moves.js';
 import { placeEarlyBattles, readLastBattles } from '../../db/queries/tournament-battles.js';
 import { clearMatches, putMatches, readMatchesUnderWay } from '../../db/queries/tournament-matches.js';
 import type { Tournament } from '../../db/queries/tournaments.js';

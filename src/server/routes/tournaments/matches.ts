@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { inItsDialect } from '../../../battles/dialects.js';
 import type { Report } from '../../../battles/report.js';
 import type { Sql } from '../../../db/backends/backend.js';
 import { readLadderMatches } from '../../../db/queries/ladder-entries.js';
@@ -9,13 +10,20 @@ import { readMatches, type StoredMatch } from '../../../db/queries/tournament-ro
 import type { Tournament } from '../../../db/queries/tournaments.js';
 import type { GameList } from '../../../games/game-list.js';
 import { recordSchemaOf } from '../../../games/record.js';
+import { PlayFailed } from '../../../lib/errors.js';
 import { excerpt, Refusal } from '../../../lib/refusal.js';
 import { matchRulesOf } from '../../../tournaments/formats/index.js';
 import { BYE, FORFEIT, isOver, type MatchRules, winnerOf } from '../../../tournaments/formats/match.js';
+import { rulesOf } from '../../../tournaments/host.js';
 import { ladderRulesOf } from '../../../tournaments/ladder/play.js';
 import { standsAsLadder } from '../../../tournaments/ladder/table.js';
 import { MAX_PLAYERS } from '../../../tournaments/limits.js';
-import { findMatch, replayedBattlesOf, storedBattlesOf } from '../../../tournaments/match-reports.js';
+import {
+  findMatch,
+  replayedBattlesOf,
+  storedBattlesOf,
+  unavailable,
+} from '../../../tournaments/match-reports.js';
 import { matchesText, type ShownMatch } from '../../../tournaments/text.js';
 import { formatOf, VARIES } from '../../api/accept.js';
 import * as field from '../../api/input/fields.js';
@@ -108,16 +116,22 @@ export const matchRoutes = (games: GameList) => [
       const isJson = format === 'json';
       const show = (report: Report) => (isJson ? recordOf(report).trimEnd() : report.log);
       const reading = { format, reader: call.caller, show };
-      const battles = () =>
-        match === 'stored'
-          ? storedBattlesOf(app, tournament, number, reading)
-          : replayedBattlesOf(app, tournament, match, reading);
       const without =
         listed.Players[1] === null
           ? 'This is a bye, which has no battles.\n'
           : 'This match has had no battles.\n';
-      const pieces = () => (isJson ? joined(battles(), '[', ',', ']\n') : joined(battles(), '', '\n', ''));
-      const body = await wholeIfShort(pieces, () => stopIfUnwanted(call));
+      const bodyOf = (battles: () => AsyncIterable<string>) =>
+        wholeIfShort(
+          () => (isJson ? joined(battles(), '[', ',', ']\n') : joined(battles(), '', '\n', '')),
+          () => stopIfUnwanted(call),
+        );
+      const body = await (match === 'stored'
+        ? bodyOf(() => storedBattlesOf(app, tournament, number, reading))
+        : inItsDialect(app.pool, { ...rulesOf(tournament), id: `${tournament.id}/${number}` }, (dialect) =>
+            bodyOf(() => replayedBattlesOf(app, tournament, match, reading, dialect)),
+          ).catch((error: unknown) => {
+            throw error instanceof PlayFailed ? unavailable(number, error.shown) : error;
+          }));
       return new Reply(isJson ? JSON_TYPE : TEXT_TYPE, body || without, VARIES);
     },
   }),
