@@ -14,7 +14,12 @@ const boosting = (factor) =>
 
 it.concurrent('a stored battle is never shown as another when its plugin is changed or gone', async (test) => {
   const { serve, spawn } = await rig(test, 'embedded');
-  const first = await serve({ plugins: [boosting(100)] });
+  // The start cannot tell that a file has changed which the plugin reads by itself.
+  const factorFile = pluginFile('100');
+  const plugin = gremlinPlugin(`return { code: 'mischief', text: 'Mischief', factor };`, {
+    atLoad: `import fs from 'node:fs'; const factor = Number(fs.readFileSync(${JSON.stringify(factorFile)}));`,
+  });
+  const first = await serve({ plugins: [plugin] });
   const [admin, rival] = await enrol(first.url, 1);
   const owner = await playerWithDeck(admin, GREMLINS);
   const path = `/battles/${await expectBattle(owner, rival)}`;
@@ -28,7 +33,9 @@ it.concurrent('a stored battle is never shown as another when its plugin is chan
     expect(await ok(caller.get(`${path}?format=json`))).toEqual({ ...result, Rounds: null, Unavailable });
     expect(await ok(caller.get(path))).toMatch(reason);
   }
-  const changed = await serve({ plugins: [boosting(0)] });
+  await expect(serve({ plugins: [boosting(0)] })).rejects.toThrow('gremlins has changed');
+  writeFileSync(factorFile, '0');
+  const changed = await serve({ plugins: [plugin] });
   await expectUnavailable(changed, /no longer give the stored outcome.*gremlins 1\.0\.0/);
   await changed.close();
 
