@@ -33,11 +33,13 @@ async function checkRelease(release: Release, scratch: string, postgresUrl: stri
   await checkStore(samples, ['--data-dir', mkdtempSync(join(scratch, 'store-'))]);
   console.log('Its PostgreSQL store');
   await checkStore(samples, ['--database-url', await createDatabase(postgresUrl)]);
-  if (release !== RELEASES.at(-1)) return;
+  // The first release had no tournaments.
+  if (release === RELEASES[0]) return;
   const url = await createDatabase(postgresUrl);
   await check('finishes a tournament that it began, by its rules', () =>
     finishBegunTournament(samples, home, url, scratch),
   );
+  if (release !== RELEASES.at(-1)) return;
   console.log('Its manual');
   await checkManual(home, mkdtempSync(join(scratch, 'manual-')));
 }

@@ -46,6 +46,6 @@ export async function checkManual(home: string, cwd: string): Promise<void> {
       deepEqual(await shell(line), blocks(page, 'text').at(-1)),
     );
   }
-  await checkCurls(['--restock'], ['README.md', 'docs/api.md', 'docs/tournaments.md']);
+  await checkCurls(['--restock'], ['README.md', 'docs/api.md', 'docs/tournaments.md', 'docs/ladders.md']);
   await checkCurls(['--plugin', 'undercut.mjs'], ['docs/games.md']);
 }
