@@ -121,7 +121,8 @@ export class BattlePool {
     const { course } = job;
     if (course && !course.reached)
       return this.replay(job, job.entries, course.moves, job.names[0]).then((reached) =>
-        this.play({ ...job, course: { ...course, reached } }),
+        // Only the log needs the moves once more.
+        this.play({ ...job, course: { ...course, reached, moves: job.wantsLog ? course.moves : [] } }),
       );
     const sent = { ...job, entries: mapPair(job.entries, textOfEntry) };
     const playing = this.#runInBatch<PlayedBattle>('battles', job, { owner: job.names[0], job: sent });

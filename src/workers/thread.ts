@@ -28,8 +28,6 @@ import { done, hasGrown, loading } from './thread-state.js';
 const ACCEPTED = {};
 const REPLAY_SLICE_MS = 10;
 
-const parsed = (move: string): unknown => JSON.parse(move);
-
 /** A job with a dialect comes only to a `Replayer`'s thread, and there each job has one. */
 function gameFor(rules: Rules, versions: GameVersions): Game {
   if (rules.dialect) defaultLocale.name = rules.dialect.locale;
@@ -39,7 +37,7 @@ function gameFor(rules: Rules, versions: GameVersions): Game {
 function play(job: BattleJob<string>, versions: GameVersions): PlayedBattle {
   const seats = mapPair(job.names, (Username, side) => ({ Username, ...entryOfText(job.entries[side]) }));
   const game = gameFor(job, versions);
-  const course = job.course && { ...job.course, moves: job.course.moves.map(parsed) };
+  const course = job.course && { ...job.course, moves: job.course.moves.map((move) => JSON.parse(move)) };
   const outcome =
     hasMoves(game) && course ? game.replay(seats, job.seed, course) : game.play(seats, job.seed);
   return {
@@ -87,7 +85,7 @@ function turn({ seed, from, move, viewers }: TurnJob, game: MoveGame): Turned | 
 function replay({ seed, from, moves }: ReplayJob, game: MoveGame): Reached {
   const endMs = realNowMs() + REPLAY_SLICE_MS;
   const reached = 'position' in from ? from : { position: game.start(from, seed), seats: [] };
-  return playMoves(game, reached, moves.map(parsed), seed, () => realNowMs() > endMs);
+  return playMoves(game, reached, moves, seed, () => realNowMs() > endMs);
 }
 
 function forMoves<Job extends { rules: Rules }>(work: (job: Job, game: MoveGame) => object) {

@@ -3,8 +3,7 @@ import { connect4 } from '../../src/games/connect4.js';
 import { playMoves } from '../../src/games/moves/replay.js';
 
 const after = (columns) =>
-  playMoves(connect4, { position: connect4.start([{}, {}], '1'), seats: [] }, [...columns].map(Number), '1')
-    .position;
+  playMoves(connect4, { position: connect4.start([{}, {}], '1'), seats: [] }, [...columns], '1').position;
 const mirrored = (columns) => [...columns].map((column) => 8 - column).join('');
 const computerAfter = (columns) =>
   new Set(Array.from({ length: 60 }, (_, seed) => connect4.computerMove(after(columns), String(seed)).move));

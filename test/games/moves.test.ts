@@ -181,7 +181,12 @@ describe("a plugin's game with moves", () => {
       view: ({ state }) => spoiling('clean')(state),
       apply: ({ state }) => spoiling([])(state),
     });
-    const { position } = playMoves(game, { position: game.start(NO_ENTRIES, '1'), seats: [] }, [1, 1], '1');
+    const { position } = playMoves(
+      game,
+      { position: game.start(NO_ENTRIES, '1'), seats: [] },
+      ['1', '1'],
+      '1',
+    );
     expect(game.sight(position, 0)).toEqual({ view: '"clean"', moves: '[1]' });
   });
 });
@@ -197,7 +202,12 @@ describe('Kuhn poker', async () => {
     ['JK', 'bet fold', 1, 'J?'],
     ['KJ', 'check bet fold', -1, 'K?'],
   ])('with %s and %s gives the first seat %i, and shows it %s', (cards, bids, chips, seen) => {
-    const { position } = playMoves(game, { position: dealt(cards), seats: [] }, bids.split(' '), '1');
+    const { position } = playMoves(
+      game,
+      { position: dealt(cards), seats: [] },
+      bids.split(' ').map((bid) => JSON.stringify(bid)),
+      '1',
+    );
     const ending = game.endingOf(position);
     expect(ending).toEqual({ winner: chips > 0 ? 0 : 1, reason: 'rules' });
     expect(game.scoresOf(position, ending)).toEqual([chips, -chips]);

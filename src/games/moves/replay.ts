@@ -12,11 +12,11 @@ import {
   type SeatedMove,
 } from './types.js';
 
-/** Throws at the first move that the rules do not allow. */
+/** Throws at the first move that the rules do not allow. Each is JSON text. */
 export function playMoves(
   game: MoveGame,
   from: Reached,
-  moves: readonly unknown[],
+  moves: readonly string[],
   seed: string,
   mustPause = () => false,
 ): Reached {
@@ -25,7 +25,7 @@ export function playMoves(
   for (const move of moves) {
     const { number, toMove } = position;
     if (toMove === null) throw new Error(`move ${number} comes after the end`);
-    const step = game.apply(position, JSON.stringify(move), seed);
+    const step = game.apply(position, move, seed);
     if ('refusal' in step) throw new Error(`move ${number} is illegal: ${step.refusal}`);
     position = step.position;
     seats.push(toMove);
@@ -37,7 +37,8 @@ export function playMoves(
 /** The rules decide an ending of their own. Any other is taken as the course tells it. */
 export function replayCourse(game: MoveGame, seats: Pair<Seat>, seed: string, course: Course) {
   const from = course.reached ?? { position: game.start(seats, seed), seats: [] };
-  const { position, seats: movers } = playMoves(game, from, course.moves.slice(from.seats.length), seed);
+  const left = course.moves.slice(from.seats.length).map((move) => JSON.stringify(move));
+  const { position, seats: movers } = playMoves(game, from, left, seed);
   const seated = movers.map((seat, index): SeatedMove => [seat, course.moves[index]]);
   const { winner, reason } = position.toMove === null ? game.endingOf(position) : course;
   if (position.toMove !== null && (reason === 'rules' || reason === 'length'))
