@@ -13,7 +13,7 @@ const LONG = files(
   'games/mtcg/{odds,computer}',
   'games/war/game',
   'tournaments/formats',
-  'bots/sandbox*',
+  'sandbox/*',
 );
 const PURE = files(
   'layers',

@@ -48,8 +48,8 @@ function hostsMovesAndBot(cwd: string, home: string): Promise<void> {
     await call(
       'red',
       'PUT',
-      '/tournaments/cup/bot',
-      readFileSync(join(home, 'examples/bots/random.js'), 'utf8'),
+      '/tournaments/cup/bot/random.py',
+      readFileSync(join(home, 'examples/bots/random.py'), 'utf8'),
     );
     await call('blue', 'PUT', '/tournaments/cup/entry');
     await call('admin', 'POST', '/tournaments/cup/start');
@@ -69,6 +69,9 @@ async function tryInstalled(name: string, install: (folder: string) => string): 
   await check('mtcg demo', () => match(mtcg(folder, 'demo'), / 1\. .*Battle id: /s));
   await check('mtcg war', () => match(mtcg(folder, 'war', '--seed', '7'), /wins after \d+ rounds/));
   await check('mtcg serve --plugin', () => servesWithPlugin(folder, home));
+  await check('mtcg play, with a bot in JavaScript', () =>
+    match(mtcg(folder, 'play', 'connect4', join(home, 'examples/bots/random.js'), 'computer'), /wins\.|Draw/),
+  );
   await check('a battle with moves, against a bot', () => hostsMovesAndBot(folder, home));
   await check('mtcg check', () =>
     withServer(home, ['--ephemeral', '--log-level=silent'], { cwd: folder }, async ({ url }) =>

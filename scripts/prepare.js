@@ -7,7 +7,7 @@ const COMPILER = 'node_modules/typescript/bin/tsc';
 
 if (existsSync(COMPILER)) {
   process.exitCode = spawnSync(process.execPath, [COMPILER], { stdio: 'inherit' }).status ?? 1;
-  if (process.exitCode === 0) await import('./build-site.js');
+  if (process.exitCode === 0) await Promise.all([import('./build-sandbox.js'), import('./build-site.js')]);
 } else if (!existsSync('dist/cli/main.js')) {
   console.error(
     'mtcg is not built, and the compiler is a development package. Run npm ci --include=dev first.',

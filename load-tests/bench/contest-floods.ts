@@ -21,7 +21,7 @@ const TOURNAMENTS = {
     settings: { Format: 'knockout', Game: 'connect4', Clock: { Seconds: 3_600, Increment: 0 } },
   },
   played: { players: 2, settings: { Format: 'knockout', Game: 'connect4', Bots: 'required' } },
-  bots: { players: 0, settings: { Format: 'swiss', Game: 'connect4' } },
+  bots: { players: 0, settings: { Format: 'swiss', Game: 'connect4', BotClock: { Seconds: 0.1 } } },
   ladder: { players: 0, settings: { Format: 'swiss', Game: 'war', Ladder: true } },
 };
 

@@ -1,9 +1,10 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { audit } from '../../dist/db/admin/audit.js';
 import type { Session } from '../../dist/db/backends/backend.js';
-import { openDatabase, type Storage } from '../../dist/db/open.js';
+import type { Storage } from '../../dist/db/open.js';
+import { buildOf, CHECKOUT, importFrom, RELEASES } from '../../scripts/releases/builds.js';
+import { commandIn } from '../../scripts/support/commands.js';
 import { createDatabase, dropDatabase, runSql } from '../../test/support/postgres.js';
 import type { Player } from '../support/battling.js';
 import { BLOTTO, randomPlan } from '../support/blotto.js';
@@ -19,6 +20,8 @@ const LIKE_BASELINE = [...SERVE, '--match-patience', '0', '--log-level', 'warn',
 export interface Entrant {
   name: string;
   args: readonly string[];
+  /** The folder of its package, if that is not this checkout. */
+  home?: string;
   servers?: number;
   embedded?: boolean;
   /** How its players differ from the usual, if at all. */
@@ -44,6 +47,13 @@ export const ENTRANTS = {
   two: { name: 'mtcg, two servers', args: LIKE_BASELINE, servers: 2 },
   embedded: { name: 'mtcg, embedded store', args: LIKE_BASELINE, embedded: true },
 } satisfies Record<string, Entrant>;
+
+/** The same flags for the latest release, which is built on first use. */
+export function released(entrant: Entrant): Entrant {
+  const release = RELEASES[RELEASES.length - 1];
+  const home = buildOf(release);
+  return { ...entrant, name: release.version, home, args: [commandIn(home), ...entrant.args.slice(1)] };
+}
 
 /** For the benchmarks of games with moves. */
 export const RACING: Entrant = { name: 'mtcg', args: [...LIKE_BASELINE, '--plugin', RACE] };
@@ -114,14 +124,14 @@ export async function withSites<T>(
   }
 
   try {
-    await inStore(storage, (sql) => fill(sql, population));
+    await inStore(entrant, storage, (sql) => fill(sql, population));
     await settle();
     while (programs.length < (entrant.servers ?? 1)) programs.push(await startProgram(entrant.args, env));
     const site = { name: entrant.name, programs, storage, players, settle };
     const result = await withSites(lab, others, (sites) => work([site, ...sites]));
     await stopAll();
     const answered = handedOut.reduce((sum, { battles }) => sum + battles, 0) / 2;
-    await inStore(storage, (sql) => verify(sql, entrant.name, population.battles + answered));
+    await inStore(entrant, storage, (sql) => verify(sql, entrant, population.battles + answered));
     return result;
   } finally {
     await stopAll();
@@ -130,14 +140,20 @@ export async function withSites<T>(
   }
 }
 
-async function inStore(storage: Storage, work: (sql: Session) => Promise<void>): Promise<void> {
+async function inStore(
+  { home = CHECKOUT }: Entrant,
+  storage: Storage,
+  work: (sql: Session) => Promise<void>,
+): Promise<void> {
+  const { openDatabase } = await importFrom(home, 'dist/db/open.js');
   const db = await openDatabase(storage);
   await db.maintenance('write', work).finally(() => db.backend.close());
 }
 
-async function verify(sql: Session, name: string, battles: number): Promise<void> {
+async function verify(sql: Session, { name, home = CHECKOUT }: Entrant, battles: number): Promise<void> {
+  const { audit } = await importFrom(home, 'dist/db/admin/audit.js');
   const [{ count }] = await sql.query<{ count: number }>(
-    'select count(*) from battles where tournament_id is null',
+    'select count(*) from battles where tournament_id is null and practice_seat is null',
   );
   if (count !== battles) throw new Error(`${name} stored ${count} battles, and should have ${battles}.`);
   const breach = (await audit(sql)).find(({ breaches }) => breaches > 0);

@@ -18,7 +18,9 @@ import { mixed } from './mixed.js';
 import { moves } from './moves.js';
 import { parked } from './parked.js';
 import { peer } from './peer.js';
+import { practice } from './practice.js';
 import { scale } from './scale.js';
+import { searches } from './searches.js';
 import { soak } from './soak.js';
 import { starts } from './starts.js';
 import { tournaments } from './tournaments.js';
@@ -37,6 +39,8 @@ const BENCHMARKS = {
   ladders,
   moves,
   bots,
+  searches,
+  practice,
   unruly,
   peer,
   scale,

@@ -1,3 +1,4 @@
+import { LANGUAGES, type Source } from '../../dist/sandbox/languages.js';
 import { battle, type Player } from '../support/battling.js';
 import { type Call, connected } from '../support/connection.js';
 import { Recorder } from '../support/recorder.js';
@@ -25,14 +26,14 @@ export async function secondsToPlay(site: Site, path: string): Promise<number> {
   return (performance.now() - startMs) / 1000;
 }
 
-/** Calls `work` again and again for as long as the tournament runs. */
-export async function during(site: Site, path: string, work: () => Promise<unknown>): Promise<void> {
+/** Calls `work` again and again for as long as the tournament runs, and gives its seconds. */
+export async function during(site: Site, path: string, work: () => Promise<unknown>): Promise<number> {
   let isOver = false;
   const playing = secondsToPlay(site, path).finally(() => {
     isOver = true;
   });
   while (!isOver) await work();
-  await playing;
+  return playing;
 }
 
 export async function p99During(site: Site, path: string): Promise<number> {
@@ -47,4 +48,24 @@ export async function p99During(site: Site, path: string): Promise<number> {
   );
   if (recorder.errors.size > 0) throw new Error(`${site.name}: ${[...recorder.errors].join('; ')}`);
   return recorder.figures()[0].p99Ms;
+}
+
+/** JavaScript goes to the address that every release has. */
+export function sendBot(
+  site: Site,
+  path: string,
+  token: string,
+  { language, bytes }: Source,
+): Promise<unknown> {
+  const file = language === 'javascript' ? '' : `/bot${LANGUAGES[language].endings[0]}`;
+  return json(site, { method: 'PUT', path: `${path}/bot${file}`, token, body: Buffer.from(bytes) });
+}
+
+/** A round robin in connect4, with a player for each bot. */
+export async function openForBots(site: Site, sources: readonly Source[], settings: object): Promise<string> {
+  const body = { Name: 'Benchmark', Format: 'round-robin', Game: 'connect4', ...settings };
+  const path = `/tournaments/${(await json(site, { method: 'POST', path: '/tournaments', token: ADMIN, body })).Id}`;
+  for (const [index, { token }] of site.players(sources.length).entries())
+    await sendBot(site, path, token, sources[index]);
+  return path;
 }

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createDatabase, startPostgres } from '../../test/support/postgres.js';
 import { check, reportTally } from '../support/checks.js';
+import { goOnAgainstBot } from './bots.js';
 import { buildOf, CHECKOUT, RELEASES, type Release } from './builds.js';
 import { checkManual } from './manual.js';
 import { samplesOf } from './samples.js';
@@ -40,6 +41,8 @@ async function checkRelease(release: Release, scratch: string, postgresUrl: stri
     finishBegunTournament(samples, home, url, scratch),
   );
   if (release !== RELEASES.at(-1)) return;
+  const botsUrl = await createDatabase(postgresUrl);
+  await check('goes on with a battle against a bot', () => goOnAgainstBot(samples, home, botsUrl, scratch));
   console.log('Its manual');
   await checkManual(home, mkdtempSync(join(scratch, 'manual-')));
 }

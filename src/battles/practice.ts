@@ -2,6 +2,7 @@ import { randomInt } from 'node:crypto';
 import type { Database } from '../db/database.js';
 import type { IdempotencyKeys } from '../db/idempotency.js';
 import type { Battle, BattlePlayer } from '../db/queries/battles.js';
+import { putBot } from '../db/queries/bots.js';
 import type { StoredEntry } from '../db/queries/entries.js';
 import type { KeyedRequest } from '../db/queries/keys.js';
 import { isBanned } from '../db/queries/moderation.js';
@@ -9,7 +10,7 @@ import { lockPlayers } from '../db/queries/players.js';
 import { insertBattles } from '../db/queries/results.js';
 import { countRunning } from '../db/queries/running.js';
 import { namesById } from '../db/queries/tournament-entries.js';
-import type { Pair, Side } from '../games/game.js';
+import type { Clock, Pair, Side } from '../games/game.js';
 import type { SubmittedEntry } from '../games/plugins/entry.js';
 import { NEW_STANDING } from '../games/ratings.js';
 import { COMPUTER, practiceRivalName } from '../games/record.js';
@@ -30,6 +31,7 @@ export interface PracticeRival {
   runsPlugins: boolean;
   /** With its bot's source, in a game with moves. */
   stored: StoredEntry;
+  botClock: Clock;
 }
 
 /** Battles against the computer. They change no standing, and only those with moves are stored, for a while. */
@@ -104,7 +106,11 @@ export class Practice {
       reason: 'running',
       practiceSeat: serverSeat,
     };
-    const opening = { ...(await openingOf(this.pool, start, players)), serverSeat, bot: ladders?.stored.bot };
+    const opening = {
+      ...(await openingOf(this.pool, start, players)),
+      serverSeat,
+      botClock: ladders?.botClock,
+    };
     const rivalsEntry = ladders?.stored ?? {
       deck: [],
       boost: null,
@@ -120,6 +126,8 @@ export class Practice {
           'too_many_waiting',
           `You have ${this.maxRunning} battles running. End one before you practise again.`,
         );
+      // Its owner may have replaced it just now.
+      if (ladders?.stored.bot) await putBot(sql, rival.id, ladders.stored.bot);
       await insertBattles(sql, [{ battle, entries: seated(participant.entry.stored, rivalsEntry), opening }]);
       return battle.id;
     });

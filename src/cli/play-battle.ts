@@ -1,8 +1,10 @@
-import type { Pair, Side } from '../games/game.js';
+import type { Clock, Pair, Side } from '../games/game.js';
 import type { Rules } from '../games/game-list.js';
-import type { Ending, SeatedMove, Sight } from '../games/moves/types.js';
+import type { Ending, Sight } from '../games/moves/types.js';
 import { mapPair } from '../games/sides.js';
 import { PlayFailed, UserError } from '../lib/errors.js';
+import type { Source } from '../sandbox/languages.js';
+import { MIB } from '../sandbox/limits.js';
 import type { BotPlay } from '../workers/bots/jobs.js';
 import type { BattlePool } from '../workers/pool.js';
 import type { PlayedBattle, Turned, TurnJob } from '../workers/tasks.js';
@@ -10,34 +12,38 @@ import type { Terminal } from './play-human.js';
 
 /** Every sight is made for every turn, so that the author meets a fault in one before a player does. */
 const VIEWERS = [0, 1, null] as const;
+/** A bot's author sees all that it prints, short of what would fill the memory. */
+const maxOutputBytes = 16 * MIB;
 
 export interface Player {
   name: string;
   kind: 'human' | 'computer' | 'bot';
   /** Only a bot has one. */
-  source: string | null;
+  source: Source | null;
   entry: object;
 }
 
 export interface Table {
   pool: BattlePool;
   rules: Rules;
+  botClock: Clock;
   terminal: Terminal;
 }
 
-export type Played = Pick<PlayedBattle, 'winner' | 'scores' | 'log'> & Pick<BotPlay, 'fault' | 'outputs'>;
+export type Played = Pick<PlayedBattle, 'winner' | 'scores' | 'log'> &
+  Pick<BotPlay, 'fault' | 'outputs' | 'instructions'>;
 
 /** One battle with moves, through the same threads and tasks as on a server. */
 export async function playBattle(
-  { pool, rules, terminal }: Table,
+  { pool, rules, botClock, terminal }: Table,
   players: Pair<Player>,
   seed: string,
 ): Promise<Played> {
   const names = mapPair(players, ({ name }) => name);
   const entries = mapPair(players, ({ entry }) => entry);
   const sources = mapPair(players, ({ source }) => source);
-  const moves: SeatedMove[] = [];
-  let bots: BotPlay = { moves: [], outputs: ['', ''] };
+  const moves: string[] = [];
+  let bots: BotPlay = { moves: [], outputs: ['', ''], instructions: [0, 0] };
   const turn = (job: Pick<TurnJob, 'from' | 'move'>) =>
     pool.turn({ rules, seed, viewers: VIEWERS, ...job }, 0);
 
@@ -45,20 +51,18 @@ export async function playBattle(
     const seat = from.toMove as Side;
     const { kind, name } = players[seat];
     if (kind === 'bot') {
-      bots = await pool.bots.play({ key: seed, rules, seed, entries, sources, moves }, [0, 1]);
-      moves.push(...bots.moves);
-      const { position } = await pool.replay(
-        { ...rules, seed },
-        from,
-        bots.moves.map(([, move]) => JSON.stringify(move)),
-        0,
-      );
+      const job = { rules, seed, entries, sources, botClock, maxOutputBytes };
+      const readJob = async (firstNumber: number) => ({ ...job, moves: moves.slice(firstNumber - 1) });
+      bots = (await pool.bots.answer({ owner: 0, battle: seed, number: from.number, readJob })) as BotPlay;
+      const made = bots.moves.map(([, move]) => move);
+      moves.push(...made);
+      const { position } = await pool.replay({ ...rules, seed }, from, made, 0);
       return (await turn({ from: position })) as Turned;
     }
     const after = await (kind === 'human'
       ? terminal.move(name, from.number, sights[seat] as Sight, (move) => turn({ from, move }))
       : (turn({ from, move: null }) as Promise<Turned>));
-    moves.push([seat, JSON.parse(after.move as string)]);
+    moves.push(after.move as string);
     return after;
   }
 
@@ -70,11 +74,16 @@ export async function playBattle(
       if (players[seat]?.kind === 'human' && sight.view !== now.sights.at(-1)?.view) terminal.show(sight);
     const course = {
       ...((now.ending ?? bots.result) as Ending),
-      moves: moves.map(([, move]) => JSON.stringify(move)),
+      moves,
     };
     const runsPlugins = rules.plugins.length > 0;
     const job = { ...rules, names, entries, seed, course, runsPlugins, wantsLog: true, wantsRounds: false };
-    return { ...(await pool.play(job)), fault: bots.fault, outputs: bots.outputs };
+    return {
+      ...(await pool.play(job)),
+      fault: bots.fault,
+      outputs: bots.outputs,
+      instructions: bots.instructions,
+    };
   } catch (error) {
     if (!(error instanceof PlayFailed)) throw error;
     throw new UserError(`${rules.game} failed with ${names[0]} first and --seed ${seed}: ${error.message}`);

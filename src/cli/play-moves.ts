@@ -1,12 +1,13 @@
 import { readFile } from 'node:fs/promises';
 import { pino } from 'pino';
-import type { Game, Pair, Side } from '../games/game.js';
+import type { Clock, Game, Pair, Side } from '../games/game.js';
 import { derive } from '../games/moves/dice.js';
 import { mapPair, swapped } from '../games/sides.js';
 import { count } from '../games/wording.js';
-import { UserError } from '../lib/errors.js';
+import { messageOf, UserError } from '../lib/errors.js';
 import { printableLine, printableLog } from '../lib/printable.js';
-import { decodeText } from '../lib/text.js';
+import { languageOfFile, type Source, sourceOf } from '../sandbox/languages.js';
+import { INSTRUCTIONS_A_SECOND } from '../sandbox/limits.js';
 import { BattlePool } from '../workers/pool.js';
 import { fileError } from './file-error.js';
 import { type Played, type Player, playBattle, type Table } from './play-battle.js';
@@ -19,17 +20,18 @@ interface Options {
   plugins: string[];
   seed: string;
   battles: number | undefined;
+  botClock: Clock;
 }
 
 /** `mtcg play` for a game with moves. `words` are two seats, and then the entries. */
 export async function playWithMoves(game: Game, words: string[], options: Options): Promise<void> {
-  const { plugins, seed, battles } = options;
+  const { plugins, seed, battles, botClock } = options;
   const players = await playersOf(game, words, seed);
   const pool = await BattlePool.start(1, plugins, { log: pino({ level: 'silent' }) });
-  const table = { pool, rules: pool.games.rulesOf(game.name), terminal: new Terminal() };
+  const table = { pool, rules: pool.games.rulesOf(game.name), botClock, terminal: new Terminal() };
   try {
     for (const { name, source } of players) {
-      const fault = source !== null && (await pool.bots.check(source, 0));
+      const fault = source !== null && (await pool.bots.check(0, source, botClock));
       if (fault) throw new UserError(`Cannot load the bot ${name}: ${fault}`);
     }
     if (battles === undefined) report(await playBattle(table, players, seed), players);
@@ -60,7 +62,7 @@ async function playersOf(
   const typedEntries = entriesOf(game, typed, seed);
   const isSecondsEntry = typed.length === 1 && first === 'computer' && second !== 'computer';
   const entries = isSecondsEntry ? swapped(typedEntries) : typedEntries;
-  const sources = [await sourceOf(first), await sourceOf(second)] as const;
+  const sources = [await readBot(first), await readBot(second)] as const;
   return mapPair([first, second], (word, seat) => ({
     name: printableLine(first === second ? `${word} ${seat + 1}` : word),
     kind: kindOf(word),
@@ -71,14 +73,18 @@ async function playersOf(
 
 const kindOf = (word: string) => (word === 'human' || word === 'computer' ? word : 'bot');
 
-async function sourceOf(word: string): Promise<string | null> {
+async function readBot(word: string): Promise<Source | null> {
   if (kindOf(word) !== 'bot') return null;
   const bytes = await readFile(word).catch((error: unknown) => {
     throw new UserError(
       `${fileError('read', word, error).message} A seat is human, computer or a bot's file.`,
     );
   });
-  return decodeText(bytes, word);
+  try {
+    return sourceOf(languageOfFile(word), bytes, word);
+  } catch (error) {
+    throw new UserError(`Cannot load the bot ${word}: ${messageOf(error)}`);
+  }
 }
 
 async function playMany(table: Table, players: Pair<Player>, seed: string, battles: number): Promise<void> {
@@ -118,8 +124,13 @@ function report(played: Played, players: Pair<Player>): void {
 }
 
 /** Only after the battle, since a bot's output could show its hand to a person who plays it. */
-function reportBot({ outputs, fault }: Played, players: Pair<Player>, seat: Side): void {
+function reportBot({ outputs, instructions, fault }: Played, players: Pair<Player>, seat: Side): void {
   const { name } = players[seat];
   if (outputs[seat]) process.stderr.write(`${name} printed:\n${printableLog(outputs[seat].trimEnd())}\n`);
+  const used = instructions[seat];
+  if (used > 0)
+    process.stderr.write(
+      `${name} used ${(used / INSTRUCTIONS_A_SECOND).toFixed(3)} s of its clock, in ${used} instructions.\n`,
+    );
   if (fault?.seat === seat) process.stderr.write(`${name} forfeits. ${printableLine(fault.reason)}\n`);
 }

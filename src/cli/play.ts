@@ -1,11 +1,12 @@
-import { Command } from 'commander';
-import { type Game, notPure } from '../games/game.js';
+import { Command, InvalidArgumentError } from 'commander';
+import { type Clock, type Game, notPure } from '../games/game.js';
 import { hasMoves } from '../games/moves/types.js';
 import { mapPair } from '../games/sides.js';
 import { UserError } from '../lib/errors.js';
 import { printableLine, printableLog } from '../lib/printable.js';
+import { BOT_CLOCK_LIMITS, DEFAULT_BOT_CLOCK } from '../sandbox/limits.js';
 import { loadPlugins } from '../workers/load-plugins.js';
-import { numberFlag, pluginOption, pluginsOf, seedOf, seedOption } from './options.js';
+import { flag, numberFlag, pluginOption, pluginsOf, seedOf, seedOption } from './options.js';
 import { asOnServer, entriesOf } from './play-entries.js';
 
 const NAMES = ['red', 'blue'] as const;
@@ -26,22 +27,51 @@ export const playCommand = new Command('play')
       max: MAX_BATTLES,
     }),
   )
-  .action(async (name: string, words: string[], { battles }: { battles?: number }, command: Command) => {
-    const plugins = pluginsOf(command);
-    const { versions } = await loadPlugins(plugins);
-    const game = versions.games.current(name);
-    const seed = seedOf(command);
-    const { warnings = [] } = asOnServer(game, 'checking its example', () => ({
-      warnings: game.warnings?.(),
-    }));
-    for (const warning of warnings) process.stderr.write(`warning: ${printableLine(warning)}\n`);
-    // Loaded late, so that the other commands start quickly.
-    if (hasMoves(game))
-      return (await import('./play-moves.js')).playWithMoves(game, words, { plugins, seed, battles });
-    if (battles !== undefined)
-      throw new UserError(`--battles is for games with moves, and ${game.name} plays itself.`);
-    playItself(game, words, seed);
-  });
+  .addOption(
+    flag('--bot-clock <seconds+increment>', "each bot's time, and what it gains before each of its moves")
+      .argParser(botClockOf)
+      .default(DEFAULT_BOT_CLOCK, `${DEFAULT_BOT_CLOCK.seconds}+${DEFAULT_BOT_CLOCK.increment}`),
+  )
+  .action(
+    async (
+      name: string,
+      words: string[],
+      options: { battles?: number; botClock: Clock },
+      command: Command,
+    ) => {
+      const { battles, botClock } = options;
+      const plugins = pluginsOf(command);
+      const { versions } = await loadPlugins(plugins);
+      const game = versions.games.current(name);
+      const seed = seedOf(command);
+      const { warnings = [] } = asOnServer(game, 'checking its example', () => ({
+        warnings: game.warnings?.(),
+      }));
+      for (const warning of warnings) process.stderr.write(`warning: ${printableLine(warning)}\n`);
+      // Loaded late, so that the other commands start quickly.
+      if (hasMoves(game))
+        return (await import('./play-moves.js')).playWithMoves(game, words, {
+          plugins,
+          seed,
+          battles,
+          botClock,
+        });
+      if (battles !== undefined)
+        throw new UserError(`--battles is for games with moves, and ${game.name} plays itself.`);
+      playItself(game, words, seed);
+    },
+  );
+
+function botClockOf(text: string): Clock {
+  const [, seconds, increment = 0] =
+    /^(\d*\.?\d+)(?:\+(\d*\.?\d+))?$/.exec(text)?.map((part) => Number(part ?? 0)) ?? [];
+  const { leastSeconds, mostSeconds, mostIncrement } = BOT_CLOCK_LIMITS;
+  if (seconds && seconds >= leastSeconds && seconds <= mostSeconds && increment <= mostIncrement)
+    return { seconds, increment };
+  throw new InvalidArgumentError(
+    `Write it as in 5+0.1, with ${leastSeconds} to ${mostSeconds} seconds and an increment of up to ${mostIncrement}.`,
+  );
+}
 
 function playItself(game: Game, entries: string[], seed: string): void {
   const seats = mapPair(entriesOf(game, entries, seed), (entry, side) => ({

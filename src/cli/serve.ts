@@ -39,10 +39,16 @@ export const serveCommand = storeCommand('serve')
     ),
   )
   .addOption(
-    numberFlag('--workers <count>', 'battle threads; plugins and bots each get one fewer', {
+    numberFlag('--workers <count>', 'battle threads; plugins get one fewer', {
       min: 1,
       max: 256,
     }).default(DEFAULTS.workers),
+  )
+  .addOption(
+    numberFlag('--bot-threads <count>', "threads for the battles between a contest's bots", {
+      min: 1,
+      max: 256,
+    }).default(DEFAULTS.botThreads),
   )
   .addOption(
     numberFlag(

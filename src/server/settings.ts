@@ -20,6 +20,7 @@ export interface Settings extends AccountRules {
   dailyCoins: number;
   ratedPerPair?: number;
   workers: number;
+  botThreads: number;
   /** Seconds. */
   wait: number;
   /** Seconds. */
@@ -47,6 +48,7 @@ export const DEFAULTS: Settings = {
   closedRegistration: false,
   dailyCoins: 0,
   workers: Math.max(2, availableParallelism() - 1),
+  botThreads: availableParallelism(),
   wait: 55,
   matchPatience: 1,
   maxWaiting: 1_000,

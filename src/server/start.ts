@@ -96,7 +96,7 @@ async function assemble(
     settings.metricsPort === undefined ? undefined : new (await import('./metrics.js')).PrometheusMetrics();
   const monitor = { log, metrics };
 
-  const pool = await BattlePool.start(settings.workers, settings.plugins, monitor);
+  const pool = await BattlePool.start(settings.workers, settings.plugins, monitor, settings.botThreads);
   onClose(() => pool.close());
   const { games } = pool;
   if (games.plugins.length > 0)

@@ -4,6 +4,7 @@ import type { Entry } from '../battles/entries.js';
 import { openingOf } from '../battles/moves/opening.js';
 import { playOut } from '../battles/play.js';
 import type { Sql } from '../db/backends/backend.js';
+import { dropUnusedBots, putBot } from '../db/queries/bots.js';
 import { forfeitInTournament } from '../db/queries/endings.js';
 import type { StoredEntry } from '../db/queries/entries.js';
 import { lockPlayers } from '../db/queries/players.js';
@@ -15,6 +16,7 @@ import { saveTournament, type Tournament } from '../db/queries/tournaments.js';
 import { PlayFailed } from '../lib/errors.js';
 import { Refusal } from '../lib/refusal.js';
 import { newSeed } from '../lib/seed.js';
+import type { Language } from '../sandbox/languages.js';
 import type { BattlePool } from '../workers/pool.js';
 import { OUT, type Out } from './formats/crosstable.js';
 import { orderOf } from './formats/index.js';
@@ -44,7 +46,12 @@ export async function refuseBreakingEntry(
   });
 }
 
-export function refuseWrongKind({ id, game, bots }: Tournament, isBot: boolean): void {
+/** @param language That of the entry's bot, if it has one. */
+export function refuseWrongKind(
+  { id, game, bots, languages }: Tournament,
+  language: Language | undefined,
+): void {
+  const isBot = language !== undefined;
   if (isBot && bots === null)
     throw new Refusal(
       'wrong_kind_of_entry',
@@ -54,6 +61,11 @@ export function refuseWrongKind({ id, game, bots }: Tournament, isBot: boolean):
     throw new Refusal(
       'wrong_kind_of_entry',
       `Bots are ${bots} in tournament ${id}. PUT /tournaments/${id}/${isBot ? 'entry' : 'bot'} enters you.`,
+    );
+  if (isBot && !languages.includes(language))
+    throw new Refusal(
+      'wrong_kind_of_entry',
+      `Tournament ${id} takes bots in ${languages.join(' or ')}, and this one is in ${language}.`,
     );
 }
 
@@ -67,8 +79,15 @@ export async function enter(
   await lockPlayers(sql, player);
   const tournament = await locked(sql, id);
   refuseUnlessOpen(tournament);
-  refuseWrongKind(tournament, entry.botHash !== undefined);
+  const { bot } = entry;
+  refuseWrongKind(tournament, bot?.language);
+  if (bot && (await putBot(sql, player, bot)) !== bot.language)
+    throw new Refusal(
+      'invalid_bot',
+      'You have sent this very file in another language. Change it, if only by a comment.',
+    );
   const change = await putEntry(sql, tournament.rowId, player, entry);
+  if (tournament.bots) await dropUnusedBots(sql, player);
   const mayRetry = tournament.isLadder && (await readFaults(sql, tournament.rowId, player)).length > 0;
   if (change === 'none' && !mayRetry) return tournament;
   const { top, source, awaitsSource } = tournament;

@@ -1,4 +1,5 @@
 // Making a tournament, and changing its settings. Each is called in a transaction.
+import { isDeepStrictEqual } from 'node:util';
 import type { Sql } from '../db/backends/backend.js';
 import { countBots } from '../db/queries/bots.js';
 import { readLines, writeLines } from '../db/queries/tournament-lines.js';
@@ -79,7 +80,8 @@ async function fitLadder(sql: Sql, host: Host, before: Tournament, after: Tourna
     if (before.isLadder) await takeDown(sql, before);
     return { ...after, ladderVersion: null, plugins: null };
   }
-  if (!before.isLadder || before.battles !== after.battles) return playAnew(sql, host, after);
+  const playsAlike = before.battles === after.battles && isDeepStrictEqual(before.botClock, after.botClock);
+  if (!before.isLadder || !playsAlike) return playAnew(sql, host, after);
   if (before.rankBy !== after.rankBy) {
     const { lines = [] } = await readLines(sql, after.rowId);
     await writeLines(sql, after, ranked(lines, { ...roundRobin, rankBy: after.rankBy }));
@@ -87,10 +89,20 @@ async function fitLadder(sql: Sql, host: Host, before: Tournament, after: Tourna
   return after;
 }
 
-async function refuseUnwantedEntries(sql: Sql, { rowId, players, bots }: Tournament): Promise<void> {
-  if (bots === null || bots === 'allowed') return;
-  const count = await countBots(sql, rowId);
-  if (count !== (bots === 'required' ? players : 0))
+async function refuseUnwantedEntries(
+  sql: Sql,
+  { rowId, players, bots, languages }: Tournament,
+): Promise<void> {
+  if (bots === null) return;
+  const counts = await countBots(sql, rowId);
+  const unwanted = counts.find(({ language }) => !languages.includes(language));
+  if (unwanted)
+    throw new Refusal(
+      'wrong_kind_of_entry',
+      `Languages must keep ${unwanted.language}, as ${unwanted.count} of its players have sent a bot in it.`,
+    );
+  const count = counts.reduce((sum, { count }) => sum + count, 0);
+  if (bots !== 'allowed' && count !== (bots === 'required' ? players : 0))
     throw new Refusal(
       'wrong_kind_of_entry',
       `Bots cannot be ${bots}, as ${count} of its ${players} players have sent one.`,

@@ -1,6 +1,6 @@
 import { createContext, Script } from 'node:vm';
 import { messageOf } from '../lib/errors.js';
-import { printable } from '../lib/printable.js';
+import { asLine, printable } from '../lib/printable.js';
 import { realNowMs, whilePlaying } from './purity.js';
 import type { Failure } from './tasks.js';
 
@@ -9,21 +9,12 @@ const PLUGIN_LIMIT_MS = 250;
 const WORK_LIMIT_MS = 2 * PLUGIN_LIMIT_MS;
 /** After this long a thread gives back what it has done, so that other games get their turn. */
 const SLICE_MS = 50;
-const MAX_LINE_LENGTH = 500;
 const MAX_STACK_LENGTH = 4_000;
 const FRAME = /^ +at (?:(?:Object\.)?(\S+) \()?(?!node:).*[/\\]([^/\\]+:\d+:\d+)\)?$/;
 const OUR_FOLDERS = [new URL('..', import.meta.url).href, 'node_modules/piscina/', '(node:'];
 
 const callWork = new Script('work()');
 const context = createContext({});
-
-/** A plugin's words, made fit for a log or an answer. */
-export function asLine(text: string): string {
-  const [line = ''] = text.trim().split('\n', 1);
-  return printable(
-    line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)}...` : line,
-  ).toWellFormed();
-}
 
 export function attempt<T>(work: () => T): T | Failure {
   try {

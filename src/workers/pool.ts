@@ -7,6 +7,7 @@ import { mapPair } from '../games/sides.js';
 import { batched } from '../lib/batch.js';
 import { PlayFailed } from '../lib/errors.js';
 import type { Metrics, Monitor } from '../lib/monitor.js';
+import { THREAD_STACK_MB } from '../sandbox/limits.js';
 import { BotPool } from './bots/pool.js';
 import { Replayer } from './dialects/replayer.js';
 import { textOfEntry } from './entry-text.js';
@@ -57,18 +58,21 @@ export class BattlePool {
   readonly #metrics: Metrics | undefined;
   readonly #log: Logger;
 
-  static async start(size: number, plugins: readonly string[], monitor: Monitor): Promise<BattlePool> {
+  static async start(
+    size: number,
+    plugins: readonly string[],
+    monitor: Monitor,
+    botThreads = size,
+  ): Promise<BattlePool> {
     const builtIn = new Threads(size, [], monitor.log);
     // One fewer, which leaves a core to the others.
     const withPlugins =
       plugins.length > 0 ? new Threads(Math.max(1, size - 1), plugins, monitor.log) : builtIn;
     try {
       const [loaded] = await Promise.all([withPlugins.start(), withPlugins === builtIn || builtIn.start()]);
-      const forBots = Array.from(
-        { length: Math.max(1, size - 1) },
-        () => new Threads(1, plugins, monitor.log, loaded.sources),
-      );
-      return new BattlePool(builtIn, withPlugins, new BotPool(forBots), loaded, monitor);
+      const options = { sources: loaded.sources, stackSizeMb: THREAD_STACK_MB };
+      const bots = new BotPool(botThreads, () => new Threads(1, plugins, monitor.log, options));
+      return new BattlePool(builtIn, withPlugins, bots, loaded, monitor);
     } catch (error) {
       await Promise.all([builtIn.close(), withPlugins.close()]);
       throw error;
@@ -211,7 +215,7 @@ export class BattlePool {
   ): Promise<Result> {
     const threads = runsPlugins ? this.#withPlugins : this.#builtIn;
     return threads.longTasks
-      .add(() => threads.run<Result | Failure>(name, task, filename))
+      .add(() => threads.run<Result | Failure>(name, task, { filename }))
       .then(succeeded, failed);
   }
 

@@ -7,9 +7,10 @@ import { type Ending, hasMoves, type MoveGame, type Reached } from '../games/mov
 import { seededRoll } from '../games/random.js';
 import { mapPair } from '../games/sides.js';
 import { messageOf } from '../lib/errors.js';
+import { asLine } from '../lib/printable.js';
 import { defaultLocale } from './dialects/locale.js';
 import { entryOfText } from './entry-text.js';
-import { asLine, attempt, guarded, inOneSlice } from './guards.js';
+import { attempt, guarded, inOneSlice } from './guards.js';
 import { realNowMs } from './purity.js';
 import type {
   BattleJob,

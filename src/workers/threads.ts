@@ -13,6 +13,20 @@ const RELOAD_AFTER_MS = 3_000;
 /** Far above where a thread is retired: Node can end the whole process when a thread really runs out. */
 const HEAP_LIMIT_MB = 1_024;
 
+interface Options {
+  /** What other threads have loaded. These then need no `start`, and come about with their first task. */
+  sources?: ThreadData['sources'];
+  stackSizeMb?: number;
+}
+
+interface RunOptions {
+  /** The module whose export the task is, in place of `thread.ts`. */
+  filename?: string | undefined;
+  transferList?: ArrayBuffer[];
+  /** Takes the place of the limit on a task's time. It is called as the task begins, and what it returns as that ends. */
+  watch?(abort: () => void): () => void;
+}
+
 /**
  * Threads that have all loaded the same plugins. When one is lost or its heap has grown, they are
  * replaced together, so that what the new ones have loaded is known before they get a task.
@@ -34,15 +48,14 @@ export class Threads {
   #reload: NodeJS.Timeout | undefined;
   #isClosed = false;
 
-  /** With the `sources` that other threads have loaded, they need no `start`, and come about with their first task. */
   constructor(
     private readonly size: number,
     specifiers: readonly string[],
     private readonly log: Logger,
-    sources?: ThreadData['sources'],
+    private readonly options: Options = {},
   ) {
     this.slots = new PQueue({ concurrency: size });
-    this.#data = { specifiers, sources };
+    this.#data = { specifiers, sources: options.sources };
   }
 
   async start(): Promise<Loaded> {
@@ -52,8 +65,8 @@ export class Threads {
     return loaded;
   }
 
-  /** `name` is an export of `thread.ts`, or of the module at `filename`. */
-  run<Result>(name: string, task: unknown, filename?: string): Promise<Result> {
+  /** `name` is an export of `thread.ts`. */
+  run<Result>(name: string, task: unknown, options?: RunOptions): Promise<Result> {
     return this.slots.add(async () => {
       if (!this.#current && !this.fault) this.#replace(undefined);
       while (this.#loading) await this.#loading;
@@ -63,7 +76,7 @@ export class Threads {
         result,
         hasGrown,
         usesLocale = false,
-      } = await runWithin<Done<Result>>(TASK_MS, threads, { name, filename }, task);
+      } = await runWithin<Done<Result>>(TASK_MS, threads, { name, ...options }, task);
       this.usesLocale ||= usesLocale;
       if (hasGrown) this.#replace(threads, "a thread's heap keeps growing");
       return result;
@@ -87,7 +100,7 @@ export class Threads {
       workerData: this.#data,
       execArgv: [],
       recordTiming: false,
-      resourceLimits: { maxOldGenerationSizeMb: HEAP_LIMIT_MB },
+      resourceLimits: { maxOldGenerationSizeMb: HEAP_LIMIT_MB, stackSizeMb: this.options.stackSizeMb },
     });
     threads.on('error', (error) =>
       this.log.error({ reason: messageOf(error) }, 'an idle battle thread died'),
@@ -133,14 +146,15 @@ export class Threads {
 async function runWithin<Result>(
   limitMs: number,
   threads: Piscina,
-  { name, filename }: { name: string; filename?: string | undefined },
+  { name, filename, transferList, watch }: RunOptions & { name: string },
   task: unknown,
 ): Promise<Result> {
   // Aborting a running task ends its thread. An emitter is piscina's cheap signal.
   const signal = new EventEmitter();
-  const cancel = afterAwake(limitMs, () => signal.emit('abort'));
+  const abort = () => void signal.emit('abort');
+  const cancel = watch ? watch(abort) : afterAwake(limitMs, abort);
   try {
-    return await threads.run(task, { name, filename, signal });
+    return await threads.run(task, { name, filename, transferList, signal });
   } catch (error) {
     const overran = error instanceof Error && error.name === 'AbortError';
     throw overran ? new PlayFailed(`it ran for more than ${limitMs / 1000} s`) : error;

@@ -76,6 +76,7 @@ function trialsAgainst({ owner, battleId, runningId, packageId }) {
     changeTournament: adminOnly('200', { part: 'open', body: { Battles: 2 } }),
     enterTournament: alike('200', { part: 'open' }),
     sendBot: alike('409 wrong_kind_of_entry', { part: 'open', body: 'export default () => 1' }),
+    sendBotFile: alike('409 wrong_kind_of_entry', { part: 'open', body: 'export default () => 1' }),
     getEntry: alike('200', { part: 'open' }),
     leaveTournament: alike('200', { part: 'open' }),
     ...Object.fromEntries(watching.split(' ').map((name) => [name, alike('200', { part: 'played' })])),
@@ -152,7 +153,16 @@ describe.each(['classic', 'secure'])('who may call what, with %s tokens', (token
     expect(trials).toHaveProperty(route.name);
     const { stranger, admin, body, part = owner.name } = trials[route.name];
     const call = (caller) =>
-      outcome(caller.send(route.method, route.path.replace(/\{\w+\}/, part).replace('{number}', 1), body));
+      outcome(
+        caller.send(
+          route.method,
+          route.path
+            .replace(/\{\w+\}/, part)
+            .replace('{number}', 1)
+            .replace('{file}', 'bot.js'),
+          body,
+        ),
+      );
     const isOpen = route.access === 'open';
     expect(await call(client(server.url))).toBe(isOpen ? stranger : '401 missing_token');
     for (const wrong of ['0'.repeat(64), `${isSecure ? 'admin' : 'nobody'}-mtcgToken`]) {

@@ -89,7 +89,7 @@ function trialsFor({ cards, played, running, nextMove, contested }) {
     createTournament: { body: { Name: 'Cup', Format: 'swiss' } },
     changeTournament: { parts: ['ladder'], body: { Name: 'Cup' } },
     enterTournament: { parts: ['open'] },
-    sendBot: { parts: ['ladder'], body: BOT },
+    ...alike('sendBot sendBotFile', { parts: ['ladder'], body: BOT }),
   };
 }
 
@@ -102,7 +102,10 @@ function requestsFor(route, { parts = [''], queries = [''], body }) {
     ['', '*/*'],
   ];
   return parts.flatMap((part) => {
-    const path = route.path.replace(/\{\w+\}/, part).replace('{number}', 1);
+    const path = route.path
+      .replace(/\{\w+\}/, part)
+      .replace('{number}', 1)
+      .replace('{file}', 'bot.js');
     return queries.flatMap((query) =>
       ways.map(([format, Accept]) => [
         route.method,

@@ -148,7 +148,8 @@ onBothBackends('a ladder of bots', (backend) => {
     expect(await outcome(move(rival, `/battles/${practice.Battle}`, 9, 1))).toBe('409 battle_over');
     await site.close();
     const stored = readFileSync(await backupOf(site), 'utf8');
-    expect([foundIn(stored), stored.includes(owner.name), stored.includes('roll(moves.length)')]).toEqual([
+    const sources = stored.replace(/(?<=\\x)[\da-f]+/g, (hex) => Buffer.from(hex, 'hex').toString());
+    expect([foundIn(sources), stored.includes(owner.name), sources.includes('roll(moves.length)')]).toEqual([
       [],
       false,
       true,

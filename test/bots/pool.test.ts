@@ -1,67 +1,204 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
+import { getPriority } from 'node:os';
 import pino from 'pino';
-import { afterAll, beforeAll, expect, it } from 'vitest';
-import { packageFile } from '../../src/lib/package-file.js';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { DEFAULT_BOT_CLOCK } from '../../src/sandbox/limits.js';
 import { BattlePool } from '../../src/workers/pool.js';
+import {
+  CPP_EXAMPLE,
+  compiled,
+  example,
+  hasClang,
+  inJavaScript,
+  inPython,
+  inWat,
+  javascript,
+} from '../sandbox/support.js';
 import { times } from '../support/rig.js';
-import { CHANGES_ARGUMENTS, UNRULY } from './unruly.js';
+import { MISSES_THE_CACHE, SHORT_CLOCK, UNRULY, unruly } from './unruly.js';
 
-const RANDOM = readFileSync(packageFile('examples/bots/random.js'), 'utf8');
-const COUNTING = 'let count = 0; export default ({ moves }) => moves[count++ % moves.length];';
+const RANDOM = example('random.js');
+const QUICK_CLOCK = { seconds: 1, increment: 0.01 };
 
 let pool;
-let keys = 0;
 beforeAll(async () => {
   pool = await BattlePool.start(1, [], { log: pino({ level: 'silent' }) });
 });
 afterAll(() => pool.close());
 
-function play(sources, { key = `battle ${keys++}`, moves = [], seed = 'c0ffee', owners = [1, 2] } = {}) {
-  return pool.bots.play(
-    { key, rules: pool.games.rulesOf('connect4'), seed, entries: [{}, {}], sources, moves },
-    owners,
-  );
+function jobOf(sources, options?) {
+  const rules = pool.games.rulesOf('connect4');
+  return {
+    rules,
+    seed: 'c0ffee',
+    entries: [{}, {}],
+    sources,
+    botClock: DEFAULT_BOT_CLOCK,
+    moves: [],
+    ...options,
+  };
+}
+const play = (sources, { owner = 1, goOn = undefined, ...options } = {}) =>
+  pool.bots.playWhole(owner, jobOf(sources, options), goOn);
+
+/** A battle in which the second seat is a player's, who takes the columns from the right. */
+function against(source, { owner = 1, battle = 'battle', ...options } = {}) {
+  const moves = [];
+  /** From which move on each task was given the battle. */
+  const firstNumbers = [];
+  async function next(key = battle) {
+    async function readJob(firstNumber) {
+      firstNumbers.push(firstNumber);
+      return jobOf([source, null], { ...options, moves: moves.slice(firstNumber - 1) });
+    }
+    const played = await pool.bots.answer({ owner, battle: key, number: moves.length + 1, readJob });
+    moves.push(...played.moves.map(([, move]) => move), String(7 - (moves.length % 3)));
+    return played;
+  }
+  return { next, firstNumbers };
 }
 
 it('gives the same battle for the same seed, and another for another', async () => {
   const [one, again, other] = await Promise.all(
-    ['1', '1', '2'].map((seed) => play([RANDOM, RANDOM], { seed })),
+    ['1', '1', '2'].map((seed) => play([RANDOM, example('random.py')], { seed })),
   );
   expect(one.result.reason).toBe('rules');
   expect(again).toEqual(one);
   expect(other.moves).not.toEqual(one.moves);
 });
 
-it('brings a bot back with its variables on a thread that has never seen its battle', async () => {
-  const moves = [];
-  for (let count = 0; count < 3; count++) {
-    const made = (await play([COUNTING, null], { key: count % 2 === 0 ? 'kept' : undefined, moves })).moves;
-    moves.push(...made, [1, 7 - (count % 2)]);
-  }
-  expect(moves.filter(([seat]) => seat === 0)).toEqual([
-    [0, 1],
-    [0, 2],
-    [0, 3],
-  ]);
-});
+describe('an unruly bot', () => {
+  const witnesses = [
+    inJavaScript(
+      'let depth = 0; try { (function down() { depth++; down(); })(); } catch {}\nconsole.log(depth); return moves[roll(3)];',
+    ),
+    inPython('print(id(object()), turn.fuel())\nreturn turn.moves[-1]'),
+  ];
+  let undisturbed;
+  beforeAll(async () => {
+    undisturbed = await play(witnesses);
+    expect(undisturbed.result.reason).toBe('rules');
+  });
 
-it.each([
-  ['an illegal move', CHANGES_ARGUMENTS, /played "mine" as move 2\. Move is not one of the legal moves/],
-  ['a loop inside a built-in', UNRULY.loopsInBuiltIn.source, UNRULY.loopsInBuiltIn.fault],
-])('makes a bot forfeit for %s', async (_, source, reason) => {
-  expect(await play([RANDOM, source])).toMatchObject({
-    moves: [[0, expect.any(Number)]],
-    result: { winner: 0, reason: 'forfeit' },
-    fault: { seat: 1, reason: expect.stringMatching(reason) },
+  it.each(UNRULY)('in $language that $deed loses, and harms no other', async ({ source, fault }) => {
+    expect(await play([RANDOM, source], { botClock: SHORT_CLOCK })).toMatchObject({
+      result: { winner: 0, reason: 'forfeit' },
+      fault: { seat: 1, reason: expect.stringMatching(fault) },
+    });
+    expect(await play(witnesses)).toEqual(undisturbed);
+  });
+
+  it('recurses to the same depth before and after the compiler has optimised it', async () => {
+    const source = inWat('(call $print (i32.const 2) (i32.const 0) (i32.const 1)) (call $main)');
+    const [first, ...later] = await times(4, () => play([source, RANDOM]));
+    expect(first.outputs[0].length).toBeGreaterThan(50_000);
+    expect(later).toEqual(Array(3).fill(first));
+  });
+
+  it('forfeits by the last resort, if its instructions are slow', async () => {
+    const { fault } = await play([MISSES_THE_CACHE, RANDOM], { botClock: { seconds: 0.06, increment: 0 } });
+    expect(fault).toEqual({
+      seat: 0,
+      reason: expect.stringMatching('kept the processor busy for over 30 times'),
+    });
+    expect(await play(witnesses)).toEqual(undisturbed);
   });
 });
 
-it("serves an owner with one battle before another's many", async () => {
-  const order = [];
-  const many = times(10, () =>
-    play([UNRULY.loops.source, RANDOM], { owners: [1, 1] }).then(() => order.push('many')),
+describe('a bot that waits for a player', () => {
+  const COUNTS = javascript(
+    'let count = 0; export default ({ roll }) => { console.log(roll(99)); return ++count; };',
   );
-  await play(['export default () => 0', RANDOM], { owners: [2, 2] }).then(() => order.push('one'));
-  await many;
-  expect(order.indexOf('one')).toBeLessThan(7);
+
+  it('goes on from where it was, however many others wait too', async () => {
+    const battles = Array.from({ length: 100 }, (_, index) =>
+      against(index % 2 ? COUNTS : example('random.py'), { battle: `many ${index}` }),
+    );
+    for (let round = 0; round < 3; round++) for (const battle of battles) await battle.next();
+    expect(battles.map(({ firstNumbers }) => firstNumbers)).toEqual(Array(100).fill([1, 2, 4]));
+  });
+
+  it('comes to the very same on a server that has never seen its battle', async () => {
+    const [kept, lost] = [against(COUNTS, { battle: 'kept' }), against(COUNTS)];
+    for (const count of [1, 2, 3]) {
+      const { moves, outputs, instructions } = await kept.next();
+      expect(await lost.next(`lost ${count}`)).toMatchObject({ moves, outputs, instructions });
+      expect(moves).toEqual([[0, String(count)]]);
+    }
+    expect(lost.firstNumbers).toEqual([1, 1, 1]);
+  });
+
+  it("is not pushed out by another owner's hoarders", async () => {
+    const honest = against(COUNTS, { battle: 'honest' });
+    await honest.next();
+    const hoarder = javascript(
+      'const kept = new Uint8Array(60 << 20).fill(1); export default () => kept[0];',
+    );
+    for (let index = 0; index < 6; index++)
+      await against(hoarder, { owner: 2, battle: `hoard ${index}` }).next();
+    await honest.next();
+    expect(honest.firstNumbers).toEqual([1, 2]);
+  });
+});
+
+describe('the threads', () => {
+  it('are shared by time, so one owner of slow battles has one for many of a quick owner', async () => {
+    const order = [];
+    const keepPlaying = (owner, source, count) =>
+      times(count, () =>
+        play([source, RANDOM], { owner, botClock: SHORT_CLOCK }).then(() => order.push(owner)),
+      );
+    await Promise.all([
+      keepPlaying('slow', unruly('javascript', 'loops'), 10),
+      keepPlaying('quick', RANDOM, 20),
+    ]);
+    expect(
+      order.slice(0, order.lastIndexOf('quick')).filter((owner) => owner === 'slow').length,
+    ).toBeLessThan(6);
+  });
+
+  it("let a contest and another player go on beside one player's endless uploads and practice", async () => {
+    const endless = { seconds: 60, increment: 0 };
+    const stop = new AbortController();
+    const goOn = () => stop.signal.throwIfAborted();
+    const hogging = Promise.allSettled([
+      ...Array.from({ length: 5 }, () => pool.bots.check(9, javascript('for (;;);'), endless, goOn)),
+      pool.bots.answer({ owner: 9, battle: 'hog', number: 1, readJob: async () => undefined }),
+    ]);
+    expect((await play([RANDOM, RANDOM])).result.reason).toBe('rules');
+    expect((await against(RANDOM, { battle: 'beside' }).next()).moves).toHaveLength(1);
+    stop.abort('unwanted');
+    expect((await hogging).map(({ reason }) => reason)).toEqual([...Array(5).fill('unwanted'), undefined]);
+  });
+
+  it.runIf(process.platform === 'linux')('have a lower priority than the rest of the process', async () => {
+    await play([RANDOM, RANDOM]);
+    const priorities = readdirSync('/proc/self/task').map((id) =>
+      Number(readFileSync(`/proc/self/task/${id}/stat`, 'utf8').split(') ')[1].split(' ')[16]),
+    );
+    expect(Math.max(...priorities)).toBeGreaterThan(getPriority());
+  });
+});
+
+describe('the examples', () => {
+  async function winsOf(source, rival, battles) {
+    const played = await times(battles, (index) =>
+      play(index % 2 ? [rival, source] : [source, rival], { seed: `${index}`, botClock: QUICK_CLOCK }),
+    );
+    expect(played.filter(({ fault }) => fault)).toEqual([]);
+    return played.filter(({ result }, index) => result.winner === index % 2).length;
+  }
+
+  it('look-ahead.js mostly beats both random ones', async () => {
+    for (const rival of [RANDOM, example('random.py')])
+      expect(await winsOf(example('look-ahead.js'), rival, 40)).toBeGreaterThan(32);
+  });
+
+  it.each(['alpha-beta.js', 'alpha-beta.py'])('%s beats look-ahead.js from both seats', async (file) => {
+    expect(await winsOf(example(file), example('look-ahead.js'), 4)).toBe(4);
+  });
+
+  it.skipIf(!hasClang)('alpha-beta.cpp does so too, built by its own command', async () => {
+    expect(await winsOf(compiled(CPP_EXAMPLE), example('look-ahead.js'), 4)).toBe(4);
+  });
 });

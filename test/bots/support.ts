@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { packageFile } from '../../src/lib/package-file.js';
+import { LANGUAGES } from '../../src/sandbox/languages.js';
 import { ok, register } from '../support/client.js';
 import { move } from '../support/moves.js';
 import { openWith } from '../support/tournaments.js';
@@ -8,13 +9,19 @@ import { openWith } from '../support/tournaments.js';
 export const RANDOM = readFileSync(packageFile('examples/bots/random.js'), 'utf8');
 export const LEFTMOST = 'export default ({ moves }) => moves[0];';
 
+/** `source` is JavaScript's text, or a `Source`. */
+export function sendBot(player, path, source) {
+  if (typeof source === 'string') return player.put(`${path}/bot`, source);
+  return player.put(`${path}/bot/bot${LANGUAGES[source.language].endings[0]}`, Buffer.from(source.bytes));
+}
+
 /** A tournament in connect4 with a new player for each source. `null` enters one to play live. */
 export async function openFor({ admin, url }, settings, sources) {
   const path = await openWith(admin, { Game: 'connect4', ...settings }, []);
   const players = [];
   for (const source of sources) {
     const player = await register(url);
-    await ok(source === null ? player.put(`${path}/entry`) : player.put(`${path}/bot`, source));
+    await ok(source === null ? player.put(`${path}/entry`) : sendBot(player, path, source));
     players.push(player);
   }
   return { path, players };

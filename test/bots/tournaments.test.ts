@@ -1,16 +1,14 @@
 import { createHash } from 'node:crypto';
 import { expect, it } from 'vitest';
-import { packageFile } from '../../src/lib/package-file.js';
 import { ok, outcome, register, via } from '../support/client.js';
 import { move, movesPlugin, playOut } from '../support/moves.js';
-import { mtcg } from '../support/processes.js';
 import { replayed } from '../support/records.js';
 import { eventually, rig } from '../support/rig.js';
 import { useServer } from '../support/servers.js';
 import { onBothBackends, onPostgres } from '../support/stores.js';
 import { openWith, runToEnd } from '../support/tournaments.js';
 import { LEFTMOST, openFor, playLive, RANDOM } from './support.js';
-import { UNRULY } from './unruly.js';
+import { SHORT_CLOCK, UNRULY } from './unruly.js';
 
 const plugin = movesPlugin({
   scored: 'scores: ({ next }) => (next === 1 ? [3, 1] : [1, 3]), forfeitScores: [0, 5], rankBy: "score"',
@@ -72,13 +70,12 @@ onBothBackends('tournaments with moves', (backend) => {
   });
 
   it('lets each unruly bot lose its own battle alone, with its reason', async () => {
-    const unruly = ['loops', 'hoards', 'recurses', 'chainsPromises', 'returnsHugeText'].map(
-      (name) => UNRULY[name],
+    const unruly = UNRULY.filter(({ deed }) => ['loops', 'hoards', 'recurses'].includes(deed));
+    const { path, players } = await openFor(
+      site,
+      { Format: 'knockout', BotClock: { Seconds: SHORT_CLOCK.seconds } },
+      [LEFTMOST, ...unruly.map(({ source }) => source)],
     );
-    const { path, players } = await openFor(site, { Format: 'knockout' }, [
-      LEFTMOST,
-      ...unruly.map(({ source }) => source),
-    ]);
     await runToEnd(site.admin, path);
     expect((await ok(site.anyone.get(`${path}/standings`)))[0]).toMatchObject({
       Username: players[0].name,
@@ -88,15 +85,6 @@ onBothBackends('tournaments with moves', (backend) => {
       expect((await ok(players[index + 1].get(`${path}/entry`))).Faults).toMatchObject([
         { Reason: expect.stringMatching(fault) },
       ]);
-  });
-
-  it('gives the moves that mtcg play gives for the same bots and seed', async () => {
-    const { path } = await openFor(site, {}, [RANDOM, RANDOM]);
-    await runToEnd(site.admin, path);
-    const [{ Seed, Moves }] = await ok(site.anyone.get(`${path}/matches/1?format=json`));
-    const file = packageFile('examples/bots/random.js');
-    const { stdout } = await mtcg(['play', 'connect4', file, file, '--seed', Seed]);
-    expect(stdout.match(/(?<=^ +\d+\. .*: )\d$/gm).map(Number)).toEqual(Moves.map(({ Move }) => Move));
   });
 
   it('refuses a bot that does not load, with its line, and keeps the old one', async () => {

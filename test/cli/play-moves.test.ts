@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import pino from 'pino';
 import { describe, expect, it } from 'vitest';
 import { packageFile } from '../../src/lib/package-file.js';
+import { DEFAULT_BOT_CLOCK } from '../../src/sandbox/limits.js';
 import { BattlePool } from '../../src/workers/pool.js';
+import { javascript } from '../sandbox/support.js';
 import { movesPlugin } from '../support/moves.js';
 import { launch, MTCG } from '../support/processes.js';
 import { scratchFolder } from '../support/stores.js';
@@ -51,17 +53,17 @@ describe('mtcg play, in a game with moves', () => {
   it("gives bots the moves that they make in a server's pool, however their files are saved", async () => {
     const pool = await BattlePool.start(1, [], { log: pino({ level: 'silent' }) });
     const job = {
-      key: '',
+      botClock: DEFAULT_BOT_CLOCK,
       rules: pool.games.rulesOf('connect4'),
       seed: 'c0ffee',
       entries: [{}, {}],
       moves: [],
     };
     const { moves } = await pool.bots
-      .play({ ...job, sources: [RANDOM, RANDOM] }, [1, 2])
+      .playWhole(1, { ...job, sources: [javascript(RANDOM), javascript(RANDOM)] })
       .finally(() => pool.close());
     const played = await play(['connect4', 'random.js', 'notepad.js', '--seed', 'c0ffee']);
-    expect(movesIn(played)).toEqual(moves.map(([, move]) => move));
+    expect(movesIn(played)).toEqual(moves.map(([, move]) => JSON.parse(move)));
   });
 
   it('asks again after a wrong move, and ends with the battle though the input stays open', async () => {
@@ -111,7 +113,7 @@ describe('mtcg play, in a game with moves', () => {
       '1',
     ]);
     const fault =
-      /throws.js printed:\nhere\nthrows.js forfeits\. The bot failed with TypeError.*\(line 3\)\.\n/;
+      /throws.js printed:\nhere\nthrows.js used 0.000 s of its clock, in \d+ instructions.\nthrows.js forfeits\. The bot failed with TypeError.*\(line 3\)\.\n/;
     const [, seed] = new RegExp(
       `^${fault.source}See battle 2 with talks.js first and --seed (\\w+)\nSee it`,
     ).exec(stderr);
@@ -173,6 +175,11 @@ describe('mtcg play, in a game with moves', () => {
     [['connect4', 'human', 'unfinished.js'], /Cannot load the bot unfinished.js: .*SyntaxError.*line 2/],
     [['connect4', 'human', 'human', '4'], 'connect4 takes no entries'],
     [['connect4', 'human', 'human', '--battles', '0'], 'from 1 to 100000'],
+    [['connect4', 'human', 'human', '--bot-clock', '5 + fast'], 'Write it as in 5+0.1'],
+    [
+      ['connect4', 'human', packageFile('examples/bots/alpha-beta.cpp')],
+      'Compile other languages to .wasm first',
+    ],
     [['war', '--battles', '2'], 'war plays itself'],
     [['typed', 'human', 'computer'], 'typed has no computer'],
     [['impure', 'human', 'human'], 'Math.random() cannot be replayed'],

@@ -67,7 +67,7 @@ it.skipIf(process.platform === 'win32')('an organiser gets from a class list to 
 
   await stop();
   expect(await step(putAway)).toMatch(/^ok .*Wrote \d+ rows/s);
-  expect(read('term.jsonl')).toContain('Plays any legal move');
+  expect(read('term.jsonl')).toContain(Buffer.from('Plays any legal move').toString('hex'));
   expect(await step('git init --quiet --initial-branch main && git status --porcelain')).toBe(
     '?? .gitignore\n',
   );

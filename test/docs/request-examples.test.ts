@@ -85,6 +85,8 @@ const SENDERS = {
   createTournament: (text) => site.admin.post('/tournaments', text),
   sendBot: async (_text, { player }, source) =>
     (await player()).put(`${await openWith(site.admin, { Game: 'connect4' }, [])}/bot`, source),
+  sendBotFile: async (_text, { player }, source) =>
+    (await player()).put(`${await openWith(site.admin, { Game: 'connect4' }, [])}/bot/bot.py`, source),
   changeTournament: async (text) => site.admin.put(await openWith(site.admin, {}, []), text),
   async enterTournament(text, { player, withDeck }, { Entry }) {
     const Game = Entry === undefined ? 'mtcg' : Array.isArray(Entry) ? 'blotto' : 'dilemma';

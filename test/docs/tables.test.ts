@@ -59,11 +59,16 @@ it('the flag tables have the real defaults', () => {
     flagRows.map(([flag, value]) => [codeIn(flag), value.replace(/[`,]/g, '')]),
   );
   const fixed = options.filter(
-    ({ long, defaultValue }) => defaultValue !== undefined && long !== '--workers',
+    ({ long, defaultValue }) => defaultValue !== undefined && !['--workers', '--bot-threads'].includes(long),
   );
   expect(documented).toMatchObject({
     '--data-dir': DEFAULTS.storage.dataDir,
-    ...Object.fromEntries(fixed.map(({ long, defaultValue }) => [long, String(defaultValue)])),
+    ...Object.fromEntries(
+      fixed.map(({ long, defaultValue }) => [
+        long,
+        long === '--bot-clock' ? Object.values(defaultValue).join('+') : String(defaultValue),
+      ]),
+    ),
   });
 });
 

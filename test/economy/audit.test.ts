@@ -66,7 +66,8 @@ const DAMAGES = [
   ['lost stats', 'delete from standings where losses > 0', ['Stats']],
   ['a lost move', 'delete from moves', ['Running']],
   ['a running battle without its row', 'delete from running_battles', ['Running']],
-  ['a changed bot', "update tournament_entries set bot = bot || ' '", ['Bots']],
+  ['a changed bot', "update bots set source = source || ' '", ['Bots']],
+  ['a lost bot', 'delete from bots', ['Bots']],
   ['a wrong Elo', 'update standings set elo = elo + 1 where wins > 0', ['Elo']],
   ['a ban that left the rank', `update players set ban = '' where id = ${LOSER}`, ['Banned']],
   [

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { QUICK_BACKEND } from '../docs/tools.js';
+import { inWat } from '../sandbox/support.js';
 import { ok, register } from '../support/client.js';
 import { useServer } from '../support/servers.js';
 import { expectAccessible, expectTexts, fileOf, inChromium, MARKUP, useBrowser } from './browser.js';
@@ -49,6 +50,22 @@ inChromium('bots and ladders on the site', () => {
     await page.push('Play');
     await page.locator('.board [data-move="7"]').first().click();
     await page.locator('.board tr:nth-child(6) td:first-child .piece').waitFor();
+  });
+
+  it('takes a bot in Python, and one that is compiled', async () => {
+    await create('polyglot', async () => {});
+    const player = await register(site.url);
+    const page = await visit(site.url, 'tournaments/polyglot/entry', player);
+    const entry = () => ok(player.get('/tournaments/polyglot/entry'));
+    await page.choose('Who plays', 'My bot');
+    await page.choose('Language', 'Python');
+    await page.push('Enter');
+    await page.button('Leave').waitFor();
+    expect(await entry()).toMatchObject({ Language: 'python', Bot: expect.stringMatching(/^def move/) });
+    await page.choose('Language', 'Compiled to WebAssembly');
+    await page.field('Your bot').setInputFiles(fileOf('mine.wasm', inWat('').bytes));
+    await page.push('Send again');
+    await expect.poll(async () => (await entry()).Language).toBe('wasm');
   });
 
   it('calls a live player to their battle against a bot, and lets anyone watch', async () => {

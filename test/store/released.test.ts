@@ -63,7 +63,18 @@ describe.each(RELEASES)('what release %s wrote', (version) => {
     it('keeps every row', () => {
       const restored = tablesIn(again);
       for (const [table, rows] of Object.entries(tablesIn(backup))) {
-        for (const row of rows) expect(restored[table], table).toContainEqual(expect.objectContaining(row));
+        for (const { bot, ...row } of rows) {
+          expect(restored[table], table).toContainEqual(expect.objectContaining(row));
+          // Release 2.0.0 kept a bot's source in its entry's row.
+          const source = bot && `\\x${Buffer.from(bot).toString('hex')}`;
+          if (source)
+            expect(restored.bots).toContainEqual({
+              player_id: row.player_id,
+              hash: row.bot_hash,
+              language: 'javascript',
+              source,
+            });
+        }
       }
     });
 

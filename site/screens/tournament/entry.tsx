@@ -6,18 +6,13 @@ import { toast } from '../../lib/toast.js';
 import type { Answer, Game, Tournament } from '../../lib/types.js';
 import { aboutGame, counted, decimal } from '../../lib/words.js';
 import { Ask, type Fields, Form } from '../../parts/actions.js';
+import { BotFields } from '../../parts/bot.js';
 import { EntryFields, entryIn } from '../../parts/entry.js';
-import { CodeBox, Select } from '../../parts/fields.js';
+import { Select } from '../../parts/fields.js';
 import { Figures } from '../../parts/figures.js';
 import { Empty, Loaded, LogInLink, Panel } from '../../parts/page.js';
 import { useGame } from '../../parts/server.js';
 import { hasEnded, hasTable, isLadder, usePartOf } from '../../parts/tournament.js';
-
-const MAX_BOT_KIB = 256;
-const FIRST_BOT = `export default function move({ view, moves, seat, roll, fuel }) {
-  return moves[roll(moves.length)];
-}
-`;
 
 type Own = Answer<'GET /tournaments/{id}/entry'>;
 
@@ -52,15 +47,15 @@ export function Entry({ tournament }: { tournament: Tournament }) {
 
 function EntryForm({ tournament, game, own }: { tournament: Tournament; game: Game; own: Own | null }) {
   const { Bots: bots, Clock } = tournament;
-  const [way, setWay] = useState(own?.Bot ? 'bot' : 'live');
+  const [way, setWay] = useState(own?.Language ? 'bot' : 'live');
   const isBot = bots === 'required' || (bots === 'allowed' && way === 'bot');
   const path = { id: tournament.Id };
 
   async function enter(fields: Fields) {
     const { Entry, boost: Boost } = entryIn(fields, game);
     if (isBot)
-      await api('PUT /tournaments/{id}/bot', {
-        path,
+      await api('PUT /tournaments/{id}/bot/{file}', {
+        path: { ...path, file: fields.file ?? '' },
         query: { entry: JSON.stringify(Entry) },
         body: new Blob([fields.bot ?? '']),
       });
@@ -93,16 +88,7 @@ function EntryForm({ tournament, game, own }: { tournament: Tournament; game: Ga
           </p>
         )}
         <EntryFields game={game} sent={own?.Entry} />
-        {isBot && (
-          <CodeBox
-            label="Your bot"
-            name="bot"
-            rows={14}
-            maxKib={MAX_BOT_KIB}
-            start={own?.Bot ?? FIRST_BOT}
-            hint="One JavaScript module. Only you and the admin can read it."
-          />
-        )}
+        {isBot && <BotFields languages={tournament.Languages ?? []} sent={own} />}
       </Form>
     </Panel>
   );

@@ -1,14 +1,25 @@
 import type { Database } from '../../db/database.js';
-import { readRunningBot } from '../../db/queries/bots.js';
+import { Interrupted } from '../../db/due-loop.js';
+import { botToPlay, readForBot } from '../../db/queries/bots.js';
 import { giveUp } from '../../db/queries/endings.js';
-import { readMoves } from '../../db/queries/moves.js';
 import { addFaults, holdEntry } from '../../db/queries/tournament-faults.js';
 import type { Side } from '../../games/game.js';
 import { mapPair, opposite } from '../../games/sides.js';
+import type { BotJob } from '../../workers/bots/jobs.js';
 import type { BattlePool } from '../../workers/pool.js';
 import type { Turned } from '../../workers/tasks.js';
 import { isServersTurn, rulesOf, type Situation } from './situation.js';
 import type { Situations } from './situations.js';
+
+/** The hash of the bot that plays the server's seat, unless the computer does. */
+export function botOf({ battle, serverSeat }: Situation): string | undefined {
+  return (battle.players[serverSeat as Side].entry as { Bot?: string }).Bot;
+}
+
+/** Whose share of the threads a bot's move comes out of. In practice that is the player who asked for it. */
+export function payerOf({ battle, serverSeat }: Situation): number {
+  return battle.players[battle.place ? (serverSeat as Side) : opposite(serverSeat as Side)].id;
+}
 
 /** Plays the server's seat against a player: as the computer, or with a bot. */
 export class OwnSeat {
@@ -32,7 +43,7 @@ export class OwnSeat {
   }
 
   async #play(from: Situation): Promise<void> {
-    const isBot = 'Bot' in from.battle.players[from.serverSeat as Side].entry;
+    const isBot = botOf(from) !== undefined;
     let situation: Situation | undefined = from;
     while (situation && isServersTurn(situation))
       situation = await (isBot ? this.#botsMoves(situation) : this.#store(situation, null));
@@ -48,26 +59,36 @@ export class OwnSeat {
   }
 
   async #botsMoves(from: Situation): Promise<Situation | undefined> {
-    const { db } = this;
+    const { db, pool } = this;
     const { battle, position } = from;
     const { id, seed, players, place } = battle;
     const seat = from.serverSeat as Side;
-    const [source, moves] = await Promise.all([readRunningBot(db, id), readMoves(db, id)]);
-    if (source === undefined || moves.length !== position.number - 1) return undefined;
-    const job = {
-      key: id,
-      rules: rulesOf(battle),
-      seed,
-      entries: mapPair(players, ({ entry }) => entry),
-      sources: mapPair(players, (_, side) => (side === seat ? source : null)),
-      moves,
-    };
-    // In practice it is the player who asks for the work.
-    const owners = mapPair(players, (player, side) => (place ? player : players[opposite(side)]).id);
-    const { moves: made, fault, outputs } = await this.pool.keepingSecrets(this.pool.bots.play(job, owners));
+    const { number } = position;
+    async function readJob(firstNumber: number): Promise<BotJob | undefined> {
+      const running = await readForBot(db, id, firstNumber, number);
+      const source = running && (await botToPlay(db, players[seat].id, botOf(from) as string));
+      const sources = mapPair(players, (_, side) => (side === seat && source) || null);
+      return (
+        source && {
+          ...running,
+          rules: rulesOf(battle),
+          seed,
+          entries: mapPair(players, ({ entry }) => entry),
+          sources,
+        }
+      );
+    }
+    async function goOn(): Promise<void> {
+      // If the store cannot say, the work may as well go on.
+      if (!(await readForBot(db, id, number, number).catch(() => true))) throw new Interrupted();
+    }
+    const played = await pool
+      .keepingSecrets(pool.bots.answer({ owner: payerOf(from), battle: id, number, readJob }, goOn))
+      .catch((error: unknown) => (error instanceof Interrupted ? undefined : Promise.reject(error)));
+    if (!played) return undefined;
+    const { moves: made, fault, outputs } = played;
     let situation: Situation | undefined = from;
-    for (const [, move] of made)
-      situation = situation && (await this.#store(situation, JSON.stringify(move)));
+    for (const [, move] of made) situation = situation && (await this.#store(situation, move));
     if (!fault || !situation) return situation;
     await db.transaction(async (sql) => {
       const player = players[seat].id;

@@ -1,12 +1,12 @@
 import type { Database } from '../../db/database.js';
 import { type DueRow, type DueWork, mostLostTries } from '../../db/due-loop.js';
 import { makeVoid } from '../../db/queries/endings.js';
-import { postpone, type RunningRow } from '../../db/queries/running.js';
+import { postpone, putOff, type RunningRow } from '../../db/queries/running.js';
 import type { Side } from '../../games/game.js';
 import { batched } from '../../lib/batch.js';
 import type { Metrics } from '../../lib/monitor.js';
 import type { BattlePool } from '../../workers/pool.js';
-import type { OwnSeat } from './own-seat.js';
+import { botOf, type OwnSeat, payerOf } from './own-seat.js';
 import type { Situations } from './situations.js';
 
 interface Parts {
@@ -26,14 +26,15 @@ export class Timekeeper implements DueWork {
   readonly table = 'running_battles';
   readonly atOnce = 1_024;
   readonly #postpone: (id: string) => Promise<boolean>;
+  readonly #putOff: (id: string) => Promise<boolean>;
+  /** Those for one of whose bots it is waiting. It waits for no second, or one player's battles could fill its hands. */
+  readonly #payers = new Set<number>();
 
   constructor(private readonly parts: Parts) {
     const { db, metrics } = parts;
-    this.#postpone = batched((ids: string[]) => postpone(db, ids), {
-      kind: 'clock checks',
-      maxSize: 512,
-      metrics,
-    });
+    const options = { kind: 'clock checks', maxSize: 512, metrics };
+    this.#postpone = batched((ids: string[]) => postpone(db, ids), options);
+    this.#putOff = batched((ids: string[]) => putOff(db, ids), options);
   }
 
   async work(due: DueRow): Promise<'released' | undefined> {
@@ -51,12 +52,20 @@ export class Timekeeper implements DueWork {
     return 'released';
   }
 
-  async #playOwnSeat({ id, tries }: DueRow, row: RunningRow): Promise<undefined> {
+  async #playOwnSeat({ id, tries }: DueRow, row: RunningRow): Promise<'released' | undefined> {
     const { db, situations, ownSeat } = this.parts;
     if (tries > mostLostTries(row)) return void (await makeVoid(db, id));
     const situation = await situations.read(id);
-    if (situation) await ownSeat.play(situation);
-    return undefined;
+    if (!situation) return undefined;
+    const playing = ownSeat.play(situation);
+    if (!botOf(situation)) return void (await playing);
+    const payer = payerOf(situation);
+    if (this.#payers.has(payer)) {
+      playing.catch(() => {});
+      return (await this.#putOff(id)) ? 'released' : undefined;
+    }
+    this.#payers.add(payer);
+    return void (await playing.finally(() => this.#payers.delete(payer)));
   }
 }
 

@@ -14,8 +14,8 @@ const SINCE = {
   forfeits: 13,
   ladders: 15,
   moves: 16,
-  bots: 17,
   classLists: 19,
+  bots: 21,
 };
 
 const COIN_MOVES = `(
@@ -85,11 +85,11 @@ const checksFor = (schema: number) => ({
   'Bots have their hashes, and are gone with their owners':
     schema >= SINCE.bots &&
     `
-    select format('the bot of %s in %s %s', username, public_id, case when deleted then 'is still there' else 'does not fit its hash' end) as breach
-    from (select tournament_id, player_id, bot, bot_hash from tournament_entries
-      union all select tournament_id, player_id, bot, bot_hash from ladder_entries) e
-    join players p on p.id = player_id join tournaments t on t.id = tournament_id
-    where encode(sha256(convert_to(bot, 'UTF8')), 'hex') is distinct from case when not deleted then bot_hash end`,
+    select format('the bot %s of %s %s', hash, username,
+      case when deleted then 'is still there' when source is null then 'is missing' else 'does not fit its hash' end) as breach
+    from (select player_id, bot_hash as hash from tournament_entries union select player_id, bot_hash from ladder_entries) named
+    full join bots using (player_id, hash) join players p on p.id = player_id
+    where encode(sha256(source), 'hex') is distinct from case when not deleted then hash end`,
 
   'Elo is 100 + 3 wins - 5 losses': `
     select format('%s has an Elo of %s in %s after %s wins and %s losses', username, elo, game, wins, losses) as breach

@@ -18,10 +18,17 @@ const LONG_ROWS = [
   'running_battles',
   'ladder_entries',
 ];
-const rowsPerFetch = (table: string) => (LONG_ROWS.includes(table) ? 50 : 2_000);
+/** A bot's row can have 8 MB. */
+const rowsPerFetch = (table: string) => (table === 'bots' ? 4 : LONG_ROWS.includes(table) ? 50 : 2_000);
 const INSERT_CHARACTERS = 1_000_000;
 /** Today's columns by the names that they have in older backups. */
 const OLD_NAMES: Record<string, string> = { look_alike_key: 'look' };
+/** In a backup of 2.0.0, each entry and running battle holds its bot's source. */
+const INSERT_OLD_BOTS = `insert into bots
+  select coalesce(player_id, case server_seat when 0 then first_id else second_id end), encode(sha256(source), 'hex'), 'javascript', source
+  from json_to_recordset($1::text::json) as saved (player_id int, server_seat int, first_id int, second_id int, bot text),
+    convert_to(bot, 'UTF8') source
+  where bot is not null on conflict do nothing`;
 
 type Table = Manifest['tables'][number];
 
@@ -121,7 +128,8 @@ async function fillTable(sql: Session, table: Table, lines: AsyncIterator<string
     const saved = [name, OLD_NAMES[name]].find((candidate) => candidate && table.columns.includes(candidate));
     return saved ? [{ name, saved, type }] : [];
   });
-  if (columns.length < table.columns.length)
+  const hasBots = table.columns.includes('bot');
+  if (columns.length + Number(hasBots) < table.columns.length)
     throw new UserError(`The backup has unknown columns in ${table.name}.`);
   const jsonColumns = columns.filter(({ type }) => type === 'json').map(({ name }) => name);
   const insert = `insert into ${table.name} (${columns.map(({ name }) => name)})
@@ -132,7 +140,9 @@ async function fillTable(sql: Session, table: Table, lines: AsyncIterator<string
     let json = '';
     for (; left > 0 && json.length < INSERT_CHARACTERS; left--)
       json += `,${withJsonAsText((await lines.next()).value, jsonColumns)}`;
-    await sql.query(insert, [`[${json.slice(1)}]`]).catch((error: unknown) => {
+    const rows = `[${json.slice(1)}]`;
+    if (hasBots) await sql.query(INSERT_OLD_BOTS, [rows]);
+    await sql.query(insert, [rows]).catch((error: unknown) => {
       throw new UserError(
         `Cannot restore the table ${table.name}: ${messageOf(error)}. Nothing was changed.`,
       );

@@ -12,6 +12,7 @@ export const DATA_TABLES = [
   'ledger',
   'idempotency_keys',
   'standings',
+  'bots',
   'battles',
   'running_battles',
   'moves',

@@ -1,4 +1,5 @@
 import type { Pair } from '../../games/game.js';
+import type { Source } from '../../sandbox/languages.js';
 
 /** An entry as a row holds it. Only its game knows what the parts mean. */
 export interface StoredEntry {
@@ -11,7 +12,7 @@ export interface StoredEntry {
   /** The SHA-256 of the source of the bot that plays with it. */
   botHash?: string | undefined;
   /** That source, where it is needed. */
-  bot?: string | undefined;
+  bot?: Source | undefined;
 }
 
 /** The columns of `battles` that hold the two entries. */

@@ -66,7 +66,7 @@ export async function findLadderEntry(sql: Sql, { rowId, game }: Tournament, pla
 export async function putLadderEntry(
   sql: Sql,
   { rowId, revision }: Tournament,
-  { slot, player, digest, deck, boost, text, bot, botHash, outcomes }: PlayedRung & StoredEntry,
+  { slot, player, digest, deck, boost, text, botHash, outcomes }: PlayedRung & StoredEntry,
   matches: ReadonlyMap<number, Match>,
 ): Promise<void> {
   const items = inSlots(matches).map((match) =>
@@ -92,7 +92,6 @@ export async function putLadderEntry(
     boost,
     entry: text,
     digest,
-    bot,
     bot_hash: botHash,
     outcomes,
     ...Object.fromEntries(arrays),

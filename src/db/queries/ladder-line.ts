@@ -13,7 +13,7 @@ export interface QueuedEntry extends StoredEntry {
 
 export async function firstInLine(sql: Sql, tournament: number): Promise<QueuedEntry | undefined> {
   const [entry] = await sql.query<QueuedEntry>(
-    `select player_id as player, queued, lost_tries as "lostTries", ${ENTRY}, bot from tournament_entries
+    `select player_id as player, queued, lost_tries as "lostTries", ${ENTRY} from tournament_entries
      where tournament_id = $1 and queued is not null order by queued, id limit 1`,
     [tournament],
   );

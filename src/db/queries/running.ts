@@ -5,6 +5,7 @@ import type { Ending, Position } from '../../games/moves/types.js';
 import { CHANNELS, type Sql } from '../backends/backend.js';
 import { theRow } from '../database.js';
 import type { Battle } from './battles.js';
+import { HOLD_SECONDS } from './due.js';
 import { GAME_NOW } from './game-clock.js';
 
 /** How a battle with moves begins. */
@@ -12,9 +13,9 @@ export interface Opening {
   position: Position;
   ending: Ending | null;
   clock: Clock;
-  /** The seat that the server plays: with the source `bot`, or else as the computer. */
+  /** The seat that the server plays: with its entry's bot, or else as the computer. */
   serverSeat?: Side | undefined;
-  bot?: string | undefined;
+  botClock?: Clock | undefined;
 }
 
 export interface RunningRow extends Position, Pick<Battle, 'plugins'> {
@@ -52,7 +53,7 @@ export function readNotice(text: string): { id: string; players: number[] }[] {
 }
 
 const OPENING_COLUMNS =
-  'id, game, plugins, first_id, second_id, server_seat, bot, number, state, checksum, to_move, clocks, increment, reason, winner';
+  'id, game, plugins, first_id, second_id, server_seat, bot_clock, number, state, checksum, to_move, clocks, increment, reason, winner';
 
 /** A statement that inserts the `openingRow`s in the parameter `rows`. */
 export const insertingOpenings = (rows: string, condition = 'true') => `
@@ -70,7 +71,7 @@ export function openingRow({ id, game, plugins, players }: Battle, opening: Open
     first_id: players[0].id,
     second_id: players[1].id,
     server_seat: opening.serverSeat,
-    bot: opening.bot,
+    bot_clock: opening.botClock,
     number: position.number,
     state: position.state,
     checksum: checksumOfText(position.state),
@@ -151,6 +152,16 @@ export async function postpone(sql: Sql, ids: readonly string[]): Promise<boolea
   const rows = await sql.query<{ id: string }>(
     `update running_battles r set due_at = ${inMs(MS_LEFT)}, held_until = null, tries = 0
      where ${IS_ASKED_AND_FREE} and reason is null and not ${IS_SERVERS_TURN} returning id`,
+    [ids],
+  );
+  return areAmong(ids, rows);
+}
+
+/** Lets each battle go for a while whose bot waits for a thread, and takes back the try. Tells for each whether it did. */
+export async function putOff(sql: Sql, ids: readonly string[]): Promise<boolean[]> {
+  const rows = await sql.query<{ id: string }>(
+    `update running_battles r set due_at = now() + interval '${HOLD_SECONDS} seconds', held_until = null, tries = greatest(tries - 1, 0)
+     where ${IS_ASKED_AND_FREE} and reason is null and ${IS_SERVERS_TURN} returning id`,
     [ids],
   );
   return areAmong(ids, rows);

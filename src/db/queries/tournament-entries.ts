@@ -11,8 +11,8 @@ export interface StoredEntrant extends StoredEntry {
   name: string;
 }
 
-/** The columns that hold an entry, and the same as a `StoredEntry` without a bot's source. */
-export const ENTRY_COLUMNS = 'deck, boost, entry, bot_hash, bot';
+/** The columns that hold an entry, and the same as a `StoredEntry`. */
+export const ENTRY_COLUMNS = 'deck, boost, entry, bot_hash';
 export const ENTRY = 'deck, boost, entry as text, bot_hash as "botHash"';
 
 /** A changed entry keeps its place in the order of entering. */
@@ -22,25 +22,17 @@ export async function putEntry(
   player: number,
   stored: StoredEntry,
 ): Promise<'entered' | 'changed' | 'none'> {
-  const values = [
-    tournament,
-    player,
-    stored.deck,
-    stored.boost,
-    stored.text ?? null,
-    stored.botHash ?? null,
-    stored.bot ?? null,
-  ];
+  const values = [tournament, player, stored.deck, stored.boost, stored.text ?? null, stored.botHash ?? null];
   const [earlier] = await sql.query<{ isChanged: boolean }>(
     `with changed as (
-       update tournament_entries set deck = $3, boost = $4, entry = $5, bot_hash = $6, bot = $7
-       where player_id = $2 and tournament_id = $1 and (${ENTRY_COLUMNS}) is distinct from ($3::int[], $4::smallint, $5::text, $6::text, $7::text) returning id)
+       update tournament_entries set deck = $3, boost = $4, entry = $5, bot_hash = $6
+       where player_id = $2 and tournament_id = $1 and (${ENTRY_COLUMNS}) is distinct from ($3::int[], $4::smallint, $5::text, $6::text) returning id)
      select exists (select from changed) as "isChanged" from tournament_entries where player_id = $2 and tournament_id = $1`,
     values,
   );
   if (earlier) return earlier.isChanged ? 'changed' : 'none';
   await sql.query(
-    `insert into tournament_entries (tournament_id, player_id, ${ENTRY_COLUMNS}) values ($1, $2, $3, $4, $5, $6, $7)`,
+    `insert into tournament_entries (tournament_id, player_id, ${ENTRY_COLUMNS}) values ($1, $2, $3, $4, $5, $6)`,
     values,
   );
   return 'entered';
@@ -57,7 +49,7 @@ export async function deleteEntry(sql: Sql, tournament: number, player: number):
 
 export async function findEntry(sql: Sql, tournament: number, player: number) {
   const [entry] = await sql.query<StoredEntry & { isPending: boolean }>(
-    `select ${ENTRY}, bot, queued is not null as "isPending" from tournament_entries where player_id = $2 and tournament_id = $1`,
+    `select ${ENTRY}, queued is not null as "isPending" from tournament_entries where player_id = $2 and tournament_id = $1`,
     [tournament, player],
   );
   return entry;

@@ -1,5 +1,6 @@
 // Tournaments that take their entries from an earlier one, their source.
 import type { Sql } from '../backends/backend.js';
+import { LANGUAGE } from './bots.js';
 import { ENTRY_COLUMNS } from './tournament-entries.js';
 import type { Tournament } from './tournaments.js';
 
@@ -59,8 +60,9 @@ export function readStayers(sql: Sql, source: number, heir: Tournament): Promise
        (select true from tournament_entries where player_id = e.player_id and tournament_id = $2) is not null as "isEntered"
      from tournament_entries e
      where tournament_id = $1 and out is null and (select ban is null from players where id = player_id)
-       and $3::text <> case when bot_hash is null then 'required' else 'forbidden' end order by id`,
-    [source, heir.rowId, heir.bots ?? 'allowed'],
+       and $3::text <> case when bot_hash is null then 'required' else 'forbidden' end
+       and (${LANGUAGE} = any($4::text[])) is not false order by id`,
+    [source, heir.rowId, heir.bots ?? 'allowed', heir.languages],
   );
 }
 

@@ -1,4 +1,5 @@
 import type { Clock, PluginId } from '../../games/game.js';
+import type { Language } from '../../sandbox/languages.js';
 import type { TournamentRules } from '../../tournaments/formats/index.js';
 import { CHANNELS, type Sql } from '../backends/backend.js';
 
@@ -17,6 +18,9 @@ export interface TournamentSettings extends Pick<TournamentRules, 'format' | 'ba
   /** Only a tournament in a game with moves has these two. */
   clock: Clock | null;
   bots: (typeof BOT_RULES)[number] | null;
+  /** These two count only where bots play. */
+  botClock: Clock;
+  languages: Language[];
   isLadder: boolean;
   /** The id of the tournament whose entries it takes, and how many of its best. */
   source: string | null;
@@ -67,6 +71,8 @@ const SETTINGS = {
   startsAt: 'starts_at',
   clock: 'clock',
   bots: 'bots',
+  botClock: 'bot_clock',
+  languages: 'languages',
   isLadder: 'ladder',
   source: 'source',
   top: 'top',

@@ -8,3 +8,7 @@ import type { SeatedMove } from './types.js';
 export function movesIn(stored: string): [Side, string][] {
   return (JSON.parse(stored) as SeatedMove[]).map(([seat, move]) => [seat, JSON.stringify(move)]);
 }
+
+export function textOfMoves(moves: readonly [Side, string][]): string {
+  return `[${moves.map(([seat, move]) => `[${seat},${move}]`)}]`;
+}

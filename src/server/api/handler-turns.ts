@@ -44,7 +44,6 @@ export class HandlerTurns {
         maxWaiting: 256,
       }),
       odds: new FairQueue({ kind: 'requests for odds', atOnce: 2, atOnceForKey: 2, maxWaiting: 128 }),
-      bots: new FairQueue({ kind: 'uploads of bots', atOnce: 4, atOnceForKey: 1, maxWaiting: 256 }),
       workbooks: new FairQueue({ kind: 'workbooks', atOnce: 2, atOnceForKey: 1, maxWaiting: 256 }),
       replays: new FairQueue({ kind: 'replays', atOnce: 4, atOnceForKey: 2, maxWaiting: MAX_WAITING }),
     };

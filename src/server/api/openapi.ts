@@ -161,7 +161,7 @@ function operation(route: Route, jsonSchema: (schema: z.ZodType) => JsonSchema):
       required: needsBody(route),
       content: {
         [route.bodyType ?? 'application/json']: {
-          schema: jsonSchema(route.body),
+          schema: route.bodyType === 'application/octet-stream' ? BYTES : jsonSchema(route.body),
           examples: Object.fromEntries(examples),
         },
         ...(route.takesWorkbook && { [XLSX]: { schema: BYTES } }),

@@ -26,10 +26,10 @@ export type Access = 'open' | 'anyone' | 'spectator' | 'player' | 'admin';
  * What a handler costs, which decides the queue in which it takes its turn.
  * - `ordinary`: a few short statements.
  * - `large`: a statement or an answer that can be long.
- * - `passwords`, `odds`, `replays`, `bots` and `workbooks`: work that mostly waits for a thread or a process, and should not hold a database turn meanwhile.
+ * - `passwords`, `odds`, `replays` and `workbooks`: work that mostly waits for a thread or a process, and should not hold a database turn meanwhile.
  * - `none`: a handler that reaches the database only through a batch, or not at all.
  */
-export type Cost = 'ordinary' | 'large' | 'passwords' | 'odds' | 'replays' | 'bots' | 'workbooks' | 'none';
+export type Cost = 'ordinary' | 'large' | 'passwords' | 'odds' | 'replays' | 'workbooks' | 'none';
 
 /** An answer that is more than a value to send as JSON. */
 export class Reply {
@@ -109,9 +109,11 @@ export interface Route<A extends Access = Access, Query = unknown, Body = unknow
   access: A;
   query?: z.ZodObject & z.ZodType<Query>;
   body?: z.ZodType<Body>;
-  /** The media type of a body that is a text file, not JSON. `body`, such as `z.string()`, then gets its text. */
-  bodyType?: `text/${string}`;
-  /** Also takes an `.xlsx` file in place of that text. The handler then gets its bytes. */
+  /** The media type of a body that is a file, not JSON. `body`, such as `z.string()`, then gets its text. */
+  bodyType?: string;
+  /** The handler reads that file's bytes itself, from the request. */
+  takesBytes?: true;
+  /** Also takes an `.xlsx` file in place of a text. The handler then gets its bytes. */
   takesWorkbook?: true;
   /** For a body beyond the usual 64 KiB. The token is then checked before the body is read. */
   maxBodyBytes?: A extends 'open' ? never : number;
@@ -157,9 +159,14 @@ export function visitorOf({ app, request, caller }: Call<Access>): Visitor {
 const HANG_UP_GRACE_MS = 500;
 
 /** For long work to call between its pieces. It throws once the caller has been answered or has hung up. */
-export function stopIfUnwanted({ request, dueMs }: Call<Access>): void {
-  const leftMs = dueMs - awakeMs();
-  if (leftMs <= 0 || (request.client.hungUp && leftMs < ANSWER_MS - HANG_UP_GRACE_MS))
+export function stopIfUnwanted(call: Call<Access>): void {
+  if (awakeMs() >= call.dueMs) throw new Overloaded('This takes too long.');
+  stopIfHungUp(call);
+}
+
+/** The same within a `Wait`, which has no deadline. */
+export function stopIfHungUp({ request, dueMs }: Call<Access>): void {
+  if (request.client.hungUp && awakeMs() > dueMs - ANSWER_MS + HANG_UP_GRACE_MS)
     throw new Overloaded('This takes too long.');
 }
 

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import type { PracticeRival } from '../../battles/practice.js';
 import type { Sql } from '../../db/backends/backend.js';
-import { readBot } from '../../db/queries/bots.js';
+import { botToPlay } from '../../db/queries/bots.js';
 import { findLadderEntry } from '../../db/queries/ladder-entries.js';
 import type { Player } from '../../db/queries/players.js';
 import { readLines } from '../../db/queries/tournament-lines.js';
@@ -33,12 +33,13 @@ export async function ladderRival({ db, entries }: Host, wanted: Wanted): Promis
       ? new Refusal('not_entered', `${opponent.username} has no entry in the table of ${ladder.id}.`)
       : new Refusal('no_opponent', `Nobody else has an entry in the table of ${ladder.id}.`);
   const [entry = {}] = await entries(game).load(db, [stored]);
-  const bot = stored.botHash ? await readBot(db, ladder.rowId, stored.player, stored.botHash) : undefined;
+  const bot = stored.botHash ? await botToPlay(db, stored.player, stored.botHash) : undefined;
   if (stored.botHash && bot === undefined)
     throw new Refusal('not_entered', 'That entry has just been replaced. Ask again.');
   const { elo } = NEW_STANDING;
   return {
     stored: { ...stored, bot },
+    botClock: ladder.botClock,
     player: { id: stored.player, name: practiceRivalName(stored.name), entry, eloBefore: elo, eloAfter: elo },
     runsPlugins: (ladder.plugins ?? []).length > 0,
   };

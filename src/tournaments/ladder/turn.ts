@@ -1,7 +1,9 @@
 import type { Sql } from '../../db/backends/backend.js';
+import { putBot } from '../../db/queries/bots.js';
 import type { StoredEntry } from '../../db/queries/entries.js';
 import { entriesAfter, putLadderEntry, readRungs } from '../../db/queries/ladder-entries.js';
 import { firstInLine, type QueuedEntry, queueUnlessPlayed } from '../../db/queries/ladder-line.js';
+import { lockPlayers } from '../../db/queries/players.js';
 import { clearFaults } from '../../db/queries/tournament-faults.js';
 import { writeLines } from '../../db/queries/tournament-lines.js';
 import { lockTournament, saveTournament, type Tournament } from '../../db/queries/tournaments.js';
@@ -60,6 +62,7 @@ export class Turn {
   async commit(sql: Sql, { id, seed }: Tournament): Promise<Match[]> {
     const own = this.#own;
     const { player } = own;
+    if (own.bot) await lockPlayers(sql, player);
     const ladder = await lockTournament(sql, id);
     const first = ladder?.seed === seed ? await firstInLine(sql, ladder.rowId) : undefined;
     if (!ladder || !first || !this.isOf(first)) return [];
@@ -76,6 +79,8 @@ export class Turn {
     const come = [...matches.values()];
     const { lines, gone } = await tableAround(sql, ladder, player);
     const played = { ...own, outcomes: outcomesOf(player, matches) };
+    // Its player may have replaced it twice since the turn began.
+    if (own.bot) await putBot(sql, player, own.bot);
     await putLadderEntry(sql, ladder, played, matches);
     await writeLines(sql, ladder, ladderLines([...rivals, played], lines, { gone, come }, rankBy));
     const numbers = new Set(come.map(({ number }) => number));

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { type DueRow, mostLostTries } from '../../db/due-loop.js';
+import { botToPlay } from '../../db/queries/bots.js';
 import { slotFor } from '../../db/queries/ladder-entries.js';
 import { countLostTry, firstInLine, postponeTurn, type QueuedEntry } from '../../db/queries/ladder-line.js';
 import { saveTournament, type Tournament } from '../../db/queries/tournaments.js';
@@ -50,6 +51,7 @@ export class LadderTurns {
     // The row's own count will not do: a turn begins anew after a crash, and its first steps would pass for progress.
     const lostTries = tries > 1 ? await countLostTry(db, rowId, first.player) : first.lostTries;
     const turn = await this.#turnOf(ladder, first);
+    if (!turn) return;
     const endMs = performance.now() + LONGEST_STEP_MS;
     const pace = {
       isTimeUp: () => performance.now() > endMs,
@@ -78,10 +80,15 @@ export class LadderTurns {
     );
   }
 
-  async #turnOf({ rowId, seed }: Tournament, first: QueuedEntry): Promise<Turn> {
+  /** Nothing if the entry has been replaced since it was read. */
+  async #turnOf({ rowId, seed }: Tournament, first: QueuedEntry): Promise<Turn | undefined> {
     const begun = this.#begun.get(seed);
     this.#begun.delete(seed);
-    return begun?.isOf(first) ? begun : new Turn(first, await slotFor(this.host.db, rowId, first.player));
+    if (begun?.isOf(first)) return begun;
+    const { db } = this.host;
+    const bot = first.botHash ? await botToPlay(db, first.player, first.botHash) : undefined;
+    if (first.botHash && !bot) return undefined;
+    return new Turn({ ...first, bot }, await slotFor(db, rowId, first.player));
   }
 
   /** A server that has the ladder's versions would have taken it by now. */

@@ -1,32 +1,25 @@
-import { LRUCache } from 'lru-cache';
-import { readBot } from '../../db/queries/bots.js';
+import { botToPlay } from '../../db/queries/bots.js';
 import type { Pair } from '../../games/game.js';
+import { textOfMoves } from '../../games/moves/stored.js';
 import { mapPair } from '../../games/sides.js';
 import { PlayFailed } from '../../lib/errors.js';
+import type { Source } from '../../sandbox/languages.js';
 import { battlesIn, countCourse, isOver, type Match, type MatchRules, nextBout } from '../formats/match.js';
 import { type Entrant, rulesOf } from '../host.js';
 import type { Pace } from '../play-matches.js';
 import { addToHarvest, battleOf, type Stage } from './bout.js';
 
 /** So that a thread has its next battle at hand. */
-const MATCHES_FOR_A_THREAD = 3;
+const MATCHES_FOR_A_THREAD = 2;
 /** A lost thread fails a sound battle once. */
 const TRIES = 2;
 
 export const GAME_FAILED = "The game failed, and the server's log says why.";
 
-/** By their hashes, so none is ever stale. */
-const sources = new LRUCache<string, string>({
-  maxSize: 16_000_000,
-  sizeCalculation: ({ length }) => length,
-});
-
-export async function sourceOf({ host, tournament }: Stage, { player, stored }: Entrant): Promise<string> {
-  const hash = stored.botHash as string;
-  const source = stored.bot ?? sources.get(hash) ?? (await readBot(host.db, tournament.rowId, player, hash));
+async function sourceOf({ host }: Stage, { player, stored }: Entrant): Promise<Source> {
+  const source = stored.bot ?? (await botToPlay(host.db, player, stored.botHash as string));
   // Its player has left, so the step will not count.
   if (source === undefined) throw new PlayFailed('a bot has been withdrawn');
-  sources.set(hash, source);
   return source;
 }
 
@@ -59,30 +52,27 @@ async function playBout(
   stage: Stage,
   match: Match,
   rules: MatchRules,
-  beforeSlice: () => Promise<unknown>,
+  goOn: () => Promise<unknown>,
 ): Promise<void> {
   const { host, tournament, entrantOf, harvest } = stage;
   const bout = nextBout(match, rules);
   const { battle, entries } = battleOf(stage, match, bout, battlesIn(match));
   const seats = mapPair(bout.seats, entrantOf);
   const job = {
-    key: battle.id,
     rules: rulesOf(tournament),
     seed: bout.seed,
     entries: mapPair(seats, ({ entry }) => entry),
-    sources: (await Promise.all(mapPair(seats, (seat) => sourceOf(stage, seat)))) as Pair<string>,
+    sources: (await Promise.all(mapPair(seats, (seat) => sourceOf(stage, seat)))) as Pair<Source>,
+    botClock: tournament.botClock,
     moves: [],
   };
-  const { moves, result, fault, outputs } = await host.pool.keepingSecrets(
-    host.pool.bots.play(
-      job,
-      mapPair(seats, ({ player }) => player),
-      beforeSlice,
-    ),
+  const { pool } = host;
+  const { moves, result, fault, outputs } = await pool.keepingSecrets(
+    pool.bots.playWhole(tournament.id, job, goOn),
   );
   const { winner, reason, checksum, scores } = result as NonNullable<typeof result>;
   await addToHarvest(stage, match, {
-    battle: { ...battle, winner, reason, checksum, moves: JSON.stringify(moves) },
+    battle: { ...battle, winner, reason, checksum, moves: textOfMoves(moves) },
     entries,
   });
   countCourse(match, rules, bout, { winner, reason, scores, moves });

@@ -12,7 +12,7 @@ import { matchRulesOf } from '../formats/index.js';
 import { battlesIn, countCourse, isOver, type Match, nextBout } from '../formats/match.js';
 import type { Failure } from '../lifecycle.js';
 import type { Pace } from '../play-matches.js';
-import { GAME_FAILED, playBotMatches, sourceOf } from './bot-matches.js';
+import { GAME_FAILED, playBotMatches } from './bot-matches.js';
 import { battleOf, type Stage } from './bout.js';
 
 /** After so many void battles in a match, and each time again, the tournament fails rather than go round in circles. */
@@ -95,8 +95,11 @@ async function goOn(
     const seats = mapPair(bout.seats, entrantOf);
     const serverSeat = stayers.find((seat) => seats[seat].stored.botHash) as Side | undefined;
     const opening = await openingOf(host.pool, battle, battle.players, tournament.clock as Clock);
-    const bot = serverSeat === undefined ? undefined : await sourceOf(stage, seats[serverSeat]);
-    harvest.battles.push({ battle, entries, opening: { ...opening, serverSeat, bot } });
+    harvest.battles.push({
+      battle,
+      entries,
+      opening: { ...opening, serverSeat, botClock: tournament.botClock },
+    });
     const voids = begun - battlesIn(match);
     return last?.reason === 'void' && voids % MOST_VOID === 0
       ? { match, reason: `${voids} of its battles were void.` }

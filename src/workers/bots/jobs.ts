@@ -1,18 +1,21 @@
-import type { Pair, Side } from '../../games/game.js';
+import type { Clock, Pair, Side } from '../../games/game.js';
 import type { Rules } from '../../games/game-list.js';
-import type { Ending, SeatedMove } from '../../games/moves/types.js';
+import type { Ending, Position } from '../../games/moves/types.js';
+import type { RestingBot } from '../../sandbox/bot.js';
+import type { Source } from '../../sandbox/languages.js';
 
 /** A battle in which bots are to move. */
 export interface BotJob {
-  /** Names the battle, so that its bots can be kept from one task to the next. */
-  key: string;
   rules: Rules;
   seed: string;
   entries: Pair<object>;
   /** `null` for a seat that somebody else plays. */
-  sources: Pair<string | null>;
-  /** All that have been made so far. */
-  moves: readonly SeatedMove[];
+  sources: Pair<Source | null>;
+  botClock: Clock;
+  /** Those that have been made so far, as JSON texts, without any that the bots have seen already. */
+  moves: readonly string[];
+  /** In place of the usual limit. */
+  maxOutputBytes?: number;
 }
 
 /** Why a bot forfeits. It is for its owner's eyes. */
@@ -22,19 +25,37 @@ export interface BotFault {
 }
 
 export interface BotPlay {
-  /** Those that follow the job's. */
-  moves: SeatedMove[];
+  /** Those that follow the job's, as JSON texts. */
+  moves: [Side, string][];
   /** Left out while a seat without a bot is to move. */
   result?: Ending & { checksum: number; scores: Pair<number> | undefined };
   fault?: BotFault;
   /** What each bot has printed in this battle. */
   outputs: Pair<string>;
+  /** How many instructions each bot has run in this battle. */
+  instructions: Pair<number>;
 }
 
-/** What one task comes to. */
-export interface BotSlice extends BotPlay {
-  /** The seat whose bot goes on in the next task. */
-  next?: Side;
-  /** The fault is the limit on time. If `starved`, the process did not even get the processor for that long. */
-  timeout?: 'overran' | 'starved';
+/** A battle whose bot waits for its rival's move. Without this, a thread runs the bot through all the moves again. */
+export interface RestingBattle {
+  position: Position;
+  bots: Pair<RestingBot | undefined>;
+}
+
+export interface PlayTask extends BotJob {
+  resting?: RestingBattle | undefined;
+  /** A fault that the pool has found, which ends the battle without another move. */
+  verdict?: BotFault | undefined;
+}
+
+export type PlayResult = BotPlay & { resting?: RestingBattle };
+
+export interface LoadTask {
+  source: Source;
+  botClock: Clock;
+}
+
+/** The memory that is handed from thread to thread, rather than copied. */
+export function buffersOf(resting: RestingBattle | undefined): ArrayBuffer[] {
+  return resting?.bots.flatMap((bot) => bot?.changes?.contents.buffer ?? []) ?? [];
 }

@@ -7,7 +7,7 @@ import type { ReplayerTask } from './replayer.js';
 let threads: Threads | undefined;
 
 process.on('message', async ({ specifiers, sources, name, task }: ReplayerTask) => {
-  threads ??= new Threads(1, specifiers, pino({ level: 'silent' }), sources);
+  threads ??= new Threads(1, specifiers, pino({ level: 'silent' }), { sources });
   const answer = await threads.run(name, task).then(
     (result) => ({ result }),
     (error: unknown) => ({ error: messageOf(error) }),

@@ -38,6 +38,9 @@ export function readBody(route: Route, { body, headers }: Request): unknown {
     (sentAs.toLowerCase().startsWith(XLSX) || body.toString('latin1', 0, 4) === ZIP_SIGNATURE)
   )
     return body;
+  if (route.bodyType && /^multipart\//i.test(sentAs))
+    throw new Refusal('unexpected_body', `The body is a form with parts. ${SEND_FILE}`);
+  if (route.takesBytes && body.length > 0) return undefined;
   if (route.bodyType)
     return checked(route.body ?? z.string(), fileText(body, sentAs, route.bodyType), 'invalid_field');
   const text = body.length === 0 ? '' : decodeText(body, 'The body', charsetIn(sentAs));
@@ -57,8 +60,6 @@ export function readBody(route: Route, { body, headers }: Request): unknown {
 
 /** Only the charset of `sentAs` counts, since curl calls a file a form, or gives it no type. */
 function fileText(bytes: Buffer, sentAs: string, type: string): string {
-  if (/^multipart\//i.test(sentAs))
-    throw new Refusal('unexpected_body', `The body is a form with parts. ${SEND_FILE}`);
   const text = decodeText(bytes, 'The file', charsetIn(sentAs), type);
   if (text.trim() === '') throw new Refusal('empty_body', `The body is empty. ${SEND_FILE}`);
   if (text.includes('\0'))
@@ -66,7 +67,7 @@ function fileText(bytes: Buffer, sentAs: string, type: string): string {
   return text;
 }
 
-function charsetIn(contentType: string): string | undefined {
+export function charsetIn(contentType: string): string | undefined {
   return CHARSET.exec(contentType)?.[1];
 }
 

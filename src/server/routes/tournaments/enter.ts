@@ -1,16 +1,23 @@
-import { hash } from 'node:crypto';
 import { z } from 'zod';
 import type { EntryChoices } from '../../../battles/entries.js';
+import type { StoredEntry } from '../../../db/queries/entries.js';
 import type { GameList } from '../../../games/game-list.js';
 import { whyUnstorable } from '../../../games/plugins/entry.js';
 import { parseInput } from '../../../lib/json.js';
 import { Refusal } from '../../../lib/refusal.js';
+import {
+  LANGUAGES,
+  type Language,
+  languageOfFile,
+  type Source,
+  sourceOf,
+} from '../../../sandbox/languages.js';
 import { enter, refuseBreakingEntry, refuseWrongKind } from '../../../tournaments/entering.js';
 import { refuseUnlessOpen, refuseUnloadedGame } from '../../../tournaments/lifecycle.js';
-import { MAX_SOURCE_BYTES } from '../../../workers/sandbox/limits.js';
 import * as field from '../../api/input/fields.js';
+import { charsetIn } from '../../api/input/read.js';
 import { entryExamples } from '../../api/openapi-games.js';
-import { type Call, route, stopIfUnwanted } from '../../api/route.js';
+import { type Call, Reply, route, stopIfHungUp, type Wait } from '../../api/route.js';
 import { ENTRY_REFUSALS } from '../battles/choices.js';
 import { entryChoices } from '../economy/cards.js';
 import { tournamentOf } from '../lookups.js';
@@ -24,6 +31,21 @@ const ERRORS = [
   'wrong_kind_of_entry',
   'game_not_loaded',
 ] as const;
+
+const OTHER_LANGUAGES =
+  ' This address takes JavaScript. For Python or WebAssembly, end it with the name of the file, as in /bot/bot.py.';
+
+const BOT_ROUTE = {
+  method: 'PUT',
+  access: 'player',
+  query: z.object({ entry: z.string().optional().describe('As JSON, in a game that takes an entry.') }),
+  body: z.string(),
+  takesBytes: true,
+  parks: true,
+  answer: tournamentSchema,
+  errors: [...ERRORS, 'invalid_bot'],
+  lookAt: 'GET /tournaments/{id}/entry',
+} as const;
 
 export const enteringRoutes = (games: GameList) => [
   route({
@@ -42,51 +64,82 @@ export const enteringRoutes = (games: GameList) => [
     answer: tournamentSchema,
     errors: ERRORS,
     lookAt: 'GET /tournaments/{id}/entry',
-    handle: (call) => enterWith(call, { boost: call.body.Boost ?? undefined, Entry: call.body.Entry }),
+    async handle(call) {
+      const { stored } = await checkedEntry(call, {
+        boost: call.body.Boost ?? undefined,
+        Entry: call.body.Entry,
+      });
+      return store(call, stored);
+    },
   }),
   route({
-    method: 'PUT',
+    ...BOT_ROUTE,
     path: '/tournaments/{id}/bot',
     name: 'sendBot',
-    summary: 'Enter a tournament with a bot, which the server plays for you',
-    access: 'player',
-    query: z.object({ entry: z.string().optional().describe('As JSON, in a game that takes an entry.') }),
+    summary: 'Enter a tournament with a bot in JavaScript, which the server plays for you',
     bodyType: 'text/javascript',
-    body: z.string(),
-    maxBodyBytes: MAX_SOURCE_BYTES,
+    maxBodyBytes: LANGUAGES.javascript.maxBytes,
     examples: {
       'A bot that moves by chance': 'export default ({ moves, roll }) => moves[roll(moves.length)];\n',
     },
-    cost: () => 'bots',
-    answer: tournamentSchema,
-    errors: [...ERRORS, 'invalid_bot'],
-    lookAt: 'GET /tournaments/{id}/entry',
-    handle(call) {
-      const Entry = call.query.entry === undefined ? undefined : parseInput(call.query.entry, 'entry');
-      const why = whyUnstorable(Entry);
-      if (why) throw new Refusal('invalid_entry', `entry ${why}.`);
-      return enterWith(call, { Entry }, call.body);
+    handle: (call) => sendBot(call, 'javascript', OTHER_LANGUAGES),
+  }),
+  route({
+    ...BOT_ROUTE,
+    path: '/tournaments/{id}/bot/{file}',
+    name: 'sendBotFile',
+    summary: "The same in any language, which the file's ending names: .js, .mjs, .py or .wasm",
+    bodyType: 'application/octet-stream',
+    maxBodyBytes: LANGUAGES.wasm.maxBytes,
+    examples: {
+      'A bot in Python, for the file bot.py':
+        'def move(turn):\n    return turn.moves[turn.roll(len(turn.moves))]\n',
     },
+    handle: (call) => sendBot(call, languageOfFile(call.subParam)),
   }),
 ];
 
-async function enterWith(call: Call, given: Omit<EntryChoices, 'game'>, bot?: string) {
-  const { app, caller, param } = call;
+/** @param advice Is added to the reason why the file is no bot. */
+async function sendBot(
+  call: Call<'player', { entry?: string }>,
+  language: Language,
+  advice = '',
+): Promise<Wait> {
+  const { app, caller, request, query } = call;
+  const Entry = query.entry === undefined ? undefined : parseInput(query.entry, 'entry');
+  const why = whyUnstorable(Entry);
+  if (why) throw new Refusal('invalid_entry', `entry ${why}.`);
+  let bot: Source;
+  try {
+    bot = sourceOf(language, request.body, 'The file', charsetIn(request.headers.get('content-type') ?? ''));
+  } catch (error) {
+    throw error instanceof Refusal ? new Refusal(error.code, error.message + advice) : error;
+  }
+  const { tournament, stored } = await checkedEntry(call, { Entry }, language);
+  // A bot may spend its whole clock as it loads, which is longer than a request may take otherwise.
+  return async () => {
+    const fault = await app.pool.bots.check(caller.id, bot, tournament.botClock, () => stopIfHungUp(call));
+    if (fault) throw new Refusal('invalid_bot', fault + advice);
+    stopIfHungUp(call);
+    return Reply.json(await store(call, { ...stored, bot, botHash: bot.hash }));
+  };
+}
+
+async function checkedEntry(call: Call, given: Omit<EntryChoices, 'game'>, language?: Language) {
+  const { app, caller } = call;
   const tournament = await tournamentOf(call);
   const { game } = tournament;
   const choices = { game, ...given };
   refuseUnlessOpen(tournament);
   refuseUnloadedGame(tournament, app.pool);
-  refuseWrongKind(tournament, bot !== undefined);
+  refuseWrongKind(tournament, language);
   app.entries(game).refuseUnfit(choices, 'invalid_field');
   const entry = await app.entries(game).bring(caller, choices);
   await refuseBreakingEntry(app.pool, game, caller.username, entry);
-  if (bot !== undefined) {
-    const fault = await app.pool.bots.check(bot, caller.id);
-    if (fault) throw new Refusal('invalid_bot', fault);
-    stopIfUnwanted(call);
-  }
-  const stored = { ...entry.stored, bot, botHash: bot && hash('sha256', bot) };
+  return { tournament, stored: entry.stored };
+}
+
+async function store({ app, caller, param }: Call, stored: StoredEntry) {
   const entered = await app.db.transaction((sql) => enter(sql, app, param, caller.id, stored));
   if (entered.pending > 0) app.dueWork.wake();
   return shown(entered);

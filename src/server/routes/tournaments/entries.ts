@@ -1,9 +1,11 @@
 import { z } from 'zod';
+import { findBot } from '../../../db/queries/bots.js';
 import type { Player } from '../../../db/queries/players.js';
 import { findEntry } from '../../../db/queries/tournament-entries.js';
 import { readFaults } from '../../../db/queries/tournament-faults.js';
 import { type Tournament, topicOf } from '../../../db/queries/tournaments.js';
 import { Refusal } from '../../../lib/refusal.js';
+import { LANGUAGE_NAMES, LANGUAGES } from '../../../sandbox/languages.js';
 import { leave } from '../../../tournaments/entering.js';
 import { standingSchema } from '../../../tournaments/record.js';
 import type { App } from '../../api/app.js';
@@ -19,7 +21,8 @@ const whose = z.object({ player: field.anyUsername.optional().describe("For the 
 const entrySchema = z.object({
   Username: z.string(),
   Entry: z.unknown().describe('What you sent last; in the card game, `{Deck, Boost}`; otherwise null.'),
-  Bot: z.string().nullable().describe("Your bot's source."),
+  Bot: z.string().nullable().describe("Your bot's source, unless it is a `.wasm` file."),
+  Language: z.enum(LANGUAGE_NAMES).nullable().describe("Your bot's."),
   Pending: z.boolean().describe('Whether it waits for its turn on a ladder.'),
   Standing: standingSchema
     .nullable()
@@ -103,10 +106,12 @@ async function shownEntry(
   const stored = await findEntry(db, rowId, player);
   if (!stored) throw new Refusal('not_entered', `${username} has not entered tournament ${id}.`);
   const [value = {}] = await entries(game).load(db, [stored]);
+  const bot = stored.botHash ? await findBot(db, player, stored.botHash) : undefined;
   return {
     Username: username,
     Entry: 'Entry' in value ? value.Entry : stored.deck.length > 0 ? value : null,
-    Bot: stored.bot ?? null,
+    Bot: bot && LANGUAGES[bot.language].isText ? Buffer.from(bot.bytes).toString() : null,
+    Language: bot?.language ?? null,
     Pending: stored.isPending,
     Standing: await standingOfPlayer(db, tournament, player, username),
     Faults: await readFaults(db, rowId, player),

@@ -4,6 +4,8 @@ import { DEFAULT_GAME } from '../../../games/built-in.js';
 import { MAX_CLOCK_SECONDS } from '../../../games/game.js';
 import type { GameList } from '../../../games/game-list.js';
 import { Refusal } from '../../../lib/refusal.js';
+import { LANGUAGE_NAMES } from '../../../sandbox/languages.js';
+import { BOT_CLOCK_LIMITS, DEFAULT_BOT_CLOCK } from '../../../sandbox/limits.js';
 import { FORMAT_NAMES } from '../../../tournaments/formats/format.js';
 import { RANKINGS } from '../../../tournaments/formats/lines.js';
 import { MAX_SWISS_ROUNDS } from '../../../tournaments/formats/swiss.js';
@@ -35,6 +37,20 @@ const settings = z.object({
     .oneOf(BOT_RULES)
     .nullish()
     .describe('In a game with moves. Without it allowed, and on a ladder required.'),
+  BotClock: z
+    .object({
+      Seconds: field.numberFrom(BOT_CLOCK_LIMITS.leastSeconds, BOT_CLOCK_LIMITS.mostSeconds),
+      Increment: field.numberFrom(0, BOT_CLOCK_LIMITS.mostIncrement).nullish(),
+    })
+    .nullish()
+    .describe(
+      "In a game with moves: each bot's time, and what it gains before each move. Without it, 5 and 0.1.",
+    ),
+  Languages: z
+    .array(field.oneOf(LANGUAGE_NAMES), 'must be a list, such as ["python"]')
+    .min(1, 'must name a language')
+    .nullish()
+    .describe('In a game with moves: those that a bot may be in. Without it, all.'),
   Ladder: field.yesOrNo.nullish().describe('Until the start, each new entry at once meets all the others.'),
   From: field.id.nullish().describe('An earlier tournament, whose entries it takes once that has ended.'),
   Top: field.wholeNumberFrom(2, MAX_PLAYERS).nullish().describe('With From: only so many of its best.'),
@@ -79,10 +95,10 @@ export function settingsOf({ db, pool }: App, gameName: string, asked: Asked): T
     rounds !== null && format !== 'swiss',
     'Rounds follows from the number of players, except in a Swiss.',
   );
-  const { Clock, Bots, Ladder } = asked;
+  const { Clock, Bots, BotClock, Languages, Ladder } = asked;
   refuseIf(
-    !game.clock && Boolean(Clock ?? Bots),
-    `Clock and Bots mean nothing in ${gameName}, which plays itself.`,
+    !game.clock && Boolean(Clock ?? Bots ?? BotClock ?? Languages),
+    `Clock, Bots, BotClock and Languages mean nothing in ${gameName}, which plays itself.`,
   );
   refuseIf(
     Boolean(Ladder && Bots && Bots !== 'required'),
@@ -105,6 +121,10 @@ export function settingsOf({ db, pool }: App, gameName: string, asked: Asked): T
     startsAt,
     clock: Clock ? { seconds: Clock.Seconds, increment: Clock.Increment ?? 0 } : (game.clock ?? null),
     bots: game.clock ? (Bots ?? (Ladder ? 'required' : 'allowed')) : null,
+    botClock: BotClock
+      ? { seconds: BotClock.Seconds, increment: BotClock.Increment ?? 0 }
+      : DEFAULT_BOT_CLOCK,
+    languages: LANGUAGE_NAMES.filter((name) => Languages?.includes(name) ?? true),
     isLadder: Ladder ?? false,
     source,
     top,

@@ -1,9 +1,12 @@
 import { z } from 'zod';
 import { BOT_RULES, STATUSES, type Tournament } from '../../../db/queries/tournaments.js';
+import { LANGUAGE_NAMES } from '../../../sandbox/languages.js';
 import { FORMAT_NAMES } from '../../../tournaments/formats/format.js';
 import { RANKINGS } from '../../../tournaments/formats/lines.js';
 import { standsAsLadder } from '../../../tournaments/ladder/table.js';
 import { seedHashOf } from '../../../tournaments/record.js';
+
+const clockSchema = z.object({ Seconds: z.number(), Increment: z.number() }).nullable();
 
 export const tournamentSchema = z
   .object({
@@ -13,11 +16,13 @@ export const tournamentSchema = z
     Format: z.enum(FORMAT_NAMES),
     Battles: z.int().describe('In each match.'),
     RankBy: z.enum(RANKINGS),
-    Clock: z
-      .object({ Seconds: z.number(), Increment: z.number() })
-      .nullable()
-      .describe('In a game with moves: for live players.'),
+    Clock: clockSchema.describe('In a game with moves: for live players.'),
     Bots: z.enum(BOT_RULES).nullable().describe('In a game with moves.'),
+    BotClock: clockSchema.describe('In a game with moves: for bots.'),
+    Languages: z
+      .array(z.enum(LANGUAGE_NAMES))
+      .nullable()
+      .describe('In a game with moves: those that a bot may be in.'),
     Ladder: z.boolean(),
     From: z.string().nullable().describe('The tournament whose entries it takes.'),
     Top: z.int().nullable(),
@@ -42,7 +47,7 @@ export const tournamentSchema = z
   .meta({ id: 'Tournament' });
 
 export function shown(tournament: Tournament): z.output<typeof tournamentSchema> {
-  const { status, seed, failure, clock } = tournament;
+  const { status, seed, failure, clock, botClock } = tournament;
   return {
     Id: tournament.id,
     Name: tournament.name,
@@ -52,6 +57,8 @@ export function shown(tournament: Tournament): z.output<typeof tournamentSchema>
     RankBy: tournament.rankBy,
     Clock: clock && { Seconds: clock.seconds, Increment: clock.increment },
     Bots: tournament.bots,
+    BotClock: clock && { Seconds: botClock.seconds, Increment: botClock.increment },
+    Languages: clock && tournament.languages,
     Ladder: tournament.isLadder,
     From: tournament.source,
     Top: tournament.top,

@@ -1,0 +1,89 @@
+import { checksumOfText } from '../../games/checksum.js';
+import type { Side } from '../../games/game.js';
+import { derive } from '../../games/moves/dice.js';
+import type { Ending, MoveGame, Position } from '../../games/moves/types.js';
+import { mapPair, opposite } from '../../games/sides.js';
+import { asLine } from '../../lib/printable.js';
+import { Bot } from '../../sandbox/bot.js';
+import { Fault } from '../../sandbox/faults.js';
+import { MAX_OUTPUT_BYTES } from '../../sandbox/limits.js';
+import type { Activity } from './activity.js';
+import type { BotFault, PlayResult, PlayTask } from './jobs.js';
+
+const MAX_QUOTED_LENGTH = 100;
+
+/**
+ * Plays until the battle has ended, or a seat without a bot is to move. The bots are also run for the moves that have
+ * been made already, which gives them the same variables and clocks on any thread.
+ */
+export function playBattle(game: MoveGame, task: PlayTask, activity: Activity): PlayResult {
+  const { seed, botClock: clock, resting, maxOutputBytes = MAX_OUTPUT_BYTES } = task;
+  let position = resting?.position ?? game.start(task.entries, seed);
+  let fault = task.verdict;
+  const firstNumber = position.number;
+  const moves: PlayResult['moves'] = [];
+  const bots = mapPair(task.sources, (source, seat) => {
+    const dice = derive(seed, `bot ${seat}`).toString('hex');
+    return source && new Bot({ source, clock, dice, maxOutputBytes }, resting?.bots[seat]);
+  });
+
+  /** Gives nothing if the seat has no bot, or a bot has forfeited. */
+  function ask<Answer>(seat: Side, question: (bot: Bot) => Answer): Answer | undefined {
+    const bot = bots[seat];
+    if (!bot || fault) return undefined;
+    try {
+      return activity.ofBot(seat, clock.seconds + clock.increment * position.number, () => question(bot));
+    } catch (error) {
+      if (!(error instanceof Fault)) throw error;
+      fault = { seat, reason: error.message };
+      return undefined;
+    }
+  }
+
+  try {
+    if (!resting) for (const seat of [0, 1] as const) ask(seat, (bot) => bot.load());
+    for (let seat = position.toMove; seat !== null; seat = position.toMove) {
+      const mover = seat;
+      const sight = bots[mover] && game.sight(position, mover);
+      const answer = sight && ask(mover, (bot) => bot.move(sight, mover));
+      const known = task.moves[position.number - firstNumber];
+      const text = known ?? answer;
+      if (!text) break;
+      const step = game.apply(position, text, seed);
+      if ('refusal' in step) {
+        if (known) throw new Error(`move ${position.number} is no longer legal`);
+        const quoted = text.length > MAX_QUOTED_LENGTH ? 'a move' : text;
+        fault = {
+          seat,
+          reason: asLine(`The bot played ${quoted} as move ${position.number}. ${step.refusal}`),
+        };
+        break;
+      }
+      if (!known) moves.push([seat, step.move]);
+      position = step.position;
+    }
+    const play = {
+      moves,
+      outputs: mapPair(bots, (bot) => bot?.output ?? ''),
+      instructions: mapPair(bots, (bot) => bot?.instructions ?? 0),
+    };
+    return {
+      ...play,
+      ...(endOf(game, position, fault) ?? {
+        resting: { position, bots: mapPair(bots, (bot) => bot?.rest()) },
+      }),
+    };
+  } finally {
+    for (const bot of bots) bot?.close();
+  }
+}
+
+function endOf(game: MoveGame, position: Position, fault: BotFault | undefined) {
+  const resultOf = (ending: Ending) => ({
+    ...ending,
+    checksum: checksumOfText(position.state),
+    scores: game.scoresOf(position, ending),
+  });
+  if (position.toMove === null) return { result: resultOf(game.endingOf(position)) };
+  return fault && { result: resultOf({ winner: opposite(fault.seat), reason: 'forfeit' }), fault };
+}
