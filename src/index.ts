@@ -1,5 +1,6 @@
 import { cardGame } from './games/mtcg/index.js';
 
+export type { ServerOptions } from './api/settings.js';
 export type { Storage } from './db/open.js';
 export type { Game, Outcome } from './games/game.js';
 export type { Board } from './games/moves/board.js';
@@ -10,7 +11,6 @@ export type { BaseClasses, Plugin, SpeciesClass } from './games/mtcg/plugin.js';
 export type { GamePlugin, PluginGame, PluginMoveGame, PluginResult } from './games/plugins/types.js';
 export type { Roll } from './games/random.js';
 export { war } from './games/war/index.js';
-export type { ServerOptions } from './server/settings.js';
 export { type RunningServer, startServer } from './server/start.js';
 
 /** Monster Trading Cards, with the built-in species. */

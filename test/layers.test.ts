@@ -13,12 +13,12 @@ const BANS = [
   ['the HTTP layer knows nothing of the rest', /^server\/http\//, /^(?!server\/http\/).*\.ts$/],
   ['the games do no I/O', /^games\//, /^node:(?!crypto|util)|^(pg|piscina|pino)$/],
   ['the threads have no store', /^workers\//, /^db\//],
-  ["a tournament's rules are pure", /^tournaments\/formats\//, /^node:(?!crypto)/],
+  ["a tournament's rules are pure", /^contests\/rules\//, /^node:(?!crypto)/],
   ['a lone server knows no cluster', /^matchmaking\/queue\//, /^matchmaking\/cluster\/|tickets\.ts$/],
   [
     'only the economy knows of cards',
     /^(?!games\/(mtcg\/|built-in)|(.*\/)?economy\/|cli\/(odds|demo)|index)/,
-    /^games\/mtcg\/|^db\/queries\/economy\//,
+    /^games\/mtcg\/|^economy\/queries\//,
   ],
 ];
 
@@ -36,7 +36,9 @@ const imports = new Map(
     }),
 );
 const edges = [...imports].flatMap(([file, targets]) => targets.map((target) => [file, target]));
-const layerOf = (file) => LAYERS.findLastIndex((folder) => file.startsWith(folder));
+/** A file belongs to the row that names its folder most closely. */
+const layerOf = (file) =>
+  LAYERS.indexOf(LAYERS.filter((folder) => file.startsWith(folder)).sort((a, b) => b.length - a.length)[0]);
 
 it('every folder is in the table, and no import runs upward', () => {
   expect([...imports.keys()].filter((file) => layerOf(file) < 0)).toEqual(['index.ts']);

@@ -1,5 +1,5 @@
+import { replayTournament } from '../../dist/contests/results/replay.js';
 import { GameVersions } from '../../dist/games/game-versions.js';
-import { replayTournament } from '../../dist/tournaments/replay.js';
 import { runSql } from '../../test/support/postgres.js';
 import type { Cluster } from './cluster.js';
 import { eventBreaches } from './event-breaches.js';

@@ -1,5 +1,5 @@
+import { replayTournament } from '../../dist/contests/results/replay.js';
 import { GameVersions } from '../../dist/games/game-versions.js';
-import { replayTournament } from '../../dist/tournaments/replay.js';
 import { runSql } from '../../test/support/postgres.js';
 import { ask } from './journal.js';
 import { moveLine, type Scorebook } from './scorebook.js';

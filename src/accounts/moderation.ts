@@ -1,3 +1,4 @@
+import { removeEverywhere } from '../contests/entries/joining.js';
 import type { Sql } from '../db/backends/backend.js';
 import { eraseBots } from '../db/queries/bots.js';
 import { readClassListEntry } from '../db/queries/class-lists.js';
@@ -5,7 +6,6 @@ import { forfeitAll } from '../db/queries/endings.js';
 import { clearBan, erasePlayer, setBan } from '../db/queries/moderation.js';
 import { ADMIN_KEY, lockAccount, nameKey, type Player } from '../db/queries/players.js';
 import { Refusal } from '../lib/refusal.js';
-import { removeEverywhere } from '../tournaments/entering.js';
 
 // Each is called in a transaction, and returns the player as they were before.
 

@@ -102,3 +102,11 @@ export function refuseSentEntry({ game, Entry }: EntryChoices): void {
   if (Entry !== undefined && Entry !== null)
     throw new Refusal('invalid_entry', `The game ${game} takes no Entry. GET /games lists those that do.`);
 }
+
+/** What bringing an entry can be refused with. */
+export const ENTRY_REFUSALS = [
+  'invalid_entry',
+  'boost_not_in_deck',
+  'no_deck',
+  'species_not_loaded',
+] as const;

@@ -6,10 +6,9 @@ import { putBot } from '../db/queries/bots.js';
 import type { StoredEntry } from '../db/queries/entries.js';
 import type { KeyedRequest } from '../db/queries/keys.js';
 import { isBanned } from '../db/queries/moderation.js';
-import { lockPlayers } from '../db/queries/players.js';
+import { lockPlayers, namesById } from '../db/queries/players.js';
 import { insertBattles } from '../db/queries/results.js';
 import { countRunning } from '../db/queries/running.js';
-import { namesById } from '../db/queries/tournament-entries.js';
 import type { Clock, Pair, Side } from '../games/game.js';
 import type { SubmittedEntry } from '../games/plugins/entry.js';
 import { NEW_STANDING } from '../games/ratings.js';
@@ -37,7 +36,7 @@ export interface PracticeRival {
 /** Battles against the computer. They change no standing, and only those with moves are stored, for a while. */
 export class Practice {
   /** Choosing the computer's entry can cost as much as a thousand battles. */
-  readonly #turns = new FairQueue({
+  readonly #queue = new FairQueue({
     kind: 'practice battles',
     atOnce: 2,
     atOnceForKey: 1,
@@ -58,7 +57,7 @@ export class Practice {
     keyed: KeyedRequest | undefined,
     rival?: PracticeRival,
   ): Promise<Report | undefined> {
-    return this.#turns.take(participant.player, async () => {
+    return this.#queue.take(participant.player, async () => {
       if (this.pool.games.current(participant.game).clock) return this.#start(participant, keyed, rival);
       const report = await this.#play(participant, format, rival);
       if (!keyed) return report;

@@ -1,5 +1,5 @@
+import { type Column, tableText } from '../contests/results/text.js';
 import type { Pair } from '../games/game.js';
-import { type Column, tableText } from '../tournaments/text.js';
 import type { Played, Player } from './play-battle.js';
 
 const NOTHING_YET = { won: 0, drawn: 0, lost: 0, forfeited: 0 };

@@ -102,8 +102,8 @@ function checkBattle(json: unknown, versions: GameVersions): Checked {
 async function checkTournament(json: unknown, versions: GameVersions): Promise<Checked> {
   // Loaded late, so that the other commands start quickly.
   const [{ replayTournament }, { standingsText }] = await Promise.all([
-    import('../tournaments/replay.js'),
-    import('../tournaments/text.js'),
+    import('../contests/results/replay.js'),
+    import('../contests/results/text.js'),
   ]);
   const line = new ProgressLine('Replaying', 'matches');
   try {

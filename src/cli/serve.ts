@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
+import { DEFAULTS, LOG_LEVELS, MAX_COINS, MAX_WAIT_SECONDS, type ServerOptions } from '../api/settings.js';
 import { UserError } from '../lib/errors.js';
 import { printableLine } from '../lib/printable.js';
-import { DEFAULTS, LOG_LEVELS, MAX_COINS, MAX_WAIT_SECONDS, type ServerOptions } from '../server/settings.js';
 import { flag, listFlag, listOf, numberFlag, pluginOption, pluginsOf, switchOf } from './options.js';
 import { storageOf, storeCommand } from './storage.js';
 

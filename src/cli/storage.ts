@@ -1,9 +1,9 @@
 import { Command } from 'commander';
+import { DEFAULT_DATA_DIR } from '../api/settings.js';
 import { withRemedy } from '../db/backends/mistakes.js';
 import type { Database } from '../db/database.js';
 import type { Storage } from '../db/open.js';
 import { OutcomeUnknown, UserError } from '../lib/errors.js';
-import { DEFAULT_DATA_DIR } from '../server/settings.js';
 import { flag, switchOf } from './options.js';
 
 /** A command that opens the store. */

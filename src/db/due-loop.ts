@@ -2,14 +2,7 @@ import type { Logger } from 'pino';
 import { FaultLog } from '../lib/fault-log.js';
 import { SerialLoop } from '../lib/serial-loop.js';
 import type { Sql } from './backends/backend.js';
-import {
-  type DueTable,
-  HOLD_SECONDS,
-  type Playable,
-  setHold,
-  type TakenRow,
-  takeDue,
-} from './queries/due.js';
+import { type DueRows, HOLD_SECONDS, type Playable, setHold, type TakenRow, takeDue } from './queries/due.js';
 
 /** Between looks at the tables, for what another server has left or has not told us of. */
 const LOOK_EVERY_MS = 1_000;
@@ -28,17 +21,24 @@ export interface DueRow extends Pick<TakenRow, 'id' | 'tries'> {
 }
 
 /** A kind of work that is due at a time. */
-export interface DueWork {
+export interface DueWork extends DueRows {
   /** For the log, as in `running a tournament`. */
   readonly subject: string;
-  readonly table: DueTable;
   /** How many rows one server works on at once. */
   readonly atOnce: number;
   /**
-   * Resolving counts as progress. If the row is still due then, it takes its turn again. `released` says that the row is
+   * Resolving counts as progress. If the row is still due then, it is taken again. `released` says that the row is
    * gone, or has been let go already.
    */
   work(row: DueRow): Promise<unknown>;
+}
+
+interface Lane {
+  kind: DueWork;
+  looks: SerialLoop;
+  inHand: Set<Promise<void>>;
+  faults: FaultLog;
+  timer?: NodeJS.Timeout;
 }
 
 /** The row was taken over, or this server is stopping. That is no try. */
@@ -49,9 +49,7 @@ export class Interrupted extends Error {}
  * makes sure in its own commit that a step counts once.
  */
 export class DueLoop {
-  readonly #kinds: { kind: DueWork; inHand: Set<Promise<void>>; faults: FaultLog }[];
-  readonly #looks: SerialLoop;
-  #timer: NodeJS.Timeout | undefined;
+  readonly #lanes: Lane[];
   #isClosing = false;
 
   constructor(
@@ -61,44 +59,42 @@ export class DueLoop {
     log: Logger,
   ) {
     const faults = new FaultLog(log, 'looking for work that is due');
-    this.#kinds = kinds.map((kind) => ({ kind, inHand: new Set(), faults: new FaultLog(log, kind.subject) }));
-    this.#looks = new SerialLoop(() => faults.watch(this.#look()));
+    this.#lanes = kinds.map((kind) => {
+      const looks = new SerialLoop(() => faults.watch(this.#look(lane)));
+      const lane: Lane = { kind, looks, inHand: new Set(), faults: new FaultLog(log, kind.subject) };
+      return lane;
+    });
   }
 
-  /** Looks for work now, and from then on by itself. */
-  wake(): void {
-    this.#looks.wake();
+  /** Looks for work now, in one table or in all, and from then on by itself. */
+  wake(table?: string): void {
+    for (const { kind, looks } of this.#lanes) if (!table || table === kind.table) looks.wake();
   }
 
   async close(): Promise<void> {
     this.#isClosing = true;
-    await this.#looks.stop();
-    clearTimeout(this.#timer);
-    await Promise.all(this.#kinds.flatMap(({ inHand }) => [...inHand]));
+    await Promise.all(this.#lanes.map(({ looks }) => looks.stop()));
+    for (const { timer } of this.#lanes) clearTimeout(timer);
+    await Promise.all(this.#lanes.flatMap(({ inHand }) => [...inHand]));
   }
 
-  async #look(): Promise<void> {
+  async #look(lane: Lane): Promise<void> {
+    const { kind, inHand, faults, looks } = lane;
     let pauseMs = LOOK_EVERY_MS;
     try {
-      for (const { kind, inHand, faults } of this.#kinds) {
-        const { taken, nextInMs } = await takeDue(
-          this.sql,
-          kind.table,
-          kind.atOnce - inHand.size,
-          this.playable,
-        );
-        pauseMs = Math.min(pauseMs, nextInMs ?? pauseMs);
-        for (const row of taken) {
-          const working = faults.watch(this.#workOn(kind, row)).then(() => {
-            inHand.delete(working);
-            this.wake();
-          });
-          inHand.add(working);
-        }
+      if (inHand.size >= kind.atOnce) return;
+      const { taken, nextInMs } = await takeDue(this.sql, kind, kind.atOnce - inHand.size, this.playable);
+      pauseMs = Math.min(pauseMs, nextInMs ?? pauseMs);
+      for (const row of taken) {
+        const working = faults.watch(this.#workOn(kind, row)).then(() => {
+          inHand.delete(working);
+          looks.wake();
+        });
+        inHand.add(working);
       }
     } finally {
-      clearTimeout(this.#timer);
-      this.#timer = setTimeout(() => this.wake(), pauseMs);
+      clearTimeout(lane.timer);
+      lane.timer = setTimeout(() => looks.wake(), pauseMs);
     }
   }
 

@@ -1,18 +1,13 @@
 import { LRUCache } from 'lru-cache';
 import type { Sql } from '../db/backends/backend.js';
 import type { Caller } from '../db/queries/callers.js';
-import {
-  type OwnedCard,
-  readOwnedCards,
-  readStackInSlices,
-  SMALL_STACK,
-} from '../db/queries/economy/cards.js';
 import type { GameList } from '../games/game-list.js';
 import type { Catalogue } from '../games/mtcg/bestiary.js';
 import type { CardEntry } from '../games/mtcg/entry.js';
 import { catalogueOf } from '../games/mtcg/index.js';
 import { batched } from '../lib/batch.js';
 import type { Metrics } from '../lib/monitor.js';
+import { type OwnedCard, readOwnedCards, readStackInSlices, SMALL_STACK } from './queries/cards.js';
 
 const MAX_STACK_BYTES = 32 * 1024 * 1024;
 const MAX_DECKS = 10_000;

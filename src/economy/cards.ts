@@ -1,9 +1,9 @@
 import type { Sql } from '../db/backends/backend.js';
-import { findOwnedCard, type OwnedCard, replaceDeck, storedSpecies } from '../db/queries/economy/cards.js';
 import { lockPlayers } from '../db/queries/players.js';
 import type { Catalogue } from '../games/mtcg/bestiary.js';
 import type { CardData } from '../games/mtcg/card-data.js';
 import { Refusal } from '../lib/refusal.js';
+import { findOwnedCard, type OwnedCard, replaceDeck, storedSpecies } from './queries/cards.js';
 
 export async function chooseDeck(
   sql: Sql,

@@ -1,8 +1,8 @@
 import type { Sql } from '../db/backends/backend.js';
-import { BANK, paySignups, transfer } from '../db/queries/economy/ledger.js';
 import { addEvent } from '../db/queries/events.js';
 import { lockAccount, lockPlayers, noteDailyClaim } from '../db/queries/players.js';
 import { Refusal } from '../lib/refusal.js';
+import { BANK, paySignups, transfer } from './queries/ledger.js';
 
 const STARTING_COINS = 20;
 

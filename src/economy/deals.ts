@@ -1,15 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Sql } from '../db/backends/backend.js';
 import type { Caller } from '../db/queries/callers.js';
-import {
-  type Deal,
-  type DealRow,
-  deleteDeal,
-  findDeal,
-  insertDeal,
-  type Terms,
-} from '../db/queries/economy/deals.js';
-import { transfer } from '../db/queries/economy/ledger.js';
 import { addEvent } from '../db/queries/events.js';
 import { lockPlayers } from '../db/queries/players.js';
 import type { Catalogue } from '../games/mtcg/bestiary.js';
@@ -17,6 +8,8 @@ import type { CardData } from '../games/mtcg/card-data.js';
 import { excerpt, Refusal } from '../lib/refusal.js';
 import { tradableCard } from './cards.js';
 import { refuseUnaffordable } from './coins.js';
+import { type Deal, type DealRow, deleteDeal, findDeal, insertDeal, type Terms } from './queries/deals.js';
+import { transfer } from './queries/ledger.js';
 
 /** What a taker pays with, and the card that they expect for it. */
 export interface Bid {

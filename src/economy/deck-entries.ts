@@ -7,13 +7,13 @@ import {
 } from '../battles/entries.js';
 import type { Sql } from '../db/backends/backend.js';
 import type { Caller } from '../db/queries/callers.js';
-import { readCards, speciesAmong } from '../db/queries/economy/cards.js';
 import type { StoredEntry } from '../db/queries/entries.js';
 import { pluginsOfSpecies } from '../games/mtcg/bestiary.js';
 import type { CardEntry } from '../games/mtcg/entry.js';
 import { CARD_GAME } from '../games/mtcg/index.js';
 import { Refusal } from '../lib/refusal.js';
 import type { CardCache } from './card-cache.js';
+import { readCards, speciesAmong } from './queries/cards.js';
 
 /** Both are by a cached deck, which so gives one entry whose JSON is made only once. */
 const brought = new WeakMap<object, Entry>();

@@ -1,19 +1,19 @@
 import { randomInt, randomUUID } from 'node:crypto';
 import type { Sql } from '../db/backends/backend.js';
-import { BANK, transfer } from '../db/queries/economy/ledger.js';
-import {
-  deletePackage,
-  findPackage,
-  insertPackage,
-  lockOldestPackage,
-  type Package,
-} from '../db/queries/economy/shop.js';
 import { lockPlayers } from '../db/queries/players.js';
 import type { Catalogue } from '../games/mtcg/bestiary.js';
 import type { CardData } from '../games/mtcg/card-data.js';
 import { makeCard, type NewCard, randomCardName } from '../games/mtcg/card-name.js';
 import { excerpt, Refusal } from '../lib/refusal.js';
 import { refuseUnaffordable } from './coins.js';
+import { BANK, transfer } from './queries/ledger.js';
+import {
+  deletePackage,
+  findPackage,
+  insertPackage,
+  lockOldestPackage,
+  type Package,
+} from './queries/shop.js';
 
 export const PACKAGE_PRICE = 5;
 export const PACKAGE_SIZE = 5;

@@ -13,7 +13,7 @@ export interface FairQueueLimits {
   patienceMs?: number;
 }
 
-export type TurnKey = string | number;
+export type QueueOwner = string | number;
 
 interface Waiter {
   staleAtMs: number;
@@ -22,7 +22,7 @@ interface Waiter {
 }
 
 interface Line {
-  key: TurnKey;
+  key: QueueOwner;
   running: number;
   waiters: Waiter[];
 }
@@ -36,7 +36,7 @@ interface Line {
  * const rows = await reads.take(playerId, () => readRows(playerId));
  */
 export class FairQueue {
-  readonly #lines = new Map<TurnKey, Line>();
+  readonly #lines = new Map<QueueOwner, Line>();
   /** The lines that have a waiter and are under their own limit, the next one first. */
   readonly #ready = new Set<Line>();
   #running = 0;
@@ -45,7 +45,7 @@ export class FairQueue {
   constructor(private readonly limits: FairQueueLimits) {}
 
   /** Runs `work` in the key's turn. If the queue is full or too slow, it rejects and never runs it. */
-  async take<T>(key: TurnKey, work: () => T | Promise<T>): Promise<T> {
+  async take<T>(key: QueueOwner, work: () => T | Promise<T>): Promise<T> {
     const line = this.#lines.get(key) ?? { key, running: 0, waiters: [] };
     this.#lines.set(key, line);
     if (this.#running < this.limits.atOnce && line.running < this.limits.atOnceForKey) this.#count(line, 1);

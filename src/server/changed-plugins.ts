@@ -3,18 +3,17 @@
 import { hash } from 'node:crypto';
 import { inItsDialect } from '../battles/dialects.js';
 import { courseOf, OtherOutcome, playAgain } from '../battles/play.js';
+import { gameRulesOf, type Host } from '../contests/host.js';
+import { readLadderMatches } from '../contests/queries/ladder-entries.js';
+import { readMatches } from '../contests/queries/rounds.js';
+import { readTournament, type Tournament } from '../contests/queries/tournaments.js';
+import { findMatch, replayedBattlesOf } from '../contests/results/match-reports.js';
 import type { Battle } from '../db/queries/battles.js';
-import { readLadderMatches } from '../db/queries/ladder-entries.js';
 import { playedWith, readPluginCheck, savePluginCheck } from '../db/queries/plugin-checks.js';
 import { readRunning } from '../db/queries/running.js';
-import { readMatches } from '../db/queries/tournament-rounds.js';
-import { readTournament, type Tournament } from '../db/queries/tournaments.js';
 import { mapPair } from '../games/sides.js';
 import { awakeMs } from '../lib/awake-clock.js';
 import { PlayFailed, UserError } from '../lib/errors.js';
-import { type Host, rulesOf } from '../tournaments/host.js';
-import { standsAsLadder } from '../tournaments/ladder/table.js';
-import { findMatch, replayedBattlesOf } from '../tournaments/match-reports.js';
 import type { PluginSource } from '../workers/tasks.js';
 
 /** For a plugin's battles, and again for its tournaments. The newest come first. */
@@ -106,9 +105,9 @@ async function catchUp({ db, pool, history }: Host, battle: Battle): Promise<unk
 async function compareTournament(host: Host, rowId: number, endMs: number): Promise<string | undefined> {
   const { db, pool } = host;
   const tournament = await readTournament(db, rowId);
-  if (!tournament || tournament.clock || !pool.canPlay(rulesOf(tournament))) return undefined;
+  if (!tournament || tournament.clock || !pool.canPlay(gameRulesOf(tournament))) return undefined;
   for (let after = 0, size = 1; awakeMs() < endMs; size = AT_ONCE) {
-    const matches = await (standsAsLadder(tournament)
+    const matches = await (tournament.stage === 'ladder'
       ? readLadderMatches(db, tournament, after, size)
       : readMatches(db, rowId, after, size));
     const found = await Promise.all(matches.map(({ number }) => compareMatch(host, tournament, number)));
@@ -123,7 +122,7 @@ async function compareMatch(host: Host, tournament: Tournament, number: number):
   const match = await findMatch(host, tournament, number);
   if (!match) return undefined;
   const id = `${tournament.id}/${number}`;
-  const playing = inItsDialect(host.pool, { ...rulesOf(tournament), id }, async (dialect) => {
+  const playing = inItsDialect(host.pool, { ...gameRulesOf(tournament), id }, async (dialect) => {
     for await (const _ of replayedBattlesOf(
       host,
       tournament,

@@ -1,5 +1,5 @@
 import { type DestinationStream, type Logger, pino } from 'pino';
-import type { Settings } from './settings.js';
+import type { Settings } from '../api/settings.js';
 
 /** Lines past this are dropped: a log reader that has stalled must not take the server's memory. */
 const MAX_BUFFER_BYTES = 16 * 1024 * 1024;

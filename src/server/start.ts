@@ -1,6 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Accounts } from '../accounts/accounts.js';
 import { Tokens } from '../accounts/tokens.js';
+import type { App } from '../api/app.js';
+import { Polls } from '../api/polls.js';
+import { type ServerOptions, type Settings, settle } from '../api/settings.js';
 import { Battles } from '../battles/battles.js';
 import { Committer } from '../battles/committer.js';
 import { SentEntries } from '../battles/entries.js';
@@ -12,7 +15,10 @@ import { Situations } from '../battles/moves/situations.js';
 import { Timekeeper } from '../battles/moves/timekeeper.js';
 import type { Participant } from '../battles/participant.js';
 import { Practice } from '../battles/practice.js';
+import { BotWorker } from '../contests/running/bot-worker.js';
+import { Stepper } from '../contests/running/stepper.js';
 import { keepSweeping } from '../db/admin/sweep.js';
+import { CHANNELS } from '../db/backends/backend.js';
 import type { Database } from '../db/database.js';
 import { DueLoop } from '../db/due-loop.js';
 import { IdempotencyKeys } from '../db/idempotency.js';
@@ -31,17 +37,13 @@ import type { Monitor } from '../lib/monitor.js';
 import { Challenges } from '../matchmaking/challenges.js';
 import { ClusterMatchmaker } from '../matchmaking/cluster/matchmaker.js';
 import { Matchmaker } from '../matchmaking/queue/matchmaker.js';
-import { Runner } from '../tournaments/runner.js';
 import { BattlePool } from '../workers/pool.js';
-import type { App } from './api/app.js';
 import { Dispatcher } from './api/dispatcher.js';
-import { Polls } from './api/polls.js';
 import { refuseChangedPlugins } from './changed-plugins.js';
 import { HttpServer } from './http/server.js';
 import { createLogger } from './logger.js';
 import type { PrometheusMetrics } from './metrics.js';
 import { routesFor } from './routes/index.js';
-import { type ServerOptions, type Settings, settle } from './settings.js';
 
 const MAX_METRICS_CONNECTIONS = 16;
 
@@ -148,6 +150,7 @@ async function assemble(
   const port = await listen(http, settings.port, settings.host, '--port');
   await accounts.secureStore();
   app.gameClock.start();
+  db.backend.listen(CHANNELS.work, (table) => app.dueWork.wake(table));
   app.dueWork.wake();
   const [address = ''] = http.addresses;
   return {
@@ -171,7 +174,7 @@ function appOf(settings: Settings, db: Database, pool: BattlePool, monitor: Moni
   const committer = new Committer(db, metrics, settings.ratedPerPair);
   const battles = new Battles({ db, pool, keys, history, committer, monitor });
   const patienceMs = settings.matchPatience * 1000;
-  const tournaments = new Runner({ db, pool, entries, history }, monitor);
+  const tournaments = new Stepper({ db, pool, entries, history }, monitor);
   const polls = new Polls(db.backend, settings.maxWaiting);
   const gameClock = new GameClock(db, log);
   const situations = new Situations({
@@ -181,13 +184,14 @@ function appOf(settings: Settings, db: Database, pool: BattlePool, monitor: Moni
     monitor,
     wake: (topic) => polls.wake(topic),
     onNotice: () => gameClock.nudge(),
-    onDue: () => dueWork.wake(),
+    onDue: () => dueWork.wake('tournaments'),
   });
   const ownSeat = new OwnSeat(db, pool, situations);
   const referee = new Referee({ db, history, situations, ownSeat });
   const timekeeper = new Timekeeper({ db, pool, situations, ownSeat, metrics });
   const playable = { games: pool.games.names, plugins: pool.loadedPlugins };
-  const dueWork: DueLoop = new DueLoop(db, [timekeeper, tournaments], playable, log);
+  const botWorker = new BotWorker({ db, pool, entries, history }, (table) => dueWork.wake(table), metrics);
+  const dueWork: DueLoop = new DueLoop(db, [timekeeper, tournaments, botWorker], playable, log);
   return {
     dueWork,
     polls,

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { clientAddress } from '../../src/server/api/client-address.js';
+import { clientAddress } from '../../src/api/client-address.js';
 
 const forwarding = (value) => ({
   headers: new Map([['x-forwarded-for', value]]),

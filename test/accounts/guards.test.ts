@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { settle } from '../../src/server/settings.js';
+import { settle } from '../../src/api/settings.js';
 import { QUICK_BACKEND } from '../docs/tools.js';
 import { outcome, PASSWORD } from '../support/client.js';
 import { mtcg } from '../support/processes.js';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
-import { MAX_WAIT_SECONDS } from '../../src/server/settings.js';
+import { MAX_WAIT_SECONDS } from '../../src/api/settings.js';
 import { client, logIn, PASSWORD } from '../support/client.js';
 import { startProxy } from '../support/proxy.js';
 import { enrol, eventually, OPEN_TICKETS, PROMISED_MS, rig, times } from '../support/rig.js';

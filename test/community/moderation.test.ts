@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { replay } from '../../src/battles/replay.js';
+import { replayTournament } from '../../src/contests/results/replay.js';
 import { GameVersions } from '../../src/games/game-versions.js';
-import { replayTournament } from '../../src/tournaments/replay.js';
 import {
   battle,
   befriend,

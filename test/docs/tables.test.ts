@@ -1,10 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
+import { DEFAULTS } from '../../src/api/settings.js';
 import { program } from '../../src/cli/program.js';
 import { packageFile } from '../../src/lib/package-file.js';
 import { ERRORS } from '../../src/server/api/problem.js';
-import { DEFAULTS } from '../../src/server/settings.js';
 import { ROUTES } from '../support/routes.js';
 import { codeIn, rowsOf, textOf } from './markdown.js';
 

@@ -1,11 +1,11 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { findTournaments } from '../../src/contests/queries/tournaments.js';
+import { replayTournament } from '../../src/contests/results/replay.js';
+import { advance } from '../../src/contests/running/stages.js';
 import { openDatabase } from '../../src/db/open.js';
-import { findTournaments } from '../../src/db/queries/tournaments.js';
 import { GameVersions } from '../../src/games/game-versions.js';
-import { advance } from '../../src/tournaments/lifecycle.js';
-import { replayTournament } from '../../src/tournaments/replay.js';
 import { loadPlugins } from '../../src/workers/load-plugins.js';
 import { complaintOf, succeeds } from '../cli/outcomes.js';
 import { QUICK_BACKEND } from '../docs/tools.js';

@@ -1,8 +1,8 @@
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { csvLinesOf } from '../../src/server/api/csv.js';
-import { sheetReply } from '../../src/server/api/sheets.js';
+import { csvLinesOf } from '../../src/api/csv.js';
+import { sheetReply } from '../../src/api/sheets.js';
 
 const replyOf = (name, ...cells) =>
   sheetReply('csv', { name, head: ['Head'], slices: [[cells]], cellsOf: (row) => row });

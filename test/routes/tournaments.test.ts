@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { replay } from '../../src/battles/replay.js';
+import { replayTournament } from '../../src/contests/results/replay.js';
 import { packageFile } from '../../src/lib/package-file.js';
-import { replayTournament } from '../../src/tournaments/replay.js';
 import { loadPlugins } from '../../src/workers/load-plugins.js';
 import {
   battle,

@@ -216,5 +216,5 @@ it('the server loads no library for workbooks', async () => {
     return run(process.execPath, ['--input-type=module', '-e', script], { cwd: packageFile('') });
   };
   expect(await load('server/start.js')).toMatchObject({ code: 0 });
-  expect((await load('server/api/workbook/read.js')).stderr).toContain('Error: loads ');
+  expect((await load('api/workbook/read.js')).stderr).toContain('Error: loads ');
 });

@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { replay } from '../../src/battles/replay.js';
+import { replayTournament } from '../../src/contests/results/replay.js';
 import { VERSION } from '../../src/lib/version.js';
-import { replayTournament } from '../../src/tournaments/replay.js';
 import { loadPlugins } from '../../src/workers/load-plugins.js';
 import { succeeds } from '../cli/outcomes.js';
 import { serve } from '../support/servers.js';
@@ -63,7 +63,7 @@ describe.each(RELEASES)('what release %s wrote', (version) => {
     it('keeps every row', () => {
       const restored = tablesIn(again);
       for (const [table, rows] of Object.entries(tablesIn(backup))) {
-        for (const { bot, ...row } of rows) {
+        for (const { bot, lost_tries: _, ...row } of rows) {
           expect(restored[table], table).toContainEqual(expect.objectContaining(row));
           // Release 2.0.0 kept a bot's source in its entry's row.
           const source = bot && `\\x${Buffer.from(bot).toString('hex')}`;

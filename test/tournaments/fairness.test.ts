@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
+import { replayTournament } from '../../src/contests/results/replay.js';
 import { seededRoll } from '../../src/games/random.js';
-import { replayTournament } from '../../src/tournaments/replay.js';
 import { loadPlugins } from '../../src/workers/load-plugins.js';
 import { succeeds } from '../cli/outcomes.js';
 import { expectNoBreach } from '../economy/gate.js';

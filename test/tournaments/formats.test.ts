@@ -1,23 +1,23 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
-import { seededRoll } from '../../src/games/random.js';
-import { addRound, emptyCrosstable, haveMet } from '../../src/tournaments/formats/crosstable.js';
-import { FORMAT_NAMES } from '../../src/tournaments/formats/format.js';
-import { formatOf, matchRulesOf, nextMatches } from '../../src/tournaments/formats/index.js';
-import { linesOf, standingOf } from '../../src/tournaments/formats/lines.js';
+import { addRound, emptyCrosstable, haveMet } from '../../src/contests/rules/crosstable.js';
+import { FORMAT_NAMES } from '../../src/contests/rules/format.js';
+import { matchRulesOf, nextMatches, tournamentFormatOf } from '../../src/contests/rules/index.js';
+import { linesOf, standingOfLine } from '../../src/contests/rules/lines.js';
 import {
   BYE,
   battlesIn,
+  matchWinnerOf,
   newMatch,
-  nextBout,
-  playBout,
+  nextSetup,
+  playNextBattle,
   unfinished,
-  winnerOf,
-} from '../../src/tournaments/formats/match.js';
+} from '../../src/contests/rules/match.js';
+import { seededRoll } from '../../src/games/random.js';
 import { byName, naiveTable } from './naive.js';
 
 const FORMATS = Object.fromEntries(
-  FORMAT_NAMES.map((format) => [format, formatOf({ format, formatVersion: 2 })]),
+  FORMAT_NAMES.map((format) => [format, tournamentFormatOf({ format, formatVersion: 2 })]),
 );
 const SMALL = Array.from({ length: 69 }, (_, index) => index + 2);
 
@@ -35,7 +35,7 @@ function play(
   { game = 'luck', asked = null, battles = 1, formatVersion = 2, eachRound = () => {} } = {},
 ) {
   const settings = { format: name, formatVersion, battles, seed: `${name} ${players}` };
-  const [format, rules] = [formatOf(settings), matchRulesOf(settings)];
+  const [format, rules] = [tournamentFormatOf(settings), matchRulesOf(settings)];
   const rulebook = { play: (seats, seed) => ({ winner: GAMES[game](seats, seededRoll(seed)) }) };
   const table = emptyCrosstable(players);
   const rounds = [];
@@ -43,11 +43,11 @@ function play(
     const matches = nextMatches(settings, table);
     if (matches.length === 0) break;
     eachRound(matches, table);
-    for (const match of unfinished(matches, rules)) playBout(match, rules, rulebook, (seed) => seed);
+    for (const match of unfinished(matches, rules)) playNextBattle(match, rules, rulebook, (seed) => seed);
     addRound(table, matches, format.allowsDraws);
     rounds.push(matches);
   }
-  return { rounds, standings: linesOf(table, format).map((line) => standingOf(line, line.seed)) };
+  return { rounds, standings: linesOf(table, format).map((line) => standingOfLine(line, line.seed)) };
 }
 
 function expectSound(name, players, options = {}) {
@@ -83,7 +83,7 @@ function expectSound(name, players, options = {}) {
     round.map((match) => ({
       Round: index + 1,
       Players: [match.first, match.second === BYE ? null : match.second],
-      Winner: winnerOf(match, format.allowsDraws),
+      Winner: matchWinnerOf(match, format.allowsDraws),
       Forfeited: [],
     })),
   );
@@ -256,7 +256,7 @@ it("in a round robin, a player's counts of the two seats differ by one at most",
 it("a match's seats alternate, and each battle has a seed of its own", () => {
   const bouts = Array.from({ length: 200 }, (_, number) =>
     [0, 1, 2].map((draws) =>
-      nextBout({ ...newMatch(number, [0, 1]), draws }, { seed: 'a', formatVersion: 2 }),
+      nextSetup({ ...newMatch(number, [0, 1]), draws }, { seed: 'a', formatVersion: 2 }),
     ),
   );
   expect(new Set(bouts.map((match) => match.map(({ seats }) => seats[0]).join('')))).toEqual(

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
+import { replayTournament } from '../../src/contests/results/replay.js';
+import { limitPassedBy } from '../../src/contests/rules/limits.js';
 import { GameVersions } from '../../src/games/game-versions.js';
-import { limitPassedBy } from '../../src/tournaments/limits.js';
-import { replayTournament } from '../../src/tournaments/replay.js';
 import { ok, outcome, playerWithDeck, register, STRONG, via, WEAK } from '../support/client.js';
 import { gamePlugin } from '../support/plugins.js';
 import { times } from '../support/rig.js';

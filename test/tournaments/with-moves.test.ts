@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { countCourse, newMatch, nextBout } from '../../src/tournaments/formats/match.js';
+import { countCourse, newMatch, nextSetup } from '../../src/contests/rules/match.js';
 import { QUICK_BACKEND } from '../docs/tools.js';
 import { ok, outcome, register } from '../support/client.js';
 import { movesPlugin } from '../support/moves.js';
@@ -72,7 +72,7 @@ describe('a paired match with moves whose players both leave', () => {
       newMatch(1, [0, 1]),
       { seed: 'a', battles: 1, allowsDraws: true, formatVersion: 2 },
     ];
-    countCourse(match, rules, nextBout(match, rules), { winner: null, reason: 'forfeit', moves: [] });
+    countCourse(match, rules, nextSetup(match, rules), { winner: null, reason: 'forfeit', moves: [] });
     expect(match).toMatchObject({ draws: 1, forfeit: 0 });
   });
 });

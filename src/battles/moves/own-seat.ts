@@ -2,7 +2,7 @@ import type { Database } from '../../db/database.js';
 import { Interrupted } from '../../db/due-loop.js';
 import { botToPlay, readForBot } from '../../db/queries/bots.js';
 import { giveUp } from '../../db/queries/endings.js';
-import { addFaults, holdEntry } from '../../db/queries/tournament-faults.js';
+import { addFaults, holdEntry } from '../../db/queries/faults.js';
 import type { Side } from '../../games/game.js';
 import { mapPair, opposite } from '../../games/sides.js';
 import type { BotJob } from '../../workers/bots/jobs.js';
@@ -95,7 +95,7 @@ export class OwnSeat {
       if (place) await holdEntry(sql, place.tournament, player);
       if ((await giveUp(sql, id, seat, 'forfeit')) && place)
         await addFaults(sql, place.tournament, [
-          { player, Match: place.match, Reason: fault.reason, Output: outputs[seat] },
+          { player, Match: place.match as number, Reason: fault.reason, Output: outputs[seat] },
         ]);
     });
     return this.situations.read(id);

@@ -1,4 +1,5 @@
 import type { Database } from '../../db/database.js';
+import { lockTournaments } from '../../db/queries/due.js';
 import { type Ended, fileResults, lockStandings, readEnded } from '../../db/queries/endings.js';
 import type { StandingKey } from '../../db/queries/standings.js';
 import type { Standing } from '../../games/ratings.js';
@@ -29,9 +30,13 @@ async function settle(db: Database, ids: readonly string[]): Promise<{ ended: En
   const found = await readEnded(db, ids, { lock: false });
   if (found.length === 0) return { ended: [], isAnyDue: false };
   return db.transaction(async (sql) => {
-    // The standings come first, as they do for a ban.
+    // The standings come first and the tournaments next, as they do for a ban.
     const locked = await lockStandings(sql, found.filter(({ isRated }) => isRated).flatMap(keysOf));
     const standings = new Map(locked.map((standing) => [standingIdOf(standing), standing]));
+    await lockTournaments(
+      sql,
+      found.flatMap(({ tournament }) => tournament ?? []),
+    );
     const ended = await readEnded(
       sql,
       found.map(({ id }) => id),

@@ -1,4 +1,5 @@
-import { LINE_LENGTH } from '../queries/tournament-lines.js';
+/** As SQL on a row of `tournaments`: how many numbers a line of its table has. */
+export const LINE_LENGTH = '(case format_version when 1 then 9 else 12 end)';
 
 /** As SQL on a row of `tournaments`: whether its table is a ladder's. */
 export const STANDS_AS_LADDER = '(ladder and rules_version is null)';
@@ -18,7 +19,7 @@ export const LADDER_CHECKS = {
       then status <> 'cancelled' and queued is null and (e.deck, e.boost, e.entry) is distinct from (played.deck, played.boost, played.entry)
       else queued is not null or slot is not null end`,
 
-  'Rungs add up to a whole round robin': `
+  'Placements add up to a whole round robin': `
     with outcomes as materialized (
       select tournament_id, player_id, turn, rival - 1 as rival_slot, outcome, coalesce(won, 0) - coalesce(lost, 0) as lead,
         coalesce(score, 0) as score, coalesce(rivals_score, 0) as rivals_score

@@ -1,8 +1,7 @@
 import { NEW_STANDING } from '../../games/ratings.js';
 import type { Sql } from '../backends/backend.js';
 import { storedVersion } from '../migrate.js';
-import { LINE_LENGTH } from '../queries/tournament-lines.js';
-import { LADDER_CHECKS, STANDS_AS_LADDER } from './audit-ladders.js';
+import { LADDER_CHECKS, LINE_LENGTH, STANDS_AS_LADDER } from './audit-ladders.js';
 
 const EXAMPLES = 5;
 

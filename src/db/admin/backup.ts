@@ -17,12 +17,18 @@ const LONG_ROWS = [
   'tournament_entries',
   'running_battles',
   'ladder_entries',
+  'bot_battles',
 ];
 /** A bot's row can have 8 MB. */
 const rowsPerFetch = (table: string) => (table === 'bots' ? 4 : LONG_ROWS.includes(table) ? 50 : 2_000);
 const INSERT_CHARACTERS = 1_000_000;
 /** Today's columns by the names that they have in older backups. */
 const OLD_NAMES: Record<string, string> = { look_alike_key: 'look' };
+const DROPPED_COLUMNS = ['bot', 'lost_tries'];
+/** What the migration that added these two columns does, for a backup that lacks them. */
+const SET_OLD_STAGES = `update tournaments t set
+  stage = case when rules_version is not null then 'rounds' when ladder then 'ladder' else 'entries' end,
+  played = (select count(*) from battles where tournament_id = t.id and t.rules_version is not null and reason not in ('running', 'void'))`;
 /** In a backup of 2.0.0, each entry and running battle holds its bot's source. */
 const INSERT_OLD_BOTS = `insert into bots
   select coalesce(player_id, case server_seat when 0 then first_id else second_id end), encode(sha256(source), 'hex'), 'javascript', source
@@ -95,6 +101,7 @@ export async function fillStore(sql: Session, { manifest, rows }: Backup): Promi
   await lines.next();
   await sql.query('insert into games select unnest($1::text[]) on conflict do nothing', [manifest.games]);
   await addMissingStandings(sql);
+  if (!manifest.tables.some(({ columns }) => columns.includes('stage'))) await sql.query(SET_OLD_STAGES);
   // The game clock is this store's own, so each present turn begins anew.
   await sql.query(`update running_battles set turn_at = ${GAME_NOW}, due_at = now(), held_until = null`);
   if (manifest.secure) await markSecure(sql);
@@ -129,7 +136,7 @@ async function fillTable(sql: Session, table: Table, lines: AsyncIterator<string
     return saved ? [{ name, saved, type }] : [];
   });
   const hasBots = table.columns.includes('bot');
-  if (columns.length + Number(hasBots) < table.columns.length)
+  if (columns.length < table.columns.filter((name) => !DROPPED_COLUMNS.includes(name)).length)
     throw new UserError(`The backup has unknown columns in ${table.name}.`);
   const jsonColumns = columns.filter(({ type }) => type === 'json').map(({ name }) => name);
   const insert = `insert into ${table.name} (${columns.map(({ name }) => name)})

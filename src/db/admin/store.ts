@@ -23,6 +23,8 @@ export const DATA_TABLES = [
   'tournament_rounds',
   'tournament_matches',
   'ladder_entries',
+  'bot_battles',
+  'bot_shares',
 ] as const;
 
 export async function isSecure(sql: Sql): Promise<boolean> {

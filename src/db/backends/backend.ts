@@ -34,7 +34,12 @@ export interface Backend {
   close(): Promise<void>;
 }
 
-export const CHANNELS = { tickets: 'mtcg_tickets', events: 'mtcg_events', moves: 'mtcg_moves' } as const;
+export const CHANNELS = {
+  tickets: 'mtcg_tickets',
+  events: 'mtcg_events',
+  moves: 'mtcg_moves',
+  work: 'mtcg_work',
+} as const;
 export type Channel = (typeof CHANNELS)[keyof typeof CHANNELS];
 export type Listeners = ReadonlyMap<string, (text: string) => void>;
 export const LISTEN = Object.values(CHANNELS)

@@ -22,11 +22,12 @@ export interface BattlePlayer<Entry = object> {
   eloAfter: number;
 }
 
-/** A battle's place in a tournament. `bout` counts a match's battles from 0, the void ones too. */
+/** A battle's place in a tournament. `ordinal` counts a match's battles from 0, the void ones too. */
 export interface Place {
   tournament: number;
-  match: number;
-  bout: number;
+  /** `null` for a battle of two bots, until a step has counted it. */
+  match: number | null;
+  ordinal: number;
 }
 
 /** All that a battle's record holds, except the rounds. */
@@ -130,7 +131,7 @@ async function readBattles(
       clocks: row.clocks ?? undefined,
       practiceSeat: row.practice_seat ?? undefined,
       place: row.tournament_id
-        ? ({ tournament: row.tournament_id, match: row.match, bout: row.bout } as Place)
+        ? ({ tournament: row.tournament_id, match: row.match, ordinal: row.bout } as Place)
         : undefined,
       players: [
         player(0, row.first_id, row.first_elo_before, row.first_elo_after),

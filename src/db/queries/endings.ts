@@ -58,13 +58,15 @@ export interface Ended extends Ending {
   game: string;
   players: Pair<number>;
   isRated: boolean;
+  tournament: number | null;
 }
 
 /** Those of the battles that have a reason and are not settled. With `lock`, they stay so until the transaction ends. */
 export function readEnded(sql: Sql, ids: readonly string[], { lock }: { lock: boolean }): Promise<Ended[]> {
   return sql.query(
     `select id, game, json_build_array(first_id, second_id) as players, reason, winner,
-       reason <> 'void' and (select rated is not false from battles b where b.id = r.id) as "isRated"
+       reason <> 'void' and (select rated is not false from battles b where b.id = r.id) as "isRated",
+       (select tournament_id from battles b where b.id = r.id) as tournament
      from running_battles r where id = any($1::uuid[]) and reason is not null order by id ${lock ? 'for update' : ''}`,
     [ids],
   );
@@ -88,7 +90,7 @@ export interface Settlement {
   listedAs?: string;
 }
 
-/** Files the results, writes the standings, and makes the battles' tournaments due. Tells whether there were any. */
+/** Files the results, writes the standings, and makes the battles' tournaments due, which must be locked. Tells whether there were any. */
 export async function fileResults(
   sql: Sql,
   results: readonly Settlement[],
@@ -113,9 +115,8 @@ export async function fileResults(
          player int, game text, elo int, wins int, losses int, draws int, rating float8, deviation float8, volatility float8, "playedAtMs" float8)
        where s.player_id = c.player and s.game = c.game
      )
-     update tournaments set due_at = now() where id = any(array(
-       select id from tournaments where id = any(array(select tournament_id from filed)) and status = 'running'
-       for no key update skip locked)) returning id`,
+     update tournaments set due_at = now(), wakes = wakes + 1
+     where id = any(array(select tournament_id from filed)) and status = 'running' returning id`,
     [
       results.map(({ id }) => id),
       JSON.stringify(Object.fromEntries(results.map(({ id, elos }) => [id, elos]))),

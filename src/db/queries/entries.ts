@@ -11,7 +11,7 @@ export interface StoredEntry {
   text?: string | undefined;
   /** The SHA-256 of the source of the bot that plays with it. */
   botHash?: string | undefined;
-  /** That source, where it is needed. */
+  /** That source, while it is on its way into the store. */
   bot?: Source | undefined;
 }
 

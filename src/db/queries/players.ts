@@ -186,3 +186,12 @@ export async function noteFirstLogin(sql: Sql, { id, passwordHash }: Player): Pr
     passwordHash,
   ]);
 }
+
+export async function namesById(sql: Sql, players: readonly number[]) {
+  const rows = await sql.query<{ id: number; name: string }>(
+    'select id, username as name from players where id = any($1::int[])',
+    [players],
+  );
+  const names = new Map(rows.map(({ id, name }) => [id, name]));
+  return (player: number) => names.get(player) as string;
+}

@@ -17,8 +17,6 @@ export interface BattleToStore {
   opening?: Opening | undefined;
   /** What its players' histories order it by, if that is not its id. */
   listedAs?: string | undefined;
-  /** For an `EarlyBattle`. */
-  isEarly?: boolean;
 }
 
 export interface NewBattle extends BattleToStore {
@@ -148,7 +146,7 @@ function seatsWithRights({ battle, conditions }: NewBattle) {
   );
 }
 
-function battleRow({ battle, entries, listedAs, isEarly }: BattleToStore) {
+function battleRow({ battle, entries, listedAs }: BattleToStore) {
   const [first, second] = battle.players;
   return {
     id: battle.id,
@@ -165,8 +163,8 @@ function battleRow({ battle, entries, listedAs, isEarly }: BattleToStore) {
     moves: battle.moves,
     practice_seat: battle.practiceSeat,
     tournament_id: battle.place?.tournament,
-    match: isEarly ? undefined : battle.place?.match,
-    bout: battle.place?.bout,
+    match: battle.place?.match,
+    bout: battle.place?.ordinal,
     first_id: first.id,
     first_elo_before: first.eloBefore,
     first_elo_after: first.eloAfter,

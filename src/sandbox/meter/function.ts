@@ -2,7 +2,7 @@
 import { KIB } from '../limits.js';
 import { type Bytes, I32, I64, joined, Reader, signed, sized, UnfitModule, unsigned } from './binary.js';
 import { NO_RESULT, Op, type Signatures } from './instructions.js';
-import { type Place, survey } from './survey.js';
+import { type Insertion, survey } from './survey.js';
 
 const MAX_FUNCTION_BYTES = 512 * KIB;
 /** What a branch costs a compiler in a function with no values, counted in values. */
@@ -92,7 +92,7 @@ function additionsFor(counters: Counters, firstLocal: number) {
       ...fixed.resume,
       ...pay(Op.i64Const, ...signed(locals)),
     ],
-    at(place: Place): number[] {
+    at(place: Insertion): number[] {
       if (place.kind === 'stretch') {
         const payment = place.price > 0 ? pay(Op.i64Const, ...signed(place.price)) : [];
         return place.isChecked ? payment.concat(checkFuel) : payment;

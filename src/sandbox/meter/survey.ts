@@ -43,7 +43,7 @@ interface Stretch {
   isChecked: boolean;
 }
 
-export type Place = { at: number } & (
+export type Insertion = { at: number } & (
   | Stretch
   | { kind: 'bySize'; price: number }
   | { kind: 'call' | 'leave' | 'resume' | 'grown' }
@@ -51,7 +51,7 @@ export type Place = { at: number } & (
 
 export interface Survey {
   /** In the order of the code. */
-  places: Place[];
+  places: Insertion[];
   /** The most values that the operand stack can hold. */
   height: number;
   /** The points at which the paths through the function part or meet. */
@@ -62,7 +62,7 @@ export interface Survey {
 /** @param code The function's instructions, without its locals. */
 export function survey(code: Uint8Array, signatures: Signatures): Survey {
   const reader = new Reader(code);
-  let stretch: Stretch & Place = { at: 0, kind: 'stretch', price: 0, isChecked: true };
+  let stretch: Stretch & Insertion = { at: 0, kind: 'stretch', price: 0, isChecked: true };
   const found: Survey = { places: [stretch], height: 0, branches: 0, loops: 0 };
   const { places } = found;
   /** The stack's height before and after each open block, of which the function is the first. */

@@ -1,3 +1,10 @@
+import { VARIES } from '../../api/accept.js';
+import type { App } from '../../api/app.js';
+import { idempotencyKeyOf } from '../../api/idempotency.js';
+import { readBody, readQuery } from '../../api/input/read.js';
+import { decodePathPart } from '../../api/input/target.js';
+import { type Access, type Call, Reply, type Route, type Wait } from '../../api/route.js';
+import { acceptedSheet, offersSheets } from '../../api/sheets.js';
 import type { Caller } from '../../db/queries/callers.js';
 import { awakeMs, byDeadline } from '../../lib/awake-clock.js';
 import { ANSWER_MS } from '../../lib/deadlines.js';
@@ -9,18 +16,11 @@ import type { HttpFault } from '../http/faults.js';
 import type { Head } from '../http/head.js';
 import { DEFAULT_LIMITS } from '../http/limits.js';
 import type { Request, Response } from '../http/message.js';
-import { VARIES } from './accept.js';
-import type { App } from './app.js';
 import { PREFLIGHT_HEADERS, withCors } from './cors.js';
-import { HandlerTurns } from './handler-turns.js';
-import { idempotencyKeyOf } from './idempotency.js';
-import { readBody, readQuery } from './input/read.js';
-import { decodePathPart } from './input/target.js';
+import { HandlerQueues } from './handler-queues.js';
 import { refuseStrangers } from './local-only.js';
 import { problem, refusalFor } from './problem.js';
-import { type Access, type Call, Reply, type Route, type Wait } from './route.js';
 import { Router, refuseUnknownPath } from './router.js';
-import { acceptedSheet, offersSheets } from './sheets.js';
 
 /** All that is kept of a request until its answer, which for a parked battle may be minutes away. */
 interface Visit {
@@ -44,7 +44,7 @@ interface Arrival {
 /** Takes a request through its route's checks to its handler, and turns whatever comes of it into a response. */
 export class Dispatcher {
   readonly #router: Router;
-  readonly #turns: HandlerTurns;
+  readonly #queues: HandlerQueues;
 
   constructor(
     private readonly app: App,
@@ -52,7 +52,7 @@ export class Dispatcher {
     private readonly monitor: Monitor,
   ) {
     this.#router = new Router(routes);
-    this.#turns = new HandlerTurns(app.settings);
+    this.#queues = new HandlerQueues(app.settings);
   }
 
   handle(request: Request): Promise<Response> {
@@ -115,11 +115,11 @@ export class Dispatcher {
     if (caller && route.shortcut) app.tokens.remember(authorization, caller);
     const readAndHandle = () => {
       const call = callOf(app, arrival, caller);
-      return this.#turns.run(route, call, () => checkAndHandle(route, call, visit));
+      return this.#queues.run(route, call, () => checkAndHandle(route, call, visit));
     };
     try {
       const isLarge = caller && request.body.length > DEFAULT_LIMITS.bodyBytes;
-      return await (isLarge ? this.#turns.upload(caller, request, readAndHandle) : readAndHandle());
+      return await (isLarge ? this.#queues.upload(caller, request, readAndHandle) : readAndHandle());
     } catch (error) {
       // A reset takes the caller away in the middle of a request. That is a 401, and no fault of the server's.
       if (caller && refusalFor(error).code === 'handler_failed') await app.tokens.callerOf(authorization);

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { Reply } from '../../api/route.js';
 import { packageFile } from '../../lib/package-file.js';
 import { Refusal } from '../../lib/refusal.js';
-import { Reply } from './route.js';
 
 const POLICY =
   "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";

@@ -1,5 +1,5 @@
+import { forwardingHeaderIn } from '../../api/client-address.js';
 import { Refusal } from '../../lib/refusal.js';
-import { forwardingHeaderIn } from './client-address.js';
 
 const LOOPBACK_HOST = /^(?:(?:[\w-]+\.)*localhost|127(?:\.\d{1,3}){3}|\[::1\])(?::\d+)?$/i;
 

@@ -1,13 +1,13 @@
 import { z } from 'zod';
+import { MAX_KEY_LENGTH } from '../../api/idempotency.js';
+import { needsBody } from '../../api/input/read.js';
+import { entrySchemas, gameList } from '../../api/openapi-games.js';
+import type { Route } from '../../api/route.js';
+import { XLSX } from '../../api/workbook/run.js';
 import type { GameList } from '../../games/game-list.js';
 import { REFUSALS, type RefusalCode } from '../../lib/refusal.js';
 import { VERSION } from '../../lib/version.js';
-import { MAX_KEY_LENGTH } from './idempotency.js';
-import { needsBody } from './input/read.js';
-import { entrySchemas, gameList } from './openapi-games.js';
 import { PROBLEM_TYPE } from './problem.js';
-import type { Route } from './route.js';
-import { XLSX } from './workbook/run.js';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 

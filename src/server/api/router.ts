@@ -1,6 +1,6 @@
+import { decodePathPart } from '../../api/input/target.js';
+import type { Route } from '../../api/route.js';
 import { Refusal } from '../../lib/refusal.js';
-import { decodePathPart } from './input/target.js';
-import type { Route } from './route.js';
 
 const NONE: readonly string[] = [];
 const VARIABLE_PLACES = [[2, 4], [2], []];

@@ -2,10 +2,10 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { extname } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import Negotiator from 'negotiator';
+import { Reply } from '../../api/route.js';
 import { packageFile } from '../../lib/package-file.js';
 import { Refusal } from '../../lib/refusal.js';
 import type { Request } from '../http/message.js';
-import { Reply } from './route.js';
 
 /** With trusted types and no policy to make one, no text can become markup, whatever the site's code does. */
 const POLICY =

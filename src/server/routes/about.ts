@@ -1,13 +1,13 @@
 import { z } from 'zod';
+import { isFromBrowser, VARIES } from '../../api/accept.js';
+import { Reply, type Route, route } from '../../api/route.js';
+import type { Settings } from '../../api/settings.js';
 import type { GameList } from '../../games/game-list.js';
 import { PlayFailed } from '../../lib/errors.js';
 import { VERSION } from '../../lib/version.js';
-import { isFromBrowser, VARIES } from '../api/accept.js';
 import { docsAsset, docsPage } from '../api/docs-page.js';
 import { openApi } from '../api/openapi.js';
-import { Reply, type Route, route } from '../api/route.js';
 import { siteFile, sitePage } from '../api/site.js';
-import type { Settings } from '../settings.js';
 
 const limits = z.object({
   Registrations: z.int().nullable().describe('An hour from one address; 0 if only the admin may register.'),

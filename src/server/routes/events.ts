@@ -1,11 +1,11 @@
 import { z } from 'zod';
+import type { App } from '../../api/app.js';
+import * as field from '../../api/input/fields.js';
+import { pageSize } from '../../api/paging.js';
+import { Reply, route } from '../../api/route.js';
+import { MAX_WAIT_SECONDS } from '../../api/settings.js';
 import { type EventsWanted, readEvents, type StoredEvent } from '../../db/queries/events.js';
-import type { App } from '../api/app.js';
-import * as field from '../api/input/fields.js';
-import { pageSize } from '../api/paging.js';
-import { Reply, route } from '../api/route.js';
 import type { Client } from '../http/message.js';
-import { MAX_WAIT_SECONDS } from '../settings.js';
 
 /** A woken poll has few events to read. The bound keeps a batch of them small even so. */
 const MOST_AFTER_WAIT = 100;

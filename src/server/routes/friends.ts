@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { playerNamed } from '../../api/lookups.js';
+import { type Call, route } from '../../api/route.js';
 import { versionOf } from '../../battles/participant.js';
 import type { Sql } from '../../db/backends/backend.js';
 import { addEvent } from '../../db/queries/events.js';
@@ -6,8 +8,6 @@ import { deleteInvitations, type Friend, findFriend, invite, listFriends } from 
 import { lockPlayers, type Player } from '../../db/queries/players.js';
 import { readChallenges } from '../../db/queries/tickets.js';
 import { Refusal } from '../../lib/refusal.js';
-import { type Call, route } from '../api/route.js';
-import { playerNamed } from './lookups.js';
 
 const DAY_SECONDS = 86_400;
 

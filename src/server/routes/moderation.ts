@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { ban, liftBan } from '../../accounts/moderation.js';
+import { echo, refuseFalseEchoes } from '../../api/input/echo.js';
+import * as field from '../../api/input/fields.js';
+import { playerNamed } from '../../api/lookups.js';
+import { page, pageParameters } from '../../api/paging.js';
+import { logChange, route } from '../../api/route.js';
+import { costOfList, isSheet, JSON_OR_SHEETS, jsonOrSheet, sheetReply, slicesOf } from '../../api/sheets.js';
 import { type ListedPlayer, listPlayers } from '../../db/queries/players.js';
-import { echo, refuseFalseEchoes } from '../api/input/echo.js';
-import * as field from '../api/input/fields.js';
-import { page, pageParameters } from '../api/paging.js';
-import { logChange, route } from '../api/route.js';
-import { costOfList, isSheet, JSON_OR_SHEETS, jsonOrSheet, sheetReply, slicesOf } from '../api/sheets.js';
-import { playerNamed } from './lookups.js';
 
 const NAME_CURSOR = /^\S{1,255}$/;
 

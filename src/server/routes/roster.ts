@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import type { RowResult } from '../../accounts/roster.js';
+import { CSV } from '../../api/csv.js';
+import { MAX_KEPT_COLUMNS, MAX_ROSTER_ROWS, readClassList } from '../../api/input/class-list.js';
+import * as field from '../../api/input/fields.js';
+import { type Call, logChange, type Reply, route } from '../../api/route.js';
+import { SHEETS, type SheetFormat, sheetReply } from '../../api/sheets.js';
 import { awakeMs } from '../../lib/awake-clock.js';
 import { ANSWER_MS } from '../../lib/deadlines.js';
 import { messageOf } from '../../lib/errors.js';
 import { Refusal } from '../../lib/refusal.js';
-import { CSV } from '../api/csv.js';
-import { MAX_KEPT_COLUMNS, MAX_ROSTER_ROWS, readClassList } from '../api/input/class-list.js';
-import * as field from '../api/input/fields.js';
-import { type Call, logChange, type Reply, route } from '../api/route.js';
-import { SHEETS, type SheetFormat, sheetReply } from '../api/sheets.js';
 
 const HEAD = ['Username', 'Name', 'Password', 'Status'] as const;
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import * as field from '../api/input/fields.js';
-import { JSON_TYPE, Reply, route, visitorOf } from '../api/route.js';
+import * as field from '../../api/input/fields.js';
+import { JSON_TYPE, Reply, route, visitorOf } from '../../api/route.js';
 import { profile, profileFields } from './users.js';
 
 const ACCOUNT_EXAMPLES = {

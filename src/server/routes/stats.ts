@@ -1,4 +1,17 @@
 import { z } from 'zod';
+import * as field from '../../api/input/fields.js';
+import { playerNamed } from '../../api/lookups.js';
+import { cutPage, linkTo, pageParameters } from '../../api/paging.js';
+import { type Access, type Call, Reply, route } from '../../api/route.js';
+import {
+  costOfList,
+  isSheet,
+  JSON_OR_SHEETS,
+  jsonOrSheet,
+  type SheetFormat,
+  sheetReply,
+  slicesOf,
+} from '../../api/sheets.js';
 import { readProfile } from '../../db/queries/players.js';
 import {
   type Board,
@@ -11,19 +24,6 @@ import {
 } from '../../db/queries/scoreboard.js';
 import { readStanding } from '../../db/queries/standings.js';
 import { deviationAt, NEW_STANDING, PROVEN_DEVIATION, type Standing } from '../../games/ratings.js';
-import * as field from '../api/input/fields.js';
-import { cutPage, linkTo, pageParameters } from '../api/paging.js';
-import { type Access, type Call, Reply, route } from '../api/route.js';
-import {
-  costOfList,
-  isSheet,
-  JSON_OR_SHEETS,
-  jsonOrSheet,
-  type SheetFormat,
-  sheetReply,
-  slicesOf,
-} from '../api/sheets.js';
-import { playerNamed } from './lookups.js';
 
 const BOARD_CURSOR = /^-?\d{1,9}(\.\d{1,24})?_\d{1,9}$/;
 

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { deleteAccount } from '../../accounts/moderation.js';
+import { echo, refuseFalseEchoes } from '../../api/input/echo.js';
+import * as field from '../../api/input/fields.js';
+import { accountNamed } from '../../api/lookups.js';
+import { logChange, route, visitorOf } from '../../api/route.js';
 import type { Sql } from '../../db/backends/backend.js';
 import { readClassListEntry, setRealName } from '../../db/queries/class-lists.js';
 import { lockAccount, readProfile, updateProfile } from '../../db/queries/players.js';
 import { Refusal } from '../../lib/refusal.js';
-import { echo, refuseFalseEchoes } from '../api/input/echo.js';
-import * as field from '../api/input/fields.js';
-import { logChange, route, visitorOf } from '../api/route.js';
-import { accountNamed } from './lookups.js';
 
 export const profile = z
   .object({

@@ -16,7 +16,7 @@ const MAX_QUOTED_LENGTH = 100;
  * Plays until the battle has ended, or a seat without a bot is to move. The bots are also run for the moves that have
  * been made already, which gives them the same variables and clocks on any thread.
  */
-export function playBattle(game: MoveGame, task: PlayTask, activity: Activity): PlayResult {
+export function playBots(game: MoveGame, task: PlayTask, activity: Activity): PlayResult {
   const { seed, botClock: clock, resting, maxOutputBytes = MAX_OUTPUT_BYTES } = task;
   let position = resting?.position ?? game.start(task.entries, seed);
   let fault = task.verdict;

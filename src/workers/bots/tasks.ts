@@ -11,7 +11,7 @@ import { attempt } from '../guards.js';
 import type { Done } from '../tasks.js';
 import { loading } from '../thread-state.js';
 import { Activity } from './activity.js';
-import { playBattle } from './battle.js';
+import { playBots } from './battle.js';
 import { buffersOf, type LoadTask, type PlayTask } from './jobs.js';
 
 const MAX_HEAP_BYTES = 256 * 1024 * 1024;
@@ -37,7 +37,7 @@ function done<Result>(result: Result): Done<Result> {
 export async function play(task: Watched<PlayTask>): Promise<unknown> {
   const activity = activityOf(task);
   const { versions } = await loading;
-  const result = attempt(() => playBattle(versions.find(task.rules) as MoveGame, task, activity));
+  const result = attempt(() => playBots(versions.find(task.rules) as MoveGame, task, activity));
   const handed = {
     [transferableSymbol]: buffersOf('error' in result ? undefined : result.resting),
     [valueSymbol]: done(result),

@@ -1,11 +1,11 @@
 import { z } from 'zod';
+import * as field from '../../../api/input/fields.js';
+import { MAX_WAIT_SECONDS } from '../../../api/settings.js';
 import { nameKey } from '../../../db/queries/players.js';
+import { entryChoices } from '../../../economy/routes/cards.js';
 import { DEFAULT_GAME } from '../../../games/built-in.js';
 import type { GameList } from '../../../games/game-list.js';
 import { Refusal } from '../../../lib/refusal.js';
-import * as field from '../../api/input/fields.js';
-import { MAX_WAIT_SECONDS } from '../../settings.js';
-import { entryChoices } from '../economy/cards.js';
 
 /** What a request for a battle may say, in its query or in its body. None has a default, so that a clash shows. */
 export function choiceSchemas(games: GameList) {
@@ -89,10 +89,3 @@ function refuseClashes({ opponent, rated, computer, ladder }: Choices): void {
     throw clash('rated=false asks a friend for a friendly battle, so it needs an opponent.');
   }
 }
-
-export const ENTRY_REFUSALS = [
-  'invalid_entry',
-  'boost_not_in_deck',
-  'no_deck',
-  'species_not_loaded',
-] as const;

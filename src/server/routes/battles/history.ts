@@ -1,18 +1,18 @@
 import { z } from 'zod';
+import { formatOf } from '../../../api/accept.js';
+import { battleReply, headersOf, summariesOf } from '../../../api/battle-reply.js';
+import * as field from '../../../api/input/fields.js';
+import { accountNamed, idOfShownName } from '../../../api/lookups.js';
+import { cutPage, linkTo, pageParameters, readInSlices } from '../../../api/paging.js';
+import { JSON_TYPE, Reply, route, TEXT_OR_JSON, TEXT_TYPE } from '../../../api/route.js';
 import { isLong } from '../../../battles/history.js';
 import { reportAgain } from '../../../battles/play.js';
+import { hiddenSeatsOf } from '../../../contests/entries/secrets.js';
 import { AFTER_EVERY_BATTLE, type Battle } from '../../../db/queries/battles.js';
 import { listRunning } from '../../../db/queries/running.js';
 import type { GameList } from '../../../games/game-list.js';
 import { recordSchemaOf, recordSummarySchema } from '../../../games/record.js';
 import { Refusal } from '../../../lib/refusal.js';
-import { hiddenSeatsOf } from '../../../tournaments/secret-entries.js';
-import { formatOf } from '../../api/accept.js';
-import * as field from '../../api/input/fields.js';
-import { cutPage, linkTo, pageParameters, readInSlices } from '../../api/paging.js';
-import { JSON_TYPE, Reply, route, TEXT_OR_JSON, TEXT_TYPE } from '../../api/route.js';
-import { accountNamed, idOfShownName } from '../lookups.js';
-import { battleReply, headersOf, summariesOf } from './reply.js';
 import { turnSchema, turnsOf, turnsReply } from './turn.js';
 import { UUID, watchedBattleOf } from './watching.js';
 

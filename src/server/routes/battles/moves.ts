@@ -1,4 +1,20 @@
 import { z } from 'zod';
+import { formatOf } from '../../../api/accept.js';
+import type { App } from '../../../api/app.js';
+import { clientAddress } from '../../../api/client-address.js';
+import * as field from '../../../api/input/fields.js';
+import { pageSize } from '../../../api/paging.js';
+import type { Poll } from '../../../api/polls.js';
+import {
+  type Access,
+  type Call,
+  JSON_OR_TEXT,
+  logChange,
+  type Reply,
+  route,
+  type Wait,
+} from '../../../api/route.js';
+import { MAX_WAIT_SECONDS } from '../../../api/settings.js';
 import { type SentMove, unknownBattle } from '../../../battles/moves/referee.js';
 import {
   battleTopic,
@@ -10,22 +26,6 @@ import {
 import { MAX_MOVES } from '../../../games/moves/types.js';
 import { OutcomeUnknown, Unavailable } from '../../../lib/errors.js';
 import { Refusal } from '../../../lib/refusal.js';
-import { formatOf } from '../../api/accept.js';
-import type { App } from '../../api/app.js';
-import { clientAddress } from '../../api/client-address.js';
-import * as field from '../../api/input/fields.js';
-import { pageSize } from '../../api/paging.js';
-import type { Poll } from '../../api/polls.js';
-import {
-  type Access,
-  type Call,
-  JSON_OR_TEXT,
-  logChange,
-  type Reply,
-  route,
-  type Wait,
-} from '../../api/route.js';
-import { MAX_WAIT_SECONDS } from '../../settings.js';
 import { turnReply, turnSchema, turnsOf, turnsReply, type Viewer } from './turn.js';
 import { battleIdOf, watchedBattleOf } from './watching.js';
 

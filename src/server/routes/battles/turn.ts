@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import { VARIES } from '../../../api/accept.js';
+import type { App } from '../../../api/app.js';
+import { JSON_TYPE, Reply, TEXT_TYPE } from '../../../api/route.js';
 import {
   clocksNow,
   isServersTurn,
@@ -15,9 +18,6 @@ import { mapPair } from '../../../games/sides.js';
 import { PlayFailed } from '../../../lib/errors.js';
 import { printableLine } from '../../../lib/printable.js';
 import { Refusal } from '../../../lib/refusal.js';
-import { VARIES } from '../../api/accept.js';
-import type { App } from '../../api/app.js';
-import { JSON_TYPE, Reply, TEXT_TYPE } from '../../api/route.js';
 
 /** One Turn can have over half a megabyte. */
 const TURNS_AT_ONCE = 16;

@@ -1,3 +1,6 @@
+import type { App } from '../../../api/app.js';
+import { battleReply } from '../../../api/battle-reply.js';
+import type { Reply } from '../../../api/route.js';
 import type { PracticeRival } from '../../../battles/practice.js';
 import type { Format, Report } from '../../../battles/report.js';
 import type { Battle } from '../../../db/queries/battles.js';
@@ -7,11 +10,8 @@ import { byDeadline } from '../../../lib/awake-clock.js';
 import { DatabaseUnavailable, OutcomeUnknown } from '../../../lib/errors.js';
 import { Refusal } from '../../../lib/refusal.js';
 import type { BattleRequest, Ending, Unmatched } from '../../../matchmaking/queue/ticket.js';
-import type { App } from '../../api/app.js';
-import type { Reply } from '../../api/route.js';
 import type { Client } from '../../http/message.js';
 import { asUnknown } from './moves.js';
-import { battleReply } from './reply.js';
 import { turnReply } from './turn.js';
 
 /** A request for a battle that has passed every check. */

@@ -1,8 +1,8 @@
+import type { Access, Call } from '../../../api/route.js';
 import { unknownBattle } from '../../../battles/moves/referee.js';
 import { seatOf } from '../../../battles/moves/situation.js';
 import type { Battle } from '../../../db/queries/battles.js';
 import { Refusal } from '../../../lib/refusal.js';
-import type { Access, Call } from '../../api/route.js';
 
 export const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 

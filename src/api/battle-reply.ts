@@ -1,0 +1,61 @@
+import { type Format, type Report, winnerOf } from '../battles/report.js';
+import type { Battle, BattlePlayer } from '../db/queries/battles.js';
+import type { Side } from '../games/game.js';
+import type { SeatedMove } from '../games/moves/types.js';
+import { isPracticeRival } from '../games/record.js';
+import { textOfEntry } from '../workers/entry-text.js';
+import { VARIES } from './accept.js';
+import { JSON_TYPE, Reply, TEXT_TYPE } from './route.js';
+
+/** The members of a record but its rounds, as JSON. It is put together from text, as entries make up most of it and recur. */
+function membersOf(battle: Battle, hiddenSeats: readonly Side[] = []): string {
+  const { id, game, playedAtMs, seed, rulesVersion, plugins, players, isRated } = battle;
+  const head = {
+    Id: id,
+    Game: game,
+    PlayedAt: new Date(playedAtMs).toISOString(),
+    Seed: seed,
+    RulesVersion: rulesVersion,
+    Plugins: plugins,
+  };
+  const seats = `${seatOf(players[0], hiddenSeats.includes(0))},${seatOf(players[1], hiddenSeats.includes(1))}`;
+  return `${inner(JSON.stringify(head))},"Players":[${seats}],"Winner":${JSON.stringify(winnerOf(battle))},"Rated":${isRated}${battle.reason ? `,"Reason":"${battle.reason}"` : ''}`;
+}
+
+function seatOf({ name, entry, eloBefore, eloAfter }: BattlePlayer, isHidden: boolean): string {
+  const members = inner(
+    isHidden ? JSON.stringify({ ...entry, Entry: undefined, EntryHidden: true }) : textOfEntry(entry),
+  );
+  return `{"Username":${JSON.stringify(name)}${members && ','}${members},"EloBefore":${eloBefore},"EloAfter":${eloAfter}}`;
+}
+
+function inner(objectJson: string): string {
+  return objectJson.slice(1, -1);
+}
+
+export function summariesOf(battles: readonly Battle[]): string {
+  // Not `join`, which would copy the whole page once more.
+  let items = '';
+  for (const battle of battles) items += `${items && ','}{${membersOf(battle)}}`;
+  return `[${items}]\n`;
+}
+
+export function headersOf({ id, players, reason }: Battle): Record<string, string> {
+  return isPracticeRival(players[1].name) && !reason
+    ? VARIES
+    : { 'Content-Location': `/battles/${id}`, ...VARIES };
+}
+
+export function battleReply(report: Report, format: Format): Reply {
+  const headers = headersOf(report.battle);
+  return format === 'json'
+    ? new Reply(JSON_TYPE, recordOf(report), headers)
+    : new Reply(TEXT_TYPE, report.log, headers);
+}
+
+export function recordOf({ battle, rounds, scores, unavailable, hiddenSeats }: Report): string {
+  const Moves =
+    battle.moves && (JSON.parse(battle.moves) as SeatedMove[]).map(([Seat, Move]) => ({ Seat, Move }));
+  const more = inner(JSON.stringify({ Moves, Scores: scores, Unavailable: unavailable }));
+  return `{${membersOf(battle, hiddenSeats)},"Rounds":${rounds}${more && ','}${more}}\n`;
+}

@@ -1,0 +1,109 @@
+import { type Backend, CHANNELS } from '../db/backends/backend.js';
+import type { QueueOwner } from '../lib/fair-queue.js';
+import { Refusal } from '../lib/refusal.js';
+import type { Client } from '../server/http/message.js';
+
+export interface Poll<Answer> {
+  /** The text of the notices that wake it. */
+  topic: string;
+  /** The player or the address that it counts against. */
+  owner: QueueOwner;
+  waitMs: number;
+  client: Client;
+  /** Must go through a batch, since one notice can wake thousands. The last read must rely on no notice. */
+  read(isLast: boolean): Promise<Answer>;
+  isAwaited(answer: Answer): boolean;
+}
+
+/** The requests that wait for something to be committed. Each is a timer, and reads only when a notice wakes it. */
+export class Polls {
+  readonly #byTopic = new Map<string, Set<Alarm>>();
+  readonly #countByOwner = new Map<QueueOwner, number>();
+  #parked = 0;
+  #isClosing = false;
+
+  constructor(
+    backend: Backend,
+    private readonly maxForOwner: number,
+  ) {
+    backend.listen(CHANNELS.events, (topic) => this.wake(topic || undefined));
+  }
+
+  get parked(): number {
+    return this.#parked;
+  }
+
+  get isClosing(): boolean {
+    return this.#isClosing;
+  }
+
+  /** Resolves with the first answer that is awaited, or with the last one at the end of the wait. */
+  async wait<Answer>(poll: Poll<Answer>): Promise<Answer> {
+    const alarm = this.#add(poll);
+    const timer = setTimeout(() => alarm.end(), poll.waitMs);
+    poll.client.onHangUp = () => alarm.end();
+    if (poll.client.hungUp) alarm.end();
+    try {
+      // The first read finds what came since the route's own, and the last what a lost notice told of.
+      for (; ; await alarm.rung) {
+        if (this.#isClosing) throw new Refusal('shutting_down', 'The server is shutting down. Ask again.');
+        alarm.set();
+        const isLast = alarm.hasEnded;
+        const answer = await poll.read(isLast);
+        if (isLast || poll.isAwaited(answer)) return answer;
+      }
+    } finally {
+      clearTimeout(timer);
+      this.#remove(poll, alarm);
+    }
+  }
+
+  close(): void {
+    this.#isClosing = true;
+    this.wake();
+  }
+
+  /** Without a topic, it wakes them all. */
+  wake(topic?: string): void {
+    for (const alarms of topic === undefined ? this.#byTopic.values() : [this.#byTopic.get(topic)])
+      for (const alarm of alarms ?? []) alarm.ring();
+  }
+
+  #add({ topic, owner }: Poll<unknown>): Alarm {
+    const open = this.#countByOwner.get(owner) ?? 0;
+    if (open >= this.maxForOwner)
+      throw new Refusal('too_many_waiting', `You have ${open} polls open, which is the most allowed.`);
+    const alarm = new Alarm();
+    this.#byTopic.set(topic, (this.#byTopic.get(topic) ?? new Set()).add(alarm));
+    this.#countByOwner.set(owner, open + 1);
+    this.#parked++;
+    return alarm;
+  }
+
+  #remove({ topic, owner }: Poll<unknown>, alarm: Alarm): void {
+    const alarms = this.#byTopic.get(topic);
+    if (alarms?.delete(alarm) && alarms.size === 0) this.#byTopic.delete(topic);
+    const open = (this.#countByOwner.get(owner) ?? 0) - 1;
+    if (open > 0) this.#countByOwner.set(owner, open);
+    else this.#countByOwner.delete(owner);
+    this.#parked--;
+  }
+}
+
+/** Set before each read, so that a notice that comes during the read is not missed. */
+class Alarm {
+  rung: Promise<void> | undefined;
+  ring = () => {};
+  hasEnded = false;
+
+  set(): void {
+    this.rung = new Promise((resolve) => {
+      this.ring = resolve;
+    });
+  }
+
+  end(): void {
+    this.hasEnded = true;
+    this.ring();
+  }
+}

@@ -1,0 +1,123 @@
+// Lists for a spreadsheet, as a CSV file or as a workbook.
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { awakeMs } from '../lib/awake-clock.js';
+import { Overloaded } from '../lib/errors.js';
+import { Refusal } from '../lib/refusal.js';
+import type { Request } from '../server/http/message.js';
+import { preferredType } from './accept.js';
+import { BYTE_ORDER_MARK, type Cell, CSV, csvLinesOf } from './csv.js';
+import { oneOf } from './input/fields.js';
+import {
+  type Access,
+  type Call,
+  type Cost,
+  JSON_OR_TEXT,
+  Reply,
+  type Route,
+  stopIfUnwanted,
+} from './route.js';
+import { MAX_WRITTEN_ROWS } from './workbook/limits.js';
+import { writeWorkbook, XLSX } from './workbook/run.js';
+
+export type SheetFormat = 'csv' | 'xlsx';
+
+/** For `answersIn`. */
+export const SHEETS = [CSV, XLSX];
+export const JSON_OR_SHEETS = ['application/json', ...SHEETS];
+export const JSON_TEXT_OR_SHEETS = [...JSON_OR_TEXT, ...SHEETS];
+
+/** A CSV file may have what a sheet of Excel or LibreOffice holds below its header. */
+export const MAX_ROWS = { csv: 2 ** 20 - 1, xlsx: MAX_WRITTEN_ROWS };
+/** Well within what the HTTP layer keeps for answers that are on their way. */
+const MAX_MIB = 48;
+const ROWS_A_SLICE = 1_000;
+/** Stopping this early tells the cause, where the request's own deadline would blame the database. */
+const LAST_SLICE_MS = 500;
+const REMEDY = 'Narrow it with its parameters, or read it in pages.';
+
+const WHOLE_LIST = '`csv` and `xlsx` give the whole list, for a spreadsheet. Without it, `Accept` decides.';
+
+/** The query's `format`, for a list that also comes as text. */
+export const listFormat = oneOf(['plain', 'json', 'csv', 'xlsx'])
+  .optional()
+  .describe(`\`plain\` gives a table as text. ${WHOLE_LIST}`);
+export const jsonOrSheet = oneOf(['json', 'csv', 'xlsx']).optional().describe(WHOLE_LIST);
+
+export function isSheet(format: string | undefined): format is SheetFormat {
+  return format === 'csv' || format === 'xlsx';
+}
+
+export function offersSheets({ answersIn }: Route): boolean {
+  return answersIn?.includes(XLSX) ?? false;
+}
+
+/** The `format` that `Accept` stands for, if it prefers a sheet to the route's other answers. */
+export function acceptedSheet(request: Request, { answersIn = [] }: Route): SheetFormat | undefined {
+  const type = preferredType(request, answersIn);
+  return type === CSV ? 'csv' : type === XLSX ? 'xlsx' : undefined;
+}
+
+/** For a route that answers with `slicesOf` a list. Like a replay, that is long work which stops when its caller hangs up. */
+export function costOfList(format: string | undefined): Cost | undefined {
+  return format === 'xlsx' ? 'workbooks' : format === 'csv' ? 'replays' : undefined;
+}
+
+/** A list of any length in short steps, between which others are served. `read` gives the rows after one, or the first. */
+export async function* slicesOf<Row>(
+  call: Call<Access>,
+  read: (after: Row | undefined, count: number) => Promise<Row[]>,
+): AsyncGenerator<Row[]> {
+  for (let after: Row | undefined; ; ) {
+    const slice = await read(after, ROWS_A_SLICE);
+    yield slice;
+    if (slice.length < ROWS_A_SLICE) return;
+    after = slice.at(-1);
+    await nextTurn();
+    if (awakeMs() > call.dueMs - LAST_SLICE_MS)
+      throw new Overloaded(`This list takes too long now. ${REMEDY}`);
+    stopIfUnwanted(call);
+  }
+}
+
+interface Sheet<Row> {
+  /** The file's, without its ending. */
+  name: string;
+  head: readonly string[];
+  slices: AsyncIterable<readonly Row[]> | Iterable<readonly Row[]>;
+  cellsOf(row: Row): readonly Cell[];
+}
+
+/**
+ * A file that Excel and LibreOffice open rightly, and in which no text becomes a formula.
+ *
+ * @example
+ * sheetReply('xlsx', { name: 'grades', head: ['Points'], slices: [standings], cellsOf: (row) => [row.Points] }, call.dueMs);
+ */
+export async function sheetReply<Row>(format: SheetFormat, sheet: Sheet<Row>, dueMs: number): Promise<Reply> {
+  const isCsv = format === 'csv';
+  const encode = (rows: (readonly Cell[])[]) =>
+    Buffer.from(isCsv ? csvLinesOf(rows) : `${JSON.stringify(rows)}\n`);
+  const parts = [encode([sheet.head])];
+  let [rows, bytes] = [0, 0];
+  for await (const slice of sheet.slices) {
+    const part = encode(slice.map(sheet.cellsOf));
+    parts.push(part);
+    rows += slice.length;
+    bytes += part.length;
+    if (rows > MAX_ROWS[format] || bytes > MAX_MIB * 2 ** 20) throw listTooLong(format);
+  }
+  const file = isCsv ? Buffer.concat([BYTE_ORDER_MARK, ...parts]) : await writeWorkbook(parts, dueMs);
+  if (!file) throw listTooLong(format);
+  return new Reply(isCsv ? `${CSV}; charset=utf-8` : XLSX, file, {
+    'Content-Disposition': `attachment; filename="${sheet.name.replace(/[^\w.-]/g, '_')}.${format}"`,
+    'Cache-Control': 'no-store',
+  });
+}
+
+export function listTooLong(format: SheetFormat): Refusal {
+  const remedy = format === 'xlsx' ? 'Ask for format=csv, or narrow it with its parameters.' : REMEDY;
+  return new Refusal(
+    'list_too_long',
+    `This list passes ${MAX_ROWS[format]} rows or ${MAX_MIB} MiB. ${remedy}`,
+  );
+}

@@ -1,0 +1,93 @@
+// A tournament takes the entries of an earlier one, its source. Each function is called in a transaction.
+import type { Sql } from '../../db/backends/backend.js';
+import { excerpt, Refusal } from '../../lib/refusal.js';
+import type { Host } from '../host.js';
+import { deleteEntry, enteredEntries, enteredPlayers } from '../queries/entries.js';
+import { readLines } from '../queries/lines.js';
+import {
+  copyEntries,
+  holdEntrants,
+  holdSource,
+  readStayers,
+  type Stayer,
+  setPlaces,
+} from '../queries/seasons.js';
+import { findTournaments, saveTournament, type Tournament } from '../queries/tournaments.js';
+import { limitPassedBy } from '../rules/limits.js';
+import { takeOff, withPluginsOf } from '../running/ladder-table.js';
+import { locked } from '../running/stages.js';
+
+export interface Predecessor extends Tournament {
+  /** Whether its entries can be taken now. */
+  isOver: boolean;
+}
+
+const find = async (sql: Sql, id: string) => (await findTournaments(sql, [id.toLowerCase()]))[0];
+
+/** Takes the locks that come before its season's: players first, and then tournaments from the earliest. */
+export async function lockSource(sql: Sql, id: string): Promise<Predecessor> {
+  const source = await find(sql, id);
+  if (!source)
+    throw new Refusal('invalid_field', `From names no tournament: none has the id ${excerpt(id)}.`);
+  const isOver = source.status === 'finished' || source.status === 'cancelled';
+  if (isOver) await holdEntrants(sql, source.rowId);
+  await holdSource(sql, (isOver && source.awaitsSource && source.source) || source.id);
+  return { ...source, isOver };
+}
+
+/** Does nothing unless the source is over. Call it before any lock is taken. */
+export async function inheritIfDue(sql: Sql, host: Host, id: string): Promise<void> {
+  const { source: sourceId, isSourceOver } = (await find(sql, id)) ?? {};
+  if (!sourceId || !isSourceOver) return;
+  const source = await lockSource(sql, sourceId);
+  const season = await locked(sql, id);
+  if (season.isSourceOver && season.source === source.id && season.status !== 'cancelled')
+    await saveTournament(sql, await inherit(sql, host, season, source));
+}
+
+/** The best come first, for as long as there is room. The caller saves the result. */
+export async function inherit(
+  sql: Sql,
+  host: Host,
+  season: Tournament,
+  source: Predecessor,
+): Promise<Tournament> {
+  const best = (await stayersInOrder(sql, source, season)).slice(0, season.top ?? undefined);
+  const players =
+    season.players -
+    (season.top === null || source.awaitsSource ? 0 : await dropOutsiders(sql, season, best));
+  const newcomers = best
+    .filter(({ isEntered }) => !isEntered)
+    .filter((_, index) => !limitPassedBy(players + index + 1, season));
+  const playersOf = (stayers: Stayer[]) => stayers.map(({ player }) => player);
+  await copyEntries(sql, source.rowId, season, playersOf(newcomers));
+  if (season.top !== null) await setPlaces(sql, season.rowId, playersOf(best));
+  const next = {
+    ...season,
+    players: players + newcomers.length,
+    // A season that was cancelled before its own source ended is passed over, so the chain holds.
+    awaitsSource: source.awaitsSource,
+    source: source.awaitsSource ? source.source : source.id,
+  };
+  return season.isLadder ? withPluginsOf(sql, host, next, await enteredEntries(sql, season.rowId)) : next;
+}
+
+/** Those who entered in advance, and are not among the best. Returns how many they were. */
+async function dropOutsiders(sql: Sql, season: Tournament, best: readonly Stayer[]): Promise<number> {
+  const qualified = new Set(best.map(({ player }) => player));
+  const outsiders = (await enteredPlayers(sql, season.rowId)).filter((player) => !qualified.has(player));
+  for (const player of outsiders) {
+    if (season.isLadder) await takeOff(sql, season, player);
+    await deleteEntry(sql, season.rowId, player);
+  }
+  return outsiders.length;
+}
+
+/** As in its table, and then those who are in none. */
+async function stayersInOrder(sql: Sql, source: Tournament, season: Tournament): Promise<Stayer[]> {
+  const { lines = [] } = await readLines(sql, source.rowId);
+  const places = new Map<number | null, number>(lines.map(({ contender }, place) => [contender, place]));
+  const placeOf = ({ player, contender }: Stayer) =>
+    places.get(source.stage === 'ladder' ? player : contender) ?? lines.length;
+  return (await readStayers(sql, source.rowId, season)).sort((one, other) => placeOf(one) - placeOf(other));
+}

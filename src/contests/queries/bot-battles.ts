@@ -1,0 +1,177 @@
+// The queue of battles between two bots. Lock the tournament before any change to it.
+import { CHANNELS, type Sql } from '../../db/backends/backend.js';
+import type { StoredEntry } from '../../db/queries/entries.js';
+import { faultsWith } from '../../db/queries/faults.js';
+import type { Clock, Pair } from '../../games/game.js';
+import type { Rules } from '../../games/game-list.js';
+import type { Ending } from '../../games/moves/types.js';
+
+/** While a round's results keep coming, its step counts them this often. */
+const COUNT_EVERY = "interval '0.5 seconds'";
+/** Each battle takes this much weight from the earlier ones, so that the pace follows a change in the number of servers. */
+const PACE_DECAY = 0.98;
+
+export interface QueuedBattle {
+  tournament: number;
+  /** On a ladder, the player whose entry is being placed. In a round, 0. */
+  payer: number;
+  matchKey: string;
+  /** Its place among the battles of its match, from 0. */
+  ordinal: number;
+  rules: Rules;
+  botClock: Clock;
+  seed: string;
+  seats: Pair<{ player: number; elo: number; stored: StoredEntry }>;
+}
+
+/** `failed` means that the game has, and not a bot. */
+export type BotResult = (Ending & { scores: Pair<number> | undefined }) | 'failed';
+
+export async function queueBattles(sql: Sql, battles: readonly QueuedBattle[]): Promise<void> {
+  if (battles.length === 0) return;
+  const rows = battles.map((battle) => ({
+    tournament_id: battle.tournament,
+    payer: battle.payer,
+    match_key: battle.matchKey,
+    ordinal: battle.ordinal,
+    first_id: battle.seats[0].player,
+    second_id: battle.seats[1].player,
+    setup: battle,
+    game: battle.rules.game,
+    plugins: battle.rules.plugins,
+  }));
+  const columns = Object.keys(rows[0] as object);
+  // A newcomer's share begins level with the least, since staying away earns no credit.
+  await sql.query(
+    `with queued as (
+       insert into bot_battles (${columns}, due_at)
+       select ${columns}, now() from json_populate_recordset(null::bot_battles, $1::text::json)
+       on conflict do nothing returning tournament_id, payer
+     ), shared as (
+       insert into bot_shares select distinct *, (select coalesce(min(used_ms), 0) from bot_shares) from queued on conflict do nothing
+     )
+     select pg_notify('${CHANNELS.work}', 'bot_battles')::text`,
+    [JSON.stringify(rows)],
+  );
+}
+
+/**
+ * Chooses the `$1` rows to take. One that was in hand whenever a server died may be the cause, as a plugin can end a process.
+ * It is never given up, but tried less and less often.
+ */
+export const nextBotBattles = (isFree: string) => `
+  select id from (select * from bot_shares order by used_ms) share, lateral (
+    select id from bot_battles where tournament_id = share.tournament_id and payer = share.payer and ${isFree}
+      and (tries > 3 and json_array_length(plugins) > 0 and held_until > now() - least(tries * tries, 600) * interval '1 second') is not true
+    order by id limit $1 for no key update skip locked) waiting
+  limit $1`;
+
+/** In the order asked. */
+export async function readQueued(sql: Sql, ids: readonly string[]): Promise<(QueuedBattle | undefined)[]> {
+  const rows = await sql.query<{ id: string; setup: QueuedBattle }>(
+    'select id::text, setup from bot_battles where id = any($1::bigint[]) and due_at is not null',
+    [ids],
+  );
+  const byId = new Map(rows.map(({ id, setup }) => [id, setup]));
+  return ids.map((id) => byId.get(id));
+}
+
+export interface QueueRow extends Pick<QueuedBattle, 'matchKey' | 'ordinal'> {
+  id: number;
+  result: BotResult | null;
+}
+
+export function readQueue(sql: Sql, tournament: number, payer: number): Promise<QueueRow[]> {
+  return sql.query(
+    'select id, match_key as "matchKey", ordinal, result from bot_battles where tournament_id = $1 and payer = $2',
+    [tournament, payer],
+  );
+}
+
+export interface FinishedRow {
+  id: string;
+  result: BotResult;
+  battle_id?: string | undefined;
+  fault_player?: number | undefined;
+  /** The JSON of its `Reason` and `Output`. */
+  fault?: string | undefined;
+}
+
+/** Returns the ids of the rows that had no result yet, and have not been dropped. */
+export async function putResults(sql: Sql, rows: readonly FinishedRow[]): Promise<Set<string>> {
+  const stored = await sql.query<{ id: string }>(
+    `update bot_battles b set (result, battle_id, fault_player, fault, due_at) = (n.result::json, n.battle_id, n.fault_player, n.fault, null)
+     from json_to_recordset($1::text::json) n (id bigint, result text, battle_id uuid, fault_player int, fault text)
+     where b.id = n.id and b.result is null returning b.id::text`,
+    [JSON.stringify(rows.map((row) => ({ ...row, result: JSON.stringify(row.result) })))],
+  );
+  return new Set(stored.map(({ id }) => id));
+}
+
+/** What some of one payer's battles have just taken: of threads' time, and since the first of them began. */
+export type Usage = Pick<QueuedBattle, 'tournament' | 'payer'> &
+  Record<'battles' | 'usedMs' | 'spanMs', number>;
+
+/** Books the time, and makes the tournament due when there is something for its step to do. */
+export async function bookUsage(
+  sql: Sql,
+  { tournament, payer, battles, usedMs, spanMs }: Usage,
+): Promise<void> {
+  await sql.query(
+    `with rest as (select exists (select from bot_battles where tournament_id = $1 and payer = $2 and due_at is not null) as is_left),
+       booked as (update bot_shares set used_ms = used_ms + $4 where tournament_id = $1 and payer = $2 and (table rest)),
+       ended as (delete from bot_shares where tournament_id = $1 and payer = $2 and not (table rest))
+     update tournaments set wakes = wakes + (not is_left or stage = 'rounds')::int, timed_at = clock_timestamp(),
+       due_at = least(due_at, case when not is_left then now() when stage = 'rounds' then now() + ${COUNT_EVERY} end),
+       timed_battles = timed_battles * $6 + $3,
+       timed_ms = timed_ms * $6 + least($5, date_part('epoch', clock_timestamp() - timed_at) * 1000)
+     from rest where id = $1`,
+    [tournament, payer, battles, usedMs, spanMs, PACE_DECAY ** battles],
+  );
+}
+
+/** A row whose result a step has added to the match of this number. */
+export interface CountedRow {
+  id: number;
+  match: number;
+}
+
+/** Takes the rows off the queue, puts their battles into their matches, and gives their faults to the bots' owners. */
+export async function fileCounted(sql: Sql, tournament: number, rows: readonly CountedRow[]): Promise<void> {
+  if (rows.length === 0) return;
+  await sql.query(
+    `with counted as (
+       delete from bot_battles b using json_to_recordset($2::text::json) c (id bigint, match int) where b.id = c.id returning b.*, c.match
+     ), listed as (
+       update battles b set match = c.match from counted c where b.id = c.battle_id
+     )
+     update tournament_entries set faults = ${faultsWith('added')} from (
+       select fault_player, array_agg(concat('{"Match":', match, ',', substr(fault, 2)) order by id) as added from counted group by 1) f
+     where player_id = fault_player and tournament_id = $1`,
+    [tournament, JSON.stringify(rows)],
+  );
+}
+
+/**
+ * Drops a tournament's rows, with the battles that were played for them. With `player`, it drops only that player's. With
+ * `keptDigest` too, only those of their own placement that belong to another entry.
+ */
+export async function dropBotBattles(
+  sql: Sql,
+  tournament: number,
+  player?: number,
+  keptDigest?: string,
+): Promise<void> {
+  await sql.query(
+    `with dropped as (
+       delete from bot_battles where tournament_id = $1 and ($2::int in (first_id, second_id)) is not false
+         and ($3::text is null or (payer = $2 and strpos(match_key, $3) = 0)) returning battle_id)
+     delete from battles where id = any(array(select battle_id from dropped))`,
+    [tournament, player ?? null, keptDigest ?? null],
+  );
+  await sql.query(
+    `delete from bot_shares s where tournament_id = $1
+       and not exists (select from bot_battles where tournament_id = $1 and payer = s.payer and due_at is not null)`,
+    [tournament],
+  );
+}

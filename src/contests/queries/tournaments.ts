@@ -1,0 +1,253 @@
+import { CHANNELS, type Sql } from '../../db/backends/backend.js';
+import type { Clock, PluginId } from '../../games/game.js';
+import type { Language } from '../../sandbox/languages.js';
+import type { TournamentRules } from '../rules/index.js';
+
+export const STATUSES = ['open', 'running', 'finished', 'cancelled', 'failed'] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** What a tournament's table and matches are: none yet, a ladder's, or those of its rounds. */
+export const STAGES = ['entries', 'ladder', 'rounds'] as const;
+
+export const BOT_RULES = ['allowed', 'required', 'forbidden'] as const;
+
+/** What the organiser chooses, and may change while it is open. */
+export interface TournamentSettings extends Pick<TournamentRules, 'format' | 'battles' | 'rankBy'> {
+  name: string;
+  /** What the organiser asked for, until the start settles it. */
+  rounds: number | null;
+  roundSeconds: number;
+  startsAt: Date | null;
+  /** Only a tournament in a game with moves has these two. */
+  clock: Clock | null;
+  bots: (typeof BOT_RULES)[number] | null;
+  /** These two count only where bots play. */
+  botClock: Clock;
+  languages: Language[];
+  isLadder: boolean;
+  /** The id of the tournament whose entries it takes, and how many of its best. */
+  source: string | null;
+  top: number | null;
+}
+
+export interface NewTournament extends TournamentSettings, TournamentRules {
+  id: string;
+  game: string;
+}
+
+export interface Tournament extends NewTournament {
+  rowId: number;
+  status: Status;
+  stage: (typeof STAGES)[number];
+  players: number;
+  /** How many rounds are stored. */
+  round: number;
+  /** How many battles its rounds have counted. */
+  played: number;
+  /** Both are set by the start. Before it, a ladder plays by `ladderVersion` and `plugins`. */
+  rulesVersion: number | null;
+  plugins: PluginId[] | null;
+  ladderVersion: number | null;
+  /** Whether the source's entries are still to be taken. */
+  awaitsSource: boolean;
+  failure: string | null;
+  failedMatch: number | null;
+  failedContenders: number[] | null;
+  /** Up to the match of this number, each is noted as the failed one before it is played. */
+  carefulUntil: number;
+  /** These grow with every save, with every change of its table, and whenever a battle's end makes it due. */
+  readonly revision: number;
+  readonly tableRevision: number;
+  readonly wakes: number;
+  /** On a ladder, how many battles have been played for pending entries. */
+  readonly playedForPending: number;
+  /** How long a battle of its bots has taken lately, on all threads together. */
+  readonly paceMs: number | null;
+  /** How many entries wait to be placed on its ladder. */
+  readonly pending: number;
+  /** Whether it awaits a source that has ended. */
+  readonly isSourceOver: boolean;
+  readonly failedNames: string[] | null;
+  /** By the store's clock, as it was read. */
+  readonly isPastStart: boolean | null;
+}
+
+const SETTINGS = {
+  name: 'name',
+  format: 'format',
+  formatVersion: 'format_version',
+  battles: 'battles',
+  rankBy: 'rank_by',
+  rounds: 'rounds',
+  roundSeconds: 'round_seconds',
+  startsAt: 'starts_at',
+  clock: 'clock',
+  bots: 'bots',
+  botClock: 'bot_clock',
+  languages: 'languages',
+  isLadder: 'ladder',
+  source: 'source',
+  top: 'top',
+};
+const INSERTED = { ...SETTINGS, id: 'public_id', game: 'game', seed: 'seed' };
+const SAVED = {
+  ...SETTINGS,
+  status: 'status',
+  stage: 'stage',
+  played: 'played',
+  players: 'players',
+  round: 'round',
+  rulesVersion: 'rules_version',
+  plugins: 'plugins',
+  ladderVersion: 'ladder_version',
+  awaitsSource: 'awaits_source',
+  failure: 'failure',
+  failedMatch: 'failed_match',
+  failedContenders: 'failed_seeds',
+  carefulUntil: 'careful_until',
+};
+
+const isSourceOver = (row: string) => `(${row}.awaits_source and (
+  select status in ('finished', 'cancelled') from tournaments where lower(public_id) = lower(${row}.source)))`;
+
+const COLUMNS = `${Object.entries({ ...INSERTED, ...SAVED }).map(([key, column]) => `t.${column} as "${key}"`)},
+  t.id as "rowId", t.revision, t.table_revision as "tableRevision", t.wakes, t.timed_ms / nullif(t.timed_battles, 0) as "paceMs",
+  (select count(result) from bot_battles where tournament_id = t.id and t.pending > 0) as "playedForPending",
+  t.pending, ${isSourceOver('t')} as "isSourceOver", t.starts_at <= clock_timestamp() as "isPastStart",
+  case when t.status = 'failed' then to_json(array(
+    select (select username from players where id = player_id) from tournament_entries e
+    where tournament_id = t.id and e.seed = any(t.failed_seeds) order by array_position(t.failed_seeds, e.seed))) end as "failedNames"`;
+
+/** A tournament as the row `n`, from the parameter `$1`. */
+const GIVEN = 'json_populate_record(null::tournaments, $1::text::json) n';
+const rowOf = (tournament: NewTournament, columns: Record<string, string>) =>
+  JSON.stringify(
+    Object.fromEntries(
+      Object.entries(columns).map(([key, column]) => [column, tournament[key as keyof NewTournament]]),
+    ),
+  );
+
+/** What the polls for a tournament's changes listen to. */
+export const topicOf = ({ rowId }: Tournament) => `tournament ${rowId}`;
+
+/** Returns nothing if the id is in use. It is not due until it is saved. */
+export async function insertTournament(sql: Sql, asked: NewTournament): Promise<Tournament | undefined> {
+  const columns = Object.values(INSERTED);
+  const [tournament] = await sql.query<Tournament>(
+    `insert into tournaments as t (${columns}) select ${columns} from ${GIVEN}
+     on conflict (lower(public_id)) do nothing returning ${COLUMNS}`,
+    [rowOf(asked, INSERTED)],
+  );
+  return tournament;
+}
+
+/** By ids in lower case, in the order asked. */
+export async function findTournaments(sql: Sql, ids: readonly string[]): Promise<(Tournament | undefined)[]> {
+  const rows = await sql.query<Tournament>(
+    `select ${COLUMNS} from tournaments t where lower(public_id) = any($1::text[])`,
+    [ids],
+  );
+  const byId = new Map(rows.map((row) => [row.id.toLowerCase(), row]));
+  return ids.map((id) => byId.get(id));
+}
+
+export async function readTournament(sql: Sql, rowId: string | number): Promise<Tournament | undefined> {
+  const [tournament] = await sql.query<Tournament>(`select ${COLUMNS} from tournaments t where id = $1`, [
+    rowId,
+  ]);
+  return tournament;
+}
+
+/** Every change to a tournament, its entries or its rounds takes this lock first. */
+export async function lockTournament(sql: Sql, id: string): Promise<Tournament | undefined> {
+  const [tournament] = await sql.query<Tournament>(
+    `select ${COLUMNS} from tournaments t where lower(public_id) = $1 for no key update`,
+    [id.toLowerCase()],
+  );
+  return tournament;
+}
+
+export interface TournamentFilter {
+  status?: Status | undefined;
+  playerId?: number | undefined;
+}
+
+/** Newest first. */
+export function listTournaments(
+  sql: Sql,
+  beforeRowId: number,
+  limit: number,
+  { status, playerId }: TournamentFilter,
+): Promise<Tournament[]> {
+  const values: unknown[] = [beforeRowId, limit];
+  const filters = [
+    status
+      ? `t.status = $${values.push(status)} and (t.status, t.id) < ($3, $1::bigint)`
+      : 't.id < $1::bigint',
+    playerId &&
+      `t.id = any(array(select tournament_id from tournament_entries where player_id = $${values.push(playerId)}))`,
+  ];
+  return sql.query(
+    `select ${COLUMNS} from tournaments t where ${filters.filter(Boolean).join(' and ')} order by t.id desc limit $2`,
+    values,
+  );
+}
+
+/**
+ * Writes all that can change, counts its pending entries, and wakes those who wait for it. One that has matches to play
+ * is due after `dueInSeconds`, or else when it was, or else now.
+ */
+export async function saveTournament(
+  sql: Sql,
+  tournament: Tournament,
+  dueInSeconds?: number,
+): Promise<Tournament> {
+  const columns = Object.values(SAVED);
+  const [saved] = await sql.query<Tournament>(
+    `update tournaments t set (${columns}) = (${columns.map((column) => `n.${column}`)}), revision = t.revision + 1,
+       pending = line.length, due_at = case
+         when n.status = 'running' then coalesce(now() + $3::float8 * interval '1 second', t.due_at, now())
+         when n.status <> 'open' then null
+         when line.length > 0 or ${isSourceOver('n')} then coalesce(now() + $3::float8 * interval '1 second', least(t.due_at, now()))
+         when not n.awaits_source then n.starts_at end
+     from ${GIVEN}, (select count(*) as length from tournament_entries where tournament_id = $2 and queued is not null) line
+     where t.id = $2 returning ${COLUMNS}, pg_notify('${CHANNELS.events}', $4)::text`,
+    [rowOf(tournament, SAVED), tournament.rowId, dueInSeconds ?? null, topicOf(tournament)],
+  );
+  return saved as Tournament;
+}
+
+/** So that the match is known if playing it ends the process. It is no revision. */
+export async function noteSuspect(
+  sql: Sql,
+  { rowId, failedMatch, failedContenders, carefulUntil }: Tournament,
+): Promise<void> {
+  await sql.query(
+    'update tournaments set failed_match = $2, failed_seeds = $3, careful_until = $4 where id = $1 and failure is null',
+    [rowId, failedMatch, failedContenders, carefulUntil],
+  );
+}
+
+/**
+ * For a step that has nothing left to do. Unless the tournament has changed or been woken since it was read, it is not due
+ * again until `seconds` have passed, or else until something wakes it. That is no revision.
+ */
+export async function letSleep(
+  sql: Sql,
+  { rowId, revision, wakes }: Tournament,
+  seconds?: number,
+): Promise<void> {
+  await sql.query(
+    `update tournaments set due_at = least(now() + $4::float8 * interval '1 second', case when status = 'open' and not awaits_source then starts_at end)
+     where id = $1 and revision = $2 and wakes = $3`,
+    [rowId, revision, wakes, seconds ?? null],
+  );
+}
+
+export async function wakeTournament(sql: Sql, rowId: number): Promise<void> {
+  await sql.query(
+    `update tournaments set due_at = now(), wakes = wakes + 1
+     where id = $1 and exists (select from bot_shares where tournament_id = $1)`,
+    [rowId],
+  );
+}

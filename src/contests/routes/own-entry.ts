@@ -1,0 +1,119 @@
+import { z } from 'zod';
+import type { App } from '../../api/app.js';
+import * as field from '../../api/input/fields.js';
+import { accountNamed, tournamentOf } from '../../api/lookups.js';
+import { logChange, Reply, route } from '../../api/route.js';
+import { MAX_WAIT_SECONDS } from '../../api/settings.js';
+import { findBot } from '../../db/queries/bots.js';
+import { readFaults } from '../../db/queries/faults.js';
+import type { Player } from '../../db/queries/players.js';
+import { Refusal } from '../../lib/refusal.js';
+import { LANGUAGE_NAMES, LANGUAGES } from '../../sandbox/languages.js';
+import { leave } from '../entries/joining.js';
+import { findEntry } from '../queries/entries.js';
+import { type Tournament, topicOf } from '../queries/tournaments.js';
+import { standingSchema } from '../results/record.js';
+import { shown, tournamentSchema } from './shape.js';
+import { standingOfPlayer } from './standings.js';
+
+const whose = z.object({ player: field.anyUsername.optional().describe("For the admin: another player's.") });
+
+const entrySchema = z.object({
+  Username: z.string(),
+  Entry: z.unknown().describe('What you sent last; in the card game, `{Deck, Boost}`; otherwise null.'),
+  Bot: z.string().nullable().describe("Your bot's source, unless it is a `.wasm` file."),
+  Language: z.enum(LANGUAGE_NAMES).nullable().describe("Your bot's."),
+  Pending: z.boolean().describe('Whether it waits to be placed on a ladder.'),
+  Standing: standingSchema
+    .nullable()
+    .describe("Your line of the table. While you are pending, your earlier entry's."),
+  Faults: z
+    .array(z.object({ Match: z.int(), Reason: z.string(), Output: z.string() }))
+    .describe('The last 10, from the oldest.'),
+});
+
+export const tournamentEntryRoutes = [
+  route({
+    method: 'GET',
+    path: '/tournaments/{id}/entry',
+    name: 'getEntry',
+    summary: 'Your entry in a tournament, and its standing. On a ladder it can wait until it is played',
+    access: 'player',
+    query: whose.extend({
+      wait: field.numberFrom(0, MAX_WAIT_SECONDS).default(0).describe('Seconds to wait while it is pending.'),
+    }),
+    parks: true,
+    answer: entrySchema,
+    errors: [
+      'unknown_tournament',
+      'unknown_player',
+      'not_your_account',
+      'not_entered',
+      'too_many_waiting',
+      'shutting_down',
+    ],
+    async handle(call) {
+      const { app, request, caller, query } = call;
+      const tournament = await tournamentOf(call);
+      const player = await accountNamed(call, query.player);
+      const entry = { tournament: tournament.rowId, player: player.id };
+      if (query.wait === 0 || !(await app.tournaments.isPending(entry)))
+        return shownEntry(app, tournament, player);
+      return async () => {
+        await app.polls.wait({
+          topic: topicOf(tournament),
+          owner: caller.id,
+          waitMs: query.wait * 1000,
+          client: request.client,
+          read: () => app.tournaments.isPending(entry),
+          isAwaited: (waits) => !waits,
+        });
+        await app.tokens.callerOf(request.headers.get('authorization'));
+        return Reply.json(await shownEntry(app, tournament, player));
+      };
+    },
+  }),
+
+  route({
+    method: 'DELETE',
+    path: '/tournaments/{id}/entry',
+    name: 'leaveTournament',
+    summary: 'Leave a tournament. After its start, you forfeit the matches still to come',
+    access: 'player',
+    query: whose,
+    answer: tournamentSchema,
+    errors: ['unknown_tournament', 'unknown_player', 'not_your_account', 'tournament_closed'],
+    lookAt: 'GET /tournaments/{id}/standings',
+    async handle(call) {
+      const { app, caller, param, query } = call;
+      const { id, username } = await accountNamed(call, query.player);
+      const tournament = await app.db.transaction((sql) =>
+        leave(sql, param, id, id === caller.id ? 'withdrew' : 'removed'),
+      );
+      if (id !== caller.id)
+        logChange(call, 'player removed', { tournament: tournament.id, player: username });
+      return shown(tournament);
+    },
+  }),
+];
+
+async function shownEntry(
+  { db, entries }: App,
+  tournament: Tournament,
+  { id: player, username }: Pick<Player, 'id' | 'username'>,
+): Promise<z.output<typeof entrySchema>> {
+  const { rowId, id, game } = tournament;
+  const stored = await findEntry(db, rowId, player);
+  if (!stored) throw new Refusal('not_entered', `${username} has not entered tournament ${id}.`);
+  const [value = {}] = await entries(game).load(db, [stored]);
+  const bot = stored.botHash ? await findBot(db, player, stored.botHash) : undefined;
+  return {
+    Username: username,
+    Entry: 'Entry' in value ? value.Entry : stored.deck.length > 0 ? value : null,
+    Bot: bot && LANGUAGES[bot.language].isText ? Buffer.from(bot.bytes).toString() : null,
+    Language: bot?.language ?? null,
+    Pending: stored.queued !== null,
+    Standing: await standingOfPlayer(db, tournament, player, username),
+    Faults: await readFaults(db, rowId, player),
+  };
+}

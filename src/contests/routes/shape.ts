@@ -1,0 +1,103 @@
+import { z } from 'zod';
+import { LANGUAGE_NAMES } from '../../sandbox/languages.js';
+import { BOT_RULES, STAGES, STATUSES, type Tournament } from '../queries/tournaments.js';
+import { seedHashOf } from '../results/record.js';
+import { FORMAT_NAMES } from '../rules/format.js';
+import { RANKINGS } from '../rules/lines.js';
+import { progressOf } from '../rules/progress.js';
+
+const clockSchema = z.object({ Seconds: z.number(), Increment: z.number() }).nullable();
+
+export const tournamentSchema = z
+  .object({
+    Id: z.string(),
+    Name: z.string(),
+    Game: z.string(),
+    Format: z.enum(FORMAT_NAMES),
+    Battles: z.int().describe('In each match.'),
+    RankBy: z.enum(RANKINGS),
+    Clock: clockSchema.describe('In a game with moves: for live players.'),
+    Bots: z.enum(BOT_RULES).nullable().describe('In a game with moves.'),
+    BotClock: clockSchema.describe('In a game with moves: for bots.'),
+    Languages: z
+      .array(z.enum(LANGUAGE_NAMES))
+      .nullable()
+      .describe('In a game with moves: those that a bot may be in.'),
+    Ladder: z.boolean(),
+    From: z.string().nullable().describe('The tournament whose entries it takes.'),
+    Top: z.int().nullable(),
+    Status: z.enum(STATUSES),
+    Stage: z.enum([...STAGES, 'over']),
+    Progress: z
+      .object({
+        Played: z.int(),
+        Total: z.int(),
+        SecondsLeft: z.int().nullable().describe('An estimate from the measured pace.'),
+        FinalSeconds: z.int().nullable().optional().describe('Before the start: the same for its rounds.'),
+      })
+      .nullable()
+      .describe('Where bots may play: the battles of the present stage.'),
+    Revision: z.int().describe('Differs after any change of its status, entries or table.'),
+    Players: z.int(),
+    Pending: z.int().describe('How many entries wait to be placed on its ladder.'),
+    Round: z.int().describe('How many rounds have been played.'),
+    Rounds: z.int().nullable().describe('Settled at the start.'),
+    RoundSeconds: z.number(),
+    StartsAt: z.iso.datetime().nullable(),
+    SeedHash: z.string().describe("The SHA-256 of the seed's text, in hex."),
+    Seed: z.string().nullable().describe('Null until it has finished or is cancelled.'),
+    Failure: z
+      .object({
+        Match: z.int().nullable(),
+        Players: z.array(z.string()).describe('Those of that match.'),
+        Reason: z.string(),
+      })
+      .nullable(),
+  })
+  .meta({ id: 'Tournament' });
+
+export function shown(tournament: Tournament): z.output<typeof tournamentSchema> {
+  const { status, seed, failure, clock, botClock } = tournament;
+  const isOver = status === 'finished' || status === 'cancelled';
+  return {
+    Id: tournament.id,
+    Name: tournament.name,
+    Game: tournament.game,
+    Format: tournament.format,
+    Battles: tournament.battles,
+    RankBy: tournament.rankBy,
+    Clock: clock && { Seconds: clock.seconds, Increment: clock.increment },
+    Bots: tournament.bots,
+    BotClock: clock && { Seconds: botClock.seconds, Increment: botClock.increment },
+    Languages: clock && tournament.languages,
+    Ladder: tournament.isLadder,
+    From: tournament.source,
+    Top: tournament.top,
+    Status: status,
+    Stage: isOver ? 'over' : tournament.stage,
+    Progress:
+      clock && tournament.bots !== 'forbidden' ? progressOf(tournament, tournament.stage, isOver) : null,
+    Revision: tournament.revision,
+    Players: tournament.players,
+    Pending: tournament.pending,
+    Round: tournament.round,
+    Rounds: tournament.rounds,
+    RoundSeconds: tournament.roundSeconds,
+    StartsAt: tournament.startsAt?.toISOString() ?? null,
+    SeedHash: seedHashOf(seed),
+    // One that has failed may yet go on.
+    Seed: isOver ? seed : null,
+    Failure:
+      failure === null
+        ? null
+        : { Match: tournament.failedMatch, Players: tournament.failedNames ?? [], Reason: failure },
+  };
+}
+
+/** The first line of a table in text. */
+export function titleOf(tournament: Tournament): string {
+  const { name, game, format, status, players, pending, round, rounds } = tournament;
+  const entered = `${players} entered${pending > 0 ? `, ${pending} pending` : ''}`;
+  const progress = round === 0 ? entered : `after round ${round} of ${rounds}`;
+  return `${name} (${game}, ${tournament.stage === 'ladder' ? 'ladder' : format}): ${status}, ${progress}`;
+}

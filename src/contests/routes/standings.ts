@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import { tournamentOf } from '../../api/lookups.js';
+import { page, pageParameters } from '../../api/paging.js';
+import { route } from '../../api/route.js';
+import { isSheet, JSON_TEXT_OR_SHEETS, listFormat } from '../../api/sheets.js';
+import type { Sql } from '../../db/backends/backend.js';
+import { namesById } from '../../db/queries/players.js';
+import { Refusal } from '../../lib/refusal.js';
+import { contenderOfPlayer, enteredNames, namesByContender } from '../queries/entries.js';
+import { readLines } from '../queries/lines.js';
+import type { Tournament } from '../queries/tournaments.js';
+import { standingsText } from '../results/text.js';
+import { MAX_PLAYERS } from '../rules/limits.js';
+import { standingOfLine, UNPLAYED } from '../rules/lines.js';
+import { titleOf } from './shape.js';
+import { namedStandingSchema, standingsSheet, withNames } from './sheets.js';
+
+/** A place in the table and the table's revision. While there is no table, the place is an entry's id. */
+const CURSOR = /^\d{1,15}_\d{1,10}$/;
+
+export const standingsRoute = route({
+  method: 'GET',
+  path: '/tournaments/{id}/standings',
+  name: 'getStandings',
+  summary: "A tournament's table so far. Before its start, its ladder or who has entered",
+  access: 'open',
+  heedsToken: true,
+  query: z.object({ format: listFormat, ...pageParameters(CURSOR) }),
+  cost: ({ format }) => (format === 'xlsx' ? 'workbooks' : format === 'csv' ? 'large' : undefined),
+  answer: z.array(namedStandingSchema),
+  answersIn: JSON_TEXT_OR_SHEETS,
+  errors: ['unknown_tournament', 'stale_cursor', 'invalid_token', 'banned'],
+  async handle(call) {
+    const { app, query } = call;
+    const authorization = call.request.headers.get('authorization');
+    // An admin whose login has expired must not get a file without its names.
+    if (isSheet(query.format) && authorization && !call.caller) await app.tokens.callerOf(authorization);
+    const tournament = await tournamentOf(call);
+    const isAdmin = call.caller?.isAdmin ?? false;
+    const read = async (after: number, limit: number) => {
+      const table = await readStandings(app.db, tournament, after, limit);
+      return isAdmin ? { ...table, rows: await withNames(app.db, table.rows) } : table;
+    };
+    if (isSheet(query.format))
+      return standingsSheet(call, query.format, tournament.id, (await read(0, MAX_PLAYERS)).rows);
+    const [after = 0, expected] = query.cursor?.split('_').map(Number) ?? [];
+    const { round, revision, rows } = await read(after, query.limit + 1);
+    if (expected !== undefined && expected !== revision)
+      throw new Refusal(
+        'stale_cursor',
+        'The table has changed since the page before. Start from its first page.',
+      );
+    return page(
+      call,
+      rows,
+      ({ place }) => `${place}_${revision}`,
+      ({ standing }) => standing,
+      (standings) => standingsText(titleOf({ ...tournament, round }), standings),
+    );
+  },
+});
+
+/** Null for a player who is in no table. */
+export async function standingOfPlayer(sql: Sql, { rowId }: Tournament, player: number, name: string) {
+  const { lines = [], isSeeded } = await readLines(sql, rowId);
+  const own = isSeeded ? await contenderOfPlayer(sql, rowId, player) : player;
+  const line = lines.find(({ contender }) => contender === own);
+  return line ? standingOfLine(line, name, isSeeded) : null;
+}
+
+/** Those that follow the place `after`. */
+export async function readStandings(sql: Sql, { rowId }: Tournament, after: number, limit: number) {
+  const { lines, round, revision, isSeeded } = await readLines(sql, rowId, Math.min(after, 2 ** 15), limit);
+  if (!lines) {
+    const entered = await enteredNames(sql, rowId, after, limit);
+    return {
+      round,
+      revision,
+      rows: entered.map(({ id, name }) => ({ place: id, standing: standingOfLine(UNPLAYED, name, false) })),
+    };
+  }
+  const contenders = lines.map(({ contender }) => contender);
+  const nameOf = await (isSeeded ? namesByContender(sql, rowId, contenders) : namesById(sql, contenders));
+  const rows = lines.map((line, index) => ({
+    place: after + index + 1,
+    standing: standingOfLine(line, nameOf(line.contender), isSeeded),
+  }));
+  return { round, revision, rows };
+}

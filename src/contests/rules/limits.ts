@@ -1,0 +1,21 @@
+import type { TournamentSettings } from '../queries/tournaments.js';
+import { FORMAT_VERSION, tournamentFormatOf } from './index.js';
+
+export const MAX_PLAYERS = 4_096;
+export const MAX_LADDER_PLAYERS = 1_024;
+export const MAX_BATTLES_A_MATCH = 99;
+export const MAX_ROUND_SECONDS = 30 * 86_400;
+/** Those with moves are stored. */
+const MAX_BATTLES = { playingThemselves: 2_000_000, withMoves: 200_000 };
+
+/** The limit that this many players would pass, in words. */
+export function limitPassedBy(players: number, settings: TournamentSettings): string | undefined {
+  const most = settings.isLadder ? MAX_LADDER_PLAYERS : MAX_PLAYERS;
+  if (players > most) return `${most} players`;
+  const format = tournamentFormatOf({ ...settings, formatVersion: FORMAT_VERSION });
+  const matches = players < 2 ? 0 : format.matches(players, format.rounds(players, settings.rounds));
+  const { clock, isLadder, battles } = settings;
+  const ofLadder = clock && isLadder ? (players * (players - 1)) / 2 : 0;
+  const mostBattles = clock ? MAX_BATTLES.withMoves : MAX_BATTLES.playingThemselves;
+  return Math.max(matches, ofLadder) * battles > mostBattles ? `${mostBattles} battles` : undefined;
+}

@@ -1,0 +1,45 @@
+import { type TournamentRules, tournamentFormatOf } from './index.js';
+
+interface Counts extends TournamentRules {
+  players: number;
+  rounds: number | null;
+  round: number;
+  roundSeconds: number;
+  pending: number;
+  played: number;
+  playedForPending: number;
+  paceMs: number | null;
+}
+
+const pairsOf = (players: number) => (players * (players - 1)) / 2;
+
+/** How far a stage has got, in battles, and how long the rest will take at the measured pace. */
+export function progressOf(tournament: Counts, stage: 'entries' | 'ladder' | 'rounds', isOver: boolean) {
+  const { players, battles, pending, paceMs } = tournament;
+  const secondsFor = (count: number, rounds: number) =>
+    paceMs === null
+      ? null
+      : Math.round((count * paceMs) / 1000 + Math.max(0, rounds - 1) * tournament.roundSeconds);
+  const format = tournamentFormatOf(tournament);
+  const rounds =
+    players < 2
+      ? 0
+      : stage === 'rounds'
+        ? (tournament.rounds as number)
+        : format.rounds(players, tournament.rounds);
+  const inRounds = players < 2 ? 0 : format.matches(players, rounds) * battles;
+  const played =
+    stage === 'ladder'
+      ? pairsOf(players - pending) * battles + tournament.playedForPending
+      : tournament.played;
+  // Tie-breaks add battles, and forfeits take some away.
+  const Total = isOver
+    ? played
+    : Math.max(played, { entries: 0, ladder: pairsOf(players) * battles, rounds: inRounds }[stage]);
+  return {
+    Played: played,
+    Total,
+    SecondsLeft: isOver ? 0 : secondsFor(Total - played, stage === 'rounds' ? rounds - tournament.round : 0),
+    ...(stage !== 'rounds' && !isOver && { FinalSeconds: secondsFor(inRounds, rounds) }),
+  };
+}

@@ -1,0 +1,157 @@
+// A placement is one entry's matches against all in a ladder's table. The entry takes its place once they are all over.
+import type { Sql } from '../../db/backends/backend.js';
+import { Interrupted, mostLostTries } from '../../db/due-loop.js';
+import type { StoredEntry } from '../../db/queries/entries.js';
+import { clearFaults } from '../../db/queries/faults.js';
+import { NEW_STANDING } from '../../games/ratings.js';
+import { canPlay } from '../host.js';
+import { dropBotBattles, queueBattles } from '../queries/bot-battles.js';
+import { findEntry } from '../queries/entries.js';
+import { entriesAfter, putLadderEntry, readSlots, slotFor } from '../queries/ladder-entries.js';
+import { writeLines } from '../queries/lines.js';
+import { clearMatches, putMatches, readMatchesUnderWay } from '../queries/matches.js';
+import { type PendingEntry, queueUnlessPlayed } from '../queries/pending.js';
+import { lockTournament, saveTournament, type Tournament } from '../queries/tournaments.js';
+import { ladderLines, ladderRulesOf, matchBetween, outcomesOf, type Slot } from '../rules/ladder.js';
+import { battlesIn, FORFEIT, isOver, type Match, newMatch } from '../rules/match.js';
+import { type BotQueue, botQueueOf } from './bot-matches.js';
+import { digestOfEntry, tableAround } from './ladder-table.js';
+import { advanceMatches } from './matches.js';
+import { type Contestant, contestantOf, type Step } from './step.js';
+
+const RIVALS_A_SLICE = 128;
+const LAST_NUMBER = 2 ** 31 - 1;
+const ENDS_SERVERS =
+  'A server stopped each time it played this match. Send the entry again to have it played anew.';
+
+type Placed = Slot & StoredEntry;
+
+/** Takes a placement as far as it can go now, and stores that. Returns its matches if the entry has been placed. */
+export async function advancePlacement(step: Step, entry: PendingEntry): Promise<Match[] | undefined> {
+  const {
+    host: { db },
+    tournament: ladder,
+  } = step;
+  const { player } = entry;
+  const own = {
+    ...entry,
+    slot: await slotFor(db, ladder.rowId, player),
+    digest: digestOfEntry(player, entry),
+  };
+  const queue = await botQueueOf(step, player);
+  // The results of bots' battles wait in their queue until the placement is whole.
+  const stored = new Map(
+    (queue ? [] : await readMatchesUnderWay(db, ladder.rowId)).map((match) => [
+      `${match.number} ${match.dice}`,
+      match,
+    ]),
+  );
+  const rules = ladderRulesOf(ladder);
+  const matches = new Map<number, Match>();
+  let [isWhole, isResumed] = [true, false];
+  step.suspectUpTo(LAST_NUMBER);
+  for (let lastSlot = -1; isWhole || queue; ) {
+    const slice = await entriesAfter(db, ladder.rowId, lastSlot, RIVALS_A_SLICE);
+    const rivals = slice.filter((rival) => rival.player !== player);
+    const some = rivals.map((rival) => {
+      const match = matchBetween(own, rival, ladder.seed);
+      const earlier = stored.get(`${match.number} ${match.dice}`);
+      isResumed ||= earlier !== undefined;
+      return earlier ?? match;
+    });
+    if (!some.every((match) => isOver(match, rules))) await playSlice(step, [own, ...rivals], some, queue);
+    for (const [index, { slot }] of rivals.entries()) matches.set(slot, some[index] as Match);
+    isWhole &&= some.every((match) => isOver(match, rules));
+    if (slice.length < RIVALS_A_SLICE) break;
+    lastSlot = slice.at(-1)?.slot as number;
+  }
+
+  return db.transaction(async (sql) => {
+    const now = await lockTournament(sql, ladder.id);
+    const sent = await findEntry(sql, ladder.rowId, player);
+    if (
+      now?.seed !== ladder.seed ||
+      now.tableRevision !== ladder.tableRevision ||
+      sent?.queued !== entry.queued
+    )
+      return undefined;
+    // A new bot has dropped the old one's battles. Any other entry is placed as it was, so that one who keeps sending is ranked too.
+    const sentDigest = digestOfEntry(player, sent);
+    if (queue && sentDigest !== own.digest) return undefined;
+    if (queue && !isWhole) return void (await queueBattles(sql, step.queued));
+    if (!isResumed) await clearFaults(sql, ladder.rowId, player);
+    if (isWhole) await place(sql, now, own, matches);
+    else
+      await putMatches(
+        sql,
+        ladder.rowId,
+        [...matches.values()].filter((match) => battlesIn(match) + match.forfeit > 0),
+      );
+    await step.store(sql);
+    if (!isWhole) return undefined;
+    await (queue ? dropBotBattles(sql, ladder.rowId, player) : clearMatches(sql, ladder.rowId));
+    await queueUnlessPlayed(sql, now, player, sentDigest, false);
+    await saveTournament(sql, { ...now, carefulUntil: 0, failedMatch: null, failedContenders: null }, 0);
+    return [...matches.values()];
+  });
+}
+
+/** A match that the game fails gives neither player a point, and both get the reason. */
+async function playSlice(
+  step: Step,
+  entries: readonly Placed[],
+  matches: Match[],
+  queue: BotQueue | undefined,
+): Promise<void> {
+  const { host, tournament: ladder, row } = step;
+  const values = await host.entries(ladder.game).load(host.db, entries);
+  const contestants = new Map(
+    entries.map(({ player, deck, boost, text, botHash }, index) => {
+      const [stored, entry] = [{ deck, boost, text, botHash }, values[index] as object];
+      return [
+        player,
+        contestantOf({ contender: player, player, name: '', elo: NEW_STANDING.elo, stored, entry }),
+      ];
+    }),
+  );
+  const field = {
+    rules: ladderRulesOf(ladder),
+    contestantOf: (player: number) => contestants.get(player) as Contestant,
+    isOut: () => false,
+  };
+  function fail(match: Match, Reason: string): void {
+    const { number, first, second } = match;
+    Object.assign(match, newMatch(number, [first, second], FORFEIT.both));
+    step.faults.push(...[first, second].map((player) => ({ player, Match: number, Reason, Output: '' })));
+  }
+  const culprit =
+    !queue &&
+    row.tries > mostLostTries(ladder) &&
+    matches.find(({ number }) => number === ladder.failedMatch);
+  // The step ends here, so that this is stored before the next match can end the server.
+  if (culprit && !isOver(culprit, field.rules)) return fail(culprit, ENDS_SERVERS);
+  do {
+    const failure = await advanceMatches(step, field, matches, queue);
+    if (!failure?.match) return;
+    if (!canPlay(host.pool, ladder)) throw new Interrupted();
+    fail(failure.match, failure.reason);
+  } while (queue || !step.isTimeUp);
+}
+
+async function place(
+  sql: Sql,
+  ladder: Tournament,
+  own: Placed,
+  matches: ReadonlyMap<number, Match>,
+): Promise<void> {
+  const { player } = own;
+  const rivals = (await readSlots(sql, ladder.rowId)).filter((rival) => rival.player !== player);
+  const { lines, gone } = await tableAround(sql, ladder, player);
+  const placed = { ...own, outcomes: outcomesOf(player, matches) };
+  await putLadderEntry(sql, ladder, placed, matches);
+  await writeLines(
+    sql,
+    ladder,
+    ladderLines([...rivals, placed], lines, { gone, come: [...matches.values()] }, ladder.rankBy),
+  );
+}

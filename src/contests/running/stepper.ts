@@ -1,0 +1,122 @@
+import { LRUCache } from 'lru-cache';
+import { type DueRow, type DueWork, Interrupted, MOST_TRIES, mostLostTries } from '../../db/due-loop.js';
+import { batched } from '../../lib/batch.js';
+import { messageOf, Unavailable } from '../../lib/errors.js';
+import type { Monitor } from '../../lib/monitor.js';
+import { inheritIfDue } from '../entries/seasons.js';
+import { canPlay, type Host } from '../host.js';
+import { arePending, type EntryKey } from '../queries/pending.js';
+import { findTournaments, letSleep, readTournament, type Tournament } from '../queries/tournaments.js';
+import { battlesOf } from '../rules/match.js';
+import { stepLadder } from './ladder.js';
+import { Rounds } from './rounds.js';
+import { advance, failIfUnchanged, isDueToStart, startByItself } from './stages.js';
+import { Step, type TournamentFailure } from './step.js';
+
+const MAX_KEPT_BYTES = 64 * 1024 * 1024;
+
+/**
+ * Takes the tournaments that are due forward, a step at a time. Any server can, and two that take the same
+ * step come to the same result, of which the row's lock lets one count.
+ */
+export class Stepper implements DueWork {
+  readonly subject = 'running a tournament';
+  readonly table = 'tournaments';
+  readonly atOnce = 16;
+  /** The tournaments of which this server is playing a step. */
+  running = 0;
+  /** By an id in lower case. */
+  readonly find: (id: string) => Promise<Tournament | undefined>;
+  readonly isPending: (entry: EntryKey) => Promise<boolean>;
+  /** By the tournament's seed, which no other has even after a restore. */
+  readonly #kept = new LRUCache<string, Rounds>({
+    maxSize: MAX_KEPT_BYTES,
+    sizeCalculation: ({ bytes }) => bytes,
+    ttl: 60_000,
+    ttlAutopurge: true,
+  });
+
+  constructor(
+    private readonly host: Host,
+    private readonly monitor: Monitor,
+  ) {
+    this.find = batched((ids: string[]) => findTournaments(host.db, ids), {
+      kind: 'tournament reads',
+      maxSize: 256,
+      keyOf: (id) => id,
+      metrics: monitor.metrics,
+    });
+    this.isPending = batched((entries: EntryKey[]) => arePending(host.db, entries), {
+      kind: 'entry reads',
+      maxSize: 1_024,
+      metrics: monitor.metrics,
+    });
+  }
+
+  async work(row: DueRow): Promise<void> {
+    const { host, monitor } = this;
+    const tournament = await readTournament(host.db, row.id);
+    if (tournament?.status !== 'open' && tournament?.status !== 'running') return;
+    const { id, game, stage, pending, isSourceOver } = tournament;
+    // On a ladder a match may fail, but never the ladder.
+    const isPlacing = pending > 0 && !isSourceOver && !isDueToStart(tournament);
+    if (!isPlacing && row.tries > mostLostTries(tournament))
+      return this.#giveUp(tournament, row.tries - 1, 'a server stopped or hung while it was at work on it');
+    this.running++;
+    try {
+      if (isPlacing) {
+        const matches = await stepLadder(host, tournament, row, monitor.log);
+        monitor.metrics?.tournamentBattles(game, battlesOf(matches));
+      } else if (stage === 'rounds') await this.#stepRounds(new Step(host, tournament, row));
+      else
+        await host.db.transaction((sql) =>
+          isSourceOver ? inheritIfDue(sql, host, id) : startByItself(sql, id, host),
+        );
+    } catch (error) {
+      const mostTries = error instanceof Unavailable ? mostLostTries(tournament) : MOST_TRIES;
+      if (isPlacing || row.tries < mostTries || error instanceof Interrupted) throw error;
+      await this.#giveUp(tournament, row.tries, messageOf(error));
+    } finally {
+      this.running--;
+    }
+  }
+
+  async #stepRounds(step: Step): Promise<void> {
+    const { db, pool } = this.host;
+    const { tournament } = step;
+    const { id, seed, game, players } = tournament;
+    const kept = this.#kept.get(seed);
+    // Until their step is stored, the rounds in memory are ahead of the store.
+    this.#kept.delete(seed);
+    const rounds = kept && kept.table.rounds <= tournament.round ? kept : new Rounds(players);
+    const played = await rounds.play(step);
+    if (played.isWaiting && !canPlay(pool, tournament))
+      played.failure ??= { reason: `The plugin of ${game} is not loaded.` };
+    if (
+      played.isWaiting &&
+      !played.failure &&
+      !step.hasWrites &&
+      played.rounds.length + played.underWay.length === 0
+    )
+      await letSleep(db, tournament);
+    else if (await db.transaction((sql) => advance(sql, step, played))) {
+      this.monitor.metrics?.tournamentBattles(game, played.battles);
+      if (played.failure) this.#logFailure(tournament, played.failure);
+      else if (played.isFinished) this.monitor.log.info({ tournament: id }, 'tournament finished');
+    } else return;
+    if (!played.isFinished) this.#kept.set(seed, rounds);
+  }
+
+  async #giveUp(tournament: Tournament, tries: number, cause: string): Promise<void> {
+    const failure = { reason: `${tries} tries made no progress, and the server's log says why.`, cause };
+    if (await this.host.db.transaction((sql) => failIfUnchanged(sql, tournament, failure)))
+      this.#logFailure(tournament, failure);
+  }
+
+  #logFailure({ id }: Tournament, { cause, reason, match }: TournamentFailure): void {
+    this.monitor.log.error(
+      { tournament: id, reason: cause ?? reason, match: match?.number },
+      'tournament failed',
+    );
+  }
+}
