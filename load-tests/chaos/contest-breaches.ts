@@ -25,7 +25,13 @@ export function roundRobinBreach(table: Standing[]): string | undefined {
   return isWhole ? undefined : `its table is no whole round robin: ${JSON.stringify(table)}`;
 }
 
-export async function contestVerdict({ cluster }: Stage, contests: Contest[], scorebook: Scorebook) {
+/** @param uncounted The path of each battle's tournament, for those that were seen stored before a step had counted them. */
+export async function contestVerdict(
+  { cluster }: Stage,
+  contests: Contest[],
+  scorebook: Scorebook,
+  uncounted: Map<string, string>,
+) {
   const breaches: string[] = [];
   for (const contest of contests) {
     const call = { player: 'admin', method: 'GET', path: `${contest.path}/record` };
@@ -35,8 +41,15 @@ export async function contestVerdict({ cluster }: Stage, contests: Contest[], sc
   }
   const battles: { id: string; moves: [number, unknown][] }[] = await runSql(
     cluster.postgres.url,
-    'select id, moves::json from battles where tournament_id is not null and moves is not null',
+    'select id, moves::json from battles where tournament_id is not null and match is not null and moves is not null',
   );
+  const [counted, settled] = [
+    new Set(battles.map(({ id }) => id)),
+    contests.filter(({ mayStillLeave }) => !mayStillLeave),
+  ];
+  for (const [id, path] of uncounted)
+    if (!counted.has(id) && settled.some((contest) => contest.path === path))
+      breaches.push(`${path}: battle ${id} was finished, and is lost`);
   let answered = 0;
   for (const { id, moves } of battles) {
     const stored = moves.map(([seat, move], index) => moveLine(index + 1, seat, move));
@@ -46,7 +59,7 @@ export async function contestVerdict({ cluster }: Stage, contests: Contest[], sc
     }
   }
   if (answered === 0) breaches.push('no live player moved against a bot');
-  const summary = `${contests.length} contests of bots had ${battles.length} battles, with ${answered} moves by a live player.`;
+  const summary = `${contests.length} contests of bots had ${battles.length} battles, with ${answered} moves by a live player. ${uncounted.size} were seen waiting to be counted.`;
   return { breaches, summary: [summary] };
 }
 

@@ -1,4 +1,6 @@
 import { hash, randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { runSql } from '../../test/support/postgres.js';
 import { WAIT_MS } from './clients.js';
 import { type Contest, contestVerdict, roundRobinBreach } from './contest-breaches.js';
 import type { Dice } from './dice.js';
@@ -10,7 +12,20 @@ import type { Stage, Workload } from './workload.js';
 const AUTHORS = 4;
 const ENTRIES_A_SEASON = 10;
 const FORMATS = ['round-robin', 'swiss', 'knockout'];
+/** They think a little, so that faults meet battles in play. Each ends in a comment. */
+const BOTS = [
+  [
+    'bot.js',
+    'export default ({ moves, roll, fuel }) => { while (fuel() > 0.99); return moves[roll(moves.length)]; }; //',
+  ],
+  [
+    'bot.py',
+    'def move(turn):\n  while turn.fuel() > 0.99: pass\n  return turn.moves[turn.roll(len(turn.moves))] #',
+  ],
+];
 const WAIT = `wait=${WAIT_MS / 1000}`;
+const UNCOUNTED = `select battle_id as id, public_id as tournament from bot_battles b join tournaments t on t.id = b.tournament_id
+  where battle_id is not null and payer = 0`;
 
 /** Ladders of bots that come, change and leave, and tournaments in which a live player meets bots. */
 export async function contestants(stage: Stage): Promise<Workload> {
@@ -21,6 +36,7 @@ export async function contestants(stage: Stage): Promise<Workload> {
   );
   const scorebook = new Scorebook();
   const contests: Contest[] = [];
+  const uncounted = new Map<string, string>();
 
   async function open(dice: Dice, settings: object): Promise<Contest> {
     const body = {
@@ -35,13 +51,12 @@ export async function contestants(stage: Stage): Promise<Workload> {
   }
 
   async function sendBot(dice: Dice, contest: Contest, player: string): Promise<void> {
-    const body = Buffer.from(
-      `export default ({ moves, roll }) => moves[roll(moves.length)]; // ${randomUUID()}`,
-    );
+    const [file, source] = dice.pick(BOTS);
+    const body = Buffer.from(`${source} ${randomUUID()}`);
     const { told, text, wasUnknown } = await persist(dice, {
       player,
       method: 'PUT',
-      path: `${contest.path}/bot`,
+      path: `${contest.path}/bot/${file}`,
       body,
     });
     if (told !== 'done') throw new Error(`a sound bot was refused: ${text}`);
@@ -58,7 +73,10 @@ export async function contestants(stage: Stage): Promise<Workload> {
       const author = dice.pick(authors);
       if (dice.below(5) > 0) await sendBot(dice, contest, author);
       else mayStillLeave = (await call(author, 'DELETE', 'entry')).wasUnknown || mayStillLeave;
-      if (dice.below(2) > 0) await call(author, 'GET', `entry?${WAIT}`);
+      const { Faults = [] } =
+        dice.below(2) > 0 ? JSON.parse((await call(author, 'GET', `entry?${WAIT}`)).text ?? '') : {};
+      if (Faults.length > 0)
+        journal.breaches.push(`${contest.path}: a sound bot has a fault: ${Faults[0].Reason}`);
       const breach = roundRobinBreach(JSON.parse((await call(author, 'GET', 'standings')).text ?? ''));
       if (breach) journal.breaches.push(`${contest.path}: ${breach}`);
     }
@@ -87,5 +105,16 @@ export async function contestants(stage: Stage): Promise<Workload> {
     contests.push(contest);
   }
 
-  return { kinds: [], actors: [season, cup], verdict: () => contestVerdict(stage, contests, scorebook) };
+  /** Notes the battles that are stored and not yet counted, which no fault may lose. */
+  async function watchQueue(): Promise<void> {
+    await sleep(20);
+    const rows = await runSql(stage.cluster.postgres.url, UNCOUNTED).catch(() => []);
+    for (const { id, tournament } of rows) uncounted.set(id, `/tournaments/${tournament}`);
+  }
+
+  return {
+    kinds: [],
+    actors: [season, cup, watchQueue],
+    verdict: () => contestVerdict(stage, contests, scorebook, uncounted),
+  };
 }

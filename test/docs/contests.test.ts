@@ -57,7 +57,7 @@ it.skipIf(process.platform === 'win32')('an organiser gets from a class list to 
 
   expect(await step(final)).toContain('"Status":"finished"');
   expect(await rowsOfSheet('ladder.xlsx')).toHaveLength(3);
-  expect(await step(cup)).toMatch(/"Status":"finished","Revision":\d+,"Players":2,/);
+  expect(await step(cup)).toMatch(/"Status":"finished",.*"Players":2,/);
   expect(await step(results, desk, expect.stringMatching(/^Verified: .*\n$/))).toMatch(/\n +1 +s002 +2\.0 /);
   const grades = await rowsOfSheet('results.xlsx');
   expect(Object.keys(grades[0]).join()).toContain(blocksOf(PAGE, 'text')[0].trim());

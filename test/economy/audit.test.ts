@@ -68,6 +68,7 @@ const DAMAGES = [
   ['a running battle without its row', 'delete from running_battles', ['Running']],
   ['a changed bot', "update bots set source = source || ' '", ['Bots']],
   ['a lost bot', 'delete from bots', ['Bots']],
+  ['a share with nothing to play', 'insert into bot_shares select id, 0, 0 from tournaments', ['Queued']],
   ['a wrong Elo', 'update standings set elo = elo + 1 where wins > 0', ['Elo']],
   ['a ban that left the rank', `update players set ban = '' where id = ${LOSER}`, ['Banned']],
   [
@@ -83,10 +84,10 @@ const DAMAGES = [
   ],
   ['a wrong count of pending entries', 'update tournaments set pending = 1 where ladder', ['Ladders']],
   ['an entry that was never queued', 'update ladder_entries set boost = 1', ['Ladders']],
-  ['a lost turn', 'delete from ladder_entries where slot = 1', ['Ladders', 'Rungs']],
-  ["a ladder's swapped match", 'update ladder_entries set wins = losses, losses = wins', ['Rungs']],
-  ["a ladder's missing match", "update ladder_entries set outcomes = '-'", ['Rungs']],
-  ["a ladder's wrong score", "update ladder_entries set scores = '{1}'", ['Rungs']],
+  ['a lost turn', 'delete from ladder_entries where slot = 1', ['Ladders', 'Placements']],
+  ["a ladder's swapped match", 'update ladder_entries set wins = losses, losses = wins', ['Placements']],
+  ["a ladder's missing match", "update ladder_entries set outcomes = '-'", ['Placements']],
+  ["a ladder's wrong score", "update ladder_entries set scores = '{1}'", ['Placements']],
 ];
 
 onBothBackends('the audit', (backend) => {

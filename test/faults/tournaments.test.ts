@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { findTournaments } from '../../src/contests/queries/tournaments.js';
 import { replayTournament } from '../../src/contests/results/replay.js';
-import { advance } from '../../src/contests/running/stages.js';
+import { failIfUnchanged } from '../../src/contests/running/stages.js';
 import { openDatabase } from '../../src/db/open.js';
 import { GameVersions } from '../../src/games/game-versions.js';
 import { loadPlugins } from '../../src/workers/load-plugins.js';
@@ -88,7 +88,7 @@ onPostgres('a tournament', () => {
     const [stored] = await findTournaments(db, ['cup']);
     const failure = { reason: 'it timed out' };
     const isCounted = await db.transaction((sql) =>
-      advance(sql, { ...stored, revision: stored.revision - 1 }, { rounds: [], failure }),
+      failIfUnchanged(sql, { ...stored, revision: stored.revision - 1 }, failure),
     );
     expect(isCounted).toBe(false);
     expect(await ok(admin.get(path))).toMatchObject({ Status: 'running', Round: 1 });

@@ -47,7 +47,7 @@ function play(
     addRound(table, matches, format.allowsDraws);
     rounds.push(matches);
   }
-  return { rounds, standings: linesOf(table, format).map((line) => standingOfLine(line, line.seed)) };
+  return { rounds, standings: linesOf(table, format).map((line) => standingOfLine(line, line.contender)) };
 }
 
 function expectSound(name, players, options = {}) {
@@ -188,7 +188,7 @@ describe('a Swiss', () => {
   it('gives the bye to the last in the table who has had none', () => {
     function eachRound(matches, table) {
       const last = linesOf(table, FORMATS.swiss).findLast(({ byes }) => byes === 0);
-      expect(matches.at(-1)).toMatchObject({ first: last.seed, second: BYE });
+      expect(matches.at(-1)).toMatchObject({ first: last.contender, second: BYE });
     }
     for (const players of [11, 33, 69]) play('swiss', players, { eachRound });
   });

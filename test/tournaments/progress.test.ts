@@ -31,7 +31,7 @@ onPostgres('a tournament', () => {
     test.onTestFinished(() => tasks.mockRestore());
     expect(await runToEnd(admin, path)).toMatchObject({
       Status: 'failed',
-      Failure: { Match: null, Players: [], Reason: expect.stringContaining('ran for more than') },
+      Failure: { Match: null, Players: [], Reason: expect.stringContaining('3 tries made no progress') },
     });
     expect(tasks).toHaveBeenCalledTimes(3);
     tasks.mockRestore();

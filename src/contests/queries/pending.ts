@@ -10,14 +10,24 @@ export interface PendingEntry extends StoredEntry {
   queued: number;
   /** Whether some of its battles are still waiting in the bots' queue. */
   isBusy: boolean;
+  /** Whether some of its matches are stored. */
+  hasBegun?: boolean;
 }
 
-/** The first in the line. */
-export function readPending(sql: Sql, tournament: number, limit: number): Promise<PendingEntry[]> {
-  return sql.query(
-    `select player_id as player, queued, ${ENTRY}, exists (select from bot_shares where tournament_id = $1 and payer = player_id) as "isBusy"
+/** The first in the line, each as it was when its placement began. So one who keeps sending is ranked too. */
+export async function readPending(sql: Sql, tournament: number, limit: number): Promise<PendingEntry[]> {
+  const rows = await sql.query<PendingEntry & { begun: PendingEntry | null }>(
+    `select player_id as player, queued, begun_entry as begun, ${ENTRY}, exists (select from bot_shares where tournament_id = $1 and payer = player_id) as "isBusy"
      from tournament_entries where tournament_id = $1 and queued is not null order by queued, id limit $2`,
     [tournament, limit],
+  );
+  return rows.map(({ begun, ...entry }) => (begun?.queued === entry.queued ? begun : entry));
+}
+
+export async function markBegun(sql: Sql, tournament: number, entry: PendingEntry): Promise<void> {
+  await sql.query(
+    'update tournament_entries set begun_entry = $3::text::json where player_id = $2 and tournament_id = $1',
+    [tournament, entry.player, JSON.stringify({ ...entry, hasBegun: true })],
   );
 }
 

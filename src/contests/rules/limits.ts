@@ -1,5 +1,4 @@
-import type { TournamentSettings } from '../queries/tournaments.js';
-import { FORMAT_VERSION, tournamentFormatOf } from './index.js';
+import { FORMAT_VERSION, type TournamentRules, tournamentFormatOf } from './index.js';
 
 export const MAX_PLAYERS = 4_096;
 export const MAX_LADDER_PLAYERS = 1_024;
@@ -8,8 +7,15 @@ export const MAX_ROUND_SECONDS = 30 * 86_400;
 /** Those with moves are stored. */
 const MAX_BATTLES = { playingThemselves: 2_000_000, withMoves: 200_000 };
 
+/** The settings that decide how many battles there are. */
+interface Size extends Pick<TournamentRules, 'format' | 'battles'> {
+  rounds: number | null;
+  isLadder: boolean;
+  clock: object | null;
+}
+
 /** The limit that this many players would pass, in words. */
-export function limitPassedBy(players: number, settings: TournamentSettings): string | undefined {
+export function limitPassedBy(players: number, settings: Size): string | undefined {
   const most = settings.isLadder ? MAX_LADDER_PLAYERS : MAX_PLAYERS;
   if (players > most) return `${most} players`;
   const format = tournamentFormatOf({ ...settings, formatVersion: FORMAT_VERSION });

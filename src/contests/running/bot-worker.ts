@@ -58,6 +58,7 @@ export class BotWorker implements DueWork {
     this.#read = batched((ids: string[]) => readQueued(host.db, ids), { ...options, gather: setImmediate });
     this.#store = batched((all: Finished[]) => this.#storeAll(all), {
       ...options,
+      kind: "bots' results",
       keyOf: ({ row }) => row.id,
       gather: (send) => {
         const timer = setTimeout(() => this.#storeNow(), this.#unplayed > 0 ? BATCH_MS : 0);

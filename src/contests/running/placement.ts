@@ -10,7 +10,7 @@ import { findEntry } from '../queries/entries.js';
 import { entriesAfter, putLadderEntry, readSlots, slotFor } from '../queries/ladder-entries.js';
 import { writeLines } from '../queries/lines.js';
 import { clearMatches, putMatches, readMatchesUnderWay } from '../queries/matches.js';
-import { type PendingEntry, queueUnlessPlayed } from '../queries/pending.js';
+import { markBegun, type PendingEntry, queueUnlessPlayed } from '../queries/pending.js';
 import { lockTournament, saveTournament, type Tournament } from '../queries/tournaments.js';
 import { ladderLines, ladderRulesOf, matchBetween, outcomesOf, type Slot } from '../rules/ladder.js';
 import { battlesIn, FORFEIT, isOver, type Match, newMatch } from '../rules/match.js';
@@ -48,16 +48,14 @@ export async function advancePlacement(step: Step, entry: PendingEntry): Promise
   );
   const rules = ladderRulesOf(ladder);
   const matches = new Map<number, Match>();
-  let [isWhole, isResumed] = [true, false];
+  let isWhole = true;
   step.suspectUpTo(LAST_NUMBER);
   for (let lastSlot = -1; isWhole || queue; ) {
     const slice = await entriesAfter(db, ladder.rowId, lastSlot, RIVALS_A_SLICE);
     const rivals = slice.filter((rival) => rival.player !== player);
     const some = rivals.map((rival) => {
       const match = matchBetween(own, rival, ladder.seed);
-      const earlier = stored.get(`${match.number} ${match.dice}`);
-      isResumed ||= earlier !== undefined;
-      return earlier ?? match;
+      return stored.get(`${match.number} ${match.dice}`) ?? match;
     });
     if (!some.every((match) => isOver(match, rules))) await playSlice(step, [own, ...rivals], some, queue);
     for (const [index, { slot }] of rivals.entries()) matches.set(slot, some[index] as Match);
@@ -75,11 +73,12 @@ export async function advancePlacement(step: Step, entry: PendingEntry): Promise
       sent?.queued !== entry.queued
     )
       return undefined;
-    // A new bot has dropped the old one's battles. Any other entry is placed as it was, so that one who keeps sending is ranked too.
+    // A new bot has dropped the old one's battles. Any other entry is placed as it was.
     const sentDigest = digestOfEntry(player, sent);
     if (queue && sentDigest !== own.digest) return undefined;
     if (queue && !isWhole) return void (await queueBattles(sql, step.queued));
-    if (!isResumed) await clearFaults(sql, ladder.rowId, player);
+    if (!entry.hasBegun) await clearFaults(sql, ladder.rowId, player);
+    if (!entry.hasBegun && !isWhole) await markBegun(sql, ladder.rowId, entry);
     if (isWhole) await place(sql, now, own, matches);
     else
       await putMatches(

@@ -15,6 +15,7 @@ const SINCE = {
   moves: 16,
   classLists: 19,
   bots: 21,
+  botQueue: 22,
 };
 
 const COIN_MOVES = `(
@@ -89,6 +90,16 @@ const checksFor = (schema: number) => ({
     from (select player_id, bot_hash as hash from tournament_entries union select player_id, bot_hash from ladder_entries) named
     full join bots using (player_id, hash) join players p on p.id = player_id
     where encode(sha256(source), 'hex') is distinct from case when not deleted then hash end`,
+
+  "Queued bots' battles have their shares, and no other battle lacks its match":
+    schema >= SINCE.botQueue &&
+    `
+    select format('battle %s is in no match, and waits for none', id) as breach from battles
+    where tournament_id is not null and match is null and id not in (select battle_id from bot_battles where battle_id is not null)
+    union all
+    select format('the queue and the shares disagree on payer %s in %s', payer, (select public_id from tournaments where id = tournament_id))
+    from (select distinct tournament_id, payer, true as waits from bot_battles where result is null) q
+    full join bot_shares using (tournament_id, payer) where waits is null or used_ms is null`,
 
   'Elo is 100 + 3 wins - 5 losses': `
     select format('%s has an Elo of %s in %s after %s wins and %s losses', username, elo, game, wins, losses) as breach

@@ -15,7 +15,10 @@ update tournaments t set
   stage = case when rules_version is not null then 'rounds' when ladder then 'ladder' else 'entries' end,
   played = (select count(*) from battles where tournament_id = t.id and t.rules_version is not null and reason not in ('running', 'void'));
 
-alter table tournament_entries drop column lost_tries;
+alter table tournament_entries
+  drop column lost_tries,
+  -- The entry as it was when its placement began, if that has taken more than one step.
+  add column begun_entry json;
 
 -- It now also holds the matches of a ladder's placement that takes more than one step.
 alter table tournament_matches

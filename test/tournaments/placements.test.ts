@@ -17,7 +17,7 @@ const PLUGIN = gamePlugin({ tall: TALL, slow: slowTall(2) });
 const HOLD = "update tournaments set held_until = now() + interval '1 hour'";
 const RELEASE = 'update tournaments set held_until = null';
 
-onPostgres("a ladder's turns", () => {
+onPostgres("a ladder's placements", () => {
   /** The players enter with 1, 2, 3 and so on. */
   async function ladderOn(test, count, settings = {}, plugins = [PLUGIN]) {
     const tools = await rig(test);
@@ -115,7 +115,7 @@ onPostgres("a ladder's turns", () => {
     await untilCount('tournaments where due_at is null', 1);
   });
 
-  it('rank a player who keeps sending, and those behind them, when a turn takes several steps', async (test) => {
+  it('rank a player who keeps sending, and those behind them, when one takes several steps', async (test) => {
     const { admin, players, path, expectSound } = await ladderOn(test, 3, { Game: 'slow', Battles: 80 });
     const [eager, patient] = players;
     let Entry = 100;
@@ -154,7 +154,7 @@ onPostgres("a ladder's turns", () => {
     await expectSound();
   });
 
-  it('fail their own matches once a late step has ended its server three times, and the ladder goes on', async (test) => {
+  it('fail only the match that has ended its server three times, and the ladder goes on', async (test) => {
     const deadly = slowTall(130).replace('\n', "\nif (a * b === 27) process.kill(process.pid, 'SIGKILL');");
     const plugin = gamePlugin({ tall: deadly });
     const { sql, spawn, server, players, path } = await ladderOn(test, 3, { Battles: 2 }, [plugin]);
@@ -176,12 +176,12 @@ onPostgres("a ladder's turns", () => {
     const { Standing, Faults } = entry;
     // A try that meets a busy store is not counted.
     expect(crashes).toBeGreaterThanOrEqual(3);
-    expect(Standing).toMatchObject({ Points: 0, Losses: 2 });
-    expect(Faults[0].Reason).toContain('no progress');
+    expect(Standing).toMatchObject({ Points: 1, Losses: 1 });
+    expect(Faults).toMatchObject([{ Reason: expect.stringContaining('A server stopped each time') }]);
     expect((await send(player, path, 10)).Standing).toMatchObject({ Points: 2 });
   });
 
-  const LOSE_TRIES = 'update tournament_entries set lost_tries = 3 where queued is not null';
+  const LOSE_TRIES = 'update tournaments set tries = 3, failed_match = 1';
 
   it('outlast more outages than that in a built-in game', async (test) => {
     const { serve, sql, expectSound } = await rig(test);
@@ -207,9 +207,9 @@ onPostgres("a ladder's turns", () => {
     await sql(LOSE_TRIES);
     await sql(RELEASE);
     await untilIdle(admin, path);
-    expect(await forfeits()).toHaveLength(2);
-    await send(players[1], path, 2);
     expect(await forfeits()).toHaveLength(1);
+    await send(players[1], path, 2);
+    expect(await forfeits()).toHaveLength(0);
     expect(await send(players[0], path, 9)).toMatchObject({ Standing: { Points: 2 }, Faults: [] });
     expect((await ok(players[0].put(`${path}/entry`, { Entry: 9 }))).Pending).toBe(0);
     await expectSound();
