@@ -41,7 +41,7 @@ function plansIn(file: string): () => number[] {
 async function rowsOf(lab: Lab, site: Site, nextPlan: () => number[]): Promise<Row[]> {
   const body = { Username: 'admin', Password: 'for the benchmark' };
   await timed(site, [{ method: 'POST', path: '/users', body }]);
-  const sizes = [await filled(site, LARGE, nextPlan), await filled(site, SMALL, nextPlan)];
+  const sizes = [await filledLadder(site, LARGE, nextPlan), await filledLadder(site, SMALL, nextPlan)];
   const read = (pageOf: (ladder: Ladder) => string) => (ladder: Ladder) =>
     medianMs(PAGE_READS, () => timed(site, [{ path: `${ladder.path}/${pageOf(ladder)}` }]));
   let sent = 0;
@@ -63,7 +63,7 @@ async function rowsOf(lab: Lab, site: Site, nextPlan: () => number[]): Promise<R
 }
 
 /** One player after another, each once the last is ranked. */
-async function filled(site: Site, count: number, nextPlan: () => number[]): Promise<Ladder> {
+export async function filledLadder(site: Site, count: number, nextPlan: () => number[]): Promise<Ladder> {
   const body = { Id: `of${count}`, Name: 'Benchmark', Format: 'swiss', Game: 'blotto', Ladder: true };
   await timed(site, [{ method: 'POST', path: '/tournaments', token: ADMIN, body }]);
   const [path, tokens] = [`/tournaments/${body.Id}`, site.players(count).map(({ token }) => token)];
@@ -72,7 +72,7 @@ async function filled(site: Site, count: number, nextPlan: () => number[]): Prom
   return { path, tokens };
 }
 
-async function timeToRank(site: Site, path: string, token: string, Entry: number[]) {
+export async function timeToRank(site: Site, path: string, token: string, Entry: number[]) {
   const result = await timed(site, [
     { method: 'PUT', path: `${path}/entry`, token, body: { Entry } },
     { path: `${path}/entry?wait=60`, token },

@@ -6,6 +6,7 @@ import { withProgress } from '../support/text.js';
 import { battles } from './battles.js';
 import { bots, unruly } from './bots.js';
 import { cards } from './cards.js';
+import { contests } from './contests.js';
 import { crossing } from './crossing.js';
 import { events } from './events.js';
 import { FLOODS } from './flood-kinds.js';
@@ -42,6 +43,7 @@ const BENCHMARKS = {
   searches,
   practice,
   unruly,
+  contests,
   peer,
   scale,
   floods,

@@ -25,7 +25,11 @@ export function practice(lab: Lab): Promise<string> {
   });
 }
 
-async function ladderOf(site: Site, source: ReturnType<typeof example>, settings = {}): Promise<string> {
+export async function ladderOf(
+  site: Site,
+  source: ReturnType<typeof example>,
+  settings = {},
+): Promise<string> {
   const path = await openForBots(site, [source], { Ladder: true, ...settings });
   await json(site, { path: `${path}/entry?wait=600`, token: site.players(1)[0].token });
   return path;
@@ -37,7 +41,7 @@ function practise(connection: Connection, site: Site, ladder: string, token: str
 }
 
 /** Each player has a battle, and they move in turn. Gives the median time from a move to the bot's answer. */
-function moveMs(site: Site, ladder: string, open: number): Promise<number> {
+export function moveMs(site: Site, ladder: string, open: number): Promise<number> {
   return connected(site.programs[0].url, async (connection) => {
     const battles = [];
     for (const { token } of site.players(open)) {

@@ -23,13 +23,14 @@ export async function startProgram(args: readonly string[], env = {}) {
 
   async function nextLine(pattern: RegExp): Promise<string> {
     while (!pattern.test(output.stderr)) await Promise.race([once(child.stderr, 'data'), died]);
-    const found = pattern.exec(output.stderr)?.[1] ?? '';
-    output.stderr = '';
+    const [line, found] = pattern.exec(output.stderr) as RegExpExecArray;
+    output.stderr = output.stderr.replace(line, '');
     return found;
   }
 
   return {
     url: await nextLine(/listening on (\S+) /),
+    metricsPort: args.includes('--metrics-port') ? await nextLine(/Metrics are on port (\d+),/) : undefined,
     async memory(): Promise<NodeJS.MemoryUsage> {
       child.kill('SIGUSR2');
       return JSON.parse(await nextLine(/^memory (.*)\n/m));

@@ -30,13 +30,13 @@ async function rowsOf(lab: Lab, site: Site): Promise<Row[]> {
     battleRate(site, players, lab.seconds),
   );
 
-  const small = await open(site, 'round-robin', SMALL);
+  const small = await openBlotto(site, 'round-robin', SMALL);
   await secondsToPlay(site, small);
-  const large = await open(site, 'round-robin', LARGE);
+  const large = await openBlotto(site, 'round-robin', LARGE);
   const rate = (LARGE * (LARGE - 1)) / 2 / (await secondsToPlay(site, large));
-  const p99Ms = await p99During(site, await open(site, 'round-robin', LARGE));
+  const p99Ms = await p99During(site, await openBlotto(site, 'round-robin', LARGE));
   const heapMb = [await peakHeapDuring(site, MEDIUM), await peakHeapDuring(site, LARGE)];
-  const swissSeconds = await secondsToPlay(site, await open(site, 'swiss', POPULATION.players));
+  const swissSeconds = await secondsToPlay(site, await openBlotto(site, 'swiss', POPULATION.players));
 
   const compared = (what: string, value: number, base: number): Row => [
     what,
@@ -70,7 +70,7 @@ async function rowsOf(lab: Lab, site: Site): Promise<Row[]> {
 }
 
 /** Returns its path, once its players have entered. */
-async function open(site: Site, Format: string, count: number): Promise<string> {
+export async function openBlotto(site: Site, Format: string, count: number): Promise<string> {
   const body = { Name: 'Benchmark', Format, Game: 'blotto' };
   const path = `/tournaments/${(await json(site, { method: 'POST', path: '/tournaments', token: ADMIN, body })).Id}`;
   const players = site.players(count);
@@ -92,7 +92,7 @@ async function open(site: Site, Format: string, count: number): Promise<string> 
 /** Each sample follows a garbage collection. */
 async function peakHeapDuring(site: Site, players: number) {
   const peak = { heap: 0, resident: 0 };
-  await during(site, await open(site, 'round-robin', players), async () => {
+  await during(site, await openBlotto(site, 'round-robin', players), async () => {
     await sleep(250);
     const { heapUsed, arrayBuffers, rss } = await site.programs[0].memory();
     peak.heap = Math.max(peak.heap, (heapUsed + arrayBuffers) / 1e6);

@@ -1,12 +1,12 @@
 import { expect, it } from 'vitest';
 import { ok, outcomeOf, untilWaiting, via } from '../support/client.js';
+import { metric } from '../support/metrics.js';
 import {
   battleIdOf,
   enrol,
   eventually,
   expectBattle,
   expectStats,
-  metric,
   OPEN_TICKETS,
   rig,
   times,

@@ -2,7 +2,8 @@ import { expect, it, onTestFinished } from 'vitest';
 import { openDatabase } from '../../src/db/open.js';
 import { addEvent, readEvents } from '../../src/db/queries/events.js';
 import { befriend, idsOf, ok, outcome, untilWaiting, via } from '../support/client.js';
-import { enrol, eventually, metric, rig, times } from '../support/rig.js';
+import { metric } from '../support/metrics.js';
+import { enrol, eventually, rig, times } from '../support/rig.js';
 import { newStore, onBothBackends, onPostgres } from '../support/stores.js';
 
 const untilParked = (server, count) =>

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { ok, untilWaiting } from '../support/client.js';
-import { enrol, metric, rig } from '../support/rig.js';
+import { metric } from '../support/metrics.js';
+import { enrol, rig } from '../support/rig.js';
 
 it('the metrics follow a battle from its wait to its commit, on their own port', async (test) => {
   const server = await (await rig(test, 'embedded')).serve({ metricsPort: 0 });

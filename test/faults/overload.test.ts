@@ -3,8 +3,9 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { client, ok, outcomeOf, PASSWORD, untilWaiting } from '../support/client.js';
+import { metric } from '../support/metrics.js';
 import { launch, MTCG } from '../support/processes.js';
-import { enrol, eventually, expectBattle, inTime, metric, rig, times } from '../support/rig.js';
+import { enrol, eventually, expectBattle, inTime, rig, times } from '../support/rig.js';
 import { openSocket, requestHead } from '../support/sockets.js';
 import { onPostgres } from '../support/stores.js';
 

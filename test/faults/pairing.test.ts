@@ -1,16 +1,8 @@
 import { expect, it } from 'vitest';
 import { logIn, ok, outcomeOf, stock, untilWaiting } from '../support/client.js';
+import { metric } from '../support/metrics.js';
 import { STEPS } from '../support/proxy.js';
-import {
-  battleIdOf,
-  enrol,
-  eventually,
-  expectBattle,
-  expectStats,
-  metric,
-  rig,
-  times,
-} from '../support/rig.js';
+import { battleIdOf, enrol, eventually, expectBattle, expectStats, rig, times } from '../support/rig.js';
 import { SECURE } from '../support/servers.js';
 import { openSocket, requestHead } from '../support/sockets.js';
 import { onPostgres } from '../support/stores.js';

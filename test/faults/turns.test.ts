@@ -5,7 +5,8 @@ import { findCallers } from '../../src/db/queries/callers.js';
 import { CardCache } from '../../src/economy/card-cache.js';
 import { BUILT_IN_GAMES } from '../../src/games/built-in.js';
 import { client, idsOf, ok, outcomeOf, PASSWORD, pagesOf, register, tally } from '../support/client.js';
-import { BLOCKED_SESSIONS, enrol, eventually, expectBattle, metric, rig, times } from '../support/rig.js';
+import { metric } from '../support/metrics.js';
+import { BLOCKED_SESSIONS, enrol, eventually, expectBattle, rig, times } from '../support/rig.js';
 import { onBothBackends, onPostgres } from '../support/stores.js';
 
 /** A player who has bought that many packages. */

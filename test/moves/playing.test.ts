@@ -1,8 +1,9 @@
 import { expect, it } from 'vitest';
 import { befriend, idsOf, keyed, ok, outcome, register, tally, via } from '../support/client.js';
+import { metric } from '../support/metrics.js';
 import { FOUR_DOWN, meet, meetOn, move, movesPlugin, playAll, playOut } from '../support/moves.js';
 import { replayed } from '../support/records.js';
-import { eventually, metric, times } from '../support/rig.js';
+import { eventually, times } from '../support/rig.js';
 import { onEveryLayout } from '../support/servers.js';
 
 const plugin = movesPlugin({

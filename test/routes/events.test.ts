@@ -11,7 +11,8 @@ import {
   untilWaiting,
   via,
 } from '../support/client.js';
-import { eventually, metric, times } from '../support/rig.js';
+import { metric } from '../support/metrics.js';
+import { eventually, times } from '../support/rig.js';
 import { onEveryLayout, SECURE } from '../support/servers.js';
 
 const OPTIONS = { ...SECURE, maxRegistrations: 1_000, maxWaiting: 5, metricsPort: 0 };

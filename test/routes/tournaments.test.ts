@@ -17,8 +17,9 @@ import {
   tally,
   WEAK,
 } from '../support/client.js';
+import { metric } from '../support/metrics.js';
 import { BLOTTO, DILEMMA, EVEN_PLAN, STEEP_PLAN } from '../support/plugins.js';
-import { eventually, metric, times } from '../support/rig.js';
+import { eventually, times } from '../support/rig.js';
 import { onEveryLayout } from '../support/servers.js';
 import { openWith, runToEnd, scoresIn } from '../support/tournaments.js';
 import { byName, naiveTable } from '../tournaments/naive.js';

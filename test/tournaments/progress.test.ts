@@ -1,8 +1,9 @@
 import { expect, it, vi } from 'vitest';
 import { BattlePool } from '../../src/workers/pool.js';
 import { client, ok, register, via } from '../support/client.js';
+import { metric } from '../support/metrics.js';
 import { gamePlugin, pluginFile } from '../support/plugins.js';
-import { eventually, metric, rig, times } from '../support/rig.js';
+import { eventually, rig, times } from '../support/rig.js';
 import { openSocket } from '../support/sockets.js';
 import { onPostgres } from '../support/stores.js';
 import { openWith, runToEnd } from '../support/tournaments.js';
