@@ -4,7 +4,7 @@ export type { ServerOptions } from './api/settings.js';
 export type { Storage } from './db/open.js';
 export type { Game, Outcome } from './games/game.js';
 export type { Board } from './games/moves/board.js';
-export type { Card, Effect, Monster, Role, Spell } from './games/mtcg/card.js';
+export type { BattleCard as Card, Effect, Monster, Role, Spell } from './games/mtcg/card.js';
 export type { CardData, CardType, Element } from './games/mtcg/card-data.js';
 export type { CardSeat as Seat } from './games/mtcg/entry.js';
 export type { BaseClasses, Plugin, SpeciesClass } from './games/mtcg/plugin.js';

@@ -62,3 +62,15 @@ it.each(BANS)('%s', (_rule, files, targets) => {
   expect(edges.some(([file]) => files.test(file))).toBe(true);
   expect(edges.filter(([file, target]) => files.test(file) && targets.test(target))).toEqual([]);
 });
+
+it('no two files export the same name', () => {
+  // Piscina and Node's module hooks look these up by name.
+  const LOOKED_UP = ['play', 'load'];
+  const names = [...imports.keys()].flatMap((file) => {
+    const source = readFileSync(packageFile(`src/${file}`), 'utf8');
+    const declared = /(?<=^export (?:async |abstract )?(?:function\*?|const|let|class|interface|type) )\w+/gm;
+    return [...new Set(source.match(declared))];
+  });
+  expect(names.length).toBeGreaterThan(500);
+  expect(names.filter((name, index) => names.indexOf(name) < index && !LOOKED_UP.includes(name))).toEqual([]);
+});

@@ -1,5 +1,5 @@
 // Lists for a spreadsheet, as a CSV file or as a workbook.
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { awakeMs } from '../lib/awake-clock.js';
 import { Overloaded } from '../lib/errors.js';
 import { Refusal } from '../lib/refusal.js';
@@ -72,7 +72,7 @@ export async function* slicesOf<Row>(
     yield slice;
     if (slice.length < ROWS_A_SLICE) return;
     after = slice.at(-1);
-    await nextTurn();
+    await letOthersRun();
     if (awakeMs() > call.dueMs - LAST_SLICE_MS)
       throw new Overloaded(`This list takes too long now. ${REMEDY}`);
     stopIfUnwanted(call);

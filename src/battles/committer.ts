@@ -14,7 +14,7 @@ import { LAST_TRY_MS } from '../lib/deadlines.js';
 import { DatabaseUnavailable, OutcomeUnknown, Unavailable } from '../lib/errors.js';
 import type { Metrics } from '../lib/monitor.js';
 import { withinAllowance } from './allowance.js';
-import { finishInTurn, gamesOf, type Result, standingIdOf } from './finish.js';
+import { countOfGames, finishInOrder, type Result, standingIdOf } from './finish.js';
 import { withEntries } from './history.js';
 import { keyIdsOf, type Participant } from './participant.js';
 
@@ -66,7 +66,9 @@ export class Committer {
 
   #latestStanding(participant: Participant): Standing {
     const written = this.#lastWritten.get(standingIdOf(participant))?.after;
-    return written && gamesOf(written) > gamesOf(participant.standing) ? written : participant.standing;
+    return written && countOfGames(written) > countOfGames(participant.standing)
+      ? written
+      : participant.standing;
   }
 
   async #keepTrying(pending: Pending): Promise<Battle | Void> {
@@ -158,7 +160,7 @@ export class Committer {
     areSeatsLocked: boolean,
     storedStanding: (participant: Participant) => Standing,
   ): Promise<Verdicts | undefined> {
-    const { battles, changes } = finishInTurn(results, storedStanding);
+    const { battles, changes } = finishInOrder(results, storedStanding);
     const { serverId } = this.#db;
     if (!(await storeBattles(sql, battles, [...changes.values()], { areSeatsLocked, serverId })))
       return undefined;

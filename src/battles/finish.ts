@@ -11,7 +11,7 @@ export type Result = Started & Pick<Battle, 'winner' | 'checksum'> & Pick<NewBat
 
 export const standingIdOf = ({ player, game }: StandingKey) => `${player} ${game}`;
 
-export function gamesOf({ wins, losses, draws }: Standing): number {
+export function countOfGames({ wins, losses, draws }: Standing): number {
   return wins + losses + draws;
 }
 
@@ -31,7 +31,7 @@ export function listingAt(id: string, atMs: number): string {
 }
 
 /** Rates results just as if each were committed alone, and leaves one change a player, by `standingIdOf`. */
-export function finishInTurn(
+export function finishInOrder(
   results: readonly Result[],
   storedStanding: (participant: Participant) => Standing,
 ) {
@@ -43,7 +43,7 @@ export function finishInTurn(
     let change = changes.get(id);
     if (!change) {
       const after = storedStanding(participant);
-      change = { player, game, gamesBefore: gamesOf(after), withdrawals: rights.withdrawals, after };
+      change = { player, game, gamesBefore: countOfGames(after), withdrawals: rights.withdrawals, after };
       changes.set(id, change);
     }
     if (change.withdrawals !== rights.withdrawals) change.withdrawals = null;

@@ -1,6 +1,6 @@
-import type { Card } from './cards.js';
+import type { CourseCard } from './cards.js';
 import type { Edition } from './editions.js';
-import type { Request } from './exchange.js';
+import type { Question } from './exchange.js';
 
 const JSON_TYPE = 'Content-Type: application/json';
 
@@ -8,13 +8,13 @@ export type Calls = ReturnType<typeof callsOf>;
 
 /** The requests of one edition. Bodies are spelt as in its script, since a server may parse them by hand. */
 export function callsOf({ scheme, scoreboard, isFirst }: Edition) {
-  function call(player: string | null, method: string, path: string, body?: string): Request {
+  function call(player: string | null, method: string, path: string, body?: string): Question {
     const headers = body !== undefined || (isFirst && player) ? [JSON_TYPE] : [];
     if (player) headers.push(`Authorization: ${scheme} ${tokenOf(player)}`);
     return { method, path, headers, body };
   }
 
-  function cardJson({ id, name, damage }: Card): string {
+  function cardJson({ id, name, damage }: CourseCard): string {
     const weakness = isFirst && name.endsWith('Spell') ? '"Weakness": 45.0, ' : '';
     return `{"Id":"${id}", "Name":"${name}", ${weakness}"Damage": ${damage}}`;
   }
@@ -29,15 +29,16 @@ export function callsOf({ scheme, scoreboard, isFirst }: Edition) {
       call(null, 'POST', '/users', credentials(player, password)),
     logIn: (player: string, password: string) =>
       call(null, 'POST', '/sessions', credentials(player, password)),
-    stock: (cards: Card[]) => call(isFirst ? null : 'admin', 'POST', '/packages', list(cards.map(cardJson))),
+    stock: (cards: CourseCard[]) =>
+      call(isFirst ? null : 'admin', 'POST', '/packages', list(cards.map(cardJson))),
     buy: (player: string) => call(player, 'POST', '/transactions/packages', ''),
-    setDeck: (player: string, cards: Card[]) =>
+    setDeck: (player: string, cards: CourseCard[]) =>
       call(player, 'PUT', '/deck', list(cards.map(({ id }) => `"${id}"`))),
     setProfile: (player: string, owner: string, [name, bio, image]: string[]) =>
       call(player, 'PUT', `/users/${owner}`, `{"Name": "${name}", "Bio": "${bio}", "Image": "${image}"}`),
     scoreboard: (player: string) => call(player, 'GET', scoreboard),
     battle: (player: string) => call(player, 'POST', '/battles'),
-    offer: (player: string, deal: string, { id }: Card) =>
+    offer: (player: string, deal: string, { id }: CourseCard) =>
       call(
         player,
         'POST',
@@ -45,7 +46,7 @@ export function callsOf({ scheme, scoreboard, isFirst }: Edition) {
         `{"Id": "${deal}", "CardToTrade": "${id}", "Type": "monster", "MinimumDamage": 15}`,
       ),
     withdraw: (player: string, deal: string) => call(player, 'DELETE', `/tradings/${deal}`),
-    take: (player: string, deal: string, { id }: Card) =>
+    take: (player: string, deal: string, { id }: CourseCard) =>
       call(player, 'POST', `/tradings/${deal}`, `"${id}"`),
   };
 }
@@ -54,6 +55,6 @@ export function tokenOf(player: string): string {
   return `${player}-mtcgToken`;
 }
 
-export function withoutType(request: Request): Request {
+export function withoutType(request: Question): Question {
   return { ...request, headers: request.headers.filter((header) => header !== JSON_TYPE) };
 }

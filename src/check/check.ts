@@ -4,7 +4,7 @@ import { checkLoad } from './load.js';
 import { Players } from './players.js';
 import { Probe } from './probe.js';
 import { checkRaces } from './races.js';
-import { Report } from './report.js';
+import { Checklist } from './report.js';
 
 export interface CheckOptions {
   edition: keyof typeof EDITIONS;
@@ -19,7 +19,7 @@ export async function checkServer(
   options: CheckOptions,
   write: (line: string) => void,
 ): Promise<boolean> {
-  const report = new Report(url, write);
+  const report = new Checklist(url, write);
   const probe = new Probe(url, EDITIONS[options.edition], report, options.timeoutSeconds);
   const players = new Players(probe);
   write(`Checking ${url.origin} against the course's edition ${options.edition}`);

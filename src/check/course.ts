@@ -1,10 +1,10 @@
 // The calls of the course's script, in its order.
 
 import { tokenOf, withoutType } from './calls.js';
-import { type Card, COURSE_PACKAGES, courseCard, courseCards } from './cards.js';
-import type { Request } from './exchange.js';
+import { COURSE_PACKAGES, type CourseCard, courseCard, courseCards } from './cards.js';
+import type { Question } from './exchange.js';
 import { mismatch, type Probe } from './probe.js';
-import { Failure } from './report.js';
+import { Unfulfilled } from './report.js';
 import { expectCards, expectMentions, mentions } from './shows.js';
 import { call, create } from './single-call.js';
 import { COURSE_ELO, changeOf, type Stats, statsIn, Totals } from './stats.js';
@@ -79,7 +79,7 @@ async function packages(probe: Probe): Promise<void> {
   async function sell({ name }: Player, ...numbers: number[]) {
     for (const number of numbers) await call(probe, `sells ${name} package ${number}`, buy(name), 201);
   }
-  const showStack = ({ name, stack }: Player, request: Request) =>
+  const showStack = ({ name, stack }: Player, request: Question) =>
     call(probe, `shows the cards of ${name}, sold oldest first`, request, 200, (reply) =>
       expectCards(probe, reply, stack, ALL_CARDS),
     );
@@ -99,7 +99,7 @@ async function packages(probe: Probe): Promise<void> {
 
 async function decks(probe: Probe): Promise<void> {
   const { get, setDeck } = probe.calls;
-  const show = ({ name, deck }: Player, what: string, cards: Card[] = deck) =>
+  const show = ({ name, deck }: Player, what: string, cards: CourseCard[] = deck) =>
     call(probe, `shows the ${what} deck of ${name}`, get(name, '/deck'), 200, (reply) =>
       expectCards(probe, reply, cards, ALL_CARDS),
     );
@@ -186,7 +186,7 @@ async function battle(probe: Probe): Promise<void> {
     for (const reply of await probe.allAccepted(battles)) {
       probe.judge(reply, 200);
       if (!reply.body.trim())
-        throw new Failure('the log of the battle', `${reply.status} with no body`, [battles]);
+        throw new Unfulfilled('the log of the battle', `${reply.status} with no body`, [battles]);
       if (!names.every((name) => mentions(reply, name)))
         report.note("A battle's answer does not name both players.");
     }
@@ -219,7 +219,7 @@ async function trading(probe: Probe): Promise<void> {
       expectMentions(reply, [DEAL]),
     );
   }
-  const holds = ({ name }: Player, card: Card) =>
+  const holds = ({ name }: Player, card: CourseCard) =>
     call(probe, `shows the card that ${name} traded for`, get(name, '/cards'), 200, (reply) =>
       expectCards(probe, reply, [card], [offered, payment]),
     );

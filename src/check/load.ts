@@ -1,9 +1,9 @@
 import { createHistogram } from 'node:perf_hooks';
-import type { Request } from './exchange.js';
-import type { Player, Players } from './players.js';
-import { excerpt, isAccepted, type Probe, repliesOf } from './probe.js';
+import type { Question } from './exchange.js';
+import type { Customer, Players } from './players.js';
+import { isAccepted, type Probe, quoteOf, repliesOf } from './probe.js';
 import { NO_REMATCH } from './races.js';
-import { Failure } from './report.js';
+import { Unfulfilled } from './report.js';
 
 const CLIENTS = 8;
 /** Each request uses up a local port for a while, and some systems have only 16,000. */
@@ -12,7 +12,7 @@ const MAX_REQUESTS = 5000;
 /** Reads for `seconds`, and then battles for as long. */
 export async function checkLoad(probe: Probe, players: Players, seconds: number): Promise<void> {
   const { report, calls } = probe;
-  let clients: Player[] = [];
+  let clients: Customer[] = [];
   report.section(`Load: ${CLIENTS} requests at a time, each on a new connection`);
   await report.check(`${CLIENTS} players get ready`, async () => {
     clients = await players.withDecks(CLIENTS);
@@ -34,12 +34,12 @@ export async function checkLoad(probe: Probe, players: Players, seconds: number)
 /** Sends `requests` in waves, so that at the end no player is left waiting for a rival. */
 async function measure(
   probe: Probe,
-  requests: Request[],
+  requests: Question[],
   seconds: number,
   answersEach: number,
 ): Promise<string> {
   const latenciesUs = createHistogram();
-  async function timed(request: Request) {
+  async function timed(request: Question) {
     const sentMs = performance.now();
     const outcome = await probe.attempt(request);
     latenciesUs.record(Math.ceil((performance.now() - sentMs) * 1000));
@@ -52,7 +52,7 @@ async function measure(
     const refusal = repliesOf(requests, await Promise.all(requests.map(timed))).find(
       (reply) => !isAccepted(reply),
     );
-    if (refusal) throw new Failure('success (2xx) for each', excerpt(refusal), [requests]);
+    if (refusal) throw new Unfulfilled('success (2xx) for each', quoteOf(refusal), [requests]);
   } while (elapsed() < seconds && latenciesUs.count < MAX_REQUESTS);
 
   const count = latenciesUs.count / answersEach;

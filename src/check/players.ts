@@ -1,15 +1,15 @@
-import { type Card, newPackage } from './cards.js';
+import { type CourseCard, newPackage } from './cards.js';
 import { isAccepted, isRefused, mismatch, type Probe } from './probe.js';
-import { Failure } from './report.js';
+import { Unfulfilled } from './report.js';
 import { mentions } from './shows.js';
 
 export const PACKAGES_PER_PLAYER = 4;
 /** More packages than the checks can have left in the shop take no more buyers than this. */
 const MAX_SWEEPERS = 5;
 
-export interface Player {
+export interface Customer {
   name: string;
-  cards: Card[];
+  cards: CourseCard[];
 }
 
 /** Sets the stage for a race with nothing but the course's calls. */
@@ -27,7 +27,7 @@ export class Players {
     return name;
   }
 
-  async stock(damage = 20): Promise<Card[]> {
+  async stock(damage = 20): Promise<CourseCard[]> {
     const cards = newPackage(damage);
     await this.probe.accepted(this.probe.calls.stock(cards));
     return cards;
@@ -51,11 +51,11 @@ export class Players {
       if ((await this.buyUpTo(name, PACKAGES_PER_PLAYER)) < PACKAGES_PER_PLAYER) return;
     }
     const got = `${MAX_SWEEPERS * PACKAGES_PER_PLAYER} more packages`;
-    throw new Failure('a shop that runs out', got, [[this.probe.calls.buy(name)]]);
+    throw new Unfulfilled('a shop that runs out', got, [[this.probe.calls.buy(name)]]);
   }
 
   /** The shop must be empty. */
-  async withPackage(role: string, damage?: number): Promise<Player> {
+  async withPackage(role: string, damage?: number): Promise<Customer> {
     const name = await this.register(role);
     const cards = await this.stock(damage);
     await this.probe.accepted(this.probe.calls.buy(name));
@@ -63,9 +63,9 @@ export class Players {
   }
 
   /** Each is stronger than the one before, so no two can draw. */
-  async withDecks(count: number): Promise<Player[]> {
+  async withDecks(count: number): Promise<Customer[]> {
     await this.emptyShop();
-    const players: Player[] = [];
+    const players: Customer[] = [];
     while (players.length < count) {
       const { name, cards } = await this.withPackage('fighter', 10 * (players.length + 1));
       const deck = cards.slice(0, 4);
@@ -76,7 +76,7 @@ export class Players {
   }
 
   /** The assignment can be read so that a loser's cards are gone for good. Such a player cannot fight twice. */
-  async canFightAgain(players: readonly Player[]): Promise<boolean> {
+  async canFightAgain(players: readonly Customer[]): Promise<boolean> {
     for (const { name, cards } of players) {
       const deck = await this.probe.accepted(this.probe.calls.get(name, '/deck'));
       if (!cards.some((card) => mentions(deck, card.id) || mentions(deck, card.name))) return false;

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import type { Card } from './cards.js';
-import type { Request } from './exchange.js';
-import { PACKAGES_PER_PLAYER, type Player, type Players } from './players.js';
+import type { CourseCard } from './cards.js';
+import type { Question } from './exchange.js';
+import { type Customer, PACKAGES_PER_PLAYER, type Players } from './players.js';
 import { isAccepted, isRefused, type Probe, repliesOf } from './probe.js';
-import { Failure } from './report.js';
+import { Unfulfilled } from './report.js';
 import { expectCards, shownOf } from './shows.js';
 import { changeOf, statsIn, Totals } from './stats.js';
 
@@ -31,27 +31,27 @@ export async function checkRaces(probe: Probe, players: Players): Promise<void> 
 async function manyPurchases(probe: Probe, players: Players): Promise<void> {
   await players.emptyShop();
   const name = await players.register('buyer');
-  const cards: Card[] = [];
+  const cards: CourseCard[] = [];
   for (let stocked = 0; stocked < PACKAGES_PER_PLAYER + 2; stocked++) cards.push(...(await players.stock()));
 
-  const purchases = Array<Request>(PURCHASES).fill(probe.calls.buy(name));
+  const purchases = Array<Question>(PURCHASES).fill(probe.calls.buy(name));
   const atOnce = (await probe.atOnce(purchases)).filter(isAccepted).length;
   // A server may refuse what collides. The coins must then still be there, and otherwise be gone.
   const later = await players.buyUpTo(name, PACKAGES_PER_PLAYER + 1);
   if (atOnce + later !== PACKAGES_PER_PLAYER) {
     const got = `${atOnce} sold at once${later > 0 ? `, and ${later} more afterwards` : ''}`;
-    throw new Failure('4 packages for 20 coins', got, [purchases]);
+    throw new Unfulfilled('4 packages for 20 coins', got, [purchases]);
   }
   const stack = await probe.accepted(probe.calls.get(name, '/cards'));
   const owned = shownOf(stack, cards).length;
   if (owned === 0) expectCards(probe, stack, cards.slice(0, 20), cards);
   else if (owned !== 20)
-    throw new Failure('20 cards from 4 packages', `${owned} cards`, [purchases, [stack.request]]);
+    throw new Unfulfilled('20 cards from 4 packages', `${owned} cards`, [purchases, [stack.request]]);
 }
 
 async function twoBuyers(probe: Probe, players: Players): Promise<void> {
   await players.emptyShop();
-  const buyers: Player[] = [];
+  const buyers: Customer[] = [];
   while (buyers.length < 2) buyers.push({ name: await players.register('buyer'), cards: [] });
   for (let tried = 0; tried < TRIES; tried++) {
     const cards = await players.stock();
@@ -66,7 +66,7 @@ async function twoTakers(probe: Probe, players: Players): Promise<void> {
   const seller = await players.withPackage('seller');
   const takers = [await players.withPackage('taker'), await players.withPackage('taker')];
   for (let tried = 0; tried < TRIES; tried++) {
-    const cardOf = ({ cards }: Player) => cards[tried] as Card;
+    const cardOf = ({ cards }: Customer) => cards[tried] as CourseCard;
     const deal = randomUUID();
     await probe.accepted(probe.calls.offer(seller.name, deal, cardOf(seller)));
     const winner = await onlyOne(probe, takers, (taker) => probe.calls.take(taker.name, deal, cardOf(taker)));
@@ -76,17 +76,21 @@ async function twoTakers(probe: Probe, players: Players): Promise<void> {
 }
 
 /** All ask at once, and just one may succeed. Gives that one. */
-async function onlyOne(probe: Probe, rivals: Player[], ask: (rival: Player) => Request): Promise<Player> {
+async function onlyOne(
+  probe: Probe,
+  rivals: Customer[],
+  ask: (rival: Customer) => Question,
+): Promise<Customer> {
   const requests = rivals.map(ask);
   const replies = await probe.atOnce(requests);
   if (replies.filter(isAccepted).length !== 1)
-    throw new Failure('one success and one refusal', replies.map(({ status }) => status).join(' and '), [
+    throw new Unfulfilled('one success and one refusal', replies.map(({ status }) => status).join(' and '), [
       requests,
     ]);
-  return rivals[replies.findIndex(isAccepted)] as Player;
+  return rivals[replies.findIndex(isAccepted)] as Customer;
 }
 
-async function expectStacks(probe: Probe, owners: Player[]): Promise<void> {
+async function expectStacks(probe: Probe, owners: Customer[]): Promise<void> {
   const all = owners.flatMap(({ cards }) => cards);
   for (const { name, cards } of owners)
     expectCards(probe, await probe.accepted(probe.calls.get(name, '/cards')), cards, all);
@@ -120,7 +124,7 @@ async function rematches(probe: Probe, players: Players): Promise<string | undef
   return undefined;
 }
 
-async function fightOnce(probe: Probe, fighters: Player[]): Promise<Totals> {
+async function fightOnce(probe: Probe, fighters: Customer[]): Promise<Totals> {
   const battles = fighters.map(({ name }) => probe.calls.battle(name));
   const totals = await totalsOf(probe, fighters, battles, () => probe.allAccepted(battles));
   totals.expectOneEach(probe, { mayDraw: false });
@@ -130,9 +134,9 @@ async function fightOnce(probe: Probe, fighters: Player[]): Promise<Totals> {
 /** Reads the stats around `fight`, which gives the answers that were a battle. `battles` has the fighters in turn. */
 async function totalsOf(
   probe: Probe,
-  fighters: Player[],
-  battles: Request[],
-  fight: () => Promise<{ request: Request }[]>,
+  fighters: Customer[],
+  battles: Question[],
+  fight: () => Promise<{ request: Question }[]>,
 ): Promise<Totals> {
   const reads = fighters.map(({ name }) => probe.calls.get(name, '/stats'));
   const before = [];

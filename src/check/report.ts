@@ -1,16 +1,16 @@
 import { printableLine } from '../lib/printable.js';
 import { curlLine } from './curl.js';
-import type { Request, Silence } from './exchange.js';
+import type { Question, Silence } from './exchange.js';
 
 /** Past this, more checks would only wait for a server that is stuck or gone. */
 const MAX_SILENT_CHECKS = 3;
 
 /** Ends one check. Each list in `requests` was sent at once. */
-export class Failure extends Error {
+export class Unfulfilled extends Error {
   constructor(
     readonly expected: string,
     readonly got: string,
-    readonly requests: (readonly Request[])[],
+    readonly requests: (readonly Question[])[],
     readonly silence?: Silence['cause'],
   ) {
     super(`expected ${expected}, got ${got}`);
@@ -18,7 +18,7 @@ export class Failure extends Error {
 }
 
 /** Runs checks, and prints and counts how they went. */
-export class Report {
+export class Checklist {
   passed = 0;
   failed = 0;
   #silentInARow = 0;
@@ -53,7 +53,7 @@ export class Report {
       this.#silentInARow = 0;
       this.#print(`  ok    ${title}${typeof result === 'string' ? `: ${result}` : ''}`);
     } catch (error) {
-      if (!(error instanceof Failure)) throw error;
+      if (!(error instanceof Unfulfilled)) throw error;
       this.failed++;
       this.#silentInARow = error.silence ? this.#silentInARow + 1 : 0;
       this.#print(

@@ -1,29 +1,29 @@
 // The assignment says what an answer shows, and leaves its shape open. So these search the text, be it JSON or not.
-import type { Card } from './cards.js';
-import { excerpt, mismatch, type Probe, type Reply } from './probe.js';
-import { Failure } from './report.js';
+import type { CourseCard } from './cards.js';
+import { type Heard, mismatch, type Probe, quoteOf } from './probe.js';
+import { Unfulfilled } from './report.js';
 
-export function mentions({ body }: Reply, text: string): boolean {
+export function mentions({ body }: Heard, text: string): boolean {
   return body.toLowerCase().includes(text.toLowerCase());
 }
 
-export function expectMentions(reply: Reply, texts: readonly string[]): void {
+export function expectMentions(reply: Heard, texts: readonly string[]): void {
   const missing = [...new Set(texts)].filter((text) => !mentions(reply, text));
   if (missing.length > 0)
     throw mismatch(`an answer that shows ${missing.map((text) => `"${text}"`).join(', ')}`, reply);
 }
 
 /** Those of `cards` whose id is in the answer. */
-export function shownOf(reply: Reply, cards: readonly Card[]): Card[] {
+export function shownOf(reply: Heard, cards: readonly CourseCard[]): CourseCard[] {
   return cards.filter(({ id }) => mentions(reply, id));
 }
 
 /** Of all the cards `among`, the answer must show the `wanted` ones and no others. */
 export function expectCards(
   probe: Probe,
-  reply: Reply,
-  wanted: readonly Card[],
-  among: readonly Card[],
+  reply: Heard,
+  wanted: readonly CourseCard[],
+  among: readonly CourseCard[],
 ): void {
   const shown = shownOf(reply, among);
   const hasIds = shown.length > 0 || /[\da-f]{8}(-[\da-f]{4}){3}-/i.test(reply.body);
@@ -39,10 +39,10 @@ export function expectCards(
     wanted.length === 0
       ? 'no cards'
       : `the player's ${wanted.length === 1 ? 'card' : `${wanted.length} cards`}`;
-  throw new Failure(expected, `an answer ${faults.join(', and ')}: ${excerpt(reply)}`, [[reply.request]]);
+  throw new Unfulfilled(expected, `an answer ${faults.join(', and ')}: ${quoteOf(reply)}`, [[reply.request]]);
 }
 
-function listed(word: string, [first, ...others]: Card[]): string[] {
+function listed(word: string, [first, ...others]: CourseCard[]): string[] {
   if (!first) return [];
   return [`${word} ${first.name} ${first.id}${others.length > 0 ? ` and ${others.length} more` : ''}`];
 }

@@ -1,15 +1,15 @@
 import { UserError } from '../lib/errors.js';
-import type { Request } from './exchange.js';
-import { isAccepted, type Probe, type Reply } from './probe.js';
-import type { Failure } from './report.js';
+import type { Question } from './exchange.js';
+import { type Heard, isAccepted, type Probe } from './probe.js';
+import type { Unfulfilled } from './report.js';
 
 /** One call as one check. `usual` is mtcg's status, and `inspect` looks at an answer of that class. */
 export function call(
   probe: Probe,
   what: string,
-  request: Request,
+  request: Question,
   usual: number,
-  inspect?: (reply: Reply) => void,
+  inspect?: (reply: Heard) => void,
 ) {
   return probe.report.check(titleOf(request, what), async () => {
     const reply = await probe.send(request);
@@ -19,10 +19,10 @@ export function call(
 }
 
 /** A call that only an empty server takes. Not every server tells a duplicate by 409, so `exists` may ask further. */
-export function create(probe: Probe, what: string, request: Request, thing: string, exists?: Request) {
+export function create(probe: Probe, what: string, request: Question, thing: string, exists?: Question) {
   const { report, url } = probe;
   return report.check(titleOf(request, what), async () => {
-    const reply = await probe.send(request).catch((error: Failure) => {
+    const reply = await probe.send(request).catch((error: Unfulfilled) => {
       if (error.silence !== 'unreachable' || report.passed + report.failed > 0) throw error;
       throw new UserError(
         `Nothing answers at ${url.origin}: ${error.got}. Is the server running, on that port?`,
@@ -37,6 +37,6 @@ export function create(probe: Probe, what: string, request: Request, thing: stri
   });
 }
 
-function titleOf({ method, path }: Request, what: string): string {
+function titleOf({ method, path }: Question, what: string): string {
   return `${method} ${path.replace(/[\da-f-]{36}$/, 'ID')} ${what}`;
 }

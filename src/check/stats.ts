@@ -1,6 +1,6 @@
-import type { Request } from './exchange.js';
-import { mismatch, type Probe, type Reply } from './probe.js';
-import { Failure } from './report.js';
+import type { Question } from './exchange.js';
+import { type Heard, mismatch, type Probe } from './probe.js';
+import { Unfulfilled } from './report.js';
 
 export const COURSE_ELO = { start: 100, win: 3, loss: -5 };
 
@@ -17,7 +17,7 @@ export interface Stats {
 export type Change = Stats & { player: string; battles: number };
 
 /** Finds each number behind its label, in JSON of any depth or in plain text. */
-export function statsIn(reply: Reply): Stats {
+export function statsIn(reply: Heard): Stats {
   const text = reply.body.replace(/\\[nrt]?|"/g, ' ');
   function number(label: string): number | undefined {
     const digits = new RegExp(`\\b(?:${label})\\s*[:=]\\s*(-?\\d+(?:\\.\\d+)?)`, 'i').exec(text)?.[1];
@@ -45,7 +45,7 @@ export function changeOf(player: string, battles: number, before: Stats, after: 
 export class Totals {
   constructor(
     private readonly changes: readonly Change[],
-    private readonly requests: Request[][],
+    private readonly requests: Question[][],
   ) {}
 
   /** Whether single battles moved Elo as the course suggests. It also welcomes other formulas. */
@@ -100,6 +100,6 @@ export class Totals {
       const shown = Object.entries(moved).filter(([, by]) => by !== undefined);
       return `${player}: ${shown.map(([key, by = 0]) => `${key} ${by < 0 ? by : `+${by}`}`).join(', ')}`;
     });
-    throw new Failure(expected, described.join('; '), this.requests);
+    throw new Unfulfilled(expected, described.join('; '), this.requests);
   }
 }

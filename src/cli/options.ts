@@ -31,7 +31,7 @@ export function listFlag(flags: string, description: string): Option {
 }
 
 /** A variable cannot repeat, so it holds the whole list. */
-export function listOf(command: Command, name: string, separator: string): string[] {
+export function valuesOf(command: Command, name: string, separator: string): string[] {
   const values: string[] = command.getOptionValue(name) ?? [];
   return command.getOptionValueSource(name) === 'env'
     ? values.flatMap((value) => value.split(separator)).filter(Boolean)
@@ -53,7 +53,7 @@ export function pluginOption(): Option {
 }
 
 export function pluginsOf(command: Command): string[] {
-  return listOf(command, 'plugin', delimiter);
+  return valuesOf(command, 'plugin', delimiter);
 }
 
 export function seedOption(): Option {

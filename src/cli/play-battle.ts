@@ -15,7 +15,7 @@ const VIEWERS = [0, 1, null] as const;
 /** A bot's author sees all that it prints, short of what would fill the memory. */
 const maxOutputBytes = 16 * MIB;
 
-export interface Player {
+export interface LocalPlayer {
   name: string;
   kind: 'human' | 'computer' | 'bot';
   /** Only a bot has one. */
@@ -36,7 +36,7 @@ export type Played = Pick<PlayedBattle, 'winner' | 'scores' | 'log'> &
 /** One battle with moves, through the same threads and tasks as on a server. */
 export async function playBattle(
   { pool, rules, botClock, terminal }: Table,
-  players: Pair<Player>,
+  players: Pair<LocalPlayer>,
   seed: string,
 ): Promise<Played> {
   const names = mapPair(players, ({ name }) => name);

@@ -10,7 +10,7 @@ import { languageOfFile, type Source, sourceOf } from '../sandbox/languages.js';
 import { INSTRUCTIONS_A_SECOND } from '../sandbox/limits.js';
 import { BattlePool } from '../workers/pool.js';
 import { fileError } from './file-error.js';
-import { type Played, type Player, playBattle, type Table } from './play-battle.js';
+import { type LocalPlayer, type Played, playBattle, type Table } from './play-battle.js';
 import { entriesOf } from './play-entries.js';
 import { InputEnded, Terminal } from './play-human.js';
 import { Tally } from './play-tally.js';
@@ -50,7 +50,7 @@ async function playersOf(
   game: Game,
   [first, second, ...typed]: string[],
   seed: string,
-): Promise<Pair<Player>> {
+): Promise<Pair<LocalPlayer>> {
   if (first === undefined || second === undefined)
     throw new UserError(
       `${game.name} has moves, so name two seats: each is human, computer or a bot's file.`,
@@ -87,7 +87,12 @@ async function readBot(word: string): Promise<Source | null> {
   }
 }
 
-async function playMany(table: Table, players: Pair<Player>, seed: string, battles: number): Promise<void> {
+async function playMany(
+  table: Table,
+  players: Pair<LocalPlayer>,
+  seed: string,
+  battles: number,
+): Promise<void> {
   const tally = new Tally(players);
   const hasHuman = players.some(({ kind }) => kind === 'human');
   const progress = new ProgressLine('Playing', 'battles');
@@ -113,7 +118,7 @@ async function playMany(table: Table, players: Pair<Player>, seed: string, battl
   process.stdout.write(tally.text(`${table.rules.game}: ${count(battles, 'battle')}`));
 }
 
-function report(played: Played, players: Pair<Player>): void {
+function report(played: Played, players: Pair<LocalPlayer>): void {
   const { log, scores } = played;
   process.stdout.write(printableLog(log));
   if (scores)
@@ -124,7 +129,7 @@ function report(played: Played, players: Pair<Player>): void {
 }
 
 /** Only after the battle, since a bot's output could show its hand to a person who plays it. */
-function reportBot({ outputs, instructions, fault }: Played, players: Pair<Player>, seat: Side): void {
+function reportBot({ outputs, instructions, fault }: Played, players: Pair<LocalPlayer>, seat: Side): void {
   const { name } = players[seat];
   if (outputs[seat]) process.stderr.write(`${name} printed:\n${printableLog(outputs[seat].trimEnd())}\n`);
   const used = instructions[seat];

@@ -1,6 +1,6 @@
 import { type Column, tableText } from '../contests/results/text.js';
 import type { Pair } from '../games/game.js';
-import type { Played, Player } from './play-battle.js';
+import type { LocalPlayer, Played } from './play-battle.js';
 
 const NOTHING_YET = { won: 0, drawn: 0, lost: 0, forfeited: 0 };
 
@@ -21,13 +21,13 @@ const COLUMNS: Column<Line>[] = [
 
 /** How two players have fared, whichever seats they had. */
 export class Tally {
-  readonly #lines: Map<Player, Line>;
+  readonly #lines: Map<LocalPlayer, Line>;
 
-  constructor(players: Pair<Player>) {
+  constructor(players: Pair<LocalPlayer>) {
     this.#lines = new Map(players.map((player) => [player, { name: player.name, ...NOTHING_YET }]));
   }
 
-  add(seated: Pair<Player>, { winner, fault, scores }: Played): void {
+  add(seated: Pair<LocalPlayer>, { winner, fault, scores }: Played): void {
     for (const seat of [0, 1] as const) {
       const line = this.#lines.get(seated[seat]) as Line;
       line[winner === null ? 'drawn' : winner === seat ? 'won' : 'lost']++;
@@ -36,7 +36,7 @@ export class Tally {
     }
   }
 
-  forfeitsOf(player: Player): number {
+  forfeitsOf(player: LocalPlayer): number {
     return this.#lines.get(player)?.forfeited ?? 0;
   }
 

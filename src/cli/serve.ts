@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { DEFAULTS, LOG_LEVELS, MAX_COINS, MAX_WAIT_SECONDS, type ServerOptions } from '../api/settings.js';
 import { UserError } from '../lib/errors.js';
 import { printableLine } from '../lib/printable.js';
-import { flag, listFlag, listOf, numberFlag, pluginOption, pluginsOf, switchOf } from './options.js';
+import { flag, listFlag, numberFlag, pluginOption, pluginsOf, switchOf, valuesOf } from './options.js';
 import { storageOf, storeCommand } from './storage.js';
 
 const PORT = { max: 65_535 };
@@ -117,7 +117,7 @@ function optionsOf(command: Command): ServerOptions {
     closedRegistration: switchOf(command, 'closedRegistration'),
     trustProxy: command.getOptionValueSource('trustProxy') ? switchOf(command, 'trustProxy') : undefined,
     plugins: pluginsOf(command),
-    corsOrigins: listOf(command, 'corsOrigin', ',').map(originOf),
+    corsOrigins: valuesOf(command, 'corsOrigin', ',').map(originOf),
   };
 }
 

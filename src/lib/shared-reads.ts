@@ -16,11 +16,11 @@ export class SharedReads<Result> {
   /** The latest round of each key, for as long as anyone is in it. */
   readonly #rounds = new Map<string, Round<Result>>();
 
-  /** Each reader waits `inTurn` by itself, and the first to get its turn runs `read` for all. */
+  /** Each reader is `queued` by itself, and the first to be served runs `read` for all. */
   async share(
     key: string,
     read: () => Promise<Result>,
-    inTurn: (start: () => unknown) => Promise<unknown>,
+    queued: (start: () => unknown) => Promise<unknown>,
   ): Promise<Result> {
     const latest = this.#rounds.get(key);
     const round =
@@ -31,7 +31,7 @@ export class SharedReads<Result> {
     round.readers++;
     try {
       if (round.after) await round.after;
-      await inTurn(() => {
+      await queued(() => {
         if (round.result) return;
         round.after = undefined;
         round.result = read();

@@ -12,7 +12,7 @@ const RETRY_MS = 1_000;
 
 /** Tells players that a friend has begun to wait for them. */
 export class Challenges {
-  readonly #turns = new FairQueue({ kind: 'challenges', atOnce: 2, atOnceForKey: 1, maxWaiting: 2_000 });
+  readonly #queue = new FairQueue({ kind: 'challenges', atOnce: 2, atOnceForKey: 1, maxWaiting: 2_000 });
   /** By the event's key, so that many equal challenges cost one statement. */
   readonly #underWay = new Map<string, Promise<boolean>>();
   readonly #faults: FaultLog;
@@ -42,7 +42,7 @@ export class Challenges {
   ): Promise<boolean> {
     const event = { kind: 'challenge', from, game, isFriendly } as const;
     try {
-      await this.#turns.take(from, () => addEvent(this.db, [friend], event, { key, seconds: QUIET_SECONDS }));
+      await this.#queue.take(from, () => addEvent(this.db, [friend], event, { key, seconds: QUIET_SECONDS }));
       this.#faults.worked();
       return true;
     } catch (error) {

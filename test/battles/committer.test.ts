@@ -1,6 +1,6 @@
 import { beforeEach, expect, it, vi } from 'vitest';
 import { Committer } from '../../src/battles/committer.js';
-import { gamesOf } from '../../src/battles/finish.js';
+import { countOfGames } from '../../src/battles/finish.js';
 import { NEW_STANDING } from '../../src/games/ratings.js';
 import { awakeMs } from '../../src/lib/awake-clock.js';
 import { DatabaseUnavailable, OutcomeUnknown } from '../../src/lib/errors.js';
@@ -34,7 +34,8 @@ function storeBattles(_sql, battles, changes, { areSeatsLocked }) {
   if (conditions.some((side) => obstacleOf({ ...side, needsLease: !areSeatsLocked }))) return false;
   if (
     changes.some(
-      ({ player, gamesBefore }) => store.locked.has(player) || gamesBefore !== gamesOf(standingOf(player)),
+      ({ player, gamesBefore }) =>
+        store.locked.has(player) || gamesBefore !== countOfGames(standingOf(player)),
     )
   )
     return false;
@@ -120,7 +121,7 @@ it('rates from the stored standing when another server has changed it', async ()
 it.each(['refused', 'lost', 'answer lost'])('counts a battle once after a try that was %s', async (fate) => {
   store.fates = [fate, fate, 'fine'];
   expect((await after(100, commit('a', [1, 2], { tickets: ['t', 'u'] }))).map(elosOf)).toEqual([[103, 95]]);
-  expect(gamesOf(standingOf(1))).toBe(1);
+  expect(countOfGames(standingOf(1))).toBe(1);
 });
 
 it('calls a battle void that fails a condition, names the side, and commits the others', async () => {

@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { BATTLE_MS, LAST_LOOK_MS } from '../../src/lib/deadlines.js';
 import { OutcomeUnknown } from '../../src/lib/errors.js';
-import { BEAT_MS } from '../../src/matchmaking/cluster/peers.js';
+import { RENEWAL_MS } from '../../src/matchmaking/cluster/peers.js';
 import { TRANSITIONS } from '../../src/matchmaking/queue/ticket.js';
 import { textOf } from '../docs/markdown.js';
 import { pass, World } from './world.js';
@@ -108,7 +108,7 @@ describe('beside other servers, a ticket', () => {
     await pass(MOMENT_MS);
     expectMet(red, blue);
     expect(world.plays).toEqual([1]);
-    await pass(BEAT_MS);
+    await pass(RENEWAL_MS);
     expect(world.rows.size).toBe(0);
   });
 
@@ -142,10 +142,10 @@ describe('beside other servers, a ticket', () => {
     Object.assign(world.servers[idle], { isDeaf: true });
     await pass(5);
     world.servers[idle].isCutOff = true;
-    await pass(BEAT_MS + MOMENT_MS);
+    await pass(RENEWAL_MS + MOMENT_MS);
     expect(steady.endings).toHaveLength(1);
     world.servers[idle].isCutOff = false;
-    await pass(BEAT_MS + MOMENT_MS);
+    await pass(RENEWAL_MS + MOMENT_MS);
     expectMet(steady, stuck);
   });
 
@@ -222,7 +222,7 @@ describe('beside other servers, a ticket', () => {
     await pass(BATTLE_MS + 100);
     expect(red.endings).toEqual([expect.any(OutcomeUnknown)]);
     world.servers[0].isCutOff = false;
-    await pass(BEAT_MS + MOMENT_MS);
+    await pass(RENEWAL_MS + MOMENT_MS);
     expect(world.rows.size).toBe(0);
   });
 
@@ -250,7 +250,7 @@ describe('beside other servers, a ticket', () => {
     await pass(MOMENT_MS);
     world.rows.clear();
     world.epoch = 'second';
-    await pass(BEAT_MS + MOMENT_MS);
+    await pass(RENEWAL_MS + MOMENT_MS);
     expect([red.endings, world.rows.size]).toEqual([['store_replaced'], 0]);
   });
 });

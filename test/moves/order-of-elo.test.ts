@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { finishInTurn } from '../../src/battles/finish.js';
+import { finishInOrder } from '../../src/battles/finish.js';
 import { StoreClock } from '../../src/db/clock.js';
 import { NEW_STANDING } from '../../src/games/ratings.js';
 import { ok, pagesOf, register } from '../support/client.js';
@@ -50,7 +50,7 @@ it('a battle that plays itself is listed after one that started later and was co
     winner: 0,
     participants,
   });
-  const { battles } = finishInTurn([2_000, 1_000, 2_000, 3_000].map(startedAt), () => NEW_STANDING);
+  const { battles } = finishInOrder([2_000, 1_000, 2_000, 3_000].map(startedAt), () => NEW_STANDING);
   const keys = battles.map(({ battle, listedAs }) => listedAs ?? battle.id);
   expect(keys).toEqual(keys.toSorted());
 });

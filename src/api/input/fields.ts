@@ -11,7 +11,7 @@ const USERNAME_PATTERN = /^[\p{L}\p{Nd}][\p{L}\p{M}\p{Nd}_.-]{0,31}$/u;
 const TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)? ?(?:Z|UTC|([+-]\d\d)(?::?(\d\d))?)$/i;
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/u;
 /** Embeddings, overrides and isolates, which turn the text after them around. */
-const TURNS_TEXT = /[\u202a-\u202e\u2066-\u2069]/;
+const REVERSES_TEXT = /[\u202a-\u202e\u2066-\u2069]/;
 
 /** Options for a zod check whose failure has an error code of its own. */
 export function failsAs(code: RefusalCode, error: string) {
@@ -80,7 +80,7 @@ export const username = z
 export const anyUsername = line(256);
 export const anotherPlayer = anyUsername.optional().describe('For the admin: whose to show.');
 export const password = text(MAX_PASSWORD_LENGTH).min(1, 'must not be empty');
-export const name = line(100).check(without(TURNS_TEXT, 'character that turns text around'));
+export const name = line(100).check(without(REVERSES_TEXT, 'character that turns text around'));
 export const title = name.refine((value) => value.trim() !== '', 'must not be blank');
 export const prose = text(2_000).refine(
   (value) => !/[^\P{Cc}\t\r\n]/u.test(value),

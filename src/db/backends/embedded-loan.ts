@@ -13,7 +13,7 @@ export class Loan implements BorrowedSession {
 
   constructor(
     private readonly engine: Engine,
-    private readonly endTurn: () => void,
+    private readonly giveBack: () => void,
   ) {}
 
   query<Row>(text: string, values: readonly unknown[] = []): Promise<Row[]> {
@@ -34,7 +34,7 @@ export class Loan implements BorrowedSession {
   }
 
   release(): void {
-    if (!this.#isExpired) this.endTurn();
+    if (!this.#isExpired) this.giveBack();
   }
 
   /** Frees the caller now. The turn lasts until the thread is idle and outside any transaction, or ended. */
@@ -45,7 +45,7 @@ export class Loan implements BorrowedSession {
     await Promise.allSettled([this.#lastCall]);
     await this.engine.call({ script: 'rollback' }).catch((error) => this.engine.end(messageOf(error)));
     spare();
-    this.endTurn();
+    this.giveBack();
   }
 
   #call(message: ThreadCall): Promise<unknown[]> {

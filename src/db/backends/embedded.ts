@@ -42,7 +42,7 @@ class EmbeddedStore implements Backend {
   readonly #listeners = new Map<string, (text: string) => void>();
   readonly #folder: DataFolder | undefined;
   /** There is one connection, so its users take turns. */
-  readonly #turns = new PQueue({ concurrency: 1 });
+  readonly #borrowers = new PQueue({ concurrency: 1 });
   readonly #closing = new AbortController();
   readonly #choreTimer: NodeJS.Timeout;
   #engine: Engine;
@@ -71,7 +71,7 @@ class EmbeddedStore implements Backend {
 
   connect(timeoutMs: number): Promise<BorrowedSession> {
     return new Promise((resolve, reject) => {
-      if (this.#turns.size >= MAX_WAITING_FOR_CONNECTION) {
+      if (this.#borrowers.size >= MAX_WAITING_FOR_CONNECTION) {
         return reject(new Overloaded('Too many requests are waiting for the database.'));
       }
       let isLate = false;
@@ -81,12 +81,12 @@ class EmbeddedStore implements Backend {
         if (loan) void loan.expire(this.options.stuckAfterMs ?? STUCK_AFTER_MS);
         else reject(new DatabaseUnavailable('it is too busy'));
       });
-      void this.#turns.add(async () => {
+      void this.#borrowers.add(async () => {
         if (isLate) return;
         if (this.#outage !== undefined) reject(new DatabaseUnavailable(this.#outage));
         else {
-          await new Promise<void>((endTurn) => {
-            loan = new Loan(this.#engine, endTurn);
+          await new Promise<void>((giveBack) => {
+            loan = new Loan(this.#engine, giveBack);
             resolve(loan);
           });
         }
@@ -106,7 +106,7 @@ class EmbeddedStore implements Backend {
   async close(): Promise<void> {
     clearInterval(this.#choreTimer);
     this.#closing.abort();
-    await this.#turns.add(async () => {
+    await this.#borrowers.add(async () => {
       if (this.#outage === undefined) {
         await new FaultLog(this.options.log, 'closing the embedded store').watch(this.#engine.call('close'));
       }

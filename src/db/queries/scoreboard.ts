@@ -3,7 +3,7 @@ import type { Sql } from '../backends/backend.js';
 import { theRow } from '../database.js';
 import { STANDING_COLUMNS } from './standings.js';
 
-export interface Board {
+export interface Scoreboard {
   game: string;
   /** A column of `standings`. */
   by: 'elo' | 'rating';
@@ -38,7 +38,7 @@ const IS_PROVEN = `${MAY_BE_PROVEN} and deviation ^ 2 + greatest(floor(date_part
   * (volatility * ${POINTS_PER_GLICKO_UNIT}) ^ 2 < ${PROVEN_DEVIATION ** 2}`;
 
 /** `$1` is the game and `$2` the limit. A page is either around the player `$3`, or below the score `$3` of the player `$4`. */
-function pageStatement({ by, proven }: Board, isAround: boolean): string {
+function pageStatement({ by, proven }: Scoreboard, isAround: boolean): string {
   const listed = `game = $1 and ${proven ? IS_PROVEN : 'listed'}`;
   const place = `(${by}, player_id)`;
   const start = '((select score from start), (select id from start))';
@@ -71,7 +71,7 @@ function pageStatement({ by, proven }: Board, isAround: boolean): string {
 /** The page that starts below a position, or that has a player in its middle. */
 export async function readBoard(
   sql: Sql,
-  board: Board,
+  board: Scoreboard,
   start: BoardPosition | { around: number },
 ): Promise<BoardPage> {
   const rows = await sql.query<BoardRow & { scoreBefore: number | null; playerBefore: number }>(
@@ -93,7 +93,7 @@ export type UnrankedRow = Omit<BoardRow, 'rank'> & { isShown: boolean };
  */
 export function readBoardById(
   sql: Sql,
-  { game, by, proven }: Board,
+  { game, by, proven }: Scoreboard,
   afterId: number,
   count: number,
 ): Promise<UnrankedRow[]> {

@@ -15,7 +15,7 @@ const DEFAULT_CLOCK = { seconds: 300, increment: 5 };
 /** A refusal lists the legal moves if they fit in this many characters. */
 const MAX_HINT_LENGTH = 200;
 
-type Base = Omit<MoveGame, 'clock' | 'play' | keyof ReturnType<typeof turnsOf> | 'replay'>;
+type Base = Omit<MoveGame, 'clock' | 'play' | keyof ReturnType<typeof playsOf> | 'replay'>;
 
 /**
  * Makes a game, as its author has written it, one that the server can run. Each of its functions gets a fresh copy of
@@ -31,7 +31,7 @@ export function withMoves(
   const { seconds = DEFAULT_CLOCK.seconds, increment = DEFAULT_CLOCK.increment } = rules.clock ?? {};
   const game: MoveGame = {
     ...base,
-    ...turnsOf(rules, base.plugin !== undefined, misfitOf),
+    ...playsOf(rules, base.plugin !== undefined, misfitOf),
     clock: { seconds, increment },
     play() {
       throw new Error(`${base.name} does not play itself: it needs its players' moves`);
@@ -41,7 +41,7 @@ export function withMoves(
   return game;
 }
 
-function turnsOf(rules: PluginMoveGame, isPlugin: boolean, misfitOf?: (move: unknown) => string | undefined) {
+function playsOf(rules: PluginMoveGame, isPlugin: boolean, misfitOf?: (move: unknown) => string | undefined) {
   const of = (member: string) => `${member}() of ${rules.name}`;
   const stateOf = (position: Pick<Position, 'state'>): unknown => JSON.parse(position.state);
 

@@ -29,7 +29,7 @@ export interface Sight {
 }
 
 /** A move that was made, and where it led. */
-export interface Step {
+export interface MadeMove {
   /** As JSON text, and as the game spells it. */
   move: string;
   position: Position;
@@ -62,10 +62,10 @@ export interface MoveGame extends Game {
   clock: Clock;
   start(entries: Pair<object>, seed: string): Position;
   /** `move` is JSON text. A refusal is for the mover's eyes. */
-  apply(position: Position, move: string, seed: string): Step | { refusal: string };
+  apply(position: Position, move: string, seed: string): MadeMove | { refusal: string };
   sight(position: Position, seat: Side | null): Omit<Sight, 'board'>;
   boardOf(view: string): string;
-  computerMove(position: Position, seed: string): Step;
+  computerMove(position: Position, seed: string): MadeMove;
   /** For a position in which nobody is to move. */
   endingOf(position: Position): Ending;
   scoresOf(position: Position, ending: Ending): Pair<number> | undefined;

@@ -1,6 +1,6 @@
 import type { PluginId } from '../game.js';
 import { builtInSpecies } from './built-in-species.js';
-import { type Card, Spell } from './card.js';
+import { type BattleCard, Spell } from './card.js';
 import type { CardData, CardType } from './card-data.js';
 import { ELEMENT_WORDS } from './elements.js';
 import { type SpeciesClass, type SpeciesPlugin, speciesOf } from './plugin.js';
@@ -53,7 +53,7 @@ export class Bestiary {
   }
 
   /** Brings a stored card to life, as a frozen instance of its species. */
-  summon(data: CardData): Card {
+  summon(data: CardData): BattleCard {
     const entry = this.#species.get(data.Species);
     if (!entry) {
       throw new Error(`${data.Name} is of the species "${data.Species}", whose plugin is not loaded`);
@@ -99,7 +99,7 @@ export function pluginsOfSpecies(species: readonly string[], catalogue: Catalogu
   return [...new Map(needed.map((id) => [id.Name, id])).values()].sort((a, b) => (a.Name < b.Name ? -1 : 1));
 }
 
-function isTrueTo(card: Card, data: CardData): boolean {
+function isTrueTo(card: BattleCard, data: CardData): boolean {
   return (
     card.name === data.Name &&
     card.damage === data.Damage &&

@@ -1,4 +1,4 @@
-import type { Card, Effect, Role } from './card.js';
+import type { BattleCard, Effect, Role } from './card.js';
 import type { BaseClasses, SpeciesPlugin } from './plugin.js';
 
 const AFRAID: Effect = { code: 'goblin_afraid', text: 'Goblins fear Dragons', factor: 0 };
@@ -18,7 +18,7 @@ const monsters = ({ Monster }: BaseClasses) => [
   class Goblin extends Monster {
     static species = 'goblin';
     static description = 'Dares not strike a Dragon, and deals it no damage.';
-    override ownEffect(foe: Card) {
+    override ownEffect(foe: BattleCard) {
       return foe.species === 'dragon' ? AFRAID : undefined;
     }
   },
@@ -32,7 +32,7 @@ const monsters = ({ Monster }: BaseClasses) => [
     static species = 'wizzard';
     static aliases = ['wizard'];
     static description = 'Controls Orks, and takes no damage from them.';
-    override foeEffect(foe: Card) {
+    override foeEffect(foe: BattleCard) {
       return foe.species === 'ork' ? CONTROLLED : undefined;
     }
   },
@@ -46,7 +46,7 @@ const monsters = ({ Monster }: BaseClasses) => [
   class Knight extends Monster {
     static species = 'knight';
     static description = 'Wears armour so heavy that any water spell drowns it.';
-    override ownEffect(foe: Card, role: Role) {
+    override ownEffect(foe: BattleCard, role: Role) {
       const isWaterSpell = foe.type === 'spell' && foe.element === 'water';
       return isWaterSpell && (role === 'attacker' || !foe.isPassive()) ? DROWNED : undefined;
     }
@@ -55,7 +55,7 @@ const monsters = ({ Monster }: BaseClasses) => [
   class Kraken extends Monster {
     static species = 'kraken';
     static description = 'Takes no damage from spells.';
-    override foeEffect(foe: Card) {
+    override foeEffect(foe: BattleCard) {
       return foe.type === 'spell' ? IMMUNE : undefined;
     }
   },
@@ -63,7 +63,7 @@ const monsters = ({ Monster }: BaseClasses) => [
   class Elf extends Monster {
     static species = 'elf';
     static description = 'If its element is fire, it evades Dragons and takes no damage from them.';
-    override foeEffect(foe: Card) {
+    override foeEffect(foe: BattleCard) {
       return this.element === 'fire' && foe.species === 'dragon' ? EVADED : undefined;
     }
   },
@@ -86,7 +86,7 @@ const spells = ({ Spell }: BaseClasses) => [
     override isPassive() {
       return true;
     }
-    override ownEffect(_foe: Card, role: Role) {
+    override ownEffect(_foe: BattleCard, role: Role) {
       return role === 'attacker' ? IDLE : SPRUNG;
     }
   },

@@ -16,7 +16,7 @@ export type Effect = { code: string; text: string } & ({ factor: number } | { lo
  * Cards are frozen, and these methods must depend on the two cards and the role alone: replays and
  * odds rely on getting the same answer again.
  */
-export abstract class Card {
+export abstract class BattleCard {
   // With `declare`, each field is written once, not twice, which matters for eight cards a battle.
   declare readonly name: string;
   declare readonly damage: number;
@@ -33,12 +33,12 @@ export abstract class Card {
   }
 
   /** What happens to this card when it meets `foe`. `role` is this card's. */
-  ownEffect(_foe: Card, _role: Role): Effect | undefined {
+  ownEffect(_foe: BattleCard, _role: Role): Effect | undefined {
     return undefined;
   }
 
   /** What this card does to `foe`. `role` is this card's. */
-  foeEffect(_foe: Card, _role: Role): Effect | undefined {
+  foeEffect(_foe: BattleCard, _role: Role): Effect | undefined {
     return undefined;
   }
 
@@ -49,7 +49,7 @@ export abstract class Card {
 }
 
 /** The base of every species of monster. */
-export class Monster extends Card {}
+export class Monster extends BattleCard {}
 
 /** The base of every species of spell. */
-export class Spell extends Card {}
+export class Spell extends BattleCard {}

@@ -1,10 +1,10 @@
-import type { Card, Effect } from './card.js';
+import type { BattleCard, Effect } from './card.js';
 import { ELEMENTS } from './card-data.js';
 import { checkEffect } from './effect.js';
 import { isEffective } from './elements.js';
 import type { Fighter } from './fighter.js';
 
-export interface Reason {
+export interface DuelReason {
   Code: string;
   Text: string;
 }
@@ -13,7 +13,7 @@ export interface Duel {
   attackDamage: number;
   defenceDamage: number;
   attackerWins: boolean;
-  reasons: Reason[];
+  reasons: DuelReason[];
 }
 
 /** One card's showing in a duel, as the rules adjust it. */
@@ -23,11 +23,11 @@ interface Strike {
   loses: boolean;
 }
 
-const TIE: Reason = { Code: 'tie', Text: 'a tie goes to the defender' };
+const TIE: DuelReason = { Code: 'tie', Text: 'a tie goes to the defender' };
 
 /** By the places of two elements in `ELEMENTS`: why the first beats the second, if it does. */
 const ADVANTAGES = ELEMENTS.map((strong) =>
-  ELEMENTS.map((weak): Reason | undefined =>
+  ELEMENTS.map((weak): DuelReason | undefined =>
     isEffective(strong, weak) ? { Code: 'element', Text: `${strong} beats ${weak}` } : undefined,
   ),
 );
@@ -47,7 +47,7 @@ export function duel(
 ): Duel {
   const attack: Strike = { fighter: attacking, damage: attacking.data.Damage, loses: false };
   const defence: Strike = { fighter: defending, damage: defending.data.Damage, loses: false };
-  const reasons: Reason[] = [];
+  const reasons: DuelReason[] = [];
 
   if (attackBoosted) boost(attack, reasons);
   if (defenceBoosted) boost(defence, reasons);
@@ -70,12 +70,12 @@ export function duel(
   return { attackDamage, defenceDamage, attackerWins, reasons };
 }
 
-function boost(strike: Strike, reasons: Reason[]): void {
+function boost(strike: Strike, reasons: DuelReason[]): void {
   strike.damage *= 2;
   reasons.push({ Code: 'booster', Text: `${strike.fighter.data.Name} is boosted` });
 }
 
-function weighElements(strong: Strike, weak: Strike, reasons: Reason[]): void {
+function weighElements(strong: Strike, weak: Strike, reasons: DuelReason[]): void {
   const advantage = ADVANTAGES[strong.fighter.element]?.[weak.fighter.element];
   if (!advantage) return;
   strong.damage *= 2;
@@ -83,7 +83,7 @@ function weighElements(strong: Strike, weak: Strike, reasons: Reason[]): void {
   reasons.push(advantage);
 }
 
-function apply(effect: Effect | undefined, source: Card, target: Strike, reasons: Reason[]): void {
+function apply(effect: Effect | undefined, source: BattleCard, target: Strike, reasons: DuelReason[]): void {
   if (effect === undefined || effect === null) return;
   checkEffect(effect, source);
   if ('factor' in effect && effect.factor !== undefined) target.damage *= effect.factor;

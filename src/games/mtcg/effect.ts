@@ -1,11 +1,11 @@
-import type { Card, Effect } from './card.js';
+import type { BattleCard, Effect } from './card.js';
 
 const MAX_FACTOR = 1_000_000;
 const CODE = /^[a-z][a-z0-9_]{0,63}$/;
 const ONE_LINE = /^[^\p{Cc}\p{Cs}]{1,200}$/u;
 
 /** Plugins are plain JavaScript. A bad answer must fail the battle, and never decide it. */
-export function checkEffect(effect: Effect, source: Card): void {
+export function checkEffect(effect: Effect, source: BattleCard): void {
   const fault = faultOf(effect);
   if (fault) throw new Error(`The species "${source.species}" returned an effect ${fault}`);
 }

@@ -1,6 +1,6 @@
 import type { Side } from '../game.js';
 import type { Bestiary } from './bestiary.js';
-import type { Card } from './card.js';
+import type { BattleCard } from './card.js';
 import { type CardData, DECK_SIZE, ELEMENTS } from './card-data.js';
 import type { CardEntry } from './entry.js';
 
@@ -10,7 +10,7 @@ export interface Fighter {
   readonly slot: number;
   readonly data: CardData;
   /** The instance of its species, which is asked only for effects. */
-  readonly card: Card;
+  readonly card: BattleCard;
   readonly isSpell: boolean;
   /** Its element's place in `ELEMENTS`. */
   readonly element: number;

@@ -3,7 +3,7 @@ import { mapPair } from '../sides.js';
 import { count, roundLine } from '../wording.js';
 import { deckSizesAfter, type Fight, type Round } from './battle.js';
 import { DECK_SIZE } from './card-data.js';
-import { type Reason, withoutNoise } from './duel.js';
+import { type DuelReason, withoutNoise } from './duel.js';
 import type { CardSeat } from './entry.js';
 import type { Fighter } from './fighter.js';
 
@@ -45,7 +45,7 @@ function storyteller(names: Pair<string>, fighters: readonly Fighter[]): (round:
   };
 }
 
-function because(reasons: readonly Reason[]): string {
+function because(reasons: readonly DuelReason[]): string {
   let text = '';
   for (const { Text } of reasons) text += text ? `; ${Text}` : Text;
   return text && ` [${text}]`;

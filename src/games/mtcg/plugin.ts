@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { aFunction, checkShape, label, oneLine, textLike } from '../plugins/shapes.js';
 import type { PluginGame } from '../plugins/types.js';
-import { type Card, Monster, Spell } from './card.js';
+import { type BattleCard, Monster, Spell } from './card.js';
 import type { CardData } from './card-data.js';
 
 /** What a plugin is handed, so that it needs to import nothing. */
@@ -12,7 +12,7 @@ export interface BaseClasses {
 
 /** A subclass of `Monster` or `Spell`, described by its static fields. */
 export interface SpeciesClass {
-  new (data: CardData): Card;
+  new (data: CardData): BattleCard;
   /** One lower-case word. A card whose name ends in it is of this species. */
   readonly species: string;
   /** The stock description of its cards. */

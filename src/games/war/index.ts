@@ -5,7 +5,7 @@ import { seededRoll } from '../random.js';
 import { mapPair } from '../sides.js';
 import { type Card, HIGHEST_RANK, LOWEST_RANK, SUITS } from './card.js';
 import { tellGame } from './log.js';
-import { deal, type Round, runGame } from './main.js';
+import { deal, runGame, type WarRound } from './main.js';
 
 const playedSchema = z.array(
   z.object({ Rank: z.int().min(LOWEST_RANK).max(HIGHEST_RANK), Suit: z.enum(SUITS) }),
@@ -44,7 +44,7 @@ export const war: Game = {
   },
 };
 
-function recordRound(round: Round, number: number, names: Pair<string>): z.infer<typeof roundSchema> {
+function recordRound(round: WarRound, number: number, names: Pair<string>): z.infer<typeof roundSchema> {
   return {
     Number: number,
     Cards: mapPair(round.cards, (cards) => cards.map((card) => ({ Rank: card.rank, Suit: card.suit }))),
@@ -53,7 +53,7 @@ function recordRound(round: Round, number: number, names: Pair<string>): z.infer
   };
 }
 
-function addRound(checksum: number, { cards, deckSizes }: Round): number {
+function addRound(checksum: number, { cards, deckSizes }: WarRound): number {
   return addToChecksum(cards[1].reduce(addCard, cards[0].reduce(addCard, checksum)), deckSizes[0]);
 }
 

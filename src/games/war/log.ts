@@ -2,7 +2,7 @@ import type { Pair } from '../game.js';
 import { opposite } from '../sides.js';
 import { count, roundLine } from '../wording.js';
 import type { Card } from './card.js';
-import type { Round, WarGame } from './main.js';
+import type { WarGame, WarRound } from './main.js';
 import { FEWEST_CARDS } from './player-deck.js';
 
 export interface WarLog {
@@ -22,7 +22,7 @@ export function tellGame(game: WarGame, names: Pair<string>, show: (card: Card) 
   };
 }
 
-function story({ cards, winner }: Round, names: Pair<string>, show: (card: Card) => string): string {
+function story({ cards, winner }: WarRound, names: Pair<string>, show: (card: Card) => string): string {
   const theirs = cards[1].map(show);
   const meetings = cards[0].map((card, index) => `${show(card)} vs ${theirs[index]}`).join(', war! ');
   if (winner === null) return `${meetings}: both run out of cards`;

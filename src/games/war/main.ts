@@ -5,9 +5,9 @@ import type { Card } from './card.js';
 import { Deck } from './deck.js';
 import { PlayerDeck } from './player-deck.js';
 
-export const MAX_ROUNDS = 10_000;
+export const MAX_WAR_ROUNDS = 10_000;
 
-export interface Round {
+export interface WarRound {
   /** Each player's cards, as played. More than one means that there was a war. */
   cards: Pair<readonly Card[]>;
   /** `null` when both ran out of cards in a war. */
@@ -16,7 +16,7 @@ export interface Round {
 }
 
 export interface WarGame {
-  rounds: Round[];
+  rounds: WarRound[];
   winner: Side | null;
 }
 
@@ -36,8 +36,8 @@ export function deal(roll: Roll): Pair<PlayerDeck> {
  * const { winner, rounds } = runGame(deal(seededRoll('c0ffee')));
  */
 export function runGame(decks: Pair<PlayerDeck>): WarGame {
-  const rounds: Round[] = [];
-  while (rounds.length < MAX_ROUNDS) {
+  const rounds: WarRound[] = [];
+  while (rounds.length < MAX_WAR_ROUNDS) {
     const round = playRound(decks);
     rounds.push(round);
     const { winner } = round;
@@ -46,7 +46,7 @@ export function runGame(decks: Pair<PlayerDeck>): WarGame {
   return { rounds, winner: null };
 }
 
-export function playRound(decks: Pair<PlayerDeck>): Round {
+export function playRound(decks: Pair<PlayerDeck>): WarRound {
   const winner = showCards(decks) ?? fightWar(decks);
   const cards = [decks[0].played, decks[1].played] as const;
   if (winner !== null) decks[winner].insertWon(decks[opposite(winner)].removeLost());

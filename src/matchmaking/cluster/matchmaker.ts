@@ -9,13 +9,13 @@ import { BATTLE_MS, LAST_LOOK_MS } from '../../lib/deadlines.js';
 import { OutcomeUnknown, PlayFailed } from '../../lib/errors.js';
 import type { Monitor } from '../../lib/monitor.js';
 import { Matchmaker } from '../queue/matchmaker.js';
-import type { BattleRequest, Ending, State, Ticket, Unmatched } from '../queue/ticket.js';
-import { BEAT_MS, type News, Peers } from './peers.js';
+import type { BattleRequest, State, Ticket, TicketEnd, Unmatched } from '../queue/ticket.js';
+import { type News, Peers, RENEWAL_MS } from './peers.js';
 
 /** For this long after pairing two of its own, a server keeps new tickets to itself, each for as long. */
 const BUSY_MS = 100;
 /** Long enough for a look to tell what a lost notice would have. */
-const RESERVED_MS = BEAT_MS;
+const RESERVED_MS = RENEWAL_MS;
 
 /** The matchmaker of a server that may share its store. Its queue also holds copies of the other servers' tickets. */
 export class ClusterMatchmaker extends Matchmaker {
@@ -44,7 +44,7 @@ export class ClusterMatchmaker extends Matchmaker {
     await this.#peers.stop();
   }
 
-  override join(request: BattleRequest, answer: (ending: Ending) => void): Ticket {
+  override join(request: BattleRequest, answer: (ending: TicketEnd) => void): Ticket {
     const ticket = super.join(request, answer);
     if (ticket.state !== 'ended') this.#unshared.add(ticket);
     // However busy this server is, a friend who hears of a challenge must find it.
@@ -111,7 +111,7 @@ export class ClusterMatchmaker extends Matchmaker {
     });
   }
 
-  protected override end(ticket: Ticket, ending: Ending): void {
+  protected override end(ticket: Ticket, ending: TicketEnd): void {
     if (ticket.id) this.#shared.delete(ticket.id);
     else this.#unshared.delete(ticket);
     super.end(ticket, ending);

@@ -7,7 +7,7 @@ import { SerialLoop } from '../../lib/serial-loop.js';
 import { Ticket } from '../queue/ticket.js';
 
 /** Between renewals of the lease, and between the looks that make up for lost notices. */
-export const BEAT_MS = LEASE_MS / 6;
+export const RENEWAL_MS = LEASE_MS / 6;
 const MAX_BATCH = 1_000;
 /** A renewal sets the store's clock to within its round trip, and the first also pays for a connection. */
 const FIRST_CLOCK_READINGS = 5;
@@ -36,8 +36,8 @@ export class Peers {
   readonly #toClose = new Set<string>();
   /** Who awaits the next look, if one is wanted. */
   #lookers: (() => void)[] | undefined;
-  readonly #turns: SerialLoop;
-  /** Apart from the turns, so that no amount of work lets the lease lapse. */
+  readonly #syncs: SerialLoop;
+  /** Apart from the syncs, so that no amount of work lets the lease lapse. */
   readonly #renewals: SerialLoop;
   readonly #leaseFaults: FaultLog;
   #beat: NodeJS.Timeout | undefined;
@@ -53,9 +53,9 @@ export class Peers {
     log: Logger,
     private readonly report: (news: News) => void,
   ) {
-    const turnFaults = new FaultLog(log, 'sharing tickets with other servers');
+    const syncFaults = new FaultLog(log, 'sharing tickets with other servers');
     this.#leaseFaults = new FaultLog(log, "this server's lease");
-    this.#turns = new SerialLoop(() => turnFaults.watch(this.#turn()));
+    this.#syncs = new SerialLoop(() => syncFaults.watch(this.#sync()));
     this.#renewals = new SerialLoop(() => this.#leaseFaults.watch(table.renewLease(this.#fence)));
   }
 
@@ -67,12 +67,12 @@ export class Peers {
     this.#beat = setInterval(() => {
       this.#renewals.wake();
       this.lookSoon();
-    }, BEAT_MS);
+    }, RENEWAL_MS);
   }
 
   async stop(): Promise<void> {
     clearInterval(this.#beat);
-    await Promise.all([this.#turns.stop(), this.#renewals.stop()]);
+    await Promise.all([this.#syncs.stop(), this.#renewals.stop()]);
     // If this fails, the lease runs out instead.
     await this.#leaseFaults.watch(this.table.deleteServer());
   }
@@ -81,7 +81,7 @@ export class Peers {
   share(ticket: Ticket): string {
     const row = this.#rowOf(ticket);
     this.#toInsert.set(row.id, row);
-    this.#turns.wake();
+    this.#syncs.wake();
     return row.id;
   }
 
@@ -93,14 +93,14 @@ export class Peers {
   close(id: string): void {
     this.#toInsert.delete(id);
     this.#toClose.add(id);
-    this.#turns.wake();
+    this.#syncs.wake();
   }
 
   /** `then` is called after the news of a look that began after this call. It is dropped if that look fails. */
   lookSoon(then?: () => void): void {
     this.#lookers ??= [];
     if (then) this.#lookers.push(then);
-    this.#turns.wake();
+    this.#syncs.wake();
   }
 
   #hear({ opened, withdrawn, played }: Notice<Participant>): void {
@@ -115,7 +115,7 @@ export class Peers {
   }
 
   /** One statement at a time, so that a ticket's row is inserted, closed and deleted in that order. */
-  async #turn(): Promise<void> {
+  async #sync(): Promise<void> {
     if (this.#needsFence) await this.table.renewLease(++this.#fence);
     this.#needsFence = false;
     // A look reads every open row, so the backlog goes first. Work that comes meanwhile cannot put the look off.
@@ -127,7 +127,7 @@ export class Peers {
     this.#lookers = undefined;
     if (lookers) await this.#look();
     for (const then of lookers ?? []) then();
-    if (this.#toInsert.size + this.#toClose.size > 0) this.#turns.wake();
+    if (this.#toInsert.size + this.#toClose.size > 0) this.#syncs.wake();
   }
 
   async #insertSome(): Promise<void> {

@@ -12,7 +12,7 @@ export interface Queued {
 }
 
 /** Where a ticket stands, so that removing it needs no search. */
-export interface Place<T extends Queued> {
+export interface Spot<T extends Queued> {
   readonly lane: Lane<T>;
   readonly inLane: Link<T>;
   readonly inPlayer: Link<T>;
@@ -33,7 +33,7 @@ export class Lane<T extends Queued> {
     return this.#byAge.first;
   }
 
-  add(ticket: T, nowMs: number): Place<T> {
+  add(ticket: T, nowMs: number): Spot<T> {
     const own = this.players.enter(ticket.player, nowMs);
     const onOffer = own.first;
     const inPlayer = own.insert(ticket, ticket.joinedAtMs);
@@ -44,7 +44,7 @@ export class Lane<T extends Queued> {
     return { lane: this, inLane: this.#byAge.insert(ticket, ticket.joinedAtMs), inPlayer };
   }
 
-  remove({ inLane, inPlayer }: Place<T>): void {
+  remove({ inLane, inPlayer }: Spot<T>): void {
     const ticket = inLane.value;
     const own = this.players.get(ticket.player);
     const wasOnOffer = own?.first === ticket;

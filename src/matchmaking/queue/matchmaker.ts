@@ -11,11 +11,11 @@ import { RightsWatch } from './rights-watch.js';
 import {
   type BattleRequest,
   type Challenger,
-  type Ending,
   laneOf,
   openLaneOf,
   type State,
   Ticket,
+  type TicketEnd,
   type Unmatched,
   type Wanted,
 } from './ticket.js';
@@ -70,7 +70,7 @@ export class Matchmaker {
   }
 
   /** `answer` is called exactly once, perhaps before this returns. */
-  join(request: BattleRequest, answer: (ending: Ending) => void): Ticket {
+  join(request: BattleRequest, answer: (ending: TicketEnd) => void): Ticket {
     const ticket = new Ticket(request, performance.now(), answer);
     ticket.hadOwnCompany = this.#queue.waitingOf(ticket.lane, ticket.player) > 0;
     if (this.isClosing) ticket.reason = 'shutting_down';
@@ -173,7 +173,7 @@ export class Matchmaker {
     for (const ticket of [...this.tickets]) this.withdraw(ticket, reason);
   }
 
-  protected end(ticket: Ticket, ending: Ending): void {
+  protected end(ticket: Ticket, ending: TicketEnd): void {
     this.move(ticket, 'ended');
     this.tickets.delete(ticket);
     if (ticket.isLocal) this.#countOpen(ticket, -1);

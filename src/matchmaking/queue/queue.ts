@@ -1,4 +1,4 @@
-import { Lane, type Place, type Queued } from './lane.js';
+import { Lane, type Queued, type Spot } from './lane.js';
 import { gap } from './rating-index.js';
 import { RecentMap } from './recent-map.js';
 
@@ -27,7 +27,7 @@ export class Queue<T extends Queued> {
   readonly #takesAnyoneAfterMs: number;
   readonly #onPair: (older: T, newer: T) => void;
   readonly #lanes = new RecentMap<string, Lane<T>>(() => new Lane());
-  readonly #places = new Map<T, Place<T>>();
+  readonly #places = new Map<T, Spot<T>>();
 
   /**
    * @param patienceMs 0 is first come, first served.

@@ -23,7 +23,7 @@ export type Unmatched =
   | 'store_replaced'
   | Exclude<LostRight, 'player_gone'>;
 
-export type Ending = Report | Unmatched | Error;
+export type TicketEnd = Report | Unmatched | Error;
 
 /**
  * Each state, and the states that may follow it. A lone server goes from `waiting` to `playing` to `ended`.
@@ -71,7 +71,7 @@ export class Ticket implements Queued {
   constructor(
     readonly request: BattleRequest,
     readonly joinedAtMs: number,
-    public answer?: ((ending: Ending) => void) | undefined,
+    public answer?: ((ending: TicketEnd) => void) | undefined,
   ) {
     const { participant, opponent } = request;
     this.lane = laneOf(participant, opponent);

@@ -65,14 +65,14 @@ export class HandlerQueues {
     const cost =
       route.cost?.(query, body) ?? (Number(query.limit) > DEFAULT_PAGE_SIZE ? 'large' : 'ordinary');
     if (cost === 'none') return handle();
-    const inTurn = (work: () => unknown) => this.#queues[cost].take(this.ownerOf(request, caller), work);
+    const queued = (work: () => unknown) => this.#queues[cost].take(this.ownerOf(request, caller), work);
     // A replay or a long list stops when its own caller hangs up.
     if (route.method !== 'GET' || route.parks || cost === 'replays' || cost === 'workbooks')
-      return inTurn(handle);
+      return queued(handle);
 
     const reader = route.isPublic?.(query) ? undefined : (caller?.id ?? request.headers.has('authorization'));
     const key = `${reader} ${request.path} ${request.query} ${request.headers.get('accept')}`;
-    return this.#reads.share(key, async () => encodedIfLong(Reply.of(await handle())), inTurn);
+    return this.#reads.share(key, async () => encodedIfLong(Reply.of(await handle())), queued);
   }
 }
 

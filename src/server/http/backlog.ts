@@ -1,9 +1,9 @@
 /** One round ends at whichever comes first. The count bounds the work that handlers leave to promises. */
 const ROUND_MS = 1;
-const ROUND_TURNS = 32;
+const WAITERS_A_ROUND = 32;
 
 interface Waiter {
-  takeTurn(): void;
+  serveNext(): void;
 }
 
 /**
@@ -27,11 +27,11 @@ export class Backlog {
 
   #runRound(): void {
     const endMs = performance.now() + ROUND_MS;
-    let turnsLeft = ROUND_TURNS;
+    let waitersLeft = WAITERS_A_ROUND;
     for (const waiter of this.#waiters) {
       this.#waiters.delete(waiter);
-      waiter.takeTurn();
-      if (--turnsLeft === 0 || performance.now() >= endMs) break;
+      waiter.serveNext();
+      if (--waitersLeft === 0 || performance.now() >= endMs) break;
     }
     this.#isScheduled = false;
     this.#schedule();

@@ -69,8 +69,8 @@ export class Connection implements Client {
     this.#regulate();
   }
 
-  takeTurn(): void {
-    if (this.#reader?.awaits === 'turn') this.#reader.awaits = undefined;
+  serveNext(): void {
+    if (this.#reader?.awaits === 'backlog') this.#reader.awaits = undefined;
     this.advance();
     if (this.server.nowMs <= this.#deadlineMs) return;
     const phase = this.#phase;
@@ -168,7 +168,7 @@ export class Connection implements Client {
 
   #queueInput(): void {
     if (!this.#reader || !this.#awaitsRequest) return;
-    this.#reader.awaits ??= 'turn';
+    this.#reader.awaits ??= 'backlog';
     this.server.backlog.add(this);
   }
 

@@ -17,7 +17,7 @@ export class RequestReader {
   /** The head whose body is being read. */
   head: Head | undefined;
   /** Set by its connection while this input is left alone: in the backlog, or until its large body is admitted. */
-  awaits: 'turn' | 'admission' | undefined;
+  awaits: 'backlog' | 'admission' | undefined;
   readonly #input = new ByteQueue();
   #scannedBytes = 0;
   #parsedHeadBytes = 0;

@@ -14,11 +14,11 @@ import {
 } from '../../api/sheets.js';
 import { readProfile } from '../../db/queries/players.js';
 import {
-  type Board,
   type BoardPosition,
   type BoardRow,
   readBoard,
   readBoardById,
+  type Scoreboard,
   TOP_OF_BOARD,
   type UnrankedRow,
 } from '../../db/queries/scoreboard.js';
@@ -81,7 +81,7 @@ function rankedOf(row: BoardRow): z.output<typeof ranked> {
   return { Rank: row.rank, ...statsOf(row, row) };
 }
 
-async function boardSheet(call: Call<Access, Board>, format: SheetFormat): Promise<Reply> {
+async function boardSheet(call: Call<Access, Scoreboard>, format: SheetFormat): Promise<Reply> {
   const { app, query } = call;
   const rows: BoardRow[] = [];
   const read = (after: UnrankedRow | undefined, count: number) =>

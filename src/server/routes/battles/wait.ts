@@ -9,7 +9,7 @@ import { banned } from '../../../db/queries/players.js';
 import { byDeadline } from '../../../lib/awake-clock.js';
 import { DatabaseUnavailable, OutcomeUnknown } from '../../../lib/errors.js';
 import { Refusal } from '../../../lib/refusal.js';
-import type { BattleRequest, Ending, Unmatched } from '../../../matchmaking/queue/ticket.js';
+import type { BattleRequest, TicketEnd, Unmatched } from '../../../matchmaking/queue/ticket.js';
 import type { Client } from '../../http/message.js';
 import { asUnknown } from './moves.js';
 import { turnReply } from './turn.js';
@@ -65,7 +65,7 @@ function park(app: App, client: Client, asked: CheckedRequest): Promise<Reply> {
     );
   }
   return new Promise((resolve, reject) => {
-    const ticket = matchmaker.join(asked, (ending: Ending) => {
+    const ticket = matchmaker.join(asked, (ending: TicketEnd) => {
       if (typeof ending === 'string') resolve(withoutRival(app, asked, ending));
       else if (ending instanceof Error) reject(ending);
       else resolve(replyOf(app, ending, asked.participant.player, asked.format));
