@@ -6,13 +6,16 @@ import type { Client } from '../server/http/message.js';
 export interface Poll<Answer> {
   /** The text of the notices that wake it. */
   topic: string;
+  /** Must go through a batch, since one notice can wake thousands. The last read must rely on no notice. */
+  read(isLast: boolean): Promise<Answer>;
+  isAwaited(answer: Answer): boolean;
+}
+
+export interface Poller {
   /** The player or the address that it counts against. */
   owner: QueueOwner;
   waitMs: number;
   client: Client;
-  /** Must go through a batch, since one notice can wake thousands. The last read must rely on no notice. */
-  read(isLast: boolean): Promise<Answer>;
-  isAwaited(answer: Answer): boolean;
 }
 
 /** The requests that wait for something to be committed. Each is a timer, and reads only when a notice wakes it. */
@@ -38,11 +41,11 @@ export class Polls {
   }
 
   /** Resolves with the first answer that is awaited, or with the last one at the end of the wait. */
-  async wait<Answer>(poll: Poll<Answer>): Promise<Answer> {
-    const alarm = this.#add(poll);
-    const timer = setTimeout(() => alarm.end(), poll.waitMs);
-    poll.client.onHangUp = () => alarm.end();
-    if (poll.client.hungUp) alarm.end();
+  async wait<Answer>(poll: Poll<Answer>, { owner, waitMs, client }: Poller): Promise<Answer> {
+    const alarm = this.#add(poll.topic, owner);
+    const timer = setTimeout(() => alarm.end(), waitMs);
+    client.onHangUp = () => alarm.end();
+    if (client.hungUp) alarm.end();
     try {
       // The first read finds what came since the route's own, and the last what a lost notice told of.
       for (; ; await alarm.rung) {
@@ -54,7 +57,7 @@ export class Polls {
       }
     } finally {
       clearTimeout(timer);
-      this.#remove(poll, alarm);
+      this.#remove(poll.topic, owner, alarm);
     }
   }
 
@@ -69,7 +72,7 @@ export class Polls {
       for (const alarm of alarms ?? []) alarm.ring();
   }
 
-  #add({ topic, owner }: Poll<unknown>): Alarm {
+  #add(topic: string, owner: QueueOwner): Alarm {
     const open = this.#countByOwner.get(owner) ?? 0;
     if (open >= this.maxForOwner)
       throw new Refusal('too_many_waiting', `You have ${open} polls open, which is the most allowed.`);
@@ -80,7 +83,7 @@ export class Polls {
     return alarm;
   }
 
-  #remove({ topic, owner }: Poll<unknown>, alarm: Alarm): void {
+  #remove(topic: string, owner: QueueOwner, alarm: Alarm): void {
     const alarms = this.#byTopic.get(topic);
     if (alarms?.delete(alarm) && alarms.size === 0) this.#byTopic.delete(topic);
     const open = (this.#countByOwner.get(owner) ?? 0) - 1;

@@ -1,13 +1,17 @@
 /** Runs a task whenever it is woken, never twice at once. */
 export class SerialLoop {
-  readonly #task: () => Promise<void>;
+  #timer: NodeJS.Timeout | undefined;
   #running: Promise<void> | undefined;
   #woken = false;
   #stopped = false;
 
   /** `task` must not reject. */
-  constructor(task: () => Promise<void>) {
-    this.#task = task;
+  constructor(private readonly task: () => Promise<void>) {}
+
+  /** Until it is stopped. */
+  wakeEvery(periodMs: number): this {
+    this.#timer = setInterval(() => this.wake(), periodMs);
+    return this;
   }
 
   /** The task starts at least once after this call. */
@@ -17,6 +21,7 @@ export class SerialLoop {
   }
 
   async stop(): Promise<void> {
+    clearInterval(this.#timer);
     this.#stopped = true;
     await this.#running;
   }
@@ -26,7 +31,7 @@ export class SerialLoop {
     await Promise.resolve();
     while (this.#woken && !this.#stopped) {
       this.#woken = false;
-      await this.#task();
+      await this.task();
     }
     this.#running = undefined;
   }

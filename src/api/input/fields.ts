@@ -4,7 +4,7 @@ import { MAX_SPELLING_LENGTH } from '../../db/queries/players.js';
 import { DEFAULT_GAME } from '../../games/built-in.js';
 import { whyUnstorable } from '../../games/plugins/entry.js';
 import type { RefusalCode } from '../../lib/refusal.js';
-import { MAX_COINS } from '../settings.js';
+import { MAX_COINS, MAX_WAIT_SECONDS } from '../settings.js';
 
 export const ID_PATTERN = /^[A-Za-z0-9_-]{1,64}$/;
 const USERNAME_PATTERN = /^[\p{L}\p{Nd}][\p{L}\p{M}\p{Nd}_.-]{0,31}$/u;
@@ -101,6 +101,7 @@ export const entry = z
     if (message) context.addIssue({ code: 'custom', message, params: { code: 'invalid_entry' } });
   })
   .meta({ id: 'Entry' });
+export const wait = (description: string) => numberFrom(0, MAX_WAIT_SECONDS).default(0).describe(description);
 export const format = oneOf(['plain', 'json']).optional();
 export const yesOrNo = z.boolean('must be true or false');
 /** ISO 8601 has several ways to write a time. This is the one that `Date` is sure to read. */

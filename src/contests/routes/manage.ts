@@ -1,17 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import type { App } from '../../api/app.js';
-import { clientAddress } from '../../api/client-address.js';
 import { refuseFalseEchoes } from '../../api/input/echo.js';
 import * as field from '../../api/input/fields.js';
+import { longPoll, POLL_ERRORS } from '../../api/long-poll.js';
 import { idOfShownName, tournamentOf } from '../../api/lookups.js';
 import { page, pageParameters, ROW_ID_CURSOR } from '../../api/paging.js';
-import { logChange, Reply, route } from '../../api/route.js';
-import { MAX_WAIT_SECONDS } from '../../api/settings.js';
+import { type Call, logChange, Reply, route } from '../../api/route.js';
+import type { Sql } from '../../db/backends/backend.js';
 import { DEFAULT_GAME } from '../../games/built-in.js';
 import type { GameList } from '../../games/game-list.js';
 import { newSeed } from '../../lib/seed.js';
-import type { Client } from '../../server/http/message.js';
 import { inheritIfDue } from '../entries/seasons.js';
 import { listTournaments, STATUSES, type Tournament, topicOf } from '../queries/tournaments.js';
 import { FORMAT_VERSION } from '../rules/index.js';
@@ -65,10 +63,7 @@ export const tournamentRoutes = (games: GameList) => [
         formatVersion: FORMAT_VERSION,
         seed: newSeed(),
       };
-      const tournament = await app.db.transaction((sql) => createTournament(sql, app, asked));
-      logChange(call, 'tournament opened', { tournament: tournament.id });
-      app.dueWork.wake();
-      return shown(tournament);
+      return change(call, 'opened', (sql) => createTournament(sql, app, asked));
     },
   }),
   route({
@@ -104,20 +99,21 @@ export const tournamentRoutes = (games: GameList) => [
     cost: () => 'none',
     query: z.object({
       after: field.wholeNumberFrom(0, 1e15).optional().describe('The `Revision` that you have.'),
-      wait: field
-        .numberFrom(0, MAX_WAIT_SECONDS)
-        .default(0)
-        .describe('Seconds to wait for its end, or with `after` for another revision.'),
+      wait: field.wait('Seconds to wait for its end, or with `after` for another revision.'),
     }),
     parks: true,
     answer: tournamentSchema,
-    errors: ['unknown_tournament', 'too_many_waiting', 'shutting_down'],
+    errors: ['unknown_tournament', ...POLL_ERRORS],
     async handle(call) {
-      const { app, request, query } = call;
+      const { app, query } = call;
       const tournament = await tournamentOf(call);
       if (query.wait === 0 || isAwaited(tournament, query.after)) return shown(tournament);
-      const address = clientAddress(request, app.settings.trustProxy);
-      return park.bind(undefined, app, request.client, address, tournament, query);
+      return longPoll(call, {
+        topic: topicOf(tournament),
+        read: () => app.tournaments.find(tournament.id.toLowerCase()),
+        isAwaited: (now) => !now || isAwaited(now, query.after),
+        reply: (now) => (now ? Reply.json(shown(now)) : Promise.reject(unknownTournament(tournament.id))),
+      });
     },
   }),
   route({
@@ -130,12 +126,7 @@ export const tournamentRoutes = (games: GameList) => [
     errors: ['unknown_tournament', 'tournament_closed'],
     lookAt: 'GET /tournaments/{id}',
     check: tournamentOf,
-    async handle(call) {
-      const tournament = await call.app.db.transaction((sql) => cancel(sql, call.param));
-      logChange(call, 'tournament cancelled', { tournament: tournament.id });
-      call.app.dueWork.wake();
-      return shown(tournament);
-    },
+    handle: (call) => change(call, 'cancelled', (sql) => cancel(sql, call.param)),
   }),
   route({
     method: 'PUT',
@@ -160,16 +151,13 @@ export const tournamentRoutes = (games: GameList) => [
     check: (call) => tournamentOf(call),
     async handle(call) {
       const { app, param, body } = call;
-      const tournament = await app.db.transaction((sql) =>
+      return change(call, 'changed', (sql) =>
         changeTournament(sql, app, param, body.From ?? undefined, (now) => {
           refuseUnloadedGame(now, app.pool);
           refuseFalseEchoes(changeSchema, body, shown(now));
           return changedSettings(app, now, body);
         }),
       );
-      logChange(call, 'tournament changed', { tournament: tournament.id });
-      app.dueWork.wake();
-      return shown(tournament);
     },
   }),
 
@@ -191,33 +179,18 @@ export const tournamentRoutes = (games: GameList) => [
     check: tournamentOf,
     async handle(call) {
       const { app, param } = call;
-      const tournament = await app.db.transaction(async (sql) => {
+      return change(call, 'started', async (sql) => {
         await inheritIfDue(sql, app, param);
         return start(sql, param, app);
       });
-      logChange(call, 'tournament started', { tournament: tournament.id });
-      app.dueWork.wake();
-      return shown(tournament);
     },
   }),
 ];
 
-/** A function of its own, so that its closures do not keep the request alive. */
-async function park(
-  app: App,
-  client: Client,
-  owner: string,
-  tournament: Tournament,
-  { wait, after }: { wait: number; after?: number | undefined },
-): Promise<Reply> {
-  const found = await app.polls.wait({
-    topic: topicOf(tournament),
-    owner,
-    waitMs: wait * 1000,
-    client,
-    read: () => app.tournaments.find(tournament.id.toLowerCase()),
-    isAwaited: (now) => !now || isAwaited(now, after),
-  });
-  if (!found) throw unknownTournament(tournament.id);
-  return Reply.json(shown(found));
+/** Any change by the admin may have made work due. */
+async function change(call: Call<'admin'>, verb: string, work: (sql: Sql) => Promise<Tournament>) {
+  const tournament = await call.app.db.transaction(work);
+  logChange(call, `tournament ${verb}`, { tournament: tournament.id });
+  call.app.dueWork.wake();
+  return shown(tournament);
 }

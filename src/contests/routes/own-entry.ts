@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { App } from '../../api/app.js';
 import * as field from '../../api/input/fields.js';
+import { longPoll, POLL_ERRORS } from '../../api/long-poll.js';
 import { accountNamed, tournamentOf } from '../../api/lookups.js';
 import { logChange, Reply, route } from '../../api/route.js';
-import { MAX_WAIT_SECONDS } from '../../api/settings.js';
 import { findBot } from '../../db/queries/bots.js';
 import { readFaults } from '../../db/queries/faults.js';
 import type { Player } from '../../db/queries/players.js';
@@ -39,38 +39,23 @@ export const tournamentEntryRoutes = [
     name: 'getEntry',
     summary: 'Your entry in a tournament, and its standing. On a ladder it can wait until it is played',
     access: 'player',
-    query: whose.extend({
-      wait: field.numberFrom(0, MAX_WAIT_SECONDS).default(0).describe('Seconds to wait while it is pending.'),
-    }),
+    query: whose.extend({ wait: field.wait('Seconds to wait while it is pending.') }),
     parks: true,
     answer: entrySchema,
-    errors: [
-      'unknown_tournament',
-      'unknown_player',
-      'not_your_account',
-      'not_entered',
-      'too_many_waiting',
-      'shutting_down',
-    ],
+    errors: ['unknown_tournament', 'unknown_player', 'not_your_account', 'not_entered', ...POLL_ERRORS],
     async handle(call) {
-      const { app, request, caller, query } = call;
+      const { app, query } = call;
       const tournament = await tournamentOf(call);
       const player = await accountNamed(call, query.player);
       const entry = { tournament: tournament.rowId, player: player.id };
       if (query.wait === 0 || !(await app.tournaments.isPending(entry)))
         return shownEntry(app, tournament, player);
-      return async () => {
-        await app.polls.wait({
-          topic: topicOf(tournament),
-          owner: caller.id,
-          waitMs: query.wait * 1000,
-          client: request.client,
-          read: () => app.tournaments.isPending(entry),
-          isAwaited: (waits) => !waits,
-        });
-        await app.tokens.callerOf(request.headers.get('authorization'));
-        return Reply.json(await shownEntry(app, tournament, player));
-      };
+      return longPoll(call, {
+        topic: topicOf(tournament),
+        read: () => app.tournaments.isPending(entry),
+        isAwaited: (waits) => !waits,
+        reply: async () => Reply.json(await shownEntry(app, tournament, player)),
+      });
     },
   }),
 

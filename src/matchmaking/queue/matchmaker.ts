@@ -6,6 +6,7 @@ import type { Pair, Side } from '../../games/game.js';
 import { mapPair } from '../../games/sides.js';
 import { Overloaded } from '../../lib/errors.js';
 import type { Monitor } from '../../lib/monitor.js';
+import type { SerialLoop } from '../../lib/serial-loop.js';
 import { Queue } from './queue.js';
 import { RightsWatch } from './rights-watch.js';
 import {
@@ -36,6 +37,7 @@ export class Matchmaker {
   readonly #queue: Queue<Ticket>;
   readonly #openByPlayer = new Map<number, number>();
   #ticks: NodeJS.Timeout | undefined;
+  #rechecks: SerialLoop | undefined;
 
   constructor(
     protected readonly battles: Battles,
@@ -66,7 +68,7 @@ export class Matchmaker {
 
   async start(): Promise<void> {
     this.#ticks = setInterval(() => this.#queue.tick(performance.now()), this.#queue.tickMs);
-    this.rights.start(this.monitor.log);
+    this.#rechecks = this.rights.start(this.monitor.log);
   }
 
   /** `answer` is called exactly once, perhaps before this returns. */
@@ -94,7 +96,7 @@ export class Matchmaker {
   async close(graceMs: number): Promise<void> {
     this.isClosing = true;
     clearInterval(this.#ticks);
-    this.rights.stop();
+    void this.#rechecks?.stop();
     this.withdrawAll('shutting_down');
     const giveUpAtMs = performance.now() + graceMs;
     while (this.#openByPlayer.size + this.battles.running > 0 && performance.now() < giveUpAtMs) {

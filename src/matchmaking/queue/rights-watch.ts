@@ -14,24 +14,16 @@ const SLICE = 1_000;
  * tells their clients sooner. It changes no ticket: what it finds, it reports.
  */
 export class RightsWatch {
-  #timer: NodeJS.Timeout | undefined;
-
   constructor(
     private readonly battles: Pick<Battles, 'findLostRights'>,
     private readonly tickets: () => Ticket[],
     private readonly report: (ticket: Ticket, lost: LostRight) => void,
   ) {}
 
-  start(log: Logger): void {
+  start(log: Logger): SerialLoop {
     const faults = new FaultLog(log, "checking the waiting requests' rights");
-    const rechecks = new SerialLoop(() =>
-      faults.watch(this.recheck(({ joinedAtMs }) => joinedAtMs < performance.now() - RECHECK_MS)),
-    );
-    this.#timer = setInterval(() => rechecks.wake(), RECHECK_MS);
-  }
-
-  stop(): void {
-    clearInterval(this.#timer);
+    const isOld = ({ joinedAtMs }: Ticket) => joinedAtMs < performance.now() - RECHECK_MS;
+    return new SerialLoop(() => faults.watch(this.recheck(isOld))).wakeEvery(RECHECK_MS);
   }
 
   /** Checks the chosen parked tickets now. */

@@ -1,11 +1,9 @@
 import { z } from 'zod';
-import type { App } from '../../api/app.js';
 import * as field from '../../api/input/fields.js';
+import { longPoll, POLL_ERRORS } from '../../api/long-poll.js';
 import { pageSize } from '../../api/paging.js';
 import { Reply, route } from '../../api/route.js';
-import { MAX_WAIT_SECONDS } from '../../api/settings.js';
-import { type EventsWanted, readEvents, type StoredEvent } from '../../db/queries/events.js';
-import type { Client } from '../http/message.js';
+import { readEvents, type StoredEvent } from '../../db/queries/events.js';
 
 /** A woken poll has few events to read. The bound keeps a batch of them small even so. */
 const MOST_AFTER_WAIT = 100;
@@ -52,43 +50,24 @@ export const eventsRoute = route({
   access: 'player',
   query: z.object({
     after: field.wholeNumberFrom(0, 1e15).default(0).describe('The `Id` of the last event that you have.'),
-    wait: field.numberFrom(0, MAX_WAIT_SECONDS).default(0).describe('Seconds to wait if there is none.'),
+    wait: field.wait('Seconds to wait if there is none.'),
     limit: pageSize,
   }),
   parks: true,
   answer: z.array(event),
-  errors: ['too_many_waiting', 'shutting_down'],
-  async handle({ app, request, caller, query: { after, wait, limit } }) {
+  errors: POLL_ERRORS,
+  async handle(call) {
+    const { app, caller } = call;
+    const { after, wait, limit } = call.query;
     const wanted = { player: caller.id, after, limit };
     const [events = []] = await readEvents(app.db, [wanted]);
     if (events.length > 0 || wait === 0) return events.map(eventOf);
     const later = { ...wanted, limit: Math.min(limit, MOST_AFTER_WAIT) };
-    return park.bind(
-      undefined,
-      app,
-      request.client,
-      later,
-      wait * 1000,
-      request.headers.get('authorization'),
-    );
+    return longPoll(call, {
+      topic: String(caller.id),
+      read: () => app.readEvents(later),
+      isAwaited: (found) => found.length > 0,
+      reply: (found) => Reply.json(found.map(eventOf)),
+    });
   },
 });
-
-/** A function of its own, so that its closures do not keep the request alive. */
-async function park(
-  app: App,
-  client: Client,
-  wanted: EventsWanted,
-  waitMs: number,
-  authorization: string | undefined,
-): Promise<Reply> {
-  const events = await app.polls.wait({
-    topic: String(wanted.player),
-    owner: wanted.player,
-    waitMs,
-    client,
-    read: async () => (await Promise.all([app.readEvents(wanted), app.tokens.callerOf(authorization)]))[0],
-    isAwaited: (found) => found.length > 0,
-  });
-  return Reply.json(events.map(eventOf));
-}

@@ -1,10 +1,8 @@
 import { z } from 'zod';
 import { formatOf } from '../../../api/accept.js';
-import type { App } from '../../../api/app.js';
-import { clientAddress } from '../../../api/client-address.js';
 import * as field from '../../../api/input/fields.js';
+import { longPoll, POLL_ERRORS } from '../../../api/long-poll.js';
 import { pageSize } from '../../../api/paging.js';
-import type { Poll } from '../../../api/polls.js';
 import {
   type Access,
   type Call,
@@ -14,7 +12,6 @@ import {
   route,
   type Wait,
 } from '../../../api/route.js';
-import { MAX_WAIT_SECONDS } from '../../../api/settings.js';
 import { type SentMove, unknownBattle } from '../../../battles/moves/referee.js';
 import {
   battleTopic,
@@ -33,8 +30,7 @@ import { battleIdOf, watchedBattleOf } from './watching.js';
 const TRUSTED_MS = 1_000;
 
 const format = field.format.describe('`plain` gives the board as text. Without it, `Accept` decides.');
-const waitFor = (what: string) =>
-  field.numberFrom(0, MAX_WAIT_SECONDS).default(0).describe(`Seconds to wait ${what}.`);
+const waitFor = (what: string) => field.wait(`Seconds to wait ${what}.`);
 const moveNumber = field.wholeNumberFrom(1, MAX_MOVES + 1);
 const common = {
   answer: turnSchema,
@@ -43,7 +39,6 @@ const common = {
   lookAt: 'GET /battles/{id}/turn',
 };
 const ERRORS = ['unknown_battle', 'no_moves', 'game_not_loaded'] as const;
-const WAIT_ERRORS = ['too_many_waiting', 'shutting_down'] as const;
 
 type Asking = Call<Access, { format?: Viewer['format'] | undefined; wait?: number }>;
 
@@ -60,7 +55,7 @@ export const moveRoutes = (everyGame: readonly string[]) => [
     examples: { 'The middle column of connect4': { Number: 1, Move: 4 } },
     errors: [
       ...ERRORS,
-      ...WAIT_ERRORS,
+      ...POLL_ERRORS,
       'not_your_battle',
       'illegal_move',
       'stale_move',
@@ -92,7 +87,7 @@ export const moveRoutes = (everyGame: readonly string[]) => [
     // Playing a battle again can take as long as all its moves did.
     cost: ({ number }) => (number === undefined ? 'none' : 'replays'),
     parks: true,
-    errors: [...ERRORS, ...WAIT_ERRORS, 'not_your_battle', 'battle_running'],
+    errors: [...ERRORS, ...POLL_ERRORS, 'not_your_battle', 'battle_running'],
     async handle(call) {
       const { app, query } = call;
       // Who may watch never changes, so a stale battle tells it too.
@@ -130,21 +125,18 @@ export const moveRoutes = (everyGame: readonly string[]) => [
     answer: z.array(turnSchema),
     cost: () => 'ordinary',
     parks: true,
-    errors: WAIT_ERRORS,
+    errors: POLL_ERRORS,
     async handle(call) {
       const { app, caller, query } = call;
       const viewer = viewerOf(call);
       const wanted = { player: caller.id, game: query.game, limit: query.limit };
       const isOwn = (situation: Situation) => toMoveIn(situation) === seatOf(situation, wanted.player);
       const read = async () => (await turnsOf(app, await app.findTurns(wanted), viewer, isOwn)).texts;
+      const reply = (texts: string[]) => turnsReply(texts, viewer.format);
+      const isAwaited = (texts: string[]) => texts.length > 0;
       const found = await read();
-      if (found.length > 0 || query.wait === 0) return turnsReply(found, viewer.format);
-      const poll = pollOf(call, {
-        topic: turnsTopic(caller.id),
-        read,
-        isAwaited: (texts) => texts.length > 0,
-      });
-      return async () => turnsReply(await poll(), viewer.format);
+      if (isAwaited(found) || query.wait === 0) return reply(found);
+      return longPoll(call, { topic: turnsTopic(caller.id), read, isAwaited, reply }, TRUSTED_MS);
     },
   }),
   route({
@@ -204,36 +196,16 @@ function turnOrWait(
   const { id } = now.battle;
   const viewer = viewerOf(call);
   if (!call.query.wait || now.ending || isAwaited(now)) return turnReply(app, now, viewer);
-  const poll = pollOf(call, {
-    topic: battleTopic(id),
-    read: async (isLast) => (isLast ? app.situations.read(id) : app.situations.heard(id)),
-    isAwaited: (found) => !found || found.ending !== null || isAwaited(found),
-  });
-  return async () => turnReply(app, (await poll()) ?? refuseGone(id), viewer);
-}
-
-function pollOf<Answer>(
-  { app, request, caller, query }: Asking,
-  { topic, read, isAwaited }: Pick<Poll<Answer>, 'topic' | 'read' | 'isAwaited'>,
-) {
-  const owner = caller?.id ?? clientAddress(request, app.settings.trustProxy);
-  const whole = { topic, read, isAwaited, owner, waitMs: (query.wait ?? 0) * 1000, client: request.client };
-  return (): Promise<Answer> => park(app, whole, caller && request.headers.get('authorization'));
-}
-
-async function park<Answer>(
-  app: App,
-  poll: Poll<Answer>,
-  authorization: string | undefined,
-): Promise<Answer> {
-  const startedMs = performance.now();
-  const answer = await app.polls.wait(poll);
-  if (authorization && performance.now() - startedMs > TRUSTED_MS) await app.tokens.callerOf(authorization);
-  return answer;
-}
-
-function refuseGone(id: string): never {
-  throw unknownBattle(id);
+  return longPoll(
+    call,
+    {
+      topic: battleTopic(id),
+      read: async (isLast) => (isLast ? app.situations.read(id) : app.situations.heard(id)),
+      isAwaited: (found) => !found || found.ending !== null || isAwaited(found),
+      reply: (found) => (found ? turnReply(app, found, viewer) : Promise.reject(unknownBattle(id))),
+    },
+    TRUSTED_MS,
+  );
 }
 
 export function asUnknown(error: unknown): never {
