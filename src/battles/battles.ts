@@ -17,7 +17,7 @@ import { openingOf } from './moves/opening.js';
 import { keyIdsOf, type Participant } from './participant.js';
 import { playOut, reportAgain } from './play.js';
 import { type Format, type Report, reportOf, startOnly, winnerOf } from './report.js';
-import { newStart } from './start.js';
+import { newStart, RUNNING } from './start.js';
 
 export interface Pairing {
   participants: Pair<Participant>;
@@ -45,7 +45,7 @@ export class Battles {
 
   /** Starts a battle, and finishes it too if it plays itself. Resolves once that is committed, or has turned out void. */
   fight(pairing: Pairing): Promise<Report | Void> {
-    const hasMoves = this.parts.pool.games.current(pairing.participants[0].game).clock !== undefined;
+    const hasMoves = this.parts.pool.games.hasMoves(pairing.participants[0].game);
     const fight = hasMoves && randomInt(2) === 1 ? this.#fightSwapped(pairing) : this.#fight(pairing);
     this.parts.keys.noteCommit(keyIdsOf(pairing.participants), fight);
     return fight;
@@ -94,10 +94,10 @@ export class Battles {
       const players = mapPair(participants, (participant) => playerOf(participant));
       const inTime = <T>(work: Promise<T>) =>
         byDeadline(work, commitBy, () => new Overloaded('No battle thread was free.'));
-      if (pool.games.current(game).clock) {
+      if (pool.games.hasMoves(game)) {
         const opening = await inTime(openingOf(pool, start, players));
         const verdict = await committer.commit(
-          { ...start, checksum: 0, winner: null, participants, conditions, opening },
+          { ...start, ...RUNNING, participants, conditions, opening },
           commitBy,
         );
         if (!('unmet' in verdict)) return startOnly(verdict);

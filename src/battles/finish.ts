@@ -7,7 +7,7 @@ import type { Participant } from './participant.js';
 import type { Started } from './start.js';
 
 /** A battle that has been played, or has its `opening` and goes on to run. Neither counts until it is committed. */
-export type Result = Started & Pick<Battle, 'winner' | 'checksum'> & Pick<NewBattle, 'opening'>;
+export type Result = Started & Pick<Battle, 'winner' | 'checksum' | 'reason'> & Pick<NewBattle, 'opening'>;
 
 export const standingIdOf = ({ player, game }: StandingKey) => `${player} ${game}`;
 
@@ -66,7 +66,7 @@ export function finishInOrder(
       playerOf(second, before[1], other.after),
     ] as const;
     return {
-      battle: { ...played, players, reason: opening && 'running' },
+      battle: { ...played, players },
       opening,
       listedAs,
       entries: [first.entry.stored, second.entry.stored],

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import type { Database } from '../db/database.js';
 import type { IdempotencyKeys } from '../db/idempotency.js';
-import type { Battle, BattlePlayer } from '../db/queries/battles.js';
+import type { Battle, BattlePlayer, BattleStart } from '../db/queries/battles.js';
 import { putBot } from '../db/queries/bots.js';
 import type { StoredEntry } from '../db/queries/entries.js';
 import type { KeyedRequest } from '../db/queries/keys.js';
@@ -13,16 +13,18 @@ import type { Clock, Pair, Side } from '../games/game.js';
 import type { SubmittedEntry } from '../games/plugins/entry.js';
 import { NEW_STANDING } from '../games/ratings.js';
 import { COMPUTER, practiceRivalName } from '../games/record.js';
+import { swapped } from '../games/sides.js';
 import { FairQueue } from '../lib/fair-queue.js';
 import { Refusal } from '../lib/refusal.js';
 import { newSeed } from '../lib/seed.js';
 import type { BattlePool } from '../workers/pool.js';
+import type { Entry } from './entries.js';
 import { playerOf } from './finish.js';
 import { openingOf } from './moves/opening.js';
 import type { Participant } from './participant.js';
 import { playAndReport } from './play.js';
 import { type Format, type Report, startOnly } from './report.js';
-import { newStart } from './start.js';
+import { newStart, RUNNING, unratedPlayer } from './start.js';
 
 /** A ladder's entry, which the server plays in the computer's place. Its player has its owner's id. */
 export interface PracticeRival {
@@ -58,8 +60,16 @@ export class Practice {
     rival?: PracticeRival,
   ): Promise<Report | undefined> {
     return this.#queue.take(participant.player, async () => {
-      if (this.pool.games.current(participant.game).clock) return this.#start(participant, keyed, rival);
-      const report = await this.#play(participant, format, rival);
+      const { pool } = this;
+      const { game, entry } = participant;
+      const start = newStart(this.db.clock, pool.games.rulesOf(game), false);
+      const players = [
+        playerOf(participant),
+        rival?.player ?? (await this.#computerFor(participant)),
+      ] as const;
+      if (pool.games.hasMoves(game)) return this.#startToRun(start, players, entry, keyed, rival);
+      const runsPlugins = entry.runsPlugins || rival?.runsPlugins === true;
+      const report = await playAndReport(pool, start, players, format, runsPlugins);
       if (!keyed) return report;
       // Names must not outlive a deletion: the player's goes with their keys, and the rival's is not kept.
       const battle = withRival(report.battle, COMPUTER);
@@ -75,36 +85,17 @@ export class Practice {
     return withRival(kept, practiceRivalName((await namesById(this.db.reads, [id]))(id)));
   }
 
-  async #play(participant: Participant, format: Format, rival: PracticeRival | undefined): Promise<Report> {
-    const start = newStart(this.db.clock, this.pool.games.rulesOf(participant.game), false);
-    const players = [playerOf(participant), rival?.player ?? (await this.#computerFor(participant))] as const;
-    return playAndReport(
-      this.pool,
-      start,
-      players,
-      format,
-      participant.entry.runsPlugins || rival?.runsPlugins === true,
-    );
-  }
-
-  async #start(
-    participant: Participant,
+  async #startToRun(
+    start: BattleStart,
+    [own, rival]: Pair<BattlePlayer>,
+    entry: Entry,
     keyed: KeyedRequest | undefined,
     ladders: PracticeRival | undefined,
   ): Promise<Report | undefined> {
-    const start = newStart(this.db.clock, this.pool.games.rulesOf(participant.game), false);
-    const rival = ladders?.player ?? (await this.#computerFor(participant));
     const serverSeat = randomInt(2) as Side;
-    const seated = <T>(own: T, rivals: T): Pair<T> => (serverSeat === 1 ? [own, rivals] : [rivals, own]);
-    const players = seated(playerOf(participant), rival);
-    const battle: Battle = {
-      ...start,
-      checksum: 0,
-      winner: null,
-      players,
-      reason: 'running',
-      practiceSeat: serverSeat,
-    };
+    const seated = <T>(pair: Pair<T>) => (serverSeat === 1 ? pair : swapped(pair));
+    const players = seated([own, rival]);
+    const battle = { ...start, ...RUNNING, players, practiceSeat: serverSeat };
     const opening = {
       ...(await openingOf(this.pool, start, players)),
       serverSeat,
@@ -117,17 +108,17 @@ export class Practice {
     };
     const id = await this.keys.once(keyed, async (sql) => {
       // A ban that came first must refuse the battle, and one that comes later must find it.
-      await lockPlayers(sql, participant.player, ladders?.player.id);
+      await lockPlayers(sql, own.id, ladders?.player.id);
       if (ladders && (await isBanned(sql, rival.id)))
         throw new Refusal('not_entered', 'That entry has just left the ladder.');
-      if ((await countRunning(sql, participant.player)) >= this.maxRunning)
+      if ((await countRunning(sql, own.id)) >= this.maxRunning)
         throw new Refusal(
           'too_many_waiting',
           `You have ${this.maxRunning} battles running. End one before you practise again.`,
         );
       // Its owner may have replaced it just now.
       if (ladders?.stored.bot) await putBot(sql, rival.id, ladders.stored.bot);
-      await insertBattles(sql, [{ battle, entries: seated(participant.entry.stored, rivalsEntry), opening }]);
+      await insertBattles(sql, [{ battle, entries: seated([entry.stored, rivalsEntry]), opening }]);
       return battle.id;
     });
     return id === battle.id ? startOnly(battle) : undefined;
@@ -140,14 +131,7 @@ export class Practice {
       seed: newSeed(),
       runsPlugins: entry.runsPlugins,
     };
-    const { elo } = NEW_STANDING;
-    return {
-      id: 0,
-      name: COMPUTER,
-      entry: await this.pool.computerEntry(task),
-      eloBefore: elo,
-      eloAfter: elo,
-    };
+    return unratedPlayer(0, COMPUTER, await this.pool.computerEntry(task), NEW_STANDING.elo);
   }
 }
 

@@ -1,5 +1,5 @@
 import type { StoreClock } from '../db/clock.js';
-import type { BattleStart } from '../db/queries/battles.js';
+import type { BattlePlayer, BattleStart } from '../db/queries/battles.js';
 import type { Conditions } from '../db/queries/rights.js';
 import type { Pair } from '../games/game.js';
 import type { Rules } from '../games/game-list.js';
@@ -20,4 +20,12 @@ export function newStart(
 ): BattleStart {
   const playedAtMs = clock.nowMs();
   return { id: clock.newId(playedAtMs), game, rulesVersion, plugins, playedAtMs, seed: newSeed(), isRated };
+}
+
+/** What a battle with moves has in place of a result, until it is settled. */
+export const RUNNING = { reason: 'running', winner: null, checksum: 0 } as const;
+
+/** For a battle that leaves the Elo as it is. */
+export function unratedPlayer(id: number, name: string, entry: object, elo: number): BattlePlayer {
+  return { id, name, entry, eloBefore: elo, eloAfter: elo };
 }

@@ -43,6 +43,11 @@ export class GameList<G extends GameInfo = GameInfo> {
     return game;
   }
 
+  /** Whether its players move in turn. Otherwise it plays itself. */
+  hasMoves(name: string): boolean {
+    return this.current(name).clock !== undefined;
+  }
+
   /** The rules of a new battle. Which plugins add to a built-in game is known only once it is played. */
   rulesOf(name: string): Rules {
     return this.#rules.get(this.current(name).name) as Rules;

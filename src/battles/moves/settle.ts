@@ -42,23 +42,20 @@ async function settle(db: Database, ids: readonly string[]): Promise<{ ended: En
       found.map(({ id }) => id),
       { lock: true },
     );
-    const changed = new Map<string, Standing & StandingKey>();
+    const changed = new Set<Standing & StandingKey>();
     const results = ended.map((battle) => {
       if (!battle.isRated) return { id: battle.id, elos: undefined };
-      const keys = keysOf(battle);
-      const before = mapPair(
-        keys,
-        (key) => changed.get(standingIdOf(key)) ?? (standings.get(standingIdOf(key)) as Standing),
+      const seats = mapPair(
+        keysOf(battle),
+        (key) => standings.get(standingIdOf(key)) as Standing & StandingKey,
       );
-      const { after, atMs } = rateInOrder(before, battle.winner, db.clock.nowMs());
-      mapPair(keys, (key, seat) => changed.set(standingIdOf(key), { ...key, ...after[seat] }));
-      return {
-        id: battle.id,
-        listedAs: listingAt(battle.id, atMs),
-        elos: [before[0].elo, after[0].elo, before[1].elo, after[1].elo],
-      };
+      const { after, atMs } = rateInOrder(seats, battle.winner, db.clock.nowMs());
+      const elos = [seats[0].elo, after[0].elo, seats[1].elo, after[1].elo];
+      // In place, since a player's next battle of this batch starts from there.
+      mapPair(seats, (standing, seat) => changed.add(Object.assign(standing, after[seat])));
+      return { id: battle.id, listedAs: listingAt(battle.id, atMs), elos };
     });
-    return { ended, isAnyDue: await fileResults(sql, results, [...changed.values()]) };
+    return { ended, isAnyDue: await fileResults(sql, results, [...changed]) };
   });
 }
 

@@ -4,7 +4,13 @@ import type { Reason } from '../../games/moves/types.js';
 import { practiceRivalName } from '../../games/record.js';
 import type { Sql } from '../backends/backend.js';
 import { type Database, EPOCH } from '../database.js';
-import { ENTRY_COLUMNS, type EntryColumns, type StoredEntry, storedEntriesIn } from './entries.js';
+import {
+  ENTRY_COLUMNS,
+  type EntryColumns,
+  type SeatName,
+  type StoredEntry,
+  storedEntriesIn,
+} from './entries.js';
 
 /** What is settled when a battle starts, besides its players. */
 export interface BattleStart extends Rules {
@@ -48,8 +54,6 @@ export interface Battle<Entry = object> extends BattleStart {
 
 /** As it is read, with the store's `EPOCH` at that moment. */
 export type StoredBattle = Battle<StoredEntry> & { epoch: string };
-
-type SeatName = 'first' | 'second';
 
 type Row = Pick<Battle, 'id' | 'game' | 'seed' | 'checksum' | 'winner'> &
   EntryColumns &

@@ -5,7 +5,7 @@ import type { Standing } from '../../games/ratings.js';
 import type { Sql } from '../backends/backend.js';
 import { movesOf } from './moves.js';
 import { announcing, areAmong, clocksWith, IS_ASKED_AND_FREE, MS_LEFT } from './running.js';
-import { STANDING_COLUMNS, type StandingKey, standingOf } from './standings.js';
+import { SET_STANDING, STANDING_COLUMNS, type StandingKey, standingRows } from './standings.js';
 
 const ending = (condition: string, reason: Reason, winner: string) => `
   update running_battles r set reason = '${reason}', winner = ${winner}, due_at = now(),
@@ -108,25 +108,15 @@ export async function fileResults(
      ), cleared as (
        delete from moves where battle_id = any($1::uuid[])
      ), rated as (
-       update standings s set elo = c.elo, wins = c.wins, losses = c.losses, draws = c.draws, rating = c.rating,
-         deviation = c.deviation, volatility = c.volatility, played_at = to_timestamp(c."playedAtMs" / 1000),
-         listed = (select ban is null from players where id = c.player)
-       from json_to_recordset($3::text::json) c (
-         player int, game text, elo int, wins int, losses int, draws int, rating float8, deviation float8, volatility float8, "playedAtMs" float8)
-       where s.player_id = c.player and s.game = c.game
+       update standings s set ${SET_STANDING}, listed = (select ban is null from players where id = c.player)
+       from ${standingRows('$3')} where s.player_id = c.player and s.game = c.game
      )
      update tournaments set due_at = now(), wakes = wakes + 1
      where id = any(array(select tournament_id from filed)) and status = 'running' returning id`,
     [
       results.map(({ id }) => id),
       JSON.stringify(Object.fromEntries(results.map(({ id, elos }) => [id, elos]))),
-      JSON.stringify(
-        standings.map((standing) => ({
-          player: standing.player,
-          game: standing.game,
-          ...standingOf(standing),
-        })),
-      ),
+      JSON.stringify(standings),
       results.map(({ listedAs }) => listedAs ?? null),
     ],
   );

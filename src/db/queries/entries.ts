@@ -19,16 +19,10 @@ export interface StoredEntry {
 export const ENTRY_COLUMNS =
   'first_deck, first_boost, first_entry, first_bot, second_deck, second_boost, second_entry, second_bot';
 
-export interface EntryColumns {
-  first_deck: number[];
-  first_boost: number | null;
-  first_entry: string | undefined;
-  first_bot: string | undefined;
-  second_deck: number[];
-  second_boost: number | null;
-  second_entry: string | undefined;
-  second_bot: string | undefined;
-}
+export type SeatName = 'first' | 'second';
+export type EntryColumns = Record<`${SeatName}_deck`, number[]> &
+  Record<`${SeatName}_boost`, number | null> &
+  Record<`${SeatName}_${'entry' | 'bot'}`, string | undefined>;
 
 /** For a row in JSON. PostgreSQL reads it faster without nulls, and with arrays in its own notation. */
 export function entryColumns([first, second]: Pair<StoredEntry>) {

@@ -99,15 +99,12 @@ export async function readStoredMoves(sql: Sql, id: string): Promise<string | un
   return row?.moves;
 }
 
-export async function readMoves(sql: Sql, id: string): Promise<SeatedMove[]> {
-  return JSON.parse((await readStoredMoves(sql, id)) ?? '[]');
-}
-
 /** Of a battle that is running or has ended. */
 export async function readMove(sql: Sql, id: string, number: number): Promise<SeatedMove | undefined> {
   const [row] = await sql.query<{ seat: Side; move: string }>(
     'select seat, move from moves where battle_id = $1 and number = $2',
     [id, number],
   );
-  return row ? [row.seat, JSON.parse(row.move)] : (await readMoves(sql, id))[number - 1];
+  if (row) return [row.seat, JSON.parse(row.move)];
+  return JSON.parse((await readStoredMoves(sql, id)) ?? '[]')[number - 1];
 }

@@ -7,7 +7,7 @@ import { entryColumns, type StoredEntry } from './entries.js';
 import { KEY_LIFETIME } from './keys.js';
 import { type Conditions, RIGHTS_COLUMNS, WHEN_REVOKED } from './rights.js';
 import { insertingOpenings, type Opening, openingRow } from './running.js';
-import { type StandingKey, standingOf } from './standings.js';
+import { SET_STANDING, type StandingKey, standingOf, standingRows } from './standings.js';
 import { LEASED, noticeText, notify } from './tickets.js';
 
 export interface BattleToStore {
@@ -74,16 +74,11 @@ const storing = (parts: readonly Part[]) => `
     select *, (
       select s.wins + s.losses + s.draws = c."gamesBefore" and ($3 or s.withdrawals = c.withdrawals) from standings s
       where s.player_id = c.player and s.game = c.game for no key update skip locked) as current
-    from json_to_recordset($2::text::json) c (
-      player int, game text, "gamesBefore" int, withdrawals int, elo int, wins int, losses int, draws int,
-      rating float8, deviation float8, volatility float8, "playedAtMs" float8)
+    from ${standingRows('$2', '"gamesBefore" int, withdrawals int,')}
   ), verdict as materialized (
     select ${parts.map(({ holds }) => `${holds} and `).join('')} not exists (select from change where current is not true) as holds
   ), rated as (
-    update standings s set elo = c.elo, wins = c.wins, losses = c.losses, draws = c.draws, rating = c.rating,
-      deviation = c.deviation, volatility = c.volatility, listed = true,
-      played_at = to_timestamp(c."playedAtMs" / 1000)
-    from change c
+    update standings s set ${SET_STANDING}, listed = true from change c
     where (select holds from verdict) and s.player_id = c.player and s.game = c.game
       and c.wins + c.losses + c.draws > c."gamesBefore"
   ), stored as (

@@ -57,3 +57,12 @@ export async function addMissingStandings(sql: Session): Promise<void> {
      where not exists (select from standings s where s.player_id = p.id and s.game = g.name)`,
   );
 }
+
+/** Reads a JSON list of standings with their keys, as the rows `c`. Each may have `more` columns. */
+export const standingRows = (json: string, more = '') => `json_to_recordset(${json}::text::json) c (
+  player int, game text, ${more} elo int, wins int, losses int, draws int,
+  rating float8, deviation float8, volatility float8, "playedAtMs" float8)`;
+
+/** Writes the row `c` of those to a standing. */
+export const SET_STANDING = `elo = c.elo, wins = c.wins, losses = c.losses, draws = c.draws, rating = c.rating,
+  deviation = c.deviation, volatility = c.volatility, played_at = to_timestamp(c."playedAtMs" / 1000)`;

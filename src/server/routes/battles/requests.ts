@@ -46,7 +46,7 @@ export const battleRoutes = (games: GameList) => [
         Name: game.name,
         Description: game.description,
         Entry: game.entrySchema ? { ...game.entrySchema } : null,
-        Moves: game.clock !== undefined,
+        Moves: games.hasMoves(game.name),
         Computer: game.hasComputer,
         Plugin: game.plugin ?? null,
         Waiting: app.matchmaker.playersWaitingFor({ game: game.name, version: versionOf(game) }),
@@ -126,7 +126,7 @@ export const battleRoutes = (games: GameList) => [
 ];
 
 function formatFor({ app, request }: Call, { game, format }: Choices): Format {
-  return formatOf(request, format, app.pool.games.current(game).clock ? 'json' : 'plain');
+  return formatOf(request, format, app.pool.games.hasMoves(game) ? 'json' : 'plain');
 }
 
 async function checkedRequestOf(

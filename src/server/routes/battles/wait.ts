@@ -86,7 +86,7 @@ async function withoutRival(app: App, asked: CheckedRequest, reason: Unmatched):
       ? replyOf(app, practice, participant.player, format)
       : keyed && replyOfKey(app, keyed, format);
   }
-  const isStored = keyed || app.pool.games.current(participant.game).clock;
+  const isStored = keyed || app.pool.games.hasMoves(participant.game);
   const Late = isStored && practises ? OutcomeUnknown : DatabaseUnavailable;
   const hasHope = (practises || keyed) && !FINAL.includes(reason);
   const reply = hasHope && (await byDeadline(otherBattle(), asked.dueMs, () => new Late('it is too slow')));
