@@ -42,14 +42,14 @@ type Verdicts = Map<string, Battle | Void>;
 /** Commits battles in batches, each exactly once, through lost connections and rival servers. */
 export class Committer {
   readonly #send: (pending: Pending) => Promise<Battle | Void | undefined>;
-  readonly #db: Database;
-  readonly #ratedPerPair: number | undefined;
   /** What the last batch wrote: newer than a participant's own standing when its player has several requests open. */
   #lastWritten = new Map<string, StandingChange>();
 
-  constructor(db: Database, metrics: Metrics | undefined, ratedPerPair?: number) {
-    this.#db = db;
-    this.#ratedPerPair = ratedPerPair;
+  constructor(
+    private readonly db: Database,
+    metrics: Metrics | undefined,
+    private readonly ratedPerPair?: number,
+  ) {
     this.#send = batched((batch: Pending[]) => this.#commitBatch(batch), {
       kind: 'commits',
       maxSize: MAX_BATCH,
@@ -95,11 +95,11 @@ export class Committer {
     const sent = batch.filter(({ isOut }) => isOut);
     if (sent.length === 0) return [];
     // A pair's allowance can only be read under the locks.
-    const mayGuess = this.#ratedPerPair === undefined && sent.every(({ failure }) => !failure);
+    const mayGuess = this.ratedPerPair === undefined && sent.every(({ failure }) => !failure);
     try {
       const verdicts =
-        (mayGuess && (await this.#db.commitStatement((sql) => this.#guess(sql, sent)))) ||
-        (await this.#db.transaction((sql) => this.#lockAndStore(sql, sent)));
+        (mayGuess && (await this.db.commitStatement((sql) => this.#guess(sql, sent)))) ||
+        (await this.db.transaction((sql) => this.#lockAndStore(sql, sent)));
       return batch.map(({ result }) => verdicts.get(result.id));
     } catch (error) {
       if (isKeyClash(error)) return [];
@@ -125,13 +125,8 @@ export class Committer {
     for (const [index, { result }] of sent.entries()) {
       const stored = landed.find(({ id }) => id === result.id);
       if (stored) {
-        verdicts.set(
-          result.id,
-          withEntries(
-            stored,
-            mapPair(result.participants, ({ entry }) => entry.value),
-          ),
-        );
+        const entries = mapPair(result.participants, ({ entry }) => entry.value);
+        verdicts.set(result.id, withEntries(stored, entries));
         continue;
       }
       const [one, other] = seats.slice(2 * index, 2 * index + 2) as [CheckedSeat, CheckedSeat];
@@ -146,7 +141,7 @@ export class Committer {
     if (ready.length === 0) return verdicts;
     const stored = await this.#store(
       sql,
-      this.#ratedPerPair === undefined ? ready : await withinAllowance(sql, ready, this.#ratedPerPair),
+      this.ratedPerPair === undefined ? ready : await withinAllowance(sql, ready, this.ratedPerPair),
       true,
       (participant) => standings.get(standingIdOf(participant)) as Standing,
     );
@@ -161,7 +156,7 @@ export class Committer {
     storedStanding: (participant: Participant) => Standing,
   ): Promise<Verdicts | undefined> {
     const { battles, changes } = finishInOrder(results, storedStanding);
-    const { serverId } = this.#db;
+    const { serverId } = this.db;
     if (!(await storeBattles(sql, battles, [...changes.values()], { areSeatsLocked, serverId })))
       return undefined;
     this.#lastWritten = changes;

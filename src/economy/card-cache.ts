@@ -7,6 +7,7 @@ import type { CardEntry } from '../games/mtcg/entry.js';
 import { catalogueOf } from '../games/mtcg/index.js';
 import { batched } from '../lib/batch.js';
 import type { Metrics } from '../lib/monitor.js';
+import { UnderWay } from '../lib/under-way.js';
 import { type OwnedCard, readOwnedCards, readStackInSlices, SMALL_STACK } from './queries/cards.js';
 
 const MAX_STACK_BYTES = 32 * 1024 * 1024;
@@ -29,8 +30,9 @@ export class CardCache {
     sizeCalculation: (json) => json.length + 256,
   });
   readonly #decks = new LRUCache<string, Deck>({ max: MAX_DECKS });
-  readonly #stackMisses = new Map<string, Promise<Buffer>>();
-  readonly #deckMisses = new Map<string, Promise<Deck>>();
+  // A read that began after a version was seen gives that version or a later one, so all who saw it may share it.
+  readonly #stackMisses = new UnderWay<Buffer>();
+  readonly #deckMisses = new UnderWay<Deck>();
   readonly #readStack;
   readonly #readLargeStack;
   readonly #readDeck;
@@ -58,13 +60,11 @@ export class CardCache {
 
   /** The body of `GET /cards`. */
   stackJson({ id, cardsVersion }: Caller): Buffer | Promise<Buffer> {
-    return (
-      this.#stacks.get(cardsVersion) ?? shared(this.#stackMisses, cardsVersion, () => this.#loadStack(id))
-    );
+    return this.#stacks.get(cardsVersion) ?? this.#stackMisses.share(cardsVersion, () => this.#loadStack(id));
   }
 
   deck({ id, cardsVersion }: Caller): Deck | Promise<Deck> {
-    return this.#decks.get(cardsVersion) ?? shared(this.#deckMisses, cardsVersion, () => this.#loadDeck(id));
+    return this.#decks.get(cardsVersion) ?? this.#deckMisses.share(cardsVersion, () => this.#loadDeck(id));
   }
 
   async #loadStack(ownerId: number): Promise<Buffer> {
@@ -86,13 +86,6 @@ export class CardCache {
     this.#decks.set(version, deck);
     return deck;
   }
-}
-
-/** A read that began after a version was seen gives that version or a later one, so all who saw it may share it. */
-function shared<T>(misses: Map<string, Promise<T>>, version: string, load: () => Promise<T>): Promise<T> {
-  const loading = misses.get(version) ?? load().finally(() => misses.delete(version));
-  misses.set(version, loading);
-  return loading;
 }
 
 async function readLargeStack(db: Sql, ownerId: number): Promise<{ version: string; json: Buffer }> {

@@ -11,6 +11,11 @@ export interface Rules {
   dialect?: Dialect | undefined;
 }
 
+/** Leaves the rest of a battle behind, which a thread would have to copy. */
+export function rulesOf({ game, rulesVersion, plugins, dialect }: Rules): Rules {
+  return { game, rulesVersion, plugins, dialect };
+}
+
 /**
  * The games that can be played with one version of each plugin.
  *

@@ -1,12 +1,11 @@
-import type { Logger } from 'pino';
 import type { Dialect } from '../games/dialect.js';
 import type { Pair, PluginId } from '../games/game.js';
-import { GameList, type Rules } from '../games/game-list.js';
+import { GameList, type Rules, rulesOf } from '../games/game-list.js';
 import type { Position, Reached } from '../games/moves/types.js';
 import { mapPair } from '../games/sides.js';
 import { batched } from '../lib/batch.js';
 import { PlayFailed } from '../lib/errors.js';
-import type { Metrics, Monitor } from '../lib/monitor.js';
+import type { Monitor } from '../lib/monitor.js';
 import { THREAD_STACK_MB } from '../sandbox/limits.js';
 import { BotPool } from './bots/pool.js';
 import { Replayer } from './dialects/replayer.js';
@@ -32,7 +31,7 @@ const MAX_BATCH = { builtIn: 64, withPlugins: 256 };
 const MOVES_A_SLICE = 256;
 
 /** The thread's task for each kind of batch. */
-const TASKS = { battles: 'default', moves: 'turns', replays: 'replays', 'entry checks': 'checks' };
+const TASKS = { battles: 'battles', moves: 'turns', replays: 'replays', 'entry checks': 'checks' };
 
 interface Queued {
   owner: unknown;
@@ -50,13 +49,9 @@ export class BattlePool {
   readonly loadedPlugins: readonly PluginId[];
   /** Where each of them came from. */
   readonly sources: readonly PluginSource[];
-  readonly #builtIn: Threads;
-  readonly #withPlugins: Threads;
   readonly #replayers: Record<Dialect['powers'], Replayer>;
   /** One for each kind of work and each game, so that a slow game's jobs never fill another's batch. */
   readonly #queues = new Map<string, (queued: Queued) => Promise<object>>();
-  readonly #metrics: Metrics | undefined;
-  readonly #log: Logger;
 
   static async start(
     size: number,
@@ -80,17 +75,13 @@ export class BattlePool {
   }
 
   private constructor(
-    builtIn: Threads,
-    withPlugins: Threads,
+    private readonly builtIn: Threads,
+    private readonly withPlugins: Threads,
     readonly bots: BotPool,
     { games, plugins, sources }: Loaded,
-    { metrics, log }: Monitor,
+    private readonly monitor: Monitor,
   ) {
     this.games = new GameList(games, plugins);
-    this.#builtIn = builtIn;
-    this.#withPlugins = withPlugins;
-    this.#metrics = metrics;
-    this.#log = log;
     this.loadedPlugins = sources.map(({ id }) => id);
     this.sources = sources;
     const loaded = { specifiers: sources.map(({ file }) => file), sources };
@@ -99,18 +90,18 @@ export class BattlePool {
 
   /** Why not even a battle that is free of plugins can be played just now. */
   get fault(): string | undefined {
-    return this.#builtIn.fault;
+    return this.builtIn.fault;
   }
 
   /** The names of the plugins whose battles are refused just now. */
   get pluginsDown(): string[] {
-    const { fault, missing } = this.#withPlugins;
+    const { fault, missing } = this.withPlugins;
     return fault ? this.games.plugins.map(({ Name }) => Name) : Object.keys(missing);
   }
 
   /** Whether a plugin has relied on the default locale so far. */
   get usesLocale(): boolean {
-    return this.#withPlugins.usesLocale;
+    return this.withPlugins.usesLocale;
   }
 
   get busyThreads(): number {
@@ -129,21 +120,18 @@ export class BattlePool {
         this.play({ ...job, course: { ...course, reached, moves: job.wantsLog ? course.moves : [] } }),
       );
     const sent = { ...job, entries: mapPair(job.entries, textOfEntry) };
-    const playing = this.#runInBatch<PlayedBattle>('battles', job, { owner: job.names[0], job: sent });
+    const playing = this.#runInBatch<PlayedBattle>('battles', job, job.names[0], sent, job.runsPlugins);
     return course ? this.keepingSecrets(playing) : playing;
   }
 
   /** Only a job with a player's move can be refused. */
   turn(job: TurnJob, owner: unknown): Promise<Turned | { refusal: string }> {
-    const { game, plugins, dialect } = job.rules;
-    return this.keepingSecrets(
-      this.#runInBatch('moves', { game, dialect, runsPlugins: plugins.length > 0 }, { owner, job }),
-    );
+    return this.keepingSecrets(this.#runInBatch('moves', job.rules, owner, job));
   }
 
   /** Plays stored moves again, in slices, so that only each single move is held to the limit on time. */
   async replay(
-    { game, rulesVersion, plugins, dialect, seed }: Rules & { seed: string },
+    battle: Rules & { seed: string },
     from: Pair<object> | Position,
     moves: readonly string[],
     owner: unknown,
@@ -152,18 +140,12 @@ export class BattlePool {
     do {
       const played = reached?.seats.length ?? 0;
       const job: ReplayJob = {
-        rules: { game, rulesVersion, plugins, dialect },
-        seed,
+        rules: rulesOf(battle),
+        seed: battle.seed,
         from: reached ?? (from as Pair<object>),
         moves: moves.slice(played, played + MOVES_A_SLICE),
       };
-      reached = await this.keepingSecrets(
-        this.#runInBatch<Reached>(
-          'replays',
-          { game, dialect, runsPlugins: plugins.length > 0 },
-          { owner, job },
-        ),
-      );
+      reached = await this.keepingSecrets(this.#runInBatch<Reached>('replays', battle, owner, job));
     } while (reached.seats.length < moves.length);
     return reached;
   }
@@ -182,14 +164,9 @@ export class BattlePool {
 
   /** Why the game refuses the entry, if it does. */
   async check(rules: Rules, player: number, entry: object): Promise<string | undefined> {
-    const queued = { owner: player, job: { rules, entry: textOfEntry(entry) } satisfies CheckJob };
-    const { game } = rules;
-    const checking = this.#runInBatch<{ refusal?: string }>(
-      'entry checks',
-      { game, runsPlugins: true },
-      queued,
-    );
-    return (await this.#keepingSecretsOf(game, checking)).refusal;
+    const job: CheckJob = { rules, entry: textOfEntry(entry) };
+    const checking = this.#runInBatch<{ refusal?: string }>('entry checks', rules, player, job, true);
+    return (await this.#keepingSecretsOf(rules.game, checking)).refusal;
   }
 
   async computerEntry(task: ComputerTask): Promise<object> {
@@ -201,7 +178,7 @@ export class BattlePool {
   keepingSecrets<Result>(work: Promise<Result>): Promise<Result> {
     return work.catch((error: unknown) => {
       if (!(error instanceof PlayFailed)) throw error;
-      this.#log.error({ reason: error.message }, 'a game failed');
+      this.monitor.log.error({ reason: error.message }, 'a game failed');
       throw new PlayFailed(error.message, "the game failed, and the server's log says why");
     });
   }
@@ -213,7 +190,7 @@ export class BattlePool {
     runsPlugins: boolean,
     filename?: string,
   ): Promise<Result> {
-    const threads = runsPlugins ? this.#withPlugins : this.#builtIn;
+    const threads = runsPlugins ? this.withPlugins : this.builtIn;
     return threads.longTasks
       .add(() => threads.run<Result | Failure>(name, task, { filename }))
       .then(succeeded, failed);
@@ -221,56 +198,49 @@ export class BattlePool {
 
   async close(): Promise<void> {
     for (const replayer of Object.values(this.#replayers)) replayer.close();
-    await Promise.all([this.#builtIn.close(), this.#withPlugins.close(), this.bots.close()]);
+    await Promise.all([this.builtIn.close(), this.withPlugins.close(), this.bots.close()]);
   }
 
   #keepingSecretsOf<Result>(game: string, work: Promise<Result>): Promise<Result> {
-    return this.games.current(game).clock ? this.keepingSecrets(work) : work;
+    return this.games.hasMoves(game) ? this.keepingSecrets(work) : work;
   }
 
   #runInBatch<Result extends object>(
     kind: keyof typeof TASKS,
-    { game, runsPlugins, dialect }: Pick<BattleJob, 'game' | 'runsPlugins' | 'dialect'>,
-    queued: Queued,
+    { game, plugins, dialect }: Rules,
+    owner: unknown,
+    job: object,
+    runsPlugins = plugins.length > 0,
   ): Promise<Result> {
     const key = `${kind} ${runsPlugins} ${game} ${dialect?.powers}`;
     let enqueue = this.#queues.get(key);
     if (!enqueue) {
-      const threads = dialect
-        ? this.#replayers[dialect.powers]
-        : runsPlugins
-          ? this.#withPlugins
-          : this.#builtIn;
-      enqueue = batched(
-        (batch: Queued[]) =>
-          runAll(
-            threads,
-            TASKS[kind],
-            batch.map(({ job }) => job),
-          ),
-        {
-          kind,
-          maxSize: runsPlugins ? MAX_BATCH.withPlugins : MAX_BATCH.builtIn,
-          concurrency: threads.slots.concurrency,
-          gather: setImmediate,
-          ownerOf: ({ owner }) => owner,
-          metrics: this.#metrics,
-        },
-      );
+      const ours = runsPlugins ? this.withPlugins : this.builtIn;
+      const threads = dialect ? this.#replayers[dialect.powers] : ours;
+      enqueue = batched((queued: Queued[]) => runAll(threads, TASKS[kind], runsPlugins, queued), {
+        kind,
+        maxSize: runsPlugins ? MAX_BATCH.withPlugins : MAX_BATCH.builtIn,
+        concurrency: threads.slots.concurrency,
+        gather: setImmediate,
+        ownerOf: (queued) => queued.owner,
+        metrics: this.monitor.metrics,
+      });
       this.#queues.set(key, enqueue);
     }
-    return (enqueue(queued) as Promise<Result | Failure>).then(succeeded, failed);
+    return (enqueue({ owner, job }) as Promise<Result | Failure>).then(succeeded, failed);
   }
 
   #sum(count: (threads: Threads) => number): number {
-    return count(this.#builtIn) + (this.#withPlugins === this.#builtIn ? 0 : count(this.#withPlugins));
+    return count(this.builtIn) + (this.withPlugins === this.builtIn ? 0 : count(this.withPlugins));
   }
 }
 
 /** A thread stops early when it has to retire or is short of time. The rest are sent again. */
-async function runAll(threads: Threads | Replayer, task: string, jobs: object[]): Promise<object[]> {
-  const results = await threads.run<object[]>(task, jobs);
-  return results.length === jobs.length
-    ? results
-    : [...results, ...(await runAll(threads, task, jobs.slice(results.length)))];
+async function runAll(threads: Threads | Replayer, task: string, runsPlugins: boolean, queued: Queued[]) {
+  const results: object[] = [];
+  while (results.length < queued.length) {
+    const jobs = queued.slice(results.length).map(({ job }) => job);
+    results.push(...(await threads.run<object[]>(task, { jobs, runsPlugins })));
+  }
+  return results;
 }

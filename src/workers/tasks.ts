@@ -2,6 +2,11 @@ import type { GameInfo, Pair, PluginId, Side } from '../games/game.js';
 import type { Rules } from '../games/game-list.js';
 import type { Course, Ending, Position, Reached, Reason, Sight } from '../games/moves/types.js';
 
+export interface Batch<Job> {
+  jobs: Job[];
+  runsPlugins: boolean;
+}
+
 export interface BattleJob<Entry = object> extends Rules {
   names: Pair<string>;
   entries: Pair<Entry>;

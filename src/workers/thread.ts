@@ -13,6 +13,7 @@ import { entryOfText } from './entry-text.js';
 import { attempt, guarded, inOneSlice } from './guards.js';
 import { realNowMs } from './purity.js';
 import type {
+  Batch,
   BattleJob,
   CheckJob,
   ComputerTask,
@@ -53,15 +54,9 @@ function play(job: BattleJob<string>, versions: GameVersions): PlayedBattle {
   };
 }
 
-/** All jobs of a task are of one game. Those that get no result are sent again. */
-export default async function battles(
-  jobs: [BattleJob<string>, ...BattleJob<string>[]],
-): Promise<Done<unknown>> {
-  const { versions } = await loading;
-  return done(inOneSlice(jobs[0], jobs, (job) => play(job, versions), hasGrown));
-}
-
-function turn({ seed, from, move, viewers }: TurnJob, game: MoveGame): Turned | { refusal: string } {
+function turn(job: TurnJob, versions: GameVersions): Turned | { refusal: string } {
+  const { seed, from, move, viewers } = job;
+  const game = gameFor(job.rules, versions) as MoveGame;
   const before = 'state' in from ? from : game.start(from, seed);
   const step =
     move === undefined
@@ -83,38 +78,31 @@ function turn({ seed, from, move, viewers }: TurnJob, game: MoveGame): Turned | 
   return { position, move: step.move, ending, sights };
 }
 
-function replay({ seed, from, moves }: ReplayJob, game: MoveGame): Reached {
+function replay(job: ReplayJob, versions: GameVersions): Reached {
+  const { seed, from, moves } = job;
+  const game = gameFor(job.rules, versions) as MoveGame;
   const endMs = realNowMs() + REPLAY_SLICE_MS;
   const reached = 'position' in from ? from : { position: game.start(from, seed), seats: [] };
   return playMoves(game, reached, moves, seed, () => realNowMs() > endMs);
 }
 
-function forMoves<Job extends { rules: Rules }>(work: (job: Job, game: MoveGame) => object) {
-  return async (jobs: [Job, ...Job[]]): Promise<Done<unknown>> => {
+function check(job: CheckJob, versions: GameVersions) {
+  const refusal = versions.find(job.rules).refusalOf?.(entryOfText(job.entry));
+  return refusal === undefined ? ACCEPTED : { refusal: asLine(refusal) };
+}
+
+/** All jobs of a batch are of one game. Those that get no result are sent again. */
+function forBatches<Job>(work: (job: Job, versions: GameVersions) => object) {
+  return async (batch: Batch<Job>): Promise<Done<unknown>> => {
     const { versions } = await loading;
-    const runsPlugins = jobs[0].rules.plugins.length > 0;
-    return done(
-      inOneSlice(
-        { runsPlugins },
-        jobs,
-        (job) => work(job, gameFor(job.rules, versions) as MoveGame),
-        hasGrown,
-      ),
-    );
+    return done(inOneSlice(batch, batch.jobs, (job) => work(job, versions), hasGrown));
   };
 }
 
-export const turns = forMoves(turn);
-export const replays = forMoves(replay);
-
-export async function checks(jobs: [CheckJob, ...CheckJob[]]): Promise<Done<unknown>> {
-  const { versions } = await loading;
-  function check(job: CheckJob) {
-    const refusal = versions.find(job.rules).refusalOf?.(entryOfText(job.entry));
-    return refusal === undefined ? ACCEPTED : { refusal: asLine(refusal) };
-  }
-  return done(inOneSlice({ runsPlugins: true }, jobs, check, hasGrown));
-}
+export const battles = forBatches(play);
+export const turns = forBatches(turn);
+export const replays = forBatches(replay);
+export const checks = forBatches(check);
 
 export async function computer(task: ComputerTask): Promise<Done<unknown>> {
   const { versions } = await loading;

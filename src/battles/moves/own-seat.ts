@@ -4,11 +4,13 @@ import { botToPlay, readForBot } from '../../db/queries/bots.js';
 import { giveUp } from '../../db/queries/endings.js';
 import { addFaults, holdEntry } from '../../db/queries/faults.js';
 import type { Side } from '../../games/game.js';
+import { rulesOf } from '../../games/game-list.js';
 import { mapPair, opposite } from '../../games/sides.js';
+import { UnderWay } from '../../lib/under-way.js';
 import type { BotJob } from '../../workers/bots/jobs.js';
 import type { BattlePool } from '../../workers/pool.js';
 import type { Turned } from '../../workers/tasks.js';
-import { isServersTurn, rulesOf, type Situation } from './situation.js';
+import { isServersTurn, type Situation } from './situation.js';
 import type { Situations } from './situations.js';
 
 /** The hash of the bot that plays the server's seat, unless the computer does. */
@@ -24,7 +26,7 @@ export function payerOf({ battle, serverSeat }: Situation): number {
 /** Plays the server's seat against a player: as the computer, or with a bot. */
 export class OwnSeat {
   /** By battle. */
-  readonly #underWay = new Map<string, Promise<void>>();
+  readonly #underWay = new UnderWay<void>();
 
   constructor(
     private readonly db: Database,
@@ -36,10 +38,7 @@ export class OwnSeat {
   play(situation: Situation): Promise<void> {
     if (!isServersTurn(situation)) return Promise.resolve();
     const key = `${situation.battle.id} ${situation.position.number}`;
-    const playing =
-      this.#underWay.get(key) ?? this.#play(situation).finally(() => this.#underWay.delete(key));
-    this.#underWay.set(key, playing);
-    return playing;
+    return this.#underWay.share(key, () => this.#play(situation));
   }
 
   async #play(from: Situation): Promise<void> {

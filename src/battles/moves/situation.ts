@@ -1,6 +1,5 @@
 import type { Battle } from '../../db/queries/battles.js';
 import type { Pair, Side } from '../../games/game.js';
-import type { Rules } from '../../games/game-list.js';
 import type { Ending, Position, Sight } from '../../games/moves/types.js';
 import { mapPair } from '../../games/sides.js';
 
@@ -22,13 +21,6 @@ export const SPECTATOR = 2;
 /** What polls listen to. */
 export const battleTopic = (id: string) => `battle ${id}`;
 export const turnsTopic = (player: number) => `turns ${player}`;
-
-export const rulesOf = ({ game, rulesVersion, plugins, dialect }: Battle): Rules => ({
-  game,
-  rulesVersion,
-  plugins,
-  dialect,
-});
 
 export const toMoveIn = ({ position, ending }: Situation) => (ending ? null : position.toMove);
 

@@ -8,11 +8,13 @@ import { type NewMove, storeMoves } from '../../db/queries/moves.js';
 import { MAX_IN_NOTICE, type RunningRow, readNotice, readRunning } from '../../db/queries/running.js';
 import { checksumOfText } from '../../games/checksum.js';
 import type { Pair, Side } from '../../games/game.js';
+import { rulesOf } from '../../games/game-list.js';
 import type { Course, Position, Reason, Sight } from '../../games/moves/types.js';
 import { mapPair } from '../../games/sides.js';
 import { batched } from '../../lib/batch.js';
 import type { Monitor } from '../../lib/monitor.js';
 import { Refusal } from '../../lib/refusal.js';
+import { UnderWay } from '../../lib/under-way.js';
 import type { BattlePool } from '../../workers/pool.js';
 import type { Turned, TurnJob } from '../../workers/tasks.js';
 import { inItsDialect } from '../dialects.js';
@@ -20,7 +22,7 @@ import type { History } from '../history.js';
 import { courseOf, OtherOutcome } from '../play.js';
 import { SituationCache } from './cache.js';
 import { settler } from './settle.js';
-import { battleTopic, rulesOf, type Situation, SPECTATOR, turnsTopic } from './situation.js';
+import { battleTopic, type Situation, SPECTATOR, turnsTopic } from './situation.js';
 
 /** A finished battle's last position, and the dialect in which its moves lead there. */
 type End = Pick<Situation, 'position'> & Pick<Battle, 'dialect'>;
@@ -51,7 +53,7 @@ export class Situations {
   readonly #storeMove: (move: NewMove) => Promise<Pair<number> | undefined>;
   readonly #cache = new SituationCache();
   /** Those that are being found, by the battle's id. */
-  readonly #ends = new Map<string, Promise<End>>();
+  readonly #ends = new UnderWay<End>();
   /** Marks the notices of the moves that this server has stored, and has told its polls of. */
   #sender: string = randomUUID();
 
@@ -200,9 +202,7 @@ export class Situations {
           return { position, dialect };
         });
       });
-    const finding = this.#ends.get(id) ?? find().finally(() => this.#ends.delete(id));
-    this.#ends.set(id, finding);
-    return finding;
+    return this.#ends.share(id, find);
   }
 
   async #replay(battle: Battle, moves: readonly string[]): Promise<Position> {

@@ -48,17 +48,15 @@ export function noticeText(from: string, notice: Notice): string {
 /** One server's statements on the tables `tickets` and `servers`. Each is safe to send twice. */
 export class TicketTable<Participant extends StandingKey> {
   readonly clock: StoreClock;
-  readonly #db: Database;
 
-  constructor(db: Database) {
-    this.#db = db;
+  constructor(private readonly db: Database) {
     this.clock = db.clock;
   }
 
   /** To the other servers' notices. */
   listen(onNotice: (notice: Notice<Participant>) => void): void {
-    const ownStart = noticeText(this.#db.serverId, {}).slice(0, -1);
-    this.#db.backend.listen(CHANNELS.tickets, (text) => {
+    const ownStart = noticeText(this.db.serverId, {}).slice(0, -1);
+    this.db.backend.listen(CHANNELS.tickets, (text) => {
       if (!text.startsWith(ownStart)) onNotice(readNotice(text));
     });
   }
@@ -66,22 +64,22 @@ export class TicketTable<Participant extends StandingKey> {
   /** From now on, `insert` does nothing under a lower `fence`. It also sets the clock. */
   async renewLease(fence: number): Promise<void> {
     const askedAtMs = performance.now();
-    const rows = await this.#db.query<{ nowMs: number }>(
+    const rows = await this.db.query<{ nowMs: number }>(
       `insert into servers (id, lease_until, fence) values ($1, clock_timestamp() + '${LEASE_MS} ms', $2)
        on conflict (id) do update set lease_until = excluded.lease_until, fence = greatest(servers.fence, $2)
        returning date_part('epoch', clock_timestamp()) * 1000 as "nowMs"`,
-      [this.#db.serverId, fence],
+      [this.db.serverId, fence],
     );
     this.clock.set(theRow(rows).nowMs, askedAtMs);
   }
 
   async askAllToLook(): Promise<void> {
-    await this.#db.query(`select ${notify("''")}`);
+    await this.db.query(`select ${notify("''")}`);
   }
 
   /** Takes its tickets with it. */
   async deleteServer(): Promise<void> {
-    await this.#db.query('delete from servers where id = $1', [this.#db.serverId]);
+    await this.db.query('delete from servers where id = $1', [this.db.serverId]);
   }
 
   /**
@@ -93,7 +91,7 @@ export class TicketTable<Participant extends StandingKey> {
       const { id, opponent, participant } = request;
       return { id, game: participant.game, player_id: participant.player, opponent_id: opponent, request };
     });
-    await this.#db.query(
+    await this.db.query(
       `with inserted as (
          insert into tickets (id, server_id, game, player_id, opponent_id, request)
          select id, $1, game, player_id, opponent_id, request
@@ -102,47 +100,47 @@ export class TicketTable<Participant extends StandingKey> {
          on conflict do nothing
        )
        select set_config('synchronous_commit', 'off', true), ${notify('$4')}`,
-      [this.#db.serverId, fence, JSON.stringify(rows), noticeText(this.#db.serverId, { opened: tickets })],
+      [this.db.serverId, fence, JSON.stringify(rows), noticeText(this.db.serverId, { opened: tickets })],
     );
   }
 
   /** The row's lock decides between this and a battle. Returns each ticket's battle, if one came first. */
   async close(ids: readonly string[]): Promise<ClosedRow[]> {
-    const rows = await this.#db.query<{ id: string; battleId: string | null }>(
+    const rows = await this.db.query<{ id: string; battleId: string | null }>(
       `with locked as materialized (
          select id, closed, battle_id from tickets where id = any($1::uuid[]) order by id for update
        ), closing as (
          update tickets set closed = true, request = null where id in (select id from locked where not closed)
        )
        select id, battle_id as "battleId" from ${notify('$2')} left join locked on true`,
-      [ids, noticeText(this.#db.serverId, { withdrawn: ids })],
+      [ids, noticeText(this.db.serverId, { withdrawn: ids })],
     );
     const battleIds = new Map(rows.map(({ id, battleId }) => [id, battleId]));
     return ids.map((id) => [id, battleIds.get(id) ?? null]);
   }
 
   async delete(ids: readonly string[]): Promise<void> {
-    await this.#db.query('delete from tickets where id = any($1::uuid[])', [ids]);
+    await this.db.query('delete from tickets where id = any($1::uuid[])', [ids]);
   }
 
   async snapshot(): Promise<Snapshot> {
-    const rows = await this.#db.query<Snapshot>(
+    const rows = await this.db.query<Snapshot>(
       `select epoch,
          exists (select from servers where id <> $1 and lease_until > now()) as "hasPeers",
          (select coalesce(json_agg(id), '[]') from tickets
           where not closed and (server_id = $1 or ${LEASED})) as open,
          (select coalesce(json_agg(array[id, battle_id]), '[]') from tickets where server_id = $1 and closed) as closed
        from store where only_row`,
-      [this.#db.serverId],
+      [this.db.serverId],
     );
     return theRow(rows);
   }
 
   /** Those that are other servers' and still open, oldest first. */
   async read(ids: readonly string[]): Promise<TicketRow<Participant>[]> {
-    const rows = await this.#db.query<{ request: TicketRow<Participant> }>(
+    const rows = await this.db.query<{ request: TicketRow<Participant> }>(
       'select request from tickets where id = any($2::uuid[]) and server_id <> $1 and not closed order by id',
-      [this.#db.serverId, ids],
+      [this.db.serverId, ids],
     );
     return rows.map(({ request }) => request);
   }

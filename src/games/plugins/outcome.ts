@@ -1,6 +1,7 @@
 import { printableLog } from '../../lib/printable.js';
 import { checksumOfText } from '../checksum.js';
 import type { Outcome, Pair, PluginId } from '../game.js';
+import { notAsync } from '../moves/checked.js';
 import { hasOnlyFiniteNumbers } from './entry.js';
 import type { PluginGame, PluginResult } from './types.js';
 
@@ -20,7 +21,7 @@ export function outcomeOf(
   entries: Pair<unknown>,
   result: PluginResult,
 ): Outcome {
-  const fault = faultOf(result);
+  const fault = faultOf(notAsync(result, `play() of ${game.name}`));
   if (fault) throw new Error(`play() of ${game.name} must ${fault}`);
   const { winner } = result;
   const json = bounded(JSON.stringify(result.rounds), `the rounds of ${game.name}`);
@@ -55,11 +56,6 @@ export function checkedScores(scores: unknown, what: string): Pair<number> {
 }
 
 function faultOf(result: PluginResult): string | undefined {
-  if (result instanceof Promise) {
-    // Left alone, its rejection would end the thread.
-    result.catch(() => {});
-    return 'not be async';
-  }
   if (typeof result !== 'object' || result === null) return 'return { winner, rounds }';
   const { winner, rounds } = result;
   if (winner !== 0 && winner !== 1 && winner !== null) return 'return a winner of 0, 1 or null';

@@ -14,11 +14,8 @@ interface Slot<K, V> {
 export class RecentMap<K, V extends { readonly size: number }> {
   readonly #slots = new Map<K, Slot<K, V>>();
   readonly #recent = new LinkedList<Slot<K, V>>();
-  readonly #create: () => V;
 
-  constructor(create: () => V) {
-    this.#create = create;
-  }
+  constructor(private readonly create: () => V) {}
 
   get recentCount(): number {
     return this.#recent.size;
@@ -36,7 +33,7 @@ export class RecentMap<K, V extends { readonly size: number }> {
   enter(key: K, nowMs: number): V {
     let slot = this.#slots.get(key);
     if (!slot) {
-      slot = { key, value: this.#create(), recency: undefined };
+      slot = { key, value: this.create(), recency: undefined };
       this.#slots.set(key, slot);
     }
     if (slot.recency) this.#recent.remove(slot.recency);
