@@ -2,14 +2,12 @@ import type { Logger } from 'pino';
 import type { Accounts } from '../accounts/accounts.js';
 import type { Tokens } from '../accounts/tokens.js';
 import type { Battles } from '../battles/battles.js';
-import type { EntrySources } from '../battles/entries.js';
-import type { History } from '../battles/history.js';
 import type { GameClock } from '../battles/moves/game-clock.js';
 import type { Referee } from '../battles/moves/referee.js';
 import type { Situations } from '../battles/moves/situations.js';
 import type { Practice } from '../battles/practice.js';
+import type { Host } from '../contests/host.js';
 import type { Stepper } from '../contests/running/stepper.js';
-import type { Database } from '../db/database.js';
 import type { DueLoop } from '../db/due-loop.js';
 import type { IdempotencyKeys } from '../db/idempotency.js';
 import type { eventReader } from '../db/queries/events.js';
@@ -17,24 +15,19 @@ import type { RunningWanted } from '../db/queries/running.js';
 import type { CardCache } from '../economy/card-cache.js';
 import type { Challenges } from '../matchmaking/challenges.js';
 import type { Matchmaker } from '../matchmaking/queue/matchmaker.js';
-import type { BattlePool } from '../workers/pool.js';
 import type { Polls } from './polls.js';
 import type { Settings } from './settings.js';
 
 /** The parts of a running server that the dispatcher and the routes use. */
-export interface App {
+export interface App extends Host {
   settings: Settings;
   log: Logger;
-  db: Database;
   keys: IdempotencyKeys;
   dueWork: DueLoop;
   accounts: Accounts;
   tokens: Tokens;
   cards: CardCache;
-  pool: BattlePool;
-  entries: EntrySources;
   battles: Battles;
-  history: History;
   practice: Practice;
   situations: Situations;
   referee: Referee;

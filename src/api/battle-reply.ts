@@ -5,7 +5,7 @@ import type { SeatedMove } from '../games/moves/types.js';
 import { isPracticeRival } from '../games/record.js';
 import { textOfEntry } from '../workers/entry-text.js';
 import { VARIES } from './accept.js';
-import { JSON_TYPE, Reply, TEXT_TYPE } from './route.js';
+import { Reply, TYPE_OF_FORMAT } from './route.js';
 
 /** The members of a record but its rounds, as JSON. It is put together from text, as entries make up most of it and recur. */
 function membersOf(battle: Battle, hiddenSeats: readonly Side[] = []): string {
@@ -47,10 +47,8 @@ export function headersOf({ id, players, reason }: Battle): Record<string, strin
 }
 
 export function battleReply(report: Report, format: Format): Reply {
-  const headers = headersOf(report.battle);
-  return format === 'json'
-    ? new Reply(JSON_TYPE, recordOf(report), headers)
-    : new Reply(TEXT_TYPE, report.log, headers);
+  const body = format === 'json' ? recordOf(report) : report.log;
+  return new Reply(TYPE_OF_FORMAT[format], body, headersOf(report.battle));
 }
 
 export function recordOf({ battle, rounds, scores, unavailable, hiddenSeats }: Report): string {

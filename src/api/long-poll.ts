@@ -1,6 +1,5 @@
-import { clientAddress } from './client-address.js';
 import type { Poll } from './polls.js';
-import type { Access, Call, Reply, Wait } from './route.js';
+import { type Access, type Call, ownerOf, type Reply, type Wait } from './route.js';
 
 export const POLL_ERRORS = ['too_many_waiting', 'shutting_down'] as const;
 
@@ -11,12 +10,12 @@ export const POLL_ERRORS = ['too_many_waiting', 'shutting_down'] as const;
  * @param trustedMs A shorter wait needs no lookup. That keeps a quick move to one round trip.
  */
 export function longPoll<Answer>(
-  { app, request, caller, query }: Call<Access, { wait?: number }>,
+  call: Call<Access, { wait?: number }>,
   poll: Poll<Answer> & { reply(answer: Answer): Reply | Promise<Reply> },
   trustedMs = 0,
 ): Wait {
-  const owner = caller?.id ?? clientAddress(request, app.settings.trustProxy);
-  const poller = { owner, waitMs: (query.wait ?? 0) * 1000, client: request.client };
+  const { app, request, caller, query } = call;
+  const poller = { owner: ownerOf(call), waitMs: (query.wait ?? 0) * 1000, client: request.client };
   const authorization = caller && request.headers.get('authorization');
   return async () => {
     const startedMs = performance.now();

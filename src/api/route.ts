@@ -4,6 +4,7 @@ import type { Caller } from '../db/queries/callers.js';
 import { awakeMs } from '../lib/awake-clock.js';
 import { ANSWER_MS } from '../lib/deadlines.js';
 import { Overloaded } from '../lib/errors.js';
+import type { QueueOwner } from '../lib/fair-queue.js';
 import type { RefusalCode } from '../lib/refusal.js';
 import type { Body as AnswerBody, Request } from '../server/http/message.js';
 import type { App } from './app.js';
@@ -11,6 +12,8 @@ import { clientAddress, proxyFault } from './client-address.js';
 
 export const JSON_TYPE = 'application/json; charset=utf-8';
 export const TEXT_TYPE = 'text/plain; charset=utf-8';
+
+export const TYPE_OF_FORMAT = { json: JSON_TYPE, plain: TEXT_TYPE };
 
 /** For `answersIn`. */
 export const JSON_OR_TEXT = ['application/json', 'text/plain'];
@@ -90,7 +93,7 @@ interface Described<Body, Answer> {
 
 /** How a route shares the server with others. Most need none of this. */
 interface Scheduled<Query, Body> {
-  /** Without it `ordinary`, or `large` for a `limit` above the default. A `Wait` holds no turn. */
+  /** Without it `ordinary`, or more for a sheet or a `limit` above the default. A `Wait` holds no turn. */
   cost?(query: Query, body: Body): Cost | undefined;
   /** Its handler changes nothing that its caller could see, and may return a `Wait`. */
   parks?: true;
@@ -153,6 +156,11 @@ export function visitorOf({ app, request, caller }: Call<Access>): Visitor {
     isAdmin: caller?.isAdmin === true,
     authorization: request.headers.get('authorization'),
   };
+}
+
+/** The player or the address whose share of a queue a request uses. */
+export function ownerOf({ app, request, caller }: Call<Access>): QueueOwner {
+  return caller?.id ?? clientAddress(request, app.settings.trustProxy);
 }
 
 /** Long enough for a client that closes its side as soon as it has asked, and still listens. */

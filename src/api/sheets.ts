@@ -7,15 +7,7 @@ import type { Request } from '../server/http/message.js';
 import { preferredType } from './accept.js';
 import { BYTE_ORDER_MARK, type Cell, CSV, csvLinesOf } from './csv.js';
 import { oneOf } from './input/fields.js';
-import {
-  type Access,
-  type Call,
-  type Cost,
-  JSON_OR_TEXT,
-  Reply,
-  type Route,
-  stopIfUnwanted,
-} from './route.js';
+import { type Access, type Call, JSON_OR_TEXT, Reply, type Route, stopIfUnwanted } from './route.js';
 import { MAX_WRITTEN_ROWS } from './workbook/limits.js';
 import { writeWorkbook, XLSX } from './workbook/run.js';
 
@@ -55,11 +47,6 @@ export function offersSheets({ answersIn }: Route): boolean {
 export function acceptedSheet(request: Request, { answersIn = [] }: Route): SheetFormat | undefined {
   const type = preferredType(request, answersIn);
   return type === CSV ? 'csv' : type === XLSX ? 'xlsx' : undefined;
-}
-
-/** For a route that answers with `slicesOf` a list. Like a replay, that is long work which stops when its caller hangs up. */
-export function costOfList(format: string | undefined): Cost | undefined {
-  return format === 'xlsx' ? 'workbooks' : format === 'csv' ? 'replays' : undefined;
 }
 
 /** A list of any length in short steps, between which others are served. `read` gives the rows after one, or the first. */

@@ -1,5 +1,12 @@
-import type { Command } from 'commander';
-import { DEFAULTS, LOG_LEVELS, MAX_COINS, MAX_WAIT_SECONDS, type ServerOptions } from '../api/settings.js';
+import { type Command, Option } from 'commander';
+import {
+  DEFAULTS,
+  LOG_LEVELS,
+  MAX_COINS,
+  MAX_WAIT_SECONDS,
+  type ServerOptions,
+  type Settings,
+} from '../api/settings.js';
 import { UserError } from '../lib/errors.js';
 import { printableLine } from '../lib/printable.js';
 import { flag, listFlag, numberFlag, pluginOption, pluginsOf, switchOf, valuesOf } from './options.js';
@@ -8,85 +15,56 @@ import { storageOf, storeCommand } from './storage.js';
 const PORT = { max: 65_535 };
 const SECONDS = { max: MAX_WAIT_SECONDS, whole: false };
 
+const FLAGS = [
+  numberFlag('--port <port>', 'listen on this port; 0 takes a free one', PORT),
+  flag('--host <address>', 'listen on this address (default: 127.0.0.1 and ::1)'),
+  flag(
+    '--tokens <kind>',
+    'guessable tokens for the course, or random ones (default: classic, for this machine only)',
+  ).choices(['classic', 'secure']),
+  flag('--open-packages', 'let anyone add packages, without a token'),
+  flag('--restock', 'make a random package when someone buys from an empty shop'),
+  flag('--public', 'let anyone see the scoreboard, the players and every battle, without a token'),
+  flag('--closed-registration', 'let only the admin register players, and only players see tournaments'),
+  numberFlag('--daily-coins <count>', 'coins that a player may claim once a UTC day', {
+    max: MAX_COINS,
+  }),
+  numberFlag(
+    '--rated-per-pair <count>',
+    'rated battles of two players in one game and UTC day (default: no limit)',
+    { max: 1e9 },
+  ),
+  numberFlag('--workers <count>', 'battle threads; plugins get one fewer', {
+    min: 1,
+    max: 256,
+  }),
+  numberFlag('--bot-threads <count>', "threads for the battles between a contest's bots", {
+    min: 1,
+    max: 256,
+  }),
+  numberFlag('--wait <seconds>', 'how long a battle request waits, unless it says otherwise', SECONDS),
+  numberFlag(
+    '--match-patience <seconds>',
+    'how long a request may be held for a closer rating; 0 is first come, first served',
+    SECONDS,
+  ),
+  numberFlag('--max-waiting <count>', 'open battle requests of one player, and as many other waits', {
+    min: 1,
+  }),
+  numberFlag('--max-connections <count>', 'open connections', { min: 1 }),
+  numberFlag('--max-registrations <count>', 'registrations an hour from one address, with secure tokens', {
+    max: 1e9,
+  }),
+  pluginOption(),
+  listFlag('--cors-origin <origin>', 'let pages from this origin call the API, or * for any'),
+  flag('--trust-proxy', "take the client's address from the last entry of X-Forwarded-For"),
+  new Option('--no-trust-proxy', "count all of a proxy's clients as one address"),
+  numberFlag('--metrics-port <port>', 'serve Prometheus metrics on this port', PORT),
+  flag('--log-level <level>', 'the least important lines to log').choices(LOG_LEVELS),
+];
+
 export const serveCommand = storeCommand('serve')
   .description('run the server and its site')
-  .addOption(
-    numberFlag('--port <port>', 'listen on this port; 0 takes a free one', PORT).default(DEFAULTS.port),
-  )
-  .addOption(flag('--host <address>', 'listen on this address (default: 127.0.0.1 and ::1)'))
-  .addOption(
-    flag(
-      '--tokens <kind>',
-      'guessable tokens for the course, or random ones (default: classic, for this machine only)',
-    ).choices(['classic', 'secure']),
-  )
-  .addOption(flag('--open-packages', 'let anyone add packages, without a token'))
-  .addOption(flag('--restock', 'make a random package when someone buys from an empty shop'))
-  .addOption(flag('--public', 'let anyone see the scoreboard, the players and every battle, without a token'))
-  .addOption(
-    flag('--closed-registration', 'let only the admin register players, and only players see tournaments'),
-  )
-  .addOption(
-    numberFlag('--daily-coins <count>', 'coins that a player may claim once a UTC day', {
-      max: MAX_COINS,
-    }).default(DEFAULTS.dailyCoins),
-  )
-  .addOption(
-    numberFlag(
-      '--rated-per-pair <count>',
-      'rated battles of two players in one game and UTC day (default: no limit)',
-      { max: 1e9 },
-    ),
-  )
-  .addOption(
-    numberFlag('--workers <count>', 'battle threads; plugins get one fewer', {
-      min: 1,
-      max: 256,
-    }).default(DEFAULTS.workers),
-  )
-  .addOption(
-    numberFlag('--bot-threads <count>', "threads for the battles between a contest's bots", {
-      min: 1,
-      max: 256,
-    }).default(DEFAULTS.botThreads),
-  )
-  .addOption(
-    numberFlag(
-      '--wait <seconds>',
-      'how long a battle request waits, unless it says otherwise',
-      SECONDS,
-    ).default(DEFAULTS.wait),
-  )
-  .addOption(
-    numberFlag(
-      '--match-patience <seconds>',
-      'how long a request may be held for a closer rating; 0 is first come, first served',
-      SECONDS,
-    ).default(DEFAULTS.matchPatience),
-  )
-  .addOption(
-    numberFlag('--max-waiting <count>', 'open battle requests of one player, and as many other waits', {
-      min: 1,
-    }).default(DEFAULTS.maxWaiting),
-  )
-  .addOption(
-    numberFlag('--max-connections <count>', 'open connections', { min: 1 }).default(DEFAULTS.maxConnections),
-  )
-  .addOption(
-    numberFlag('--max-registrations <count>', 'registrations an hour from one address, with secure tokens', {
-      max: 1e9,
-    }).default(DEFAULTS.maxRegistrations),
-  )
-  .addOption(pluginOption())
-  .addOption(listFlag('--cors-origin <origin>', 'let pages from this origin call the API, or * for any'))
-  .addOption(flag('--trust-proxy', "take the client's address from the last entry of X-Forwarded-For"))
-  .option('--no-trust-proxy', "count all of a proxy's clients as one address")
-  .addOption(numberFlag('--metrics-port <port>', 'serve Prometheus metrics on this port', PORT))
-  .addOption(
-    flag('--log-level <level>', 'the least important lines to log')
-      .choices(LOG_LEVELS)
-      .default(DEFAULTS.logLevel),
-  )
   .addHelpText('after', "\nWith secure tokens, the admin's password is read from MTCG_ADMIN_PASSWORD.")
   .action(async (_options, command: Command) => {
     const options = optionsOf(command);
@@ -102,6 +80,12 @@ export const serveCommand = storeCommand('serve')
     if (server.metricsPort !== undefined)
       console.error(`Metrics are on port ${server.metricsPort}, at /metrics`);
   });
+
+for (const option of FLAGS) {
+  // A flag that takes a value has the default of the setting of its name.
+  if (option.required) option.default(DEFAULTS[option.attributeName() as keyof Settings]);
+  serveCommand.addOption(option);
+}
 
 function optionsOf(command: Command): ServerOptions {
   // Node would take an empty address, as from an unset shell variable, for every address.

@@ -32,14 +32,8 @@ export async function refuseChangedPlugins(host: Host): Promise<void> {
     const last = await readPluginCheck(db, source.id);
     if (last?.hash === files) continue;
     const plugin = { host, source, isFirst: !last };
-    const afterBattle = await check(plugin, 'battles', last?.afterBattle ?? null, compareBattle, AT_ONCE);
-    const afterTournament = await check(
-      plugin,
-      'tournaments',
-      last?.afterTournament ?? null,
-      compareTournament,
-      1,
-    );
+    const afterBattle = await check(plugin, 'battles', last?.afterBattle, compareBattle);
+    const afterTournament = await check(plugin, 'tournaments', last?.afterTournament, compareTournament);
     await savePluginCheck(db, source.id, { afterBattle, afterTournament, ...last, hash: files });
   }
 }
@@ -51,16 +45,15 @@ export async function refuseChangedPlugins(host: Host): Promise<void> {
 async function check<Id>(
   { host, source, isFirst }: { host: Host; source: PluginSource; isFirst: boolean },
   table: 'battles' | 'tournaments',
-  after: Id | null,
+  after: Id | null | undefined,
   compare: Comparison<Id>,
-  atOnce: number,
 ): Promise<Id | null> {
   const ids = await host.db.maintenance('read', (sql) =>
-    playedWith(sql, table, source.id, after, MOST_CHECKED + 1),
+    playedWith(sql, table, source.id, after ?? null, MOST_CHECKED + 1),
   );
   const endMs = awakeMs() + CHECK_MS;
   // The first goes alone, so that a changed game is searched through all dialects only once.
-  for (let first = 0, size = 1; first < ids.length; first += size, size = atOnce) {
+  for (let first = 0, size = 1; first < ids.length; first += size, size = table === 'battles' ? AT_ONCE : 1) {
     if (first >= MOST_CHECKED || awakeMs() > endMs) return ids[first] as Id;
     const found = await Promise.all(ids.slice(first, first + size).map((id) => compare(host, id, endMs)));
     const index = found.findIndex(Boolean);
@@ -122,14 +115,9 @@ async function compareMatch(host: Host, tournament: Tournament, number: number):
   const match = await findMatch(host, tournament, number);
   if (!match) return undefined;
   const id = `${tournament.id}/${number}`;
+  const reading = { format: 'json', show: () => '' } as const;
   const playing = inItsDialect(host.pool, { ...gameRulesOf(tournament), id }, async (dialect) => {
-    for await (const _ of replayedBattlesOf(
-      host,
-      tournament,
-      match,
-      { format: 'json', show: () => '' },
-      dialect,
-    ));
+    for await (const _ of replayedBattlesOf(host, tournament, match, reading, dialect));
   });
   return nameIfFailed(playing, `match ${number} of tournament ${tournament.id}`);
 }

@@ -42,7 +42,7 @@ import { Dispatcher } from './api/dispatcher.js';
 import { refuseChangedPlugins } from './changed-plugins.js';
 import { HttpServer } from './http/server.js';
 import { createLogger } from './logger.js';
-import type { PrometheusMetrics } from './metrics.js';
+import type { prometheusMetrics } from './metrics.js';
 import { routesFor } from './routes/index.js';
 
 const MAX_METRICS_CONNECTIONS = 16;
@@ -95,7 +95,7 @@ async function assemble(
 ): Promise<Omit<RunningServer, 'close'>> {
   const log = await createLogger(settings.logLevel);
   const metrics =
-    settings.metricsPort === undefined ? undefined : new (await import('./metrics.js')).PrometheusMetrics();
+    settings.metricsPort === undefined ? undefined : (await import('./metrics.js')).prometheusMetrics();
   const monitor = { log, metrics };
 
   const pool = await BattlePool.start(settings.workers, settings.plugins, monitor, settings.botThreads);
@@ -141,7 +141,7 @@ async function assemble(
     addGauges(metrics, app, http);
     const scrapes = new HttpServer({
       ...common,
-      handle: metrics.scrape.bind(metrics),
+      handle: metrics.scrape,
       maxConnections: MAX_METRICS_CONNECTIONS,
     });
     onClose(() => scrapes.close(0));
@@ -174,7 +174,8 @@ function appOf(settings: Settings, db: Database, pool: BattlePool, monitor: Moni
   const committer = new Committer(db, metrics, settings.ratedPerPair);
   const battles = new Battles({ db, pool, keys, history, committer, monitor });
   const patienceMs = settings.matchPatience * 1000;
-  const tournaments = new Stepper({ db, pool, entries, history }, monitor);
+  const host = { db, pool, entries, history };
+  const tournaments = new Stepper(host, monitor);
   const polls = new Polls(db.backend, settings.maxWaiting);
   const gameClock = new GameClock(db, log);
   const situations = new Situations({
@@ -190,9 +191,10 @@ function appOf(settings: Settings, db: Database, pool: BattlePool, monitor: Moni
   const referee = new Referee({ db, history, situations, ownSeat });
   const timekeeper = new Timekeeper({ db, pool, situations, ownSeat, metrics });
   const playable = { games: pool.games.names, plugins: pool.loadedPlugins };
-  const botWorker = new BotWorker({ db, pool, entries, history }, (table) => dueWork.wake(table), metrics);
+  const botWorker = new BotWorker(host, (table) => dueWork.wake(table), metrics);
   const dueWork: DueLoop = new DueLoop(db, [timekeeper, tournaments, botWorker], playable, log);
   return {
+    ...host,
     dueWork,
     polls,
     gameClock,
@@ -200,14 +202,10 @@ function appOf(settings: Settings, db: Database, pool: BattlePool, monitor: Moni
     referee,
     settings,
     log,
-    db,
     keys,
     tokens,
     cards,
-    pool,
-    entries,
     battles,
-    history,
     tournaments,
     accounts: new Accounts(db, tokens, settings),
     practice: new Practice(db, pool, keys, settings.maxWaiting),
@@ -242,23 +240,23 @@ async function warnOfMissingPlugins({ db, cards, log }: App): Promise<void> {
 }
 
 function addGauges(
-  metrics: PrometheusMetrics,
+  { gauge }: ReturnType<typeof prometheusMetrics>,
   { matchmaker, battles, pool, polls, tournaments }: App,
   http: HttpServer,
 ): void {
-  metrics.gauge('connections', 'Open client connections.', () => http.connections);
-  metrics.gauge('waiting_tickets', 'Parked battle requests.', () => matchmaker.waiting);
-  metrics.gauge(
+  gauge('connections', 'Open client connections.', () => http.connections);
+  gauge('waiting_tickets', 'Parked battle requests.', () => matchmaker.waiting);
+  gauge(
     'waiting_polls',
     "Parked requests for an event, a move or a tournament's change.",
     () => polls.parked,
   );
-  metrics.gauge('running_battles', 'Battles that are paired and not yet committed.', () => battles.running);
-  metrics.gauge(
+  gauge('running_battles', 'Battles that are paired and not yet committed.', () => battles.running);
+  gauge(
     'running_tournaments',
     'Tournaments of which this server is playing a round.',
     () => tournaments.running,
   );
-  metrics.gauge('pool_busy_threads', 'Battle threads at work.', () => pool.busyThreads);
-  metrics.gauge('pool_waiting_tasks', 'Batches and odds that wait for a thread.', () => pool.waitingTasks);
+  gauge('pool_busy_threads', 'Battle threads at work.', () => pool.busyThreads);
+  gauge('pool_waiting_tasks', 'Batches and odds that wait for a thread.', () => pool.waitingTasks);
 }

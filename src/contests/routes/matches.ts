@@ -5,8 +5,8 @@ import * as field from '../../api/input/fields.js';
 import { wholeIfShort } from '../../api/long-body.js';
 import { idOfShownName, tournamentOf } from '../../api/lookups.js';
 import { page, pageParameters } from '../../api/paging.js';
-import { JSON_TYPE, Reply, route, stopIfUnwanted, TEXT_OR_JSON, TEXT_TYPE } from '../../api/route.js';
-import { costOfList, isSheet, JSON_TEXT_OR_SHEETS, listFormat } from '../../api/sheets.js';
+import { Reply, route, stopIfUnwanted, TEXT_OR_JSON, TYPE_OF_FORMAT } from '../../api/route.js';
+import { isSheet, JSON_TEXT_OR_SHEETS, listFormat } from '../../api/sheets.js';
 import { inItsDialect } from '../../battles/dialects.js';
 import type { Report } from '../../battles/report.js';
 import type { Sql } from '../../db/backends/backend.js';
@@ -62,7 +62,6 @@ export const matchRoutes = (games: GameList) => [
       format: listFormat,
       ...pageParameters(NUMBER),
     }),
-    cost: ({ format }) => costOfList(format),
     answer: z.array(matchSchema),
     answersIn: JSON_TEXT_OR_SHEETS,
     errors: ['unknown_tournament', 'unknown_player', 'list_too_long'],
@@ -73,13 +72,9 @@ export const matchRoutes = (games: GameList) => [
       const filter = { round, player: await idOfShownName(db, player) };
       const read = (after: number, count: number) => readShownMatches(db, tournament, after, count, filter);
       if (isSheet(format)) return matchesSheet(call, format, tournament.id, read, !round && !filter.player);
-      return page(
-        call,
-        await read(Number(cursor ?? 0), limit + 1),
-        (match) => match.Number,
-        (match) => match,
-        (rows) => matchesText(titleOf(tournament), rows),
-      );
+      const matches = await read(Number(cursor ?? 0), limit + 1);
+      const asText = (shown: ShownMatch[]) => matchesText(titleOf(tournament), shown);
+      return page(call, matches, (match) => match.Number, undefined, asText);
     },
   }),
 
@@ -129,7 +124,7 @@ export const matchRoutes = (games: GameList) => [
           ).catch((error: unknown) => {
             throw error instanceof PlayFailed ? unavailable(number, error.shown) : error;
           }));
-      return new Reply(isJson ? JSON_TYPE : TEXT_TYPE, body || without, VARIES);
+      return new Reply(TYPE_OF_FORMAT[format], body || without, VARIES);
     },
   }),
 ];

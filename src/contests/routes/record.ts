@@ -39,13 +39,7 @@ export const tournamentRecordRoute = route({
 
 async function* recordPieces(host: Host, tournament: Tournament): AsyncGenerator<string> {
   const { Id, Name, Game, Format, Battles, RankBy, Rounds, SeedHash, Seed } = shown(tournament);
-  const {
-    rowId,
-    players,
-    rulesVersion: RulesVersion,
-    plugins: Plugins,
-    formatVersion: FormatVersion,
-  } = tournament;
+  const { rowId, players, formatVersion } = tournament;
   const Departures = (await readDepartures(host.db, rowId)).map(({ contender, out, afterRound }) => ({
     Seeding: contender + 1,
     Out: out,
@@ -55,10 +49,10 @@ async function* recordPieces(host: Host, tournament: Tournament): AsyncGenerator
     Id,
     Name,
     Game,
-    RulesVersion,
-    Plugins,
+    RulesVersion: tournament.rulesVersion,
+    Plugins: tournament.plugins,
     Format,
-    FormatVersion,
+    FormatVersion: formatVersion,
     Battles,
     RankBy,
     Rounds,
@@ -69,7 +63,7 @@ async function* recordPieces(host: Host, tournament: Tournament): AsyncGenerator
   const listed = (items: readonly object[]) => JSON.stringify(items).slice(1, -1);
 
   const hash = new EntriesHash();
-  const padding = FormatVersion === 1 ? VERSION_1_KEYS : {};
+  const padding = formatVersion === 1 ? VERSION_1_KEYS : {};
   let before = `${JSON.stringify(head).slice(0, -1)},"Entries":[`;
   for await (const entrants of entrantsInSlices(host, tournament)) {
     const seats = entrants.map(({ name, entry }) => ({ Username: name, ...padding, ...entry }));

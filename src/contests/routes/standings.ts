@@ -26,7 +26,7 @@ export const standingsRoute = route({
   access: 'open',
   heedsToken: true,
   query: z.object({ format: listFormat, ...pageParameters(CURSOR) }),
-  cost: ({ format }) => (format === 'xlsx' ? 'workbooks' : format === 'csv' ? 'large' : undefined),
+  cost: ({ format }) => (format === 'csv' ? 'large' : undefined),
   answer: z.array(namedStandingSchema),
   answersIn: JSON_TEXT_OR_SHEETS,
   errors: ['unknown_tournament', 'stale_cursor', 'invalid_token', 'banned'],

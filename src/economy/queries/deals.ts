@@ -1,23 +1,27 @@
+import { z } from 'zod';
 import type { Sql } from '../../db/backends/backend.js';
 import { nameKey, unknownPlayer } from '../../db/queries/players.js';
-import type { CardData, CardType, Element } from '../../games/mtcg/card-data.js';
+import { CARD_TYPES, ELEMENTS } from '../../games/mtcg/card-data.js';
+import { cardSchema } from '../../games/mtcg/card-schema.js';
 import { CARD } from './cards.js';
 
-/** What a deal asks for, with `null` for what it does not. */
-export interface Terms {
-  Type: CardType | null;
-  MinimumDamage: number | null;
-  Element: Element | null;
-  Species: string | null;
-  Price: number | null;
-}
+export const dealSchema = z
+  .object({
+    Id: z.string(),
+    Owner: z.string(),
+    CardToTrade: z.string(),
+    Card: cardSchema,
+    Type: z.enum(CARD_TYPES).nullable(),
+    MinimumDamage: z.number().nullable(),
+    Element: z.enum(ELEMENTS).nullable(),
+    Species: z.string().nullable(),
+    Price: z.int().nullable(),
+  })
+  .meta({ id: 'Deal' });
 
-export interface Deal extends Terms {
-  Id: string;
-  Owner: string;
-  CardToTrade: string;
-  Card: CardData;
-}
+export type Deal = z.output<typeof dealSchema>;
+/** What a deal asks for, with `null` for what it does not. */
+export type Terms = Omit<Deal, 'Id' | 'Owner' | 'CardToTrade' | 'Card'>;
 
 export interface DealRow {
   rowId: number;

@@ -1,6 +1,9 @@
+import { z } from 'zod';
 import type { Sql } from '../../db/backends/backend.js';
 import { type Database, EPOCH, theRow } from '../../db/database.js';
+import type { Pair } from '../../games/game.js';
 import type { CardData } from '../../games/mtcg/card-data.js';
+import { cardSchema } from '../../games/mtcg/card-schema.js';
 import { readCards } from './cards.js';
 
 export const BANK = null;
@@ -14,25 +17,30 @@ export interface Transfer {
   cardsToPayee?: readonly number[];
 }
 
-export interface Wallet {
-  coins: number;
-  received: number;
-  spent: number;
-  onPackages: number;
-  onCards: number;
-}
+export const walletSchema = z
+  .object({
+    Coins: z.int(),
+    Received: z.int(),
+    Spent: z.int(),
+    SpentOnPackages: z.int(),
+    SpentOnCards: z.int(),
+  })
+  .meta({ id: 'Wallet' });
 
-export interface LedgerLine<Card = CardData> {
-  id: number;
-  at: Date;
-  kind: Transfer['kind'] | 'signup' | 'purchase';
-  coins: number;
-  balance: number;
-  cardsIn: readonly Card[];
-  cardsOut: readonly Card[];
-  /** The other player's name, or `null` for the bank. */
-  other: string | null;
-}
+export const transactionSchema = z
+  .object({
+    Id: z.string(),
+    At: z.iso.datetime(),
+    Kind: z.enum(['signup', 'topup', 'daily', 'package', 'swap', 'sale', 'purchase']),
+    Coins: z.int().describe('Negative when you paid.'),
+    Balance: z.int(),
+    CardsIn: z.array(cardSchema),
+    CardsOut: z.array(cardSchema),
+    With: z.string().nullable().describe('The other player, or null for the bank.'),
+  })
+  .meta({ id: 'Transaction' });
+
+export type LedgerLine = z.output<typeof transactionSchema>;
 
 /** The bank's first coins for new players, a whole class in one statement. */
 export async function paySignups(sql: Sql, playerIds: readonly number[], coins: number): Promise<void> {
@@ -62,18 +70,20 @@ export async function transfer(sql: Sql, move: Transfer): Promise<void> {
   );
 }
 
-export async function readWallet(sql: Sql, playerId: number): Promise<Wallet> {
-  const rows = await sql.query<Wallet>(
-    `select (select coins from players where id = $1) as coins,
-       (select coalesce(sum(coins), 0) from ledger where payee_id = $1) as received,
-       coalesce(sum(coins), 0) as spent,
-       coalesce(sum(coins) filter (where kind = 'package'), 0) as "onPackages",
-       coalesce(sum(coins) filter (where kind = 'sale'), 0) as "onCards"
+export async function readWallet(sql: Sql, playerId: number) {
+  const rows = await sql.query<z.output<typeof walletSchema>>(
+    `select (select coins from players where id = $1) as "Coins",
+       (select coalesce(sum(coins), 0) from ledger where payee_id = $1) as "Received",
+       coalesce(sum(coins), 0) as "Spent",
+       coalesce(sum(coins) filter (where kind = 'package'), 0) as "SpentOnPackages",
+       coalesce(sum(coins) filter (where kind = 'sale'), 0) as "SpentOnCards"
      from ledger where payer_id = $1`,
     [playerId],
   );
   return theRow(rows);
 }
+
+type Sums = Omit<LedgerLine, 'At' | 'CardsIn' | 'CardsOut'>;
 
 /** Newest first, from the player's side of each line. */
 export async function readHistory(
@@ -82,9 +92,10 @@ export async function readHistory(
   beforeId: number,
   limit: number,
 ): Promise<LedgerLine[]> {
-  const lines = await db.reads.query<LedgerLine<number> & { epoch: string }>(
-    `select e.id, e.at, e.kind, e.coins, e.balance, e.cards_in as "cardsIn", e.cards_out as "cardsOut",
-       (select username from players where id = e.other_id) as other, ${EPOCH}
+  const rows = await db.reads.query<{ line: Sums; at: Date; cards: Pair<number[]>; epoch: string }>(
+    `select e.at, json_build_array(e.cards_in, e.cards_out) as cards, ${EPOCH}, json_build_object(
+       'Id', e.id::text, 'Kind', e.kind, 'Coins', e.coins, 'Balance', e.balance,
+       'With', (select username from players where id = e.other_id)) as line
      from (
        (select id, at, case kind when 'sale' then 'purchase' else kind end as kind, -coins as coins,
           payer_balance as balance, cards_to_payer as cards_in, cards_to_payee as cards_out, payee_id as other_id
@@ -97,11 +108,10 @@ export async function readHistory(
      order by e.id desc`,
     [playerId, beforeId, limit],
   );
-  const lists = lines.flatMap(({ cardsIn, cardsOut }) => [cardsIn, cardsOut]);
-  const cards = await readCards(db.reads, lists, lines[0]?.epoch);
-  return lines.map((line, index) => ({
-    ...line,
-    cardsIn: cards[2 * index] ?? [],
-    cardsOut: cards[2 * index + 1] ?? [],
-  }));
+  const lists = rows.flatMap(({ cards }) => cards);
+  const cards = await readCards(db.reads, lists, rows[0]?.epoch);
+  return rows.map(({ line: { Id, With, ...sums }, at }, index) => {
+    const [CardsIn = [], CardsOut = []] = cards.slice(2 * index, 2 * index + 2) as CardData[][];
+    return { Id, At: at.toISOString(), ...sums, CardsIn, CardsOut, With };
+  });
 }

@@ -5,45 +5,14 @@ import { accountNamed, playerNamed } from '../../api/lookups.js';
 import { page, pageParameters, ROW_ID_CURSOR, readInSlices } from '../../api/paging.js';
 import { logChange, route } from '../../api/route.js';
 import { nameKey } from '../../db/queries/players.js';
-import { cardSchema } from '../../games/mtcg/card-schema.js';
 import { claimDailyCoins, topUp } from '../coins.js';
-import { type LedgerLine, readHistory, readWallet } from '../queries/ledger.js';
-
-const wallet = z
-  .object({
-    Coins: z.int(),
-    Received: z.int(),
-    Spent: z.int(),
-    SpentOnPackages: z.int(),
-    SpentOnCards: z.int(),
-  })
-  .meta({ id: 'Wallet' });
-
-const transaction = z
-  .object({
-    Id: z.string(),
-    At: z.iso.datetime(),
-    Kind: z.enum(['signup', 'topup', 'daily', 'package', 'swap', 'sale', 'purchase']),
-    Coins: z.int().describe('Negative when you paid.'),
-    Balance: z.int(),
-    CardsIn: z.array(cardSchema),
-    CardsOut: z.array(cardSchema),
-    With: z.string().nullable().describe('The other player, or null for the bank.'),
-  })
-  .meta({ id: 'Transaction' });
-
-function transactionOf({ id, at, kind, coins, balance, cardsIn, cardsOut, other }: LedgerLine) {
-  return {
-    Id: String(id),
-    At: at,
-    Kind: kind,
-    Coins: coins,
-    Balance: balance,
-    CardsIn: cardsIn,
-    CardsOut: cardsOut,
-    With: other,
-  };
-}
+import {
+  type LedgerLine,
+  readHistory,
+  readWallet,
+  transactionSchema,
+  walletSchema,
+} from '../queries/ledger.js';
 
 export const coinRoutes = [
   route({
@@ -52,17 +21,8 @@ export const coinRoutes = [
     name: 'getWallet',
     summary: 'Your coins, and what you have received and spent',
     access: 'player',
-    answer: wallet,
-    async handle({ app, caller }) {
-      const { coins, received, spent, onPackages, onCards } = await readWallet(app.db, caller.id);
-      return {
-        Coins: coins,
-        Received: received,
-        Spent: spent,
-        SpentOnPackages: onPackages,
-        SpentOnCards: onCards,
-      };
-    },
+    answer: walletSchema,
+    handle: ({ app, caller }) => readWallet(app.db, caller.id),
   }),
   route({
     method: 'POST',
@@ -116,16 +76,16 @@ export const coinRoutes = [
     summary: 'Every coin and card that came or went, newest first',
     access: 'player',
     query: z.object({ player: field.anotherPlayer, ...pageParameters(ROW_ID_CURSOR) }),
-    answer: z.array(transaction),
+    answer: z.array(transactionSchema),
     errors: ['unknown_player', 'not_your_account'],
     async handle(call) {
       const { app, query } = call;
       const player = await accountNamed(call, query.player);
-      const before = Number(query.cursor ?? Number.MAX_SAFE_INTEGER);
+      const before = query.cursor ?? Number.MAX_SAFE_INTEGER;
       const lines = await readInSlices<LedgerLine>(query.limit, (after, count) =>
-        readHistory(app.db, player.id, after?.id ?? before, count),
+        readHistory(app.db, player.id, Number(after?.Id ?? before), count),
       );
-      return page(call, lines, ({ id }) => id, transactionOf);
+      return page(call, lines, ({ Id }) => Id);
     },
   }),
 ];

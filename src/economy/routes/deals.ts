@@ -7,22 +7,8 @@ import { route } from '../../api/route.js';
 import { CARD_TYPES, ELEMENTS } from '../../games/mtcg/card-data.js';
 import { cardSchema } from '../../games/mtcg/card-schema.js';
 import { type Bid, offerCard, openDeal, takeDeal, termsOf, withdrawDeal } from '../deals.js';
-import { listDeals } from '../queries/deals.js';
+import { dealSchema, listDeals } from '../queries/deals.js';
 import { damage } from './cards.js';
-
-const deal = z
-  .object({
-    Id: z.string(),
-    Owner: z.string(),
-    CardToTrade: z.string(),
-    Card: cardSchema,
-    Type: z.enum(CARD_TYPES).nullable(),
-    MinimumDamage: z.number().nullable(),
-    Element: z.enum(ELEMENTS).nullable(),
-    Species: z.string().nullable(),
-    Price: z.int().nullable(),
-  })
-  .meta({ id: 'Deal' });
 
 const offer = z.object({
   Id: field.id.nullish(),
@@ -59,7 +45,7 @@ export const dealRoutes = [
     access: 'player',
     isPublic: () => true,
     query: z.object({ owner: field.anyUsername.optional(), ...pageParameters(ROW_ID_CURSOR) }),
-    answer: z.array(deal),
+    answer: z.array(dealSchema),
     errors: ['unknown_player'],
     async handle(call) {
       const { app, query } = call;
@@ -84,7 +70,7 @@ export const dealRoutes = [
       'For a strong monster': { Id: 'swap', CardToTrade: 'flame-1', Type: 'monster', MinimumDamage: 30 },
     },
     status: 201,
-    answer: deal,
+    answer: dealSchema,
     errors: [
       'no_requirement',
       'card_and_coins',
@@ -110,7 +96,7 @@ export const dealRoutes = [
     name: 'getDeal',
     summary: 'One open deal',
     access: 'player',
-    answer: deal,
+    answer: dealSchema,
     errors: ['unknown_deal'],
     handle: async ({ app, param }) => (await openDeal(app.db, param)).deal,
   }),
@@ -120,7 +106,7 @@ export const dealRoutes = [
     name: 'withdrawDeal',
     summary: 'Withdraw your deal',
     access: 'player',
-    answer: deal,
+    answer: dealSchema,
     errors: ['unknown_deal', 'not_your_deal'],
     lookAt: 'GET /tradings',
     handle: ({ app, caller, param }) => app.db.transaction((sql) => withdrawDeal(sql, caller.id, param)),

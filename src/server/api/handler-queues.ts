@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HASHES_AT_ONCE } from '../../accounts/passwords.js';
-import { clientAddress } from '../../api/client-address.js';
 import { DEFAULT_PAGE_SIZE } from '../../api/paging.js';
-import { type Access, type Call, type Cost, Reply, type Route } from '../../api/route.js';
+import { type Access, type Call, type Cost, ownerOf, Reply, type Route } from '../../api/route.js';
 import type { Settings } from '../../api/settings.js';
 import type { Caller } from '../../db/queries/callers.js';
-import { FairQueue, type QueueOwner } from '../../lib/fair-queue.js';
+import { FairQueue } from '../../lib/fair-queue.js';
 import { SharedReads } from '../../lib/shared-reads.js';
 import type { Request } from '../http/message.js';
 import { MAX_JOINED_BYTES } from '../http/write-response.js';
@@ -30,7 +29,7 @@ export class HandlerQueues {
   readonly #uploads = new FairQueue({ kind: 'large bodies', atOnce: 2, atOnceForKey: 1, maxWaiting: 8 });
   readonly #reads = new SharedReads<Reply>();
 
-  constructor(private readonly settings: Settings) {
+  constructor(settings: Settings) {
     const { ordinary, large } = DATABASE_LIMITS['databaseUrl' in settings.storage ? 'postgres' : 'embedded'];
     // One more than can hash, so that a hash runs while another request is at the database.
     const logins = HASHES_AT_ONCE + 1;
@@ -49,11 +48,6 @@ export class HandlerQueues {
     };
   }
 
-  /** Whose turn a request takes. */
-  ownerOf(request: Request, caller: Caller | undefined): QueueOwner {
-    return caller?.id ?? clientAddress(request, this.settings.trustProxy);
-  }
-
   /** Calls `read`, which parses a large body and handles it, in its sender's turn. */
   upload(caller: Caller, request: Request, read: () => unknown): Promise<unknown> {
     return this.#uploads.take(caller.id, () => sleep(request.body.length / UPLOAD_BYTES_PER_MS).then(read));
@@ -62,10 +56,9 @@ export class HandlerQueues {
   /** Calls `handle` in its turn, if its route needs one. Equal `GET`s share one call. */
   run(route: Route, call: Call<Access, Record<string, unknown>>, handle: () => unknown): unknown {
     const { request, caller, query, body } = call;
-    const cost =
-      route.cost?.(query, body) ?? (Number(query.limit) > DEFAULT_PAGE_SIZE ? 'large' : 'ordinary');
+    const cost = route.cost?.(query, body) ?? usualCost(query);
     if (cost === 'none') return handle();
-    const queued = (work: () => unknown) => this.#queues[cost].take(this.ownerOf(request, caller), work);
+    const queued = (work: () => unknown) => this.#queues[cost].take(ownerOf(call), work);
     // A replay or a long list stops when its own caller hangs up.
     if (route.method !== 'GET' || route.parks || cost === 'replays' || cost === 'workbooks')
       return queued(handle);
@@ -74,6 +67,13 @@ export class HandlerQueues {
     const key = `${reader} ${request.path} ${request.query} ${request.headers.get('accept')}`;
     return this.#reads.share(key, async () => encodedIfLong(Reply.of(await handle())), queued);
   }
+}
+
+function usualCost({ format, limit }: Record<string, unknown>): Cost {
+  if (format === 'xlsx') return 'workbooks';
+  // Like a replay, a whole list is long work that stops when its caller hangs up.
+  if (format === 'csv') return 'replays';
+  return Number(limit) > DEFAULT_PAGE_SIZE ? 'large' : 'ordinary';
 }
 
 /** Or else each of its readers, who are all answered in one go, would encode it again. */

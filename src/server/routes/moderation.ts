@@ -5,7 +5,7 @@ import * as field from '../../api/input/fields.js';
 import { playerNamed } from '../../api/lookups.js';
 import { page, pageParameters } from '../../api/paging.js';
 import { logChange, route } from '../../api/route.js';
-import { costOfList, isSheet, JSON_OR_SHEETS, jsonOrSheet, sheetReply, slicesOf } from '../../api/sheets.js';
+import { isSheet, JSON_OR_SHEETS, jsonOrSheet, sheetReply, slicesOf } from '../../api/sheets.js';
 import { type ListedPlayer, listPlayers } from '../../db/queries/players.js';
 
 const NAME_CURSOR = /^\S{1,255}$/;
@@ -40,7 +40,6 @@ export const moderationRoutes = [
       format: jsonOrSheet,
       ...pageParameters(NAME_CURSOR),
     }),
-    cost: ({ format }) => costOfList(format),
     answer: z.array(user),
     answersIn: JSON_OR_SHEETS,
     errors: ['list_too_long'],

@@ -4,7 +4,6 @@ import { playerNamed } from '../../api/lookups.js';
 import { cutPage, linkTo, pageParameters } from '../../api/paging.js';
 import { type Access, type Call, Reply, route } from '../../api/route.js';
 import {
-  costOfList,
   isSheet,
   JSON_OR_SHEETS,
   jsonOrSheet,
@@ -114,7 +113,6 @@ const scoreboard = (path: string, name: string, games: readonly string[]) =>
       format: jsonOrSheet,
       ...pageParameters(BOARD_CURSOR),
     }),
-    cost: ({ format }) => costOfList(format),
     isPublic: ({ around }) => !around,
     answer: z.array(ranked),
     answersIn: JSON_OR_SHEETS,

@@ -4,7 +4,7 @@ import { battleReply, headersOf, summariesOf } from '../../../api/battle-reply.j
 import * as field from '../../../api/input/fields.js';
 import { accountNamed, idOfShownName } from '../../../api/lookups.js';
 import { cutPage, linkTo, pageParameters, readInSlices } from '../../../api/paging.js';
-import { JSON_TYPE, Reply, route, TEXT_OR_JSON, TEXT_TYPE } from '../../../api/route.js';
+import { JSON_TYPE, Reply, route, TEXT_OR_JSON, TYPE_OF_FORMAT } from '../../../api/route.js';
 import { isLong } from '../../../battles/history.js';
 import { reportAgain } from '../../../battles/play.js';
 import { hiddenSeatsOf } from '../../../contests/entries/secrets.js';
@@ -93,7 +93,7 @@ export const pastBattleRoutes = (games: GameList, everyGame: readonly string[]) 
           yield (await reply()).body as string;
         },
       };
-      return new Reply(format === 'json' ? JSON_TYPE : TEXT_TYPE, body, headersOf(battle));
+      return new Reply(TYPE_OF_FORMAT[format], body, headersOf(battle));
     },
   }),
 ];

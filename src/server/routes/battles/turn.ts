@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { VARIES } from '../../../api/accept.js';
 import type { App } from '../../../api/app.js';
-import { JSON_TYPE, Reply, TEXT_TYPE } from '../../../api/route.js';
+import { JSON_TYPE, Reply, TEXT_TYPE, TYPE_OF_FORMAT } from '../../../api/route.js';
 import {
   clocksNow,
   isServersTurn,
@@ -112,10 +112,9 @@ export async function turnsOf(
 }
 
 export function turnsReply(texts: readonly string[], format: Format, headers: object = {}): Reply {
-  const all = { ...headers, ...VARIES };
-  return format === 'json'
-    ? new Reply(JSON_TYPE, `[${texts}]\n`, all)
-    : new Reply(TEXT_TYPE, texts.join('\n') || 'It is not your move in any battle.\n', all);
+  const body =
+    format === 'json' ? `[${texts}]\n` : texts.join('\n') || 'It is not your move in any battle.\n';
+  return new Reply(TYPE_OF_FORMAT[format], body, { ...headers, ...VARIES });
 }
 
 function asJson(situation: Situation, own: Side | null, { view, moves, board }: Sight): string {
