@@ -15,7 +15,4 @@ export function builtInGames(plugins: readonly object[] = []): Game[] {
   return [cardGameWith(plugins), war, connect4];
 }
 
-/** Whether a plugin's game of the same name is served in its place. Plugins had this name first. */
-export const givesWay = (game: Game) => game === connect4;
-
 export const BUILT_IN_GAMES = new GameList(builtInGames(), []);

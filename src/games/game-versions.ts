@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { builtInGames, EXTENSION_KEYS, givesWay } from './built-in.js';
+import { builtInGames, EXTENSION_KEYS } from './built-in.js';
 import { type Game, notPure, type PluginId } from './game.js';
 import { GameList, type Rules } from './game-list.js';
 import { checkShape, label } from './plugins/shapes.js';
@@ -42,7 +42,7 @@ export class GameVersions {
   readonly #current: readonly LoadedPlugin[];
   readonly #olderGames = new Map<string, GameList<Game>>();
 
-  /** Throws if names clash. */
+  /** Throws if the names of plugins or of species clash. */
   constructor(readonly plugins: readonly LoadedPlugin[] = []) {
     const twin = plugins.find((plugin) => this.#loaded(plugin.id) !== plugin)?.id;
     if (twin)
@@ -71,12 +71,6 @@ export class GameVersions {
 function gamesWith(plugins: readonly LoadedPlugin[]): GameList<Game> {
   const added = plugins.flatMap(({ games }) => games);
   const all = [...builtInGames(plugins.map(({ exported }) => exported)), ...added];
-  for (const game of added) {
-    const holder = all.find((other) => other.name === game.name && !givesWay(other));
-    if (holder === game) continue;
-    const owner = holder?.plugin ? `the plugin "${holder.plugin.Name}"` : 'a built-in game';
-    throw new Error(`the game name "${game.name}" is taken by ${owner}`);
-  }
   return new GameList(
     all.map(playingTwice),
     plugins.map(({ id }) => id),

@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import { exports as exportsOf } from 'resolve.exports';
+import type { GameList } from '../games/game-list.js';
 import { GameVersions, type LoadedPlugin, readPlugin } from '../games/game-versions.js';
 import type { GamePlugin } from '../games/plugins/types.js';
 import { messageOf, UserError } from '../lib/errors.js';
@@ -43,7 +44,20 @@ export async function loadPlugins(specifiers: readonly string[]): Promise<Plugin
       throw new UserError(failureLine(specifier, error));
     }
   }
+  refuseTakenNames(versions.games, sources);
   return { versions, sources, missing: {} };
+}
+
+/** Only for the versions that play. An older one may have a name that a built-in game has taken since. */
+function refuseTakenNames({ games }: GameList, sources: readonly PluginSource[]): void {
+  for (const { id, file } of sources) {
+    for (const game of games.filter(({ plugin }) => plugin === id)) {
+      const holder = games.find(({ name }) => name === game.name);
+      if (holder === game) continue;
+      const owner = holder?.plugin ? `the plugin "${holder.plugin.Name}"` : 'a built-in game';
+      throw new UserError(failureLine(file, `the game name "${game.name}" is taken by ${owner}`));
+    }
+  }
 }
 
 /** Those of the plugins that are still what they were. A file that has changed is not run at all. */

@@ -86,29 +86,36 @@ describe('the record of a battle with moves', () => {
   });
 });
 
-it("serves a plugin's connect4, while the built-in game's battles go on and replay", async (test) => {
-  const { serve } = await rig(test, QUICK_BACKEND);
-  const before = await serve();
-  const finished = await meetOn(before, before);
-  await playAll(finished, FOUR_DOWN);
-  const running = await meet(...finished.seats);
-  const record = await recordOf(finished);
+it("opens the battles of a plugin's connect4, once its next version has renamed the game", async (test) => {
+  const { serve, sql } = await rig(test, QUICK_BACKEND);
+  const before = await serve({ plugins: [movesPlugin({ counting: '' }, { version: '0' })] });
+  const builtIn = await meetOn(before, before);
+  await playAll(builtIn, FOUR_DOWN);
+  const [finished, running] = [
+    await meet(...builtIn.seats, 'counting'),
+    await meet(...builtIn.seats, 'counting'),
+  ];
+  await playAll(finished, [2, 2, 2, 2, 2]);
+  const [record, own] = [await recordOf(builtIn), await recordOf(finished)];
+  // Release 2.0.0 stored this for a plugin's game of that name.
+  const Plugins = [{ Name: 'counting', Version: '1' }];
+  for (const table of ['battles', 'running_battles'])
+    await sql(
+      `update ${table} set game = 'connect4', plugins = '${JSON.stringify(Plugins)}' where game = 'counting'`,
+    );
   await before.close();
 
-  const plugin = movesPlugin({ connect4: '' });
-  const { url } = await serve({ plugins: [plugin] });
+  const [old, renamed] = [movesPlugin({ connect4: '' }), movesPlugin({ counting: '' }, { version: '2' })];
+  await expect(serve({ plugins: [old] })).rejects.toThrow('"connect4" is taken by a built-in game');
+  const { url } = await serve({ plugins: [old, renamed] });
   const moved = (battle) => ({ ...battle, seats: battle.seats.map((player) => via(url, player)) });
-  const { seats } = moved(finished);
-  expect((await ok(seats[0].get('/games'))).filter(({ Name }) => Name === 'connect4')).toMatchObject([
-    { Plugin: { Name: 'counting' } },
-  ]);
-  const own = await meet(...seats);
-  expect(await playAll(own, [2, 2, 2, 2, 2])).toMatchObject({
+  expect(await recordOf(moved(finished))).toEqual({ ...own, Game: 'connect4', Plugins });
+  expect(await playAll(moved(running), [2, 2, 2, 2, 2])).toMatchObject({
     View: { Sum: 10 },
     Result: { Reason: 'rules' },
   });
-  expect((await playAll(moved(running), FOUR_DOWN)).View.Columns[0]).toEqual([0, 0, 0, 0]);
-  expect(await recordOf(moved(finished))).toEqual(record);
-  expect(await succeeds(['replay', saved(record), '--plugin', plugin])).toContain('R Y . . . . .');
-  expect(await succeeds(['replay', saved(await recordOf(own)), '--plugin', plugin])).toContain('{"Sum":10}');
+  expect(await recordOf(moved(builtIn))).toEqual(record);
+  const replay = (battle) => succeeds(['replay', saved(battle), '--plugin', old, '--plugin', renamed]);
+  expect(await replay(record)).toContain('R Y . . . . .');
+  expect(await replay(await recordOf(moved(finished)))).toContain('{"Sum":10}');
 });
