@@ -27,13 +27,13 @@ export function usePartOf<Value>(
   return useData(() => read({ id: tournament.Id }), [JSON.stringify(tournament), ...inputs]);
 }
 
-export function hasEnded({ Status }: Tournament): boolean {
-  return Status === 'finished' || Status === 'cancelled';
+export function hasEnded({ Stage }: Tournament): boolean {
+  return Stage === 'over';
 }
 
 /** Until its start, when it becomes a tournament like any other. */
-export function isLadder({ Ladder, Status }: Tournament): boolean {
-  return Ladder && Status === 'open';
+export function isLadder({ Stage }: Tournament): boolean {
+  return Stage === 'ladder';
 }
 
 export function hasTable(tournament: Tournament): boolean {
