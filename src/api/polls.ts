@@ -22,22 +22,14 @@ export interface Poller {
 export class Polls {
   readonly #byTopic = new Map<string, Set<Alarm>>();
   readonly #countByOwner = new Map<QueueOwner, number>();
-  #parked = 0;
-  #isClosing = false;
+  parked = 0;
+  isClosing = false;
 
   constructor(
     backend: Backend,
     private readonly maxForOwner: number,
   ) {
     backend.listen(CHANNELS.events, (topic) => this.wake(topic || undefined));
-  }
-
-  get parked(): number {
-    return this.#parked;
-  }
-
-  get isClosing(): boolean {
-    return this.#isClosing;
   }
 
   /** Resolves with the first answer that is awaited, or with the last one at the end of the wait. */
@@ -49,7 +41,7 @@ export class Polls {
     try {
       // The first read finds what came since the route's own, and the last what a lost notice told of.
       for (; ; await alarm.rung) {
-        if (this.#isClosing) throw new Refusal('shutting_down', 'The server is shutting down. Ask again.');
+        if (this.isClosing) throw new Refusal('shutting_down', 'The server is shutting down. Ask again.');
         alarm.set();
         const isLast = alarm.hasEnded;
         const answer = await poll.read(isLast);
@@ -62,7 +54,7 @@ export class Polls {
   }
 
   close(): void {
-    this.#isClosing = true;
+    this.isClosing = true;
     this.wake();
   }
 
@@ -79,7 +71,7 @@ export class Polls {
     const alarm = new Alarm();
     this.#byTopic.set(topic, (this.#byTopic.get(topic) ?? new Set()).add(alarm));
     this.#countByOwner.set(owner, open + 1);
-    this.#parked++;
+    this.parked++;
     return alarm;
   }
 
@@ -89,7 +81,7 @@ export class Polls {
     const open = (this.#countByOwner.get(owner) ?? 0) - 1;
     if (open > 0) this.#countByOwner.set(owner, open);
     else this.#countByOwner.delete(owner);
-    this.#parked--;
+    this.parked--;
   }
 }
 

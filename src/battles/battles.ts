@@ -1,5 +1,4 @@
 import { randomInt } from 'node:crypto';
-import type { Database } from '../db/database.js';
 import type { IdempotencyKeys } from '../db/idempotency.js';
 import type { Battle } from '../db/queries/battles.js';
 import { type Conditions, checkSeats, type LostRight } from '../db/queries/rights.js';
@@ -8,15 +7,13 @@ import { mapPair, swapped } from '../games/sides.js';
 import { awakeMs, byDeadline } from '../lib/awake-clock.js';
 import { BATTLE_MS } from '../lib/deadlines.js';
 import { messageOf, Overloaded } from '../lib/errors.js';
-import type { Monitor } from '../lib/monitor.js';
-import type { BattlePool } from '../workers/pool.js';
 import type { Committer, Void } from './committer.js';
 import { playerOf } from './finish.js';
-import type { History } from './history.js';
 import { openingOf } from './moves/opening.js';
 import { keyIdsOf, type Participant } from './participant.js';
 import { playOut, reportAgain } from './play.js';
 import { type Format, type Report, reportOf, startOnly, winnerOf } from './report.js';
+import type { Services } from './services.js';
 import { newStart, RUNNING } from './start.js';
 
 export interface Pairing {
@@ -27,13 +24,9 @@ export interface Pairing {
   dueMs: number;
 }
 
-interface Parts {
-  db: Database;
-  pool: BattlePool;
+interface Parts extends Services {
   keys: IdempotencyKeys;
-  history: History;
   committer: Committer;
-  monitor: Monitor;
 }
 
 /** All that the matchmaker needs of battles: it hands over a pair, and gets back what to tell its players. */

@@ -41,20 +41,19 @@ export function exchange(url: URL, request: Question, timeoutSeconds: number): P
       resolve(outcome);
     }
 
+    const giveUp = (cause: Silence['cause'], got: string) => finish({ cause, got });
+
     function read(isClosed: boolean): void {
       const reading = readAnswer(received, isClosed);
       if ('answer' in reading) finish(reading.answer);
-      else if ('broken' in reading) finish({ cause: 'broken', got: reading.broken });
+      else if ('broken' in reading) giveUp('broken', reading.broken);
       else soFar = reading.partial;
     }
 
     const timer = setTimeout(() => {
       if (isConnected)
-        finish({
-          cause: 'timeout',
-          got: `${soFar}, and the connection was still open after ${timeoutSeconds} s`,
-        });
-      else finish({ cause: 'unreachable', got: `no connection within ${timeoutSeconds} s` });
+        giveUp('timeout', `${soFar}, and the connection was still open after ${timeoutSeconds} s`);
+      else giveUp('unreachable', `no connection within ${timeoutSeconds} s`);
     }, timeoutSeconds * 1000);
 
     socket
@@ -66,18 +65,16 @@ export function exchange(url: URL, request: Question, timeoutSeconds: number): P
       .on('data', (bytes: string) => {
         received += bytes;
         if (received.length <= MAX_ANSWER_MIB * 2 ** 20) read(false);
-        else finish({ cause: 'broken', got: `an answer of more than ${MAX_ANSWER_MIB} MiB` });
+        else giveUp('broken', `an answer of more than ${MAX_ANSWER_MIB} MiB`);
       })
       .on('end', () => {
         read(true);
-        finish({ cause: 'broken', got: `${soFar}, and then the server closed the connection` });
+        giveUp('broken', `${soFar}, and then the server closed the connection`);
       })
       .on('error', (error: NodeJS.ErrnoException) => {
-        if (isConnected)
-          finish({ cause: 'broken', got: `${soFar}, and then the server reset the connection` });
-        else if (error.code === 'ECONNREFUSED')
-          finish({ cause: 'unreachable', got: 'the connection was refused' });
-        else finish({ cause: 'unreachable', got: `no connection (${messageOf(error)})` });
+        if (isConnected) giveUp('broken', `${soFar}, and then the server reset the connection`);
+        else if (error.code === 'ECONNREFUSED') giveUp('unreachable', 'the connection was refused');
+        else giveUp('unreachable', `no connection (${messageOf(error)})`);
       });
   });
 }

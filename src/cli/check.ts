@@ -3,6 +3,8 @@ import { EDITIONS } from '../check/editions.js';
 import { UserError } from '../lib/errors.js';
 import { flag, numberFlag, switchOf } from './options.js';
 
+const secondsUpTo = (max: number) => ({ min: 0.1, max, whole: false });
+
 export const checkCommand = new Command('check')
   .description("try your own, empty Monster Trading Cards server with the course's calls; exit 1 if it fails")
   .argument('<url>', 'its address, such as http://localhost:10001')
@@ -12,19 +14,11 @@ export const checkCommand = new Command('check')
       .default('2024'),
   )
   .addOption(
-    numberFlag('--timeout <seconds>', 'how long to wait for an answer', {
-      min: 0.1,
-      max: 600,
-      whole: false,
-    }).default(10),
+    numberFlag('--timeout <seconds>', 'how long to wait for an answer', secondsUpTo(600)).default(10),
   )
   .addOption(flag('--load', 'also measure reads and battles'))
   .addOption(
-    numberFlag('--load-seconds <seconds>', 'how long --load measures each', {
-      min: 0.1,
-      max: 60,
-      whole: false,
-    }).default(3),
+    numberFlag('--load-seconds <seconds>', 'how long --load measures each', secondsUpTo(60)).default(3),
   )
   .action(async (address: string, { edition, timeout, loadSeconds }, command: Command) => {
     const url = urlOf(address);

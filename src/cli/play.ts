@@ -32,35 +32,20 @@ export const playCommand = new Command('play')
       .argParser(botClockOf)
       .default(DEFAULT_BOT_CLOCK, `${DEFAULT_BOT_CLOCK.seconds}+${DEFAULT_BOT_CLOCK.increment}`),
   )
-  .action(
-    async (
-      name: string,
-      words: string[],
-      options: { battles?: number; botClock: Clock },
-      command: Command,
-    ) => {
-      const { battles, botClock } = options;
-      const plugins = pluginsOf(command);
-      const { versions } = await loadPlugins(plugins);
-      const game = versions.games.current(name);
-      const seed = seedOf(command);
-      const { warnings = [] } = asOnServer(game, 'checking its example', () => ({
-        warnings: game.warnings?.(),
-      }));
-      for (const warning of warnings) process.stderr.write(`warning: ${printableLine(warning)}\n`);
-      // Loaded late, so that the other commands start quickly.
-      if (hasMoves(game))
-        return (await import('./play-moves.js')).playWithMoves(game, words, {
-          plugins,
-          seed,
-          battles,
-          botClock,
-        });
-      if (battles !== undefined)
-        throw new UserError(`--battles is for games with moves, and ${game.name} plays itself.`);
-      playItself(game, words, seed);
-    },
-  );
+  .action(async (name: string, words: string[], _options: unknown, command: Command) => {
+    const { battles, botClock } = command.opts<{ battles?: number; botClock: Clock }>();
+    const options = { plugins: pluginsOf(command), seed: seedOf(command), battles, botClock };
+    const game = (await loadPlugins(options.plugins)).versions.games.current(name);
+    const { warnings = [] } = asOnServer(game, 'checking its example', () => ({
+      warnings: game.warnings?.(),
+    }));
+    for (const warning of warnings) process.stderr.write(`warning: ${printableLine(warning)}\n`);
+    // Loaded late, so that the other commands start quickly.
+    if (hasMoves(game)) return (await import('./play-moves.js')).playWithMoves(game, words, options);
+    if (battles !== undefined)
+      throw new UserError(`--battles is for games with moves, and ${game.name} plays itself.`);
+    playItself(game, words, options.seed);
+  });
 
 function botClockOf(text: string): Clock {
   const [, seconds, increment = 0] =

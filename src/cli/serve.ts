@@ -13,6 +13,7 @@ import { flag, listFlag, numberFlag, pluginOption, pluginsOf, switchOf, valuesOf
 import { storageOf, storeCommand } from './storage.js';
 
 const PORT = { max: 65_535 };
+const THREADS = { min: 1, max: 256 };
 const SECONDS = { max: MAX_WAIT_SECONDS, whole: false };
 
 const FLAGS = [
@@ -34,14 +35,8 @@ const FLAGS = [
     'rated battles of two players in one game and UTC day (default: no limit)',
     { max: 1e9 },
   ),
-  numberFlag('--workers <count>', 'battle threads; plugins get one fewer', {
-    min: 1,
-    max: 256,
-  }),
-  numberFlag('--bot-threads <count>', "threads for the battles between a contest's bots", {
-    min: 1,
-    max: 256,
-  }),
+  numberFlag('--workers <count>', 'battle threads; plugins get one fewer', THREADS),
+  numberFlag('--bot-threads <count>', "threads for the battles between a contest's bots", THREADS),
   numberFlag('--wait <seconds>', 'how long a battle request waits, unless it says otherwise', SECONDS),
   numberFlag(
     '--match-patience <seconds>',

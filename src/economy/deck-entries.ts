@@ -13,7 +13,7 @@ import type { CardEntry } from '../games/mtcg/entry.js';
 import { CARD_GAME } from '../games/mtcg/index.js';
 import { Refusal } from '../lib/refusal.js';
 import type { CardCache } from './card-cache.js';
-import { readCards, speciesAmong } from './queries/cards.js';
+import { readCards, storedSpecies } from './queries/cards.js';
 
 /** Both are by a cached deck, which so gives one entry whose JSON is made only once. */
 const brought = new WeakMap<object, Entry>();
@@ -25,14 +25,10 @@ export function withDecks(cards: CardCache, usual: EntrySource): EntrySources {
     refuseUnfit: refuseSentEntry,
     bring: (caller, choices) => bringDeck(cards, caller, choices),
     load: loadDecks,
-    pluginsOf: async (sql, stored) =>
-      pluginsOfSpecies(
-        await speciesAmong(
-          sql,
-          stored.flatMap(({ deck }) => deck),
-        ),
-        cards.catalogue,
-      ),
+    async pluginsOf(sql, stored) {
+      const rowIds = stored.flatMap(({ deck }) => deck);
+      return pluginsOfSpecies(await storedSpecies(sql, rowIds), cards.catalogue);
+    },
   };
   return (game) => (game === CARD_GAME ? decks : usual);
 }

@@ -172,24 +172,22 @@ function appOf(settings: Settings, db: Database, pool: BattlePool, monitor: Moni
   const entries = withDecks(cards, new SentEntries(pool));
   const history = new History(db, entries, metrics);
   const committer = new Committer(db, metrics, settings.ratedPerPair);
-  const battles = new Battles({ db, pool, keys, history, committer, monitor });
+  const services = { db, pool, history, monitor };
+  const battles = new Battles({ ...services, keys, committer });
   const patienceMs = settings.matchPatience * 1000;
   const host = { db, pool, entries, history };
   const tournaments = new Stepper(host, monitor);
   const polls = new Polls(db.backend, settings.maxWaiting);
   const gameClock = new GameClock(db, log);
   const situations = new Situations({
-    db,
-    pool,
-    history,
-    monitor,
+    ...services,
     wake: (topic) => polls.wake(topic),
     onNotice: () => gameClock.nudge(),
     onDue: () => dueWork.wake('tournaments'),
   });
   const ownSeat = new OwnSeat(db, pool, situations);
-  const referee = new Referee({ db, history, situations, ownSeat });
-  const timekeeper = new Timekeeper({ db, pool, situations, ownSeat, metrics });
+  const referee = new Referee({ ...services, situations, ownSeat });
+  const timekeeper = new Timekeeper({ ...services, situations, ownSeat });
   const playable = { games: pool.games.names, plugins: pool.loadedPlugins };
   const botWorker = new BotWorker(host, (table) => dueWork.wake(table), metrics);
   const dueWork: DueLoop = new DueLoop(db, [timekeeper, tournaments, botWorker], playable, log);

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Sql } from '../../db/backends/backend.js';
-import type { Database } from '../../db/database.js';
 import type { Caller } from '../../db/queries/callers.js';
 import { giveUp, makeVoid } from '../../db/queries/endings.js';
 import { readMove } from '../../db/queries/moves.js';
@@ -9,7 +8,7 @@ import type { Side } from '../../games/game.js';
 import { awakeMs } from '../../lib/awake-clock.js';
 import { DatabaseUnavailable } from '../../lib/errors.js';
 import { excerpt, Refusal } from '../../lib/refusal.js';
-import type { History } from '../history.js';
+import type { Services } from '../services.js';
 import type { OwnSeat } from './own-seat.js';
 import { type Situation, seatOf, toMoveIn } from './situation.js';
 import type { Situations } from './situations.js';
@@ -17,10 +16,8 @@ import type { Situations } from './situations.js';
 const LONGEST_PAUSE_MS = 100;
 const BOTH = [0, 1] as const;
 
-interface Parts {
-  db: Database;
+interface Parts extends Services {
   ownSeat: OwnSeat;
-  history: History;
   situations: Situations;
 }
 

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { CHANNELS } from '../../db/backends/backend.js';
-import type { Database } from '../../db/database.js';
 import type { Battle } from '../../db/queries/battles.js';
 import type { Caller } from '../../db/queries/callers.js';
 import { endOnTime } from '../../db/queries/endings.js';
@@ -12,14 +11,12 @@ import { rulesOf } from '../../games/game-list.js';
 import type { Course, Position, Reason, Sight } from '../../games/moves/types.js';
 import { mapPair } from '../../games/sides.js';
 import { batched } from '../../lib/batch.js';
-import type { Monitor } from '../../lib/monitor.js';
 import { Refusal } from '../../lib/refusal.js';
 import { UnderWay } from '../../lib/under-way.js';
-import type { BattlePool } from '../../workers/pool.js';
 import type { Turned, TurnJob } from '../../workers/tasks.js';
 import { inItsDialect } from '../dialects.js';
-import type { History } from '../history.js';
 import { courseOf, OtherOutcome } from '../play.js';
+import type { Services } from '../services.js';
 import { SituationCache } from './cache.js';
 import { settler } from './settle.js';
 import { battleTopic, type Situation, SPECTATOR, turnsTopic } from './situation.js';
@@ -29,11 +26,7 @@ type End = Pick<Situation, 'position'> & Pick<Battle, 'dialect'>;
 
 const endOf = ({ position, battle }: Situation): End => ({ position, dialect: battle.dialect });
 
-interface Parts {
-  db: Database;
-  pool: BattlePool;
-  history: History;
-  monitor: Monitor;
+interface Parts extends Services {
   /** Wakes the polls of a topic, or all of them. */
   wake(topic?: string): void;
   onNotice(): void;

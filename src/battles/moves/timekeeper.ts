@@ -1,20 +1,15 @@
-import type { Database } from '../../db/database.js';
 import { type DueRow, type DueWork, mostLostTries } from '../../db/due-loop.js';
 import { makeVoid } from '../../db/queries/endings.js';
 import { postpone, putOff, type RunningRow } from '../../db/queries/running.js';
 import type { Side } from '../../games/game.js';
 import { batched } from '../../lib/batch.js';
-import type { Metrics } from '../../lib/monitor.js';
-import type { BattlePool } from '../../workers/pool.js';
+import type { Services } from '../services.js';
 import { botOf, type OwnSeat, payerOf } from './own-seat.js';
 import type { Situations } from './situations.js';
 
-interface Parts {
-  db: Database;
-  pool: BattlePool;
+interface Parts extends Services {
   situations: Situations;
   ownSeat: OwnSeat;
-  metrics: Metrics | undefined;
 }
 
 /**
@@ -31,8 +26,8 @@ export class Timekeeper implements DueWork {
   readonly #payers = new Set<number>();
 
   constructor(private readonly parts: Parts) {
-    const { db, metrics } = parts;
-    const options = { kind: 'clock checks', maxSize: 512, metrics };
+    const { db, monitor } = parts;
+    const options = { kind: 'clock checks', maxSize: 512, metrics: monitor.metrics };
     this.#postpone = batched((ids: string[]) => postpone(db, ids), options);
     this.#putOff = batched((ids: string[]) => putOff(db, ids), options);
   }

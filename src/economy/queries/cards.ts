@@ -149,15 +149,11 @@ export async function replaceDeck(sql: Sql, ownerId: number, rowIds: readonly nu
   ]);
 }
 
-export async function storedSpecies(sql: Sql): Promise<string[]> {
-  const rows = await sql.query<{ species: string }>('select distinct species from cards order by species');
-  return rows.map(({ species }) => species);
-}
-
-export async function speciesAmong(sql: Sql, rowIds: readonly number[]): Promise<string[]> {
+/** Those of these cards, or of all. */
+export async function storedSpecies(sql: Sql, rowIds?: readonly number[]): Promise<string[]> {
   const rows = await sql.query<{ species: string }>(
-    'select distinct species from cards where id = any($1::int[])',
-    [rowIds],
+    `select distinct species from cards ${rowIds ? 'where id = any($1::int[])' : ''} order by species`,
+    rowIds && [rowIds],
   );
   return rows.map(({ species }) => species);
 }

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { Sql } from '../../db/backends/backend.js';
 import { nameKey, unknownPlayer } from '../../db/queries/players.js';
-import { CARD_TYPES, ELEMENTS } from '../../games/mtcg/card-data.js';
-import { cardSchema } from '../../games/mtcg/card-schema.js';
+import { CARD_TYPES, cardSchema, ELEMENTS } from '../../games/mtcg/card-data.js';
 import { CARD } from './cards.js';
 
 export const dealSchema = z

@@ -3,7 +3,7 @@ import type { Sql } from '../../db/backends/backend.js';
 import { type Database, EPOCH, theRow } from '../../db/database.js';
 import type { Pair } from '../../games/game.js';
 import type { CardData } from '../../games/mtcg/card-data.js';
-import { cardSchema } from '../../games/mtcg/card-schema.js';
+import { cardSchema } from '../../games/mtcg/card-data.js';
 import { readCards } from './cards.js';
 
 export const BANK = null;

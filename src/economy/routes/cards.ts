@@ -2,8 +2,7 @@ import { z } from 'zod';
 import { formatOf, VARIES } from '../../api/accept.js';
 import * as field from '../../api/input/fields.js';
 import { JSON_OR_TEXT, JSON_TYPE, Reply, route, TEXT_TYPE } from '../../api/route.js';
-import { CARD_TYPES, type CardData, DECK_SIZE, MAX_DAMAGE } from '../../games/mtcg/card-data.js';
-import { cardSchema } from '../../games/mtcg/card-schema.js';
+import { CARD_TYPES, type CardData, cardSchema, DECK_SIZE, MAX_DAMAGE } from '../../games/mtcg/card-data.js';
 import { printable } from '../../lib/printable.js';
 import { chooseDeck } from '../cards.js';
 

@@ -5,7 +5,7 @@ import * as field from '../../api/input/fields.js';
 import { page, pageParameters, ROW_ID_CURSOR, readInSlices } from '../../api/paging.js';
 import { logChange, route } from '../../api/route.js';
 import type { Settings } from '../../api/settings.js';
-import { cardSchema } from '../../games/mtcg/card-schema.js';
+import { cardSchema } from '../../games/mtcg/card-data.js';
 import { refuseRepeatedCard } from '../cards.js';
 import { countPackages, listPackages, type Package } from '../queries/shop.js';
 import {

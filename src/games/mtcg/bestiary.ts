@@ -37,10 +37,6 @@ export class Bestiary {
     return [...this.#species.values()].map(({ info }) => info);
   }
 
-  get plugins(): readonly PluginId[] {
-    return this.#plugins;
-  }
-
   /** Throws if the plugin is malformed, or uses a name that is taken. */
   add(plugin: SpeciesPlugin): void {
     const classes = speciesOf(plugin);

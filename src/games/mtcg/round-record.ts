@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Pair } from '../game.js';
 import { deckSizesAfter, type Round } from './battle.js';
-import { cardSchema } from './card-schema.js';
+import { cardSchema } from './card-data.js';
 import type { CardSeat } from './entry.js';
 
 const playedCardSchema = cardSchema.extend({ FinalDamage: z.number() });

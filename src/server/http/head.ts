@@ -1,12 +1,9 @@
 import { HttpFault } from './faults.js';
 import type { Limits } from './limits.js';
+import type { Request } from './message.js';
 import { listItems, TOKEN, trimmedSlice } from './syntax.js';
 
-export interface Head {
-  readonly method: string;
-  readonly path: string;
-  readonly query: string;
-  readonly headers: ReadonlyMap<string, string>;
+export interface Head extends Omit<Request, 'body' | 'client'> {
   readonly isHttp10: boolean;
 }
 

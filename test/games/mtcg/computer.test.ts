@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { BUILT_IN_BESTIARY } from '../../../src/games/mtcg/bestiary.js';
+import { cardSchema } from '../../../src/games/mtcg/card-data.js';
 import { makeCard, randomCardName } from '../../../src/games/mtcg/card-name.js';
-import { cardSchema } from '../../../src/games/mtcg/card-schema.js';
 import { cardGame } from '../../../src/games/mtcg/index.js';
 import { exactOdds } from '../../../src/games/mtcg/odds.js';
 import { seededRoll } from '../../../src/games/random.js';
