@@ -1,6 +1,6 @@
 import type { CourseCard } from './cards.js';
 import type { Edition } from './editions.js';
-import type { Question } from './exchange.js';
+import type { Asked } from './exchange.js';
 
 const JSON_TYPE = 'Content-Type: application/json';
 
@@ -8,7 +8,7 @@ export type Calls = ReturnType<typeof callsOf>;
 
 /** The requests of one edition. Bodies are spelt as in its script, since a server may parse them by hand. */
 export function callsOf({ scheme, scoreboard, isFirst }: Edition) {
-  function call(player: string | null, method: string, path: string, body?: string): Question {
+  function call(player: string | null, method: string, path: string, body?: string): Asked {
     const headers = body !== undefined || (isFirst && player) ? [JSON_TYPE] : [];
     if (player) headers.push(`Authorization: ${scheme} ${tokenOf(player)}`);
     return { method, path, headers, body };
@@ -55,6 +55,6 @@ export function tokenOf(player: string): string {
   return `${player}-mtcgToken`;
 }
 
-export function withoutType(request: Question): Question {
+export function withoutType(request: Asked): Asked {
   return { ...request, headers: request.headers.filter((header) => header !== JSON_TYPE) };
 }

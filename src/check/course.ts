@@ -2,7 +2,7 @@
 
 import { tokenOf, withoutType } from './calls.js';
 import { COURSE_PACKAGES, type CourseCard, courseCard, courseCards } from './cards.js';
-import type { Question } from './exchange.js';
+import type { Asked } from './exchange.js';
 import { mismatch, type Probe } from './probe.js';
 import { Unfulfilled } from './report.js';
 import { expectCards, expectMentions, mentions } from './shows.js';
@@ -79,7 +79,7 @@ async function packages(probe: Probe): Promise<void> {
   async function sell({ name }: Player, ...numbers: number[]) {
     for (const number of numbers) await call(probe, `sells ${name} package ${number}`, buy(name), 201);
   }
-  const showStack = ({ name, stack }: Player, request: Question) =>
+  const showStack = ({ name, stack }: Player, request: Asked) =>
     call(probe, `shows the cards of ${name}, sold oldest first`, request, 200, (reply) =>
       expectCards(probe, reply, stack, ALL_CARDS),
     );

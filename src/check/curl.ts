@@ -1,7 +1,7 @@
-import type { Question } from './exchange.js';
+import type { Asked } from './exchange.js';
 
 /** A line for a POSIX shell that sends these requests, all at once. */
-export function curlLine(url: URL, requests: readonly Question[]): string {
+export function curlLine(url: URL, requests: readonly Asked[]): string {
   const commands = requests.map((request) => command(url, request));
   if (commands.length === 1) return commands.join();
   const distinct = [...new Set(commands)];
@@ -10,7 +10,7 @@ export function curlLine(url: URL, requests: readonly Question[]): string {
   return repeats === 1 ? `${together} wait` : `for i in $(seq ${repeats}); do ${together} done; wait`;
 }
 
-function command(url: URL, { method, path, headers, body }: Question): string {
+function command(url: URL, { method, path, headers, body }: Asked): string {
   const words = ['curl', '-i', '--noproxy', '*', '-X', method, url.origin + path];
   for (const header of headers) words.push('-H', header);
   if (body !== undefined) words.push('-d', body);

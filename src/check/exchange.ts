@@ -4,7 +4,7 @@ import { type Answer, readAnswer } from './read-answer.js';
 
 const MAX_ANSWER_MIB = 4;
 
-export interface Question {
+export interface Asked {
   method: string;
   path: string;
   headers: string[];
@@ -18,7 +18,7 @@ export interface Silence {
 }
 
 /** One request on a connection of its own, with the headers in curl's order, as in the course's script. */
-export function exchange(url: URL, request: Question, timeoutSeconds: number): Promise<Answer | Silence> {
+export function exchange(url: URL, request: Asked, timeoutSeconds: number): Promise<Answer | Silence> {
   const { method, path, headers, body } = request;
   const head = [
     `${method} ${path} HTTP/1.1`,

@@ -1,5 +1,5 @@
 import { createHistogram } from 'node:perf_hooks';
-import type { Question } from './exchange.js';
+import type { Asked } from './exchange.js';
 import type { Customer, Players } from './players.js';
 import { isAccepted, type Probe, quoteOf, repliesOf } from './probe.js';
 import { NO_REMATCH } from './races.js';
@@ -34,12 +34,12 @@ export async function checkLoad(probe: Probe, players: Players, seconds: number)
 /** Sends `requests` in waves, so that at the end no player is left waiting for a rival. */
 async function measure(
   probe: Probe,
-  requests: Question[],
+  requests: Asked[],
   seconds: number,
   answersEach: number,
 ): Promise<string> {
   const latenciesUs = createHistogram();
-  async function timed(request: Question) {
+  async function timed(request: Asked) {
     const sentMs = performance.now();
     const outcome = await probe.attempt(request);
     latenciesUs.record(Math.ceil((performance.now() - sentMs) * 1000));

@@ -1,13 +1,13 @@
 import { type Calls, callsOf } from './calls.js';
 import type { Edition } from './editions.js';
-import { exchange, type Question, type Silence } from './exchange.js';
+import { exchange, type Asked, type Silence } from './exchange.js';
 import type { Answer } from './read-answer.js';
 import { type Checklist, Unfulfilled } from './report.js';
 
 const EXCERPT_LENGTH = 200;
 const COURSE_KEYS = 'Id Name Damage Bio Image Elo Wins Losses CardToTrade Type MinimumDamage'.split(' ');
 
-export type Heard = Answer & { request: Question };
+export type Heard = Answer & { request: Asked };
 
 export const isAccepted = ({ status }: Answer) => status >= 200 && status < 300;
 export const isRefused = ({ status }: Answer) => status >= 400 && status < 500;
@@ -26,31 +26,31 @@ export class Probe {
   }
 
   /** The one that does not throw. */
-  async attempt(request: Question): Promise<Heard | Silence> {
+  async attempt(request: Asked): Promise<Heard | Silence> {
     const outcome = await exchange(this.url, request, this.timeoutSeconds);
     if ('cause' in outcome) return outcome;
     if (outcome.flaw) this.report.note(outcome.flaw);
     return { ...outcome, request };
   }
 
-  async send(request: Question): Promise<Heard> {
+  async send(request: Asked): Promise<Heard> {
     const outcome = await this.attempt(request);
     if ('cause' in outcome) throw new Unfulfilled('an answer', outcome.got, [[request]], outcome.cause);
     return outcome;
   }
 
-  async accepted(request: Question): Promise<Heard> {
+  async accepted(request: Asked): Promise<Heard> {
     const reply = await this.send(request);
     if (!isAccepted(reply)) throw mismatch('success (2xx)', reply);
     return reply;
   }
 
   /** Sends all at once. Each must be accepted or refused. */
-  async atOnce(requests: Question[]): Promise<Heard[]> {
+  async atOnce(requests: Asked[]): Promise<Heard[]> {
     return repliesOf(requests, await Promise.all(requests.map((request) => this.attempt(request))));
   }
 
-  async allAccepted(requests: Question[]): Promise<Heard[]> {
+  async allAccepted(requests: Asked[]): Promise<Heard[]> {
     const replies = await this.atOnce(requests);
     const refusal = replies.find(isRefused);
     if (refusal) throw new Unfulfilled('success (2xx) for each', quoteOf(refusal), [requests]);
@@ -79,7 +79,7 @@ export class Probe {
 }
 
 /** The answers to requests that were sent at once, if each was accepted or refused. */
-export function repliesOf(requests: Question[], outcomes: (Heard | Silence)[]): Heard[] {
+export function repliesOf(requests: Asked[], outcomes: (Heard | Silence)[]): Heard[] {
   const replies = outcomes.filter((outcome) => 'status' in outcome);
   const silence = outcomes.find((outcome) => 'cause' in outcome);
   if (silence) {

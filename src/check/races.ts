@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { CourseCard } from './cards.js';
-import type { Question } from './exchange.js';
+import type { Asked } from './exchange.js';
 import { type Customer, PACKAGES_PER_PLAYER, type Players } from './players.js';
 import { isAccepted, isRefused, type Probe, repliesOf } from './probe.js';
 import { Unfulfilled } from './report.js';
@@ -34,7 +34,7 @@ async function manyPurchases(probe: Probe, players: Players): Promise<void> {
   const cards: CourseCard[] = [];
   for (let stocked = 0; stocked < PACKAGES_PER_PLAYER + 2; stocked++) cards.push(...(await players.stock()));
 
-  const purchases = Array<Question>(PURCHASES).fill(probe.calls.buy(name));
+  const purchases = Array<Asked>(PURCHASES).fill(probe.calls.buy(name));
   const atOnce = (await probe.atOnce(purchases)).filter(isAccepted).length;
   // A server may refuse what collides. The coins must then still be there, and otherwise be gone.
   const later = await players.buyUpTo(name, PACKAGES_PER_PLAYER + 1);
@@ -79,7 +79,7 @@ async function twoTakers(probe: Probe, players: Players): Promise<void> {
 async function onlyOne(
   probe: Probe,
   rivals: Customer[],
-  ask: (rival: Customer) => Question,
+  ask: (rival: Customer) => Asked,
 ): Promise<Customer> {
   const requests = rivals.map(ask);
   const replies = await probe.atOnce(requests);
@@ -135,8 +135,8 @@ async function fightOnce(probe: Probe, fighters: Customer[]): Promise<Totals> {
 async function totalsOf(
   probe: Probe,
   fighters: Customer[],
-  battles: Question[],
-  fight: () => Promise<{ request: Question }[]>,
+  battles: Asked[],
+  fight: () => Promise<{ request: Asked }[]>,
 ): Promise<Totals> {
   const reads = fighters.map(({ name }) => probe.calls.get(name, '/stats'));
   const before = [];

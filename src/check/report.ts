@@ -1,6 +1,6 @@
 import { printableLine } from '../lib/printable.js';
 import { curlLine } from './curl.js';
-import type { Question, Silence } from './exchange.js';
+import type { Asked, Silence } from './exchange.js';
 
 /** Past this, more checks would only wait for a server that is stuck or gone. */
 const MAX_SILENT_CHECKS = 3;
@@ -10,7 +10,7 @@ export class Unfulfilled extends Error {
   constructor(
     readonly expected: string,
     readonly got: string,
-    readonly requests: (readonly Question[])[],
+    readonly requests: (readonly Asked[])[],
     readonly silence?: Silence['cause'],
   ) {
     super(`expected ${expected}, got ${got}`);

@@ -1,5 +1,5 @@
 import { UserError } from '../lib/errors.js';
-import type { Question } from './exchange.js';
+import type { Asked } from './exchange.js';
 import { type Heard, isAccepted, type Probe } from './probe.js';
 import type { Unfulfilled } from './report.js';
 
@@ -7,7 +7,7 @@ import type { Unfulfilled } from './report.js';
 export function call(
   probe: Probe,
   what: string,
-  request: Question,
+  request: Asked,
   usual: number,
   inspect?: (reply: Heard) => void,
 ) {
@@ -19,7 +19,7 @@ export function call(
 }
 
 /** A call that only an empty server takes. Not every server tells a duplicate by 409, so `exists` may ask further. */
-export function create(probe: Probe, what: string, request: Question, thing: string, exists?: Question) {
+export function create(probe: Probe, what: string, request: Asked, thing: string, exists?: Asked) {
   const { report, url } = probe;
   return report.check(titleOf(request, what), async () => {
     const reply = await probe.send(request).catch((error: Unfulfilled) => {
@@ -37,6 +37,6 @@ export function create(probe: Probe, what: string, request: Question, thing: str
   });
 }
 
-function titleOf({ method, path }: Question, what: string): string {
+function titleOf({ method, path }: Asked, what: string): string {
   return `${method} ${path.replace(/[\da-f-]{36}$/, 'ID')} ${what}`;
 }

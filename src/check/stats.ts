@@ -1,4 +1,4 @@
-import type { Question } from './exchange.js';
+import type { Asked } from './exchange.js';
 import { type Heard, mismatch, type Probe } from './probe.js';
 import { Unfulfilled } from './report.js';
 
@@ -45,7 +45,7 @@ export function changeOf(player: string, battles: number, before: Stats, after: 
 export class Totals {
   constructor(
     private readonly changes: readonly Change[],
-    private readonly requests: Question[][],
+    private readonly requests: Asked[][],
   ) {}
 
   /** Whether single battles moved Elo as the course suggests. It also welcomes other formulas. */
