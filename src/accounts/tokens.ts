@@ -21,7 +21,6 @@ type Authorization = string | undefined;
 
 /** Issues tokens, and checks them against the store. */
 export class Tokens {
-  readonly #db: Database;
   readonly #secure: boolean;
   readonly #hasAdmin: boolean;
   readonly #find: (wanted: CallerWanted) => Promise<Caller | undefined>;
@@ -29,11 +28,10 @@ export class Tokens {
   #adminLoginsAreCurrent: boolean;
 
   constructor(
-    db: Database,
+    private readonly db: Database,
     { tokens = 'classic', adminPassword }: AccountRules,
     metrics: Metrics | undefined,
   ) {
-    this.#db = db;
     this.#secure = tokens === 'secure';
     this.#hasAdmin = !this.#secure || adminPassword !== undefined;
     this.#adminLoginsAreCurrent = !this.#secure;
@@ -119,7 +117,7 @@ export class Tokens {
   async issue(player: Player): Promise<string | undefined> {
     if (!this.#secure) return player.username + CLASSIC_SUFFIX;
     const token = randomBytes(32).toString('hex');
-    return this.#db.transaction(async (sql) => {
+    return this.db.transaction(async (sql) => {
       // A reset may have cleared the mark since this server started.
       await markSecure(sql);
       return (await insertSession(sql, player, digest(token))) ? token : undefined;
@@ -127,7 +125,7 @@ export class Tokens {
   }
 
   async revoke(authorization: Authorization): Promise<void> {
-    if (this.#secure) await this.#db.transaction((sql) => deleteSession(sql, this.keyOf(authorization)));
+    if (this.#secure) await this.db.transaction((sql) => deleteSession(sql, this.keyOf(authorization)));
   }
 }
 

@@ -10,7 +10,7 @@ import type { Host } from '../contests/host.js';
 import type { Stepper } from '../contests/running/stepper.js';
 import type { DueLoop } from '../db/due-loop.js';
 import type { IdempotencyKeys } from '../db/idempotency.js';
-import type { eventReader } from '../db/queries/events.js';
+import type { EventsWanted, StoredEvent } from '../db/queries/events.js';
 import type { RunningWanted } from '../db/queries/running.js';
 import type { CardCache } from '../economy/card-cache.js';
 import type { Challenges } from '../matchmaking/challenges.js';
@@ -35,7 +35,7 @@ export interface App extends Host {
   findTurns: (wanted: RunningWanted) => Promise<string[]>;
   matchmaker: Matchmaker;
   polls: Polls;
-  readEvents: ReturnType<typeof eventReader>;
+  readEvents: (wanted: EventsWanted) => Promise<StoredEvent[]>;
   challenges: Challenges;
   tournaments: Stepper;
 }

@@ -71,23 +71,25 @@ interface Sheet<Row> {
   name: string;
   head: readonly string[];
   slices: AsyncIterable<readonly Row[]> | Iterable<readonly Row[]>;
-  cellsOf(row: Row): readonly Cell[];
+  /** Without it, a row is an object, and the head names its keys. */
+  cellsOf?(row: Row): readonly Cell[];
 }
 
 /**
  * A file that Excel and LibreOffice open rightly, and in which no text becomes a formula.
  *
  * @example
- * sheetReply('xlsx', { name: 'grades', head: ['Points'], slices: [standings], cellsOf: (row) => [row.Points] }, call.dueMs);
+ * sheetReply('xlsx', { name: 'grades', head: ['Points'], slices: [standings] }, call.dueMs);
  */
 export async function sheetReply<Row>(format: SheetFormat, sheet: Sheet<Row>, dueMs: number): Promise<Reply> {
   const isCsv = format === 'csv';
   const encode = (rows: (readonly Cell[])[]) =>
     Buffer.from(isCsv ? csvLinesOf(rows) : `${JSON.stringify(rows)}\n`);
+  const { cellsOf = (row) => sheet.head.map((key) => row[key as keyof Row] as Cell) } = sheet;
   const parts = [encode([sheet.head])];
   let [rows, bytes] = [0, 0];
   for await (const slice of sheet.slices) {
-    const part = encode(slice.map(sheet.cellsOf));
+    const part = encode(slice.map(cellsOf));
     parts.push(part);
     rows += slice.length;
     bytes += part.length;

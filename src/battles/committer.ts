@@ -130,7 +130,7 @@ export class Committer {
         continue;
       }
       const [one, other] = seats.slice(2 * index, 2 * index + 2) as [CheckedSeat, CheckedSeat];
-      const unmet = [unmetOf(one), unmetOf(other)] as const;
+      const unmet = mapPair([one, other], ({ obstacle }) => (obstacle === 'locked' ? null : obstacle));
       if (unmet.some(Boolean)) verdicts.set(result.id, { unmet });
       if (one.obstacle || other.obstacle) continue;
       standings
@@ -191,10 +191,6 @@ function seatsOf(pending: Pending) {
     ...conditions[side],
     needsLease,
   }));
-}
-
-function unmetOf({ obstacle }: CheckedSeat): Unmet | null {
-  return obstacle === 'locked' ? null : obstacle;
 }
 
 function lateError({ isOut, failure }: Pending): Unavailable {

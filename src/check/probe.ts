@@ -1,6 +1,6 @@
 import { type Calls, callsOf } from './calls.js';
 import type { Edition } from './editions.js';
-import { exchange, type Asked, type Silence } from './exchange.js';
+import { type Asked, exchange, type Silence } from './exchange.js';
 import type { Answer } from './read-answer.js';
 import { type Checklist, Unfulfilled } from './report.js';
 

@@ -76,11 +76,7 @@ async function twoTakers(probe: Probe, players: Players): Promise<void> {
 }
 
 /** All ask at once, and just one may succeed. Gives that one. */
-async function onlyOne(
-  probe: Probe,
-  rivals: Customer[],
-  ask: (rival: Customer) => Asked,
-): Promise<Customer> {
+async function onlyOne(probe: Probe, rivals: Customer[], ask: (rival: Customer) => Asked): Promise<Customer> {
   const requests = rivals.map(ask);
   const replies = await probe.atOnce(requests);
   if (replies.filter(isAccepted).length !== 1)

@@ -26,7 +26,8 @@ export const replayCommand = new Command('replay')
   .action(async (file: string, _options: unknown, command: Command) => {
     const { versions } = await loadPlugins(pluginsOf(command));
     const json = await namingFile(file, async () => readJson(await readFile(file)));
-    const check = () => namingFile(file, () => checkRecord(json, versions));
+    const checkRecord = json instanceof Object && 'Format' in json ? checkTournament : checkBattle;
+    const check = () => namingFile(file, async () => checkRecord(json, versions));
     const standard = check();
     const fitting = (await ifTrue(standard)) ?? (await inOtherLocales(check));
     if (!fitting && versions.plugins.length > 0 && passesWithOtherPowers()) return;
@@ -81,12 +82,6 @@ async function namingFile<Result>(file: string, work: () => Promise<Result>): Pr
   } catch (error) {
     throw new UserError(printableLine(`Cannot replay ${file}: ${messageOf(error)}`));
   }
-}
-
-async function checkRecord(json: unknown, versions: GameVersions): Promise<Checked> {
-  return json instanceof Object && 'Format' in json
-    ? checkTournament(json, versions)
-    : checkBattle(json, versions);
 }
 
 function checkBattle(json: unknown, versions: GameVersions): Checked {

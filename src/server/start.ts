@@ -23,7 +23,7 @@ import type { Database } from '../db/database.js';
 import { DueLoop } from '../db/due-loop.js';
 import { IdempotencyKeys } from '../db/idempotency.js';
 import { openDatabase } from '../db/open.js';
-import { eventReader } from '../db/queries/events.js';
+import { type EventsWanted, readEvents } from '../db/queries/events.js';
 import { findTurns, type RunningWanted } from '../db/queries/running.js';
 import { addGames, storedGames } from '../db/queries/standings.js';
 import { TicketTable } from '../db/queries/tickets.js';
@@ -185,7 +185,7 @@ function appOf(settings: Settings, db: Database, pool: BattlePool, monitor: Moni
     onNotice: () => gameClock.nudge(),
     onDue: () => dueWork.wake('tournaments'),
   });
-  const ownSeat = new OwnSeat(db, pool, situations);
+  const ownSeat = new OwnSeat(services, situations);
   const referee = new Referee({ ...services, situations, ownSeat });
   const timekeeper = new Timekeeper({ ...services, situations, ownSeat });
   const playable = { games: pool.games.names, plugins: pool.loadedPlugins };
@@ -215,7 +215,12 @@ function appOf(settings: Settings, db: Database, pool: BattlePool, monitor: Moni
       maxSize: 128,
       metrics,
     }),
-    readEvents: eventReader(db, metrics),
+    readEvents: batched((wanted: EventsWanted[]) => readEvents(db, wanted), {
+      kind: 'event reads',
+      maxSize: 128,
+      ownerOf: ({ player }) => player,
+      metrics,
+    }),
     challenges: new Challenges(db, log),
   };
 }

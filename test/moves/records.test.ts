@@ -9,7 +9,7 @@ import { FOUR_DOWN, meet, meetOn, movesPlugin, playAll, playOut } from '../suppo
 import { mtcg } from '../support/processes.js';
 import { rig } from '../support/rig.js';
 import { useServer } from '../support/servers.js';
-import { scratchFolder } from '../support/stores.js';
+import { hasPostgres, scratchFolder } from '../support/stores.js';
 
 const KUHN = packageFile('examples/games/kuhn.js');
 
@@ -86,36 +86,39 @@ describe('the record of a battle with moves', () => {
   });
 });
 
-it("opens the battles of a plugin's connect4, once its next version has renamed the game", async (test) => {
-  const { serve, sql } = await rig(test, QUICK_BACKEND);
-  const before = await serve({ plugins: [movesPlugin({ counting: '' }, { version: '0' })] });
-  const builtIn = await meetOn(before, before);
-  await playAll(builtIn, FOUR_DOWN);
-  const [finished, running] = [
-    await meet(...builtIn.seats, 'counting'),
-    await meet(...builtIn.seats, 'counting'),
-  ];
-  await playAll(finished, [2, 2, 2, 2, 2]);
-  const [record, own] = [await recordOf(builtIn), await recordOf(finished)];
-  // Release 2.0.0 stored this for a plugin's game of that name.
-  const Plugins = [{ Name: 'counting', Version: '1' }];
-  for (const table of ['battles', 'running_battles'])
-    await sql(
-      `update ${table} set game = 'connect4', plugins = '${JSON.stringify(Plugins)}' where game = 'counting'`,
-    );
-  await before.close();
+it.skipIf(!hasPostgres)(
+  "opens the battles of a plugin's connect4, once its next version has renamed the game",
+  async (test) => {
+    const { serve, sql } = await rig(test);
+    const before = await serve({ plugins: [movesPlugin({ counting: '' }, { version: '0' })] });
+    const builtIn = await meetOn(before, before);
+    await playAll(builtIn, FOUR_DOWN);
+    const [finished, running] = [
+      await meet(...builtIn.seats, 'counting'),
+      await meet(...builtIn.seats, 'counting'),
+    ];
+    await playAll(finished, [2, 2, 2, 2, 2]);
+    const [record, own] = [await recordOf(builtIn), await recordOf(finished)];
+    // Release 2.0.0 stored this for a plugin's game of that name.
+    const Plugins = [{ Name: 'counting', Version: '1' }];
+    for (const table of ['battles', 'running_battles'])
+      await sql(
+        `update ${table} set game = 'connect4', plugins = '${JSON.stringify(Plugins)}' where game = 'counting'`,
+      );
+    await before.close();
 
-  const [old, renamed] = [movesPlugin({ connect4: '' }), movesPlugin({ counting: '' }, { version: '2' })];
-  await expect(serve({ plugins: [old] })).rejects.toThrow('"connect4" is taken by a built-in game');
-  const { url } = await serve({ plugins: [old, renamed] });
-  const moved = (battle) => ({ ...battle, seats: battle.seats.map((player) => via(url, player)) });
-  expect(await recordOf(moved(finished))).toEqual({ ...own, Game: 'connect4', Plugins });
-  expect(await playAll(moved(running), [2, 2, 2, 2, 2])).toMatchObject({
-    View: { Sum: 10 },
-    Result: { Reason: 'rules' },
-  });
-  expect(await recordOf(moved(builtIn))).toEqual(record);
-  const replay = (battle) => succeeds(['replay', saved(battle), '--plugin', old, '--plugin', renamed]);
-  expect(await replay(record)).toContain('R Y . . . . .');
-  expect(await replay(await recordOf(moved(finished)))).toContain('{"Sum":10}');
-});
+    const [old, renamed] = [movesPlugin({ connect4: '' }), movesPlugin({ counting: '' }, { version: '2' })];
+    await expect(serve({ plugins: [old] })).rejects.toThrow('"connect4" is taken by a built-in game');
+    const { url } = await serve({ plugins: [old, renamed] });
+    const moved = (battle) => ({ ...battle, seats: battle.seats.map((player) => via(url, player)) });
+    expect(await recordOf(moved(finished))).toEqual({ ...own, Game: 'connect4', Plugins });
+    expect(await playAll(moved(running), [2, 2, 2, 2, 2])).toMatchObject({
+      View: { Sum: 10 },
+      Result: { Reason: 'rules' },
+    });
+    expect(await recordOf(moved(builtIn))).toEqual(record);
+    const replay = (battle) => succeeds(['replay', saved(battle), '--plugin', old, '--plugin', renamed]);
+    expect(await replay(record)).toContain('R Y . . . . .');
+    expect(await replay(await recordOf(moved(finished)))).toContain('{"Sum":10}');
+  },
+);

@@ -1,4 +1,3 @@
-import type { Database } from '../../db/database.js';
 import { Interrupted } from '../../db/due-loop.js';
 import { botToPlay, readForBot } from '../../db/queries/bots.js';
 import { giveUp } from '../../db/queries/endings.js';
@@ -8,8 +7,8 @@ import { rulesOf } from '../../games/game-list.js';
 import { mapPair, opposite } from '../../games/sides.js';
 import { UnderWay } from '../../lib/under-way.js';
 import type { BotJob } from '../../workers/bots/jobs.js';
-import type { BattlePool } from '../../workers/pool.js';
 import type { Turned } from '../../workers/tasks.js';
+import type { Services } from '../services.js';
 import { isServersTurn, type Situation } from './situation.js';
 import type { Situations } from './situations.js';
 
@@ -29,8 +28,7 @@ export class OwnSeat {
   readonly #underWay = new UnderWay<void>();
 
   constructor(
-    private readonly db: Database,
-    private readonly pool: BattlePool,
+    private readonly services: Services,
     private readonly situations: Situations,
   ) {}
 
@@ -58,7 +56,7 @@ export class OwnSeat {
   }
 
   async #botsMoves(from: Situation): Promise<Situation | undefined> {
-    const { db, pool } = this;
+    const { db, pool } = this.services;
     const { battle, position } = from;
     const { id, seed, players, place } = battle;
     const seat = from.serverSeat as Side;

@@ -39,7 +39,7 @@ export class Timekeeper implements DueWork {
     if (!row) return 'released';
     if (!row.ending) {
       if (row.toMove === row.serverSeat) return this.#playOwnSeat(due, row);
-      if (hasTimeLeft(row)) return (await this.#postpone(id)) ? 'released' : undefined;
+      if (row.clocks[row.toMove as Side] > 0) return (await this.#postpone(id)) ? 'released' : undefined;
       // Nobody is to blame if no server can play the game any more.
       if (!(await (pool.isUp(row) ? situations.endOnTime(id) : makeVoid(db, id)))) return undefined;
     }
@@ -62,8 +62,4 @@ export class Timekeeper implements DueWork {
     this.#payers.add(payer);
     return void (await playing.finally(() => this.#payers.delete(payer)));
   }
-}
-
-function hasTimeLeft({ clocks, toMove }: RunningRow): boolean {
-  return clocks[toMove as Side] > 0;
 }

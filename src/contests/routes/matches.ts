@@ -20,7 +20,7 @@ import { readBattleIds } from '../queries/battles.js';
 import { contenderOfPlayer, namesByContender } from '../queries/entries.js';
 import { readLadderMatches } from '../queries/ladder-entries.js';
 import { listMatchesUnderWay } from '../queries/matches.js';
-import { readMatches, type StoredMatch } from '../queries/rounds.js';
+import { type MatchFilter, readMatches, type StoredMatch } from '../queries/rounds.js';
 import type { Tournament } from '../queries/tournaments.js';
 import { findMatch, replayedBattlesOf, storedBattlesOf, unavailable } from '../results/match-reports.js';
 import { matchesText, type ShownMatch } from '../results/text.js';
@@ -139,10 +139,7 @@ async function* joined(items: AsyncIterable<string>, start: string, between: str
   yield end;
 }
 
-interface Filter {
-  round?: number | undefined;
-  player?: number | undefined;
-}
+type Filter = Pick<MatchFilter, 'round'> & { player?: number | undefined };
 
 /** Up to `limit` of the matches after the one numbered `after`. */
 async function readShownMatches(

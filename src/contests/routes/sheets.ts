@@ -19,8 +19,6 @@ export const namedStandingSchema = standingSchema
   })
   .meta({ id: 'NamedStanding' });
 
-type Named = z.output<typeof namedStandingSchema>;
-
 /** For the admin alone, since these are real names. */
 export async function withNames<Row extends { standing: TournamentStanding }>(
   sql: Sql,
@@ -36,19 +34,6 @@ export async function withNames<Row extends { standing: TournamentStanding }>(
     const Name = account?.realName ?? account?.profileName ?? null;
     return { ...row, standing: { Rank, Username, Name, ...rest } };
   });
-}
-
-export function standingsSheet(
-  { caller, dueMs }: Call<Access>,
-  format: SheetFormat,
-  id: string,
-  rows: readonly { standing: Named }[],
-): Promise<Reply> {
-  const head = standingSchema
-    .keyof()
-    .options.flatMap<keyof Named>((key) => (caller?.isAdmin && key === 'Username' ? [key, 'Name'] : key));
-  const cellsOf = ({ standing }: { standing: Named }) => head.map((key) => standing[key]);
-  return sheetReply(format, { name: `${id}-standings`, head, slices: [rows], cellsOf }, dueMs);
 }
 
 const MATCH_HEAD = [

@@ -2,21 +2,23 @@ import { z } from 'zod';
 import { tournamentOf } from '../../api/lookups.js';
 import { page, pageParameters } from '../../api/paging.js';
 import { route } from '../../api/route.js';
-import { isSheet, JSON_TEXT_OR_SHEETS, listFormat } from '../../api/sheets.js';
+import { isSheet, JSON_TEXT_OR_SHEETS, listFormat, sheetReply } from '../../api/sheets.js';
 import type { Sql } from '../../db/backends/backend.js';
 import { namesById } from '../../db/queries/players.js';
 import { Refusal } from '../../lib/refusal.js';
 import { contenderOfPlayer, enteredNames, namesByContender } from '../queries/entries.js';
 import { readLines } from '../queries/lines.js';
 import type { Tournament } from '../queries/tournaments.js';
+import { standingSchema } from '../results/record.js';
 import { standingsText } from '../results/text.js';
 import { MAX_PLAYERS } from '../rules/limits.js';
 import { standingOfLine, UNPLAYED } from '../rules/lines.js';
 import { titleOf } from './shape.js';
-import { namedStandingSchema, standingsSheet, withNames } from './sheets.js';
+import { namedStandingSchema, withNames } from './sheets.js';
 
 /** A place in the table and the table's revision. While there is no table, the place is an entry's id. */
 const CURSOR = /^\d{1,15}_\d{1,10}$/;
+const HEAD: string[] = standingSchema.keyof().options;
 
 export const standingsRoute = route({
   method: 'GET',
@@ -41,8 +43,11 @@ export const standingsRoute = route({
       const table = await readStandings(app.db, tournament, after, limit);
       return isAdmin ? { ...table, rows: await withNames(app.db, table.rows) } : table;
     };
-    if (isSheet(query.format))
-      return standingsSheet(call, query.format, tournament.id, (await read(0, MAX_PLAYERS)).rows);
+    if (isSheet(query.format)) {
+      const head = isAdmin ? HEAD.toSpliced(HEAD.indexOf('Username') + 1, 0, 'Name') : HEAD;
+      const slices = [(await read(0, MAX_PLAYERS)).rows.map(({ standing }) => standing)];
+      return sheetReply(query.format, { name: `${tournament.id}-standings`, head, slices }, call.dueMs);
+    }
     const [after = 0, expected] = query.cursor?.split('_').map(Number) ?? [];
     const { round, revision, rows } = await read(after, query.limit + 1);
     if (expected !== undefined && expected !== revision)

@@ -1,5 +1,3 @@
-import { batched } from '../../lib/batch.js';
-import type { Metrics } from '../../lib/monitor.js';
 import { CHANNELS, type Sql } from '../backends/backend.js';
 
 const KEPT_EVENTS = 1_000;
@@ -72,19 +70,6 @@ export async function addEvent(
      select count(pg_notify('${CHANNELS.events}', player_id::text)) from numbered`,
     [playerIds, kind, from, JSON.stringify(details), throttle?.key ?? null, throttle?.seconds ?? null],
   );
-}
-
-/** Reads for many polls at once. */
-export function eventReader(
-  sql: Sql,
-  metrics: Metrics | undefined,
-): (wanted: EventsWanted) => Promise<StoredEvent[]> {
-  return batched((all) => readEvents(sql, all), {
-    kind: 'event reads',
-    maxSize: 128,
-    ownerOf: ({ player }) => player,
-    metrics,
-  });
 }
 
 /** In the order asked, each from the oldest. */

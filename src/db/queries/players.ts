@@ -118,10 +118,10 @@ export async function lockAccount(sql: Sql, username: string): Promise<Player & 
   return player;
 }
 
-export type ListedPlayer = Pick<Player, 'username' | 'ban'> & {
+export type ListedPlayer = Pick<Profile, 'Username' | 'Name'> & {
   key: string;
-  name: string | null;
-  coins: number;
+  Coins: number;
+  Banned: boolean;
 };
 
 /** Those whose username starts with `prefix`, in the order of their keys. It is for the admin, as it has real names. */
@@ -132,8 +132,8 @@ export function listPlayers(
   limit: number,
 ): Promise<ListedPlayer[]> {
   return sql.query(
-    `select name_key as key, username, coalesce(real_name, name) as name, coins, ban from players
-     where name_key >= $1 and name_key < $1 || chr(1114111) and name_key > $2 and not deleted
+    `select name_key as key, username as "Username", coalesce(real_name, name) as "Name", coins as "Coins", ban is not null as "Banned"
+     from players where name_key >= $1 and name_key < $1 || chr(1114111) and name_key > $2 and not deleted
      order by name_key limit $3`,
     [nameKey(prefix), afterKey, limit],
   );

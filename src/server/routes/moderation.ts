@@ -24,9 +24,7 @@ const user = z.object({
   Banned: z.boolean(),
 });
 
-function userOf({ username, name, coins, ban }: ListedPlayer): z.output<typeof user> {
-  return { Username: username, Name: name, Coins: coins, Banned: ban !== null };
-}
+const userOf = ({ key: _key, ...shown }: ListedPlayer): z.output<typeof user> => shown;
 
 export const moderationRoutes = [
   route({
@@ -48,8 +46,7 @@ export const moderationRoutes = [
       const read = (afterKey: string, count: number) => listPlayers(call.app.db, search, afterKey, count);
       if (!isSheet(format)) return page(call, await read(cursor, limit + 1), ({ key }) => key, userOf);
       const slices = slicesOf<ListedPlayer>(call, (after, count) => read(after?.key ?? '', count));
-      const cellsOf = (row: ListedPlayer) => Object.values(userOf(row));
-      return sheetReply(format, { name: 'users', head: user.keyof().options, slices, cellsOf }, call.dueMs);
+      return sheetReply(format, { name: 'users', head: user.keyof().options, slices }, call.dueMs);
     },
   }),
   route({

@@ -71,9 +71,8 @@ export const rosterRoute = route({
 
 async function answerOf({ app }: Call<'admin'>, format: SheetFormat, results: RowResult[]): Promise<Reply> {
   const slices = [results.toSorted((a, b) => a.line - b.line)];
-  const cellsOf = (row: RowResult) => HEAD.map((key) => row[key]);
   try {
-    return await sheetReply(format, { name: 'roster', head: HEAD, slices, cellsOf }, awakeMs() + ANSWER_MS);
+    return await sheetReply(format, { name: 'roster', head: HEAD, slices }, awakeMs() + ANSWER_MS);
   } catch (error) {
     // The usual refusals would say that nothing was changed.
     app.log.error({ reason: messageOf(error) }, 'the answer to a roster could not be written');
