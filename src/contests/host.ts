@@ -5,7 +5,7 @@ import type { StoredEntry } from '../db/queries/entries.js';
 import type { Rules } from '../games/game-list.js';
 import { packageFile } from '../lib/package-file.js';
 import type { BattlePool } from '../workers/pool.js';
-import { readEntrants } from './queries/entries.js';
+import { readEntrants, type StoredEntrant } from './queries/entries.js';
 import type { Tournament } from './queries/tournaments.js';
 
 const SLICE = 128;
@@ -48,11 +48,7 @@ export async function loadEntrants(
   );
 }
 
-export interface Entrant {
-  contender: number;
-  player: number;
-  name: string;
-  elo: number;
+export interface Entrant extends Omit<StoredEntrant, keyof StoredEntry> {
   entry: object;
   stored: StoredEntry;
 }

@@ -110,16 +110,13 @@ export class DueLoop {
         () => {},
       ),
     );
-    const timer = setInterval(() => renewals.wake(), (HOLD_SECONDS * 1000) / 3);
+    renewals.wakeEvery((HOLD_SECONDS * 1000) / 3);
     const goOn = () => {
       if (this.#isClosing || isTakenOver) throw new Interrupted();
     };
     const release = (tries: number, seconds = 0) => setHold(this.sql, kind.table, { ...row, tries }, seconds);
     try {
-      const outcome = await kind.work({ id: row.id, tries: row.tries, goOn }).finally(() => {
-        clearInterval(timer);
-        return renewals.stop();
-      });
+      const outcome = await kind.work({ id: row.id, tries: row.tries, goOn }).finally(() => renewals.stop());
       if (outcome === 'released') return;
     } catch (error) {
       if (error instanceof Interrupted) return void (await release(row.tries - 1));

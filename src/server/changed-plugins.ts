@@ -98,7 +98,7 @@ async function catchUp({ db, pool, history }: Host, battle: Battle): Promise<unk
 async function compareTournament(host: Host, rowId: number, endMs: number): Promise<string | undefined> {
   const { db, pool } = host;
   const tournament = await readTournament(db, rowId);
-  if (!tournament || tournament.clock || !pool.canPlay(gameRulesOf(tournament))) return undefined;
+  if (!tournament || tournament.hasMoves || !pool.canPlay(gameRulesOf(tournament))) return undefined;
   for (let after = 0, size = 1; awakeMs() < endMs; size = AT_ONCE) {
     const matches = await (tournament.stage === 'ladder'
       ? readLadderMatches(db, tournament, after, size)

@@ -32,7 +32,7 @@ function placeOf(error: unknown): string {
   return place ? printable(` (${within ? `in ${within}, ` : ''}${place})`) : '';
 }
 
-interface Limits {
+export interface SliceLimits {
   runsPlugins: boolean;
   sliceMs?: number;
   /** How many moves an item may have, each of which gets the limit anew. */
@@ -44,7 +44,7 @@ interface Limits {
  * no sandbox. It stops a plugin that loops, without the cost of a new thread.
  */
 export function inOneSlice<Item, Result>(
-  { runsPlugins, sliceMs = SLICE_MS, moves = 0 }: Limits,
+  { runsPlugins, sliceMs = SLICE_MS, moves = 0 }: SliceLimits,
   items: Iterable<Item>,
   work: (item: Item) => Result,
   mustStop: (last: Result | Failure) => boolean = () => false,

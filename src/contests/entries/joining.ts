@@ -37,11 +37,10 @@ export async function refuseBreakingEntry(
   if (!entry.runsPlugins) return;
   const seat = { id: 0, name, entry: entry.value };
   const start = { ...pool.games.rulesOf(game), seed: newSeed() };
-  const hasMoves = pool.games.current(game).clock !== undefined;
-  await (hasMoves
+  const trial = pool.games.hasMoves(game)
     ? openingOf(pool, start, [seat, seat])
-    : playOut(pool, start, [seat, seat], [], true)
-  ).catch((error: unknown) => {
+    : playOut(pool, start, [seat, seat], [], true);
+  await trial.catch((error: unknown) => {
     if (!(error instanceof PlayFailed) || pool.pluginsDown.length > 0) throw error;
     throw new Refusal('invalid_entry', `${game} fails when this entry meets itself: ${error.shown}`);
   });
@@ -138,7 +137,7 @@ async function without(sql: Sql, tournament: Tournament, player: number, out: Ou
   const isSeen = await isRoundSeen(sql, tournament);
   const contender = await markOut(sql, rowId, player, out, round + Number(isSeen));
   if (contender === undefined) return tournament;
-  if (tournament.clock) await dropBotBattles(sql, rowId, player);
+  if (tournament.hasMoves) await dropBotBattles(sql, rowId, player);
   // A round that nobody has seen is paired anew.
   await (isSeen ? forfeitInTournament(sql, rowId, player) : clearMatches(sql, rowId));
   const { lines = [] } = await readLines(sql, rowId);

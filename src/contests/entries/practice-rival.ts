@@ -1,5 +1,6 @@
 import { randomInt } from 'node:crypto';
 import type { PracticeRival } from '../../battles/practice.js';
+import { unratedPlayer } from '../../battles/start.js';
 import type { Sql } from '../../db/backends/backend.js';
 import { botToPlay } from '../../db/queries/bots.js';
 import type { Player } from '../../db/queries/players.js';
@@ -35,11 +36,10 @@ export async function ladderRival({ db, entries }: Host, wanted: Wanted): Promis
   const bot = stored.botHash ? await botToPlay(db, stored.player, stored.botHash) : undefined;
   if (stored.botHash && bot === undefined)
     throw new Refusal('not_entered', 'That entry has just been replaced. Ask again.');
-  const { elo } = NEW_STANDING;
   return {
     stored: { ...stored, bot },
     botClock: ladder.botClock,
-    player: { id: stored.player, name: practiceRivalName(stored.name), entry, eloBefore: elo, eloAfter: elo },
+    player: unratedPlayer(stored.player, practiceRivalName(stored.name), entry, NEW_STANDING.elo),
     runsPlugins: (ladder.plugins ?? []).length > 0,
   };
 }

@@ -28,10 +28,10 @@ export async function hiddenSeatsOf(sql: Sql, battle: Battle, reader: Caller | u
 /** A tournament's record has all its entries, and cannot be replayed without them. */
 export async function refuseWhileSecret(
   sql: Sql,
-  { id, rowId, clock }: Tournament,
+  { id, rowId, hasMoves }: Tournament,
   reader: Caller | undefined,
 ): Promise<void> {
-  if (!clock || reader?.isAdmin || !(await hasSentEntries(sql, rowId))) return;
+  if (!hasMoves || reader?.isAdmin || !(await hasSentEntries(sql, rowId))) return;
   const season = await stillPlayingWith(sql, rowId);
   if (season)
     throw new Refusal(

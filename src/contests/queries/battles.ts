@@ -4,6 +4,7 @@ import type { Sql } from '../../db/backends/backend.js';
 import { SHORT_MOVES } from '../../db/queries/battles.js';
 import type { Side } from '../../games/game.js';
 import type { Reason } from '../../games/moves/types.js';
+import type { Match } from '../rules/match.js';
 
 /** A match's latest battle. */
 export interface LastBattle {
@@ -15,23 +16,27 @@ export interface LastBattle {
   ended: number;
 }
 
-export async function readLastBattles(sql: Sql, tournament: number, matches: readonly number[]) {
+export async function readLastBattles(
+  sql: Sql,
+  tournament: number,
+  matches: readonly Pick<Match, 'number'>[],
+) {
   const rows = await sql.query<LastBattle & { match: number }>(
     `select match, id, bout as ordinal, reason, winner, (
        select count(*) from battles where tournament_id = $1 and match = asked and reason not in ('running', 'void')) as ended
      from unnest($2::int[]) asked,
        lateral (select * from battles where tournament_id = $1 and match = asked order by bout desc limit 1) last`,
-    [tournament, matches],
+    [tournament, matches.map(({ number }) => number)],
   );
   return new Map<number, LastBattle>(rows.map((row) => [row.match, row]));
 }
 
 /** By the match's number, each from the first. */
-export async function readBattleIds(sql: Sql, tournament: number, matches: readonly number[]) {
+export async function readBattleIds(sql: Sql, tournament: number, matches: readonly Pick<Match, 'number'>[]) {
   const rows = await sql.query<{ match: number; ids: string[] }>(
     `select asked as match, to_json(array(select id from battles where tournament_id = $1 and match = asked order by bout)) as ids
      from unnest($2::int[]) asked`,
-    [tournament, matches],
+    [tournament, matches.map(({ number }) => number)],
   );
   return new Map(rows.map(({ match, ids }) => [match, ids]));
 }

@@ -75,8 +75,8 @@ export async function copyEntries(
 ): Promise<void> {
   await sql.query(
     `insert into tournament_entries (tournament_id, player_id, queued, ${OWN_COLUMNS})
-     select $2, player, $4, ${OWN_COLUMNS} from unnest($3::int[]) with ordinality given (player, turn),
-       lateral (select * from tournament_entries where player_id = player and tournament_id = $1 limit 1) e order by turn`,
+     select $2, player, $4, ${OWN_COLUMNS} from unnest($3::int[]) with ordinality given (player, position),
+       lateral (select * from tournament_entries where player_id = player and tournament_id = $1 limit 1) e order by position`,
     [source, rowId, players, isLadder ? revision : null],
   );
 }

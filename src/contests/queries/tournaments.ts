@@ -63,6 +63,8 @@ export interface Tournament extends NewTournament {
   readonly playedForPending: number;
   /** How long a battle of its bots has taken lately, on all threads together. */
   readonly paceMs: number | null;
+  /** Whether its game has moves. Otherwise that plays itself. */
+  readonly hasMoves: boolean;
   /** How many entries wait to be placed on its ladder. */
   readonly pending: number;
   /** Whether it awaits a source that has ended. */
@@ -113,7 +115,7 @@ const isSourceOver = (row: string) => `(${row}.awaits_source and (
 const COLUMNS = `${Object.entries({ ...INSERTED, ...SAVED }).map(([key, column]) => `t.${column} as "${key}"`)},
   t.id as "rowId", t.revision, t.table_revision as "tableRevision", t.wakes, t.timed_ms / nullif(t.timed_battles, 0) as "paceMs",
   (select count(result) from bot_battles where tournament_id = t.id and t.pending > 0) as "playedForPending",
-  t.pending, ${isSourceOver('t')} as "isSourceOver", t.starts_at <= clock_timestamp() as "isPastStart",
+  t.clock is not null as "hasMoves", t.pending, ${isSourceOver('t')} as "isSourceOver", t.starts_at <= clock_timestamp() as "isPastStart",
   case when t.status = 'failed' then to_json(array(
     select (select username from players where id = player_id) from tournament_entries e
     where tournament_id = t.id and e.seed = any(t.failed_seeds) order by array_position(t.failed_seeds, e.seed))) end as "failedNames"`;

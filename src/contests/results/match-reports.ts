@@ -1,5 +1,6 @@
 import { playAndReport, reportAgain } from '../../battles/play.js';
 import type { Format, Report } from '../../battles/report.js';
+import { unratedPlayer } from '../../battles/start.js';
 import type { Caller } from '../../db/queries/callers.js';
 import type { Dialect } from '../../games/dialect.js';
 import { NEW_STANDING } from '../../games/ratings.js';
@@ -93,7 +94,7 @@ export async function* storedBattlesOf(
   number: number,
   { format, reader, show }: MatchReading,
 ): AsyncGenerator<string> {
-  for (const id of (await readBattleIds(db, rowId, [number])).get(number) ?? []) {
+  for (const id of (await readBattleIds(db, rowId, [{ number }])).get(number) ?? []) {
     const battle = await history.find(id);
     // A part of a match must not pass for the whole.
     if (!battle) throw unavailable(number, 'One of its entries has just been replaced.');
@@ -125,13 +126,7 @@ export async function* replayedBattlesOf(
       setup.seats,
       (contender) => entrants.find((entrant) => entrant.contender === contender) as Entrant,
     );
-    const players = mapPair(seats, ({ name, entry, elo }) => ({
-      id: 0,
-      name,
-      entry,
-      eloBefore: elo,
-      eloAfter: elo,
-    }));
+    const players = mapPair(seats, ({ name, entry, elo }) => unratedPlayer(0, name, entry, elo));
     const id = `${tournament.id}/${number}/${battlesIn(match) + 1}`;
     const start = { ...rules, dialect, id, playedAtMs, seed: setup.seed, isRated: false };
     const report = await playAndReport(host.pool, start, players, format);

@@ -25,6 +25,24 @@ export const standingSchema = z
   })
   .meta({ id: 'TournamentStanding' }) satisfies z.ZodType<TournamentStanding>;
 
+export const matchSchema = z
+  .object({
+    Number: z.int(),
+    Round: z.int().describe('0 on a ladder.'),
+    Players: z.tuple([z.string(), z.string().nullable()]).describe('In a bye the second is null.'),
+    Wins: z.tuple([z.int(), z.int()]).describe('Battles, in the order of Players.'),
+    Draws: z.int(),
+    Winner: z.string().nullable(),
+    Forfeited: z.array(z.string()).describe('The players who forfeited it.'),
+    Running: z.boolean().describe('Only a match in a game with moves is listed before its end.'),
+    BattleIds: z
+      .array(z.string())
+      .describe('In a game with moves: its battles so far, which anyone may watch.'),
+  })
+  .meta({ id: 'Match' });
+
+export type ShownMatch = z.output<typeof matchSchema>;
+
 /** All that a replay needs, and the table that it must come to. */
 export const tournamentRecordSchema = z
   .object({

@@ -4,19 +4,11 @@ import type { GameVersions } from '../../games/game-versions.js';
 import { hasMoves, type MoveGame } from '../../games/moves/types.js';
 import { mapPair } from '../../games/sides.js';
 import { UserError } from '../../lib/errors.js';
-import { inOneSlice } from '../../workers/guards.js';
 import { addRound, emptyCrosstable, markDepartures } from '../rules/crosstable.js';
 import { FORMAT_VERSION, matchRulesOf, nextMatches, orderOf, tournamentFormatOf } from '../rules/index.js';
 import { linesOf, standingOfLine, type TournamentStanding } from '../rules/lines.js';
-import {
-  countCourse,
-  isOver,
-  type Match,
-  type MatchRules,
-  nextSetup,
-  playNextBattle,
-  unfinished,
-} from '../rules/match.js';
+import { countCourse, isOver, type Match, nextSetup, playNextBattle } from '../rules/match.js';
+import { playInSlice } from '../running/slice.js';
 import { EntriesHash, seedHashOf, tournamentRecordSchema } from './record.js';
 
 export interface TournamentReplay {
@@ -62,9 +54,10 @@ export function replayTournament(
   let read = 0;
   /** In a game with moves: how many battles of each match have been read. */
   const begun = new Map<number, number>();
-  const play = (match: Match, matchRules: MatchRules) =>
-    hasMoves(game) ? readBout(match, matchRules, game) : playNextBattle(match, matchRules, game, seatOf);
-  function readBout(match: Match, matchRules: MatchRules, game: MoveGame): void {
+  const matchRules = matchRulesOf(rules);
+  const play = (match: Match) =>
+    hasMoves(game) ? readBattle(match, game) : playNextBattle(match, matchRules, game, seatOf);
+  function readBattle(match: Match, game: MoveGame): void {
     const played = record.Played[read];
     if (played?.Match !== match.number) throw new Error('the record lacks one of its battles');
     const setup = nextSetup(match, matchRules, begun.get(match.number) ?? 0);
@@ -83,9 +76,11 @@ export function replayTournament(
     );
     const matches = nextMatches(rules, table);
     if (matches.length === 0) break;
-    playRound(matches, matchRulesOf(rules), play, mostMoves, (number) =>
-      onProgress(Math.min(number, total), total),
-    );
+    for (let left = matches; left.length > 0; left = left.filter((match) => !isOver(match, matchRules))) {
+      const { last, failure } = playInSlice({ runsPlugins: true, moves: mostMoves }, left, matchRules, play);
+      if (failure !== undefined) throw new UserError(`Match ${last.number} cannot be played: ${failure}.`);
+      onProgress(Math.min(last.number, total), total);
+    }
     addRound(table, matches, format.allowsDraws);
   }
   markDepartures(table, departures);
@@ -117,28 +112,4 @@ export function replayTournament(
       difference({ ...record, Standings }, replayed, '')?.slice(1) ??
       difference(record.Played.length, read, 'Played.length'),
   };
-}
-
-function playRound(
-  matches: Match[],
-  rules: MatchRules,
-  play: (match: Match, rules: MatchRules) => void,
-  moves: number,
-  onMatch: (number: number) => void,
-): void {
-  for (let left = matches; left.length > 0; left = left.filter((match) => !isOver(match, rules))) {
-    let number = 0;
-    const failure = inOneSlice(
-      { runsPlugins: true, moves },
-      unfinished(left, rules),
-      (match) => {
-        number = match.number;
-        play(match, rules);
-        return undefined;
-      },
-      (result) => result !== undefined,
-    ).at(-1);
-    if (failure) throw new UserError(`Match ${number} cannot be played: ${failure.error}.`);
-    onMatch(number);
-  }
 }

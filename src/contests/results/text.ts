@@ -1,19 +1,7 @@
 import stringWidth from 'string-width';
 import { printableLine } from '../../lib/printable.js';
 import type { TournamentStanding } from '../rules/lines.js';
-
-/** A match as the API shows it. */
-export interface ShownMatch {
-  Number: number;
-  Round: number;
-  Players: [string, string | null];
-  Wins: [number, number];
-  Draws: number;
-  Winner: string | null;
-  Forfeited: string[];
-  Running: boolean;
-  BattleIds: string[];
-}
+import type { ShownMatch } from './record.js';
 
 /** One that is empty in every row is left out. */
 export type Column<Row> = [title: string, cell: (row: Row) => string | number, align?: 'left'];

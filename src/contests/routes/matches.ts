@@ -23,7 +23,8 @@ import { listMatchesUnderWay } from '../queries/matches.js';
 import { type MatchFilter, readMatches, type StoredMatch } from '../queries/rounds.js';
 import type { Tournament } from '../queries/tournaments.js';
 import { findMatch, replayedBattlesOf, storedBattlesOf, unavailable } from '../results/match-reports.js';
-import { matchesText, type ShownMatch } from '../results/text.js';
+import { matchSchema, type ShownMatch } from '../results/record.js';
+import { matchesText } from '../results/text.js';
 import { matchRulesOf } from '../rules/index.js';
 import { ladderRulesOf } from '../rules/ladder.js';
 import { MAX_PLAYERS } from '../rules/limits.js';
@@ -32,22 +33,6 @@ import { titleOf } from './shape.js';
 import { matchesSheet } from './sheets.js';
 
 const NUMBER = /^\d{1,7}$/;
-
-const matchSchema = z
-  .object({
-    Number: z.int(),
-    Round: z.int().describe('0 on a ladder.'),
-    Players: z.tuple([z.string(), z.string().nullable()]).describe('In a bye the second is null.'),
-    Wins: z.tuple([z.int(), z.int()]).describe('Battles, in the order of Players.'),
-    Draws: z.int(),
-    Winner: z.string().nullable(),
-    Forfeited: z.array(z.string()).describe('The players who forfeited it.'),
-    Running: z.boolean().describe('Only a match in a game with moves is listed before its end.'),
-    BattleIds: z
-      .array(z.string())
-      .describe('In a game with moves: its battles so far, which anyone may watch.'),
-  })
-  .meta({ id: 'Match' }) satisfies z.ZodType<ShownMatch>;
 
 export const matchRoutes = (games: GameList) => [
   route({
@@ -96,7 +81,8 @@ export const matchRoutes = (games: GameList) => [
       const number = NUMBER.test(subParam) ? Number(subParam) : 0;
       const [listed] = number > 0 ? await readShownMatches(app.db, tournament, number - 1, 1) : [];
       const match =
-        listed?.Number === number && (tournament.clock ? 'stored' : await findMatch(app, tournament, number));
+        listed?.Number === number &&
+        (tournament.hasMoves ? 'stored' : await findMatch(app, tournament, number));
       if (!match)
         throw new Refusal(
           'unknown_match',
@@ -149,7 +135,7 @@ async function readShownMatches(
   limit: number,
   { round, player }: Filter = {},
 ): Promise<ShownMatch[]> {
-  const { rowId, clock } = tournament;
+  const { rowId, hasMoves } = tournament;
   const isLadder = tournament.stage === 'ladder';
   const matches = isLadder
     ? (round === undefined ? await readLadderMatches(sql, tournament, after, limit, player) : []).map(
@@ -158,20 +144,14 @@ async function readShownMatches(
     : await readRoundsMatches(sql, tournament, after, limit, { round, player });
   const players = matches.flatMap(({ first, second }) => [first, second]);
   const nameOf = await (isLadder ? namesById(sql, players) : namesByContender(sql, rowId, players));
-  const battleIds =
-    clock &&
-    (await readBattleIds(
-      sql,
-      rowId,
-      matches.map(({ number }) => number),
-    ));
+  const battleIds = hasMoves ? await readBattleIds(sql, rowId, matches) : undefined;
   const rules = isLadder ? ladderRulesOf(tournament) : matchRulesOf(tournament);
   return matches.map((match) => matchOf(match, rules, nameOf, battleIds?.get(match.number) ?? []));
 }
 
 async function readRoundsMatches(
   sql: Sql,
-  { rowId, clock }: Tournament,
+  { rowId, hasMoves }: Tournament,
   after: number,
   limit: number,
   { round, player }: Filter,
@@ -179,7 +159,7 @@ async function readRoundsMatches(
   const contender = player && (await contenderOfPlayer(sql, rowId, player));
   if (player && contender === undefined) return [];
   // These come first, so that a round that ends meanwhile is read twice rather than never.
-  const underWay = clock ? await listMatchesUnderWay(sql, rowId, after, limit, contender) : [];
+  const underWay = hasMoves ? await listMatchesUnderWay(sql, rowId, after, limit, contender) : [];
   const stored = await readMatches(sql, rowId, after, limit, { round, contender });
   const later = underWay.filter(
     (match) => match.number > (stored.at(-1)?.number ?? 0) && match.round === (round ?? match.round),

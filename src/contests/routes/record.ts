@@ -76,7 +76,7 @@ async function* recordPieces(host: Host, tournament: Tournament): AsyncGenerator
     before = skipped === 0 ? `],"EntriesHash":"${hash.digest()}","Standings":[` : ',';
     yield before + listed(rows.map(({ standing }) => standing));
   }
-  if (tournament.clock) yield* playedPieces(host, rowId);
+  if (tournament.hasMoves) yield* playedPieces(host, rowId);
   yield ']}\n';
 }
 

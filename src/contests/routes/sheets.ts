@@ -5,8 +5,7 @@ import type { Access, Call, Reply } from '../../api/route.js';
 import { listTooLong, MAX_ROWS, type SheetFormat, sheetReply, slicesOf } from '../../api/sheets.js';
 import type { Sql } from '../../db/backends/backend.js';
 import { findAccounts } from '../../db/queries/class-lists.js';
-import { standingSchema } from '../results/record.js';
-import type { ShownMatch } from '../results/text.js';
+import { type ShownMatch, standingSchema } from '../results/record.js';
 import type { TournamentStanding } from '../rules/lines.js';
 
 export const namedStandingSchema = standingSchema

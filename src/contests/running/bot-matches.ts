@@ -17,7 +17,7 @@ export interface BotQueue {
 }
 
 export async function botQueueOf({ host, tournament }: Step, payer: number): Promise<BotQueue | undefined> {
-  if (!tournament.clock) return undefined;
+  if (!tournament.hasMoves) return undefined;
   const rows = await readQueue(host.db, tournament.rowId, payer);
   return {
     payer,

@@ -12,18 +12,14 @@ import { battlesIn, countCourse, isOver, nextSetup } from '../rules/match.js';
  * been watched, so its matches that have ended stay.
  */
 export async function keepEndedMatches(sql: Sql, tournament: Tournament): Promise<void> {
-  const { rowId, clock } = tournament;
-  const matches = clock ? await readMatchesUnderWay(sql, rowId) : [];
+  const { rowId, hasMoves } = tournament;
+  const matches = hasMoves ? await readMatchesUnderWay(sql, rowId) : [];
   await clearMatches(sql, rowId);
   if (matches.length === 0) return;
 
   const rules = matchRulesOf(tournament);
   const open = matches.filter((match) => !isOver(match, rules));
-  const lasts = await readLastBattles(
-    sql,
-    rowId,
-    open.map(({ number }) => number),
-  );
+  const lasts = await readLastBattles(sql, rowId, open);
   for (const match of open) {
     const last = lasts.get(match.number);
     // A battle may have ended since the last step. Its scores are not needed, as the table takes only whole rounds.

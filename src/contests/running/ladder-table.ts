@@ -34,7 +34,7 @@ export async function joinLine(
 ): Promise<Tournament> {
   const digest = digestOfEntry(player, entry);
   await queueUnlessPlayed(sql, ladder, player, digest, true);
-  if (ladder.clock) await dropBotBattles(sql, ladder.rowId, player, digest);
+  if (ladder.hasMoves) await dropBotBattles(sql, ladder.rowId, player, digest);
   return withPluginsOf(sql, host, ladder, [entry]);
 }
 
@@ -84,7 +84,7 @@ async function clearTable(sql: Sql, rowId: number): Promise<void> {
 }
 
 export async function takeOff(sql: Sql, ladder: Tournament, player: number): Promise<void> {
-  if (ladder.clock) await dropBotBattles(sql, ladder.rowId, player);
+  if (ladder.hasMoves) await dropBotBattles(sql, ladder.rowId, player);
   const before = await tableAround(sql, ladder, player);
   if (!before.lines.some(({ contender }) => contender === player)) return;
   await deleteLadderEntry(sql, ladder.rowId, player);

@@ -19,13 +19,13 @@ export async function stepLadder(host: Host, ladder: Tournament, row: DueRow, lo
   const { db, pool } = host;
   try {
     if (!canPlay(pool, ladder)) return await goOnWithoutPlugin(host, ladder, log).then(() => []);
-    for (const entry of await readPending(db, ladder.rowId, ladder.clock ? BOTS_AT_ONCE : 1)) {
+    for (const entry of await readPending(db, ladder.rowId, ladder.hasMoves ? BOTS_AT_ONCE : 1)) {
       // One that has joined the line since the ladder was read may have to be played by other settings.
       if (entry.isBusy || entry.queued >= ladder.revision) continue;
       const matches = await advancePlacement(new Step(host, ladder, row), entry);
       if (matches) return matches;
     }
-    await letSleep(db, ladder, ladder.clock ? undefined : 0);
+    await letSleep(db, ladder, ladder.hasMoves ? undefined : 0);
   } catch (error) {
     // A busy server is no fault of an entry's, so it must not count as a try.
     if (!(error instanceof Unavailable)) throw error;

@@ -1,6 +1,6 @@
 import { openingOf } from '../../battles/moves/opening.js';
 import { playOut } from '../../battles/play.js';
-import { newStart } from '../../battles/start.js';
+import { newStart, RUNNING, unratedPlayer } from '../../battles/start.js';
 import type { Battle } from '../../db/queries/battles.js';
 import type { Clock, Side } from '../../games/game.js';
 import { movesIn } from '../../games/moves/stored.js';
@@ -26,11 +26,7 @@ export async function playLiveMatches(
   matches: readonly Match[],
 ): Promise<TournamentFailure | undefined> {
   if (matches.length === 0) return undefined;
-  const lasts = await readLastBattles(
-    step.host.db,
-    step.tournament.rowId,
-    matches.map(({ number }) => number),
-  );
+  const lasts = await readLastBattles(step.host.db, step.tournament.rowId, matches);
   const due = matches.filter(({ number }) => lasts.get(number)?.reason !== 'running');
   for (let first = 0; first < due.length && (first === 0 || !step.isTimeUp); first += MATCHES_AT_ONCE) {
     await step.isSuspect(due[first] as Match);
@@ -71,16 +67,10 @@ async function goOn(
     const battle: Battle = {
       ...newStart(host.db.clock, gameRulesOf(tournament), false),
       seed: setup.seed,
-      checksum: 0,
-      winner: null,
-      reason: 'running',
-      players: mapPair(seats, ({ player, name, text, elo }) => ({
-        id: player,
-        name,
-        entry: JSON.parse(text),
-        eloBefore: elo,
-        eloAfter: elo,
-      })),
+      ...RUNNING,
+      players: mapPair(seats, ({ player, name, text, elo }) =>
+        unratedPlayer(player, name, JSON.parse(text), elo),
+      ),
       place: { tournament: tournament.rowId, match: match.number, ordinal },
     };
     const stayers = ([0, 1] as const).filter((seat) => !isOut(setup.seats[seat]));

@@ -174,8 +174,8 @@ async function begin(sql: Sql, tournament: Tournament, { pool, entries }: Host):
 }
 
 /** In a game with moves, a round is watched and played from its pairing on. Any other is shown only once it is over. */
-export async function isRoundSeen(sql: Sql, { rowId, clock }: Tournament): Promise<boolean> {
-  return clock !== null && (await listMatchesUnderWay(sql, rowId, 0, 1, undefined)).length > 0;
+export async function isRoundSeen(sql: Sql, { rowId, hasMoves }: Tournament): Promise<boolean> {
+  return hasMoves && (await listMatchesUnderWay(sql, rowId, 0, 1, undefined)).length > 0;
 }
 
 /** Saves a new status, and tells it to all who have entered. */

@@ -2,13 +2,14 @@
 
 import type { Rules } from '../../games/game-list.js';
 import { entryOfText } from '../../workers/entry-text.js';
-import { attempt, inOneSlice } from '../../workers/guards.js';
+import { attempt } from '../../workers/guards.js';
 import { done, loading } from '../../workers/thread-state.js';
 import type { Crosstable } from '../rules/crosstable.js';
 import { nextMatches, orderOf, type TournamentRules } from '../rules/index.js';
 import { linesOf } from '../rules/lines.js';
 import type { Match } from '../rules/match.js';
-import { type MatchRules, playNextBattle, unfinished } from '../rules/match.js';
+import { type MatchRules, playNextBattle } from '../rules/match.js';
+import { playInSlice } from './slice.js';
 
 /** Short, since a battle from the queue may be waiting for this thread. */
 const SLICE_MS = 8;
@@ -44,19 +45,8 @@ export async function play({ rules, matchRules, runsPlugins, matches, entries }:
   if ('error' in game) return done(game);
   // No game's result depends on a name.
   const seatOf = (contender: number) => ({ Username: '', ...entryOfText(entries.get(contender) as string) });
-  let last = matches[0] as Match;
-  const results = inOneSlice(
-    { runsPlugins, sliceMs: SLICE_MS },
-    unfinished(matches, matchRules),
-    (match) => {
-      last = match;
-      playNextBattle(match, matchRules, game, seatOf);
-      return undefined;
-    },
-    (failure) => failure !== undefined,
+  const { last, failure } = playInSlice({ runsPlugins, sliceMs: SLICE_MS }, matches, matchRules, (match) =>
+    playNextBattle(match, matchRules, game, seatOf),
   );
-  return done<PlayedMatches>({
-    matches: matches.slice(0, matches.indexOf(last) + 1),
-    failure: results.at(-1)?.error,
-  });
+  return done<PlayedMatches>({ matches: matches.slice(0, matches.indexOf(last) + 1), failure });
 }

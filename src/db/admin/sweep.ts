@@ -24,12 +24,8 @@ export function keepSweeping(db: Sql, log: Logger): () => Promise<void> {
   const faults = new FaultLog(log, 'the sweep of expired rows');
   const sweeps: SerialLoop = new SerialLoop(() =>
     faults.watch(sweepSome(db).then((areMoreLeft) => areMoreLeft && sweeps.wake())),
-  );
-  const timer = setInterval(() => sweeps.wake(), SWEEP_EVERY_MS);
-  return () => {
-    clearInterval(timer);
-    return sweeps.stop();
-  };
+  ).wakeEvery(SWEEP_EVERY_MS);
+  return () => sweeps.stop();
 }
 
 async function sweepSome(sql: Sql): Promise<boolean> {
