@@ -31,7 +31,7 @@ export function hasEnded({ Stage }: Tournament): boolean {
   return Stage === 'over';
 }
 
-/** Until its start, when it becomes a tournament like any other. */
+/** Until its rounds begin, when it becomes a tournament like any other. */
 export function isLadder({ Stage }: Tournament): boolean {
   return Stage === 'ladder';
 }
@@ -45,7 +45,7 @@ export function hasBracket({ Format, Status, Rounds }: Tournament): boolean {
 }
 
 export function Status({ tournament }: { tournament: Tournament }) {
-  const status = isLadder(tournament) ? 'ladder' : tournament.Status;
+  const status = isLadder(tournament) && tournament.Status === 'open' ? 'ladder' : tournament.Status;
   return <Badge kind={status}>{capitalised(status)}</Badge>;
 }
 

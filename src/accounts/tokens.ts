@@ -13,7 +13,8 @@ import { Refusal } from '../lib/refusal.js';
 import type { AccountRules } from './rules.js';
 
 const CLASSIC_SUFFIX = '-mtcgToken';
-const AUTHORIZATION = /^(?:(?:Basic|Bearer) +)?["']?([^ \t"']+)["']?$/i;
+/** A script may send the body of `POST /sessions` as it came, with its quotes. */
+const AUTHORIZATION = /^(?:(?:Basic|Bearer) +)?"?([^ \t"']+)"?$/i;
 
 const MAX_RECALLED = 10_000;
 

@@ -53,16 +53,19 @@ export function cutPage<Row>(
   };
 }
 
+/** For `show`. */
+export const asItIs = <Row>(row: Row) => row;
+
 /** The same as a reply. With `asText`, the client chooses its format. */
-export function page<Row, Item = Row>(
+export function page<Row, Item>(
   call: Call<Access, { limit: number; format?: Format | 'csv' | 'xlsx' | undefined }>,
   rows: readonly Row[],
   cursorOf: (row: Row) => string | number,
-  show?: (row: Row) => Item,
+  show: (row: Row) => Item,
   asText?: (items: Item[]) => string,
 ): Reply {
   const { shown, headers } = cutPage(call, rows, cursorOf);
-  const items = show ? shown.map(show) : (shown as unknown as Item[]);
+  const items = shown.map(show);
   if (!asText) return Reply.json(items, headers);
   return formatOf(call.request, call.query.format, 'json') === 'plain'
     ? new Reply(TEXT_TYPE, asText(items), { ...headers, ...VARIES })

@@ -4,7 +4,7 @@ import { recordOf } from '../../api/battle-reply.js';
 import * as field from '../../api/input/fields.js';
 import { wholeIfShort } from '../../api/long-body.js';
 import { idOfShownName, tournamentOf } from '../../api/lookups.js';
-import { page, pageParameters } from '../../api/paging.js';
+import { asItIs, page, pageParameters } from '../../api/paging.js';
 import { Reply, route, stopIfUnwanted, TEXT_OR_JSON, TYPE_OF_FORMAT } from '../../api/route.js';
 import { isSheet, JSON_TEXT_OR_SHEETS, listFormat } from '../../api/sheets.js';
 import { inItsDialect } from '../../battles/dialects.js';
@@ -59,7 +59,7 @@ export const matchRoutes = (games: GameList) => [
       if (isSheet(format)) return matchesSheet(call, format, tournament.id, read, !round && !filter.player);
       const matches = await read(Number(cursor ?? 0), limit + 1);
       const asText = (shown: ShownMatch[]) => matchesText(titleOf(tournament), shown);
-      return page(call, matches, (match) => match.Number, undefined, asText);
+      return page(call, matches, (match) => match.Number, asItIs, asText);
     },
   }),
 

@@ -2,8 +2,7 @@ import { z } from 'zod';
 import type { Sql } from '../../db/backends/backend.js';
 import { type Database, EPOCH, theRow } from '../../db/database.js';
 import type { Pair } from '../../games/game.js';
-import type { CardData } from '../../games/mtcg/card-data.js';
-import { cardSchema } from '../../games/mtcg/card-data.js';
+import { type CardData, cardSchema } from '../../games/mtcg/card-data.js';
 import { readCards } from './cards.js';
 
 export const BANK = null;

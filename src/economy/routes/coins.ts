@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { onceForKey } from '../../api/idempotency.js';
 import * as field from '../../api/input/fields.js';
 import { accountNamed, playerNamed } from '../../api/lookups.js';
-import { page, pageParameters, ROW_ID_CURSOR, readInSlices } from '../../api/paging.js';
+import { asItIs, page, pageParameters, ROW_ID_CURSOR, readInSlices } from '../../api/paging.js';
 import { logChange, route } from '../../api/route.js';
 import { nameKey } from '../../db/queries/players.js';
 import { claimDailyCoins, topUp } from '../coins.js';
@@ -85,7 +85,7 @@ export const coinRoutes = [
       const lines = await readInSlices<LedgerLine>(query.limit, (after, count) =>
         readHistory(app.db, player.id, Number(after?.Id ?? before), count),
       );
-      return page(call, lines, ({ Id }) => Id);
+      return page(call, lines, ({ Id }) => Id, asItIs);
     },
   }),
 ];

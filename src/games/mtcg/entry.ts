@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import type { Seat } from '../game.js';
-import type { CardData } from './card-data.js';
-import { cardSchema } from './card-data.js';
+import { type CardData, cardSchema } from './card-data.js';
 
 /** What a player brings to the card game. */
 export interface CardEntry {
