@@ -85,7 +85,7 @@ interface Described<Body, Answer> {
   created?: z.ZodType;
   /** Its media types, if not JSON alone, with the usual one first. */
   answersIn?: readonly string[];
-  /** Its own refusals. Those of tokens, input and faults go without saying. */
+  /** Its own refusals. Those of tokens, input, faults and an unknown id in its path go without saying. */
   errors?: readonly RefusalCode[];
   /** An open route that does more for the admin's token. One that does not work counts as none. */
   heedsToken?: true;

@@ -103,7 +103,7 @@ export const tournamentRoutes = (games: GameList) => [
     }),
     parks: true,
     answer: tournamentSchema,
-    errors: ['unknown_tournament', ...POLL_ERRORS],
+    errors: [...POLL_ERRORS],
     async handle(call) {
       const { app, query } = call;
       const tournament = await tournamentOf(call);
@@ -123,7 +123,7 @@ export const tournamentRoutes = (games: GameList) => [
     summary: 'Cancel a tournament that has not finished',
     access: 'admin',
     answer: tournamentSchema,
-    errors: ['unknown_tournament', 'tournament_closed'],
+    errors: ['tournament_closed'],
     lookAt: 'GET /tournaments/{id}',
     check: tournamentOf,
     handle: (call) => change(call, 'cancelled', (sql) => cancel(sql, call.param)),
@@ -140,13 +140,7 @@ export const tournamentRoutes = (games: GameList) => [
       'Longer matches': { Battles: 5 },
     },
     answer: tournamentSchema,
-    errors: [
-      'unknown_tournament',
-      'tournament_closed',
-      'tournament_full',
-      'wrong_kind_of_entry',
-      'game_not_loaded',
-    ],
+    errors: ['tournament_closed', 'tournament_full', 'wrong_kind_of_entry', 'game_not_loaded'],
     lookAt: 'GET /tournaments/{id}',
     check: (call) => tournamentOf(call),
     async handle(call) {
@@ -168,13 +162,7 @@ export const tournamentRoutes = (games: GameList) => [
     summary: 'Start a tournament, which then runs by itself, or try a failed one again',
     access: 'admin',
     answer: tournamentSchema,
-    errors: [
-      'unknown_tournament',
-      'tournament_closed',
-      'too_few_players',
-      'tournament_unfinished',
-      'game_not_loaded',
-    ],
+    errors: ['tournament_closed', 'too_few_players', 'tournament_unfinished', 'game_not_loaded'],
     lookAt: 'GET /tournaments/{id}',
     check: tournamentOf,
     async handle(call) {

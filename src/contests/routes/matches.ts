@@ -49,7 +49,7 @@ export const matchRoutes = (games: GameList) => [
     }),
     answer: z.array(matchSchema),
     answersIn: JSON_TEXT_OR_SHEETS,
-    errors: ['unknown_tournament', 'unknown_player', 'list_too_long'],
+    errors: ['unknown_player', 'list_too_long'],
     async handle(call) {
       const { db } = call.app;
       const { round, player, format, cursor, limit } = call.query;
@@ -74,7 +74,7 @@ export const matchRoutes = (games: GameList) => [
     query: z.object({ format: field.format }),
     answer: z.array(recordSchemaOf(games)),
     answersIn: TEXT_OR_JSON,
-    errors: ['unknown_tournament', 'unknown_match', 'match_unavailable'],
+    errors: ['unknown_match', 'match_unavailable'],
     async handle(call) {
       const { app, request, subParam, query } = call;
       const tournament = await tournamentOf(call);

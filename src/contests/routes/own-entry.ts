@@ -42,7 +42,7 @@ export const tournamentEntryRoutes = [
     query: whose.extend({ wait: field.wait('Seconds to wait while it is pending.') }),
     parks: true,
     answer: entrySchema,
-    errors: ['unknown_tournament', 'unknown_player', 'not_your_account', 'not_entered', ...POLL_ERRORS],
+    errors: ['unknown_player', 'not_your_account', 'not_entered', ...POLL_ERRORS],
     async handle(call) {
       const { app, query } = call;
       const tournament = await tournamentOf(call);
@@ -67,7 +67,7 @@ export const tournamentEntryRoutes = [
     access: 'player',
     query: whose,
     answer: tournamentSchema,
-    errors: ['unknown_tournament', 'unknown_player', 'not_your_account', 'tournament_closed'],
+    errors: ['unknown_player', 'not_your_account', 'tournament_closed'],
     lookAt: 'GET /tournaments/{id}/standings',
     async handle(call) {
       const { app, caller, param, query } = call;

@@ -25,7 +25,7 @@ export const tournamentRecordRoute = route({
   heedsToken: true,
   cost: () => 'large',
   answer: tournamentRecordSchema,
-  errors: ['unknown_tournament', 'tournament_unfinished'],
+  errors: ['tournament_unfinished'],
   async handle(call) {
     const tournament = await tournamentOf(call);
     const { id, status } = tournament;

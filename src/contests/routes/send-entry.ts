@@ -17,7 +17,6 @@ import { refuseUnlessOpen, refuseUnloadedGame } from '../running/stages.js';
 import { shown, tournamentSchema } from './shape.js';
 
 const ERRORS = [
-  'unknown_tournament',
   ...ENTRY_REFUSALS,
   'tournament_closed',
   'tournament_full',

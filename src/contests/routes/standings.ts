@@ -31,7 +31,7 @@ export const standingsRoute = route({
   cost: ({ format }) => (format === 'csv' ? 'large' : undefined),
   answer: z.array(namedStandingSchema),
   answersIn: JSON_TEXT_OR_SHEETS,
-  errors: ['unknown_tournament', 'stale_cursor', 'invalid_token', 'banned'],
+  errors: ['stale_cursor', 'invalid_token', 'banned'],
   async handle(call) {
     const { app, query } = call;
     const authorization = call.request.headers.get('authorization');

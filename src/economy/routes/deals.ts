@@ -96,7 +96,6 @@ export const dealRoutes = [
     summary: 'One open deal',
     access: 'player',
     answer: dealSchema,
-    errors: ['unknown_deal'],
     handle: async ({ app, param }) => (await openDeal(app.db, param)).deal,
   }),
   route({
@@ -106,7 +105,7 @@ export const dealRoutes = [
     summary: 'Withdraw your deal',
     access: 'player',
     answer: dealSchema,
-    errors: ['unknown_deal', 'not_your_deal'],
+    errors: ['not_your_deal'],
     lookAt: 'GET /tradings',
     handle: ({ app, caller, param }) => app.db.transaction((sql) => withdrawDeal(sql, caller.id, param)),
   }),
@@ -127,7 +126,6 @@ export const dealRoutes = [
     answer: cardSchema,
     errors: [
       'card_and_coins',
-      'unknown_deal',
       'own_deal',
       'not_your_card',
       'card_in_deck',

@@ -93,7 +93,6 @@ export const shopRoutes = ({ openPackages }: Settings) => [
     summary: 'Take an unsold package out of the shop',
     access: 'admin',
     answer: unsold,
-    errors: ['unknown_package'],
     lookAt: 'GET /packages',
     check: ({ app, param }) => packageForSale(app.db, param),
     async handle(call) {

@@ -58,6 +58,15 @@ const SECTIONS = [
   { name: 'Server', description: 'About this server.', steps: [] },
 ];
 
+/** What a path's first variable part names, by the refusal for one that does not exist. */
+const UNKNOWN: [RegExp, RefusalCode][] = [
+  [/^\/tournaments\/\{/, 'unknown_tournament'],
+  [/^\/battles\/\{/, 'unknown_battle'],
+  [/^\/tradings\/\{/, 'unknown_deal'],
+  [/^\/packages\/\{/, 'unknown_package'],
+  [/\{name\}/, 'unknown_player'],
+];
+
 const NEXT_PAGE = {
   Link: {
     description: '`<...>; rel="next"`, unless this is the last page. A scoreboard adds `<...>; rel="prev"`.',
@@ -190,6 +199,7 @@ function sectionOf({ path }: Route): string {
 function codesByStatus(route: Route): Map<number, RefusalCode[]> {
   const { access, query, body, bodyType, idempotent, errors = [] } = route;
   const codes: RefusalCode[] = [...errors, 'not_local', 'unknown_parameter', 'unknown_field'];
+  for (const [pattern, code] of UNKNOWN) if (pattern.test(route.path)) codes.push(code);
   if (access !== 'open') codes.push('missing_token', 'invalid_token');
   if (access !== 'open' && !route.takesSuspendedToken) codes.push('banned');
   if (access === 'admin') codes.push('admin_only');

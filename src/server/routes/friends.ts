@@ -74,7 +74,7 @@ export const friendRoutes = [
     summary: 'Invite a player, or accept their invitation',
     access: 'player',
     answer: friend,
-    errors: ['self_as_friend', 'unknown_player'],
+    errors: ['self_as_friend'],
     lookAt: 'GET /friends',
     async handle(call) {
       const { app, caller, param } = call;
@@ -91,7 +91,6 @@ export const friendRoutes = [
     summary: 'Decline or withdraw an invitation, or end a friendship',
     access: 'player',
     answer: z.object({}),
-    errors: ['unknown_player'],
     lookAt: 'GET /friends',
     async handle({ app, caller, param }) {
       const { id } = await playerNamed(app.db, param);

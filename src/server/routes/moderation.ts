@@ -58,7 +58,7 @@ export const moderationRoutes = [
     body: banBody,
     examples: { 'With a reason': { Reason: 'A second account.' }, 'Without one': {} },
     answer: banState,
-    errors: ['unknown_player', 'admin_protected'],
+    errors: ['admin_protected'],
     lookAt: 'GET /users',
     check: ({ app, param }) => playerNamed(app.db, param),
     async handle(call) {
@@ -76,7 +76,6 @@ export const moderationRoutes = [
     summary: 'Give a banned player their account and rank back',
     access: 'admin',
     answer: banState,
-    errors: ['unknown_player'],
     lookAt: 'GET /users',
     check: ({ app, param }) => playerNamed(app.db, param),
     async handle(call) {

@@ -159,7 +159,6 @@ export const statsRoutes = (games: readonly string[]) => [
     isPublic: () => true,
     query: z.object({ game: field.gameOf(games) }),
     answer: z.object({ ...stats.shape, Bio: z.string().nullable(), Image: z.string().nullable() }),
-    errors: ['unknown_player'],
     async handle({ app, param, query }) {
       const { id } = await playerNamed(app.db, param);
       const { Username, Name, Bio, Image } = await readProfile(app.db, id);

@@ -71,7 +71,7 @@ export const userRoutes = [
     access: 'player',
     cost: () => 'large',
     answer: account,
-    errors: ['unknown_player', 'not_your_account'],
+    errors: ['not_your_account'],
     handle: async (call) =>
       readAccount(call.app.db, (await accountNamed(call, call.param)).id, call.caller.isAdmin),
   }),
@@ -89,7 +89,7 @@ export const userRoutes = [
       'Clear the bio': { Bio: null },
     },
     answer: account,
-    errors: ['unknown_player', 'not_your_account', 'admin_only'],
+    errors: ['not_your_account', 'admin_only'],
     lookAt: 'GET /users/{name}',
     async handle(call) {
       const { id, username } = await accountNamed(call, call.param);
@@ -125,7 +125,6 @@ export const userRoutes = [
     answer: z.object({}),
     errors: [
       'password_too_short',
-      'unknown_player',
       'not_your_account',
       'admin_reserved',
       'wrong_password',
@@ -157,7 +156,6 @@ export const userRoutes = [
     examples: { 'Your own': { Password: 'correct horse' }, "Another's, as the admin": {} },
     answer: z.object({}),
     errors: [
-      'unknown_player',
       'not_your_account',
       'admin_only',
       'admin_protected',

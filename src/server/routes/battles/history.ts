@@ -69,7 +69,7 @@ export const pastBattleRoutes = (games: GameList, everyGame: readonly string[]) 
     query: z.object({ format: field.format }),
     answer: recordSchemaOf(games),
     answersIn: TEXT_OR_JSON,
-    errors: ['unknown_battle', 'not_your_battle', 'battle_running', 'game_not_loaded'],
+    errors: ['not_your_battle', 'battle_running', 'game_not_loaded'],
     async handle(call) {
       const { app, request, query } = call;
       const found = await watchedBattleOf(call);

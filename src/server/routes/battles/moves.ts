@@ -38,7 +38,7 @@ const common = {
   cost: () => 'none' as const,
   lookAt: 'GET /battles/{id}/turn',
 };
-const ERRORS = ['unknown_battle', 'no_moves', 'game_not_loaded'] as const;
+const ERRORS = ['no_moves', 'game_not_loaded'] as const;
 
 type Asking = Call<Access, { format?: Viewer['format'] | undefined; wait?: number }>;
 
