@@ -1,4 +1,5 @@
 // What the queue of bots' battles gives: a second server's share, live players who are left alone, and no loss of speed.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { example } from '../../test/sandbox/support.js';
 import { metric } from '../../test/support/metrics.js';
 import { randomPlan } from '../support/blotto.js';
@@ -18,6 +19,7 @@ const FINALISTS = [...SEARCHING, ...SEARCHING, ...SEARCHING];
 const SHORT_SEARCH = { BotClock: { Seconds: 1, Increment: 0.02 } };
 const BLOTTO_PLAYERS = 430;
 const TIMES = 20;
+const PAUSE_MS = 100;
 
 export async function contests(lab: Lab): Promise<string> {
   return [await onTwoServers(lab), await besideBots(lab), await besideTheRelease(lab)]
@@ -66,8 +68,9 @@ function besideBots(lab: Lab): Promise<Row[]> {
     await registerAdmin(site);
     const rival = await ladderOf(site, example('random.py'));
     const measure = async () => ({
+      "A person's move": await thoughtMoveMs(site),
       "The queue's p99": (await battleRate(site, 2, lab.seconds)).p99Ms,
-      'A move against a person': await raceMoveMs(site),
+      "A program's move, without a pause": await raceMoveMs(site),
       'A move against a bot, with its answer': await moveMs(site, rival, TIMES),
     });
     const [usual, busy] = await interleaved(lab, [false, true], async (hasBots) => {
@@ -87,6 +90,27 @@ function besideBots(lab: Lab): Promise<Row[]> {
         ratio(busy[what], usual[what]),
       ]),
     ];
+  });
+}
+
+/** The mean of a battle in which each move follows a short pause. */
+function thoughtMoveMs(site: Site): Promise<number> {
+  return withClients(site.players(2), async (clients) => {
+    const turns = await Promise.all(clients.map((client) => meet(client, 'race')));
+    let [turn, totalMs] = [turns[0], 0];
+    while (!turn.Result) {
+      await sleep(PAUSE_MS);
+      const { player, connection } = clients[turns.findIndex(({ Seat }) => Seat === turn.ToMove)];
+      const [startMs, body] = [performance.now(), { Number: turn.Number, Move: 1 }];
+      turn = await connection.json({
+        method: 'POST',
+        path: `/battles/${turn.Battle}/moves`,
+        token: player.token,
+        body,
+      });
+      totalMs += performance.now() - startMs;
+    }
+    return totalMs / RACE_MOVES;
   });
 }
 

@@ -61,7 +61,7 @@ try {
   ];
 
   console.table(injected);
-  console.table(journal.summary(kinds));
+  if (kinds.length > 0) console.table(journal.summary(kinds));
   for (const line of verdicts.flatMap(({ summary }) => summary)) console.log(line);
   console.log(`Clients retried ${journal.retries} times.`);
   console.log(`The longest overrun of a request's wait was ${journal.longestOverrunMs} ms.`);

@@ -37,15 +37,18 @@ export class Connection {
   }
 
   send({ method = 'GET', path, token, body, idempotencyKey }: Call): Promise<Answer> {
-    const json = Buffer.isBuffer(body) ? body.toString() : (JSON.stringify(body) ?? '');
+    const sent = Buffer.isBuffer(body) ? body : (JSON.stringify(body) ?? '');
     let head = `${method} ${path} HTTP/1.1\r\nHost: ${this.#host}\r\n`;
     if (token) head += `Authorization: Bearer ${token}\r\n`;
     if (idempotencyKey) head += `Idempotency-Key: ${idempotencyKey}\r\n`;
-    if (json) head += `Content-Type: application/json\r\nContent-Length: ${Buffer.byteLength(json)}\r\n`;
+    if (sent.length > 0)
+      head += `Content-Type: application/json\r\nContent-Length: ${Buffer.byteLength(sent)}\r\n`;
     return new Promise((resolve, reject) => {
       this.#pending = { resolve, reject };
       this.#socket ??= this.#open();
-      this.#socket.write(`${head}\r\n${json}`);
+      this.#socket.write(
+        typeof sent === 'string' ? `${head}\r\n${sent}` : Buffer.concat([Buffer.from(`${head}\r\n`), sent]),
+      );
     });
   }
 

@@ -1,5 +1,5 @@
-import { deepEqual, equal } from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
+import { deepEqual, equal, ok } from 'node:assert/strict';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { commandIn, run } from '../support/commands.js';
 import { CHECKOUT } from './builds.js';
@@ -55,4 +55,45 @@ export async function goOnAgainstBot(
     const log = run(scratch, process.execPath, commandIn(CHECKOUT), 'play', 'connect4', bot, 'computer');
     equal(log.includes('forfeit'), false, `${file} forfeits: ${log}`);
   }
+}
+
+/** The release is stopped in the middle of a round robin of bots, with a bot pending on a ladder. The checkout finishes both. */
+export async function finishContestsOfBots(
+  samples: Samples,
+  databaseUrl: string,
+  scratch: string,
+): Promise<void> {
+  const store = ['--database-url', databaseUrl];
+  const thinks =
+    'export default ({ moves, roll, fuel }) => { while (fuel() > 0.8); return moves[roll(moves.length)]; };';
+  const settings = { Name: 'Bots', Format: 'round-robin', Game: 'connect4', Battles: 4 };
+  await samples.withOldServer(store, async ({ url }) => {
+    await samples.fillWithSamples(url);
+    const { admin, ...players } = await samples.logInAll(url);
+    async function open(Id: string, Ladder: boolean) {
+      await admin('POST', '/tournaments', { ...settings, Id, Ladder });
+      for (const player of Object.values<typeof admin>(players).slice(0, 3))
+        await player('PUT', `/tournaments/${Id}/bot`, Buffer.from(thinks));
+    }
+    await open('final', false);
+    await admin('POST', '/tournaments/final/start');
+    while ((await admin('GET', '/tournaments/final?wait=0.1')).Round === 0);
+    await open('climb', true);
+    equal((await admin('GET', '/tournaments/final')).Status, 'running');
+    ok((await admin('GET', '/tournaments/climb')).Pending > 0);
+  });
+  const record = await samples.withNewServer(store, async ({ url }) => {
+    const anyone = samples.callerFor(url);
+    equal((await anyone('GET', '/tournaments/final?wait=120')).Status, 'finished');
+    while ((await anyone('GET', '/tournaments/climb?wait=0.2')).Pending > 0);
+    for (const id of ['final', 'climb']) {
+      const matches: { BattleIds: string[] }[] = await anyone('GET', `/tournaments/${id}/matches`);
+      deepEqual(matches.map(({ BattleIds }) => BattleIds.length).filter(Boolean), [4, 4, 4]);
+    }
+    return anyone('GET', '/tournaments/final/record');
+  });
+  audit(store);
+  const file = join(scratch, 'final.json');
+  writeFileSync(file, JSON.stringify(record));
+  run(scratch, process.execPath, commandIn(CHECKOUT), 'replay', file);
 }

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createDatabase, startPostgres } from '../../test/support/postgres.js';
 import { check, reportTally } from '../support/checks.js';
-import { goOnAgainstBot } from './bots.js';
+import { finishContestsOfBots, goOnAgainstBot } from './bots.js';
 import { buildOf, CHECKOUT, RELEASES, type Release } from './builds.js';
 import { checkManual } from './manual.js';
 import { samplesOf } from './samples.js';
@@ -43,6 +43,8 @@ async function checkRelease(release: Release, scratch: string, postgresUrl: stri
   if (release !== RELEASES.at(-1)) return;
   const botsUrl = await createDatabase(postgresUrl);
   await check('goes on with a battle against a bot', () => goOnAgainstBot(samples, home, botsUrl, scratch));
+  const contestsUrl = await createDatabase(postgresUrl);
+  await check('finishes its contests of bots', () => finishContestsOfBots(samples, contestsUrl, scratch));
   console.log('Its manual');
   await checkManual(home, mkdtempSync(join(scratch, 'manual-')));
 }

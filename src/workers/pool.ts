@@ -214,6 +214,7 @@ export class BattlePool {
   ): Promise<Result> {
     const key = `${kind} ${runsPlugins} ${game} ${dialect?.powers}`;
     let enqueue = this.#queues.get(key);
+    this.bots.traffic.count++;
     if (!enqueue) {
       const ours = runsPlugins ? this.withPlugins : this.builtIn;
       const threads = dialect ? this.#replayers[dialect.powers] : ours;

@@ -3,6 +3,7 @@ import { getPriority } from 'node:os';
 import pino from 'pino';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { DEFAULT_BOT_CLOCK } from '../../src/sandbox/limits.js';
+import { Shares } from '../../src/workers/bots/shares.js';
 import { BattlePool } from '../../src/workers/pool.js';
 import {
   CPP_EXAMPLE,
@@ -14,7 +15,7 @@ import {
   inWat,
   javascript,
 } from '../sandbox/support.js';
-import { times } from '../support/rig.js';
+import { eventually, times } from '../support/rig.js';
 import { MISSES_THE_CACHE, SHORT_CLOCK, UNRULY, unruly } from './unruly.js';
 
 const RANDOM = example('random.js');
@@ -142,6 +143,26 @@ describe('a bot that waits for a player', () => {
 });
 
 describe('the threads', () => {
+  it('leave one free while it is to be spared, and then all go to work again', async () => {
+    let spared = 1;
+    const shares = new Shares(['a', 'b', 'c'], 3, () => spared);
+    const ends = [];
+    for (let work = 0; work < 6; work++) shares.take('owner', () => new Promise((end) => ends.push(end)));
+    expect(ends).toHaveLength(2);
+    spared = 0;
+    ends[0]();
+    await eventually(() => expect(ends).toHaveLength(4));
+  });
+
+  it('count the traffic of live players as heavy only while it lasts', async () => {
+    const { rules, seed, entries } = jobOf([]);
+    await eventually(async () => {
+      await times(100, () => pool.turn({ rules, seed, from: entries, viewers: [] }, 0));
+      expect(pool.bots.traffic.isHeavy).toBe(true);
+    });
+    await eventually(() => expect(pool.bots.traffic.isHeavy).toBe(false));
+  });
+
   it('are shared by time, so one owner of slow battles has one for many of a quick owner', async () => {
     const order = [];
     const keepPlaying = (owner, source, count) =>

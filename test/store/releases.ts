@@ -27,8 +27,11 @@ export function readJsonLines(file) {
     .map((line) => JSON.parse(line));
 }
 
-/** Under today's names. A standing that is unlisted and unplayed says nothing, and a restore adds those that are missing. */
-function asToday({ look, ...row }) {
+/**
+ * Under today's names, and without a bot's source, which now has a table of its own. A standing that is unlisted and unplayed
+ * says nothing, and a restore adds those that are missing.
+ */
+function asToday({ look, bot: _source, ...row }) {
   if (row.listed === false && row.played_at === null) return [];
   // A restore begins a running battle's turn anew, on its own store's clock.
   if ('turn_at' in row) return { ...row, turn_at: 0, due_at: null, held_until: null };

@@ -16,6 +16,9 @@ import {
   SAMPLE_SERVER,
 } from './sample-data.js';
 
+/** They are empty once the samples are played. The test of the bots' queue carries them through a backup. */
+const QUEUE_TABLES = ['bot_battles', 'bot_shares'];
+
 async function serveSamples(store) {
   const server = await serve(store, {
     ...SAMPLE_SERVER,
@@ -33,7 +36,7 @@ async function move(source, backend) {
   expect(
     filled.map(([name]) => name),
     'the samples put rows in every table',
-  ).toEqual([...DATA_TABLES]);
+  ).toEqual(DATA_TABLES.filter((table) => !QUEUE_TABLES.includes(table)));
   await succeeds(['restore', file, ...target.flags]);
   return target;
 }

@@ -1,4 +1,4 @@
-import { newStart } from '../../battles/start.js';
+import { newStart, unratedPlayer } from '../../battles/start.js';
 import { type DueRow, type DueWork, Interrupted } from '../../db/due-loop.js';
 import type { Battle } from '../../db/queries/battles.js';
 import { botToPlay } from '../../db/queries/bots.js';
@@ -143,13 +143,7 @@ export class BotWorker implements DueWork {
       seed,
       checksum,
       moves: textOfMoves(moves),
-      players: mapPair(seats, ({ player, elo }) => ({
-        id: player,
-        name: '',
-        entry: {},
-        eloBefore: elo,
-        eloAfter: elo,
-      })),
+      players: mapPair(seats, ({ player, elo }) => unratedPlayer(player, '', {}, elo)),
       place: { tournament, match: null, ordinal },
     };
     const row: FinishedRow = {

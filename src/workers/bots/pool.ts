@@ -19,6 +19,7 @@ import {
 import { TooSlow, watchThread } from './last-resort.js';
 import { type Kept, RestingBattles } from './resting-battles.js';
 import { type Owner, Shares } from './shares.js';
+import { Traffic } from './traffic.js';
 
 const TASKS = packageFile('dist/workers/bots/tasks.js');
 const ASK_EVERY_MS = 1_000;
@@ -46,6 +47,7 @@ export interface Question {
 export class BotPool {
   readonly #forContests: Shares<Threads>;
   readonly #forPlayers: Shares<Threads>;
+  readonly traffic = new Traffic();
   readonly #resting = new RestingBattles();
   readonly #uncheckedBytes = new Map<Owner, number>();
 
@@ -54,7 +56,9 @@ export class BotPool {
     readonly size: number,
     newThread: () => Threads,
   ) {
-    this.#forContests = new Shares(Array.from({ length: size }, newThread), size);
+    this.#forContests = new Shares(Array.from({ length: size }, newThread), size, () =>
+      Number(size > 1 && this.traffic.isHeavy),
+    );
     // With two at least, and one for each owner, no single player can make another wait.
     this.#forPlayers = new Shares(Array.from({ length: Math.max(2, Math.ceil(size / 2)) }, newThread), 1);
   }

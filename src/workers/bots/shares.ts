@@ -21,9 +21,11 @@ export class Shares<Thread> {
   /** What the last owner to be served had had. A newcomer begins there, since staying away earns no credit. */
   #levelMs = 0;
 
+  /** @param spared How many threads are to stay free for now. It must leave one. */
   constructor(
     readonly threads: readonly Thread[],
     private readonly mostForAnOwner: number,
+    private readonly spared = () => 0,
   ) {
     this.#free = [...threads];
   }
@@ -51,7 +53,6 @@ export class Shares<Thread> {
     }
   }
 
-  /** Each call follows one new waiter or one free thread, so it has one piece of work to start at most. */
   #serve(): void {
     const nowMs = performance.now();
     const isIdle = this.#free.length === this.threads.length;
@@ -63,8 +64,9 @@ export class Shares<Thread> {
       const isReady = waiters.length > 0 && running < this.mostForAnOwner;
       if (isReady && !(next && usedMs(next, nowMs) <= usedMs(account, nowMs))) next = account;
     }
-    if (!next || this.#free.length === 0) return;
+    if (!next || this.#free.length <= this.spared()) return;
     this.#levelMs = Math.max(this.#levelMs, usedMs(next, nowMs));
     next.waiters.shift()?.();
+    this.#serve();
   }
 }
