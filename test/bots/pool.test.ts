@@ -39,8 +39,11 @@ function jobOf(sources, options?) {
     ...options,
   };
 }
+/** Without the real time that the bots took, which is all that may differ between two runs. */
 const play = (sources, { owner = 1, goOn = undefined, ...options } = {}) =>
-  pool.bots.playWhole(owner, jobOf(sources, options), goOn);
+  pool.bots
+    .playWhole(owner, jobOf(sources, options), goOn)
+    .then((played) => ({ ...played, botsMs: undefined }));
 
 /** A battle in which the second seat is a player's, who takes the columns from the right. */
 function against(source, { owner = 1, battle = 'battle', ...options } = {}) {

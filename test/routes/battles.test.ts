@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { NEW_STANDING, rateBattle } from '../../src/games/ratings.js';
 import {
@@ -160,6 +161,8 @@ onBothBackends('battles', (backend) => {
     const steps = records.map((record) => seatOf(record, winner).EloBefore).sort();
     expect(steps).toEqual(records.map((_, wins) => 100 + 3 * wins));
 
+    // Battles that end together are listed a millisecond apart, which only their own game takes into account.
+    await sleep(2 * MAX_WAITING);
     const last = await battle(loser, winner, 'war');
     const pages = await pagesOf(loser, '/battles?limit=5');
     expect(pages.map((page) => page.length)).toEqual([5, 5, 3]);

@@ -62,8 +62,8 @@ describe.each(RELEASES)('what release %s wrote', (version) => {
 
     it('keeps every row', () => {
       const restored = tablesIn(again);
-      for (const [table, rows] of Object.entries(tablesIn(backup))) {
-        for (const { bot, lost_tries: _, ...row } of rows) {
+      for (const [table, rows] of Object.entries(tablesIn(backup, { withSources: true }))) {
+        for (const { bot, ...row } of rows) {
           expect(restored[table], table).toContainEqual(expect.objectContaining(row));
           // Release 2.0.0 kept a bot's source in its entry's row.
           const source = bot && `\\x${Buffer.from(bot).toString('hex')}`;

@@ -27,11 +27,8 @@ export function readJsonLines(file) {
     .map((line) => JSON.parse(line));
 }
 
-/**
- * Under today's names, and without a bot's source, which now has a table of its own. A standing that is unlisted and unplayed
- * says nothing, and a restore adds those that are missing.
- */
-function asToday({ look, bot: _source, ...row }) {
+/** Under today's names. A standing that is unlisted and unplayed says nothing, and a restore adds those that are missing. */
+function asToday({ look, lost_tries: _tries, ...row }) {
   if (row.listed === false && row.played_at === null) return [];
   // A restore begins a running battle's turn anew, on its own store's clock.
   if ('turn_at' in row) return { ...row, turn_at: 0, due_at: null, held_until: null };
@@ -39,10 +36,15 @@ function asToday({ look, bot: _source, ...row }) {
 }
 
 /** A backup's rows by table. They are sorted, since the file has them in whatever order the store kept them. */
-export function tablesIn(file, { withLogins = false } = {}) {
+export function tablesIn(file, { withLogins = false, withSources = false } = {}) {
   const [{ tables }, ...lines] = readJsonLines(file);
   const textOf = (row) => JSON.stringify(row, Object.keys(row).sort());
   const byText = (a, b) => textOf(a).localeCompare(textOf(b));
-  const all = tables.map(({ name, rows }) => [name, lines.splice(0, rows).flatMap(asToday).sort(byText)]);
+  // Release 2.0.0 kept a bot's source in its entry's row.
+  const shown = ({ bot, ...row }) => (withSources && bot ? { ...row, bot } : row);
+  const all = tables.map(({ name, rows }) => [
+    name,
+    lines.splice(0, rows).flatMap(asToday).map(shown).sort(byText),
+  ]);
   return Object.fromEntries(all.filter(([name]) => withLogins || name !== 'sessions'));
 }
