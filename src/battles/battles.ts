@@ -9,7 +9,7 @@ import { BATTLE_MS } from '../lib/deadlines.js';
 import { messageOf, Overloaded } from '../lib/errors.js';
 import type { Committer, Void } from './committer.js';
 import { playerOf } from './finish.js';
-import { openingOf } from './moves/opening.js';
+import { outsetOf } from './moves/outset.js';
 import { keyIdsOf, type Participant } from './participant.js';
 import { playOut, reportAgain } from './play.js';
 import { type Format, type Report, reportOf, startOnly, winnerOf } from './report.js';
@@ -88,9 +88,9 @@ export class Battles {
       const inTime = <T>(work: Promise<T>) =>
         byDeadline(work, commitBy, () => new Overloaded('No battle thread was free.'));
       if (pool.games.hasMoves(game)) {
-        const opening = await inTime(openingOf(pool, start, players));
+        const outset = await inTime(outsetOf(pool, start, players));
         const verdict = await committer.commit(
-          { ...start, ...RUNNING, participants, conditions, opening },
+          { ...start, ...RUNNING, participants, conditions, outset },
           commitBy,
         );
         if (!('unmet' in verdict)) return startOnly(verdict);

@@ -6,8 +6,8 @@ import { rateBattle, type Standing } from '../games/ratings.js';
 import type { Participant } from './participant.js';
 import type { Started } from './start.js';
 
-/** A battle that has been played, or has its `opening` and goes on to run. Neither counts until it is committed. */
-export type Result = Started & Pick<Battle, 'winner' | 'checksum' | 'reason'> & Pick<NewBattle, 'opening'>;
+/** A battle that has been played, or has its `outset` and goes on to run. Neither counts until it is committed. */
+export type Result = Started & Pick<Battle, 'winner' | 'checksum' | 'reason'> & Pick<NewBattle, 'outset'>;
 
 export const standingIdOf = ({ player, game }: StandingKey) => `${player} ${game}`;
 
@@ -51,12 +51,12 @@ export function finishInOrder(
   }
 
   const battles = results.map((result): NewBattle => {
-    const { participants, conditions, opening, ...played } = result;
+    const { participants, conditions, outset, ...played } = result;
     const [first, second] = participants;
     const [one, other] = [changeOf(first), changeOf(second)];
     const before = [one.after, other.after] as const;
     let listedAs: string | undefined;
-    if (played.isRated && !opening) {
+    if (played.isRated && !outset) {
       const { after, atMs } = rateInOrder(before, played.winner, played.playedAtMs);
       [one.after, other.after] = after;
       if (atMs > played.playedAtMs) listedAs = listingAt(played.id, atMs);
@@ -67,7 +67,7 @@ export function finishInOrder(
     ] as const;
     return {
       battle: { ...played, players },
-      opening,
+      outset,
       listedAs,
       entries: [first.entry.stored, second.entry.stored],
       conditions,

@@ -20,7 +20,7 @@ import { newSeed } from '../lib/seed.js';
 import type { BattlePool } from '../workers/pool.js';
 import type { Entry } from './entries.js';
 import { playerOf } from './finish.js';
-import { openingOf } from './moves/opening.js';
+import { outsetOf } from './moves/outset.js';
 import type { Participant } from './participant.js';
 import { playAndReport } from './play.js';
 import { type Format, type Report, startOnly } from './report.js';
@@ -96,8 +96,8 @@ export class Practice {
     const seated = <T>(pair: Pair<T>) => (serverSeat === 1 ? pair : swapped(pair));
     const players = seated([own, rival]);
     const battle = { ...start, ...RUNNING, players, practiceSeat: serverSeat };
-    const opening = {
-      ...(await openingOf(this.pool, start, players)),
+    const outset = {
+      ...(await outsetOf(this.pool, start, players)),
       serverSeat,
       botClock: ladders?.botClock,
     };
@@ -118,7 +118,7 @@ export class Practice {
         );
       // Its owner may have replaced it just now.
       if (ladders?.stored.bot) await putBot(sql, rival.id, ladders.stored.bot);
-      await insertBattles(sql, [{ battle, entries: seated([entry.stored, rivalsEntry]), opening }]);
+      await insertBattles(sql, [{ battle, entries: seated([entry.stored, rivalsEntry]), outset }]);
       return battle.id;
     });
     return id === battle.id ? startOnly(battle) : undefined;

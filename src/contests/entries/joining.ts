@@ -1,7 +1,7 @@
 // Players come and go. Each change is called in a transaction.
 
 import type { Entry } from '../../battles/entries.js';
-import { openingOf } from '../../battles/moves/opening.js';
+import { outsetOf } from '../../battles/moves/outset.js';
 import { playOut } from '../../battles/play.js';
 import type { Sql } from '../../db/backends/backend.js';
 import { dropUnusedBots, putBot } from '../../db/queries/bots.js';
@@ -38,7 +38,7 @@ export async function refuseBreakingEntry(
   const seat = { id: 0, name, entry: entry.value };
   const start = { ...pool.games.rulesOf(game), seed: newSeed() };
   const trial = pool.games.hasMoves(game)
-    ? openingOf(pool, start, [seat, seat])
+    ? outsetOf(pool, start, [seat, seat])
     : playOut(pool, start, [seat, seat], [], true);
   await trial.catch((error: unknown) => {
     if (!(error instanceof PlayFailed) || pool.pluginsDown.length > 0) throw error;

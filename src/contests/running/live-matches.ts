@@ -1,4 +1,4 @@
-import { openingOf } from '../../battles/moves/opening.js';
+import { outsetOf } from '../../battles/moves/outset.js';
 import { playOut } from '../../battles/play.js';
 import { newStart, RUNNING, unratedPlayer } from '../../battles/start.js';
 import type { Battle } from '../../db/queries/battles.js';
@@ -82,8 +82,8 @@ async function goOn(
       continue;
     }
     const serverSeat = stayers.find((seat) => entries[seat].botHash) as Side | undefined;
-    const opening = await openingOf(host.pool, battle, battle.players, tournament.clock as Clock);
-    step.begun.push({ battle, entries, opening: { ...opening, serverSeat, botClock: tournament.botClock } });
+    const outset = await outsetOf(host.pool, battle, battle.players, tournament.clock as Clock);
+    step.begun.push({ battle, entries, outset: { ...outset, serverSeat, botClock: tournament.botClock } });
     const voids = ordinal - battlesIn(match);
     return last?.reason === 'void' && voids % MOST_VOID === 0
       ? { match, reason: `${voids} of its battles were void.` }

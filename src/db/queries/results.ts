@@ -6,7 +6,7 @@ import { BATTLE_COLUMNS, type Battle } from './battles.js';
 import { entryColumns, type StoredEntry } from './entries.js';
 import { KEY_LIFETIME } from './keys.js';
 import { type Conditions, RIGHTS_COLUMNS, WHEN_REVOKED } from './rights.js';
-import { insertingOpenings, type Opening, openingRow } from './running.js';
+import { insertingOutsets, type Outset, outsetRow } from './running.js';
 import { SET_STANDING, type StandingKey, standingOf, standingRows } from './standings.js';
 import { LEASED, noticeText, notify } from './tickets.js';
 
@@ -14,7 +14,7 @@ export interface BattleToStore {
   battle: Battle;
   entries: Pair<StoredEntry>;
   /** For one that starts to run. */
-  opening?: Opening | undefined;
+  outset?: Outset | undefined;
   /** What its players' histories order it by, if that is not its id. */
   listedAs?: string | undefined;
 }
@@ -62,7 +62,7 @@ const closingTickets = (ids: string, battleIds: string, notice: string): Part =>
 
 const startingToRun = (rows: string): Part => ({
   holds: 'true',
-  writes: `opened as (${insertingOpenings(rows, '(select holds from verdict)')})`,
+  writes: `opened as (${insertingOutsets(rows, '(select holds from verdict)')})`,
 });
 
 const INSERTING = `insert into battles (${BATTLE_COLUMNS}, listed_as)
@@ -115,22 +115,22 @@ export async function storeBattles(
   }
   const seats = battles.flatMap(seatsWithRights);
   if (seats.length > 0) parts.push(checkingRights(parameter(JSON.stringify(seats))));
-  const openings = openingRows(battles);
-  if (openings.length > 0) parts.push(startingToRun(parameter(JSON.stringify(openings))));
+  const outsets = outsetRows(battles);
+  if (outsets.length > 0) parts.push(startingToRun(parameter(JSON.stringify(outsets))));
 
   return theRow(await sql.query<{ holds: boolean }>(storing(parts), values)).holds;
 }
 
 /** For battles that rest on no right and change no standing: practice, and a tournament's. */
 export async function insertBattles(sql: Sql, battles: readonly BattleToStore[]): Promise<void> {
-  await sql.query(`with stored as (${INSERTING}) ${insertingOpenings('$2')}`, [
+  await sql.query(`with stored as (${INSERTING}) ${insertingOutsets('$2')}`, [
     JSON.stringify(battles.map(battleRow)),
-    JSON.stringify(openingRows(battles)),
+    JSON.stringify(outsetRows(battles)),
   ]);
 }
 
-function openingRows(battles: readonly BattleToStore[]) {
-  return battles.flatMap(({ battle, opening }) => (opening ? openingRow(battle, opening) : []));
+function outsetRows(battles: readonly BattleToStore[]) {
+  return battles.flatMap(({ battle, outset }) => (outset ? outsetRow(battle, outset) : []));
 }
 
 function seatsWithRights({ battle, conditions }: NewBattle) {

@@ -9,7 +9,7 @@ import { HOLD_SECONDS } from './due.js';
 import { GAME_NOW } from './game-clock.js';
 
 /** How a battle with moves begins. */
-export interface Opening {
+export interface Outset {
   position: Position;
   ending: Ending | null;
   clock: Clock;
@@ -55,23 +55,23 @@ export function readNotice(text: string): { id: string; players: number[] }[] {
 const OPENING_COLUMNS =
   'id, game, plugins, first_id, second_id, server_seat, bot_clock, number, state, checksum, to_move, clocks, increment, reason, winner';
 
-/** A statement that inserts the `openingRow`s in the parameter `rows`. */
-export const insertingOpenings = (rows: string, condition = 'true') => `
+/** A statement that inserts the `outsetRow`s in the parameter `rows`. */
+export const insertingOutsets = (rows: string, condition = 'true') => `
   insert into running_battles as r (${OPENING_COLUMNS}, turn_at, due_at)
   select ${OPENING_COLUMNS}, ${GAME_NOW}, ${inMs(`case when reason is not null or ${IS_SERVERS_TURN} then 0 else clocks[1] end`)}
   from json_populate_recordset(null::running_battles, ${rows}::text::json) r where ${condition}
   returning ${announcing()}`;
 
-export function openingRow({ id, game, plugins, players }: Battle, opening: Opening) {
-  const { position, ending, clock } = opening;
+export function outsetRow({ id, game, plugins, players }: Battle, outset: Outset) {
+  const { position, ending, clock } = outset;
   return {
     id,
     game,
     plugins,
     first_id: players[0].id,
     second_id: players[1].id,
-    server_seat: opening.serverSeat,
-    bot_clock: opening.botClock,
+    server_seat: outset.serverSeat,
+    bot_clock: outset.botClock,
     number: position.number,
     state: position.state,
     checksum: checksumOfText(position.state),
