@@ -15,11 +15,26 @@ interface StandingsProps {
   actions?: (row: Standing) => ComponentChildren;
 }
 
+const percent = (share: number) => Math.round(100 * share);
+
+const winRate = ({ WinRate, WinRateRange }: Standing) =>
+  WinRate !== null && (
+    <>
+      {percent(WinRate)}%{' '}
+      <small class="muted">{WinRateRange?.map((end) => percent(Number(end))).join('–')}</small>
+    </>
+  );
+
 export function Standings({ tournament, rows, label = 'Standings', isBrief, actions }: StandingsProps) {
   const me = useMe();
   const isPlayed = hasTable(tournament);
   const format = isLadder(tournament) ? 'round-robin' : tournament.Format;
   const isByScore = tournament.RankBy === 'score';
+  const hasRates =
+    isPlayed &&
+    (tournament.Bots === 'required' || tournament.RankBy === 'battles') &&
+    rows.some(({ WinRate }) => WinRate !== null);
+  const isByRate = hasRates && tournament.RankBy === 'battles' && format !== 'knockout';
   const hasDetail = isPlayed && !isBrief;
   const player = ({ Username, Name, Out }: Standing) => (
     <>
@@ -38,7 +53,12 @@ export function Standings({ tournament, rows, label = 'Standings', isBrief, acti
         isPlayed && ['Rank', (row) => <Rank rank={row.Rank} />],
         ['Player', player, 'wide'],
         isPlayed && isByScore && ['Score', score, 'number key'],
-        isPlayed && ['Points', ({ Points }) => decimal(Points), isByScore ? 'number' : 'number key'],
+        hasRates && ['Win rate', winRate, isByRate ? 'number key' : 'number'],
+        isPlayed && [
+          'Points',
+          ({ Points }) => decimal(Points),
+          isByScore || isByRate ? 'number' : 'number key',
+        ],
         isPlayed && ['Won', ({ Wins }) => Wins, 'number minor'],
         isPlayed && format !== 'knockout' && ['Drawn', ({ Draws }) => Draws, 'number minor'],
         isPlayed && ['Lost', ({ Losses }) => Losses, 'number minor'],

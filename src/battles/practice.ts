@@ -10,6 +10,7 @@ import { lockPlayers, namesById } from '../db/queries/players.js';
 import { insertBattles } from '../db/queries/results.js';
 import { countRunning } from '../db/queries/running.js';
 import type { Clock, Pair, Side } from '../games/game.js';
+import type { Rules } from '../games/game-list.js';
 import type { SubmittedEntry } from '../games/plugins/entry.js';
 import { NEW_STANDING } from '../games/ratings.js';
 import { COMPUTER, practiceRivalName } from '../games/record.js';
@@ -33,6 +34,8 @@ export interface PracticeRival {
   /** With its bot's source, in a game with moves. */
   stored: StoredEntry;
   botClock: Clock;
+  /** The ladder's, which may be older than those of a new battle. */
+  rules: Rules;
 }
 
 /** Battles against the computer. They change no standing, and only those with moves are stored, for a while. */
@@ -62,7 +65,7 @@ export class Practice {
     return this.#queue.take(participant.player, async () => {
       const { pool } = this;
       const { game, entry } = participant;
-      const start = newStart(this.db.clock, pool.games.rulesOf(game), false);
+      const start = newStart(this.db.clock, rival?.rules ?? pool.games.rulesOf(game), false);
       const players = [
         playerOf(participant),
         rival?.player ?? (await this.#computerFor(participant)),

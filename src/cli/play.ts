@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { type Clock, type Game, notPure } from '../games/game.js';
+import { MAX_OPENING } from '../games/moves/opening.js';
 import { hasMoves } from '../games/moves/types.js';
 import { mapPair } from '../games/sides.js';
 import { UserError } from '../lib/errors.js';
@@ -8,6 +9,7 @@ import { BOT_CLOCK_LIMITS, DEFAULT_BOT_CLOCK } from '../sandbox/limits.js';
 import { loadPlugins } from '../workers/load-plugins.js';
 import { flag, numberFlag, pluginOption, pluginsOf, seedOf, seedOption } from './options.js';
 import { asOnServer, entriesOf } from './play-entries.js';
+import type { PlayOptions } from './play-moves.js';
 
 const NAMES = ['red', 'blue'] as const;
 const MAX_BATTLES = 100_000;
@@ -22,19 +24,34 @@ export const playCommand = new Command('play')
   .addOption(pluginOption())
   .addOption(seedOption())
   .addOption(
-    numberFlag('--battles <count>', 'in a game with moves: play so many, with seats in turn, for a tally', {
-      min: 1,
-      max: MAX_BATTLES,
-    }),
+    numberFlag(
+      '--battles <count>',
+      'in a game with moves: play so many, in pairs with the seats swapped, to see who is stronger',
+      {
+        min: 1,
+        max: MAX_BATTLES,
+      },
+    ),
   )
+  .addOption(
+    numberFlag(
+      '--opening <count>',
+      "with --battles: random moves that begin each pair (default: the game's)",
+      { max: MAX_OPENING },
+    ),
+  )
+  .option('--json', 'with --battles: print the result as JSON')
+  .option('--out <folder>', "with --battles: save each battle's record there")
   .addOption(
     flag('--bot-clock <seconds+increment>', "each bot's time, and what it gains before each of its moves")
       .argParser(botClockOf)
       .default(DEFAULT_BOT_CLOCK, `${DEFAULT_BOT_CLOCK.seconds}+${DEFAULT_BOT_CLOCK.increment}`),
   )
   .action(async (name: string, words: string[], _options: unknown, command: Command) => {
-    const { battles, botClock } = command.opts<{ battles?: number; botClock: Clock }>();
-    const options = { plugins: pluginsOf(command), seed: seedOf(command), battles, botClock };
+    const options = { ...command.opts<PlayOptions>(), plugins: pluginsOf(command), seed: seedOf(command) };
+    const { battles } = options;
+    const idle = (['opening', 'json', 'out'] as const).find((key) => options[key] !== undefined);
+    if (idle && battles === undefined) throw new UserError(`--${idle} goes with --battles.`);
     const game = (await loadPlugins(options.plugins)).versions.games.current(name);
     const { warnings = [] } = asOnServer(game, 'checking its example', () => ({
       warnings: game.warnings?.(),

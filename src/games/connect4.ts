@@ -42,6 +42,7 @@ function wins(columns: Columns, column: number, seat: Side): boolean {
 const rules: PluginMoveGame<State, number, { Columns: Columns }> = {
   name: 'connect4',
   description: 'Connect Four: drop a disc into a column from 1 to 7, in turns. Four in a line win.',
+  opening: 4,
   start: () => ({ Columns: COLUMNS.map(() => []), winner: null }),
   turn: ({ Columns, winner }) =>
     winner === null && openColumns(Columns).length > 0 ? nextSeat(Columns) : null,

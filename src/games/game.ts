@@ -52,6 +52,9 @@ export interface GameInfo {
   rankBy?: 'points' | 'score' | undefined;
   /** Only a game with moves has one. */
   clock?: Clock | undefined;
+  /** Only a game that lists its moves can have some made at random, for two bots. `opening` says how many. */
+  listsMoves?: boolean | undefined;
+  opening?: number | undefined;
   /** More plain data, for the part of the server that knows this game. */
   details?: unknown;
 }
@@ -74,8 +77,9 @@ export interface Game<Entry = object> extends GameInfo {
 }
 
 export function infoOf(game: GameInfo): GameInfo {
-  const { name, description, rulesVersion, hasComputer, plugin, entrySchema, rankBy, clock, details } = game;
-  return { name, description, rulesVersion, hasComputer, plugin, entrySchema, rankBy, clock, details };
+  const { name, description, rulesVersion, hasComputer, plugin, entrySchema, rankBy, details } = game;
+  const ofMoves = { clock: game.clock, listsMoves: game.listsMoves, opening: game.opening };
+  return { name, description, rulesVersion, hasComputer, plugin, entrySchema, rankBy, details, ...ofMoves };
 }
 
 export function notPure(part: string): Error {

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { Clock, Side } from '../games/game.js';
 import { MAX_MOVE_BYTES } from '../games/moves/checked.js';
 import type { Sight } from '../games/moves/types.js';
@@ -67,20 +66,19 @@ export class Bot {
     return this.#surroundings.instructions - this.#firstInstruction;
   }
 
+  get hasDrawnChance(): boolean {
+    return this.#surroundings.draws > 0;
+  }
+
   get output(): string {
     return textOf(this.#surroundings.output);
   }
 
   /** Runs a script's top level, or compiles a program. */
   load(): void {
-    const { source, dice } = this.setup;
+    const { source } = this.setup;
     if (source.language === 'wasm') return void programOf(source);
-    // A bot that works out its generator's state from its rolls finds only a hash.
-    const hash = createHash('sha256').update(dice).digest();
-    const words = [0, 4, 8, 12].map((offset) => hash.readInt32LE(offset));
-    this.#charged(() =>
-      this.#ask(JSON.stringify({ source: Buffer.from(source.bytes).toString(), dice: words })),
-    );
+    this.#charged(() => this.#ask(JSON.stringify({ source: Buffer.from(source.bytes).toString() })));
   }
 
   /** Gives the move as JSON. */

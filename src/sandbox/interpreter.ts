@@ -9,7 +9,7 @@ import type { Linker, Machine } from './machine.js';
  *
  * | Request | Reply |
  * |---|---|
- * | `{"source", "dice", "clock"}` | `null`, once the bot's top level has run |
+ * | `{"source"}` | `null`, once the bot's top level has run |
  * | `{"view", "moves", "seat", "clock"}` | The move, as JSON |
  * | `{}`, after the bot was stopped | The line at which it stands, or `null` |
  *

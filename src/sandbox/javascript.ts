@@ -57,8 +57,9 @@ export const javascript: Interpreter = {
     const imports: Record<string, Import> = {
       ...wasiImports(machine, { read: () => 0, write: (_fd, bytes) => printTo(machine, bytes) }),
       host_get_timezone_offset: () => 0,
-      /** The runner's one function of the host. It prints a text, or with a second argument evaluates it as the bot. */
+      /** The runner's one function of the host. It prints a text, or with a second argument evaluates it as the bot. With none, it draws dice. */
       host_call(_name, _length, _this, count, listAt) {
+        if (count === 0) return newText(machine, Buffer.from(machine.draw(16).toString('hex')));
         const text = textIn(machine, machine.bytes(listAt, 4).readInt32LE());
         if (count > 1) return evaluate(machine, text, 'bot.js', Eval.module);
         printTo(machine, text);

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { messageOf } from '../lib/errors.js';
 import { Fault, isCleanExit, NOTHING_OUTSIDE } from './faults.js';
 import { CALL_STACK_BYTES } from './limits.js';
@@ -107,6 +108,13 @@ export class Machine {
     const left = Number(this.#fuel.value) - Math.ceil(instructions);
     this.#fuel.value = BigInt(Math.max(left, -1));
     if (left < 0) throw new Fault('time');
+  }
+
+  /** The bot's next random bytes. It has no other chance, so the host knows whether it has drawn any. */
+  draw(length: number): Buffer {
+    const { surroundings } = this;
+    const hash = createHash('shake256', { outputLength: length });
+    return hash.update(`${surroundings.dice} ${surroundings.draws++}`).digest();
   }
 
   /** Makes an import of `work`. Each call is charged, and an error ends the run even if the module catches it. */

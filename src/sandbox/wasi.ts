@@ -1,5 +1,4 @@
 // The functions of WASI preview 1 that a bot can call: https://wasi.dev/interfaces
-import { createHash } from 'node:crypto';
 import { Fault } from './faults.js';
 import { INSTRUCTIONS_A_SECOND } from './limits.js';
 import type { Import, Machine } from './machine.js';
@@ -112,12 +111,7 @@ export function wasiImports(
     random_get(at, length) {
       const target = machine.bytes(at, length);
       machine.charge(PRICES.ofADraw + 2 * target.length * PRICES.ofAByte);
-      const { surroundings } = machine;
-      const hash = createHash('shake256', { outputLength: target.length });
-      hash
-        .update(`${surroundings.dice} ${surroundings.draws++}`)
-        .digest()
-        .copy(target);
+      machine.draw(target.length).copy(target);
       return Errno.none;
     },
 

@@ -19,6 +19,7 @@ const RANKINGS: Option[] = [
   ['', "The game's choice"],
   ['points', 'Points'],
   ['score', 'Score'],
+  ['battles', 'Share of battles won'],
 ];
 
 /** As a field of the type `datetime-local` holds it. */
@@ -99,7 +100,7 @@ export function SettingsForm({ tournament: now }: { tournament?: Tournament }) {
               hint="Leave it empty to fit the field."
             />
           )}
-          {format !== 'knockout' && game?.Plugin && (
+          {format !== 'knockout' && (game?.Plugin || game?.Moves) && (
             <Select label="Ranked by" name="RankBy" start={now?.RankBy} options={RANKINGS} />
           )}
           <Field

@@ -59,6 +59,7 @@ export function StandingsTab({ tournament }: { tournament: Tournament }) {
     );
   return (
     <Panel>
+      {tournament.TieBreak && <p class="muted">{tournament.TieBreak}</p>}
       {tournament.Players > SEARCH_FROM && (
         <div class="filters">
           <Field

@@ -16,9 +16,10 @@ import type { Language } from '../../sandbox/languages.js';
 import type { BattlePool } from '../../workers/pool.js';
 import type { Host } from '../host.js';
 import { dropBotBattles } from '../queries/bot-battles.js';
-import { deleteEntry, markOut, putEntry, unendedTournamentsOf } from '../queries/entries.js';
+import { deleteEntry, findEntry, markOut, putEntry, unendedTournamentsOf } from '../queries/entries.js';
 import { readLines, writeLines } from '../queries/lines.js';
 import { clearMatches } from '../queries/matches.js';
+import { setPlaces } from '../queries/seasons.js';
 import { saveTournament, type Tournament } from '../queries/tournaments.js';
 import { OUT, type Out } from '../rules/crosstable.js';
 import { orderOf } from '../rules/index.js';
@@ -86,22 +87,25 @@ export async function enter(
       'invalid_bot',
       'You have sent this very file in another language. Change it, if only by a comment.',
     );
-  const change = await putEntry(sql, tournament.rowId, player, entry);
+  const change = await putEntry(sql, tournament, player, entry);
   if (tournament.bots) await dropUnusedBots(sql, player);
   const mayRetry = tournament.isLadder && (await readFaults(sql, tournament.rowId, player)).length > 0;
   if (change === 'none' && !mayRetry) return tournament;
-  const { top, source, awaitsSource } = tournament;
-  if (change === 'entered' && top !== null && !awaitsSource)
-    throw new Refusal(
-      'tournament_closed',
-      `Tournament ${tournament.id} is for the best ${top} of ${source}.`,
-    );
+  const { top, source, awaitsSource, qualified } = tournament;
+  if (change === 'entered' && top !== null && !awaitsSource) {
+    if (!qualified?.includes(player))
+      throw new Refusal(
+        'tournament_closed',
+        `Tournament ${tournament.id} is for the best ${top} of ${source}.`,
+      );
+    await setPlaces(sql, tournament.rowId, qualified);
+  }
   const players = tournament.players + Number(change === 'entered');
   const limit = change === 'entered' && limitPassedBy(players, tournament);
   if (limit)
     throw new Refusal('tournament_full', `With you, tournament ${tournament.id} would have over ${limit}.`);
   const next = { ...tournament, players };
-  return saveTournament(sql, next.isLadder ? await joinLine(sql, host, next, player, entry) : next);
+  return saveTournament(sql, next.isLadder ? await joinLine(sql, host, next, player) : next);
 }
 
 export async function leave(sql: Sql, id: string, player: number, out: Out): Promise<Tournament> {
@@ -129,18 +133,19 @@ function whyNobodyLeaves(tournament: Tournament): string | undefined {
 
 async function without(sql: Sql, tournament: Tournament, player: number, out: Out): Promise<Tournament> {
   const { rowId, players, round } = tournament;
+  if (!(await findEntry(sql, rowId, player))) return tournament;
   if (tournament.stage === 'ladder') await takeOff(sql, tournament, player);
-  if (tournament.stage !== 'rounds')
-    return (await deleteEntry(sql, rowId, player))
-      ? saveTournament(sql, { ...tournament, players: players - 1 })
-      : tournament;
+  if (tournament.stage !== 'rounds') {
+    await deleteEntry(sql, rowId, player);
+    return saveTournament(sql, { ...tournament, players: players - 1 });
+  }
   const isSeen = await isRoundSeen(sql, tournament);
   const contender = await markOut(sql, rowId, player, out, round + Number(isSeen));
   if (contender === undefined) return tournament;
-  if (tournament.hasMoves) await dropBotBattles(sql, rowId, player);
+  if (tournament.hasMoves) await dropBotBattles(sql, rowId, { player });
   // A round that nobody has seen is paired anew.
   await (isSeen ? forfeitInTournament(sql, rowId, player) : clearMatches(sql, rowId));
-  const { lines = [] } = await readLines(sql, rowId);
+  const { lines = [] } = await readLines(sql, tournament);
   const marked = lines.map((line) =>
     line.contender === contender ? { ...line, out: OUT.indexOf(out) } : line,
   );

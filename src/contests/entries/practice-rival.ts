@@ -7,7 +7,7 @@ import type { Player } from '../../db/queries/players.js';
 import { NEW_STANDING } from '../../games/ratings.js';
 import { practiceRivalName } from '../../games/record.js';
 import { Refusal } from '../../lib/refusal.js';
-import type { Host } from '../host.js';
+import { gameRulesOf, type Host } from '../host.js';
 import { findLadderEntry } from '../queries/ladder-entries.js';
 import { readLines } from '../queries/lines.js';
 import { findTournaments, type Tournament } from '../queries/tournaments.js';
@@ -23,7 +23,7 @@ interface Wanted {
 }
 
 /** An entry to practise against, as it stands in a ladder's table. */
-export async function ladderRival({ db, entries }: Host, wanted: Wanted): Promise<PracticeRival> {
+export async function ladderRival({ db, entries, pool }: Host, wanted: Wanted): Promise<PracticeRival> {
   const { game, player, opponent } = wanted;
   const ladder = await ladderNamed(db, wanted);
   const owner = opponent?.id ?? (await neighbourOf(db, ladder, player));
@@ -39,6 +39,8 @@ export async function ladderRival({ db, entries }: Host, wanted: Wanted): Promis
   return {
     stored: { ...stored, bot },
     botClock: ladder.botClock,
+    // If its versions are not loaded, it is about to be played anew under the newest.
+    rules: pool.canPlay(gameRulesOf(ladder)) ? gameRulesOf(ladder) : pool.games.rulesOf(game),
     player: unratedPlayer(stored.player, practiceRivalName(stored.name), entry, NEW_STANDING.elo),
     runsPlugins: (ladder.plugins ?? []).length > 0,
   };
@@ -56,8 +58,8 @@ async function ladderNamed(sql: Sql, { ladder: id, game }: Wanted): Promise<Tour
 }
 
 /** The one above or the one below. For a player who is not in the table, its last. */
-async function neighbourOf(sql: Sql, { rowId }: Tournament, player: number): Promise<number | undefined> {
-  const { lines = [] } = await readLines(sql, rowId);
+async function neighbourOf(sql: Sql, ladder: Tournament, player: number): Promise<number | undefined> {
+  const { lines = [] } = await readLines(sql, ladder);
   const place = lines.findIndex(({ contender }) => contender === player);
   const near = (place < 0 ? [lines.at(-1)] : [lines[place - 1], lines[place + 1]]).filter(Boolean);
   return near[randomInt(near.length || 1)]?.contender;

@@ -52,19 +52,22 @@ export async function inherit(
   season: Tournament,
   source: Predecessor,
 ): Promise<Tournament> {
-  const best = (await stayersInOrder(sql, source, season)).slice(0, season.top ?? undefined);
+  const stayers = await stayersInOrder(sql, source, season);
+  const best = stayers.slice(0, season.top ?? undefined);
   const players =
     season.players -
     (season.top === null || source.awaitsSource ? 0 : await dropOutsiders(sql, season, best));
   const newcomers = best
     .filter(({ isEntered }) => !isEntered)
     .filter((_, index) => !limitPassedBy(players + index + 1, season));
-  const playersOf = (stayers: Stayer[]) => stayers.map(({ player }) => player);
+  const playersOf = (some: Stayer[]) => some.map(({ player }) => player);
   await copyEntries(sql, source.rowId, season, playersOf(newcomers));
   if (season.top !== null) await setPlaces(sql, season.rowId, playersOf(best));
   const next = {
     ...season,
     players: players + newcomers.length,
+    qualified: season.top === null ? null : playersOf(best),
+    tieBreak: tieBreakOf(source, stayers, best.length),
     // A season that was cancelled before its own source ended is passed over, so the chain holds.
     awaitsSource: source.awaitsSource,
     source: source.awaitsSource ? source.source : source.id,
@@ -83,11 +86,28 @@ async function dropOutsiders(sql: Sql, season: Tournament, best: readonly Stayer
   return outsiders.length;
 }
 
+type RankedStayer = Stayer & { rank: number | undefined };
+
 /** As in its table, and then those who are in none. */
-async function stayersInOrder(sql: Sql, source: Tournament, season: Tournament): Promise<Stayer[]> {
-  const { lines = [] } = await readLines(sql, source.rowId);
+async function stayersInOrder(sql: Sql, source: Tournament, season: Tournament): Promise<RankedStayer[]> {
+  const { lines = [] } = await readLines(sql, source);
   const places = new Map<number | null, number>(lines.map(({ contender }, place) => [contender, place]));
   const placeOf = ({ player, contender }: Stayer) =>
     places.get(source.stage === 'ladder' ? player : contender) ?? lines.length;
-  return (await readStayers(sql, source.rowId, season)).sort((one, other) => placeOf(one) - placeOf(other));
+  return (await readStayers(sql, source.rowId, season))
+    .sort((one, other) => placeOf(one) - placeOf(other))
+    .map((stayer) => ({ ...stayer, rank: lines[placeOf(stayer)]?.rank }));
+}
+
+/** A sentence, if the last who is `taken` shares a rank with some who are not. */
+function tieBreakOf(
+  { id, stage }: Tournament,
+  stayers: readonly RankedStayer[],
+  taken: number,
+): string | null {
+  const rank = stayers[taken]?.rank;
+  if (rank === undefined || rank !== stayers[taken - 1]?.rank) return null;
+  const tied = (some: readonly RankedStayer[]) => some.filter((stayer) => stayer.rank === rank).length;
+  const rule = stage === 'ladder' ? 'who registered first' : 'with the best Seeding there';
+  return `${tied(stayers)} players share rank ${rank} in ${id}. Top has room for the ${tied(stayers.slice(0, taken))} ${rule}.`;
 }

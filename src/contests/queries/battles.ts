@@ -5,6 +5,7 @@ import { SHORT_MOVES } from '../../db/queries/battles.js';
 import type { Side } from '../../games/game.js';
 import type { Reason } from '../../games/moves/types.js';
 import type { Match } from '../rules/match.js';
+import type { Tournament } from './tournaments.js';
 
 /** A match's latest battle. */
 export interface LastBattle {
@@ -32,11 +33,15 @@ export async function readLastBattles(
 }
 
 /** By the match's number, each from the first. */
-export async function readBattleIds(sql: Sql, tournament: number, matches: readonly Pick<Match, 'number'>[]) {
+export async function readBattleIds(
+  sql: Sql,
+  { rowId, isPastLadder }: Tournament,
+  matches: readonly Pick<Match, 'number'>[],
+) {
   const rows = await sql.query<{ match: number; ids: string[] }>(
-    `select asked as match, to_json(array(select id from battles where tournament_id = $1 and match = asked order by bout)) as ids
+    `select asked as match, to_json(array(select id from battles where tournament_id = $1 and match = asked * $3 order by bout)) as ids
      from unnest($2::int[]) asked`,
-    [tournament, matches.map(({ number }) => number)],
+    [rowId, matches.map(({ number }) => number), isPastLadder ? -1 : 1],
   );
   return new Map(rows.map(({ match, ids }) => [match, ids]));
 }
@@ -47,6 +52,8 @@ export interface PlayedRow {
   ordinal: number;
   /** As in a `Battle`, and empty for a long one. */
   moves: string;
+  /** Only for a battle between two bots. */
+  repeats: number | null;
   reason: Reason;
   winner: Side | null;
 }
@@ -59,8 +66,8 @@ export function readPlayed(
   limit: number,
 ): Promise<PlayedRow[]> {
   return sql.query(
-    `select id, match, bout as ordinal, coalesce(${SHORT_MOVES}, '') as moves, reason, winner from battles
-     where tournament_id = $1 and (tournament_id, match, bout) > ($1, $2, $3) order by match, bout limit $4`,
+    `select id, match, bout as ordinal, coalesce(${SHORT_MOVES}, '') as moves, reason, winner, repeats from battles
+     where tournament_id = $1 and match > 0 and (tournament_id, match, bout) > ($1, $2, $3) order by match, bout limit $4`,
     [tournament, after.match, after.ordinal, limit],
   );
 }

@@ -4,28 +4,29 @@ import type { StoredEntry } from '../../db/queries/entries.js';
 import { faultsWith } from '../../db/queries/faults.js';
 import type { Clock, Pair } from '../../games/game.js';
 import type { Rules } from '../../games/game-list.js';
-import type { Ending } from '../../games/moves/types.js';
+import type { BotResult, CountedRow, QueueRow, Wish } from '../rules/queued.js';
 
-/** While a round's results keep coming, its step counts them this often. */
+/** While a tournament's results keep coming, its step counts them this often. */
 const COUNT_EVERY = "interval '0.5 seconds'";
 /** Each battle takes this much weight from the earlier ones, so that the pace follows a change in the number of servers. */
 const PACE_DECAY = 0.98;
 
-export interface QueuedBattle {
-  tournament: number;
-  /** On a ladder, the player whose entry is being placed. In a round, 0. */
-  payer: number;
-  matchKey: string;
-  /** Its place among the battles of its match, from 0. */
-  ordinal: number;
-  rules: Rules;
-  botClock: Clock;
-  seed: string;
-  seats: Pair<{ player: number; elo: number; stored: StoredEntry }>;
+export interface BotSeat {
+  player: number;
+  elo: number;
+  stored: StoredEntry;
 }
 
-/** `failed` means that the game has, and not a bot. */
-export type BotResult = (Ending & { scores: Pair<number> | undefined }) | 'failed';
+export interface QueuedBattle extends Omit<Wish, 'seats'> {
+  tournament: number;
+  /** On a ladder, the player who has caused it. In a round, 0. */
+  payer: number;
+  /** How many of the tournament's usual battles its payer may be ahead of an even share. */
+  headStart: number;
+  rules: Rules;
+  botClock: Clock;
+  seats: Pair<BotSeat>;
+}
 
 export async function queueBattles(sql: Sql, battles: readonly QueuedBattle[]): Promise<void> {
   if (battles.length === 0) return;
@@ -41,17 +42,23 @@ export async function queueBattles(sql: Sql, battles: readonly QueuedBattle[]): 
     plugins: battle.rules.plugins,
   }));
   const columns = Object.keys(rows[0] as object);
-  // A newcomer's share begins level with the least, since staying away earns no credit.
+  const headStarts = Object.fromEntries(battles.map(({ payer, headStart }) => [payer, headStart]));
+  // A share that wakes up is raised to the least that is waiting, since staying away earns no credit.
   await sql.query(
     `with queued as (
        insert into bot_battles (${columns}, due_at)
        select ${columns}, now() from json_populate_recordset(null::bot_battles, $1::text::json)
        on conflict do nothing returning tournament_id, payer
      ), shared as (
-       insert into bot_shares select distinct *, (select coalesce(min(used_ms), 0) from bot_shares) from queued on conflict do nothing
+       insert into bot_shares as s (tournament_id, payer, used_ms, head_start_ms)
+       select t.id, payer, (select coalesce(min(used_ms) filter (where is_waiting), max(used_ms), 0) from bot_shares),
+         ($2::text::jsonb -> payer::text)::float8 * coalesce(timed_used_ms / nullif(timed_battles, 0), 1000)
+       from (select distinct * from queued) q join tournaments t on t.id = tournament_id
+       on conflict (tournament_id, payer) do update
+       set used_ms = greatest(s.used_ms, excluded.used_ms), head_start_ms = excluded.head_start_ms, is_waiting = true
      )
      select pg_notify('${CHANNELS.work}', 'bot_battles')::text`,
-    [JSON.stringify(rows)],
+    [JSON.stringify(rows), JSON.stringify(headStarts)],
   );
 }
 
@@ -60,7 +67,7 @@ export async function queueBattles(sql: Sql, battles: readonly QueuedBattle[]): 
  * It is never given up, but tried less and less often.
  */
 export const nextBotBattles = (isFree: string) => `
-  select id from (select * from bot_shares order by used_ms) share, lateral (
+  select id from (select * from bot_shares where is_waiting order by used_ms - head_start_ms) share, lateral (
     select id from bot_battles where tournament_id = share.tournament_id and payer = share.payer and ${isFree}
       and (tries > 3 and json_array_length(plugins) > 0 and held_until > now() - least(tries * tries, 600) * interval '1 second') is not true
     order by id limit $1 for no key update skip locked) waiting
@@ -76,15 +83,14 @@ export async function readQueued(sql: Sql, ids: readonly string[]): Promise<(Que
   return ids.map((id) => byId.get(id));
 }
 
-export interface QueueRow extends Pick<QueuedBattle, 'matchKey' | 'ordinal'> {
-  id: number;
-  result: BotResult | null;
-}
-
-export function readQueue(sql: Sql, tournament: number, payer: number): Promise<QueueRow[]> {
+export function readQueue(
+  sql: Sql,
+  tournament: number,
+): Promise<(QueueRow & Record<'first' | 'second', number>)[]> {
   return sql.query(
-    'select id, match_key as "matchKey", ordinal, result from bot_battles where tournament_id = $1 and payer = $2',
-    [tournament, payer],
+    `select id, payer, match_key as "matchKey", ordinal, first_id as first, second_id as second, result
+     from bot_battles where tournament_id = $1`,
+    [tournament],
   );
 }
 
@@ -112,28 +118,30 @@ export async function putResults(sql: Sql, rows: readonly FinishedRow[]): Promis
 export type Usage = Pick<QueuedBattle, 'tournament' | 'payer'> &
   Record<'battles' | 'usedMs' | 'spanMs', number>;
 
-/** Books the time, and makes the tournament due when there is something for its step to do. */
+/**
+ * Books the time, and makes the tournament due: at once if somebody waits for its step, and otherwise soon. A round has
+ * the shares of all its players.
+ */
 export async function bookUsage(
   sql: Sql,
   { tournament, payer, battles, usedMs, spanMs }: Usage,
 ): Promise<void> {
   await sql.query(
-    `with rest as (select exists (select from bot_battles where tournament_id = $1 and payer = $2 and due_at is not null) as is_left),
-       booked as (update bot_shares set used_ms = used_ms + $4 where tournament_id = $1 and payer = $2 and (table rest)),
-       ended as (delete from bot_shares where tournament_id = $1 and payer = $2 and not (table rest))
-     update tournaments set wakes = wakes + (not is_left or stage = 'rounds')::int, timed_at = clock_timestamp(),
-       due_at = least(due_at, case when not is_left then now() when stage = 'rounds' then now() + ${COUNT_EVERY} end),
-       timed_battles = timed_battles * $6 + $3,
+    `with booked as (
+       update bot_shares set used_ms = used_ms + $4::float8 / (select case when $2 = 0 then players else 1 end from tournaments where id = $1),
+         is_waiting = exists (select from bot_battles where tournament_id = $1 and payer = $2 and due_at is not null)
+       where tournament_id = $1 and payer = $2 returning is_waiting)
+     update tournaments set wakes = wakes + 1, timed_at = clock_timestamp(),
+       due_at = least(due_at, case
+         when not (select is_waiting from booked)
+           and (exists (select from tournament_entries where player_id = $2 and tournament_id = $1 and placed_for is distinct from queued)
+             or not exists (select from bot_shares where tournament_id = $1 and payer <> $2 and is_waiting))
+         then now() else now() + ${COUNT_EVERY} end),
+       timed_battles = timed_battles * $6 + $3, timed_used_ms = timed_used_ms * $6 + $4::float8,
        timed_ms = timed_ms * $6 + least($5, date_part('epoch', clock_timestamp() - timed_at) * 1000)
-     from rest where id = $1`,
+     where id = $1`,
     [tournament, payer, battles, usedMs, spanMs, PACE_DECAY ** battles],
   );
-}
-
-/** A row whose result a step has added to the match of this number. */
-export interface CountedRow {
-  id: number;
-  match: number;
 }
 
 /** Takes the rows off the queue, puts their battles into their matches, and gives their faults to the bots' owners. */
@@ -141,9 +149,10 @@ export async function fileCounted(sql: Sql, tournament: number, rows: readonly C
   if (rows.length === 0) return;
   await sql.query(
     `with counted as (
-       delete from bot_battles b using json_to_recordset($2::text::json) c (id bigint, match int) where b.id = c.id returning b.*, c.match
+       delete from bot_battles b using json_to_recordset($2::text::json) c (id bigint, match int, repeats int)
+       where b.id = c.id returning b.*, c.match, c.repeats
      ), listed as (
-       update battles b set match = c.match from counted c where b.id = c.battle_id
+       update battles b set match = c.match, repeats = c.repeats from counted c where b.id = c.battle_id
      )
      update tournament_entries set faults = ${faultsWith('added')} from (
        select fault_player, array_agg(concat('{"Match":', match, ',', substr(fault, 2)) order by id) as added from counted group by 1) f
@@ -152,25 +161,21 @@ export async function fileCounted(sql: Sql, tournament: number, rows: readonly C
   );
 }
 
-/**
- * Drops a tournament's rows, with the battles that were played for them. With `player`, it drops only that player's. With
- * `keptDigest` too, only those of their own placement that belong to another entry.
- */
+/** Drops a tournament's rows, with the battles that were played for them: all, or those of a player or with these ids. */
 export async function dropBotBattles(
   sql: Sql,
   tournament: number,
-  player?: number,
-  keptDigest?: string,
+  { player, ids }: { player?: number; ids?: readonly number[] } = {},
 ): Promise<void> {
   await sql.query(
     `with dropped as (
        delete from bot_battles where tournament_id = $1 and ($2::int in (first_id, second_id)) is not false
-         and ($3::text is null or (payer = $2 and strpos(match_key, $3) = 0)) returning battle_id)
+         and (id = any($3::bigint[])) is not false returning battle_id)
      delete from battles where id = any(array(select battle_id from dropped))`,
-    [tournament, player ?? null, keptDigest ?? null],
+    [tournament, player ?? null, ids ?? null],
   );
   await sql.query(
-    `delete from bot_shares s where tournament_id = $1
+    `update bot_shares s set is_waiting = false where tournament_id = $1 and is_waiting
        and not exists (select from bot_battles where tournament_id = $1 and payer = s.payer and due_at is not null)`,
     [tournament],
   );

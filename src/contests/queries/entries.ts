@@ -11,6 +11,11 @@ export interface StoredEntrant extends StoredEntry {
   name: string;
 }
 
+export interface SentEntry extends StoredEntry {
+  /** Differs once the entry has changed, even if it is changed back. An entry from an earlier release or season has none. */
+  sent?: number | null;
+}
+
 /** The columns that hold an entry, and the same as a `StoredEntry`. */
 export const OWN_COLUMNS = 'deck, boost, entry, bot_hash';
 export const ENTRY = 'deck, boost, entry as text, bot_hash as "botHash"';
@@ -18,41 +23,56 @@ export const ENTRY = 'deck, boost, entry as text, bot_hash as "botHash"';
 /** A changed entry keeps its place in the order of entering. */
 export async function putEntry(
   sql: Sql,
-  tournament: number,
+  { rowId, revision }: { rowId: number; revision: number },
   player: number,
   stored: StoredEntry,
 ): Promise<'entered' | 'changed' | 'none'> {
-  const values = [tournament, player, stored.deck, stored.boost, stored.text ?? null, stored.botHash ?? null];
+  const values = [
+    rowId,
+    player,
+    stored.deck,
+    stored.boost,
+    stored.text ?? null,
+    stored.botHash ?? null,
+    revision,
+  ];
   const [earlier] = await sql.query<{ isChanged: boolean }>(
     `with changed as (
-       update tournament_entries set deck = $3, boost = $4, entry = $5, bot_hash = $6
+       update tournament_entries set deck = $3, boost = $4, entry = $5, bot_hash = $6, sent = $7
        where player_id = $2 and tournament_id = $1 and (${OWN_COLUMNS}) is distinct from ($3::int[], $4::smallint, $5::text, $6::text) returning id)
      select exists (select from changed) as "isChanged" from tournament_entries where player_id = $2 and tournament_id = $1`,
     values,
   );
   if (earlier) return earlier.isChanged ? 'changed' : 'none';
   await sql.query(
-    `insert into tournament_entries (tournament_id, player_id, ${OWN_COLUMNS}) values ($1, $2, $3, $4, $5, $6)`,
+    `insert into tournament_entries (tournament_id, player_id, ${OWN_COLUMNS}, sent) values ($1, $2, $3, $4, $5, $6, $7)`,
     values,
   );
   return 'entered';
 }
 
-/** False if the player was not entered. */
-export async function deleteEntry(sql: Sql, tournament: number, player: number): Promise<boolean> {
-  const rows = await sql.query(
-    'delete from tournament_entries where player_id = $2 and tournament_id = $1 returning id',
-    [tournament, player],
-  );
-  return rows.length > 0;
+export async function deleteEntry(sql: Sql, tournament: number, player: number): Promise<void> {
+  await sql.query('delete from tournament_entries where player_id = $2 and tournament_id = $1', [
+    tournament,
+    player,
+  ]);
 }
 
 export async function findEntry(sql: Sql, tournament: number, player: number) {
-  const [entry] = await sql.query<StoredEntry & { queued: number | null }>(
-    `select ${ENTRY}, queued from tournament_entries where player_id = $2 and tournament_id = $1`,
+  const [entry] = await sql.query<SentEntry & { queued: number | null }>(
+    `select ${ENTRY}, sent, queued from tournament_entries where player_id = $2 and tournament_id = $1`,
     [tournament, player],
   );
   return entry;
+}
+
+/** By player. */
+export async function findEntries(sql: Sql, tournament: number, players: readonly number[]) {
+  const rows = await sql.query<SentEntry & { player: number }>(
+    `select player_id as player, ${ENTRY}, sent from tournament_entries where player_id = any($2::int[]) and tournament_id = $1`,
+    [tournament, players],
+  );
+  return new Map(rows.map(({ player, ...entry }): [number, SentEntry] => [player, entry]));
 }
 
 /** Returns the player's contender, or nothing if that changes nothing. One who has withdrawn may still be removed. */

@@ -3,15 +3,16 @@
 import type { Sql } from '../../db/backends/backend.js';
 import type { StoredEntry } from '../../db/queries/entries.js';
 import {
+  COUNTS,
+  heldMatch,
   higherSlotOf,
-  inSlots,
   matchBetween,
-  OUTCOME,
   type PlacedSlot,
+  type Placement,
   type Slot,
-  sidesOf,
+  seenBy,
 } from '../rules/ladder.js';
-import { FORFEIT, type Match } from '../rules/match.js';
+import type { Match } from '../rules/match.js';
 import { ENTRY } from './entries.js';
 import type { Tournament } from './tournaments.js';
 
@@ -21,7 +22,19 @@ export interface LadderEntry extends Slot, StoredEntry {
 
 const SLOT = 'slot, player_id as player, digest';
 const LADDER_ENTRY = `${SLOT}, ${ENTRY}, played_at as "playedAt"`;
-const ARRAYS = ['wins', 'losses', 'draws', 'scored', 'scores', 'rivals_scores'];
+const ARRAYS: Record<(typeof COUNTS)[number], string> = {
+  firstWins: 'wins',
+  secondWins: 'losses',
+  draws: 'draws',
+  scored: 'scored',
+  firstScore: 'scores',
+  secondScore: 'rivals_scores',
+  samples: 'samples',
+  leadSquares: 'lead_squares',
+  firstSquares: 'score_squares',
+  secondSquares: 'rivals_score_squares',
+  repeated: 'repeated',
+};
 
 /** In the order of their placements. */
 export function readSlots(sql: Sql, tournament: number): Promise<PlacedSlot[]> {
@@ -63,41 +76,33 @@ export async function findLadderEntry(sql: Sql, { rowId, game }: Tournament, pla
   return entry;
 }
 
-/** In place of the player's earlier one. `matches` are by their rivals' slots. */
-export async function putLadderEntry(
-  sql: Sql,
-  { rowId, revision }: Tournament,
-  { slot, player, digest, deck, boost, text, botHash, outcomes }: PlacedSlot & StoredEntry,
-  matches: ReadonlyMap<number, Match>,
-): Promise<void> {
-  const items = inSlots(matches).map((match) =>
-    match
-      ? [
-          ...sidesOf(match, player, match.firstWins, match.secondWins),
-          match.draws,
-          match.scored,
-          ...sidesOf(match, player, match.firstScore, match.secondScore),
-        ]
-      : [],
+/** As the JSON text of `Placement`s in order, since only a thread is to spend time on it. */
+export async function readPlacements(sql: Sql, tournament: number): Promise<string> {
+  const rows = await sql.query<{ text: string }>(
+    `select json_build_object('slot', slot, 'player', player_id, 'digest', digest, 'turn', turn, 'outcomes', outcomes,
+       'counts', json_build_object(${COUNTS.map((key) => `'${key}', ${ARRAYS[key]}`)}))::text as text
+     from ladder_entries where tournament_id = $1 order by turn`,
+    [tournament],
   );
-  const arrays = ARRAYS.map((column, index) => {
-    const array = items.map((item) => item[index] ?? 0);
-    return [column, array.some(Boolean) ? `{${array}}` : null];
-  });
-  const row = {
-    tournament_id: rowId,
-    slot,
-    player_id: player,
-    turn: revision,
-    deck,
-    boost,
-    entry: text,
-    digest,
-    bot_hash: botHash,
-    outcomes,
-    ...Object.fromEntries(arrays),
-  };
-  await deleteLadderEntry(sql, rowId, player);
+  return `[${rows.map(({ text }) => text)}]`;
+}
+
+const MATCH_COLUMNS = ['outcomes', ...Object.values(ARRAYS)];
+
+function rowOf({ slot, player, digest, turn, outcomes, counts }: Placement) {
+  const arrays = Object.fromEntries(COUNTS.map((key) => [ARRAYS[key], counts[key] ?? null]));
+  return { slot, player_id: player, digest, turn, outcomes, ...arrays };
+}
+
+/** In place of the player's earlier one. */
+export async function putPlacement(
+  sql: Sql,
+  tournament: number,
+  placement: Placement,
+  { deck, boost, text, botHash }: StoredEntry,
+): Promise<void> {
+  const row = { ...rowOf(placement), tournament_id: tournament, deck, boost, entry: text, bot_hash: botHash };
+  await deleteLadderEntry(sql, tournament, placement.player);
   await sql.query(
     `insert into ladder_entries (${Object.keys(row)})
      select ${Object.keys(row)} from json_populate_record(null::ladder_entries, $1::text::json)`,
@@ -105,11 +110,26 @@ export async function putLadderEntry(
   );
 }
 
-/** With the battles of its matches, which only bots have. */
+export async function updatePlacements(
+  sql: Sql,
+  tournament: number,
+  placements: readonly Placement[],
+): Promise<void> {
+  if (placements.length === 0) return;
+  await sql.query(
+    `update ladder_entries e set (${MATCH_COLUMNS}) = (${MATCH_COLUMNS.map((column) => `n.${column}`)})
+     from json_populate_recordset(null::ladder_entries, $2::text::json) n where e.tournament_id = $1 and e.slot = n.slot`,
+    [tournament, JSON.stringify(placements.map(rowOf))],
+  );
+}
+
+/** Only bots' battles are stored. They can still be read by their ids, until the sweep takes them. */
+const RETIRE = 'update battles set match = null, retired_at = now() where tournament_id = $1';
+
 export async function deleteLadderEntry(sql: Sql, tournament: number, player: number): Promise<void> {
   await sql.query(
     `with gone as (delete from ladder_entries where player_id = $2 and tournament_id = $1 returning slot, bot_hash)
-     delete from battles where tournament_id = $1 and match = any(array(
+     ${RETIRE} and match = any(array(
        select ${numberOf('least(gone.slot, rival.slot)', 'greatest(gone.slot, rival.slot)')} from gone, ladder_entries rival
        where gone.bot_hash is not null and rival.tournament_id = $1 and rival.slot <> gone.slot))`,
     [tournament, player],
@@ -118,7 +138,16 @@ export async function deleteLadderEntry(sql: Sql, tournament: number, player: nu
 
 export async function deleteLadderEntries(sql: Sql, tournament: number): Promise<void> {
   await sql.query(
-    'with gone as (delete from ladder_entries where tournament_id = $1) delete from battles where tournament_id = $1',
+    `with gone as (delete from ladder_entries where tournament_id = $1) ${RETIRE} and match > 0`,
+    [tournament],
+  );
+}
+
+/** Sets a ladder's table and battles aside, so that its rounds can have their own. */
+export async function keepLadder(sql: Sql, tournament: number): Promise<void> {
+  await sql.query(
+    `with kept as (update tournaments set ladder_lines = lines, ladder_estimates = estimates where id = $1)
+     update battles set match = -match where tournament_id = $1 and match > 0`,
     [tournament],
   );
 }
@@ -146,7 +175,7 @@ interface MatchRow {
   later: Slot;
   earlier: Slot;
   outcome: string;
-  items: [number, number, number, number, number, number];
+  items: (number | null)[];
 }
 
 /** Up to `limit` of the matches after the one numbered `after`. */
@@ -159,19 +188,17 @@ export async function readLadderMatches(
 ): Promise<Match[]> {
   const rows = await sql.query<MatchRow>(
     `select ${slotOf('later')}, ${slotOf('earlier')}, substr(later.outcomes, earlier.slot + 1, 1) as outcome,
-       json_build_array(${ARRAYS.map((array) => `coalesce(later.${array}[earlier.slot + 1], 0)`)}) as items
+       json_build_array(${COUNTS.map((key) => `later.${ARRAYS[key]}[earlier.slot + 1]`)}) as items
      from (${player === undefined ? ALL_PAIRS : PAIRS_OF_PLAYER}) pair,
        lateral (select * from ladder_entries where tournament_id = $1 and slot in (one, other) order by turn desc limit 1) later,
        lateral (select * from ladder_entries where tournament_id = $1 and slot = one + other - later.slot limit 1) earlier`,
     [rowId, after, limit, player ?? higherSlotOf(after + 1)],
   );
-  const matches = rows.map(
-    ({ later, earlier, outcome, items: [wins, losses, draws, scored, own, rivals] }) => {
-      const match = matchBetween(later, earlier, seed);
-      [match.firstWins, match.secondWins] = sidesOf(match, later.player, wins, losses);
-      [match.firstScore, match.secondScore] = sidesOf(match, later.player, own, rivals);
-      return { ...match, draws, scored, forfeit: outcome === OUTCOME.failed ? FORFEIT.both : 0 };
-    },
-  );
+  const matches = rows.map(({ later, earlier, outcome, items }) => {
+    const { number, first, dice } = matchBetween(later, earlier, seed);
+    const counts = Object.fromEntries(COUNTS.map((key, index) => [key, items.slice(index, index + 1)]));
+    const held = heldMatch({ outcomes: outcome, counts }, 0, [later.player, earlier.player]);
+    return { ...seenBy(first, held), number, dice: dice as string };
+  });
   return matches.sort((one, other) => one.number - other.number);
 }

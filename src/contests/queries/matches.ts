@@ -2,7 +2,7 @@
 
 import type { Sql } from '../../db/backends/backend.js';
 import type { Match } from '../rules/match.js';
-import type { StoredMatch } from './rounds.js';
+import { PAIR_COLUMNS, type StoredMatch } from './rounds.js';
 
 const SCORE = {
   first: 'first',
@@ -15,6 +15,7 @@ const SCORE = {
   firstScore: 'first_score',
   secondScore: 'second_score',
   dice: 'dice',
+  ...PAIR_COLUMNS,
 };
 const COLUMNS = Object.values(SCORE);
 const MATCH = `number, ${Object.entries(SCORE).map(([key, column]) => `${column} as "${key}"`)}`;
@@ -43,7 +44,7 @@ export function listMatchesUnderWay(
 export async function putMatches(sql: Sql, tournament: number, matches: readonly Match[]): Promise<void> {
   await sql.query(
     `insert into tournament_matches (tournament_id, number, ${COLUMNS})
-     select $1, * from json_to_recordset($2::text::json) m (number int, ${Object.keys(SCORE).map((key) => `"${key}" ${key === 'dice' ? 'text' : 'bigint'}`)})
+     select $1, * from json_to_recordset($2::text::json) m (number int, ${Object.keys(SCORE).map((key) => `"${key}" ${key === 'dice' ? 'text' : 'numeric'}`)})
      on conflict (tournament_id, number) do update set (${COLUMNS}) = (${COLUMNS.map((column) => `excluded.${column}`)})`,
     [tournament, JSON.stringify(matches)],
   );

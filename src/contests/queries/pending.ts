@@ -1,27 +1,55 @@
 // The entries that wait to be placed on a ladder. Change them with the tournament locked, and then save it.
 import type { Sql } from '../../db/backends/backend.js';
-import type { StoredEntry } from '../../db/queries/entries.js';
-import { ENTRY } from './entries.js';
+import { ENTRY, type SentEntry } from './entries.js';
 import type { Tournament } from './tournaments.js';
 
-export interface PendingEntry extends StoredEntry {
+export interface PendingEntry extends SentEntry {
   player: number;
   /** Differs once the player has left the line and joined it again. */
   queued: number;
-  /** Whether some of its battles are still waiting in the bots' queue. */
-  isBusy: boolean;
   /** Whether some of its matches are stored. */
   hasBegun?: boolean;
 }
 
-/** The first in the line, each as it was when its placement began. So one who keeps sending is ranked too. */
-export async function readPending(sql: Sql, tournament: number, limit: number): Promise<PendingEntry[]> {
+/** In a game that plays itself: the first in the line, as it was when its placement began. So one who keeps sending is ranked too. */
+export async function firstPending(sql: Sql, tournament: number): Promise<PendingEntry | undefined> {
   const rows = await sql.query<PendingEntry & { begun: PendingEntry | null }>(
-    `select player_id as player, queued, begun_entry as begun, ${ENTRY}, exists (select from bot_shares where tournament_id = $1 and payer = player_id) as "isBusy"
-     from tournament_entries where tournament_id = $1 and queued is not null order by queued, id limit $2`,
-    [tournament, limit],
+    `select player_id as player, queued, begun_entry as begun, ${ENTRY}, sent
+     from tournament_entries where tournament_id = $1 and queued is not null order by queued, id limit 1`,
+    [tournament],
   );
-  return rows.map(({ begun, ...entry }) => (begun?.queued === entry.queued ? begun : entry));
+  return rows.map(({ begun, ...entry }) => (begun?.queued === entry.queued ? begun : entry))[0];
+}
+
+/** The pending bots, in the order of sending. One has its place in the table long before it leaves the line. */
+export function readLine(
+  sql: Sql,
+  tournament: number,
+): Promise<{ player: number; queued: number; isPlaced: boolean }[]> {
+  return sql.query(
+    `select player_id as player, queued, (placed_for = queued) is true as "isPlaced"
+     from tournament_entries where tournament_id = $1 and queued is not null order by queued, id`,
+    [tournament],
+  );
+}
+
+export async function joinEndOfLine(
+  sql: Sql,
+  { rowId, revision }: Tournament,
+  player: number,
+): Promise<void> {
+  await sql.query('update tournament_entries set queued = $3 where player_id = $2 and tournament_id = $1', [
+    rowId,
+    player,
+    revision,
+  ]);
+}
+
+export async function markPlaced(sql: Sql, tournament: number, player: number): Promise<void> {
+  await sql.query(
+    'update tournament_entries set placed_for = queued where player_id = $2 and tournament_id = $1',
+    [tournament, player],
+  );
 }
 
 export async function markBegun(sql: Sql, tournament: number, entry: PendingEntry): Promise<void> {
@@ -54,31 +82,41 @@ export async function queueUnlessPlayed(
 
 /** Starts the line anew, with all entries or with none. Their faults go, with the matches that they name. */
 export async function resetLine(sql: Sql, { rowId, revision }: Tournament, withAll: boolean): Promise<void> {
-  await sql.query('update tournament_entries set queued = $2, faults = null where tournament_id = $1', [
-    rowId,
-    withAll ? revision : null,
-  ]);
+  await sql.query(
+    'update tournament_entries set queued = $2, placed_for = null, faults = null where tournament_id = $1',
+    [rowId, withAll ? revision : null],
+  );
 }
 
-export async function emptyLine(sql: Sql, tournament: number): Promise<void> {
+/** These players, or all. */
+export async function leaveLine(sql: Sql, tournament: number, players?: readonly number[]): Promise<void> {
+  if (players?.length === 0) return;
   await sql.query(
-    'update tournament_entries set queued = null where tournament_id = $1 and queued is not null',
-    [tournament],
+    `update tournament_entries set queued = null, placed_for = null
+     where tournament_id = $1 and queued is not null and (player_id = any($2::int[])) is not false`,
+    [tournament, players ?? null],
   );
 }
 
 export interface EntryKey {
   tournament: number;
   player: number;
+  /** Whether a place in the table is enough. */
+  untilRanked: boolean;
 }
 
-/** For each, whether its placement is still to come. A failed tournament plays none. */
+/** For each, whether it is still pending. A failed tournament plays none. */
 export async function arePending(sql: Sql, keys: readonly EntryKey[]): Promise<boolean[]> {
   const rows = await sql.query<{ waits: boolean | null }>(
-    `select (select queued is not null from tournament_entries where player_id = player and tournament_id = tournament)
+    `select (select queued is not null and (until_ranked and placed_for = queued) is not true
+         from tournament_entries where player_id = player and tournament_id = tournament)
        and (select status <> 'failed' from tournaments where id = tournament) as waits
-     from unnest($1::int[], $2::int[]) with ordinality asked (tournament, player, place) order by place`,
-    [keys.map(({ tournament }) => tournament), keys.map(({ player }) => player)],
+     from unnest($1::int[], $2::int[], $3::bool[]) with ordinality asked (tournament, player, until_ranked, place) order by place`,
+    [
+      keys.map(({ tournament }) => tournament),
+      keys.map(({ player }) => player),
+      keys.map(({ untilRanked }) => untilRanked),
+    ],
   );
   return rows.map(({ waits }) => waits === true);
 }

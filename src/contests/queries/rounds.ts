@@ -5,6 +5,14 @@ export interface StoredMatch extends Match {
   round: number;
 }
 
+export const PAIR_COLUMNS = {
+  samples: 'samples',
+  leadSquares: 'lead_squares',
+  firstSquares: 'first_squares',
+  secondSquares: 'second_squares',
+  repeated: 'repeated',
+};
+
 /** For each part of a match, the array that holds it for a whole round. */
 const ARRAYS = Object.entries({
   first: 'firsts',
@@ -16,6 +24,7 @@ const ARRAYS = Object.entries({
   scored: 'scored',
   firstScore: 'first_scores',
   secondScore: 'second_scores',
+  ...PAIR_COLUMNS,
 }) as [Exclude<keyof Match, 'dice'>, string][];
 const ALWAYS_STORED = 5;
 const COLUMNS = ARRAYS.map(([, column]) => column);
@@ -28,7 +37,7 @@ export async function insertRounds(
 ): Promise<void> {
   const rows = rounds.map((matches, index) => {
     const stored = ARRAYS.filter(
-      ([key], place) => place < ALWAYS_STORED || matches.some((match) => match[key] !== 0),
+      ([key], place) => place < ALWAYS_STORED || matches.some((match) => match[key]),
     );
     const arrays = stored.map(([key, column]) => [column, matches.map((match) => match[key])]);
     return { round: firstRound + index, first_match: matches[0]?.number, ...Object.fromEntries(arrays) };

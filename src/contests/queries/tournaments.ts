@@ -12,7 +12,8 @@ export const STAGES = ['entries', 'ladder', 'rounds'] as const;
 export const BOT_RULES = ['allowed', 'required', 'forbidden'] as const;
 
 /** What the organiser chooses, and may change while it is open. */
-export interface TournamentSettings extends Pick<TournamentRules, 'format' | 'battles' | 'rankBy'> {
+export interface TournamentSettings
+  extends Pick<TournamentRules, 'format' | 'battles' | 'rankBy' | 'opening'> {
   name: string;
   /** What the organiser asked for, until the start settles it. */
   rounds: number | null;
@@ -42,12 +43,19 @@ export interface Tournament extends NewTournament {
   players: number;
   /** How many rounds are stored. */
   round: number;
-  /** How many battles its rounds have counted. */
+  /** How many battles its present stage has counted. */
   played: number;
   /** Both are set by the start. Before it, a ladder plays by `ladderVersion` and `plugins`. */
   rulesVersion: number | null;
   plugins: PluginId[] | null;
   ladderVersion: number | null;
+  /** Once its rounds have begun, those that its ladder played by. */
+  ladderPlugins: PluginId[] | null;
+  /** Set where a tournament whose rounds have begun is read as the ladder that it was. */
+  isPastLadder?: boolean;
+  /** With `top`, the players who have made it, from the best. The sentence tells of a tie for the last place. */
+  qualified: number[] | null;
+  tieBreak: string | null;
   /** Whether the source's entries are still to be taken. */
   awaitsSource: boolean;
   failure: string | null;
@@ -59,8 +67,6 @@ export interface Tournament extends NewTournament {
   readonly revision: number;
   readonly tableRevision: number;
   readonly wakes: number;
-  /** On a ladder, how many battles have been played for pending entries. */
-  readonly playedForPending: number;
   /** How long a battle of its bots has taken lately, on all threads together. */
   readonly paceMs: number | null;
   /** Whether its game has moves. Otherwise that plays itself. */
@@ -80,6 +86,7 @@ const SETTINGS = {
   formatVersion: 'format_version',
   battles: 'battles',
   rankBy: 'rank_by',
+  opening: 'opening',
   rounds: 'rounds',
   roundSeconds: 'round_seconds',
   startsAt: 'starts_at',
@@ -102,6 +109,9 @@ const SAVED = {
   rulesVersion: 'rules_version',
   plugins: 'plugins',
   ladderVersion: 'ladder_version',
+  ladderPlugins: 'ladder_plugins',
+  qualified: 'qualified',
+  tieBreak: 'tie_break',
   awaitsSource: 'awaits_source',
   failure: 'failure',
   failedMatch: 'failed_match',
@@ -114,7 +124,6 @@ const isSourceOver = (row: string) => `(${row}.awaits_source and (
 
 const COLUMNS = `${Object.entries({ ...INSERTED, ...SAVED }).map(([key, column]) => `t.${column} as "${key}"`)},
   t.id as "rowId", t.revision, t.table_revision as "tableRevision", t.wakes, t.timed_ms / nullif(t.timed_battles, 0) as "paceMs",
-  (select count(result) from bot_battles where tournament_id = t.id and t.pending > 0) as "playedForPending",
   t.clock is not null as "hasMoves", t.pending, ${isSourceOver('t')} as "isSourceOver", t.starts_at <= clock_timestamp() as "isPastStart",
   case when t.status = 'failed' then to_json(array(
     select (select username from players where id = player_id) from tournament_entries e
@@ -249,7 +258,7 @@ export async function letSleep(
 export async function wakeTournament(sql: Sql, rowId: number): Promise<void> {
   await sql.query(
     `update tournaments set due_at = now(), wakes = wakes + 1
-     where id = $1 and exists (select from bot_shares where tournament_id = $1)`,
+     where id = $1 and exists (select from bot_shares where tournament_id = $1 and is_waiting)`,
     [rowId],
   );
 }

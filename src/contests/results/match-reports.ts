@@ -90,11 +90,11 @@ async function findLadderMatch(
 /** In a game with moves: those of the match's battles that have ended, each as `show` gives it. */
 export async function* storedBattlesOf(
   { db, pool, history }: Host,
-  { rowId }: Tournament,
+  tournament: Tournament,
   number: number,
   { format, reader, show }: MatchReading,
 ): AsyncGenerator<string> {
-  for (const id of (await readBattleIds(db, rowId, [{ number }])).get(number) ?? []) {
+  for (const id of (await readBattleIds(db, tournament, [{ number }])).get(number) ?? []) {
     const battle = await history.find(id);
     // A part of a match must not pass for the whole.
     if (!battle) throw unavailable(number, 'One of its entries has just been replaced.');

@@ -1,5 +1,6 @@
 import { createHash, hash } from 'node:crypto';
 import { z } from 'zod';
+import { MAX_OPENING } from '../../games/moves/opening.js';
 import { REASONS } from '../../games/moves/types.js';
 import { pluginIdSchema, seatSchema } from '../../games/record.js';
 import { FORMAT_NAMES } from '../rules/format.js';
@@ -7,6 +8,8 @@ import { MAX_BATTLES_A_MATCH, MAX_PLAYERS } from '../rules/limits.js';
 import { RANKINGS, type TournamentStanding } from '../rules/lines.js';
 
 const outSchema = z.enum(['withdrew', 'removed']);
+
+const range = z.tuple([z.number(), z.number()]).nullable();
 
 export const standingSchema = z
   .object({
@@ -22,8 +25,20 @@ export const standingSchema = z
     Score: z.number().nullable().describe('The mean over its battles, in a game that gives scores.'),
     Out: outSchema.nullable(),
     Seeding: z.int().nullable().describe('From 1. Null before the start.'),
+    Battles: z
+      .int()
+      .nullable()
+      .describe('How many it has had. This and the next two are for games with moves.'),
+    WinRate: z
+      .number()
+      .nullable()
+      .describe('The share of battles won, with a draw as half. On a ladder, partly predicted.'),
+    WinRateRange: range.describe('The 95% interval for its share over endless battles against this field.'),
+    ScoreRange: range.describe('The same for Score.'),
   })
   .meta({ id: 'TournamentStanding' }) satisfies z.ZodType<TournamentStanding>;
+
+export const clockSchema = z.object({ Seconds: z.number(), Increment: z.number() }).nullable();
 
 export const matchSchema = z
   .object({
@@ -55,6 +70,8 @@ export const tournamentRecordSchema = z
     FormatVersion: z.int(),
     Battles: z.int().min(1).max(MAX_BATTLES_A_MATCH),
     RankBy: z.enum(RANKINGS).default('points'),
+    Opening: z.int().min(0).max(MAX_OPENING).nullable().default(null),
+    BotClock: clockSchema.default(null),
     Rounds: z.int().min(0),
     SeedHash: z.string(),
     Seed: z.string(),
@@ -76,11 +93,26 @@ export const tournamentRecordSchema = z
           Moves: z.array(z.unknown()),
           Reason: z.enum(REASONS),
           Winner: z.literal([0, 1]).nullable().describe('A seat.'),
+          Repeats: z
+            .int()
+            .min(0)
+            .optional()
+            .describe('Between two bots: for how many later pairs its own also counts.'),
         }),
       )
       .default([])
       .describe('In a game with moves: every battle, in order. Its seats and dice follow from the seed.'),
-    Standings: z.array(standingSchema.partial({ Score: true, Out: true, Seeding: true })),
+    Standings: z.array(
+      standingSchema.partial({
+        Score: true,
+        Out: true,
+        Seeding: true,
+        Battles: true,
+        WinRate: true,
+        WinRateRange: true,
+        ScoreRange: true,
+      }),
+    ),
   })
   .meta({ id: 'TournamentRecord' });
 

@@ -1,14 +1,22 @@
 import { difference, readAs, refuseUnfitEntries } from '../../battles/replay.js';
 import type { Seat } from '../../games/game.js';
 import type { GameVersions } from '../../games/game-versions.js';
-import { hasMoves, type MoveGame } from '../../games/moves/types.js';
-import { mapPair } from '../../games/sides.js';
+import { hasMoves } from '../../games/moves/types.js';
 import { UserError } from '../../lib/errors.js';
-import { addRound, emptyCrosstable, markDepartures } from '../rules/crosstable.js';
-import { FORMAT_VERSION, matchRulesOf, nextMatches, orderOf, tournamentFormatOf } from '../rules/index.js';
+import { addRound, markDepartures } from '../rules/crosstable.js';
+import { shownEstimate } from '../rules/estimates.js';
+import {
+  FORMAT_VERSION,
+  firstCrosstable,
+  matchRulesOf,
+  nextMatches,
+  orderOf,
+  tournamentFormatOf,
+} from '../rules/index.js';
 import { linesOf, standingOfLine, type TournamentStanding } from '../rules/lines.js';
-import { countCourse, isOver, type Match, nextSetup, playNextBattle } from '../rules/match.js';
+import { isOver, type Match, playNextBattle } from '../rules/match.js';
 import { playInSlice } from '../running/slice.js';
+import { PlayedReader } from './played-reader.js';
 import { EntriesHash, seedHashOf, tournamentRecordSchema } from './record.js';
 
 export interface TournamentReplay {
@@ -38,6 +46,7 @@ export function replayTournament(
     formatVersion,
     battles: record.Battles,
     rankBy: record.RankBy,
+    opening: record.Opening,
     seed: record.Seed,
   };
   const departures = record.Departures.map(({ Seeding, Out, AfterRound }) => ({
@@ -49,26 +58,12 @@ export function replayTournament(
   const rounds = format.rounds(Entries.length, record.Rounds);
   const total = format.matches(Entries.length, rounds);
   const seatOf = (contender: number) => Entries[contender] as Seat;
-  const table = emptyCrosstable(Entries.length);
+  const table = firstCrosstable(rules, Entries.length, hasMoves(game));
   const mostMoves = record.Played.reduce((most, { Moves }) => Math.max(most, Moves.length), 0);
-  let read = 0;
-  /** In a game with moves: how many battles of each match have been read. */
-  const begun = new Map<number, number>();
   const matchRules = matchRulesOf(rules);
+  const reader = hasMoves(game) ? new PlayedReader(record.Played, game, matchRules, seatOf) : undefined;
   const play = (match: Match) =>
-    hasMoves(game) ? readBattle(match, game) : playNextBattle(match, matchRules, game, seatOf);
-  function readBattle(match: Match, game: MoveGame): void {
-    const played = record.Played[read];
-    if (played?.Match !== match.number) throw new Error('the record lacks one of its battles');
-    const setup = nextSetup(match, matchRules, begun.get(match.number) ?? 0);
-    const course = { moves: played.Moves, reason: played.Reason, winner: played.Winner };
-    const outcome = game.replay(mapPair(setup.seats, seatOf), setup.seed, course);
-    if (outcome.winner !== course.winner || outcome.reason !== course.reason)
-      throw new Error(`the moves of Played[${read}] give another result`);
-    countCourse(match, matchRules, setup, outcome);
-    begun.set(match.number, (begun.get(match.number) ?? 0) + 1);
-    read++;
-  }
+    reader ? reader.readNext(match) : playNextBattle(match, matchRules, game, seatOf);
   while (table.rounds < rounds) {
     markDepartures(
       table,
@@ -77,11 +72,16 @@ export function replayTournament(
     const matches = nextMatches(rules, table);
     if (matches.length === 0) break;
     for (let left = matches; left.length > 0; left = left.filter((match) => !isOver(match, matchRules))) {
-      const { last, failure } = playInSlice({ runsPlugins: true, moves: mostMoves }, left, matchRules, play);
+      const { last, failure } = playInSlice(
+        { runsPlugins: true, moves: 2 * mostMoves },
+        left,
+        matchRules,
+        play,
+      );
       if (failure !== undefined) throw new UserError(`Match ${last.number} cannot be played: ${failure}.`);
       onProgress(Math.min(last.number, total), total);
     }
-    addRound(table, matches, format.allowsDraws);
+    addRound(table, matches, matchRules);
   }
   markDepartures(table, departures);
   // A table of version 1 has no scores, even if its game gives them.
@@ -102,6 +102,7 @@ export function replayTournament(
   const Standings = record.Standings.map((standing, place) => ({
     Score: null,
     Out: null,
+    ...shownEstimate(undefined),
     Seeding: standings[place]?.Seeding,
     ...standing,
   }));
@@ -110,6 +111,6 @@ export function replayTournament(
     standings,
     mismatch:
       difference({ ...record, Standings }, replayed, '')?.slice(1) ??
-      difference(record.Played.length, read, 'Played.length'),
+      difference(record.Played.length, reader?.read ?? 0, 'Played.length'),
   };
 }

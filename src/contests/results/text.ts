@@ -6,10 +6,15 @@ import type { ShownMatch } from './record.js';
 /** One that is empty in every row is left out. */
 export type Column<Row> = [title: string, cell: (row: Row) => string | number, align?: 'left'];
 
+export const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
+
 const STANDINGS: Column<TournamentStanding & { Name?: string | null }>[] = [
   ['Rank', (row) => row.Rank],
   ['Player', (row) => row.Username, 'left'],
   ['Name', (row) => row.Name ?? '', 'left'],
+  ['Win rate', (row) => (row.WinRate === null ? '' : percent(row.WinRate))],
+  ['Range', (row) => row.WinRateRange?.map(percent).join(' to ') ?? ''],
+  ['Battles', (row) => row.Battles ?? ''],
   ['Points', (row) => row.Points.toFixed(1)],
   ['Won', (row) => row.Wins],
   ['Drawn', (row) => row.Draws],
@@ -18,6 +23,7 @@ const STANDINGS: Column<TournamentStanding & { Name?: string | null }>[] = [
   ['Buchholz', (row) => row.Buchholz.toFixed(1)],
   ['S-B', (row) => row.SonnebornBerger.toFixed(2)],
   ['Score', (row) => row.Score?.toFixed(2) ?? ''],
+  ['Score range', (row) => row.ScoreRange?.map((end) => end.toFixed(2)).join(' to ') ?? ''],
   ['Out', (row) => row.Out ?? '', 'left'],
 ];
 

@@ -15,7 +15,13 @@ import { listTournaments, STATUSES, type Tournament, topicOf } from '../queries/
 import { FORMAT_VERSION } from '../rules/index.js';
 import { changeTournament, createTournament } from '../running/settings.js';
 import { cancel, refuseUnloadedGame, start, unknownTournament } from '../running/stages.js';
-import { changedSettings, changeSchema, newTournamentSchema, settingsOf } from './settings.js';
+import {
+  changedSettings,
+  changeSchema,
+  newTournamentSchema,
+  settingsOf,
+  usualOpeningOf,
+} from './settings.js';
 import { shown, tournamentSchema } from './shape.js';
 
 const isAwaited = ({ status, revision }: Tournament, after: number | undefined) =>
@@ -57,7 +63,7 @@ export const tournamentRoutes = (games: GameList) => [
       const { app, body } = call;
       const game = body.Game ?? DEFAULT_GAME;
       const asked = {
-        ...settingsOf(app, game, body),
+        ...settingsOf(app, game, await usualOpeningOf(app, game), body),
         id: body.Id ?? randomUUID(),
         game,
         formatVersion: FORMAT_VERSION,
@@ -145,11 +151,12 @@ export const tournamentRoutes = (games: GameList) => [
     check: (call) => tournamentOf(call),
     async handle(call) {
       const { app, param, body } = call;
+      const usualOpening = await usualOpeningOf(app, (await tournamentOf(call)).game);
       return change(call, 'changed', (sql) =>
         changeTournament(sql, app, param, body.From ?? undefined, (now) => {
           refuseUnloadedGame(now, app.pool);
           refuseFalseEchoes(changeSchema, body, shown(now));
-          return changedSettings(app, now, body);
+          return changedSettings(app, now, body, usualOpening);
         }),
       );
     },

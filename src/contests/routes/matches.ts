@@ -3,7 +3,7 @@ import { formatOf, VARIES } from '../../api/accept.js';
 import { recordOf } from '../../api/battle-reply.js';
 import * as field from '../../api/input/fields.js';
 import { wholeIfShort } from '../../api/long-body.js';
-import { idOfShownName, tournamentOf } from '../../api/lookups.js';
+import { idOfShownName } from '../../api/lookups.js';
 import { asItIs, page, pageParameters } from '../../api/paging.js';
 import { Reply, route, stopIfUnwanted, TEXT_OR_JSON, TYPE_OF_FORMAT } from '../../api/route.js';
 import { isSheet, JSON_TEXT_OR_SHEETS, listFormat } from '../../api/sheets.js';
@@ -31,6 +31,7 @@ import { MAX_PLAYERS } from '../rules/limits.js';
 import { BYE, FORFEIT, isOver, type MatchRules, matchWinnerOf } from '../rules/match.js';
 import { titleOf } from './shape.js';
 import { matchesSheet } from './sheets.js';
+import { stage, stageOf } from './stage.js';
 
 const NUMBER = /^\d{1,7}$/;
 
@@ -44,6 +45,7 @@ export const matchRoutes = (games: GameList) => [
     query: z.object({
       round: field.wholeNumberFrom(1, MAX_PLAYERS).optional(),
       player: field.anyUsername.optional(),
+      stage,
       format: listFormat,
       ...pageParameters(NUMBER),
     }),
@@ -53,7 +55,7 @@ export const matchRoutes = (games: GameList) => [
     async handle(call) {
       const { db } = call.app;
       const { round, player, format, cursor, limit } = call.query;
-      const tournament = await tournamentOf(call);
+      const tournament = await stageOf(call);
       const filter = { round, player: await idOfShownName(db, player) };
       const read = (after: number, count: number) => readShownMatches(db, tournament, after, count, filter);
       if (isSheet(format)) return matchesSheet(call, format, tournament.id, read, !round && !filter.player);
@@ -71,13 +73,13 @@ export const matchRoutes = (games: GameList) => [
     access: 'open',
     heedsToken: true,
     cost: () => 'replays',
-    query: z.object({ format: field.format }),
+    query: z.object({ stage, format: field.format }),
     answer: z.array(recordSchemaOf(games)),
     answersIn: TEXT_OR_JSON,
     errors: ['unknown_match', 'match_unavailable'],
     async handle(call) {
       const { app, request, subParam, query } = call;
-      const tournament = await tournamentOf(call);
+      const tournament = await stageOf(call);
       const number = NUMBER.test(subParam) ? Number(subParam) : 0;
       const [listed] = number > 0 ? await readShownMatches(app.db, tournament, number - 1, 1) : [];
       const match =
@@ -144,7 +146,7 @@ async function readShownMatches(
     : await readRoundsMatches(sql, tournament, after, limit, { round, player });
   const players = matches.flatMap(({ first, second }) => [first, second]);
   const nameOf = await (isLadder ? namesById(sql, players) : namesByContender(sql, rowId, players));
-  const battleIds = hasMoves ? await readBattleIds(sql, rowId, matches) : undefined;
+  const battleIds = hasMoves ? await readBattleIds(sql, tournament, matches) : undefined;
   const rules = isLadder ? ladderRulesOf(tournament) : matchRulesOf(tournament);
   return matches.map((match) => matchOf(match, rules, nameOf, battleIds?.get(match.number) ?? []));
 }

@@ -23,10 +23,12 @@ const entrySchema = z.object({
   Entry: z.unknown().describe('What you sent last; in the card game, `{Deck, Boost}`; otherwise null.'),
   Bot: z.string().nullable().describe("Your bot's source, unless it is a `.wasm` file."),
   Language: z.enum(LANGUAGE_NAMES).nullable().describe("Your bot's."),
-  Pending: z.boolean().describe('Whether it waits to be placed on a ladder.'),
+  Pending: z
+    .boolean()
+    .describe('Whether it has still to meet an entry that was sent to its ladder before it.'),
   Standing: standingSchema
     .nullable()
-    .describe("Your line of the table. While you are pending, your earlier entry's."),
+    .describe("Your line of the table. Until your newest entry has its place, your earlier one's."),
   Faults: z
     .array(z.object({ Match: z.int(), Reason: z.string(), Output: z.string() }))
     .describe('The last 10, from the oldest.'),
@@ -39,7 +41,13 @@ export const tournamentEntryRoutes = [
     name: 'getEntry',
     summary: 'Your entry in a tournament, and its standing. On a ladder it can wait until it is played',
     access: 'player',
-    query: whose.extend({ wait: field.wait('Seconds to wait while it is pending.') }),
+    query: whose.extend({
+      wait: field.wait('Seconds to wait while it is pending.'),
+      until: field
+        .oneOf(['ranked'])
+        .optional()
+        .describe('Wait only until the newest entry has its place in the table.'),
+    }),
     parks: true,
     answer: entrySchema,
     errors: ['unknown_player', 'not_your_account', 'not_entered', ...POLL_ERRORS],
@@ -47,7 +55,11 @@ export const tournamentEntryRoutes = [
       const { app, query } = call;
       const tournament = await tournamentOf(call);
       const player = await accountNamed(call, query.player);
-      const entry = { tournament: tournament.rowId, player: player.id };
+      const entry = {
+        tournament: tournament.rowId,
+        player: player.id,
+        untilRanked: query.until === 'ranked',
+      };
       if (query.wait === 0 || !(await app.tournaments.isPending(entry)))
         return shownEntry(app, tournament, player);
       return longPoll(call, {

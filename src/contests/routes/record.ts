@@ -38,7 +38,8 @@ export const tournamentRecordRoute = route({
 });
 
 async function* recordPieces(host: Host, tournament: Tournament): AsyncGenerator<string> {
-  const { Id, Name, Game, Format, Battles, RankBy, Rounds, SeedHash, Seed } = shown(tournament);
+  const { Id, Name, Game, Format, Battles, RankBy, Opening, BotClock, Rounds, SeedHash, Seed } =
+    shown(tournament);
   const { rowId, players, formatVersion } = tournament;
   const Departures = (await readDepartures(host.db, rowId)).map(({ contender, out, afterRound }) => ({
     Seeding: contender + 1,
@@ -55,6 +56,8 @@ async function* recordPieces(host: Host, tournament: Tournament): AsyncGenerator
     FormatVersion: formatVersion,
     Battles,
     RankBy,
+    Opening,
+    BotClock,
     Rounds,
     SeedHash,
     Seed,
@@ -96,7 +99,13 @@ async function* playedPieces({ db, history }: Host, tournament: number): AsyncGe
   for (let piece = await nextPiece(); piece; piece = await nextPiece()) yield piece;
 }
 
-function playedText({ match, moves, reason, winner }: PlayedRow): string {
+function playedText({ match, moves, reason, winner, repeats }: PlayedRow): string {
   const Moves = (JSON.parse(moves) as SeatedMove[]).map(([, move]) => move);
-  return JSON.stringify({ Match: match, Moves, Reason: reason, Winner: winner });
+  return JSON.stringify({
+    Match: match,
+    Moves,
+    Reason: reason,
+    Winner: winner,
+    Repeats: repeats ?? undefined,
+  });
 }

@@ -2,9 +2,11 @@ import { z } from 'zod';
 import type { App } from '../../api/app.js';
 import { echo } from '../../api/input/echo.js';
 import * as field from '../../api/input/fields.js';
+import { defaultOpening } from '../../battles/moves/default-opening.js';
 import { DEFAULT_GAME } from '../../games/built-in.js';
 import { MAX_CLOCK_SECONDS } from '../../games/game.js';
 import type { GameList } from '../../games/game-list.js';
+import { MAX_OPENING } from '../../games/moves/opening.js';
 import { Refusal } from '../../lib/refusal.js';
 import { LANGUAGE_NAMES } from '../../sandbox/languages.js';
 import { BOT_CLOCK_LIMITS, DEFAULT_BOT_CLOCK } from '../../sandbox/limits.js';
@@ -23,7 +25,9 @@ const settings = z.object({
   RankBy: field
     .oneOf(RANKINGS)
     .nullish()
-    .describe("For a round robin or a Swiss. Without it, the game's choice."),
+    .describe(
+      "For a round robin, a Swiss or a ladder. Without it, the game's choice, or `battles` among bots.",
+    ),
   StartsAt: field.time.nullish(),
   RoundSeconds: field.numberFrom(0, MAX_ROUND_SECONDS).nullish().describe('The pause between rounds.'),
   Clock: z
@@ -45,6 +49,12 @@ const settings = z.object({
     .nullish()
     .describe(
       "In a game with moves: each bot's time, and what it gains before each move. Without it, 5 and 0.1.",
+    ),
+  Opening: field
+    .wholeNumberFrom(0, MAX_OPENING)
+    .nullish()
+    .describe(
+      "In a game that lists its moves: how many are made at random for two bots. Without it, the game's choice.",
     ),
   Languages: z
     .array(field.oneOf(LANGUAGE_NAMES), 'must be a list, such as ["python"]')
@@ -75,12 +85,15 @@ export function changedSettings(
   app: App,
   now: Tournament,
   body: z.output<typeof changeSchema>,
+  usualOpening: number | null,
 ): TournamentSettings {
   const ofOldFormat = body.Format &&
     body.Format !== now.format && { Rounds: null, ...(body.Format === 'knockout' && { RankBy: null }) };
   const ofOldSource = body.From === null && { Top: null };
-  return settingsOf(app, now.game, {
+  const ofOldLadder = body.Ladder === false && (body.Format ?? now.format) === 'knockout' && { RankBy: null };
+  return settingsOf(app, now.game, usualOpening, {
     ...shown(now),
+    ...ofOldLadder,
     ...ofOldFormat,
     ...ofOldSource,
     ...(body.Ladder && { Bots: null }),
@@ -88,7 +101,17 @@ export function changedSettings(
   });
 }
 
-export function settingsOf({ db, pool }: App, gameName: string, asked: Asked): TournamentSettings {
+/** Work it out before any transaction, as it may have to try the game. */
+export async function usualOpeningOf({ pool }: App, game: string): Promise<number | null> {
+  return pool.games.names.includes(game) && pool.games.hasMoves(game) ? defaultOpening(pool, game) : null;
+}
+
+export function settingsOf(
+  { db, pool }: App,
+  gameName: string,
+  usualOpening: number | null,
+  asked: Asked,
+): TournamentSettings {
   const game = pool.games.current(gameName);
   const { Format: format, Rounds: rounds = null, RankBy, From: source = null, Top: top = null } = asked;
   const startsAt = asked.StartsAt ? new Date(field.canonicalTime(asked.StartsAt)) : null;
@@ -96,7 +119,9 @@ export function settingsOf({ db, pool }: App, gameName: string, asked: Asked): T
     rounds !== null && format !== 'swiss',
     'Rounds follows from the number of players, except in a Swiss.',
   );
-  const { Clock, Bots, BotClock, Languages, Ladder } = asked;
+  const { Clock, Bots, BotClock, Languages, Ladder, Opening } = asked;
+  const bots = game.clock ? (Bots ?? (Ladder ? 'required' : 'allowed')) : null;
+  const usualRanking = bots === 'required' && (Ladder || format === 'round-robin') ? 'battles' : 'points';
   refuseIf(
     !game.clock && Boolean(Clock ?? Bots ?? BotClock ?? Languages),
     `Clock, Bots, BotClock and Languages mean nothing in ${gameName}, which plays itself.`,
@@ -105,9 +130,17 @@ export function settingsOf({ db, pool }: App, gameName: string, asked: Asked): T
     Boolean(Ladder && Bots && Bots !== 'required'),
     'Bots must be required on a ladder, which is played at any hour.',
   );
+  refuseIf(
+    Boolean(Opening) && !game.listsMoves,
+    `Opening must be 0, since ${gameName} lists no moves to draw from.`,
+  );
+  refuseIf(RankBy === 'battles' && !game.clock, `RankBy cannot be battles, since ${gameName} plays itself.`);
   refuseIf(top !== null && source === null, 'Top needs From, the tournament whose best it takes.');
-  refuseIf(RankBy === 'score' && format === 'knockout', 'RankBy must be points in a knockout.');
-  refuseIf(RankBy === 'score' && !game.plugin, `RankBy must be points, since ${gameName} gives no scores.`);
+  refuseIf(
+    format === 'knockout' && (RankBy === 'score' || (RankBy === 'battles' && !Ladder)),
+    'RankBy must be points in a knockout.',
+  );
+  refuseIf(RankBy === 'score' && !game.plugin, `RankBy cannot be score, since ${gameName} gives no scores.`);
   refuseIf(
     startsAt !== null && Number(startsAt) < db.clock.nowMs(),
     `StartsAt is in the past. It is ${new Date(db.clock.nowMs()).toISOString()} now.`,
@@ -116,12 +149,13 @@ export function settingsOf({ db, pool }: App, gameName: string, asked: Asked): T
     name: asked.Name,
     format,
     battles: asked.Battles ?? 1,
-    rankBy: RankBy ?? (format === 'knockout' ? 'points' : (game.rankBy ?? 'points')),
+    rankBy: RankBy ?? (format === 'knockout' ? undefined : game.rankBy) ?? usualRanking,
+    opening: game.clock ? (Opening ?? usualOpening) : null,
     rounds,
     roundSeconds: asked.RoundSeconds ?? 0,
     startsAt,
     clock: Clock ? { seconds: Clock.Seconds, increment: Clock.Increment ?? 0 } : (game.clock ?? null),
-    bots: game.clock ? (Bots ?? (Ladder ? 'required' : 'allowed')) : null,
+    bots,
     botClock: BotClock
       ? { seconds: BotClock.Seconds, increment: BotClock.Increment ?? 0 }
       : DEFAULT_BOT_CLOCK,

@@ -1,12 +1,10 @@
 import { z } from 'zod';
 import { LANGUAGE_NAMES } from '../../sandbox/languages.js';
 import { BOT_RULES, STAGES, STATUSES, type Tournament } from '../queries/tournaments.js';
-import { seedHashOf } from '../results/record.js';
+import { clockSchema, seedHashOf } from '../results/record.js';
 import { FORMAT_NAMES } from '../rules/format.js';
 import { RANKINGS } from '../rules/lines.js';
 import { progressOf } from '../rules/progress.js';
-
-const clockSchema = z.object({ Seconds: z.number(), Increment: z.number() }).nullable();
 
 export const tournamentSchema = z
   .object({
@@ -19,6 +17,7 @@ export const tournamentSchema = z
     Clock: clockSchema.describe('In a game with moves: for live players.'),
     Bots: z.enum(BOT_RULES).nullable().describe('In a game with moves.'),
     BotClock: clockSchema.describe('In a game with moves: for bots.'),
+    Opening: z.int().nullable().describe('In a game with moves: how many moves are made for two bots.'),
     Languages: z
       .array(z.enum(LANGUAGE_NAMES))
       .nullable()
@@ -26,6 +25,10 @@ export const tournamentSchema = z
     Ladder: z.boolean(),
     From: z.string().nullable().describe('The tournament whose entries it takes.'),
     Top: z.int().nullable(),
+    TieBreak: z
+      .string()
+      .nullable()
+      .describe('With Top: how a tie for its last place was broken, if there was one.'),
     Status: z.enum(STATUSES),
     Stage: z.enum([...STAGES, 'over']),
     Progress: z
@@ -39,7 +42,7 @@ export const tournamentSchema = z
       .describe('Where bots may play: the battles of the present stage.'),
     Revision: z.int().describe('Differs after any change of its status, entries or table.'),
     Players: z.int(),
-    Pending: z.int().describe('How many entries wait to be placed on its ladder.'),
+    Pending: z.int().describe('How many entries have matches to play on its ladder.'),
     Round: z.int().describe('How many rounds have been played.'),
     Rounds: z.int().nullable().describe('Settled at the start.'),
     RoundSeconds: z.number(),
@@ -69,10 +72,12 @@ export function shown(tournament: Tournament): z.output<typeof tournamentSchema>
     Clock: clock && { Seconds: clock.seconds, Increment: clock.increment },
     Bots: tournament.bots,
     BotClock: clock && { Seconds: botClock.seconds, Increment: botClock.increment },
+    Opening: tournament.opening,
     Languages: clock && tournament.languages,
     Ladder: tournament.isLadder,
     From: tournament.source,
     Top: tournament.top,
+    TieBreak: tournament.tieBreak,
     Status: status,
     Stage: isOver ? 'over' : tournament.stage,
     Progress:
@@ -98,6 +103,6 @@ export function shown(tournament: Tournament): z.output<typeof tournamentSchema>
 export function titleOf(tournament: Tournament): string {
   const { name, game, format, status, players, pending, round, rounds } = tournament;
   const entered = `${players} entered${pending > 0 ? `, ${pending} pending` : ''}`;
-  const progress = round === 0 ? entered : `after round ${round} of ${rounds}`;
+  const progress = round === 0 || tournament.isPastLadder ? entered : `after round ${round} of ${rounds}`;
   return `${name} (${game}, ${tournament.stage === 'ladder' ? 'ladder' : format}): ${status}, ${progress}`;
 }

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { tournamentOf } from '../../api/lookups.js';
 import { page, pageParameters } from '../../api/paging.js';
 import { route } from '../../api/route.js';
 import { isSheet, JSON_TEXT_OR_SHEETS, listFormat, sheetReply } from '../../api/sheets.js';
@@ -12,13 +11,25 @@ import type { Tournament } from '../queries/tournaments.js';
 import { standingSchema } from '../results/record.js';
 import { standingsText } from '../results/text.js';
 import { MAX_PLAYERS } from '../rules/limits.js';
-import { standingOfLine, UNPLAYED } from '../rules/lines.js';
+import { standingOfLine, type TournamentStanding, UNPLAYED } from '../rules/lines.js';
 import { titleOf } from './shape.js';
 import { namedStandingSchema, withNames } from './sheets.js';
+import { stage, stageOf } from './stage.js';
 
 /** A place in the table and the table's revision. While there is no table, the place is an entry's id. */
 const CURSOR = /^\d{1,15}_\d{1,10}$/;
-const HEAD: string[] = standingSchema.keyof().options;
+const HEAD: string[] = standingSchema
+  .keyof()
+  .options.flatMap((key) =>
+    key.endsWith('Range') ? ['Low', 'High'].map((end) => key.replace('Range', end)) : key,
+  );
+
+/** A sheet has a column for each end of a range. */
+function withEnds(standing: TournamentStanding) {
+  const [WinRateLow = null, WinRateHigh = null] = standing.WinRateRange ?? [];
+  const [ScoreLow = null, ScoreHigh = null] = standing.ScoreRange ?? [];
+  return { ...standing, WinRateLow, WinRateHigh, ScoreLow, ScoreHigh };
+}
 
 export const standingsRoute = route({
   method: 'GET',
@@ -27,7 +38,7 @@ export const standingsRoute = route({
   summary: "A tournament's table so far. Before its start, its ladder or who has entered",
   access: 'open',
   heedsToken: true,
-  query: z.object({ format: listFormat, ...pageParameters(CURSOR) }),
+  query: z.object({ stage, format: listFormat, ...pageParameters(CURSOR) }),
   cost: ({ format }) => (format === 'csv' ? 'large' : undefined),
   answer: z.array(namedStandingSchema),
   answersIn: JSON_TEXT_OR_SHEETS,
@@ -37,7 +48,7 @@ export const standingsRoute = route({
     const authorization = call.request.headers.get('authorization');
     // An admin whose login has expired must not get a file without its names.
     if (isSheet(query.format) && authorization && !call.caller) await app.tokens.callerOf(authorization);
-    const tournament = await tournamentOf(call);
+    const tournament = await stageOf(call);
     const isAdmin = call.caller?.isAdmin ?? false;
     const read = async (after: number, limit: number) => {
       const table = await readStandings(app.db, tournament, after, limit);
@@ -45,7 +56,7 @@ export const standingsRoute = route({
     };
     if (isSheet(query.format)) {
       const head = isAdmin ? HEAD.toSpliced(HEAD.indexOf('Username') + 1, 0, 'Name') : HEAD;
-      const slices = [(await read(0, MAX_PLAYERS)).rows.map(({ standing }) => standing)];
+      const slices = [(await read(0, MAX_PLAYERS)).rows.map(({ standing }) => withEnds(standing))];
       return sheetReply(query.format, { name: `${tournament.id}-standings`, head, slices }, call.dueMs);
     }
     const [after = 0, expected] = query.cursor?.split('_').map(Number) ?? [];
@@ -66,16 +77,22 @@ export const standingsRoute = route({
 });
 
 /** Null for a player who is in no table. */
-export async function standingOfPlayer(sql: Sql, { rowId }: Tournament, player: number, name: string) {
-  const { lines = [], isSeeded } = await readLines(sql, rowId);
-  const own = isSeeded ? await contenderOfPlayer(sql, rowId, player) : player;
+export async function standingOfPlayer(sql: Sql, tournament: Tournament, player: number, name: string) {
+  const { lines = [], isSeeded } = await readLines(sql, tournament);
+  const own = isSeeded ? await contenderOfPlayer(sql, tournament.rowId, player) : player;
   const line = lines.find(({ contender }) => contender === own);
   return line ? standingOfLine(line, name, isSeeded) : null;
 }
 
 /** Those that follow the place `after`. */
-export async function readStandings(sql: Sql, { rowId }: Tournament, after: number, limit: number) {
-  const { lines, round, revision, isSeeded } = await readLines(sql, rowId, Math.min(after, 2 ** 15), limit);
+export async function readStandings(sql: Sql, tournament: Tournament, after: number, limit: number) {
+  const { rowId } = tournament;
+  const { lines, round, revision, isSeeded } = await readLines(
+    sql,
+    tournament,
+    Math.min(after, 2 ** 15),
+    limit,
+  );
   if (!lines) {
     const entered = await enteredNames(sql, rowId, after, limit);
     return {

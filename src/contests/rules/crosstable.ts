@@ -1,4 +1,5 @@
-import { BYE, FORFEIT, type Match, matchWinnerOf } from './match.js';
+import { addToTally, type Tally } from './estimates.js';
+import { BYE, FORFEIT, type Match, type MatchRules, matchWinnerOf } from './match.js';
 
 /** How a player may be out of a tournament, by the number that stands for it. */
 export const OUT = [null, 'withdrew', 'removed'] as const;
@@ -30,6 +31,8 @@ export interface Crosstable {
   readonly scores: Float64Array;
   /** An index into `OUT`. */
   readonly out: Uint8Array;
+  /** Only a table with win rates has them. */
+  readonly tallies?: Tally[];
 }
 
 export function emptyCrosstable(players: number): Crosstable {
@@ -60,13 +63,19 @@ export function forfeitOf({ out }: Crosstable, first: number, second: number): n
   return (out[first] ? FORFEIT.first : 0) | (out[second] ? FORFEIT.second : 0);
 }
 
-export function addRound(table: Crosstable, matches: readonly Match[], allowsDraws: boolean): void {
-  for (const match of matches) addMatch(table, match, allowsDraws);
+export function addRound(table: Crosstable, matches: readonly Match[], rules: MatchRules): void {
+  const { tallies } = table;
+  for (const match of matches) {
+    addMatch(table, match, rules.allowsDraws);
+    if (!tallies || match.second === BYE) continue;
+    for (const side of ['first', 'second'] as const)
+      addToTally(tallies[match[side]] as Tally, match, side, rules.battles);
+  }
   table.rounds++;
   table.matches += matches.length;
 }
 
-function addMatch(table: Crosstable, match: Match, allowsDraws: boolean): void {
+export function addMatch(table: Crosstable, match: Match, allowsDraws: boolean): void {
   const { first, second } = match;
   const winner = matchWinnerOf(match, allowsDraws);
 

@@ -1,8 +1,10 @@
-import { type Crosstable, forfeitOf } from './crosstable.js';
+import { type Crosstable, emptyCrosstable, forfeitOf } from './crosstable.js';
+import { newTally } from './estimates.js';
 import type { FormatName, TournamentFormat } from './format.js';
 import { knockout } from './knockout.js';
 import type { Order, RankBy } from './lines.js';
 import { BYE, type Match, type MatchRules, newMatch, tossFor } from './match.js';
+import { PAIRS_SINCE } from './pairs.js';
 import { roundRobin, roundRobinOfVersion1 } from './round-robin.js';
 import { swiss, swissOfVersion1 } from './swiss.js';
 
@@ -15,6 +17,8 @@ const VERSIONS: Record<FormatName, TournamentFormat>[] = [
   { 'round-robin': roundRobin, swiss, knockout },
   // Version 3 differs only in `countCourse`.
   { 'round-robin': roundRobin, swiss, knockout },
+  // Version 4 has bots play in pairs, and gives win rates in games with moves.
+  { 'round-robin': roundRobin, swiss, knockout },
 ];
 
 export const FORMAT_VERSION = VERSIONS.length;
@@ -25,6 +29,8 @@ export interface TournamentRules {
   formatVersion: number;
   battles: number;
   rankBy: RankBy;
+  /** Only in a game with moves. */
+  opening: number | null;
   seed: string;
 }
 
@@ -36,12 +42,21 @@ export function tournamentFormatOf({
 }
 
 export function orderOf(rules: TournamentRules): Order {
-  return { ...tournamentFormatOf(rules), rankBy: rules.rankBy };
+  // The setting of a ladder that ends in a knockout is for the ladder alone.
+  return { ...tournamentFormatOf(rules), rankBy: rules.format === 'knockout' ? 'points' : rules.rankBy };
 }
 
 export function matchRulesOf(rules: TournamentRules): MatchRules {
   const { seed, battles, formatVersion } = rules;
-  return { seed, battles, formatVersion, allowsDraws: tournamentFormatOf(rules).allowsDraws };
+  const { allowsDraws } = tournamentFormatOf(rules);
+  return { seed, battles, formatVersion, allowsDraws, opening: rules.opening ?? 0 };
+}
+
+/** The crosstable before the first round. */
+export function firstCrosstable(rules: TournamentRules, players: number, hasMoves: boolean): Crosstable {
+  const table = emptyCrosstable(players);
+  if (!hasMoves || rules.formatVersion < PAIRS_SINCE) return table;
+  return { ...table, tallies: Array.from({ length: players }, newTally) };
 }
 
 export function nextMatches(rules: TournamentRules, table: Crosstable): Match[] {

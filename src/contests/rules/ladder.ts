@@ -1,9 +1,10 @@
 // A ladder's matches and table. Its contenders are the players' ids.
 import { hash } from 'node:crypto';
+import type { Pair } from '../../games/game.js';
 import { emptyCrosstable } from './crosstable.js';
-import { matchRulesOf, type TournamentRules } from './index.js';
+import { FORMAT_VERSION, matchRulesOf, type TournamentRules } from './index.js';
 import { type Line, lineOf, type RankBy, ranked } from './lines.js';
-import { FORFEIT, type Match, matchWinnerOf, newMatch, tossFor } from './match.js';
+import { FORFEIT, isOver, type Match, type MatchRules, newMatch, tossFor } from './match.js';
 import { roundRobin } from './round-robin.js';
 
 /** An entry's place on a ladder. */
@@ -18,7 +19,30 @@ export interface PlacedSlot extends Slot {
   outcomes: string;
 }
 
-export const OUTCOME = { failed: 'x', none: '-' };
+/** What is counted of a match. Those that a placement holds have its own player first. */
+export const COUNTS = [
+  'firstWins',
+  'secondWins',
+  'draws',
+  'scored',
+  'firstScore',
+  'secondScore',
+  'samples',
+  'leadSquares',
+  'firstSquares',
+  'secondSquares',
+  'repeated',
+] as const;
+
+/** An entry in the table with its matches. Each list has an item for each slot, and is left out if all would be 0. */
+export interface Placement extends PlacedSlot {
+  /** Is greater for a later placement. */
+  turn: number;
+  counts: Partial<Record<(typeof COUNTS)[number], (number | null)[] | null>>;
+}
+
+/** Any other outcome is the number of half points that were earned. */
+export const OUTCOME = { failed: 'x', open: '?', none: '-' };
 const [ZERO, FAILED] = [...`0${OUTCOME.failed}`].map((text) => text.charCodeAt(0)) as [number, number];
 
 /** It covers the player, or else all matches between equal entries would go the same way. */
@@ -41,26 +65,57 @@ export function matchBetween(one: Slot, other: Slot, seed: string): Match {
   return { ...newMatch(number, [first.player, second.player]), dice };
 }
 
-/** Of the player's `matches`, which are by their rivals' slots. */
-export function outcomesOf(player: number, matches: ReadonlyMap<number, Match>): string {
-  return inSlots(matches)
-    .map((match) => (match ? outcomeFor(player, match) : OUTCOME.none))
-    .join('');
+/** The same match with this player first. */
+export function seenBy(player: number, match: Match): Match {
+  if (match.first === player) return match;
+  const {
+    first,
+    second,
+    firstWins,
+    secondWins,
+    firstScore,
+    secondScore,
+    firstSquares = 0,
+    secondSquares = 0,
+  } = match;
+  return {
+    ...match,
+    first: second,
+    second: first,
+    firstWins: secondWins,
+    secondWins: firstWins,
+    firstScore: secondScore,
+    secondScore: firstScore,
+    firstSquares: secondSquares,
+    secondSquares: firstSquares,
+  };
 }
 
-export function inSlots(matches: ReadonlyMap<number, Match>): (Match | undefined)[] {
-  return Array.from({ length: Math.max(-1, ...matches.keys()) + 1 }, (_, slot) => matches.get(slot));
+/** The match that a placement holds for the rival in this slot, without its number and dice. */
+export function heldMatch(
+  { outcomes, counts }: Pick<Placement, 'outcomes' | 'counts'>,
+  slot: number,
+  contenders: Pair<number>,
+): Match {
+  const match = newMatch(0, contenders, outcomes[slot] === OUTCOME.failed ? FORFEIT.both : 0);
+  for (const key of COUNTS) {
+    const count = counts[key]?.[slot];
+    if (count) match[key] = count;
+  }
+  return match;
 }
 
-function outcomeFor(player: number, match: Match): string {
-  if (match.forfeit === FORFEIT.both) return OUTCOME.failed;
-  const winner = matchWinnerOf(match, true);
-  return winner === null ? '1' : winner === player ? '2' : '0';
-}
-
-/** From one player's side to the match's, or back. */
-export function sidesOf<T>({ first }: Match, player: number, one: T, other: T): [T, T] {
-  return first === player ? [one, other] : [other, one];
+export function holdMatch(holder: Placement, slot: number, match: Match, rules: MatchRules): void {
+  const own = seenBy(holder.player, match);
+  for (const key of COUNTS) {
+    if (!own[key] && !holder.counts[key]?.[slot]) continue;
+    holder.counts[key] ??= [];
+    holder.counts[key][slot] = own[key] ?? 0;
+  }
+  const halves = String(1 + Math.sign(own.firstWins - own.secondWins));
+  const outcome = own.forfeit ? OUTCOME.failed : isOver(own, rules) ? halves : OUTCOME.open;
+  const outcomes = holder.outcomes.padEnd(slot, OUTCOME.none);
+  holder.outcomes = outcomes.slice(0, slot) + outcome + outcomes.slice(slot + 1);
 }
 
 /**
@@ -114,5 +169,6 @@ function crosstableOf(placed: readonly PlacedSlot[]) {
   return table;
 }
 
-/** Whatever the format of its final, a ladder's match may be drawn. */
-export const ladderRulesOf = (ladder: TournamentRules) => matchRulesOf({ ...ladder, format: 'round-robin' });
+/** Whatever the format of its final, a ladder's match may be drawn. It has no record, so it always plays by the newest rules. */
+export const ladderRulesOf = (ladder: TournamentRules) =>
+  matchRulesOf({ ...ladder, format: 'round-robin', formatVersion: FORMAT_VERSION });

@@ -1,7 +1,8 @@
 import { type Crosstable, emptyCrosstable, OUT } from './crosstable.js';
+import { type Estimate, estimateOf, shownEstimate } from './estimates.js';
 import { SCORE_UNITS } from './match.js';
 
-export const RANKINGS = ['points', 'score'] as const;
+export const RANKINGS = ['points', 'score', 'battles'] as const;
 export type RankBy = (typeof RANKINGS)[number];
 
 /** Points count halves, and Sonneborn-Berger quarters, so that all are whole. */
@@ -11,7 +12,7 @@ export type Criterion = 'halfPoints' | 'halfBuchholz' | 'quarterSonnebornBerger'
 export type Line = Record<
   'rank' | 'contender' | 'wins' | 'draws' | 'losses' | 'byes' | 'out' | 'scored' | 'score' | Criterion,
   number
->;
+> & { estimate?: Estimate | undefined };
 
 /** What a table is ordered by. */
 export interface Order {
@@ -29,14 +30,19 @@ export function linesOf(table: Crosstable, order: Order): Line[] {
 }
 
 /** From the best. Those who are equal in all that the order compares share a rank, and stand in order of contender. */
-export function ranked(lines: readonly Line[], { criteria, rankBy }: Order): Line[] {
-  const isByScore = rankBy === 'score';
-  // A mean would reward leaving after one good match.
-  const tierOf = ({ out, scored }: Line) =>
-    OUT[out] === 'removed' ? 2 : Number(isByScore && (out > 0 || scored === 0));
+export function ranked(lines: readonly Line[], { criteria, rankBy, countsByes: isSwiss }: Order): Line[] {
+  const [isByScore, isByBattles] = [rankBy === 'score', rankBy === 'battles'];
+  // A mean would reward leaving after one good match. So would a win rate in a Swiss, which pairs a leaver no more.
+  function tierOf(line: Line): number {
+    if (OUT[line.out] === 'removed') return 2;
+    return Number(
+      isByScore ? line.out > 0 || meanOf(line) === null : isByBattles && isSwiss === true && line.out > 0,
+    );
+  }
   const lead = (one: Line, other: Line) =>
     tierOf(other) - tierOf(one) ||
     (isByScore && (meanOf(one) ?? 0) - (meanOf(other) ?? 0)) ||
+    (isByBattles && (one.estimate?.winRate ?? 0) - (other.estimate?.winRate ?? 0)) ||
     criteria.reduce((found, key) => found || one[key] - other[key], 0);
   const sorted = lines.toSorted((one, other) => lead(other, one) || one.contender - other.contender);
   let rank = 0;
@@ -67,7 +73,9 @@ export function lineOf(table: Crosstable, contender: number, { countsByes }: Ord
     number,
     number,
   ];
+  const tally = table.tallies?.[contender];
   return {
+    estimate: tally && estimateOf(tally),
     rank: 1,
     contender,
     halfPoints: own,
@@ -86,7 +94,8 @@ export function lineOf(table: Crosstable, contender: number, { countsByes }: Ord
 /** Everyone's line before the first round. */
 export const UNPLAYED = lineOf(emptyCrosstable(1), 0, { criteria: [] });
 
-function meanOf({ score, scored }: Line): number | null {
+function meanOf({ score, scored, estimate }: Line): number | null {
+  if (estimate) return estimate.meanScore === null ? null : estimate.meanScore / SCORE_UNITS;
   return scored === 0 ? null : Math.round(score / scored) / SCORE_UNITS + 0;
 }
 
@@ -105,6 +114,7 @@ export function standingOfLine(line: Line, Username: string, isSeeded = true) {
     Score: meanOf(line),
     Out: OUT[line.out] ?? null,
     Seeding: isSeeded ? line.contender + 1 : null,
+    ...shownEstimate(line.estimate),
   };
 }
 

@@ -27,6 +27,14 @@ export interface Match {
   secondScore: number;
   /** On a ladder, what its dice follow from in place of its number. */
   dice?: string | null;
+  /** The rest are only for two bots. This counts the pairs that were played, and an odd last battle. */
+  samples?: number | null;
+  /** Sums of squares over those, of the first's lead in wins and of each one's score. */
+  leadSquares?: number | null;
+  firstSquares?: number | null;
+  secondSquares?: number | null;
+  /** A bit for each pair that was counted without being played, as it would have repeated an earlier one. */
+  repeated?: number | null;
 }
 
 /** What decides a match, besides its number and its players' entries. */
@@ -36,6 +44,8 @@ export interface MatchRules {
   battles: number;
   allowsDraws: boolean;
   formatVersion: number;
+  /** How many moves are made for two bots. */
+  opening: number;
 }
 
 /** One battle of a match. `seats` are contenders. */

@@ -7,7 +7,6 @@ interface Counts extends TournamentRules {
   roundSeconds: number;
   pending: number;
   played: number;
-  playedForPending: number;
   paceMs: number | null;
 }
 
@@ -28,10 +27,7 @@ export function progressOf(tournament: Counts, stage: 'entries' | 'ladder' | 'ro
         ? (tournament.rounds as number)
         : format.rounds(players, tournament.rounds);
   const inRounds = players < 2 ? 0 : format.matches(players, rounds) * battles;
-  const played =
-    stage === 'ladder'
-      ? pairsOf(players - pending) * battles + tournament.playedForPending
-      : tournament.played;
+  const played = stage === 'ladder' && pending === 0 ? pairsOf(players) * battles : tournament.played;
   // Tie-breaks add battles, and forfeits take some away.
   const Total = isOver
     ? played

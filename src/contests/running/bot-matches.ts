@@ -1,74 +1,60 @@
 // A step plays no bots. It counts their battles that have been played, and queues those that are wanted next.
+import type { Pair } from '../../games/game.js';
 import { mapPair } from '../../games/sides.js';
 import { gameRulesOf } from '../host.js';
-import { type QueueRow, readQueue } from '../queries/bot-battles.js';
-import { battlesIn, countBattle, isOver, keyOf, type Match, nextSetup } from '../rules/match.js';
+import { type BotSeat, type QueuedBattle, readQueue } from '../queries/bot-battles.js';
+import type { Tournament } from '../queries/tournaments.js';
+import { matchRulesOf } from '../rules/index.js';
+import type { Match } from '../rules/match.js';
+import { QueuedMatches, type Wish } from '../rules/queued.js';
 import { type Field, GAME_FAILED, type Step, type TournamentFailure } from './step.js';
 
-/** Of one payer's at a time. That keeps a lab of servers busy, and a step short. */
-const MOST_WAITING = 2_000;
+/** Of one tournament's at a time. That keeps a lab of servers busy, and a step short. */
+export const MOST_WAITING = 2_000;
 
-/** One payer's part of the queue, as a step sees it. */
+/** A round's part of the queue, as a step sees it. */
 export interface BotQueue {
-  payer: number;
-  /** By their match's key and their ordinal. One that this step has asked for has no row yet. */
-  rows: Map<string, QueueRow | undefined>;
+  matches: QueuedMatches;
   waiting: number;
 }
 
-export async function botQueueOf({ host, tournament }: Step, payer: number): Promise<BotQueue | undefined> {
+export async function botQueueOf({ host, tournament }: Step): Promise<BotQueue | undefined> {
   if (!tournament.hasMoves) return undefined;
-  const rows = await readQueue(host.db, tournament.rowId, payer);
+  const rows = await readQueue(host.db, tournament.rowId);
   return {
-    payer,
-    rows: new Map(rows.map((row) => [`${row.matchKey} ${row.ordinal}`, row])),
+    matches: new QueuedMatches(rows, matchRulesOf(tournament)),
     waiting: rows.filter(({ result }) => !result).length,
   };
 }
 
-/** A match's battles are played side by side, but counted in order. Calling this again asks for nothing twice. */
 export function countBotBattles(
   step: Step,
-  field: Field,
+  { contestantOf }: Field,
   matches: readonly Match[],
   queue: BotQueue,
 ): TournamentFailure | undefined {
-  const { rules } = field;
   for (const match of matches) {
-    while (!isOver(match, rules)) {
-      const row = queue.rows.get(`${keyOf(match)} ${battlesIn(match)}`);
-      if (!row?.result) break;
-      if (row.result === 'failed') return { match, reason: GAME_FAILED };
-      countBattle(match, nextSetup(match, rules), row.result);
-      step.counted.push({ id: row.id, match: match.number });
-    }
-    if (!isOver(match, rules)) queueRest(step, field, match, queue);
+    const { counted, hasFailed } = queue.matches.count(match);
+    step.counted.push(...counted);
+    if (hasFailed) return { match, reason: GAME_FAILED };
+    step.needless.push(...queue.matches.uncounted(match).needless.map(({ id }) => id));
+    for (const group of queue.waiting < MOST_WAITING ? queue.matches.unqueued(match) : [])
+      for (const wish of queue.matches.wishFor(match, group)) {
+        queue.waiting++;
+        step.queued.push(battleFor(step.tournament, wish, mapPair(wish.seats, contestantOf)));
+      }
   }
   return undefined;
 }
 
-/** Each tie-break depends on the one before it, so only the next of those is known. */
-function queueRest(
-  { tournament, queued }: Step,
-  { rules, contestantOf }: Field,
-  match: Match,
-  queue: BotQueue,
-): void {
-  const [matchKey, end] = [keyOf(match), Math.max(rules.battles, battlesIn(match) + 1)];
-  for (let ordinal = battlesIn(match); ordinal < end && queue.waiting < MOST_WAITING; ordinal++) {
-    if (queue.rows.has(`${matchKey} ${ordinal}`)) continue;
-    queue.rows.set(`${matchKey} ${ordinal}`, undefined);
-    queue.waiting++;
-    const { seed, seats } = nextSetup(match, rules, ordinal, ordinal);
-    queued.push({
-      tournament: tournament.rowId,
-      payer: queue.payer,
-      matchKey,
-      ordinal,
-      rules: gameRulesOf(tournament),
-      botClock: tournament.botClock,
-      seed,
-      seats: mapPair(mapPair(seats, contestantOf), ({ player, elo, stored }) => ({ player, elo, stored })),
-    });
-  }
+export function battleFor(tournament: Tournament, wish: Wish, seats: Pair<BotSeat>): QueuedBattle {
+  return {
+    payer: 0,
+    headStart: 0,
+    ...wish,
+    tournament: tournament.rowId,
+    rules: gameRulesOf(tournament),
+    botClock: tournament.botClock,
+    seats: mapPair(seats, ({ player, elo, stored }) => ({ player, elo, stored })),
+  };
 }

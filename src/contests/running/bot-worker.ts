@@ -94,7 +94,7 @@ export class BotWorker implements DueWork {
     const { db, pool, entries } = this.host;
     const queued = await this.#read(id);
     if (!queued) return undefined;
-    const { tournament, payer, rules, seed, botClock, seats } = queued;
+    const { tournament, payer, rules, seed, botClock, seats, opening, isReturn } = queued;
     const stored = mapPair(seats, (seat) => seat.stored);
     const sources = await Promise.all(
       seats.map(({ player, stored }) => botToPlay(db, player, stored.botHash as string)),
@@ -111,7 +111,16 @@ export class BotWorker implements DueWork {
       // A bot is gone only once its entry is, and then nobody counts this battle.
       if (!first || !second || !pool.isUp(rules)) return undefined;
       const values = (await entries(rules.game).load(db, stored)) as object[] as unknown as Pair<object>;
-      const job = { rules, seed, botClock, entries: values, sources: [first, second] as const, moves: [] };
+      const job = {
+        rules,
+        seed,
+        botClock,
+        opening,
+        isReturn,
+        entries: values,
+        sources: [first, second] as const,
+        moves: [],
+      };
       return pool
         .keepingSecrets(pool.bots.playWhole(`${tournament} ${payer}`, job, goOnUnlessLate))
         .catch((error: unknown) => (error instanceof PlayFailed ? undefined : Promise.reject(error)));
@@ -134,7 +143,7 @@ export class BotWorker implements DueWork {
   #resultOf(
     id: string,
     { tournament, ordinal, rules, seed, seats }: QueuedBattle,
-    { result, moves, fault, outputs }: BotPlay,
+    { result, moves, fault, outputs, period }: BotPlay,
   ) {
     const { checksum, scores, ...ending } = result as NonNullable<typeof result>;
     const battle: Battle = {
@@ -148,7 +157,7 @@ export class BotWorker implements DueWork {
     };
     const row: FinishedRow = {
       id,
-      result: { ...ending, scores },
+      result: { ...ending, scores, period },
       battle_id: battle.id,
       fault_player: fault && seats[fault.seat].player,
       fault: fault && JSON.stringify({ Reason: fault.reason, Output: outputs[fault.seat] }),

@@ -3,38 +3,42 @@ import type { Sql } from '../../db/backends/backend.js';
 import type { StoredEntry } from '../../db/queries/entries.js';
 import type { Host } from '../host.js';
 import { dropBotBattles } from '../queries/bot-battles.js';
-import { enteredEntries } from '../queries/entries.js';
+import { enteredEntries, findEntry, type SentEntry } from '../queries/entries.js';
 import {
   deleteLadderEntries,
   deleteLadderEntry,
+  keepLadder,
   readLadderMatches,
+  readPlacements,
   readSlots,
 } from '../queries/ladder-entries.js';
 import { readLines, writeLines } from '../queries/lines.js';
 import { clearMatches } from '../queries/matches.js';
-import { queueUnlessPlayed, resetLine } from '../queries/pending.js';
+import { joinEndOfLine, queueUnlessPlayed, readLine, resetLine } from '../queries/pending.js';
 import type { Tournament } from '../queries/tournaments.js';
+import { matchesAmong } from '../rules/bot-ladder.js';
+import { botTable, byLowEnd } from '../rules/bot-table.js';
 import { FORMAT_VERSION } from '../rules/index.js';
-import { digestOf, ladderLines } from '../rules/ladder.js';
+import { digestOf, ladderLines, ladderRulesOf, type Placement } from '../rules/ladder.js';
 import { MAX_LADDER_PLAYERS } from '../rules/limits.js';
 import type { Line } from '../rules/lines.js';
 import type { Match } from '../rules/match.js';
 
-export function digestOfEntry(player: number, { deck, boost, text, botHash }: StoredEntry): string {
-  return digestOf(player, deck, boost, text, ...(botHash ? [botHash] : []));
+/** An entry's dice follow from this. It covers when the entry was sent, so nobody can go back to a lucky roll. */
+export function digestOfEntry(player: number, { deck, boost, text, botHash, sent }: SentEntry): string {
+  return digestOf(player, deck, boost, text, ...(botHash ? [botHash] : []), ...(sent ? [sent] : []));
 }
 
-/** For an entry that has just been stored. A newer one keeps the place of one that waits. */
+/** For an entry that has just been stored. In a game that plays itself, a newer one keeps the place of one that waits. */
 export async function joinLine(
   sql: Sql,
   host: Host,
   ladder: Tournament,
   player: number,
-  entry: StoredEntry,
 ): Promise<Tournament> {
-  const digest = digestOfEntry(player, entry);
-  await queueUnlessPlayed(sql, ladder, player, digest, true);
-  if (ladder.hasMoves) await dropBotBattles(sql, ladder.rowId, player, digest);
+  const entry = (await findEntry(sql, ladder.rowId, player)) as SentEntry;
+  if (ladder.hasMoves) await joinEndOfLine(sql, ladder, player);
+  else await queueUnlessPlayed(sql, ladder, player, digestOfEntry(player, entry), true);
   return withPluginsOf(sql, host, ladder, [entry]);
 }
 
@@ -58,6 +62,7 @@ export async function playAnew(sql: Sql, host: Host, tournament: Tournament): Pr
   const ladder = {
     ...tournament,
     stage: 'ladder' as const,
+    played: 0,
     formatVersion: FORMAT_VERSION,
     ladderVersion: rulesVersion,
     plugins: [...plugins],
@@ -68,13 +73,23 @@ export async function playAnew(sql: Sql, host: Host, tournament: Tournament): Pr
   return withPluginsOf(sql, host, ladder, await enteredEntries(sql, rowId));
 }
 
-/** Leaves only the entries. Returns the players in the order of the last table. */
-export async function takeDown(sql: Sql, ladder: Tournament): Promise<number[]> {
-  const { lines = [] } = await readLines(sql, ladder.rowId);
+/** Leaves only the entries. */
+export async function takeDown(sql: Sql, ladder: Tournament): Promise<void> {
   await clearTable(sql, ladder.rowId);
   await resetLine(sql, ladder, false);
   await writeLines(sql, ladder, null);
-  return lines.map(({ contender }) => contender);
+}
+
+/** Keeps the table as it stands, and ends all play on it. Returns the players who have a place, in the order of seeding. */
+export async function closeLadder(sql: Sql, ladder: Tournament): Promise<number[]> {
+  const { lines = [] } = await readLines(sql, ladder);
+  const line = await readLine(sql, ladder.rowId);
+  const unplaced = new Set(line.flatMap(({ player, isPlaced }) => (isPlaced ? [] : player)));
+  await dropBotBattles(sql, ladder.rowId);
+  await resetLine(sql, ladder, false);
+  await keepLadder(sql, ladder.rowId);
+  const placed = lines.filter(({ contender }) => !unplaced.has(contender));
+  return (line.length > 0 ? byLowEnd(placed, ladder.rankBy) : placed).map(({ contender }) => contender);
 }
 
 async function clearTable(sql: Sql, rowId: number): Promise<void> {
@@ -84,12 +99,31 @@ async function clearTable(sql: Sql, rowId: number): Promise<void> {
 }
 
 export async function takeOff(sql: Sql, ladder: Tournament, player: number): Promise<void> {
-  if (ladder.hasMoves) await dropBotBattles(sql, ladder.rowId, player);
+  if (ladder.hasMoves) await dropBotBattles(sql, ladder.rowId, { player });
   const before = await tableAround(sql, ladder, player);
-  if (!before.lines.some(({ contender }) => contender === player)) return;
+  // Writing the table in any case stops a step that is about to place this player.
+  if (!before.lines.some(({ contender }) => contender === player))
+    return writeLines(sql, ladder, before.lines);
   await deleteLadderEntry(sql, ladder.rowId, player);
-  const placed = await readSlots(sql, ladder.rowId);
-  await writeLines(sql, ladder, ladderLines(placed, before.lines, { ...before, come: [] }, ladder.rankBy));
+  await rankAnew(sql, ladder, before);
+}
+
+/** After an entry has gone, or `rankBy` has changed. */
+export async function rankAnew(
+  sql: Sql,
+  ladder: Tournament,
+  before: { lines: Line[]; gone: Match[] },
+): Promise<void> {
+  const { rowId, rankBy } = ladder;
+  if (!ladder.hasMoves)
+    return writeLines(
+      sql,
+      ladder,
+      ladderLines(await readSlots(sql, rowId), before.lines, { ...before, come: [] }, rankBy),
+    );
+  const placements: Placement[] = JSON.parse(await readPlacements(sql, rowId));
+  const players = placements.map(({ player }) => player);
+  await writeLines(sql, ladder, botTable(players, matchesAmong(placements), ladderRulesOf(ladder), rankBy));
 }
 
 /** The table, and those of the player's matches whose scores must come out of it when their entry goes. */
@@ -98,8 +132,9 @@ export async function tableAround(
   ladder: Tournament,
   player: number,
 ): Promise<{ lines: Line[]; gone: Match[] }> {
-  const { lines = [] } = await readLines(sql, ladder.rowId);
-  const hasScores = lines.some(({ contender, scored }) => contender === player && scored > 0);
+  const { lines = [] } = await readLines(sql, ladder);
+  const hasScores =
+    !ladder.hasMoves && lines.some(({ contender, scored }) => contender === player && scored > 0);
   return {
     lines,
     gone: hasScores ? await readLadderMatches(sql, ladder, 0, MAX_LADDER_PLAYERS, player) : [],

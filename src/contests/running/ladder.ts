@@ -2,37 +2,34 @@ import type { Logger } from 'pino';
 import type { DueRow } from '../../db/due-loop.js';
 import { Unavailable } from '../../lib/errors.js';
 import { canPlay, type Host } from '../host.js';
-import { readPending } from '../queries/pending.js';
+import { firstPending } from '../queries/pending.js';
 import { letSleep, saveTournament, type Tournament } from '../queries/tournaments.js';
-import type { Match } from '../rules/match.js';
+import { battlesOf } from '../rules/match.js';
+import { advanceBotLadder } from './bot-ladder.js';
 import { playAnew } from './ladder-table.js';
 import { advancePlacement } from './placement.js';
 import { failIfUnchanged, locked } from './stages.js';
 import { Step } from './step.js';
 
 const RETRY_SECONDS = 3;
-/** So many bots are placed side by side, and share the threads, so that a slow one holds up no other. */
-const BOTS_AT_ONCE = 8;
 
-/** One step of a ladder that has pending entries. Returns the matches of the entry that it has placed, if any. */
-export async function stepLadder(host: Host, ladder: Tournament, row: DueRow, log: Logger): Promise<Match[]> {
+/** One step of a ladder that has pending entries. Returns how many battles it has counted. */
+export async function stepLadder(host: Host, ladder: Tournament, row: DueRow, log: Logger): Promise<number> {
   const { db, pool } = host;
+  const step = new Step(host, ladder, row);
   try {
-    if (!canPlay(pool, ladder)) return await goOnWithoutPlugin(host, ladder, log).then(() => []);
-    for (const entry of await readPending(db, ladder.rowId, ladder.hasMoves ? BOTS_AT_ONCE : 1)) {
-      // One that has joined the line since the ladder was read may have to be played by other settings.
-      if (entry.isBusy || entry.queued >= ladder.revision) continue;
-      const matches = await advancePlacement(new Step(host, ladder, row), entry);
-      if (matches) return matches;
-    }
-    await letSleep(db, ladder, ladder.hasMoves ? undefined : 0);
+    if (!canPlay(pool, ladder)) return await goOnWithoutPlugin(host, ladder, log).then(() => 0);
+    if (ladder.hasMoves) return await advanceBotLadder(step);
+    const entry = await firstPending(db, ladder.rowId);
+    // One that has joined the line since the ladder was read may have to be played by other settings.
+    if (entry && entry.queued < ladder.revision) return battlesOf(await advancePlacement(step, entry));
   } catch (error) {
     // A busy server is no fault of an entry's, so it must not count as a try.
     if (!(error instanceof Unavailable)) throw error;
     log.warn({ tournament: ladder.id, reason: error.message }, "a ladder's step is put off");
     await letSleep(db, ladder, RETRY_SECONDS);
   }
-  return [];
+  return 0;
 }
 
 /** A server that has the ladder's versions would have taken it by now. */

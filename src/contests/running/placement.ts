@@ -1,22 +1,27 @@
-// A placement is one entry's matches against all in a ladder's table. The entry takes its place once they are all over.
+// In a game that plays itself, a placement is one entry's matches against all in a ladder's table. The entry takes its place once they are all over.
 import type { Sql } from '../../db/backends/backend.js';
 import { Interrupted, mostLostTries } from '../../db/due-loop.js';
 import type { StoredEntry } from '../../db/queries/entries.js';
 import { clearFaults } from '../../db/queries/faults.js';
 import { NEW_STANDING } from '../../games/ratings.js';
 import { canPlay } from '../host.js';
-import { dropBotBattles, queueBattles } from '../queries/bot-battles.js';
 import { findEntry } from '../queries/entries.js';
-import { entriesAfter, putLadderEntry, readSlots, slotFor } from '../queries/ladder-entries.js';
+import { entriesAfter, putPlacement, readSlots, slotFor } from '../queries/ladder-entries.js';
 import { writeLines } from '../queries/lines.js';
 import { clearMatches, putMatches, readMatchesUnderWay } from '../queries/matches.js';
 import { markBegun, type PendingEntry, queueUnlessPlayed } from '../queries/pending.js';
 import { lockTournament, saveTournament, type Tournament } from '../queries/tournaments.js';
-import { ladderLines, ladderRulesOf, matchBetween, outcomesOf, type Slot } from '../rules/ladder.js';
+import {
+  holdMatch,
+  ladderLines,
+  ladderRulesOf,
+  matchBetween,
+  type Placement,
+  type Slot,
+} from '../rules/ladder.js';
 import { battlesIn, FORFEIT, isOver, type Match, newMatch } from '../rules/match.js';
-import { type BotQueue, botQueueOf } from './bot-matches.js';
 import { digestOfEntry, tableAround } from './ladder-table.js';
-import { advanceMatches } from './matches.js';
+import { playSelfPlaying } from './self-playing.js';
 import { type Contestant, contestantOf, type Step } from './step.js';
 
 const RIVALS_A_SLICE = 128;
@@ -26,8 +31,8 @@ const ENDS_SERVERS =
 
 type Placed = Slot & StoredEntry;
 
-/** Takes a placement as far as it can go now, and stores that. Returns its matches if the entry has been placed. */
-export async function advancePlacement(step: Step, entry: PendingEntry): Promise<Match[] | undefined> {
+/** Takes a placement as far as it can go now, and stores that. Returns its matches once the entry has been placed. */
+export async function advancePlacement(step: Step, entry: PendingEntry): Promise<Match[]> {
   const {
     host: { db },
     tournament: ladder,
@@ -38,26 +43,21 @@ export async function advancePlacement(step: Step, entry: PendingEntry): Promise
     slot: await slotFor(db, ladder.rowId, player),
     digest: digestOfEntry(player, entry),
   };
-  const queue = await botQueueOf(step, player);
-  // The results of bots' battles wait in their queue until the placement is whole.
   const stored = new Map(
-    (queue ? [] : await readMatchesUnderWay(db, ladder.rowId)).map((match) => [
-      `${match.number} ${match.dice}`,
-      match,
-    ]),
+    (await readMatchesUnderWay(db, ladder.rowId)).map((match) => [`${match.number} ${match.dice}`, match]),
   );
   const rules = ladderRulesOf(ladder);
   const matches = new Map<number, Match>();
   let isWhole = true;
   step.suspectUpTo(LAST_NUMBER);
-  for (let lastSlot = -1; isWhole || queue; ) {
+  for (let lastSlot = -1; isWhole; ) {
     const slice = await entriesAfter(db, ladder.rowId, lastSlot, RIVALS_A_SLICE);
     const rivals = slice.filter((rival) => rival.player !== player);
     const some = rivals.map((rival) => {
       const match = matchBetween(own, rival, ladder.seed);
       return stored.get(`${match.number} ${match.dice}`) ?? match;
     });
-    if (!some.every((match) => isOver(match, rules))) await playSlice(step, [own, ...rivals], some, queue);
+    if (!some.every((match) => isOver(match, rules))) await playSlice(step, [own, ...rivals], some);
     for (const [index, { slot }] of rivals.entries()) matches.set(slot, some[index] as Match);
     isWhole &&= some.every((match) => isOver(match, rules));
     if (slice.length < RIVALS_A_SLICE) break;
@@ -72,11 +72,7 @@ export async function advancePlacement(step: Step, entry: PendingEntry): Promise
       now.tableRevision !== ladder.tableRevision ||
       sent?.queued !== entry.queued
     )
-      return undefined;
-    // A new bot has dropped the old one's battles. Any other entry is placed as it was.
-    const sentDigest = digestOfEntry(player, sent);
-    if (queue && sentDigest !== own.digest) return undefined;
-    if (queue && !isWhole) return void (await queueBattles(sql, step.queued));
+      return [];
     if (!entry.hasBegun) await clearFaults(sql, ladder.rowId, player);
     if (!entry.hasBegun && !isWhole) await markBegun(sql, ladder.rowId, entry);
     if (isWhole) await place(sql, now, own, matches);
@@ -87,21 +83,16 @@ export async function advancePlacement(step: Step, entry: PendingEntry): Promise
         [...matches.values()].filter((match) => battlesIn(match) + match.forfeit > 0),
       );
     await step.store(sql);
-    if (!isWhole) return undefined;
-    await (queue ? dropBotBattles(sql, ladder.rowId, player) : clearMatches(sql, ladder.rowId));
-    await queueUnlessPlayed(sql, now, player, sentDigest, false);
+    if (!isWhole) return [];
+    await clearMatches(sql, ladder.rowId);
+    await queueUnlessPlayed(sql, now, player, digestOfEntry(player, sent), false);
     await saveTournament(sql, { ...now, carefulUntil: 0, failedMatch: null, failedContenders: null }, 0);
     return [...matches.values()];
   });
 }
 
 /** A match that the game fails gives neither player a point, and both get the reason. */
-async function playSlice(
-  step: Step,
-  entries: readonly Placed[],
-  matches: Match[],
-  queue: BotQueue | undefined,
-): Promise<void> {
+async function playSlice(step: Step, entries: readonly Placed[], matches: Match[]): Promise<void> {
   const { host, tournament: ladder, row } = step;
   const values = await host.entries(ladder.game).load(host.db, entries);
   const contestants = new Map(
@@ -124,17 +115,15 @@ async function playSlice(
     step.faults.push(...[first, second].map((player) => ({ player, Match: number, Reason, Output: '' })));
   }
   const culprit =
-    !queue &&
-    row.tries > mostLostTries(ladder) &&
-    matches.find(({ number }) => number === ladder.failedMatch);
+    row.tries > mostLostTries(ladder) && matches.find(({ number }) => number === ladder.failedMatch);
   // The step ends here, so that this is stored before the next match can end the server.
   if (culprit && !isOver(culprit, field.rules)) return fail(culprit, ENDS_SERVERS);
   do {
-    const failure = await advanceMatches(step, field, matches, queue);
+    const failure = await playSelfPlaying(step, field, matches);
     if (!failure?.match) return;
     if (!canPlay(host.pool, ladder)) throw new Interrupted();
     fail(failure.match, failure.reason);
-  } while (queue || !step.isTimeUp);
+  } while (!step.isTimeUp);
 }
 
 async function place(
@@ -146,8 +135,10 @@ async function place(
   const { player } = own;
   const rivals = (await readSlots(sql, ladder.rowId)).filter((rival) => rival.player !== player);
   const { lines, gone } = await tableAround(sql, ladder, player);
-  const placed = { ...own, outcomes: outcomesOf(player, matches) };
-  await putLadderEntry(sql, ladder, placed, matches);
+  const placed: Placement = { ...own, turn: ladder.revision, outcomes: '', counts: {} };
+  const rules = ladderRulesOf(ladder);
+  for (const [slot, match] of matches) holdMatch(placed, slot, match, rules);
+  await putPlacement(sql, ladder.rowId, placed, own);
   await writeLines(
     sql,
     ladder,

@@ -2,8 +2,9 @@ import { entrantsInSlices, TASKS } from '../host.js';
 import { readDepartures } from '../queries/entries.js';
 import { readMatchesUnderWay } from '../queries/matches.js';
 import { readMatches } from '../queries/rounds.js';
-import { addRound, type Crosstable, emptyCrosstable, markDepartures } from '../rules/crosstable.js';
-import { matchRulesOf, tournamentFormatOf } from '../rules/index.js';
+import type { Tournament } from '../queries/tournaments.js';
+import { addRound, type Crosstable, markDepartures } from '../rules/crosstable.js';
+import { firstCrosstable, matchRulesOf } from '../rules/index.js';
 import type { Line } from '../rules/lines.js';
 import { battlesOf, isOver, type Match } from '../rules/match.js';
 import { botQueueOf } from './bot-matches.js';
@@ -34,8 +35,8 @@ export class Rounds {
   readonly table: Crosstable;
   readonly #contestants: Contestant[] = [];
 
-  constructor(players: number) {
-    this.table = emptyCrosstable(players);
+  constructor(tournament: Tournament) {
+    this.table = firstCrosstable(tournament, tournament.players, tournament.hasMoves);
   }
 
   get bytes(): number {
@@ -56,7 +57,7 @@ export class Rounds {
     };
     const inThread = <Result extends object>(name: 'pair' | 'rank') =>
       host.pool.runLong<Result>(name, { rules: tournament, table }, false, TASKS);
-    const queue = await botQueueOf(step, 0);
+    const queue = await botQueueOf(step);
     let stored = await readMatchesUnderWay(host.db, tournament.rowId);
     const played: RoundsPlayed = { rounds: [], underWay: [], battles: -battlesOf(stored) };
     do {
@@ -72,7 +73,7 @@ export class Rounds {
         played.isWaiting = queue !== undefined && !step.isTimeUp;
         break;
       }
-      addRound(table, matches, field.rules.allowsDraws);
+      addRound(table, matches, field.rules);
       played.rounds.push(matches);
       played.isFinished = table.rounds === tournament.rounds;
       stored = [];
@@ -96,7 +97,7 @@ export class Rounds {
     while (table.rounds < tournament.round) {
       row.goOn();
       const matches = await readMatches(host.db, rowId, 0, players, { round: table.rounds + 1 });
-      addRound(table, matches, tournamentFormatOf(tournament).allowsDraws);
+      addRound(table, matches, matchRulesOf(tournament));
     }
     markDepartures(table, await readDepartures(host.db, rowId));
   }

@@ -1,11 +1,12 @@
 // Making a tournament, and changing its settings. Each is called in a transaction.
 import { isDeepStrictEqual } from 'node:util';
+import { defaultOpening } from '../../battles/moves/default-opening.js';
 import type { Sql } from '../../db/backends/backend.js';
 import { countBots } from '../../db/queries/bots.js';
 import { Refusal } from '../../lib/refusal.js';
 import { inherit, lockSource, type Predecessor } from '../entries/seasons.js';
 import type { Host } from '../host.js';
-import { readLines, writeLines } from '../queries/lines.js';
+import { readLines } from '../queries/lines.js';
 import {
   insertTournament,
   type NewTournament,
@@ -14,9 +15,8 @@ import {
   type TournamentSettings,
 } from '../queries/tournaments.js';
 import { limitPassedBy } from '../rules/limits.js';
-import { ranked } from '../rules/lines.js';
-import { roundRobin } from '../rules/round-robin.js';
-import { playAnew, takeDown } from './ladder-table.js';
+import { PAIRS_SINCE } from '../rules/pairs.js';
+import { playAnew, rankAnew, takeDown } from './ladder-table.js';
 import { locked, refuseUnlessOpen } from './stages.js';
 
 export async function createTournament(sql: Sql, host: Host, asked: NewTournament): Promise<Tournament> {
@@ -46,6 +46,19 @@ export async function changeTournament(
       `With its ${after.players} players, it would then have over ${limit}.`,
     );
   return apply(sql, host, before, after, source);
+}
+
+/** One that an earlier release has opened is to play by today's rules, unless its rounds have begun. */
+export const lacksOpening = ({ hasMoves, opening, stage, formatVersion }: Tournament) =>
+  hasMoves && opening === null && (stage !== 'rounds' || formatVersion >= PAIRS_SINCE);
+
+/** Unlike the others, this makes its own transaction. */
+export async function settleOpening({ db, pool }: Host, { id, game }: Tournament): Promise<void> {
+  const opening = await defaultOpening(pool, game);
+  await db.transaction(async (sql) => {
+    const now = await locked(sql, id);
+    await saveTournament(sql, { ...now, opening: now.opening ?? opening });
+  });
 }
 
 async function apply(
@@ -80,12 +93,13 @@ async function fitLadder(sql: Sql, host: Host, before: Tournament, after: Tourna
     if (before.isLadder) await takeDown(sql, before);
     return { ...after, stage: 'entries', ladderVersion: null, plugins: null };
   }
-  const playsAlike = before.battles === after.battles && isDeepStrictEqual(before.botClock, after.botClock);
+  const playsAlike =
+    before.battles === after.battles &&
+    (before.opening ?? after.opening) === after.opening &&
+    isDeepStrictEqual(before.botClock, after.botClock);
   if (!before.isLadder || !playsAlike) return playAnew(sql, host, after);
-  if (before.rankBy !== after.rankBy) {
-    const { lines = [] } = await readLines(sql, after.rowId);
-    await writeLines(sql, after, ranked(lines, { ...roundRobin, rankBy: after.rankBy }));
-  }
+  if (before.rankBy !== after.rankBy)
+    await rankAnew(sql, after, { lines: (await readLines(sql, after)).lines ?? [], gone: [] });
   return after;
 }
 

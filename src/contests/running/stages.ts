@@ -9,14 +9,14 @@ import { dropBotBattles } from '../queries/bot-battles.js';
 import { enteredEntries, enteredPlayers, seedEntries } from '../queries/entries.js';
 import { writeLines } from '../queries/lines.js';
 import { clearMatches, listMatchesUnderWay, putMatches } from '../queries/matches.js';
-import { emptyLine } from '../queries/pending.js';
+import { leaveLine } from '../queries/pending.js';
 import { insertRounds } from '../queries/rounds.js';
 import { wakeSeasons } from '../queries/seasons.js';
 import { letSleep, lockTournament, saveTournament, type Tournament } from '../queries/tournaments.js';
 import { FORMAT_VERSION, tournamentFormatOf } from '../rules/index.js';
 import { UNPLAYED } from '../rules/lines.js';
 import { keepEndedMatches } from './cancel.js';
-import { takeDown } from './ladder-table.js';
+import { closeLadder } from './ladder-table.js';
 import type { RoundsPlayed } from './rounds.js';
 import type { Step, TournamentFailure } from './step.js';
 
@@ -58,11 +58,14 @@ export async function start(sql: Sql, id: string, host: Host): Promise<Tournamen
   return begin(sql, tournament, host);
 }
 
-/** At its `StartsAt`, or once a ladder that is past its deadline has played all its entries. */
+/** A ladder in a game that plays itself places all its entries before its final. One of bots does not wait. */
+const awaitsPlacements = ({ pending, hasMoves }: Tournament) => pending > 0 && !hasMoves;
+
+/** At its `StartsAt`, or once a ladder that is past its deadline has nothing to wait for. */
 export function isDueToStart(tournament: Tournament): boolean {
-  const { status, isPastStart, awaitsSource, pending } = tournament;
+  const { status, isPastStart, awaitsSource } = tournament;
   if (status === 'open') return isPastStart === true && !awaitsSource;
-  return status === 'running' && tournament.stage !== 'rounds' && pending === 0;
+  return status === 'running' && tournament.stage !== 'rounds' && !awaitsPlacements(tournament);
 }
 
 /** When nobody is there to be refused. */
@@ -81,7 +84,7 @@ export async function cancel(sql: Sql, id: string): Promise<Tournament> {
   if (tournament.status === 'cancelled') return tournament;
   await keepEndedMatches(sql, tournament);
   await dropBotBattles(sql, tournament.rowId);
-  await emptyLine(sql, tournament.rowId);
+  await leaveLine(sql, tournament.rowId);
   await voidTournament(sql, tournament.rowId);
   return announce(sql, { ...tournament, status: 'cancelled' });
 }
@@ -152,12 +155,14 @@ async function begin(sql: Sql, tournament: Tournament, { pool, entries }: Host):
     failedContenders: null,
   };
   // The seeding must wait for the ladder's last table.
-  if (tournament.pending > 0) return announce(sql, running);
+  if (awaitsPlacements(tournament)) return announce(sql, running);
   if (tournament.stage !== 'rounds') {
     running.stage = 'rounds';
     running.formatVersion = FORMAT_VERSION;
+    running.played = 0;
+    running.ladderPlugins = tournament.isLadder ? (tournament.plugins ?? []) : null;
     running.rounds = tournamentFormatOf(running).rounds(players, tournament.rounds);
-    await seedEntries(sql, rowId, game, tournament.isLadder ? await takeDown(sql, tournament) : []);
+    await seedEntries(sql, rowId, game, tournament.isLadder ? await closeLadder(sql, tournament) : []);
     await writeLines(
       sql,
       running,

@@ -3,9 +3,10 @@ import type { DueRow } from '../../db/due-loop.js';
 import { addFaults, type PlayersFault } from '../../db/queries/faults.js';
 import { type BattleToStore, insertBattles } from '../../db/queries/results.js';
 import { type Entrant, gameRulesOf, type Host } from '../host.js';
-import { type CountedRow, fileCounted, type QueuedBattle, queueBattles } from '../queries/bot-battles.js';
+import { dropBotBattles, fileCounted, type QueuedBattle, queueBattles } from '../queries/bot-battles.js';
 import { noteSuspect, type Tournament } from '../queries/tournaments.js';
 import type { Match, MatchRules } from '../rules/match.js';
+import type { CountedRow } from '../rules/queued.js';
 
 /** A step stops even within a round then, so that other tournaments get theirs. */
 export const LONGEST_STEP_MS = 500;
@@ -43,6 +44,8 @@ export class Step {
   readonly begun: BattleToStore[] = [];
   readonly queued: QueuedBattle[] = [];
   readonly counted: CountedRow[] = [];
+  /** The ids of rows in the queue that will never be counted. */
+  readonly needless: number[] = [];
   readonly faults: PlayersFault[] = [];
   readonly startedMs = performance.now();
   #carefulUntil: number;
@@ -60,7 +63,9 @@ export class Step {
   }
 
   get hasWrites(): boolean {
-    return [this.begun, this.queued, this.counted, this.faults].some(({ length }) => length > 0);
+    return [this.begun, this.queued, this.counted, this.needless, this.faults].some(
+      ({ length }) => length > 0,
+    );
   }
 
   /** If the last step never ended, a plugin may have ended its server, in a match up to this number. */
@@ -87,6 +92,7 @@ export class Step {
     for (let first = 0; first < begun.length; first += BATTLES_A_STATEMENT)
       await insertBattles(sql, begun.slice(first, first + BATTLES_A_STATEMENT));
     await fileCounted(sql, tournament.rowId, this.counted);
+    if (this.needless.length > 0) await dropBotBattles(sql, tournament.rowId, { ids: this.needless });
     await addFaults(sql, tournament.rowId, this.faults);
     await queueBattles(sql, this.queued);
   }

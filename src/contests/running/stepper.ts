@@ -7,9 +7,9 @@ import { inheritIfDue } from '../entries/seasons.js';
 import { canPlay, type Host } from '../host.js';
 import { arePending, type EntryKey } from '../queries/pending.js';
 import { findTournaments, letSleep, readTournament, type Tournament } from '../queries/tournaments.js';
-import { battlesOf } from '../rules/match.js';
 import { stepLadder } from './ladder.js';
 import { Rounds } from './rounds.js';
+import { lacksOpening, settleOpening } from './settings.js';
 import { advance, failIfUnchanged, isDueToStart, startByItself } from './stages.js';
 import { Step, type TournamentFailure } from './step.js';
 
@@ -64,9 +64,11 @@ export class Stepper implements DueWork {
       return this.#giveUp(tournament, row.tries - 1, 'a server stopped or hung while it was at work on it');
     this.running++;
     try {
-      if (isPlacing) {
-        const matches = await stepLadder(host, tournament, row, monitor.log);
-        monitor.metrics?.tournamentBattles(game, battlesOf(matches));
+      if (lacksOpening(tournament) && host.pool.games.names.includes(game))
+        await settleOpening(host, tournament);
+      else if (isPlacing) {
+        const battles = await stepLadder(host, tournament, row, monitor.log);
+        monitor.metrics?.tournamentBattles(game, battles);
       } else if (stage === 'rounds') await this.#stepRounds(new Step(host, tournament, row));
       else
         await host.db.transaction((sql) =>
@@ -84,11 +86,11 @@ export class Stepper implements DueWork {
   async #stepRounds(step: Step): Promise<void> {
     const { db, pool } = this.host;
     const { tournament } = step;
-    const { id, seed, game, players } = tournament;
+    const { id, seed, game } = tournament;
     const kept = this.#kept.get(seed);
     // Until their step is stored, the rounds in memory are ahead of the store.
     this.#kept.delete(seed);
-    const rounds = kept && kept.table.rounds <= tournament.round ? kept : new Rounds(players);
+    const rounds = kept && kept.table.rounds <= tournament.round ? kept : new Rounds(tournament);
     const played = await rounds.play(step);
     if (played.isWaiting && !canPlay(pool, tournament))
       played.failure ??= { reason: `The plugin of ${game} is not loaded.` };

@@ -4,6 +4,7 @@ import type { Rules } from '../../games/game-list.js';
 import { entryOfText } from '../../workers/entry-text.js';
 import { attempt } from '../../workers/guards.js';
 import { done, loading } from '../../workers/thread-state.js';
+import { type LadderState, stepBotLadder } from '../rules/bot-ladder.js';
 import type { Crosstable } from '../rules/crosstable.js';
 import { nextMatches, orderOf, type TournamentRules } from '../rules/index.js';
 import { linesOf } from '../rules/lines.js';
@@ -34,6 +35,14 @@ export interface PlayedMatches {
   /** Why the last of them could not go on. */
   failure: string | undefined;
 }
+
+export interface LadderTask extends Omit<LadderState, 'placements'> {
+  /** As JSON text. */
+  placements: string;
+}
+
+export const ladder = (task: LadderTask) =>
+  done(stepBotLadder({ ...task, placements: JSON.parse(task.placements) }));
 
 export const pair = ({ rules, table }: TableTask) => done(attempt(() => nextMatches(rules, table)));
 

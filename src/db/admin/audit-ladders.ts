@@ -17,7 +17,11 @@ export const LADDER_CHECKS = {
       left join ladder_entries played using (tournament_id, player_id)
     where case when ${STANDS_AS_LADDER}
       then status <> 'cancelled' and queued is null and (e.deck, e.boost, e.entry) is distinct from (played.deck, played.boost, played.entry)
-      else queued is not null or slot is not null end`,
+      else queued is not null or (slot is not null and not ladder) end
+    union all
+    select format('%s has no pending entry, but a match is missing', public_id)
+    from tournaments t join ladder_entries own on own.tournament_id = t.id join ladder_entries rival on rival.tournament_id = t.id
+    where status = 'open' and pending = 0 and rival.turn < own.turn and substr(own.outcomes, rival.slot + 1, 1) = '?'`,
 
   'Placements add up to a whole round robin': `
     with outcomes as materialized (
@@ -27,8 +31,8 @@ export const LADDER_CHECKS = {
         with ordinality cell (outcome, won, lost, score, rivals_score, rival)
       where outcome <> '-'),
     earned as (
-      select tournament_id, player, count(*) as matches, sum(side.score) as score,
-        sum(case when outcome = 'x' then 0 else 1 + sign(side.lead) end) as halves
+      select tournament_id, player, count(*) as matches, sum(side.score) filter (where outcome <> '?') as score,
+        sum(case when outcome in ('x', '?') then 0 else 1 + sign(side.lead) end) as halves
       from outcomes own join ladder_entries rival using (tournament_id),
         lateral (values (own.player_id, lead, score), (rival.player_id, -lead, rivals_score)) side (player, lead, score)
       where rival.slot = rival_slot and rival.turn < own.turn group by 1, 2),
@@ -42,6 +46,6 @@ export const LADDER_CHECKS = {
       (select username from players where id = player), shown.halves, shown.score,
       (select public_id from tournaments where id = tournament_id), coalesce(matches, 0), rivals, earned.halves, earned.score) as breach
     from expected left join earned using (tournament_id, player) full join shown using (tournament_id, player)
-    where (rivals, shown.halves, shown.score)
+    where tournament_id in (select id from tournaments where ${STANDS_AS_LADDER}) and (rivals, shown.halves, shown.score)
       is distinct from (coalesce(matches, 0), coalesce(earned.halves, 0), coalesce(earned.score, 0))`,
 };

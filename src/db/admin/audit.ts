@@ -15,7 +15,7 @@ const SINCE = {
   moves: 16,
   classLists: 19,
   bots: 21,
-  botQueue: 22,
+  botQueue: 23,
 };
 
 const COIN_MOVES = `(
@@ -95,11 +95,11 @@ const checksFor = (schema: number) => ({
     schema >= SINCE.botQueue &&
     `
     select format('battle %s is in no match, and waits for none', id) as breach from battles
-    where tournament_id is not null and match is null and id not in (select battle_id from bot_battles where battle_id is not null)
+    where tournament_id is not null and match is null and retired_at is null and id not in (select battle_id from bot_battles where battle_id is not null)
     union all
     select format('the queue and the shares disagree on payer %s in %s', payer, (select public_id from tournaments where id = tournament_id))
     from (select distinct tournament_id, payer, true as waits from bot_battles where result is null) q
-    full join bot_shares using (tournament_id, payer) where waits is null or used_ms is null`,
+    full join (select * from bot_shares where is_waiting) s using (tournament_id, payer) where waits is null or used_ms is null`,
 
   'Elo is 100 + 3 wins - 5 losses': `
     select format('%s has an Elo of %s in %s after %s wins and %s losses', username, elo, game, wins, losses) as breach

@@ -10,14 +10,23 @@ const SWEEP_EVERY_MS = 60_000;
 /** Few enough that the embedded store's one connection is soon free again. */
 const SLICE = 2_000;
 
-const EXPIRED = {
-  sessions: 'expires_at < now()',
-  attempts: 'expires_at < now()',
-  idempotency_keys: 'expires_at < now()',
-  events: IS_EVENT_EXPIRED,
-  battles: `practice_seat is not null and reason <> 'running' and played_at < now() - interval '30 days'`,
-  servers: "lease_until < now() - interval '15 minutes'",
-};
+/** Of the battles that have left a ladder's table, the store keeps the newest so many. */
+const MOST_RETIRED = 200_000;
+
+const EXPIRED = [
+  ['sessions', 'expires_at < now()'],
+  ['attempts', 'expires_at < now()'],
+  ['idempotency_keys', 'expires_at < now()'],
+  ['events', IS_EVENT_EXPIRED],
+  ['battles', `practice_seat is not null and reason <> 'running' and played_at < now() - interval '30 days'`],
+  [
+    'battles',
+    `retired_at <= greatest(now() - interval '30 days',
+       (select retired_at from battles where retired_at is not null order by retired_at desc offset ${MOST_RETIRED} limit 1))`,
+  ],
+  ['bot_shares', 'not is_waiting and not exists (select from bot_shares where is_waiting)'],
+  ['servers', "lease_until < now() - interval '15 minutes'"],
+];
 
 /** Deletes rows that have outlived their use, and notes lapsed ratings, until the returned function is called. */
 export function keepSweeping(db: Sql, log: Logger): () => Promise<void> {
@@ -30,7 +39,7 @@ export function keepSweeping(db: Sql, log: Logger): () => Promise<void> {
 
 async function sweepSome(sql: Sql): Promise<boolean> {
   let areMoreLeft = (await noteLapsedRatings(sql, SLICE)) === SLICE;
-  for (const [table, isExpired] of Object.entries(EXPIRED)) {
+  for (const [table, isExpired] of EXPIRED) {
     const rows = await sql.query<{ count: number }>(
       `with swept as (
          delete from ${table} where ctid = any(array(

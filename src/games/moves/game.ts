@@ -33,6 +33,8 @@ export function withMoves(
     ...base,
     ...playsOf(rules, base.plugin !== undefined, misfitOf),
     clock: { seconds, increment },
+    listsMoves: rules.moves !== undefined,
+    opening: rules.opening,
     play() {
       throw new Error(`${base.name} does not play itself: it needs its players' moves`);
     },

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { MAX_CLOCK_SECONDS } from '../game.js';
+import { MAX_OPENING } from '../moves/opening.js';
 import { MAX_SCORE } from './outcome.js';
 import { aFunction, oneLine, textLike } from './shapes.js';
 
@@ -45,6 +46,7 @@ export const MOVE_MEMBERS = z
     clock: z
       .strictObject({ seconds: secondsFrom(1), increment: secondsFrom(0) }, 'must be { seconds, increment }')
       .optional(),
+    opening: z.int(`must be a whole number from 0 to ${MAX_OPENING}`).min(0).max(MAX_OPENING).optional(),
     rankBy,
   })
   .refine(({ moves, move }) => !moves !== !move, {
@@ -52,6 +54,7 @@ export const MOVE_MEMBERS = z
     error: 'must be there, or else "move", but not both',
   })
   .refine(({ move, checkMove }) => move || !checkMove, { path: ['checkMove'], error: 'goes with "move"' })
+  .refine(({ moves, opening }) => moves || !opening, { path: ['opening'], error: 'goes with "moves"' })
   .refine(({ scores, forfeitScores }) => !scores === !forfeitScores, {
     path: ['forfeitScores'],
     error: 'and "scores" go together',

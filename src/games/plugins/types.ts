@@ -86,6 +86,8 @@ export interface PluginMoveGame<State = unknown, Move = unknown, View = unknown,
   forfeitScores?: readonly [loser: number, winner: number];
   /** Each player's seconds, and those that a move adds. Without it, 300 and 5. */
   clock?: { seconds?: number; increment?: number };
+  /** How many random moves begin a battle of two bots. It goes with `moves`. Without it, 2 if nothing is secret, or else 0. */
+  opening?: number;
 }
 
 /** The default export of a plugin that has games. */

@@ -1,5 +1,5 @@
 // Runs inside the sandbox, and turns the host's requests into calls of a JavaScript bot. See interpreter.ts.
-// The file is one expression. `host(text)` prints, and `host(source, true)` evaluates the bot's module.
+// The file is one expression. `host()` draws dice, `host(text)` prints, and `host(source, true)` evaluates the bot's module.
 (host) => {
   const MAX_MOVE_LENGTH = 4096;
   const { parse, stringify } = JSON;
@@ -8,6 +8,10 @@
   // The generator is sfc32.
   let a, b, c, counter;
   function word() {
+    if (a === undefined) {
+      const digits = host();
+      [a, b, c, counter] = [0, 8, 16, 24].map((start) => `0x${digits.slice(start, start + 8)}` | 0);
+    }
     const sum = (a + b + counter) | 0;
     counter = (counter + 1) | 0;
     a = b ^ (b >>> 9);
@@ -131,10 +135,7 @@
       return settled;
     }
     const request = parse(text);
-    if (request.source !== undefined) {
-      [a, b, c, counter] = request.dice;
-      return replyWith(host(request.source, true), adopt);
-    }
+    if (request.source !== undefined) return replyWith(host(request.source, true), adopt);
     if (request.clock === undefined) return stringify(lineOf(new Error()));
     const incrementMs = request.clock.increment * 1000;
     function fuel() {

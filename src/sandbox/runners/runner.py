@@ -1,6 +1,8 @@
 """Runs inside the sandbox, and turns the host's requests into calls of a Python bot. See interpreter.ts."""
 
+import functools
 import gc
+import importlib.machinery
 import json
 import os
 import random
@@ -24,7 +26,6 @@ MAX_REPLY_LENGTH = 5000
 loads = json.loads
 encode = json.JSONEncoder(allow_nan=False, ensure_ascii=False, separators=(",", ":")).encode
 now = time.perf_counter
-dice = random.Random()
 bot = types.ModuleType("bot")
 # This is given up to make room for reporting that the memory is full.
 reserve = bytes(256 * 1024)
@@ -44,7 +45,7 @@ class Turn:
     def roll(self, sides):
         if not isinstance(sides, int) or sides < 1:
             raise ValueError("roll(n) needs a whole number from 1 up")
-        return dice.randrange(sides)
+        return dice().randrange(sides)
 
     def fuel(self):
         spent = now() - self._began
@@ -58,10 +59,31 @@ class Clock(dict):
     increment = property(lambda self: self["increment"])
 
 
-def load(source, words):
-    seed = sum((word & 0xFFFFFFFF) << (32 * index) for index, word in enumerate(words))
-    random.seed(seed)
-    dice.seed(seed + 1)
+def draw():
+    """Only a bot that wants chance asks the host for it. The host then knows which battles could have gone another way."""
+    return int.from_bytes(os.urandom(16))
+
+
+@functools.cache
+def dice():
+    return random.Random(draw())
+
+
+class SeedsRandom:
+    """Hands out the module random when it is first imported, with a seed of this battle's."""
+
+    def find_spec(self, name, *_):
+        return importlib.machinery.ModuleSpec(name, self) if name == "random" else None
+
+    def create_module(self, _spec):
+        random.seed(draw())
+        return random
+
+    def exec_module(self, _module):
+        pass
+
+
+def load(source):
     sys.modules["bot"] = bot
     exec(compile(source, FILE, "exec", dont_inherit=True), vars(bot))
     if not callable(getattr(bot, "move", None)):
@@ -101,7 +123,7 @@ def reply_to(request):
     began = now()
     request = loads(request)
     if "source" in request:
-        return load(request["source"], request["dice"])
+        return load(request["source"])
     return play(Turn(began, **request)) if request else encode(running_line())
 
 
@@ -123,9 +145,12 @@ def answer(request):
 
 
 # The first use of each of these prepares things that no bot should pay for.
-load("import dataclasses\n@dataclasses.dataclass\nclass Position:\n  column: int\ndef move(turn): return turn.roll(7)", [0])
+load("import dataclasses\n@dataclasses.dataclass\nclass Position:\n  column: int\ndef move(turn): return turn.roll(7)")
 play(Turn(0, **loads('{"view": {}, "moves": [1.5], "seat": 0, "clock": {"increment": 1}}')))
 bot = types.ModuleType("bot")
+dice.cache_clear()
+del sys.modules["random"]
+sys.meta_path.insert(0, SeedsRandom())
 # Collections then pass over all that is in the image, which is quicker and leaves its pages unchanged.
 gc.collect()
 gc.freeze()

@@ -1,6 +1,7 @@
 import { checksumOfText } from '../../games/checksum.js';
 import type { Side } from '../../games/game.js';
-import { derive } from '../../games/moves/dice.js';
+import { derive, rolled } from '../../games/moves/dice.js';
+import { drawOpening } from '../../games/moves/opening.js';
 import type { Ending, MoveGame, Position } from '../../games/moves/types.js';
 import { mapPair, opposite } from '../../games/sides.js';
 import { asLine } from '../../lib/printable.js';
@@ -18,12 +19,14 @@ const MAX_QUOTED_LENGTH = 100;
  */
 export function playBots(game: MoveGame, task: PlayTask, activity: Activity): PlayResult {
   const { seed, botClock: clock, resting, maxOutputBytes = MAX_OUTPUT_BYTES } = task;
+  const wordsBefore = rolled.words;
   let position = resting?.position ?? game.start(task.entries, seed);
+  const opening = task.opening && !resting ? drawOpening(game, position, seed, task.opening) : undefined;
   let fault = task.verdict;
   const firstNumber = position.number;
   const moves: PlayResult['moves'] = [];
   const bots = mapPair(task.sources, (source, seat) => {
-    const dice = derive(seed, `bot ${seat}`).toString('hex');
+    const dice = derive(seed, `bot ${seat}${task.isReturn ? ' again' : ''}`).toString('hex');
     return source && new Bot({ source, clock, dice, maxOutputBytes }, resting?.bots[seat]);
   });
 
@@ -44,10 +47,11 @@ export function playBots(game: MoveGame, task: PlayTask, activity: Activity): Pl
     if (!resting) for (const seat of [0, 1] as const) ask(seat, (bot) => bot.load());
     for (let seat = position.toMove; seat !== null; seat = position.toMove) {
       const mover = seat;
-      const sight = bots[mover] && game.sight(position, mover);
+      const drawn = opening?.moves[position.number - 1];
+      const sight = !drawn && bots[mover] && game.sight(position, mover);
       const answer = sight && ask(mover, (bot) => bot.move(sight, mover));
       const known = task.moves[position.number - firstNumber];
-      const text = known ?? answer;
+      const text = known ?? drawn ?? answer;
       if (!text) break;
       const step = game.apply(position, text, seed);
       if ('refusal' in step) {
@@ -62,8 +66,10 @@ export function playBots(game: MoveGame, task: PlayTask, activity: Activity): Pl
       if (!known) moves.push([seat, step.move]);
       position = step.position;
     }
+    const hasChance = rolled.words > wordsBefore || bots.some((bot) => bot?.hasDrawnChance);
     const play = {
       moves,
+      period: hasChance ? undefined : opening?.period,
       outputs: mapPair(bots, (bot) => bot?.output ?? ''),
       instructions: mapPair(bots, (bot) => bot?.instructions ?? 0),
     };

@@ -1,5 +1,6 @@
 import type { Clock, Pair, Side } from '../../games/game.js';
 import type { Rules } from '../../games/game-list.js';
+import type { OpeningDraw } from '../../games/moves/opening.js';
 import type { Ending, Position } from '../../games/moves/types.js';
 import type { RestingBot } from '../../sandbox/bot.js';
 import type { Source } from '../../sandbox/languages.js';
@@ -14,6 +15,10 @@ export interface BotJob {
   botClock: Clock;
   /** Those that have been made so far, as JSON texts, without any that the bots have seen already. */
   moves: readonly string[];
+  /** The first moves are drawn, and the bots are not asked for them. */
+  opening?: OpeningDraw | undefined;
+  /** Whether another battle has had this seed. The bots then get other dice of their own. */
+  isReturn?: boolean | undefined;
   /** In place of the usual limit. */
   maxOutputBytes?: number;
 }
@@ -30,6 +35,8 @@ export interface BotPlay {
   /** Left out while a seat without a bot is to move. */
   result?: Ending & { checksum: number; scores: Pair<number> | undefined };
   fault?: BotFault;
+  /** Only if neither the game nor a bot drew any chance: after how many pairs its opening comes again. */
+  period?: number | undefined;
   /** What each bot has printed in this battle. */
   outputs: Pair<string>;
   /** How many instructions each bot has run in this battle. */

@@ -1,0 +1,110 @@
+// `mtcg play --battles`: pairs of battles, as two bots play them in a tournament.
+import { randomUUID } from 'node:crypto';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { recordOf } from '../api/battle-reply.js';
+import { unratedPlayer } from '../battles/start.js';
+import { FORMAT_VERSION } from '../contests/rules/index.js';
+import { newMatch } from '../contests/rules/match.js';
+import { groupAt, periodOf, setupsOf } from '../contests/rules/pairs.js';
+import type { Pair } from '../games/game.js';
+import { textOfMoves } from '../games/moves/stored.js';
+import { NEW_STANDING } from '../games/ratings.js';
+import { mapPair } from '../games/sides.js';
+import { fileError } from './file-error.js';
+import { type LocalPlayer, type Played, playBattle, type Table } from './play-battle.js';
+import { report, reportBot } from './play-report.js';
+import { Series } from './play-tally.js';
+import { ProgressLine } from './progress.js';
+
+export interface SeriesOptions {
+  seed: string;
+  battles: number;
+  opening: number;
+  json?: boolean | undefined;
+  out?: string | undefined;
+}
+
+export async function playSeries(
+  table: Table,
+  players: Pair<LocalPlayer>,
+  options: SeriesOptions,
+): Promise<void> {
+  const { seed, battles, opening, out } = options;
+  const rules = { seed, battles, opening, formatVersion: FORMAT_VERSION, allowsDraws: true };
+  const match = newMatch(1, [0, 1]);
+  const series = new Series(players);
+  const hasHuman = players.some(({ kind }) => kind === 'human');
+  const progress = new ProgressLine('Playing', 'battles');
+  /** The pairs that have been counted already, as repeats of an earlier one. */
+  const repeats = new Set<number>();
+  if (out)
+    await mkdir(out, { recursive: true }).catch((error: unknown) =>
+      Promise.reject(fileError('write', out, error)),
+    );
+
+  async function playGroup(index: number) {
+    const setups = setupsOf(match, rules, groupAt(index, battles));
+    const results: Played[] = [];
+    for (const setup of setups) {
+      const seated = mapPair(setup.seats, (contender) => players[contender] as LocalPlayer);
+      const played = await playBattle(table, seated, setup);
+      if (hasHuman) report(played, seated, '\n');
+      results.push(played);
+    }
+    return { index, setups, results };
+  }
+
+  async function count({ index, setups, results }: Awaited<ReturnType<typeof playGroup>>): Promise<void> {
+    if (repeats.has(index)) return;
+    const [before, period] = [repeats.size, periodOf(results) ?? battles];
+    for (let later = index + period; 2 * later + 1 < battles; later += period) repeats.add(later);
+    series.add(setups, results, 1 + repeats.size - before);
+    for (const [place, setup] of setups.entries()) {
+      const [played, number] = [results[place] as Played, 2 * index + place + 1];
+      const seated = mapPair(setup.seats, (contender) => players[contender] as LocalPlayer);
+      if (out) await saveRecord(join(out, `battle-${number}.json`), table, seated, setup.seed, played);
+      if (hasHuman || !played.fault || !series.isFirstForfeit(setup.seats[played.fault.seat])) continue;
+      progress.erase();
+      reportBot(played, seated, played.fault.seat);
+      process.stderr.write(`That was battle ${number}. With --out FOLDER, each battle's record is saved.\n`);
+    }
+    if (!hasHuman) progress.show(series.battles, battles);
+  }
+
+  // The pairs are played side by side, but counted in order, so the result does not depend on the number of cores.
+  const underWay: ReturnType<typeof playGroup>[] = [];
+  const atOnce = hasHuman ? 1 : 4 * table.pool.bots.size;
+  try {
+    for (let index = 0; 2 * index < battles; index++) {
+      if (repeats.has(index)) continue;
+      const playing = playGroup(index);
+      // Its failure is met when its turn to be counted comes.
+      playing.catch(() => {});
+      underWay.push(playing);
+      if (underWay.length >= atOnce || index === 0) await count(await (underWay.shift() as typeof playing));
+    }
+    for (const playing of underWay) await count(await playing);
+  } finally {
+    progress.erase();
+  }
+  process.stdout.write(options.json ? series.json() : series.text(table.rules.game));
+}
+
+function saveRecord(
+  file: string,
+  { rules }: Table,
+  seated: Pair<LocalPlayer>,
+  seed: string,
+  played: Played,
+): Promise<void> {
+  const { winner, reason, checksum, moves, scores } = played;
+  const players = mapPair(seated, ({ name, entry, source }) =>
+    unratedPlayer(0, name, source ? { ...entry, Bot: source.hash } : entry, NEW_STANDING.elo),
+  );
+  const start = { ...rules, id: randomUUID(), playedAtMs: Date.now(), seed, isRated: false };
+  const battle = { ...start, players, winner, reason, checksum, moves: textOfMoves(moves) };
+  return writeFile(file, recordOf({ battle, log: '', rounds: '[]', scores })).catch((error: unknown) =>
+    Promise.reject(fileError('write', file, error)),
+  );
+}
