@@ -7,7 +7,11 @@ import { seededRoll } from '../../src/games/random.js';
 export function chanceFrom(seed) {
   const roll = seededRoll(seed);
   const random = () => (roll(2 ** 30) + 0.5) / 2 ** 30;
-  return { roll, random, normal: () => Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random()) };
+  return {
+    roll,
+    random,
+    normal: () => Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random()),
+  };
 }
 
 export class SimulatedLadder {
@@ -28,7 +32,10 @@ export class SimulatedLadder {
   send(player) {
     const { state } = this;
     const queued = ++this.#lastId;
-    state.waiters = [...state.waiters.filter((one) => one.player !== player), { player, queued, digest: `${player}.${queued}` }];
+    state.waiters = [
+      ...state.waiters.filter((one) => one.player !== player),
+      { player, queued, digest: `${player}.${queued}` },
+    ];
   }
 
   step() {
