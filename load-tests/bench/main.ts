@@ -8,6 +8,7 @@ import { bots, unruly } from './bots.js';
 import { cards } from './cards.js';
 import { contests } from './contests.js';
 import { crossing } from './crossing.js';
+import { deadline } from './deadline.js';
 import { events } from './events.js';
 import { FLOODS } from './flood-kinds.js';
 import { floods } from './floods.js';
@@ -44,6 +45,7 @@ const BENCHMARKS = {
   practice,
   unruly,
   contests,
+  deadline,
   peer,
   scale,
   floods,

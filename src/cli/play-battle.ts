@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { BotSetup } from '../contests/rules/pairs.js';
+import type { PairedSetup } from '../contests/rules/pairs.js';
 import type { Clock, Pair, Side } from '../games/game.js';
 import type { Rules } from '../games/game-list.js';
 import { drawOpening } from '../games/moves/opening.js';
@@ -43,7 +43,7 @@ export type Played = Pick<PlayedBattle, 'winner' | 'scores' | 'log' | 'checksum'
 export async function playBattle(
   { pool, game, rules, botClock, terminal }: Table,
   players: Pair<LocalPlayer>,
-  { seed, opening, isReturn }: Omit<BotSetup, 'seats'>,
+  { seed, opening, isReturn }: Omit<PairedSetup, 'seats'>,
 ): Promise<Played> {
   const names = mapPair(players, ({ name }) => name);
   const entries = mapPair(players, ({ entry }) => entry);

@@ -34,7 +34,7 @@ async function backupOf({ store }) {
 }
 
 onBothBackends('a ladder of bots', (backend) => {
-  it('ranks each bot at once, keeps only the battles of those in its table, and goes on after a restore', async (test) => {
+  it('ranks each bot at once, lists only the battles of those in its table, and goes on after a restore', async (test) => {
     const site = await siteOf(test, backend);
     const { path, players } = await openFor(site, { Ladder: true, Battles: 2, Format: 'knockout' }, [
       RANDOM,
@@ -65,7 +65,7 @@ onBothBackends('a ladder of bots', (backend) => {
     await site.close();
 
     const [file, copy] = [await backupOf(site), await newStore(backend)];
-    expect(readFileSync(file, 'utf8').match(/"bout":\d/g)).toHaveLength(6);
+    expect(readFileSync(file, 'utf8').match(/"bout":\d/g)).toHaveLength(18);
     for (const args of [['restore', file], ['audit']])
       expect(await mtcg([...args, ...copy.flags])).toMatchObject({ code: 0 });
     const admin = via((await site.serve({ storage: copy.storage })).url, site.admin);

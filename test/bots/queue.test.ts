@@ -65,9 +65,11 @@ onPostgres("the queue of bots' battles", () => {
       Array(3).fill([30, []]),
     );
     expect(matches.flatMap(({ BattleIds }) => BattleIds)).toEqual(expect.arrayContaining([...kept]));
-    expect([await count('battles'), await count('bot_battles'), await count('bot_shares')]).toEqual([
-      90, 0, 0,
-    ]);
+    expect([
+      await count('battles'),
+      await count('bot_battles'),
+      await count('bot_shares where is_waiting'),
+    ]).toEqual([90, 0, 0]);
     await expectSound();
   });
 
@@ -90,7 +92,7 @@ onPostgres("the queue of bots' battles", () => {
     await copy.expectSound();
   });
 
-  it('places a quick bot before a slow one that was sent earlier, and drops the battles of a replaced one', async (test) => {
+  it('lets a quick bot get ahead of a slow one that was sent earlier, and drops the battles of a replaced one', async (test) => {
     const { serve, count, untilCount, expectSound } = await rig(test);
     const site = await siteOn(await serve({ botThreads: 1 }));
     const { path, players } = await openFor(site, { Ladder: true, Battles: 40, BotClock: { Seconds: 0.1 } }, [
@@ -102,18 +104,21 @@ onPostgres("the queue of bots' battles", () => {
     await ok(sendBot(slow, path, ENDLESS));
     await eventually(async () => expect(await count(FINISHED)).toBeGreaterThan(0));
     await ok(sendBot(quick, path, RANDOM));
-    await placed(path, quick);
+    await ok(quick.get(`${path}/entry?until=ranked&wait=600`));
+    await eventually(async () =>
+      expect((await ok(site.admin.get(path))).Progress.Played).toBeGreaterThanOrEqual(120),
+    );
     const { Stage, Pending, Progress } = await ok(site.admin.get(path));
-    expect({ Stage, Pending, ...Progress }).toMatchObject({ Stage: 'ladder', Pending: 1, Total: 240 });
+    expect({ Stage, Pending, ...Progress }).toMatchObject({ Stage: 'ladder', Pending: 2, Total: 240 });
     expect([
-      Progress.Played > 120,
+      Progress.Played < 240,
       Progress.SecondsLeft >= 0,
       Progress.FinalSeconds >= Progress.SecondsLeft,
     ]).toEqual([true, true, true]);
 
     await ok(sendBot(slow, path, LEFTMOST));
     expect((await placed(path, slow)).Faults).toEqual([]);
-    await untilCount('battles', 240);
+    await untilCount('battles where match is not null', 240);
     await expectSound();
   });
 
@@ -149,9 +154,12 @@ onPostgres("the queue of bots' battles", () => {
     expect((await ok(site.admin.get(`${path}?wait=600`))).Status).toBe('finished');
   });
 
-  it("shows a tournament's stage and progress, and plays a knockout's tie-breaks one by one", async (test) => {
+  it("shows a tournament's stage and progress, and plays a knockout's tie-breaks in pairs", async (test) => {
     const site = await siteOn(await (await rig(test)).serve());
-    const { path } = await openFor(site, { Format: 'knockout', Battles: 2 }, [LEFTMOST, LEFTMOST]);
+    const { path } = await openFor(site, { Format: 'knockout', Battles: 2, Opening: 0 }, [
+      LEFTMOST,
+      LEFTMOST,
+    ]);
     const open = await ok(site.admin.get(path));
     expect(open).toMatchObject({
       Stage: 'entries',
@@ -162,9 +170,9 @@ onPostgres("the queue of bots' battles", () => {
       Stage: 'rounds',
       Progress: { Played: 0, Total: 2 },
     });
-    // Whoever begins wins, so it takes one tie-break.
+    // Whoever begins wins, so every pair is drawn.
     const { Stage, Progress } = await ok(site.admin.get(`${path}?wait=600`));
-    expect([Stage, Progress]).toEqual(['over', { Played: 3, Total: 3, SecondsLeft: 0 }]);
+    expect([Stage, Progress]).toEqual(['over', { Played: 12, Total: 12, SecondsLeft: 0 }]);
     expect((await replayed(await ok(site.admin.get(`${path}/record`)))).code).toBe(0);
     const live = await openFor(site, { Bots: 'forbidden' }, [null, null]);
     expect((await ok(site.admin.get(live.path))).Progress).toBe(null);

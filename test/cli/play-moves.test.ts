@@ -101,7 +101,7 @@ describe('mtcg play, in a game with moves', () => {
     expect(stderr).toContain('talks.js printed:\nI hold Q \\u001b[2J\n');
   });
 
-  it('prints a tally, with seats in turn, and tells how to see the first forfeit again', async () => {
+  it('prints a tally, with seats in turn, and shows the first forfeit', async () => {
     const { stdout, stderr } = await play([
       'kuhn',
       'throws.js',
@@ -114,19 +114,17 @@ describe('mtcg play, in a game with moves', () => {
     ]);
     const fault =
       /throws.js printed:\nhere\nthrows.js used 0.000 s of its clock, in \d+ instructions.\nthrows.js forfeits\. The bot failed with TypeError.*\(line 3\)\.\n/;
-    const [, seed] = new RegExp(
-      `^${fault.source}See battle 2 with talks.js first and --seed (\\w+)\nSee it`,
-    ).exec(stderr);
+    expect(stderr).toMatch(new RegExp(`^${fault.source}That was battle 2\\. .*\nSee it`));
     const rows = stdout
       .trimEnd()
       .split('\n')
-      .slice(3)
+      .slice(3, 5)
       .map((row) => row.split(/ +/).slice(1).map(Number));
     const [won, drawn, lost, forfeited, score] = rows[0];
     expect([won + lost, drawn, forfeited]).toEqual([6, 0, 3]);
     expect(score).toBeCloseTo((won - (lost - 3) - 2 * 3) / 6, 1);
     expect(rows[1]).toEqual([lost, 0, won, 0, -score]);
-    expect(await play(['kuhn', 'talks.js', 'throws.js', ...KUHN, '--seed', seed])).toMatchObject({
+    expect(await play(['kuhn', 'talks.js', 'throws.js', ...KUHN, '--seed', '1'])).toMatchObject({
       stdout: expect.stringContaining(
         'talks.js wins: throws.js forfeited.\nScores: talks.js 2, throws.js -2',
       ),

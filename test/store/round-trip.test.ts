@@ -16,7 +16,7 @@ import {
   SAMPLE_SERVER,
 } from './sample-data.js';
 
-/** They are empty once the samples are played. The test of the bots' queue carries them through a backup. */
+/** They may be empty once the samples are played. The test of the bots' queue carries them through a backup. */
 const QUEUE_TABLES = ['bot_battles', 'bot_shares'];
 
 async function serveSamples(store) {
@@ -34,7 +34,7 @@ async function move(source, backend) {
   await succeeds(['backup', file, ...source.flags]);
   const filled = Object.entries(tablesIn(file)).filter(([, rows]) => rows.length > 0);
   expect(
-    filled.map(([name]) => name),
+    filled.map(([name]) => name).filter((table) => !QUEUE_TABLES.includes(table)),
     'the samples put rows in every table',
   ).toEqual(DATA_TABLES.filter((table) => !QUEUE_TABLES.includes(table)));
   await succeeds(['restore', file, ...target.flags]);

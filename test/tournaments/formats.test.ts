@@ -44,7 +44,7 @@ function play(
     if (matches.length === 0) break;
     eachRound(matches, table);
     for (const match of unfinished(matches, rules)) playNextBattle(match, rules, rulebook, (seed) => seed);
-    addRound(table, matches, format.allowsDraws);
+    addRound(table, matches, matchRulesOf(rules));
     rounds.push(matches);
   }
   return { rounds, standings: linesOf(table, format).map((line) => standingOfLine(line, line.contender)) };
@@ -276,7 +276,7 @@ it.for([
 ])('version %i of %s plays as it always has', ([formatVersion, name, digest]) => {
   const played = [7, 30, 101].map((players) => play(name, players, { battles: 2, asked: 15, formatVersion }));
   const text = JSON.stringify(played, (key, value) =>
-    /^(forfeit|scored|\w*Score|Out|Seeding)$/.test(key) ? undefined : value,
+    /^(forfeit|scored|\w*Score|Out|Seeding|Battles|WinRate|\w+Range|estimate)$/.test(key) ? undefined : value,
   );
   expect(createHash('sha256').update(text).digest('hex').slice(0, 16)).toBe(digest);
 });

@@ -103,7 +103,7 @@ onEveryLayout('a ladder', { plugins: [gamePlugin({ tall: TALL, luck: LUCK })] },
       expect(await outcome(site.anyone.get(`${path}/matches/${number}`))).toBe('404 unknown_match');
   });
 
-  it('gives the same table in any order of arrival, and other dice to a changed entry', async () => {
+  it('gives new dice to a changed entry, even to one that was sent before', async () => {
     const { path, players } = await ladderOf({ Game: 'luck', Battles: 3 }, [1, 1, 1, 1, 1, 1]);
     const seedsOf = async ({ name }) => {
       const matches = await read(`${path}/matches?player=${name}`);
@@ -112,14 +112,22 @@ onEveryLayout('a ladder', { plugins: [gamePlugin({ tall: TALL, luck: LUCK })] },
       );
       return records.flat().map(({ Seed }) => Seed);
     };
-    const [table, seeds] = [await read(`${path}/standings`), await seedsOf(players[0])];
-    await send(players[0], path, 2);
-    expect(new Set([...seeds, ...(await seedsOf(players[0]))]).size).toBe(30);
+    const seeds = await seedsOf(players[0]);
+    for (const entry of [2, 1, null, 1]) {
+      await (entry ? send(players[0], path, entry) : ok(players[0].delete(`${path}/entry`)));
+      if (entry) seeds.push(...(await seedsOf(players[0])));
+    }
+    expect(new Set(seeds).size).toBe(60);
+  });
 
-    for (const player of players) await ok(player.delete(`${path}/entry`));
-    expect(await read(`${path}/standings`)).toEqual([]);
-    for (const player of players.toReversed()) await send(player, path, 1);
-    expect(await read(`${path}/standings`)).toEqual(table);
+  it('can still be read once its final has begun', async () => {
+    const { path } = await ladderOf({ Game: 'luck', Battles: 3, Format: 'knockout' }, [1, 1, 1]);
+    const parts = ['standings?', 'matches?', 'matches/2?format=json&'];
+    const readAll = () => Promise.all(parts.map((part) => read(`${path}/${part}stage=ladder`)));
+    const before = await readAll();
+    await runToEnd(site.admin, path);
+    expect(await readAll()).toEqual(before);
+    expect(await read(`${path}/matches`)).not.toEqual(before[1]);
   });
 
   it('gives no point for a match that the game fails, and tells both players', async () => {

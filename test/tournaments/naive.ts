@@ -54,6 +54,11 @@ export function naiveTable(format, names, matches, { outs = {}, scores = {}, ran
   );
 }
 
-/** Without the seeds and real names, which no match tells. */
+/** Without the seeds and real names, which no match tells, and without what only a game with moves has. */
 export const byName = (standings) =>
-  Object.fromEntries(standings.map(({ Seeding, Name, ...row }) => [row.Username, row]));
+  Object.fromEntries(
+    standings.map(({ Seeding, Name, Battles, WinRate, WinRateRange, ScoreRange, ...row }) => [
+      row.Username,
+      row,
+    ]),
+  );

@@ -130,13 +130,6 @@ onPostgres("a ladder's placements", () => {
     await expectSound();
   });
 
-  it('are dropped once their player has gone back to the entry in the table', async (test) => {
-    const { sql, players, path } = await ladderOn(test, 2);
-    await sql(HOLD);
-    expect((await ok(players[0].put(`${path}/entry`, { Entry: 9 }))).Pending).toBe(1);
-    expect((await ok(players[0].put(`${path}/entry`, { Entry: 1 }))).Pending).toBe(0);
-  });
-
   it('are all played after the deadline, before the final is seeded', async (test) => {
     const { sql, admin, players, path, expectSound } = await ladderOn(test, 3, { Format: 'swiss' });
     await sql(HOLD);

@@ -34,6 +34,23 @@ onBothBackends('a tournament with From', (backend) => {
     expect(await entriesOf(admin, cup)).toEqual([6, 4, 3]);
   });
 
+  it('says how it broke a tie for its last place, and lets one of the best come back', async () => {
+    const { admin } = site;
+    const players = [];
+    while (players.length < 5) players.push(await register(site.url));
+    const league = await open(admin, {}, players, [2, 2, 9, 2, 1]);
+    await runToEnd(admin, league);
+    const cup = await open(admin, { Format: 'knockout', From: idOf(league), Top: 3 });
+    expect((await ok(admin.get(cup))).TieBreak).toBe(
+      `3 players share rank 2 in ${idOf(league)}. Top has room for the 2 with the best Seeding there.`,
+    );
+    await ok(players[2].delete(`${cup}/entry`));
+    expect(await outcome(players[3].put(`${cup}/entry`, { Entry: 9 }))).toBe('409 tournament_closed');
+    await ok(players[2].put(`${cup}/entry`, { Entry: 8 }));
+    await runToEnd(admin, cup);
+    expect(await entriesOf(admin, cup)).toEqual([8, 2, 2]);
+  });
+
   it("waits for one that has not finished, and keeps a player's own entry if they are among the best", async () => {
     const { admin } = site;
     const players = await cast(4);

@@ -5,7 +5,14 @@ import { drawOpening } from '../../games/moves/opening.js';
 import type { MoveGame } from '../../games/moves/types.js';
 import { mapPair } from '../../games/sides.js';
 import { countCourse, type Match, type MatchRules, nextSetup } from '../rules/match.js';
-import { type BotSetup, countGroup, type Group, groupsLeft, PAIRS_SINCE, setupsOf } from '../rules/pairs.js';
+import {
+  countGroup,
+  type Group,
+  groupsLeft,
+  PAIRS_SINCE,
+  type PairedSetup,
+  setupsOf,
+} from '../rules/pairs.js';
 import type { tournamentRecordSchema } from './record.js';
 
 type Played = z.output<typeof tournamentRecordSchema>['Played'];
@@ -58,7 +65,7 @@ export class PlayedReader {
       throw new Error(`the opening of Played[${first}] does not come ${repeats} more times`);
   }
 
-  #replay({ number }: Match, { seats, seed }: BotSetup) {
+  #replay({ number }: Match, { seats, seed }: PairedSetup) {
     const played = this.played[this.read];
     if (played?.Match !== number) throw new Error('the record lacks one of its battles');
     const course = { moves: played.Moves, reason: played.Reason, winner: played.Winner };

@@ -25,7 +25,7 @@ export interface Group {
   ordinals: number[];
 }
 
-export interface BotSetup extends BattleSetup {
+export interface PairedSetup extends BattleSetup {
   opening?: OpeningDraw;
   /** Whether it is the second of its pair. The bots then get other dice of their own. */
   isReturn?: boolean;
@@ -68,7 +68,7 @@ export function groupsDue(match: Match, rules: MatchRules): Group[] {
   return left.filter(({ index }) => index < end);
 }
 
-export function setupsOf(match: Match, rules: MatchRules, { index, ordinals }: Group): BotSetup[] {
+export function setupsOf(match: Match, rules: MatchRules, { index, ordinals }: Group): PairedSetup[] {
   const secret = hash('sha256', `${rules.seed} ${keyOf(match)} openings`);
   const opening = { length: rules.opening, secret, index };
   return ordinals.map((ordinal, place) => ({

@@ -2,12 +2,12 @@
 import type { Ending } from '../../games/moves/types.js';
 import { keyOf, type Match, type MatchRules } from './match.js';
 import {
-  type BotSetup,
   countGroup,
   type Group,
   type GroupResult,
   groupsDue,
   groupsLeft,
+  type PairedSetup,
   setupsOf,
 } from './pairs.js';
 
@@ -32,7 +32,7 @@ export interface CountedRow {
 }
 
 /** A battle that is to be queued. */
-export type Wish = BotSetup & Pick<QueueRow, 'matchKey' | 'ordinal'>;
+export type Wish = PairedSetup & Pick<QueueRow, 'matchKey' | 'ordinal'>;
 
 /** The rows of some matches. Whatever it has wished for counts as one of them, so it wishes for nothing twice. */
 export class QueuedMatches {
