@@ -18,11 +18,11 @@ export interface Contest {
 
 type Standing = Record<'Wins' | 'Draws' | 'Losses', number>;
 
-export function roundRobinBreach(table: Standing[]): string | undefined {
-  const isWhole =
-    table.every(({ Wins, Draws, Losses }) => Wins + Draws + Losses === table.length - 1) &&
-    table.reduce((sum, { Wins, Losses }) => sum + Wins - Losses, 0) === 0;
-  return isWhole ? undefined : `its table is no whole round robin: ${JSON.stringify(table)}`;
+/** Each finished match has two sides, and an idle ladder has finished them all. */
+export function ladderBreach(table: Standing[], isIdle: boolean): string | undefined {
+  const isWhole = table.every(({ Wins, Draws, Losses }) => Wins + Draws + Losses === table.length - 1);
+  const addsUp = table.reduce((sum, { Wins, Losses }) => sum + Wins - Losses, 0) === 0;
+  return addsUp && (isWhole || !isIdle) ? undefined : `its table is no round robin: ${JSON.stringify(table)}`;
 }
 
 /** @param uncounted The path of each battle's tournament, for those that were seen stored before a step had counted them. */

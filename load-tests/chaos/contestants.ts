@@ -2,7 +2,7 @@ import { hash, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runSql } from '../../test/support/postgres.js';
 import { WAIT_MS } from './clients.js';
-import { type Contest, contestVerdict, roundRobinBreach } from './contest-breaches.js';
+import { type Contest, contestVerdict, ladderBreach } from './contest-breaches.js';
 import type { Dice } from './dice.js';
 import { playOut } from './movers.js';
 import { runTournament } from './organising.js';
@@ -77,7 +77,14 @@ export async function contestants(stage: Stage): Promise<Workload> {
         dice.below(2) > 0 ? JSON.parse((await call(author, 'GET', `entry?${WAIT}`)).text ?? '') : {};
       if (Faults.length > 0)
         journal.breaches.push(`${contest.path}: a sound bot has a fault: ${Faults[0].Reason}`);
-      const breach = roundRobinBreach(JSON.parse((await call(author, 'GET', 'standings')).text ?? ''));
+      const read = async (path: string) =>
+        JSON.parse((await persist(dice, { player: author, method: 'GET', path })).text ?? '');
+      const [before, table, after] = [
+        await read(contest.path),
+        await read(`${contest.path}/standings`),
+        await read(contest.path),
+      ];
+      const breach = ladderBreach(table, before.Pending === 0 && before.Revision === after.Revision);
       if (breach) journal.breaches.push(`${contest.path}: ${breach}`);
     }
     for (const author of authors) await sendBot(dice, contest, author);

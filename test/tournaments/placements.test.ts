@@ -217,6 +217,10 @@ onPostgres("a ladder's placements", () => {
     const both = await serve({ plugins: [PLUGIN, short] });
     await send(via(both.url, players[0]), path, 4);
     expect(await scoresAt(both)).toEqual([4, 3, 2]);
+    const query = `game=tall&computer=now&format=json&ladder=${path.split('/').at(-1)}`;
+    expect((await ok(via(both.url, players[1]).post(`/battles?${query}`, { Entry: 9 }))).Winner).toBe(
+      players[1].name,
+    );
 
     await both.close();
     const newer = await serve({ plugins: [short] });

@@ -80,7 +80,7 @@ export async function findLadderEntry(sql: Sql, { rowId, game }: Tournament, pla
 export async function readPlacements(sql: Sql, tournament: number): Promise<string> {
   const rows = await sql.query<{ text: string }>(
     `select json_build_object('slot', slot, 'player', player_id, 'digest', digest, 'turn', turn, 'outcomes', outcomes,
-       'counts', json_build_object(${COUNTS.map((key) => `'${key}', ${ARRAYS[key]}`)}))::text as text
+       'counts', json_strip_nulls(json_build_object(${COUNTS.map((key) => `'${key}', ${ARRAYS[key]}`)})))::text as text
      from ladder_entries where tournament_id = $1 order by turn`,
     [tournament],
   );

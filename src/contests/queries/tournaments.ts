@@ -69,6 +69,8 @@ export interface Tournament extends NewTournament {
   readonly wakes: number;
   /** How long a battle of its bots has taken lately, on all threads together. */
   readonly paceMs: number | null;
+  /** How long one of those has kept its own thread. */
+  readonly battleMs: number | null;
   /** Whether its game has moves. Otherwise that plays itself. */
   readonly hasMoves: boolean;
   /** How many entries wait to be placed on its ladder. */
@@ -124,6 +126,7 @@ const isSourceOver = (row: string) => `(${row}.awaits_source and (
 
 const COLUMNS = `${Object.entries({ ...INSERTED, ...SAVED }).map(([key, column]) => `t.${column} as "${key}"`)},
   t.id as "rowId", t.revision, t.table_revision as "tableRevision", t.wakes, t.timed_ms / nullif(t.timed_battles, 0) as "paceMs",
+  t.timed_used_ms / nullif(t.timed_battles, 0) as "battleMs",
   t.clock is not null as "hasMoves", t.pending, ${isSourceOver('t')} as "isSourceOver", t.starts_at <= clock_timestamp() as "isPastStart",
   case when t.status = 'failed' then to_json(array(
     select (select username from players where id = player_id) from tournament_entries e

@@ -64,11 +64,12 @@ export function addToTally(
 ): void {
   const { firstWins, secondWins, forfeit, scored } = match;
   const [battles, samples] = [battlesIn(match), match.samples ?? 0];
+  const isFirst = side === 'first';
   tally.battles += battles;
   tally.samples += samplesIn(match);
 
   if (scored > 0) {
-    const score = match[`${side}Score`] / SCORE_UNITS;
+    const score = (isFirst ? match.firstScore : match.secondScore) / SCORE_UNITS;
     tally.scored += scored;
     tally.score += score;
     tally.meanSquares += (score * score) / scored;
@@ -83,7 +84,7 @@ export function addToTally(
     return;
   }
   tally.counted += battles;
-  tally.won += match[`${side}Wins`] + match.draws / 2;
+  tally.won += (isFirst ? firstWins : secondWins) + match.draws / 2;
   // A battle's lead is 1, 0 or -1, which varies four times as much as its share. A lone pair is taken as two battles.
   const lead = firstWins - secondWins;
   if (samples > 1) tally.variance += varianceOf(battles, lead, match.leadSquares ?? 0, samples) / 4;

@@ -34,11 +34,13 @@ export const COUNTS = [
   'repeated',
 ] as const;
 
+type CountKey = (typeof COUNTS)[number];
+
 /** An entry in the table with its matches. Each list has an item for each slot, and is left out if all would be 0. */
 export interface Placement extends PlacedSlot {
   /** Is greater for a later placement. */
   turn: number;
-  counts: Partial<Record<(typeof COUNTS)[number], (number | null)[] | null>>;
+  counts: Partial<Record<CountKey, (number | null)[] | null>>;
 }
 
 /** Any other outcome is the number of half points that were earned. */
@@ -98,9 +100,9 @@ export function heldMatch(
   contenders: Pair<number>,
 ): Match {
   const match = newMatch(0, contenders, outcomes[slot] === OUTCOME.failed ? FORFEIT.both : 0);
-  for (const key of COUNTS) {
-    const count = counts[key]?.[slot];
-    if (count) match[key] = count;
+  for (const key in counts) {
+    const count = counts[key as CountKey]?.[slot];
+    if (count) match[key as CountKey] = count;
   }
   return match;
 }

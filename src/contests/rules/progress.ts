@@ -8,18 +8,26 @@ interface Counts extends TournamentRules {
   pending: number;
   played: number;
   paceMs: number | null;
+  battleMs: number | null;
 }
+
+/** How many tie-breaks a knockout's match of two battles is expected to need. A longer one is drawn less often. */
+const USUAL_TIE_BREAKS = 2;
 
 const pairsOf = (players: number) => (players * (players - 1)) / 2;
 
 /** How far a stage has got, in battles, and how long the rest will take at the measured pace. */
 export function progressOf(tournament: Counts, stage: 'entries' | 'ladder' | 'rounds', isOver: boolean) {
   const { players, battles, pending, paceMs } = tournament;
-  const secondsFor = (count: number, rounds: number) =>
-    paceMs === null
-      ? null
-      : Math.round((count * paceMs) / 1000 + Math.max(0, rounds - 1) * tournament.roundSeconds);
   const format = tournamentFormatOf(tournament);
+  const tieBreaks = format.allowsDraws || battles % 2 === 1 ? 0 : USUAL_TIE_BREAKS / Math.sqrt(battles / 2);
+  function secondsFor(count: number, rounds: number): number | null {
+    if (paceMs === null) return null;
+    const playingMs = count * (rounds > 0 ? 1 + tieBreaks / battles : 1) * paceMs;
+    // A round waits for its last battle, and for each pair of tie-breaks in turn.
+    const waitingMs = rounds * (0.5 + tieBreaks / 2) * (tournament.battleMs ?? 0);
+    return Math.round((playingMs + waitingMs) / 1000 + Math.max(0, rounds - 1) * tournament.roundSeconds);
+  }
   const rounds =
     players < 2
       ? 0
