@@ -36,7 +36,16 @@ export default defineConfig({
       { test: { name: 'unit', include: PURE, exclude: LONG, isolate: false, ...limits } },
       { test: { name: 'unit with a fake clock', include: WITH_FAKE_CLOCK, ...limits } },
       { test: { name: 'matchmaking simulation', include: SIMULATION, ...limits } },
-      { test: { name: 'properties', include: LONG, isolate: false, ...limits } },
+      // The sandbox's tests run bots on their own stack, which must be deep like that of a bot's thread.
+      {
+        test: {
+          name: 'properties',
+          include: LONG,
+          isolate: false,
+          execArgv: ['--stack-size=6000'],
+          ...limits,
+        },
+      },
       {
         resolve: {
           alias: {

@@ -40,8 +40,8 @@ export const playCommand = new Command('play')
       { max: MAX_OPENING },
     ),
   )
-  .option('--json', 'with --battles: print the result as JSON')
-  .option('--out <folder>', "with --battles: save each battle's record there")
+  .addOption(flag('--json', 'with --battles: print the result as JSON'))
+  .addOption(flag('--out <folder>', "with --battles: save each battle's record there"))
   .addOption(
     flag('--bot-clock <seconds+increment>', "each bot's time, and what it gains before each of its moves")
       .argParser(botClockOf)
@@ -50,7 +50,7 @@ export const playCommand = new Command('play')
   .action(async (name: string, words: string[], _options: unknown, command: Command) => {
     const options = { ...command.opts<PlayOptions>(), plugins: pluginsOf(command), seed: seedOf(command) };
     const { battles } = options;
-    const idle = (['opening', 'json', 'out'] as const).find((key) => options[key] !== undefined);
+    const idle = (['opening', 'json', 'out'] as const).find((key) => options[key]);
     if (idle && battles === undefined) throw new UserError(`--${idle} goes with --battles.`);
     const game = (await loadPlugins(options.plugins)).versions.games.current(name);
     const { warnings = [] } = asOnServer(game, 'checking its example', () => ({

@@ -49,6 +49,10 @@ onPostgres('two bots', () => {
     const [best] = record.Standings;
     expect([best.Battles, best.WinRateRange[0] < best.WinRate]).toEqual([11, true]);
 
+    const sheet = await ok(site.admin.get(`${path}/standings?format=csv`));
+    expect(sheet).toContain(`Battles,WinRate,WinRateLow,WinRateHigh,ScoreLow,ScoreHigh`);
+    expect(sheet).toContain(`,11,${best.WinRate},${best.WinRateRange},,`);
+
     const forged = {
       ...record,
       Opening: 5,
@@ -108,7 +112,9 @@ onBothBackends('a ladder of bots', (backend) => {
     const site = await siteOf(test, backend, { botThreads: 1 });
     const settings = { ...THINKING, Ladder: true, Format: 'knockout', Battles: 60 };
     const { path, players } = await openFor(site, settings, [THINKS, THINKS, THINKS]);
-    const entry = await ok(players[2].get(`${path}/entry?until=ranked&wait=600`));
+    const [, , entry] = await Promise.all(
+      players.map((player) => ok(player.get(`${path}/entry?until=ranked&wait=600`))),
+    );
     expect([entry.Pending, entry.Standing.Battles >= 10, entry.Standing.WinRateRange.length]).toEqual([
       true,
       true,

@@ -142,11 +142,21 @@ print(n, time.monotonic_ns())\nassert sum(map(len, turn.view["Columns"])) < 5\nr
     };
     const server = await (await rig(test)).spawn();
     const admin = await register(server.url, 'admin');
-    const settings = { Battles: 2, BotClock: { Seconds: 0.05, Increment: 0.03 } };
-    const { path, players } = await openFor({ ...server, admin }, settings, Object.values(sources));
+    const settings = { BotClock: { Seconds: 0.05, Increment: 0.03 } };
+    // A lone battle has no opening, so its seed is all that mtcg play needs. Each bot begins one.
+    const cups = [];
+    for (const files of [Object.keys(sources), Object.keys(sources).reverse()])
+      cups.push({
+        files,
+        ...(await openFor(
+          { ...server, admin },
+          settings,
+          files.map((file) => sources[file]),
+        )),
+      });
     const noise = await openFor({ ...server, admin }, { ...settings, Battles: 4 }, Object.values(sources));
     await ok(admin.post(`${noise.path}/start`));
-    const ending = runToEnd(admin, path);
+    const ending = Promise.all(cups.map(({ path }) => runToEnd(admin, path)));
     for (const pauseMs of [1_300, 300, 300]) {
       await sleep(150);
       server.child.kill('SIGSTOP');
@@ -156,9 +166,9 @@ print(n, time.monotonic_ns())\nassert sum(map(len, turn.view["Columns"])) < 5\nr
     await ending;
 
     const cwd = scratchFolder();
-    const files = Object.keys(sources);
-    for (const file of files) writeFileSync(join(cwd, file), sources[file].bytes);
-    for (const { Seed, Moves, Players } of await ok(admin.get(`${path}/matches/1?format=json`))) {
+    for (const file of Object.keys(sources)) writeFileSync(join(cwd, file), sources[file].bytes);
+    for (const { files, path, players } of cups) {
+      const [{ Seed, Moves, Players }] = await ok(admin.get(`${path}/matches/1?format=json`));
       const seated = Players.map(({ Username }) => players.findIndex(({ name }) => name === Username));
       const args = [
         'play',

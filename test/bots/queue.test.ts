@@ -122,6 +122,15 @@ onPostgres("the queue of bots' battles", () => {
     await expectSound();
   });
 
+  it('charges a player for a battle that their next bot has cut short', async (test) => {
+    const { serve, untilCount } = await rig(test);
+    const site = await siteOn(await serve({ botThreads: 2 }));
+    const { path, players } = await openFor(site, { ...LONG_CLOCK, Ladder: true }, [RANDOM, ENDLESS]);
+    await untilCount("bot_battles where held_until > now() and due_at < now() - interval '1 second'", 1);
+    await ok(sendBot(players[1], path, RANDOM));
+    await untilCount('bot_shares where used_ms > 1000', 1);
+  });
+
   it("lets live players go on while other people's bots keep every thread", async (test) => {
     const { serve, count, untilCount } = await rig(test);
     const site = await siteOn(await serve({ botThreads: 1 }));

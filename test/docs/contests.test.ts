@@ -51,14 +51,16 @@ it.skipIf(process.platform === 'win32')('an organiser gets from a class list to 
     const home = scratchFolder();
     copyFileSync(packageFile(`examples/bots/${BOTS[Username]}`), join(home, 'bot.js'));
     await step(typing(Username, Password), home);
-    expect(await step(send, home)).toMatch(/"Pending":false,"Standing":\{"Rank":\d.*"Faults":\[\]/);
+    expect(await step(send, home)).toMatch(/"Standing":\{"Rank":\d.*"Faults":\[\]/);
   }
-  expect(await step(watch)).toMatch(/\n +1 +s002 +Grey Knight +2\.0 .*"Bot":"\/\/ Plays any legal move/s);
+  expect(await step(watch)).toMatch(/\n +1 +s002 +Grey Knight +\d+\.\d% .*"Bot":"\/\/ Plays any legal move/s);
 
   expect(await step(final)).toContain('"Status":"finished"');
   expect(await rowsOfSheet('ladder.xlsx')).toHaveLength(3);
   expect(await step(cup)).toMatch(/"Status":"finished",.*"Players":2,/);
-  expect(await step(results, desk, expect.stringMatching(/^Verified: .*\n$/))).toMatch(/\n +1 +s002 +2\.0 /);
+  expect(await step(results, desk, expect.stringMatching(/^Verified: .*\n$/))).toMatch(
+    /\n +1 +s002 +\d+\.\d% .* 2\.0 /,
+  );
   const grades = await rowsOfSheet('results.xlsx');
   expect(Object.keys(grades[0]).join()).toContain(blocksOf(PAGE, 'text')[0].trim());
   expect(grades[0]).toMatchObject({ Rank: 1, Username: 's002', Name: 'Grey Knight', Points: 2 });

@@ -77,7 +77,7 @@ describe.skipIf(process.platform === 'win32')("on the server of the README's fir
     const [, id, sameId] = /Battle id: (\S+).*Battle id: (\S+)/s.exec(first);
     expect(sameId).toBe(id);
     expect(first).toMatch(
-      /"Pending":false.*Arena \(connect4, ladder\): open, 2 entered.*\n +1 +(red|blue) +(1\.0|0\.5) /s,
+      /"Pending":false.*Arena \(connect4, ladder\): open, 2 entered.*\n +1 +(red|blue) +\d+\.\d% .* 2 +(1\.0|0\.5) /s,
     );
 
     const output = await runCurlsOf('docs/api.md');

@@ -47,7 +47,9 @@ async function smallServer(test) {
 it('a ladder and its final play long battles in a small heap, and several clients read them at once', async (test) => {
   const { server, admin, players, store, expectSound } = await smallServer(test);
   const path = await openWith(admin, { Game: 'wordy', Ladder: true, Battles: BATTLES }, []);
-  for (const player of players) await ok(player.put(`${path}/bot`, `export default () => '${MOVE}';`));
+  // Without chance, only the first pair would be played.
+  for (const player of players)
+    await ok(player.put(`${path}/bot`, `Math.random(); export default () => '${MOVE}';`));
   await untilIdle(admin, path);
   expect((await ok(admin.get(`${path}/matches`)))[0].BattleIds).toHaveLength(BATTLES);
   expect((await runToEnd(admin, path)).Status).toBe('finished');

@@ -38,7 +38,12 @@ onBothBackends('format=csv and format=xlsx', (backend) => {
   ])('on %s gives what all its pages do', async (path, length) => {
     const sheet = await sheetOf(site.admin, path);
     expect(sheet).toHaveLength(length);
-    const list = await listOf(site.admin, path);
+    // A range has a column for each end.
+    const list = (await listOf(site.admin, path)).map(({ WinRateRange, ScoreRange, ...row }) =>
+      WinRateRange === null
+        ? { ...row, WinRateLow: null, WinRateHigh: null, ScoreLow: null, ScoreHigh: null }
+        : row,
+    );
     expect(sheet).toEqual(list.map(asText));
     expect(await rowsInWorkbook(await site.admin.get(`${path}format=xlsx`))).toEqual(list);
   });

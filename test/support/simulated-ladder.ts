@@ -31,10 +31,9 @@ export class SimulatedLadder {
 
   send(player) {
     const { state } = this;
-    const queued = ++this.#lastId;
     state.waiters = [
       ...state.waiters.filter((one) => one.player !== player),
-      { player, queued, digest: `${player}.${queued}` },
+      { player, digest: `${player}.${++this.#lastId}` },
     ];
   }
 

@@ -44,7 +44,7 @@ function play(
     if (matches.length === 0) break;
     eachRound(matches, table);
     for (const match of unfinished(matches, rules)) playNextBattle(match, rules, rulebook, (seed) => seed);
-    addRound(table, matches, matchRulesOf(rules));
+    addRound(table, matches, rules);
     rounds.push(matches);
   }
   return { rounds, standings: linesOf(table, format).map((line) => standingOfLine(line, line.contender)) };

@@ -144,6 +144,18 @@ export async function bookUsage(
   );
 }
 
+/** For time whose battle was dropped. Without this, whoever keeps replacing a slow bot would never pay for it. */
+export async function bookWaste(
+  sql: Sql,
+  { tournament, payer }: QueuedBattle,
+  usedMs: number,
+): Promise<void> {
+  await sql.query(
+    'update bot_shares set used_ms = used_ms + $3 where tournament_id = $1 and payer = $2 and payer <> 0',
+    [tournament, payer, usedMs],
+  );
+}
+
 /** Takes the rows off the queue, puts their battles into their matches, and gives their faults to the bots' owners. */
 export async function fileCounted(sql: Sql, tournament: number, rows: readonly CountedRow[]): Promise<void> {
   if (rows.length === 0) return;

@@ -1,25 +1,25 @@
 // One step of a ladder of bots: it counts what has been played, places newcomers, and chooses the next battles.
+
 import { botTable } from './bot-table.js';
-import { samplesIn } from './estimates.js';
-import { Strengths } from './forecast.js';
-import { heldMatch, holdMatch, matchBetween, OUTCOME, type Placement, type Slot, seenBy } from './ladder.js';
+import {
+  heldMatch,
+  holderAndRival,
+  holdMatch,
+  matchHeldBetween,
+  OUTCOME,
+  type Placement,
+  type Slot,
+} from './ladder.js';
 import type { Line, RankBy } from './lines.js';
-import { battlesIn, battlesOf, FORFEIT, isOver, type Match, type MatchRules } from './match.js';
-import { type CountedRow, QueuedMatches, type QueueRow, type Wish } from './queued.js';
+import { battlesOf, FORFEIT, isOver, type Match, type MatchRules } from './match.js';
+import { BATTLES_TO_A_RANK, MOST_PAYERS, nextBattles, type PaidWish, type Payer } from './next-battles.js';
+import { type CountedRow, QueuedMatches, type QueueRow } from './queued.js';
 
-/** A new bot takes its place after so many battles. */
-export const BATTLES_TO_A_RANK = 10;
-/** A newcomer plays a pair at a time, as each result decides whom it should meet next. */
-const AT_ONCE = 2;
 const LEAST_NEWCOMERS = 8;
-const MOST_PAYERS = 128;
-/** How many battles a player may be ahead of an even share: a newcomer, and otherwise one whose bot has played none. */
-const HEAD_START = { newcomer: 80, placed: 40 };
 
-/** An entry that is pending. A smaller `queued` was sent earlier. */
+/** An entry that is pending. */
 export interface Waiter {
   player: number;
-  queued: number;
   /** Only for a newcomer, whose newest bot is not in the table yet. */
   digest?: string | undefined;
 }
@@ -44,7 +44,7 @@ export interface LadderChanges {
   /** The ids of rows that will never be counted. */
   needless: number[];
   failed: Match[];
-  wishes: (Wish & { payer: number; headStart: number })[];
+  wishes: PaidWish[];
   /** The players who are no longer pending. */
   done: number[];
   /** Left out if the table is as it was. */
@@ -67,9 +67,9 @@ export function matchesAmong(placements: readonly Placement[]): Match[] {
 }
 
 class BotLadder {
-  readonly #changes = { placed: [], counted: [], failed: [], wishes: [] } as Pick<
+  readonly #changes = { placed: [], counted: [], failed: [] } as Pick<
     LadderChanges,
-    'placed' | 'counted' | 'failed' | 'wishes'
+    'placed' | 'counted' | 'failed'
   >;
   readonly #changed = new Set<Placement>();
   readonly #queued: QueuedMatches;
@@ -94,7 +94,7 @@ class BotLadder {
   }
 
   step(): LadderChanges {
-    const { rules, rankBy, rows, waiters } = this.state;
+    const { rules, rankBy, rows, waiters, queueLength } = this.state;
     for (const holder of this.#rivals()) {
       const { counted, failed } = this.#count(holder);
       if (counted.length + failed.length > 0) this.#changed.add(holder);
@@ -104,16 +104,27 @@ class BotLadder {
 
     const placements = [...this.#table.values()];
     const matches = matchesAmong(placements);
-    const open = this.#openMatches();
-    this.#wish(placements, matches, open);
+    const payers = this.#payers();
+    const newcomers = [...this.#newcomers.values()];
+    const ofNewcomers = newcomers.flatMap((own, place) =>
+      placements.map(({ slot }, rival) => heldMatch(own, slot, [placements.length + place, rival])),
+    );
+    const situation = {
+      entries: [...placements, ...newcomers],
+      matches: [...matches, ...ofNewcomers],
+      payers,
+      queueLength,
+    };
+    const wishes = nextBattles({ ...situation, seed: rules.seed, queued: this.#queued });
     const kept = new Set([...this.#wanted, ...this.#changes.counted].map(({ id }) => id));
     const isNewest = (index: number) => !this.#unplaced.has((placements[index] as Placement).player);
     const hasChanged = this.#changed.size + this.#changes.placed.length > 0;
     return {
       ...this.#changes,
+      wishes,
       changed: [...this.#changed],
       needless: rows.filter(({ id }) => !kept.has(id)).map(({ id }) => id),
-      done: this.#done(open),
+      done: this.#done(payers),
       lines: hasChanged ? botTable([...this.#table.keys()], matches, rules, rankBy) : undefined,
       played: battlesOf(matches.filter(({ first, second }) => isNewest(first) && isNewest(second))),
     };
@@ -124,24 +135,13 @@ class BotLadder {
     return [...this.#table.values()].filter(({ player }) => !this.#unplaced.has(player));
   }
 
-  /** With its dice, and with players' ids for contenders. */
-  #match(one: Placement, other: Placement): Match {
-    const [holder, rival] = one.turn > other.turn ? [one, other] : [other, one];
-    const { number, first, dice } = matchBetween(holder, rival, this.state.rules.seed);
-    return {
-      ...seenBy(first, heldMatch(holder, rival.slot, [holder.player, rival.player])),
-      number,
-      dice: dice as string,
-    };
-  }
-
   /** Adds the rows' results to the matches that this entry holds. */
   #count(holder: Placement): Pick<LadderChanges, 'counted' | 'failed'> {
     const [counted, failed]: [CountedRow[], Match[]] = [[], []];
     for (const player of this.#busyWith.get(holder.player) ?? []) {
       const rival = this.#table.get(player);
       if (!rival || rival.turn >= holder.turn || this.#unplaced.has(player)) continue;
-      const match = this.#match(holder, rival);
+      const match = matchHeldBetween(holder, rival, this.state.rules.seed);
       const result = this.#queued.count(match);
       counted.push(...result.counted);
       if (result.hasFailed) failed.push(Object.assign(match, { forfeit: FORFEIT.both }));
@@ -193,101 +193,34 @@ class BotLadder {
     return this.#table.get(player)?.slot ?? slot;
   }
 
-  /** For each who may play now, the rivals with whom they have not finished. Of two entries, the one sent later plays their match. */
-  #openMatches(): Map<Placement, Placement[]> {
+  /** Those who may play now, in the order of sending. Of two placed entries, the one sent later pays for their match. */
+  #payers(): Payer[] {
     const places = new Map(this.state.waiters.map(({ player }, place) => [player, place]));
-    const rivals = this.#rivals();
-    const open = new Map<Placement, Placement[]>();
-    for (const [player, place] of places) {
-      const isNew = this.#unplaced.has(player);
-      const own = (isNew ? this.#newcomers : this.#table).get(player);
-      if (!own) continue;
-      const isOpen = (rival: Placement) => {
-        const [holder, { slot }] = own.turn > rival.turn ? [own, rival] : [rival, own];
-        return (
-          (holder.outcomes[slot] ?? OUTCOME.open) === OUTCOME.open || holder.outcomes[slot] === OUTCOME.none
-        );
-      };
-      open.set(
-        own,
-        rivals.filter((rival) => (isNew || (places.get(rival.player) ?? -1) < place) && isOpen(rival)),
-      );
-    }
-    return open;
-  }
-
-  #done(open: Map<Placement, Placement[]>): number[] {
-    const { waiters } = this.state;
-    const firstUnplaced = waiters.findIndex(({ player }) => this.#unplaced.has(player));
-    return waiters
-      .slice(0, firstUnplaced < 0 ? undefined : firstUnplaced)
-      .filter(({ player }) => open.get(this.#table.get(player) as Placement)?.length === 0)
-      .map(({ player }) => player);
-  }
-
-  #wish(placements: Placement[], matches: Match[], open: Map<Placement, Placement[]>): void {
     const waiting = new Map<number, number>();
     for (const { payer, result } of this.#wanted)
       if (!result) waiting.set(payer, (waiting.get(payer) ?? 0) + 1);
-    const newcomers = [...this.#newcomers.values()];
-    const indexOf = new Map([...placements, ...newcomers].map((entry, index) => [entry, index]));
-    const index = (entry: Placement) => indexOf.get(entry) as number;
-    const ofNewcomers = newcomers.flatMap((own) =>
-      this.#rivals().map((rival) => heldMatch(own, rival.slot, [index(own), index(rival)])),
-    );
-    const played = [...matches, ...ofNewcomers].filter((match) => battlesIn(match) > 0);
-    const battles = new Float64Array(indexOf.size);
-    for (const match of played)
-      for (const side of [match.first, match.second])
-        (battles[side] as number) += Math.min(battlesIn(match), 2 * samplesIn(match));
-    const battlesBy = (entry: Placement) => battles[index(entry)] as number;
+    const all = this.#rivals();
+    return [...places].flatMap(([player, place]) => {
+      const isNew = this.#unplaced.has(player);
+      const own = (isNew ? this.#newcomers : this.#table).get(player);
+      if (!own) return [];
+      const rivals = all.filter(
+        (rival) => (isNew || (places.get(rival.player) ?? -1) < place) && !haveFinished(own, rival),
+      );
+      return { own, isNew, rivals, waiting: waiting.get(player) ?? 0 };
+    });
+  }
 
-    const isNew = ({ player }: Placement) => this.#unplaced.has(player);
-    const payers = [...open.keys()]
-      .filter((own) => open.get(own)?.length)
-      .sort((one, other) => Number(isNew(other)) - Number(isNew(one)) || battlesBy(one) - battlesBy(other))
-      .slice(0, MOST_PAYERS);
-    const share = Math.max(AT_ONCE, this.state.queueLength / payers.length);
-    let strengths: Strengths | undefined;
-    for (const own of payers) {
-      const { player: payer } = own;
-      let room = (isNew(own) ? AT_ONCE : share) - (waiting.get(payer) ?? 0);
-      if (room <= 0 || (isNew(own) && waiting.has(payer))) continue;
-      strengths ??= new Strengths(indexOf.size, played);
-      const headStart = isNew(own) ? HEAD_START.newcomer : Math.max(0, HEAD_START.placed - battlesBy(own));
-      const byUse = (open.get(own) as Placement[])
-        .map((rival) => ({
-          rival,
-          use: useOf(
-            strengths?.chance(index(own), index(rival)) as number,
-            battlesBetween(own, rival),
-            battlesBy(rival),
-          ),
-        }))
-        .sort((one, other) => other.use - one.use);
-      // Each rival gets one more pair before any gets two.
-      for (let before = 0; room > 0 && room !== before; ) {
-        before = room;
-        for (const { rival } of byUse) {
-          if (room <= 0) break;
-          const match = this.#match(own, rival);
-          const [group] = this.#queued.unqueued(match);
-          const wishes = group ? this.#queued.wishFor(match, group) : [];
-          this.#changes.wishes.push(...wishes.map((wish) => ({ ...wish, payer, headStart })));
-          (battles[index(rival)] as number) += wishes.length;
-          room -= wishes.length;
-        }
-      }
-    }
+  /** Whoever was sent after a newcomer has still to meet it. */
+  #done(payers: readonly Payer[]): number[] {
+    const firstNew = payers.findIndex(({ isNew }) => isNew);
+    return payers
+      .slice(0, firstNew < 0 ? undefined : firstNew)
+      .flatMap(({ own, rivals }) => (rivals.length === 0 ? own.player : []));
   }
 }
 
-function battlesBetween(one: Placement, other: Placement): number {
-  const [holder, { slot }] = one.turn > other.turn ? [one, other] : [other, one];
-  return battlesIn(heldMatch(holder, slot, [0, 1]));
-}
-
-/** A battle tells most if either could win it, if the two have hardly met, and if little is known of the rival. */
-function useOf(chance: number, battlesSoFar: number, rivalsBattles: number): number {
-  return (chance * (1 - chance)) / (1 + battlesSoFar / 2) / Math.sqrt(BATTLES_TO_A_RANK + rivalsBattles);
+function haveFinished(one: Placement, other: Placement): boolean {
+  const [{ outcomes }, { slot }] = holderAndRival(one, other);
+  return ![undefined, OUTCOME.none, OUTCOME.open].includes(outcomes[slot]);
 }

@@ -107,6 +107,21 @@ export function heldMatch(
   return match;
 }
 
+/** Of two entries, the later placement holds their match. */
+export const holderAndRival = (one: Placement, other: Placement): Pair<Placement> =>
+  one.turn > other.turn ? [one, other] : [other, one];
+
+/** With its number and dice, and with players' ids for contenders. */
+export function matchHeldBetween(one: Placement, other: Placement, seed: string): Match {
+  const [holder, rival] = holderAndRival(one, other);
+  const { number, first, dice } = matchBetween(holder, rival, seed);
+  return {
+    ...seenBy(first, heldMatch(holder, rival.slot, [holder.player, rival.player])),
+    number,
+    dice: dice as string,
+  };
+}
+
 export function holdMatch(holder: Placement, slot: number, match: Match, rules: MatchRules): void {
   const own = seenBy(holder.player, match);
   for (const key of COUNTS) {

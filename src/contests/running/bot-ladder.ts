@@ -35,9 +35,9 @@ export async function advanceBotLadder(step: Step): Promise<number> {
     rules: ladderRulesOf(ladder),
     rankBy: ladder.rankBy,
     placements: await readPlacements(db, ladder.rowId),
-    waiters: line.map(({ player, queued }) => {
+    waiters: line.map(({ player }) => {
       const entry = newcomers.get(player);
-      return { player, queued, digest: entry && digestOfEntry(player, entry) };
+      return { player, digest: entry && digestOfEntry(player, entry) };
     }),
     rows: await readQueue(db, ladder.rowId),
     queueLength: Math.min(Math.max(QUEUED_MS / (ladder.paceMs ?? QUEUED_MS), LEAST_QUEUED), MOST_WAITING),

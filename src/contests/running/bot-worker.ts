@@ -14,6 +14,7 @@ import type { BotPlay } from '../../workers/bots/jobs.js';
 import type { Host } from '../host.js';
 import {
   bookUsage,
+  bookWaste,
   type FinishedRow,
   nextBotBattles,
   putResults,
@@ -123,7 +124,11 @@ export class BotWorker implements DueWork {
       };
       return pool
         .keepingSecrets(pool.bots.playWhole(`${tournament} ${payer}`, job, goOnUnlessLate))
-        .catch((error: unknown) => (error instanceof PlayFailed ? undefined : Promise.reject(error)));
+        .catch(async (error: unknown) => {
+          if (error instanceof PlayFailed) return undefined;
+          if (queued && startedMs !== undefined) await bookWaste(db, queued, performance.now() - startedMs);
+          throw error;
+        });
     }
     // A lost thread fails a sound battle once.
     const played = (await playOnce()) ?? (await playOnce());
@@ -176,6 +181,7 @@ export class BotWorker implements DueWork {
         all.map(({ row }) => row),
       );
       const wanted = all.filter(({ row }) => ids.has(row.id));
+      for (const { row, queued, usedMs } of all) if (!ids.has(row.id)) await bookWaste(sql, queued, usedMs);
       const battles = wanted.flatMap(({ battle }) => battle ?? []);
       if (battles.length > 0) await insertBattles(sql, battles);
       const payerOf = ({ queued }: Finished) => `${queued.tournament} ${queued.payer}`;
