@@ -1,6 +1,9 @@
-// Times joins and leaves among 15,000 waiting tickets, beside a plain array that is scanned.
+// Times joins and leaves among 15,000 waiting tickets, beside a plain array that is scanned. Then compares
+// waiters in pools of their own with as many in one lane.
 // Usage: npm run bench:queue
-import { type Entry, Queue } from '../../dist/matchmaking/queue/queue.js';
+import type { Queued as Entry } from '../../dist/matchmaking/queue/lane.js';
+import { Queue } from '../../dist/matchmaking/queue/queue.js';
+import { laneOf } from '../../dist/matchmaking/queue/ticket.js';
 import { seededRandom } from './random.js';
 
 const WAITING = 15_000;
@@ -9,6 +12,7 @@ const CHURN_PER_ROUND = 100;
 const LIMIT_US = 50;
 const PATIENCE_MS = 1000;
 const LANE = 'mtcg';
+const POOLS = 10_000;
 
 type Participant = Pick<Queue<Entry>, 'join' | 'leave' | 'size'>;
 
@@ -96,6 +100,46 @@ function timeTick(nowMs: number) {
   return runs.sort((one, other) => one['tick ms'] - other['tick ms'])[3];
 }
 
+function heapBytes(): number {
+  (gc as () => void)();
+  return process.memoryUsage().heapUsed;
+}
+
+/** What the queue spends on each of one player's tickets, the names of their lanes included. The median of several runs. */
+function costOfWaiters(poolOf: (index: number) => string | undefined) {
+  const queue = new Queue<Entry>(PATIENCE_MS, () => {});
+  const asker = { game: LANE, version: undefined, player: 0, isFriendly: false };
+  const waiting = Array.from({ length: POOLS }, () => ({ lane: '', player: 0, rating: 1500, joinedAtMs: 0 }));
+  const runs = Array.from({ length: 15 }, (_, run) => {
+    const startMs = run * 2 * PATIENCE_MS;
+    const beforeBytes = heapBytes();
+    const joinMs = elapsedMs(() => {
+      for (const [index, ticket] of waiting.entries()) {
+        ticket.lane = laneOf({ ...asker, poolName: poolOf(run * POOLS + index) }, null);
+        ticket.joinedAtMs = startMs;
+        queue.join(ticket);
+      }
+    });
+    const bytes = heapBytes() - beforeBytes;
+    const tickMs = elapsedMs(() => queue.tick(startMs + 2 * PATIENCE_MS));
+    const leaveMs = elapsedMs(() => {
+      for (const ticket of waiting) {
+        queue.leave(ticket);
+        ticket.lane = '';
+      }
+    });
+    return { joinMs, leaveMs, tickMs, bytes, bytesLeft: heapBytes() - beforeBytes };
+  });
+  const median = (key: keyof (typeof runs)[0]) => runs.map((run) => run[key]).sort((a, b) => a - b)[7];
+  return {
+    'join µs': Number(((1000 * median('joinMs')) / POOLS).toFixed(2)),
+    'leave µs': Number(((1000 * median('leaveMs')) / POOLS).toFixed(2)),
+    'tick ms': Number(median('tickMs').toFixed(2)),
+    bytes: Math.round(median('bytes') / POOLS),
+    'bytes left': Math.round(median('bytesLeft') / POOLS),
+  };
+}
+
 const rows = [false, true].flatMap((onePlayer) =>
   [false, true].map((oldestFirst) => {
     const ours = churn(busyQueue(), onePlayer, oldestFirst);
@@ -114,6 +158,10 @@ const rows = [false, true].flatMap((onePlayer) =>
 );
 console.table(rows);
 console.table([0, 100, PATIENCE_MS].map(timeTick));
+console.table({
+  'one lane': costOfWaiters(() => undefined),
+  'a pool each': costOfWaiters((index) => `room-${index}`),
+});
 
 const holds = rows.every((row) => row.agrees && row['join µs'] < LIMIT_US && row['leave µs'] < LIMIT_US);
 console.log(`${holds ? 'ok  ' : 'FAIL'} checksums agree, and a join or a leave takes under ${LIMIT_US} µs`);

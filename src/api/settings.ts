@@ -2,6 +2,7 @@ import { isIP } from 'node:net';
 import { availableParallelism } from 'node:os';
 import { type AccountRules, MAX_PASSWORD_LENGTH, MIN_SECURE_PASSWORD_LENGTH } from '../accounts/rules.js';
 import type { Storage } from '../db/open.js';
+import { COURSE_GAME } from '../games/built-in.js';
 import { UserError } from '../lib/errors.js';
 
 export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
@@ -14,6 +15,7 @@ export interface Settings extends AccountRules {
   /** Without one, the server listens on 127.0.0.1 and ::1. */
   host?: string;
   storage: Storage;
+  defaultGame: string;
   openPackages: boolean;
   restock: boolean;
   public: boolean;
@@ -42,6 +44,7 @@ export const DEFAULT_DATA_DIR = './mtcg-data';
 export const DEFAULTS: Settings = {
   port: 10001,
   storage: { dataDir: DEFAULT_DATA_DIR },
+  defaultGame: COURSE_GAME,
   openPackages: false,
   restock: false,
   public: false,

@@ -16,6 +16,8 @@ export interface Participant {
   readonly rights: Rights;
   /** Asks for a battle that is not rated. */
   readonly isFriendly: boolean;
+  /** In lower case. It meets only those who name the same pool. */
+  readonly poolName?: string | undefined;
 }
 
 export function versionOf({ plugin }: GameInfo): string | undefined {

@@ -23,6 +23,10 @@ const FLAGS = [
     '--tokens <kind>',
     'guessable tokens for the course, or random ones (default: classic, for this machine only)',
   ).choices(['classic', 'secure']),
+  flag(
+    '--default-game <name>',
+    'the game of a request that names none, and the one that the site opens with',
+  ),
   flag('--open-packages', 'let anyone add packages, without a token'),
   flag('--restock', 'make a random package when someone buys from an empty shop'),
   flag('--public', 'let anyone see the scoreboard, the players and every battle, without a token'),

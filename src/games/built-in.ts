@@ -4,8 +4,8 @@ import { GameList } from './game-list.js';
 import { CARD_GAME, cardGameWith } from './mtcg/index.js';
 import { war } from './war/index.js';
 
-/** For a request that names no game. */
-export const DEFAULT_GAME = CARD_GAME;
+/** The course's script names no game, so this is the default of `--default-game`. */
+export const COURSE_GAME = CARD_GAME;
 
 /** The keys by which a plugin adds to a built-in game. */
 export const EXTENSION_KEYS = ['species'];

@@ -101,6 +101,10 @@ async function assemble(
   const pool = await BattlePool.start(settings.workers, settings.plugins, monitor, settings.botThreads);
   onClose(() => pool.close());
   const { games } = pool;
+  if (!games.names.includes(settings.defaultGame))
+    throw new UserError(
+      `--default-game must be one of ${games.names.join(', ')}, not "${settings.defaultGame}". --plugin adds more games.`,
+    );
   if (games.plugins.length > 0)
     log.info({ plugins: games.plugins, games: games.names }, 'new battles are played with');
   const db = await openDatabase(settings.storage, { log });

@@ -85,6 +85,13 @@ describe.skipIf(process.platform === 'win32')("on the server of the README's fir
     expect(output).toContain(await succeeds(['replay', 'battle.json'], { cwd }));
   });
 
+  it('the two who share a room code meet', async () => {
+    const [, id, sameId] = /Battle id: (\S+).*Battle id: (\S+)/s.exec(
+      await runCurlsOf('docs/matchmaking.md'),
+    );
+    expect(sameId).toBe(id);
+  });
+
   it('the league evening goes on from there, and its record replays to its table', async () => {
     const output = await runCurlsOf('docs/tournaments.md', expect.stringMatching(/^Verified: .*\n$/));
     const [title, , head] = blocksOf('docs/tournaments.md', 'text')[0].split('\n');

@@ -71,3 +71,22 @@ test.each(Object.entries(visits))('no memory is kept, even without ticks, when 5
   expect(heapBytes() - beforeBytes).toBeLessThan(2_000_000);
   expect(queue.size).toBe(0);
 });
+
+test('50,000 lanes with one ticket each take no more memory than one lane with all, and leave none behind', () => {
+  const bytesOf = (laneOf) => {
+    const tickets = Array.from({ length: 50_000 }, (_, id) => entry(laneOf(id), 1, 0));
+    const queue = new Queue(1000, () => {});
+    const beforeBytes = heapBytes();
+    for (const ticket of tickets) queue.join(ticket);
+    const waiting = heapBytes() - beforeBytes;
+    for (const ticket of tickets) queue.leave(ticket);
+    queue.tick(1001);
+    const left = heapBytes() - beforeBytes;
+    // Both are still in use here, so the collector could take neither.
+    expect(tickets.some((ticket) => queue.leave(ticket))).toBe(false);
+    return { waiting, left };
+  };
+  const [together, apart] = [bytesOf(() => 'mtcg'), bytesOf((id) => ['pool', id].join())];
+  expect(apart.waiting).toBeLessThan(together.waiting);
+  expect(apart.left).toBeLessThan(250_000);
+});

@@ -91,10 +91,12 @@ test('no ticket is past the patience while another player waits in its lane', ()
   });
 });
 
-test('size and waitingOf count the tickets that have not ended', () => {
+test('size, playersIn and waitingOf count the tickets that have not ended', () => {
   always((patienceMs, steps) => {
     play(patienceMs, steps, ({ queue, waiting }) => {
       const ofFirst = [...waiting].filter(({ lane, player }) => lane === 'mtcg' && player === 0);
+      const players = new Set([...waiting].filter(({ lane }) => lane === 'mtcg').map(({ player }) => player));
+      if (queue.playersIn('mtcg') !== players.size) expect.fail(`playersIn is not ${players.size}`);
       if (queue.size !== waiting.size) expect.fail(`size is ${queue.size}, not ${waiting.size}`);
       if (queue.waitingOf('mtcg', 0) !== ofFirst.length) expect.fail(`waitingOf is not ${ofFirst.length}`);
     });

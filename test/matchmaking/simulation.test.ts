@@ -33,6 +33,7 @@ function act(world, players) {
     rating: 1_000 + below(1_000),
     game: below(4) === 0 ? 'mtcg' : 'war',
     opponent,
+    poolName: opponent === null && below(4) === 0 ? `pool-${below(2)}` : undefined,
   });
 }
 
@@ -57,7 +58,7 @@ function expectNoTwoThatCouldMeet({ requests }) {
   const stranded = waiting.filter(({ lane, player }) =>
     waiting.some((other) => other.lane === lane && other.player !== player),
   );
-  expect(stranded.map(({ participant, state }) => `${participant.name} is ${state}`)).toEqual([]);
+  expect(stranded.map(({ request, state }) => `${request.participant.name} is ${state}`)).toEqual([]);
 }
 
 function expectTrueEndings({ requests, battles }) {

@@ -67,10 +67,14 @@ export class World {
     await Promise.all([...this.servers.map(({ matchmaker }) => matchmaker.close(9_000)), pass(10_000)]);
   }
 
-  join(serverIndex, player, { waitMs = 60_000, rating = 1500, opponent = null, game = 'war' } = {}) {
+  join(
+    serverIndex,
+    player,
+    { waitMs = 60_000, rating = 1500, opponent = null, game = 'war', poolName } = {},
+  ) {
     const { matchmaker } = this.servers[serverIndex];
     const name = `request ${this.requests.length}`;
-    const participant = { player, name, game, entry: {}, standing: { ...NEW_STANDING, rating } };
+    const participant = { player, name, game, poolName, entry: {}, standing: { ...NEW_STANDING, rating } };
     const endings = [];
     const request = { participant, opponent, format: 'plain', waitMs, dueMs: awakeMs() + waitMs + ANSWER_MS };
     const ticket = matchmaker.join(request, (ending) => endings.push(ending));

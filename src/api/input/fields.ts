@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { MAX_PASSWORD_LENGTH } from '../../accounts/rules.js';
 import { MAX_SPELLING_LENGTH } from '../../db/queries/players.js';
-import { DEFAULT_GAME } from '../../games/built-in.js';
 import { whyUnstorable } from '../../games/plugins/entry.js';
 import type { RefusalCode } from '../../lib/refusal.js';
 import { MAX_COINS, MAX_WAIT_SECONDS } from '../settings.js';
@@ -92,7 +91,6 @@ export const coinsEitherWay = wholeNumberFrom(-MAX_COINS, MAX_COINS).refine(
   (amount) => amount !== 0,
   'must not be 0',
 );
-export const gameOf = (names: readonly string[]) => oneOf(names).default(DEFAULT_GAME);
 /** The loose rules stop at it. */
 export const entry = z
   .unknown()

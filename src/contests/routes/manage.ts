@@ -7,7 +7,6 @@ import { idOfShownName, tournamentOf } from '../../api/lookups.js';
 import { page, pageParameters, ROW_ID_CURSOR } from '../../api/paging.js';
 import { type Call, logChange, Reply, route } from '../../api/route.js';
 import type { Sql } from '../../db/backends/backend.js';
-import { DEFAULT_GAME } from '../../games/built-in.js';
 import type { GameList } from '../../games/game-list.js';
 import { newSeed } from '../../lib/seed.js';
 import { inheritIfDue } from '../entries/seasons.js';
@@ -27,17 +26,17 @@ import { shown, tournamentSchema } from './shape.js';
 const isAwaited = ({ status, revision }: Tournament, after: number | undefined) =>
   after === undefined ? status !== 'open' && status !== 'running' : revision !== after;
 
-export const tournamentRoutes = (games: GameList) => [
+export const tournamentRoutes = (games: GameList, defaultGame: string) => [
   route({
     method: 'POST',
     path: '/tournaments',
     name: 'createTournament',
     summary: 'Open a tournament for entries',
     access: 'admin',
-    body: newTournamentSchema(games),
+    body: newTournamentSchema(games, defaultGame),
     examples: {
       'A Swiss in WAR': { Id: 'friday', Name: 'Friday night', Format: 'swiss', Game: 'war', Battles: 3 },
-      'A league with decks, a round a day': {
+      'A league, a round a day': {
         Name: 'Spring league',
         Format: 'round-robin',
         RoundSeconds: 86_400,
@@ -61,7 +60,7 @@ export const tournamentRoutes = (games: GameList) => [
     lookAt: 'GET /tournaments',
     async handle(call) {
       const { app, body } = call;
-      const game = body.Game ?? DEFAULT_GAME;
+      const game = body.Game ?? defaultGame;
       const asked = {
         ...settingsOf(app, game, await usualOpeningOf(app, game), body),
         id: body.Id ?? randomUUID(),

@@ -3,7 +3,6 @@ import type { App } from '../../api/app.js';
 import { echo } from '../../api/input/echo.js';
 import * as field from '../../api/input/fields.js';
 import { defaultOpening } from '../../battles/moves/default-opening.js';
-import { DEFAULT_GAME } from '../../games/built-in.js';
 import { MAX_CLOCK_SECONDS } from '../../games/game.js';
 import type { GameList } from '../../games/game-list.js';
 import { MAX_OPENING } from '../../games/moves/opening.js';
@@ -67,10 +66,10 @@ const settings = z.object({
 });
 type Asked = z.output<typeof settings>;
 
-export const newTournamentSchema = (games: GameList) =>
+export const newTournamentSchema = (games: GameList, defaultGame: string) =>
   z.object({
     Id: field.id.nullish(),
-    Game: field.oneOf(games.names).nullish().describe(`Without it, ${DEFAULT_GAME}.`),
+    Game: field.oneOf(games.names).nullish().describe(`Without it, ${defaultGame}.`),
     ...settings.shape,
   });
 

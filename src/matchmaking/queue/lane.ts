@@ -4,7 +4,7 @@ import { RecentMap } from './recent-map.js';
 
 /** What the queue needs to know of a ticket. */
 export interface Queued {
-  /** Only tickets of one lane meet: a game, or a game and two friends. */
+  /** Only tickets of one lane meet. */
   readonly lane: string;
   readonly player: number;
   readonly rating: number;

@@ -10,8 +10,8 @@ import type { SerialLoop } from '../../lib/serial-loop.js';
 import { Queue } from './queue.js';
 import { RightsWatch } from './rights-watch.js';
 import {
+  type Asker,
   type BattleRequest,
-  type Challenger,
   laneOf,
   openLaneOf,
   type State,
@@ -57,11 +57,11 @@ export class Matchmaker {
   }
 
   /** Whether the queue holds such a request that names `opponent`. */
-  isChallenging(challenger: Challenger, opponent: number): boolean {
+  isChallenging(challenger: Asker, opponent: number): boolean {
     return this.#queue.waitingOf(laneOf(challenger, opponent), challenger.player) > 0;
   }
 
-  /** How many players wait for anyone. */
+  /** How many players wait for a rated battle with anyone. Those in pools are not told of. */
   playersWaitingFor(game: Wanted): number {
     return this.#queue.playersIn(openLaneOf(game));
   }

@@ -28,6 +28,10 @@ export class Queue<T extends Queued> {
   readonly #onPair: (older: T, newer: T) => void;
   readonly #lanes = new RecentMap<string, Lane<T>>(() => new Lane());
   readonly #places = new Map<T, Spot<T>>();
+  /** Each is the first in its lane, which is not set up yet. So a pool with one waiter costs just an entry here. */
+  readonly #loners = new Map<string, T>();
+  /** The time of the last join or tick. */
+  #latestMs = 0;
 
   /**
    * @param patienceMs 0 is first come, first served.
@@ -41,15 +45,21 @@ export class Queue<T extends Queued> {
   }
 
   get size(): number {
-    return this.#places.size;
+    return this.#places.size + this.#loners.size;
   }
 
   /** It takes the place that its `joinedAtMs` gives it, and may be paired before this returns. */
   join(ticket: T, nowMs = ticket.joinedAtMs): void {
-    if (this.#places.has(ticket)) throw new Error('This ticket is already waiting');
+    const loner = this.#loners.get(ticket.lane);
+    if (ticket === loner || this.#places.has(ticket)) throw new Error('This ticket is already waiting');
     // An empty queue gets no ticks, so joins clear out idle lanes too.
-    this.#lanes.expire(nowMs - this.#patienceMs);
+    this.#forgetIdleLanes(nowMs);
+    if (!loner && !this.#lanes.get(ticket.lane)) return void this.#loners.set(ticket.lane, ticket);
     const lane = this.#lanes.enter(ticket.lane, nowMs);
+    if (loner) {
+      this.#loners.delete(loner.lane);
+      this.#places.set(loner, lane.add(loner, loner.joinedAtMs));
+    }
     this.#places.set(ticket, lane.add(ticket, nowMs));
     this.#pairWithinWindow(lane, ticket.player, nowMs);
     this.#pairOldest(lane, nowMs);
@@ -58,7 +68,7 @@ export class Queue<T extends Queued> {
   /** False if the ticket was not waiting. */
   leave(ticket: T): boolean {
     const place = this.#places.get(ticket);
-    if (!place) return false;
+    if (!place) return this.#leaveAlone(ticket);
     this.#places.delete(ticket);
     place.lane.remove(place);
     if (place.lane.size === 0) this.#lanes.release(ticket.lane);
@@ -76,7 +86,7 @@ export class Queue<T extends Queued> {
   }
 
   tick(nowMs: number): void {
-    this.#lanes.expire(nowMs - this.#patienceMs);
+    this.#forgetIdleLanes(nowMs);
     this.#lanes.forEach((lane) => {
       if (lane.byRating.size < 2) return;
       // Most tickets fit nobody, and one pass in rating order shows that without a search for each.
@@ -90,11 +100,27 @@ export class Queue<T extends Queued> {
   }
 
   playersIn(lane: string): number {
-    return this.#lanes.get(lane)?.byRating.size ?? 0;
+    return this.#lanes.get(lane)?.byRating.size ?? Number(this.#loners.has(lane));
   }
 
   waitingOf(lane: string, player: number): number {
+    if (this.#loners.get(lane)?.player === player) return 1;
     return this.#lanes.get(lane)?.players.get(player)?.size ?? 0;
+  }
+
+  #forgetIdleLanes(nowMs: number): void {
+    this.#latestMs = nowMs;
+    this.#lanes.expire(nowMs - this.#patienceMs);
+  }
+
+  /** One who has only just come still counts towards the lane's crowd. */
+  #leaveAlone(ticket: T): boolean {
+    const { lane, player, joinedAtMs } = ticket;
+    if (this.#loners.get(lane) !== ticket) return false;
+    this.#loners.delete(lane);
+    if (joinedAtMs >= this.#latestMs - this.#patienceMs)
+      this.#lanes.enter(lane, this.#latestMs).players.enter(player, joinedAtMs);
+    return true;
   }
 
   /** Only neighbours are tried: a window that reaches past one holds a better rival for its owner. */

@@ -106,17 +106,22 @@ export class Ticket implements Queued {
 }
 
 export type Wanted = Pick<Participant, 'game' | 'version'>;
-export type Challenger = Wanted & Pick<Participant, 'player' | 'isFriendly'>;
+export type Asker = Wanted & Pick<Participant, 'player' | 'isFriendly' | 'poolName'>;
 
-/** The lane of those who will meet anyone. */
+/** The lane of those who will meet anyone in a rated battle. */
 export function openLaneOf({ game, version }: Wanted): string {
   return version ? `${game} ${version}` : game;
 }
 
-/** Tickets meet only within a lane: each version of a game has an open one, and two for each pair of friends. */
-export function laneOf(challenger: Challenger, opponent: number | null): string {
-  const { player, isFriendly } = challenger;
-  if (opponent === null) return openLaneOf(challenger);
-  const friends = `${Math.min(player, opponent)}:${Math.max(player, opponent)}`;
-  return `${friends}:${isFriendly ? 'friendly' : 'rated'}:${openLaneOf(challenger)}`;
+/**
+ * Tickets meet only within a lane. Each version of a game has a rated and a friendly one for those who will meet anyone,
+ * and two more for each pool and each pair of friends.
+ */
+export function laneOf(asker: Asker, opponent: number | null): string {
+  const { player, isFriendly, poolName } = asker;
+  // No pool's name has a plus sign or a colon, and no game's name has a colon.
+  const circle = opponent === null ? poolName : `${Math.min(player, opponent)}+${Math.max(player, opponent)}`;
+  if (!circle && !isFriendly) return openLaneOf(asker);
+  // Unlike a template, `join` gives one flat string, which takes less memory.
+  return [circle, isFriendly ? 'friendly' : 'rated', openLaneOf(asker)].join(':');
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { isFromBrowser, VARIES } from '../../api/accept.js';
 import { Reply, type Route, route } from '../../api/route.js';
 import type { Settings } from '../../api/settings.js';
+import { COURSE_GAME } from '../../games/built-in.js';
 import type { GameList } from '../../games/game-list.js';
 import { PlayFailed } from '../../lib/errors.js';
 import { VERSION } from '../../lib/version.js';
@@ -44,19 +45,16 @@ export function aboutRoutes(others: readonly Route[], games: GameList): Route[] 
         Docs: z.string(),
         OpenApi: z.string(),
         Start: z.array(z.string()),
+        DefaultGame: z.string().describe('The game of a request that names none.'),
         Public: z.boolean().describe('Whether anyone may see the scoreboard, the players and every battle.'),
         Limits: limits,
       }),
       answersIn: ['application/json', 'text/html'],
       handle({ app, request }) {
         if (isFromBrowser(request)) return sitePage(request);
-        const Start = [
-          'POST /users',
-          'POST /sessions',
-          'POST /transactions/packages',
-          'PUT /deck',
-          'POST /battles',
-        ];
+        const { defaultGame } = app.settings;
+        const forDeck = defaultGame === COURSE_GAME ? ['POST /transactions/packages', 'PUT /deck'] : [];
+        const Start = ['POST /users', 'POST /sessions', ...forDeck, 'POST /battles'];
         const Limits = limitsOf(app.settings);
         return Reply.json(
           {
@@ -65,6 +63,7 @@ export function aboutRoutes(others: readonly Route[], games: GameList): Route[] 
             Docs: '/docs',
             OpenApi: '/openapi.json',
             Start,
+            DefaultGame: defaultGame,
             Public: app.settings.public,
             Limits,
           },

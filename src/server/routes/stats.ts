@@ -98,7 +98,7 @@ async function boardSheet(call: Call<Access, Scoreboard>, format: SheetFormat): 
   return sheetReply(format, { name, head: ranked.keyof().options, slices, cellsOf }, call.dueMs);
 }
 
-const scoreboard = (path: string, name: string, games: readonly string[]) =>
+const scoreboard = (path: string, name: string, games: readonly string[], defaultGame: string) =>
   route({
     method: 'GET',
     path,
@@ -106,7 +106,7 @@ const scoreboard = (path: string, name: string, games: readonly string[]) =>
     summary: 'The scoreboard, best first',
     access: 'spectator',
     query: z.object({
-      game: field.gameOf(games),
+      game: field.oneOf(games).default(defaultGame),
       by: field.oneOf(['elo', 'rating']).default('elo'),
       around: field.oneOf(['me']).optional().describe('Puts your own row in the middle of the page.'),
       proven: field.yesOrNo.optional().describe('Lists only players whose rating is not `Provisional`.'),
@@ -134,21 +134,21 @@ const scoreboard = (path: string, name: string, games: readonly string[]) =>
     },
   });
 
-export const statsRoutes = (games: readonly string[]) => [
+export const statsRoutes = (games: readonly string[], defaultGame: string) => [
   route({
     method: 'GET',
     path: '/stats',
     name: 'getStats',
     summary: 'Your results and ratings in one game',
     access: 'player',
-    query: z.object({ game: field.gameOf(games) }),
+    query: z.object({ game: field.oneOf(games).default(defaultGame) }),
     standingIn: ({ game }) => game,
     cost: () => 'none',
     answer: stats,
     handle: ({ caller }) => statsOf(caller, caller.inGame?.standing),
   }),
-  scoreboard('/scoreboard', 'getScoreboard', games),
-  scoreboard('/score', 'getScore', games),
+  scoreboard('/scoreboard', 'getScoreboard', games, defaultGame),
+  scoreboard('/score', 'getScore', games, defaultGame),
   route({
     method: 'GET',
     path: '/players/{name}',
@@ -157,7 +157,7 @@ export const statsRoutes = (games: readonly string[]) => [
     access: 'spectator',
     cost: () => 'large',
     isPublic: () => true,
-    query: z.object({ game: field.gameOf(games) }),
+    query: z.object({ game: field.oneOf(games).default(defaultGame) }),
     answer: z.object({ ...stats.shape, Bio: z.string().nullable(), Image: z.string().nullable() }),
     async handle({ app, param, query }) {
       const { id } = await playerNamed(app.db, param);

@@ -3,23 +3,27 @@ import * as field from '../../../api/input/fields.js';
 import { MAX_WAIT_SECONDS } from '../../../api/settings.js';
 import { nameKey } from '../../../db/queries/players.js';
 import { entryChoices } from '../../../economy/routes/cards.js';
-import { DEFAULT_GAME } from '../../../games/built-in.js';
 import type { GameList } from '../../../games/game-list.js';
 import { Refusal } from '../../../lib/refusal.js';
 
 /** What a request for a battle may say, in its query or in its body. None has a default, so that a clash shows. */
-export function choiceSchemas(games: GameList) {
+export function choiceSchemas(games: GameList, defaultGame: string) {
   const shape = {
-    game: field.oneOf(games.names).optional().describe(`Without it, ${DEFAULT_GAME}.`),
+    game: field.oneOf(games.names).optional().describe(`Without it, ${defaultGame}.`),
     opponent: field.anyUsername
       .optional()
       .describe("A friend's name. Pairs only with that friend's request that names you."),
+    pool: field.id
+      .optional()
+      .describe('A region, a mode or a room code. Pairs only with a request that names the same pool.'),
     ...entryChoices,
     wait: field.numberFrom(0, MAX_WAIT_SECONDS).optional().describe('Seconds. 0 pairs now or refuses.'),
     format: field.format.describe(
       'The log or the board as text, or else JSON. Without it, `Accept` decides.',
     ),
-    rated: field.yesOrNo.optional().describe('With `opponent`, false asks for a friendly battle.'),
+    rated: field.yesOrNo
+      .optional()
+      .describe('False asks for a friendly battle, and pairs only with a request that does so too.'),
     computer: field
       .oneOf(['now', 'fallback'])
       .optional()
@@ -45,8 +49,8 @@ type Body = z.output<ReturnType<typeof choiceSchemas>['body']>;
 
 export type Choices = Query & { game: string; Entry?: unknown };
 
-export function choicesOf(query: Query, body: Body): Choices {
-  const merged: Record<string, unknown> = { game: DEFAULT_GAME, ...query };
+export function choicesOf(query: Query, body: Body, defaultGame: string): Choices {
+  const merged: Record<string, unknown> = { game: defaultGame, ...query };
   for (const [key, value] of Object.entries(body)) {
     if (value === null && key !== 'Entry') continue;
     if (key in query && comparable(merged[key]) !== comparable(value))
@@ -59,7 +63,8 @@ export function choicesOf(query: Query, body: Body): Choices {
 }
 
 /** All that must be the same when an `Idempotency-Key` comes again. */
-export function meaningOf({ game, opponent, boost, rated, computer, ladder, Entry }: Choices): unknown[] {
+export function meaningOf(choices: Choices): unknown[] {
+  const { game, opponent, pool, boost, rated, computer, ladder, Entry } = choices;
   const isRated = rated ?? computer !== 'now';
   return [
     'battle',
@@ -70,6 +75,7 @@ export function meaningOf({ game, opponent, boost, rated, computer, ladder, Entr
     computer,
     Entry,
     ...(ladder ? [comparable(ladder)] : []),
+    ...(pool ? ['pool', comparable(pool)] : []),
   ];
 }
 
@@ -77,7 +83,7 @@ function comparable(value: unknown): unknown {
   return typeof value === 'string' ? nameKey(value) : value;
 }
 
-function refuseClashes({ opponent, rated, computer, ladder }: Choices): void {
+function refuseClashes({ opponent, pool, rated, computer, ladder }: Choices): void {
   const clash = (detail: string) => new Refusal('invalid_parameter', detail);
   if (ladder !== undefined && computer !== 'now')
     throw clash('ladder is for practice, so it needs computer=now.');
@@ -85,7 +91,9 @@ function refuseClashes({ opponent, rated, computer, ladder }: Choices): void {
     if (opponent !== undefined && ladder === undefined)
       throw clash('computer=now plays no opponent. Did you mean computer=fallback?');
     if (rated) throw clash('A battle against the computer is never rated.');
-  } else if (rated === false && opponent === undefined) {
-    throw clash('rated=false asks a friend for a friendly battle, so it needs an opponent.');
+    if (pool !== undefined) throw clash('computer=now waits in no pool. Did you mean computer=fallback?');
   }
+  // A challenge does not tell the friend of a pool, so they could not accept it.
+  if (pool !== undefined && opponent !== undefined)
+    throw clash('A challenge to a friend waits in no pool. Give either pool or opponent.');
 }

@@ -14,7 +14,7 @@ import { type Friend, findFriend } from '../../../db/queries/friends.js';
 import type { KeyedRequest } from '../../../db/queries/keys.js';
 import type { Player } from '../../../db/queries/players.js';
 import { countWithdrawal } from '../../../db/queries/rights.js';
-import { DEFAULT_GAME } from '../../../games/built-in.js';
+import { COURSE_GAME } from '../../../games/built-in.js';
 import type { GameList } from '../../../games/game-list.js';
 import { pluginIdSchema, recordSchemaOf } from '../../../games/record.js';
 import { Refusal } from '../../../lib/refusal.js';
@@ -22,7 +22,7 @@ import { type Choices, choiceSchemas, choicesOf, meaningOf } from './choices.js'
 import { turnSchema } from './turn.js';
 import { type CheckedRequest, replyOfKey, waitForBattle } from './wait.js';
 
-export const battleRoutes = (games: GameList) => [
+export const battleRoutes = (games: GameList, defaultGame: string) => [
   route({
     method: 'GET',
     path: '/games',
@@ -38,7 +38,9 @@ export const battleRoutes = (games: GameList) => [
         Moves: z.boolean().describe('Whether its players take turns. Otherwise it plays itself.'),
         Computer: z.boolean().describe('Whether there is a computer to practise against.'),
         Plugin: pluginIdSchema.nullable(),
-        Waiting: z.int().describe('Players who will meet anyone, on all servers.'),
+        Waiting: z
+          .int()
+          .describe('Players who will meet anyone in a rated battle, on all servers. Pools are left out.'),
       }),
     ),
     handle: ({ app }) =>
@@ -58,13 +60,14 @@ export const battleRoutes = (games: GameList) => [
     name: 'battle',
     summary: 'Wait for an opponent, and battle. Closing the connection withdraws the request',
     access: 'player',
-    ...choiceSchemas(games),
+    ...choiceSchemas(games, defaultGame),
     examples: {
       'WAR against the computer': { game: 'war', computer: 'now' },
-      'Your deck against the computer': { computer: 'now' },
-      'Your deck against anyone, or as the query says': {},
-      'Your deck with a booster, against anyone': { boost: 'dragon-1', wait: 30 },
+      'Your deck against the computer': { game: COURSE_GAME, computer: 'now' },
+      "This server's default game against anyone, or as the query says": {},
+      'Your deck with a booster, against anyone': { game: COURSE_GAME, boost: 'dragon-1', wait: 30 },
       'WAR against anyone': { game: 'war', wait: 30 },
+      'WAR against someone with the same room code': { game: 'war', pool: 'room-7f3k', wait: 30 },
       'Connect Four against the computer': { game: 'connect4', computer: 'now' },
       'A friendly battle of WAR': { game: 'war', opponent: 'blue', rated: false },
       ...entryExamples(games, ({ name }) => ({ game: name })),
@@ -93,10 +96,10 @@ export const battleRoutes = (games: GameList) => [
     lookAt: 'GET /battles',
     cost: (query, body) =>
       (query.opponent ?? body.opponent ?? query.ladder ?? body.ladder ?? null) === null ? 'none' : 'ordinary',
-    standingIn: ({ game = DEFAULT_GAME }) => game,
+    standingIn: ({ game = defaultGame }) => game,
     async handle(call) {
       const { app, request } = call;
-      const choices = choicesOf(call.query, call.body);
+      const choices = choicesOf(call.query, call.body, defaultGame);
       app.entries(choices.game).refuseUnfit(choices);
       const keyed = keyedRequest(call, () => meaningOf(choices));
       // First of all: a battle that has been played is told again, even if it could not be asked for now.
@@ -171,6 +174,7 @@ async function checkedRequestOf(
       standing,
       rights,
       isFriendly,
+      poolName: choices.pool?.toLowerCase(),
     },
     opponent: friend?.id ?? null,
     format: formatFor(call, choices),

@@ -96,8 +96,10 @@ async function withoutRival(app: App, asked: CheckedRequest, reason: Unmatched):
 
 function refusalOf(reason: Unmatched, { participant, opponent, waitMs }: BattleRequest): Refusal {
   const who = opponent === null ? 'No other player asked' : 'Your friend did not ask you';
-  const kind = opponent === null ? '' : participant.isFriendly ? 'friendly ' : 'rated ';
-  const nobody = `${who} for a ${kind}battle of ${participant.game} within ${waitMs / 1000} s.`;
+  const { game, isFriendly, poolName } = participant;
+  const kind = isFriendly ? 'friendly ' : opponent === null && !poolName ? '' : 'rated ';
+  const where = poolName ? ` in the pool ${poolName}` : '';
+  const nobody = `${who} for a ${kind}battle of ${game}${where} within ${waitMs / 1000} s.`;
   switch (reason) {
     case 'no_opponent':
       return new Refusal(reason, nobody);
