@@ -4,6 +4,7 @@ import { expect, it } from 'vitest';
 import { emptyStore } from '../../src/db/admin/store.js';
 import { SCHEMA_VERSION } from '../../src/db/migrate.js';
 import { openDatabase } from '../../src/db/open.js';
+import { addGames } from '../../src/db/queries/standings.js';
 import { succeeds } from '../cli/outcomes.js';
 import { client, ok, outcomeOf, PASSWORD, register, stock, untilWaiting, via } from '../support/client.js';
 import { mtcg } from '../support/processes.js';
@@ -25,6 +26,16 @@ onPostgres('servers that share a database', () => {
     const opened = await times(4, () => openDatabase(store.storage));
     await Promise.all(opened.map(({ backend }) => backend.close()));
     expect(await count('migrations')).toBe(SCHEMA_VERSION);
+  });
+
+  it.concurrent('add the games of their plugins together', async (test) => {
+    const { store, count } = await rig(test);
+    const opened = await times(4, () => openDatabase(store.storage));
+    test.onTestFinished(() => Promise.all(opened.map(({ backend }) => backend.close())));
+    const before = await count('games');
+    for (const game of ['chess', 'go', 'nim'])
+      await Promise.all(opened.map((db) => db.maintenance('write', (sql) => addGames(sql, [game]))));
+    expect(await count('games')).toBe(before + 3);
   });
 
   it.concurrent('share logouts and the limit on failed logins', async (test) => {

@@ -40,6 +40,8 @@ export async function storedGames(sql: Sql): Promise<string[]> {
 
 /** Call it in a transaction. */
 export async function addGames(sql: Session, names: readonly string[]): Promise<void> {
+  // Two servers that had both read the table would each wait for the other before they could lock it.
+  await sql.query(`select pg_advisory_xact_lock(hashtext('mtcg games'))`);
   const known = await storedGames(sql);
   if (names.every((name) => known.includes(name))) return;
   // Holds back registrations, which would miss the new game and be missed by it.
