@@ -3,7 +3,6 @@ import { useEffect, useErrorBoundary, useRef } from 'preact/hooks';
 import { address, pathOf } from './lib/address.js';
 import { api } from './lib/api.js';
 import { isAdmin, useMe } from './lib/session.js';
-import { useStore } from './lib/store.js';
 import { useData } from './lib/use-data.js';
 import { Empty, Heading, Loaded } from './parts/page.js';
 import { ServerContext } from './parts/server.js';
@@ -102,7 +101,7 @@ async function readServer() {
 
 export function App() {
   const me = useMe();
-  const path = pathOf(useStore(address));
+  const path = pathOf(address.value);
   const server = useData(readServer, [], { isFixed: true });
   const { notices, invitations } = useCallers(me);
   const main = useRef<HTMLElement>(null);

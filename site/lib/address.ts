@@ -1,8 +1,10 @@
-import { Store, useStore } from './store.js';
+import { signal } from '@preact/signals';
 
 /** A screen's address is in the fragment, since the paths belong to the API. */
-export const address = new Store(location.hash);
-addEventListener('hashchange', () => address.set(location.hash));
+export const address = signal(location.hash);
+addEventListener('hashchange', () => {
+  address.value = location.hash;
+});
 
 type Query = Record<string, string | number | undefined>;
 
@@ -30,13 +32,13 @@ function queryOf(href: string): Record<string, string> {
 }
 
 export function useQuery(): Record<string, string | undefined> {
-  return queryOf(useStore(address));
+  return queryOf(address.value);
 }
 
 /** Changes a screen's own settings, with no new entry in the browser's history. */
 export function setQuery(changes: Query): void {
   location.replace(withQuery(pathOf(address.value), { ...queryOf(address.value), ...changes }));
-  address.set(location.hash);
+  address.value = location.hash;
 }
 
 /** A whole number in the query, held within its range. */

@@ -1,5 +1,5 @@
+import { signal } from '@preact/signals';
 import { session, setSession } from './session.js';
-import { Store } from './store.js';
 import { toast } from './toast.js';
 import type { Answer, Input, Route } from './types.js';
 
@@ -16,7 +16,7 @@ const PASSING = [
   'stale_cursor',
 ];
 
-export const isCutOff = new Store(false);
+export const isCutOff = signal(false);
 
 /** An error of the API, or `cut_off` for no answer. */
 export class Refusal extends Error {
@@ -88,7 +88,7 @@ async function send(route: Route, input: object): Promise<{ content: ArrayBuffer
     throw response.status >= 500
       ? cutOff()
       : new Refusal('proxy', `A proxy refused this, with status ${response.status}.`);
-  isCutOff.set(false);
+  isCutOff.value = false;
   if (response.ok) return { content, headers: response.headers };
 
   const { code, detail } = JSON.parse(textOf(content));
@@ -104,7 +104,7 @@ function textOf(content: ArrayBuffer): string {
 }
 
 function cutOff(): Refusal {
-  isCutOff.set(true);
+  isCutOff.value = true;
   return new Refusal('cut_off', 'The server did not answer.');
 }
 

@@ -1,4 +1,5 @@
-import { Store, useStore } from './store.js';
+import { computed } from '@preact/signals';
+import { keep, kept } from './storage.js';
 
 export interface Session {
   username: string;
@@ -6,31 +7,33 @@ export interface Session {
 }
 
 const KEY = 'mtcg.session';
-const stored = (): Session | null => JSON.parse(localStorage.getItem(KEY) ?? 'null');
 
 /** All tabs share one login. */
-export const session = new Store(stored());
-addEventListener('storage', ({ key }) => (key === KEY || key === null) && session.set(stored()));
+export const session = computed((): Session | null => JSON.parse(kept(KEY).value ?? 'null'));
 
 export function setSession(value: Session | null): void {
-  localStorage.setItem(KEY, JSON.stringify(value));
-  session.set(value);
+  keep(KEY, JSON.stringify(value));
 }
 
 /** The username of whoever is logged in. */
 export function useMe(): string | undefined {
-  return useStore(session)?.username;
+  return session.value?.username;
 }
 
 export function isAdmin(username: string | undefined): boolean {
   return username?.toLowerCase() === 'admin';
 }
 
+/** Players who share a browser each have their own keys. */
+export function ownKey(name: string): string {
+  return `mtcg.${session.value?.username}.${name}`;
+}
+
 /** What this player last chose under a name, such as a game's entry. */
 export function remembered(name: string): string | undefined {
-  return localStorage.getItem(`mtcg.${session.value?.username}.${name}`) ?? undefined;
+  return kept(ownKey(name)).peek();
 }
 
 export function remember(name: string, value: string): void {
-  localStorage.setItem(`mtcg.${session.value?.username}.${name}`, value);
+  keep(ownKey(name), value);
 }

@@ -1,6 +1,6 @@
 import { useRef, useState } from 'preact/hooks';
 import { isRefusal } from './api.js';
-import { shownToast } from './toast.js';
+import { closeToast } from './toast.js';
 import { changes } from './use-data.js';
 
 /** Runs one change at a time, and then has the screen read again: even a refusal shows that it was out of date. */
@@ -12,7 +12,7 @@ export function useAction(onError: (message: string) => void) {
     if (isRunning.current) return;
     isRunning.current = true;
     setBusy(true);
-    shownToast.set(null);
+    closeToast();
     try {
       await action();
     } catch (error) {
@@ -21,7 +21,7 @@ export function useAction(onError: (message: string) => void) {
     }
     isRunning.current = false;
     setBusy(false);
-    changes.set(changes.value + 1);
+    changes.value++;
   }
   return { run, isBusy };
 }

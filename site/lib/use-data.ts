@@ -1,13 +1,13 @@
+import { signal } from '@preact/signals';
 import { useEffect, useState } from 'preact/hooks';
 import { isPassing, isRefusal, pause } from './api.js';
-import { Store, useStore } from './store.js';
 import { role } from './tabs.js';
 
 const PARK_SECONDS = 25;
 const POLL_MS = 1_500;
 
 /** Counts the player's own changes. After each, all that is on the screen is read again. */
-export const changes = new Store(0);
+export const changes = signal(0);
 
 export interface Data<Value> {
   value?: Value;
@@ -41,7 +41,7 @@ export function useData<Value>(
   { everyMs, parks, isFixed, until }: Renewal<Value> = {},
 ): Data<Value> {
   const [data, setData] = useState<Data<Value>>({});
-  const [changeCount, tabRole] = [useStore(changes), useStore(role)];
+  const [changeCount, tabRole] = [changes.value, role.value];
   const pace = everyMs === undefined ? 'once' : tabRole === 'parks' && !parks ? 'polls' : tabRole;
 
   async function follow(signal: AbortSignal) {

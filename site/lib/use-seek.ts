@@ -30,7 +30,7 @@ export function useSeek() {
   const cancel = () => current.current?.abort();
 
   useEffect(() => {
-    const stopListening = waitsElsewhere.listen(() => {
+    const stopListening = waitsElsewhere.subscribe(() => {
       if (current.current) toast('You are now waiting in another tab.');
       cancel();
     });

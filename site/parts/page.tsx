@@ -2,7 +2,6 @@ import type { ComponentChildren } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { address, numberIn, pathOf, setQuery, to, useQuery } from '../lib/address.js';
 import { isPassing, isRefusal, type List } from '../lib/api.js';
-import { useStore } from '../lib/store.js';
 import type { Data } from '../lib/use-data.js';
 
 export interface Parent {
@@ -51,7 +50,7 @@ export function Empty({ children }: Parent) {
 }
 
 export function LogInLink({ children }: Parent) {
-  return <a href={to(['login'], { next: useStore(address) })}>{children}</a>;
+  return <a href={to(['login'], { next: address.value })}>{children}</a>;
 }
 
 interface LoadedProps<Value> {
@@ -87,7 +86,7 @@ export function Loaded<Value>({ data: { value, error }, title, children }: Loade
 export type Link = readonly [label: string, href: string];
 
 export function Tabs({ label, links, current }: { label: string; links: readonly Link[]; current?: string }) {
-  const here = pathOf(useStore(address));
+  const here = pathOf(address.value);
   return (
     <nav class="tabs" aria-label={label}>
       {links.map(([text, href]) => (

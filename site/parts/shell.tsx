@@ -1,8 +1,7 @@
 import { address, pathOf, to } from '../lib/address.js';
 import { api, isCutOff } from '../lib/api.js';
 import { isAdmin, useMe } from '../lib/session.js';
-import { useStore } from '../lib/store.js';
-import { shownToast } from '../lib/toast.js';
+import { closeToast, shownToast } from '../lib/toast.js';
 import { useData } from '../lib/use-data.js';
 import { gameTitle } from '../lib/words.js';
 import { type Link, LogInLink } from './page.js';
@@ -23,7 +22,7 @@ const SECTIONS = [
 
 export function Header({ invitations }: { invitations: number }) {
   const me = useMe();
-  const step = pathOf(useStore(address)).split('/')[1];
+  const step = pathOf(address.value).split('/')[1];
   const has = { anyone: true, player: me !== undefined, admin: isAdmin(me) };
   return (
     <header class="top">
@@ -90,9 +89,9 @@ export function useCallers(me: string | undefined) {
 
 /** These float, so that nothing moves under a click. */
 export function Alerts({ notices }: { notices: Link[] }) {
-  const here = pathOf(useStore(address));
+  const here = pathOf(address.value);
   const elsewhere = notices.filter(([, href]) => pathOf(href) !== here).slice(0, MAX_NOTICES);
-  const toast = useStore(shownToast);
+  const toast = shownToast.value;
   return (
     <div class="alerts" role="status">
       {elsewhere.map(([text, href]) => (
@@ -100,11 +99,11 @@ export function Alerts({ notices }: { notices: Link[] }) {
           {text}
         </a>
       ))}
-      {useStore(isCutOff) && <CutOff />}
+      {isCutOff.value && <CutOff />}
       {toast && (
         <p class={toast.isError ? 'toast error' : 'toast'}>
           {toast.text}
-          <button type="button" aria-label="Close" onClick={() => shownToast.set(null)}>
+          <button type="button" aria-label="Close" onClick={closeToast}>
             ×
           </button>
         </p>

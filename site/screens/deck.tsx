@@ -1,9 +1,10 @@
-import { useState } from 'preact/hooks';
+import { useEffect } from 'preact/hooks';
 import { to } from '../lib/address.js';
 import { api } from '../lib/api.js';
 import { toast } from '../lib/toast.js';
 import type { StackCard } from '../lib/types.js';
 import { useData } from '../lib/use-data.js';
+import { useDraft } from '../lib/use-draft.js';
 import { CARD_GAME } from '../lib/words.js';
 import { Act } from '../parts/actions.js';
 import { CardFace, CardsHeading, DECK_SIZE } from '../parts/card.js';
@@ -35,8 +36,14 @@ export function Deck() {
 function Chooser({ cards }: { cards: StackCard[] }) {
   const idsOf = (some: StackCard[]) => some.map(({ Id }) => Id);
   const saved = idsOf(cards.filter(({ InDeck }) => InDeck));
-  const [chosen, choose] = useState(saved);
+  const free = idsOf(cards.filter(({ Deal }) => !Deal));
+  const [draft, choose] = useDraft<string[]>('deck');
+  // A card of the draft may have been sold or offered since.
+  const chosen = draft?.filter((id) => free.includes(id)) ?? saved;
   const isSaved = chosen.length === saved.length && chosen.every((id) => saved.includes(id));
+  useEffect(() => {
+    if (draft && isSaved) choose(undefined);
+  });
   const toggle = (id: string) =>
     choose(chosen.includes(id) ? chosen.filter((other) => other !== id) : [...chosen, id]);
 
@@ -47,10 +54,12 @@ function Chooser({ cards }: { cards: StackCard[] }) {
 
   const controls = (
     <>
-      <button
-        type="button"
-        onClick={() => choose(idsOf(cards.filter(({ Deal }) => !Deal).slice(0, DECK_SIZE)))}
-      >
+      {!isSaved && saved.length > 0 && (
+        <button type="button" onClick={() => choose(undefined)}>
+          Undo changes
+        </button>
+      )}
+      <button type="button" onClick={() => choose(free.slice(0, DECK_SIZE))}>
         Choose the strongest
       </button>
       <Act look="primary" does={save} disabled={isSaved || chosen.length !== DECK_SIZE}>
