@@ -6,7 +6,7 @@ local turn = 0
 
 function init(args)
   for token in io.lines(args[1] or "tokens.txt") do
-    requests[#requests + 1] = wrk.format("POST", "/battles?wait=5", { Authorization = "Bearer " .. token })
+    requests[#requests + 1] = wrk.format("POST", "/battles?game=mtcg&wait=5", { Authorization = "Bearer " .. token })
   end
 end
 

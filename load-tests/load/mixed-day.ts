@@ -68,11 +68,16 @@ const ACTIONS: [number, Action][] = [
   [
     2,
     read(
-      '/stats',
+      '/stats?game=mtcg',
       (stats, { name }) => stats.Username === name && stats.Elo === 100 + 3 * stats.Wins - 5 * stats.Losses,
     ),
   ],
-  [2, read('/scoreboard?around=me&limit=11', (rows, { name }) => rows.some((row) => row.Username === name))],
+  [
+    2,
+    read('/scoreboard?game=mtcg&around=me&limit=11', (rows, { name }) =>
+      rows.some((row) => row.Username === name),
+    ),
+  ],
   [
     1,
     read('/battles?limit=5', (battles, { name }) =>

@@ -1,8 +1,9 @@
-import { battle, everyoneLoops, type Player } from '../support/battling.js';
+import { everyoneLoops, type Player } from '../support/battling.js';
 import { connected } from '../support/connection.js';
 import { parkInWaves } from '../support/parking.js';
 import { type OperationFigures, Recorder, unexpected } from '../support/recorder.js';
 import { figure, withProgress } from '../support/text.js';
+import { fight, type LoadedGame } from './game.js';
 import { mixedDay } from './mixed-day.js';
 
 /** On these the parked requests get their rival. */
@@ -11,6 +12,7 @@ export const RELEASING_CONNECTIONS = 64;
 export interface Plan {
   seconds: number;
   parked: number;
+  game: LoadedGame;
 }
 
 export interface ScenarioResult {
@@ -30,10 +32,13 @@ interface Scenario {
 
 export const SCENARIOS: Record<string, Scenario> = {
   battles: {
-    describe: (players) => `${players} players battle without a pause`,
-    run(startClock, players) {
+    describe: (players, { game }) => `${players} players battle in ${game.name} without a pause`,
+    run(startClock, players, { game }) {
       const recorder = startClock();
-      return everyoneLoops(recorder, players, (connection, player) => battle(recorder, connection, player));
+      const asking = { game, wait: 2, mayBeAlone: () => !recorder.isRunning };
+      return everyoneLoops(recorder, players, (connection, player) =>
+        fight(recorder, connection, player, asking),
+      );
     },
   },
   mixed: {
@@ -55,11 +60,11 @@ async function parkedConnections(
   const [waiter, rival] = players;
   // Its span is over before it starts: these answers are checked, and their long waits are no latencies.
   const untimed = new Recorder(0);
-  const fight = (player: Player, connection, query: string) =>
-    battle(untimed, connection, player, { query, mayBeAlone: () => false });
+  const ask = (player: Player, connection, wait: number) =>
+    fight(untimed, connection, player, { game: plan.game, wait, mayBeAlone: () => false });
   const parked: Promise<void>[] = [];
   await parkInWaves(waiter.url, plan.parked, () => {
-    parked.push(connected(waiter.url, (connection) => fight(waiter, connection, 'wait=600')));
+    parked.push(connected(waiter.url, (connection) => ask(waiter, connection, 600)));
   });
 
   const recorder = startClock();
@@ -72,7 +77,7 @@ async function parkedConnections(
   let left = plan.parked;
   const release = () =>
     connected(waiter.url, async (connection) => {
-      while (left-- > 0) await fight(rival, connection, 'wait=5');
+      while (left-- > 0) await ask(rival, connection, 5);
     });
   await Promise.all(Array.from({ length: RELEASING_CONNECTIONS }, release));
   await Promise.all(parked);
@@ -97,10 +102,10 @@ export async function runScenario(
     return `${scenario}: ${Math.floor(recorder.seconds)} of ${plan.seconds} s, ${figure(answers)} answers`;
   };
   await withProgress(progress, run(startClock, players, plan));
-  await checkStats(recorder, players);
+  await checkStats(recorder, players, plan);
 
   const operations = recorder.figures().sort((one, other) => other.answers - one.answers);
-  const logs = operations.filter(({ operation }) => operation.startsWith('POST /battles'));
+  const logs = operations.filter(({ operation }) => /^POST \/battles(?!\/)/.test(operation));
   return {
     scenario,
     description: describe(players.length, plan),
@@ -112,11 +117,11 @@ export async function runScenario(
 }
 
 /** What the server has counted for each player must be what that player was told. */
-function checkStats(recorder: Recorder, players: readonly Player[]): Promise<void> {
+function checkStats(recorder: Recorder, players: readonly Player[], plan: Plan): Promise<void> {
   return connected(players[0].url, async (connection) => {
     for (const { token, battles, unrated = 0 } of players) {
       let games = 0;
-      for (const game of ['mtcg', 'war'])
+      for (const game of new Set([plan.game.name, 'war']))
         games += (await connection.json({ path: `/stats?game=${game}`, token })).Games;
       if (games !== battles - unrated) recorder.fail("a player's stats differ from the battles answered");
     }

@@ -34,15 +34,17 @@ export class Crowd {
     private readonly adminToken: string | undefined,
   ) {}
 
-  /** Registers players under new names, each with one package and a deck. They take turns among the servers. */
-  async setUp(count: number, signal: AbortSignal): Promise<Player[]> {
+  /** Registers players under new names, who take turns among the servers. For a deck, each buys one package. */
+  async setUp(count: number, signal: AbortSignal, { withDecks = true } = {}): Promise<Player[]> {
     const prefix = `load-${randomUUID().slice(0, 8)}`;
     const players: Player[] = [];
     const work = this.#inParallel(count, async (connection, index) => {
       signal.throwIfAborted();
       const account = { Username: `${prefix}-${index}`, Password: randomUUID() };
       this.#accounts.push(account);
-      const token = await setUpPlayer(connection, account, this.adminToken);
+      await connection.json({ method: 'POST', path: '/users', token: this.adminToken, body: account });
+      const token = await connection.json({ method: 'POST', path: '/sessions', body: account });
+      if (withDecks) await getDeck(connection, token, this.adminToken ?? CLASSIC_ADMIN);
       players.push({ name: account.Username, url: this.urls[index % this.urls.length], token, battles: 0 });
     });
     await withProgress(() => `Setting up players: ${players.length} of ${count}`, work);
@@ -78,16 +80,9 @@ export class Crowd {
   }
 }
 
-async function setUpPlayer(
-  connection: Connection,
-  body: Account,
-  adminToken: string | undefined,
-): Promise<string> {
-  await connection.json({ method: 'POST', path: '/users', token: adminToken, body });
-  const token = await connection.json({ method: 'POST', path: '/sessions', body });
-  const cards = await buyPackage(connection, token, adminToken ?? CLASSIC_ADMIN);
+async function getDeck(connection: Connection, token: string, adminToken: string): Promise<void> {
+  const cards = await buyPackage(connection, token, adminToken);
   await connection.json({ method: 'PUT', path: '/deck', token, body: cards.slice(0, 4).map(({ Id }) => Id) });
-  return token;
 }
 
 async function deleteAccount(connection: Connection, body: Account): Promise<void> {

@@ -30,10 +30,15 @@ export async function battle(
   recorder: Recorder,
   connection: Connection,
   player: Player,
-  { query = 'wait=2', operation = 'POST /battles', mayBeAlone = () => !recorder.isRunning } = {},
+  {
+    query = 'wait=2',
+    operation = 'POST /battles',
+    mayBeAlone = () => !recorder.isRunning,
+    game = player.game,
+  } = {},
 ): Promise<void> {
   const idempotencyKey = player.sendsKeys ? randomUUID() : undefined;
-  const { token, game } = player;
+  const { token } = player;
   const path = game ? `/battles?${query}&game=${game.name}` : `/battles?${query}`;
   const call = { method: 'POST', path, token, idempotencyKey, body: game && { Entry: game.entry() } };
   const answer = await recorder.call(operation, connection, call, (answer) => {

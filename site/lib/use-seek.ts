@@ -6,7 +6,7 @@ import type { Answer, Input } from './types.js';
 
 const WAIT_SECONDS = 600;
 
-export type Wish = NonNullable<Input<'POST /battles'>['query']> & { Entry?: unknown };
+export type Wish = Omit<Input<'POST /battles'>['query'], 'format'> & { Entry?: unknown };
 
 /** Asks for a battle until there is one. `ifWaiting` are tried first, for a rival who is already there. */
 async function findBattle(

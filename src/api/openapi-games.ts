@@ -34,7 +34,7 @@ export function entryExamples<Rest>({ served: games }: GameList, rest: (game: Ga
   );
 }
 
-function exampleEntry({ entrySchema = {} }: GameInfo): unknown {
+export function exampleEntry({ entrySchema = {} }: Pick<GameInfo, 'entrySchema'>): unknown {
   const { examples, enum: values, default: usual } = entrySchema as Record<string, unknown[] | undefined>;
   return examples?.[0] ?? usual ?? values?.[0];
 }

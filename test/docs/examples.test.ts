@@ -66,10 +66,11 @@ describe.skipIf(process.platform === 'win32')("on the server of the README's fir
     return stdout;
   }
 
-  it("the README's bot plays as it shows", async () => {
+  it("the README's bot plays as it shows, and beats the computer", async () => {
     const block = blocksOf('README.md', 'sh').find((lines) => lines.includes('cat > bot.js'));
     const { code, stdout } = await run('bash', ['-ec', `${SHELL_PRELUDE}\n${block}`], { cwd });
     expect({ code, stdout }).toEqual({ code: 0, stdout: blocksOf('README.md', 'text')[0] });
+    expect(stdout).toContain('bot.js is stronger.');
   });
 
   it("the README's curls give a battle and a ladder with that bot, and the API page's go on from it", async () => {

@@ -4,6 +4,7 @@ import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { beforeAll, expect, it, onTestFinished } from 'vitest';
 import { packageFile } from '../../src/lib/package-file.js';
+import { battle, ok, register } from '../support/client.js';
 import { BLOTTO, DILEMMA, gamePlugin } from '../support/plugins.js';
 import { useServer } from '../support/servers.js';
 import { projectWith, QUICK_BACKEND, tool } from './tools.js';
@@ -53,6 +54,33 @@ it('names the Link header of the lists that come in pages', () => {
   ]);
 });
 
+it('has a client that sends only what is required get the first media type, while curl gets the log', async () => {
+  const [red, blue] = [await register(withGames.url), await register(withGames.url)];
+  const { Id } = await battle(red, blue, 'war');
+  await ok(withGames.admin.post('/tournaments', { Id: 'cup', Name: 'Cup', Format: 'knockout', Game: 'war' }));
+  for (const player of [red, blue]) await ok(player.put('/tournaments/cup/entry'));
+  await ok(withGames.admin.post('/tournaments/cup/start'));
+  await ok(red.get('/tournaments/cup?wait=60'));
+
+  const typeOf = ({ headers }) => headers.get('content-type').split(';')[0];
+  const trials = {
+    battle: (query) => red.post(`/battles?game=war&computer=now&${query}`),
+    getBattle: (query) => red.get(`/battles/${Id}?${query}`),
+    getMatch: (query) => red.get(`/tournaments/cup/matches/1?${query}`),
+  };
+  for (const { operationId, parameters, responses } of Object.values(document.paths).flatMap(Object.values)) {
+    const types = Object.keys(responses[200]?.content ?? {});
+    if (types.includes('application/json')) expect(types[0], operationId).toBe('application/json');
+    const required = parameters.filter((parameter) => parameter.in === 'query' && parameter.required);
+    const trial = trials[operationId];
+    if (!trial) continue;
+    delete trials[operationId];
+    const query = new URLSearchParams(required.map(({ name, schema }) => [name, schema.default]));
+    expect([typeOf(await trial(query)), typeOf(await trial(''))]).toEqual([types[0], 'text/plain']);
+  }
+  expect(trials).toEqual({});
+});
+
 it('names its main shapes, and bounds no number that has no limit', () => {
   expect(Object.keys(document.components.schemas)).toEqual(expect.arrayContaining(['Card', 'BattleRecord']));
   expect(JSON.stringify(document)).not.toContain(String(Number.MAX_SAFE_INTEGER));
@@ -83,7 +111,11 @@ it('types the example client, which then plays a whole game though an answer is 
     `import createClient from 'openapi-fetch';
      import type { paths } from './api.js';
      // @ts-expect-error Types that let this through would prove nothing.
-     createClient<paths>().PUT('/deck', { body: [1] });`,
+     createClient<paths>().PUT('/deck', { body: [1] });
+     // @ts-expect-error The answer would be the log as text, which the client cannot parse.
+     createClient<paths>().POST('/battles', { params: { query: { game: 'war' } } });
+     // @ts-expect-error So would this one.
+     createClient<paths>().POST('/battles');`,
   );
   await tool('openapi-typescript/bin/cli.js', ['openapi.json', '--output', 'api.d.ts'], { cwd });
   await tool('typescript/bin/tsc', [], { cwd });

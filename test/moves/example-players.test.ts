@@ -17,6 +17,9 @@ const PROGRAMS = {
   TypeScript: [process.execPath, '--import', 'tsx', packageFile('examples/players/player.mts')],
 };
 const LANGUAGES = Object.keys(PROGRAMS);
+/** Only one of its 30 moves does not make it throw. */
+const BRITTLE = `moves: () => Array.from({ length: 30 }, (_, index) => index + 1),
+  apply(turn) { if (turn.move !== 2) throw new Error('broken'); return usual.apply(turn); }`;
 const hasPython = spawnSync('python3', ['--version']).status === 0;
 
 function start(language, { token }, ...args) {
@@ -51,7 +54,7 @@ async function losingAnswers(url) {
 }
 
 describe.skipIf(!hasPython)('the example players', () => {
-  const site = useServer(QUICK_BACKEND, { plugins: [movesPlugin({ counting: '' })] });
+  const site = useServer(QUICK_BACKEND, { plugins: [movesPlugin({ counting: '', brittle: BRITTLE })] });
 
   it('play on when the server is killed in mid-battle and started again', async (test) => {
     const { spawn } = await rig(test, QUICK_BACKEND);
@@ -90,6 +93,16 @@ describe.skipIf(!hasPython)('the example players', () => {
     expect(results[0]).toEqual(results[1]);
     expect(await ok(players[0].get('/battles'))).toMatchObject([{ ...results[0], Reason: 'rules' }]);
     expect(await ok(players[0].get('/battles?status=running'))).toEqual([]);
+  });
+
+  it('try another move when the game fails on one', async () => {
+    const players = [await register(site.url), await register(site.url)];
+    const programs = LANGUAGES.map((language, index) =>
+      start(language, players[index], site.url, 'game=brittle'),
+    );
+    for (const program of programs) expect(await resultOf(program)).toMatchObject({ Reason: 'rules' });
+    const said = programs.map(({ output }) => output.stderr).join('');
+    expect(said).toMatch(/^(The game failed on the move \d+\.\n)+$/);
   });
 
   it.each(LANGUAGES)('in %s, serve all battles through GET /turns', async (language) => {

@@ -40,6 +40,14 @@ describe("the site's files", () => {
     expect(await (await fetch(site.url + path)).text()).toBe(plain.text);
   });
 
+  it('zips no other answer, as docs/http.md says', async () => {
+    for (const path of ['/', '/games', '/openapi.json', '/docs'])
+      expect(
+        (await get(path, { 'Accept-Encoding': 'gzip' })).headers.get('content-encoding'),
+        path,
+      ).toBeNull();
+  });
+
   it.each(['main.js', 'index.html', '..%2Findex.js'])('has no file %s', async (name) => {
     expect(await outcome(get(`/site/${name}`))).toBe('404 unknown_route');
   });

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { MAX_KEY_LENGTH } from '../../api/idempotency.js';
 import { needsBody } from '../../api/input/read.js';
 import { entrySchemas, gameList } from '../../api/openapi-games.js';
-import type { Route } from '../../api/route.js';
+import { JSON_OR_TEXT, type Route, TEXT_OR_JSON } from '../../api/route.js';
 import { XLSX } from '../../api/workbook/run.js';
 import type { GameList } from '../../games/game-list.js';
 import { REFUSALS, type RefusalCode } from '../../lib/refusal.js';
@@ -76,6 +76,19 @@ const NEXT_PAGE = {
 
 const BYTES = { type: 'string', format: 'binary' };
 
+/**
+ * A generated client parses JSON, but most send no `Accept`, just as the course's script, which must get text. So where
+ * text is the usual answer, the file makes its clients ask.
+ */
+const REQUIRED_FORMAT = {
+  name: 'format',
+  in: 'query',
+  required: true,
+  description:
+    'Send `json` for the typed answer, or `plain` for text. The server also takes a request without it, and then answers as `Accept` prefers, or else with the log as text.',
+  schema: { type: 'string', enum: ['json', 'plain'], default: 'json' },
+};
+
 const IDEMPOTENCY_KEY = {
   name: 'Idempotency-Key',
   in: 'header',
@@ -124,15 +137,17 @@ function withoutSafeBounds(_key: string, value: unknown): unknown {
 
 function operation(route: Route, jsonSchema: (schema: z.ZodType) => JsonSchema): object {
   const variables = route.path.match(/(?<=\{)\w+/g) ?? [];
-  const query = Object.entries(route.query?.shape ?? {}).map(([name, schema]) => ({
-    name,
-    in: 'query',
-    description: schema.description,
-    schema: jsonSchema(schema),
-  }));
+  const isUsuallyText = route.answersIn === TEXT_OR_JSON;
+  const query = Object.entries(route.query?.shape ?? {}).map(([name, schema]) =>
+    name === 'format' && isUsuallyText
+      ? REQUIRED_FORMAT
+      : { name, in: 'query', description: schema.description, schema: jsonSchema(schema) },
+  );
+  // Some generators type an answer by its first media type alone.
+  const types = isUsuallyText ? JSON_OR_TEXT : (route.answersIn ?? ['application/json']);
   const contentOf = (answer: z.ZodType | undefined) =>
     Object.fromEntries(
-      (route.answersIn ?? ['application/json']).map((type) => [
+      types.map((type) => [
         type,
         {
           schema:
@@ -148,7 +163,6 @@ function operation(route: Route, jsonSchema: (schema: z.ZodType) => JsonSchema):
   const success = {
     description: 'Done.',
     headers: route.query?.shape.cursor && NEXT_PAGE,
-    // The docs page shows the first as the one that it will get.
     content: contentOf(route.answer),
   };
   const content = { [PROBLEM_TYPE]: { schema: jsonSchema(problemSchema) } };

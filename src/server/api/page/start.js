@@ -9,6 +9,18 @@ function hangUp(call) {
   openCalls.get(call)?.abort(new Error('You cancelled this call.'));
 }
 
+/** The file makes a generated client ask for JSON. A person would rather read the log, which comes unasked. */
+function withLogsFirst(spec) {
+  for (const { parameters, responses } of Object.values(spec.paths).flatMap(Object.values)) {
+    const format = parameters.find(({ name, required }) => name === 'format' && required);
+    if (!format) continue;
+    format.required = false;
+    delete format.schema.default;
+    responses[200].content = Object.fromEntries(Object.entries(responses[200].content).reverse());
+  }
+  return spec;
+}
+
 const plugin = () => ({
   statePlugins: {
     auth: {
@@ -36,6 +48,7 @@ const plugin = () => ({
               .first() ?? usual([path, method]),
       },
       wrapActions: {
+        updateJsonSpec: (update) => (spec) => update(withLogsFirst(spec)),
         executeRequest: (execute) => (request) => {
           const call = `${request.method} ${request.pathName}`;
           const controller = new AbortController();
