@@ -25,8 +25,10 @@ export interface LineFault {
   text: string;
 }
 
+export const ROW_STATUSES = ['created', 'reissued', 'exists', 'skipped'] as const;
+
 /** What became of a line of the list. It has a `Password` only if the server has just made one. */
-export type RowResult = Omit<RosterRow, 'kept'> & { Status: 'created' | 'reissued' | 'exists' | 'skipped' };
+export type RowResult = Omit<RosterRow, 'kept'> & { Status: (typeof ROW_STATUSES)[number] };
 
 /** A class list on its way to being accounts: `check` it, `hash` its passwords, then `register` it. */
 export class Roster {
@@ -45,6 +47,12 @@ export class Roster {
 
   /** Refuses it with every faulty line, those of `faultsInFile` among them. */
   async check(faultsInFile: readonly LineFault[]): Promise<void> {
+    const { faults } = await this.preview();
+    if (faults.length + faultsInFile.length > 0) throw faultyLines([...faultsInFile, ...faults]);
+  }
+
+  /** What registering would do with each row, and the faults that would stop it. */
+  async preview(): Promise<{ rows: (RosterRow & Pick<RowResult, 'Status'>)[]; faults: LineFault[] }> {
     const accountOf = await findAccounts(this.db, usernamesOf(this.rows));
     this.#newRows = this.rows.filter(({ Username }) => !accountOf(Username));
     this.#needingPasswords = this.rows.filter(({ Username }) => {
@@ -59,7 +67,9 @@ export class Roster {
         (text) => (text ? { line, text } : []),
       ),
     );
-    if (faults.length + faultsInFile.length > 0) throw faultyLines([...faultsInFile, ...faults]);
+    const statusOf = (account: ListedAccount | undefined) =>
+      !account ? 'created' : this.#mayReissue(account) ? 'reissued' : 'exists';
+    return { rows: this.rows.map((row) => ({ ...row, Status: statusOf(accountOf(row.Username)) })), faults };
   }
 
   /** This is what takes long. It stops if `stopIfUnwanted` throws. */

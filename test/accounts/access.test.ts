@@ -33,7 +33,7 @@ function trialsAgainst({ owner, battleId, runningId, packageId }) {
   const adminOnly = (expected, request) => ({ stranger: '403 admin_only', admin: expected, ...request });
   const reads =
     'getShop getCards getDeck getSpecies getBattles getStats getScoreboard getScore getPlayer getDeals getFriends getWallet getTransactions getTournaments getGames getTurns getEvents getIndex getHealth getOpenApi getDocs';
-  const watching = 'getTournament getStandings getMatches getMatch getTournamentRecord';
+  const watching = 'getTournament getStandings getMatches getMatch getTournamentRecord getQualified';
   return {
     ...Object.fromEntries(reads.split(' ').map((name) => [name, alike('200')])),
     register: alike('201', {
@@ -47,6 +47,7 @@ function trialsAgainst({ owner, battleId, runningId, packageId }) {
     deleteAccount: { stranger: NOT_YOURS, admin: '200', part: 'leaver' },
     getUsers: adminOnly('200'),
     registerRoster: adminOnly('201', { body: 'Username\npupil\n' }),
+    previewRoster: adminOnly('200', { body: 'Username\npupil\n' }),
     ban: adminOnly('200', { part: 'rogue' }),
     liftBan: adminOnly('200', { part: 'rogue' }),
     getPackages: adminOnly('200'),
@@ -59,6 +60,8 @@ function trialsAgainst({ owner, battleId, runningId, packageId }) {
     battle: alike('409 no_deck'),
     withdrawRequests: alike('200'),
     getBattle: { stranger: '403 not_your_battle', admin: '200', part: battleId },
+    getMatchOfBattle: { stranger: '403 not_your_battle', admin: '404 unknown_match', part: battleId },
+    getLiveBattles: alike('200', { takesVisitors: true }),
     getTurn: { stranger: '403 not_your_battle', admin: '200', part: runningId },
     move: alike('403 not_your_battle', { part: runningId, body: { Number: 1, Move: 1 } }),
     resign: alike('403 not_your_battle', { part: runningId }),
@@ -142,6 +145,7 @@ describe.each(['classic', 'secure'])('who may call what, with %s tokens', (token
       'GET /tournaments/{id}',
       'GET /tournaments/{id}/matches',
       'GET /tournaments/{id}/matches/{number}',
+      'GET /tournaments/{id}/qualified',
       'GET /tournaments/{id}/record',
       'GET /tournaments/{id}/standings',
       'POST /sessions',
@@ -151,7 +155,7 @@ describe.each(['classic', 'secure'])('who may call what, with %s tokens', (token
 
   it.each(ROUTES.map((route) => [`${route.method} ${route.path}`, route]))('%s', async (_, route) => {
     expect(trials).toHaveProperty(route.name);
-    const { stranger, admin, body, part = owner.name } = trials[route.name];
+    const { stranger, admin, body, takesVisitors, part = owner.name } = trials[route.name];
     const call = (caller) =>
       outcome(
         caller.send(
@@ -164,7 +168,7 @@ describe.each(['classic', 'secure'])('who may call what, with %s tokens', (token
         ),
       );
     const isOpen = route.access === 'open';
-    expect(await call(client(server.url))).toBe(isOpen ? stranger : '401 missing_token');
+    expect(await call(client(server.url))).toBe(isOpen || takesVisitors ? stranger : '401 missing_token');
     for (const wrong of ['0'.repeat(64), `${isSecure ? 'admin' : 'nobody'}-mtcgToken`]) {
       expect(await call(client(server.url, wrong))).toBe(isOpen ? stranger : '401 invalid_token');
     }

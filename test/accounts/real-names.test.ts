@@ -57,15 +57,15 @@ function trialsFor({ cards, played, running, nextMove, contested }) {
       'getIndex getHealth getOpenApi getDocs getGames getSpecies getShop getCards getDeck getWallet',
       {},
     ),
-    ...alike('getFriends getEvents getTurns getUsers getPackages getDeals getStats', {}),
+    ...alike('getFriends getEvents getTurns getUsers getPackages getDeals getStats getLiveBattles', {}),
     ...alike('logOut withdrawRequests buyPackage claimDailyCoins', {}),
     ...alike('getProfile getPlayer befriend unfriend ban liftBan', { parts: students }),
     ...alike('getTransactions getTournaments', { queries }),
     ...alike('getScoreboard getScore', { queries: ['', 'by=rating', 'around=me', 'game=connect4'] }),
-    ...alike('getTournament getStandings getMatch getTournamentRecord', { parts: tournaments }),
+    ...alike('getTournament getStandings getMatch getTournamentRecord getQualified', { parts: tournaments }),
     ...alike('getMatches getEntry leaveTournament', { parts: tournaments, queries }),
     ...alike('startTournament cancelTournament', { parts: ['ladder'] }),
-    ...alike('getBattle getTurn resign voidBattle', { parts: [played, running, contested] }),
+    ...alike('getBattle getTurn getMatchOfBattle resign voidBattle', { parts: [played, running, contested] }),
     getBattles: { queries: [...queries, 'opponent=ada', 'status=running'] },
     getDeal: { parts: ['deal'] },
     getDocsFile: { parts: ['start.js'] },
@@ -75,7 +75,7 @@ function trialsFor({ cards, played, running, nextMove, contested }) {
     updateProfile: { parts: students, body: { Bio: 'Hello' } },
     changePassword: { parts: students, body: { Password: PASSWORD, NewPassword: PASSWORD } },
     deleteAccount: { parts: students, body: { Password: PASSWORD }, isRefused: true },
-    registerRoster: { body: 'Username\nada\n' },
+    ...alike('registerRoster previewRoster', { body: 'Username\nada\n' }),
     addPackage: { body: Array(5).fill(ORK) },
     withdrawPackage: { parts: ['1'] },
     addCoins: { body: { Username: 'ada', Amount: 1 } },
@@ -174,7 +174,7 @@ describe.each([
     const { bo, contested } = await playTerm(site);
     const reads = ROUTES.filter(
       ({ method, path, access }) =>
-        method === 'GET' && access !== 'player' && /^\/(tournaments|battles)/.test(path),
+        method === 'GET' && access !== 'player' && /^\/(tournaments|battles|live)/.test(path),
     );
     expect(reads.length).toBeGreaterThanOrEqual(8);
     for (const { path } of reads) {

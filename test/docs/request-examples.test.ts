@@ -57,6 +57,7 @@ const SENDERS = {
     return (Password ? red : site.admin).send('DELETE', `/users/${red.name}`, text);
   },
   registerRoster: (_text, _scene, file) => site.admin.post('/roster', file),
+  previewRoster: (_text, _scene, file) => site.admin.post('/roster/preview', file),
   ban: async (text, { player }) => site.admin.put(`/bans/${(await player()).name}`, text),
   async addPackage(text) {
     const answer = await site.admin.post('/packages', text);

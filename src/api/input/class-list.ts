@@ -3,11 +3,13 @@ import type { KeptColumn } from '../../db/queries/class-lists.js';
 import { nameKey } from '../../db/queries/players.js';
 import { headerKey } from '../../lib/header-key.js';
 import { excerpt } from '../../lib/refusal.js';
+import type { Sheet } from '../workbook/read.js';
+import { readWorkbook } from '../workbook/run.js';
 import { readCsvRows } from './csv-rows.js';
 import * as field from './fields.js';
 import { type Columns, columnsOf, type Headers } from './list-columns.js';
 import { isNoStudent, mayBeSum } from './other-rows.js';
-import { faultyList, isHeader, type Row } from './table.js';
+import { faultyList, isHeader, LAST_HEADER_LINE, type Row } from './table.js';
 import { readWorkbookRows } from './workbook-rows.js';
 
 export const MAX_ROSTER_ROWS = 2_000;
@@ -23,16 +25,20 @@ export interface ClassList {
   faults: LineFault[];
 }
 
-/** `file` is the text of a CSV file, or the bytes of a workbook. Reading changes nothing. */
-export async function readClassList(
-  file: string | Buffer,
+/** `file` is the text of a CSV file, which stays as it is, or the bytes of a workbook. */
+export async function openClassList(file: string | Buffer, dueMs: number): Promise<string | Sheet[]> {
+  return typeof file === 'string' ? file : readWorkbook(file, LAST_HEADER_LINE + MAX_ROSTER_ROWS + 1, dueMs);
+}
+
+/** Reading changes nothing. */
+export function readClassList(
+  file: string | Sheet[],
   choices: Headers & { sheet?: string | undefined },
-  dueMs: number,
-): Promise<ClassList> {
+): ClassList {
   const { username: keyColumn, sheet } = choices;
   const maxRows = MAX_ROSTER_ROWS + 1;
   if (typeof file !== 'string')
-    return classListOf(await readWorkbookRows(file, { keyColumn, sheet, maxRows }, dueMs), choices);
+    return classListOf(readWorkbookRows(file, { keyColumn, sheet, maxRows }), choices);
   if (sheet !== undefined) throw faultyList('A CSV file has no sheets. Leave out the parameter sheet.');
   const { rows, separator } = readCsvRows(file, keyColumn, maxRows);
   return classListOf(rows, choices, separator);

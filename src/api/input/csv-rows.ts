@@ -20,11 +20,7 @@ const AS_PEOPLE_SAVE_IT: Options = {
 
 /** The header, which is the first record with a cell called `keyColumn`, and up to `maxRows` records below it. */
 export function readCsvRows(file: string, keyColumn: string, maxRows: number) {
-  // Where two files were joined, the second has its byte order mark in the middle.
-  const text = file
-    .replace(/\r\n?/g, '\n')
-    .replace(/^\ufeff/gm, '')
-    .replace(EMPTY_ROW, '');
+  const text = evenedOut(file);
   const start = text.slice(0, SEARCHED_CHARACTERS);
   const [found] = SEPARATORS.flatMap((separator) => {
     const header = findHeader(start, separator, keyColumn);
@@ -40,6 +36,22 @@ export function readCsvRows(file: string, keyColumn: string, maxRows: number) {
   if (!text.includes('\n') && header.cells.length > 1)
     throw faultyList('The file has no row below its header. curl -d drops line ends: use --data-binary.');
   return { rows, separator };
+}
+
+/** The records that could be the header, from the first. Each comes once for each separator. */
+export function readCsvStart(file: string): Row[] {
+  const start = evenedOut(file).slice(0, SEARCHED_CHARACTERS);
+  return SEPARATORS.flatMap(
+    (delimiter) => recordsOf(start, 1, { delimiter, to: LAST_HEADER_LINE }).rows,
+  ).sort((a, b) => a.line - b.line);
+}
+
+/** Where two files were joined, the second has its byte order mark in the middle. */
+function evenedOut(file: string): string {
+  return file
+    .replace(/\r\n?/g, '\n')
+    .replace(/^\ufeff/gm, '')
+    .replace(EMPTY_ROW, '');
 }
 
 /** A stray quote in a title hides nothing, since the search goes on in the line after it. */

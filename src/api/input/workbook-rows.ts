@@ -1,6 +1,6 @@
 import { headerKey } from '../../lib/header-key.js';
 import { excerpt } from '../../lib/refusal.js';
-import { readWorkbook } from '../workbook/run.js';
+import type { Sheet } from '../workbook/read.js';
 import { faultyList, isHeader, LAST_HEADER_LINE, noHeader, type Row } from './table.js';
 
 const MAX_NAMED_SHEETS = 20;
@@ -15,9 +15,7 @@ interface Wanted {
 }
 
 /** The header, which is the first row with a cell called `keyColumn`, and up to `maxRows` rows below it. */
-export async function readWorkbookRows(file: Buffer, wanted: Wanted, dueMs: number): Promise<Row[]> {
-  const { keyColumn, sheet, maxRows } = wanted;
-  const sheets = await readWorkbook(file, LAST_HEADER_LINE + maxRows, dueMs);
+export function readWorkbookRows(sheets: Sheet[], { keyColumn, sheet, maxRows }: Wanted): Row[] {
   const chosen = sheets.filter(({ name }) => sheet === undefined || headerKey(name) === headerKey(sheet));
   if (sheet !== undefined && chosen.length === 0)
     throw faultyList(`No sheet is called "${excerpt(sheet)}". The workbook has: ${namesOf(sheets)}.`);
@@ -32,6 +30,11 @@ export async function readWorkbookRows(file: Buffer, wanted: Wanted, dueMs: numb
   throw faultyList(
     `Several sheets have a column called "${excerpt(keyColumn)}": ${namesOf(lists)}. Choose one with the parameter sheet, or delete the others.`,
   );
+}
+
+/** The rows that could be the header. */
+export function startOfSheet({ rows }: Sheet): Row[] {
+  return withoutMisreadMark(rows).filter(({ line }) => line <= LAST_HEADER_LINE);
 }
 
 /** LibreOffice leaves that mark when it converts Moodle's export. It does no harm unless it garbled other text too. */

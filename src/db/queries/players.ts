@@ -127,16 +127,26 @@ export type ListedPlayer = Pick<Profile, 'Username' | 'Name'> & {
 /** Those whose username starts with `prefix`, in the order of their keys. It is for the admin, as it has real names. */
 export function listPlayers(
   sql: Sql,
-  prefix: string,
+  { prefix, part }: { prefix: string; part: string },
   afterKey: string,
   limit: number,
 ): Promise<ListedPlayer[]> {
+  // The store's own lower() may know only ASCII, so the pattern names each letter in both cases.
+  const pattern = [...part.normalize('NFC')]
+    .map((letter) => `(${[letter.toLowerCase(), letter.toUpperCase()].map(asLiteral).join('|')})`)
+    .join('');
   return sql.query(
     `select name_key as key, username as "Username", coalesce(real_name, name) as "Name", coins as "Coins", ban is not null as "Banned"
      from players where name_key >= $1 and name_key < $1 || chr(1114111) and name_key > $2 and not deleted
+       and ($4 = '' or username ~ $4 or coalesce(real_name, name) ~ $4)
      order by name_key limit $3`,
-    [nameKey(prefix), afterKey, limit],
+    [nameKey(prefix), afterKey, limit, pattern],
   );
+}
+
+/** For a regular expression of PostgreSQL's. */
+function asLiteral(text: string): string {
+  return text.replace(/[^\p{L}\p{N}\P{ASCII}]/gu, '\\$&');
 }
 
 /** False if the player has claimed already on this UTC day. */

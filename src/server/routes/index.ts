@@ -19,8 +19,9 @@ import { battleRoutes } from './battles/requests.js';
 import { eventsRoute } from './events.js';
 import { friendRoutes } from './friends.js';
 import { moderationRoutes } from './moderation.js';
-import { rosterRoute } from './roster.js';
+import { rosterPreviewRoute, rosterRoute } from './roster.js';
 import { sessionRoutes } from './sessions.js';
+import { spectatorRoutes } from './spectators.js';
 import { statsRoutes } from './stats.js';
 import { userRoutes } from './users.js';
 
@@ -43,12 +44,14 @@ export function routesFor(settings: Settings, games: GameList, storedGames: read
     standingsRoute,
     ...matchRoutes(games),
     tournamentRecordRoute,
+    ...spectatorRoutes,
     ...dealRoutes,
     ...friendRoutes,
     eventsRoute,
     ...coinRoutes,
     ...moderationRoutes,
     rosterRoute,
+    rosterPreviewRoute,
   ];
   const routes = settings.closedRegistration && !settings.public ? declared.map(forMembers) : declared;
   // A health check must not wait behind the players.

@@ -35,6 +35,7 @@ export const moderationRoutes = [
     access: 'admin',
     query: z.object({
       search: field.name.optional().describe('The start of a username.'),
+      contains: field.name.optional().describe('Any part of a username or of a `Name`.'),
       format: jsonOrSheet,
       ...pageParameters(NAME_CURSOR),
     }),
@@ -42,8 +43,9 @@ export const moderationRoutes = [
     answersIn: JSON_OR_SHEETS,
     errors: ['list_too_long'],
     async handle(call) {
-      const { search = '', format, cursor = '', limit } = call.query;
-      const read = (afterKey: string, count: number) => listPlayers(call.app.db, search, afterKey, count);
+      const { search = '', contains = '', format, cursor = '', limit } = call.query;
+      const read = (afterKey: string, count: number) =>
+        listPlayers(call.app.db, { prefix: search, part: contains }, afterKey, count);
       if (!isSheet(format)) return page(call, await read(cursor, limit + 1), ({ key }) => key, userOf);
       const slices = slicesOf<ListedPlayer>(call, (after, count) => read(after?.key ?? '', count));
       return sheetReply(format, { name: 'users', head: user.keyof().options, slices }, call.dueMs);
