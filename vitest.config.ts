@@ -23,6 +23,7 @@ const PURE = files(
   'matchmaking/queue*',
   'tournaments/text',
   'input/json',
+  'site/problems',
   'accounts/client-address',
 );
 

@@ -1,10 +1,13 @@
-import { signal } from '@preact/signals';
+import { computed, signal } from '@preact/signals';
 
 /** A screen's address is in the fragment, since the paths belong to the API. */
 export const address = signal(location.hash);
 addEventListener('hashchange', () => {
   address.value = location.hash;
 });
+
+/** The address without a screen's own settings. */
+export const path = computed(() => pathOf(address.value));
 
 type Query = Record<string, string | number | undefined>;
 

@@ -1,4 +1,6 @@
 import { signal } from '@preact/signals';
+import { path as screenPath } from './address.js';
+import { Problem, Refusal } from './problems.js';
 import { session, setSession } from './session.js';
 import { toast } from './toast.js';
 import type { Answer, Input, Route } from './types.js';
@@ -17,16 +19,6 @@ const PASSING = [
 ];
 
 export const isCutOff = signal(false);
-
-/** An error of the API, or `cut_off` for no answer. */
-export class Refusal extends Error {
-  constructor(
-    readonly code: string,
-    detail: string,
-  ) {
-    super(detail);
-  }
-}
 
 export function isRefusal(error: unknown, ...codes: string[]): boolean {
   return error instanceof Refusal && codes.includes(error.code);
@@ -87,16 +79,21 @@ async function send(route: Route, input: object): Promise<{ content: ArrayBuffer
   if (!response.ok && response.headers.get('content-type')?.includes('problem+json') !== true)
     throw response.status >= 500
       ? cutOff()
-      : new Refusal('proxy', `A proxy refused this, with status ${response.status}.`);
+      : new Problem(
+          response.status === 413
+            ? 'That is too large for the proxy in front of this server.'
+            : `A proxy refused this, with status ${response.status}.`,
+        );
   isCutOff.value = false;
   if (response.ok) return { content, headers: response.headers };
 
   const { code, detail } = JSON.parse(textOf(content));
+  const refusal = new Refusal(code, detail);
   if (code === 'invalid_token' && token === session.value?.token) {
     setSession(null);
-    toast('Your login has ended. Log in again.');
+    toast(refusal.message);
   }
-  throw new Refusal(code, detail);
+  throw refusal;
 }
 
 function textOf(content: ArrayBuffer): string {
@@ -105,7 +102,7 @@ function textOf(content: ArrayBuffer): string {
 
 function cutOff(): Refusal {
   isCutOff.value = true;
-  return new Refusal('cut_off', 'The server did not answer.');
+  return new Refusal('cut_off', '', 'The server did not answer.');
 }
 
 /** Only a path with a variable requires any input. */
@@ -164,16 +161,32 @@ export function pause(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
-/** Sends a request until it gets through. Each try gets the same key, so that it is carried out once. */
-export async function untilAnswered<Value>(request: (key: string) => Promise<Value>): Promise<Value> {
+let stops = 0;
+
+/** The player has gone back, so nothing that is still unanswered may be sent again behind their back. */
+export function stopResending(): void {
+  stops++;
+}
+screenPath.subscribe(stopResending);
+
+/**
+ * Sends a request until it gets through. Each try gets the same key, so that it is carried out once.
+ * Unless it `persists`, it stops when the player leaves its dialog or its screen.
+ */
+export async function untilAnswered<Value>(
+  request: (key: string) => Promise<Value>,
+  { persists = false } = {},
+): Promise<Value> {
   // `randomUUID` is missing on plain HTTP, as in a classroom.
   const key = crypto.getRandomValues(new Uint32Array(4)).join('-');
-  for (const sender = session.value?.token; sender === session.value?.token; await pause(RETRY_MS)) {
+  const [sender, stopsBefore] = [session.value?.token, stops];
+  while (sender === session.value?.token && (persists || stops === stopsBefore)) {
     try {
       return await request(key);
     } catch (error) {
       if (!isPassing(error)) throw error;
     }
+    await pause(RETRY_MS);
   }
-  throw new Refusal('cut_off', 'You logged out before the server answered.');
+  throw new Problem('Cancelled. It counts only if it reached the server before the connection broke.');
 }

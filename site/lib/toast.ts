@@ -1,10 +1,11 @@
 import { signal } from '@preact/signals';
+import { path } from './address.js';
 
 const NEWS_MS = 5_000;
 
 export const shownToast = signal<{ text: string; isError: boolean } | null>(null);
 
-/** Says something at the foot of the page. An error stays until it is closed, or the next action begins. */
+/** Says something briefly. An error stays until it is closed, the next action begins or the screen is left. */
 export function toast(text: string, isError = false): void {
   const shown = { text, isError };
   shownToast.value = shown;
@@ -14,3 +15,5 @@ export function toast(text: string, isError = false): void {
 export function closeToast(): void {
   shownToast.value = null;
 }
+
+path.subscribe(() => shownToast.value?.isError && closeToast());

@@ -16,8 +16,9 @@ async function findBattle(
 ): Promise<Answer<'POST /battles'>> {
   for (;;) {
     const { Entry, ...query } = ifWaiting.shift() ?? { wait: WAIT_SECONDS, ...wish };
-    const battle = await untilAnswered((key) =>
-      api('POST /battles', { query: { ...query, format: 'json' }, body: { Entry }, key, signal }),
+    const battle = await untilAnswered(
+      (key) => api('POST /battles', { query: { ...query, format: 'json' }, body: { Entry }, key, signal }),
+      { persists: true },
     ).catch(nullOn('no_opponent'));
     if (battle) return battle;
   }

@@ -51,12 +51,3 @@ export function signed(number: number): string {
 export function plainly(value: unknown): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
-
-/** `what` names the text in an error. */
-export function parseJson(text: string, what: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new Error(`${what} is not JSON: ${(error as Error).message}`);
-  }
-}

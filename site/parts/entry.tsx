@@ -1,8 +1,9 @@
 import { api } from '../lib/api.js';
+import { parseJson } from '../lib/problems.js';
 import { remember, remembered } from '../lib/session.js';
 import type { Game } from '../lib/types.js';
 import { useData } from '../lib/use-data.js';
-import { CARD_GAME, parseJson, plainly } from '../lib/words.js';
+import { CARD_GAME, plainly } from '../lib/words.js';
 import type { Fields } from './actions.js';
 import { CardRow, cardOptions } from './card.js';
 import { CodeBox, Select } from './fields.js';
@@ -69,7 +70,7 @@ function DeckFields() {
 export function entryIn({ entry, boost }: Fields, game: Game): { Entry?: unknown; boost?: string } {
   if (game.Name === CARD_GAME) remember('boost', boost ?? '');
   if (entry === undefined) return { boost };
-  const Entry = parseJson(entry, 'Your entry');
+  const Entry = parseJson(entry, 'entry');
   remember(`entry.${game.Name}`, entry);
   return { Entry };
 }

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useProblemOf } from './form-problem.js';
 
 interface Labelled {
   label: string;
@@ -11,12 +12,25 @@ interface Labelled {
   onValue?(value: string): void;
 }
 
-function Labelling({ label, hint, children }: Labelled & { children(ids: object): ComponentChildren }) {
+/** A control with its label, its hint, and the form's error if that is about it. */
+export function Labelling({
+  label,
+  name,
+  hint,
+  children,
+}: Labelled & { children(ids: object): ComponentChildren }) {
   const id = useId();
+  const problem = useProblemOf(name);
+  const notes = [problem && `${id}-problem`, hint && `${id}-hint`].filter(Boolean).join(' ');
   return (
     <div class="field">
       <label for={id}>{label}</label>
-      {children({ id, 'aria-describedby': hint ? `${id}-hint` : undefined })}
+      {children({ id, 'aria-describedby': notes || undefined, 'aria-invalid': problem ? true : undefined })}
+      {problem && (
+        <p id={`${id}-problem`} class="problem" role="alert">
+          {problem}
+        </p>
+      )}
       {hint && <small id={`${id}-hint`}>{hint}</small>}
     </div>
   );
@@ -33,7 +47,7 @@ interface FieldProps extends Labelled {
 
 export function Field({ label, hint, start, onValue, ...rest }: FieldProps) {
   return (
-    <Labelling label={label} hint={hint}>
+    <Labelling label={label} name={rest.name} hint={hint}>
       {(ids) => (
         <input
           {...ids}
@@ -67,7 +81,7 @@ export function Select({
   }
 
   return (
-    <Labelling label={label} hint={hint}>
+    <Labelling label={label} name={rest.name} hint={hint}>
       {(ids) => (
         <select {...ids} {...rest} onChange={({ currentTarget }) => onChange(currentTarget.value)}>
           {options.map(([value, text]) => (
@@ -114,7 +128,7 @@ export function TextBox({
   ...rest
 }: Labelled & { rows?: number; isCode?: boolean }) {
   return (
-    <Labelling label={label} hint={hint}>
+    <Labelling label={label} name={rest.name} hint={hint}>
       {(ids) => (
         <textarea
           {...ids}

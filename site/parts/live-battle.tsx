@@ -1,10 +1,10 @@
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { api, untilAnswered } from '../lib/api.js';
+import { parseJson } from '../lib/problems.js';
 import { isAdmin, useMe } from '../lib/session.js';
-import { toast } from '../lib/toast.js';
 import type { Turn } from '../lib/types.js';
 import { useAction } from '../lib/use-action.js';
-import { gameTitle, parseJson, plainly } from '../lib/words.js';
+import { gameTitle, plainly } from '../lib/words.js';
 import { Ask, Form } from './actions.js';
 import { Board } from './board.js';
 import { TextBox } from './fields.js';
@@ -21,14 +21,15 @@ export function LiveBattle({ turn }: { turn: Turn }) {
   const me = useMe();
   const path = { id: turn.Battle };
   const isMyMove = Seat !== null && Seat === ToMove;
-  const { run, isBusy } = useAction((message) => toast(message, true));
+  const { run, isBusy } = useAction();
   const keepFocus = useKeptFocus(turn);
   const status = isBusy ? 'Sending your move…' : isMyMove ? 'Your move' : `${Players[ToMove ?? 0]} to move`;
 
   function send(Move: unknown) {
     keepFocus();
-    return untilAnswered(() =>
-      api('POST /battles/{id}/moves', { path, body: { Number: turn.Number, Move } }),
+    return untilAnswered(
+      () => api('POST /battles/{id}/moves', { path, body: { Number: turn.Number, Move } }),
+      { persists: true },
     );
   }
   const play = (move: unknown) => run(() => send(move));
@@ -95,11 +96,7 @@ export function LiveBattle({ turn }: { turn: Turn }) {
                 </div>
               </details>
             ) : (
-              <Form
-                key={turn.Number}
-                submit="Play"
-                does={({ move = '' }) => send(parseJson(move, 'Your move'))}
-              >
+              <Form key={turn.Number} submit="Play" does={({ move = '' }) => send(parseJson(move, 'move'))}>
                 <TextBox
                   label="Your move, as JSON"
                   name="move"

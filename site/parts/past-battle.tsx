@@ -1,3 +1,4 @@
+import type { ComponentChildren } from 'preact';
 import { setQuery } from '../lib/address.js';
 import { api } from '../lib/api.js';
 import type { Battle } from '../lib/types.js';
@@ -36,10 +37,17 @@ export function BattleResult({ battle }: { battle: Battle }) {
   );
 }
 
+interface CourseProps {
+  battle: Battle;
+  readLog?(): Promise<string>;
+  /** Draws more about the move that is shown, such as a bot's output. The first is 1, and 0 is the start. */
+  aboutMove?(number: number): ComponentChildren;
+}
+
 /** How a finished battle went: on its board, in cards, or else in its log. Practice has no log to read. */
-export function Course({ battle, readLog }: { battle: Battle; readLog?: () => Promise<string> }) {
+export function Course({ battle, readLog, aboutMove }: CourseProps) {
   if (battle.Unavailable) return <Empty>This battle cannot be played again: {battle.Unavailable}</Empty>;
-  if (battle.Moves) return <MoveByMove battle={battle} moves={battle.Moves} />;
+  if (battle.Moves) return <MoveByMove battle={battle} moves={battle.Moves} aboutMove={aboutMove} />;
   if (hasCards(battle.Game)) return <CardRounds battle={battle} />;
   return (
     <>
@@ -66,7 +74,7 @@ function Log({ read }: { read(): Promise<string> }) {
   );
 }
 
-function MoveByMove({ battle, moves }: { battle: Battle; moves: NonNullable<Battle['Moves']> }) {
+function MoveByMove({ battle, moves, aboutMove }: CourseProps & { moves: NonNullable<Battle['Moves']> }) {
   const step = useStep(0, moves.length);
   const query = { number: step < moves.length ? step + 1 : undefined };
   const turn = useData(() => api('GET /battles/{id}/turn', { path: { id: battle.Id }, query }), [step]);
@@ -74,6 +82,7 @@ function MoveByMove({ battle, moves }: { battle: Battle; moves: NonNullable<Batt
     <div class="arena">
       <Panel>
         <Stepper noun="Move" first={0} last={moves.length} />
+        {aboutMove?.(step)}
       </Panel>
       <Panel>
         {' '}

@@ -1,5 +1,6 @@
 import { useState } from 'preact/hooks';
 import { api, apiList, untilAnswered } from '../lib/api.js';
+import { explain } from '../lib/problems.js';
 import { useMe } from '../lib/session.js';
 import { toast } from '../lib/toast.js';
 import type { Body, Card, Deal } from '../lib/types.js';
@@ -11,6 +12,7 @@ import { Field, type Option, Select } from '../parts/fields.js';
 import { Empty, Loaded, More, PlayerLink, useRows } from '../parts/page.js';
 
 const RENEW_MS = 10_000;
+const GONE = explain('unknown_deal', '');
 
 function askedIn({ Price, Type, Element, Species, MinimumDamage }: Deal): string {
   if (Price !== null) return counted(Price, 'coin');
@@ -75,12 +77,30 @@ function Take({ deal, spare }: { deal: Deal; spare: Card[] }) {
   }
 
   if (deal.Owner === useMe())
-    return <Act does={() => api('DELETE /tradings/{id}', { path: { id } })}>Withdraw</Act>;
+    return (
+      <Act does={() => api('DELETE /tradings/{id}', { path: { id } })} done="Your offer is withdrawn.">
+        Withdraw
+      </Act>
+    );
   if (Price !== null)
-    return <Ask label="Buy" title={`Buy ${cardText(deal.Card)} for ${askedIn(deal)}?`} does={take} />;
+    return (
+      <Ask
+        label="Buy"
+        title={`Buy ${cardText(deal.Card)} for ${askedIn(deal)}?`}
+        will="A purchase cannot be undone."
+        gone={GONE}
+        does={take}
+      />
+    );
   if (fitting.length === 0) return <small>None of your spare cards fits.</small>;
   return (
-    <Ask label="Swap" title={`Swap for ${cardText(deal.Card)}`} does={take}>
+    <Ask
+      label="Swap"
+      title={`Swap for ${cardText(deal.Card)}`}
+      will="A swap cannot be undone."
+      gone={GONE}
+      does={take}
+    >
       <Select label="Card to give" name="Card" options={cardOptions(fitting)} />
     </Ask>
   );
@@ -99,7 +119,14 @@ function Offer({ spare }: { spare: Card[] }) {
     ...values.map((value): Option => [value, capitalised(value)]),
   ];
   return (
-    <Ask label="Offer a card" title="Offer a card" submit="Offer" does={offer}>
+    <Ask
+      label="Offer a card"
+      title="Offer a card"
+      submit="Offer"
+      will="Anyone can then take it at once, until you withdraw it."
+      does={offer}
+      done="Your card is on offer."
+    >
       <Select label="Your card" name="CardToTrade" options={cardOptions(spare)} />
       <Select
         label="In return for"

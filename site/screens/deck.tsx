@@ -1,7 +1,6 @@
 import { useEffect } from 'preact/hooks';
 import { to } from '../lib/address.js';
 import { api } from '../lib/api.js';
-import { toast } from '../lib/toast.js';
 import type { StackCard } from '../lib/types.js';
 import { useData } from '../lib/use-data.js';
 import { useDraft } from '../lib/use-draft.js';
@@ -47,11 +46,6 @@ function Chooser({ cards }: { cards: StackCard[] }) {
   const toggle = (id: string) =>
     choose(chosen.includes(id) ? chosen.filter((other) => other !== id) : [...chosen, id]);
 
-  async function save() {
-    await api('PUT /deck', { body: chosen });
-    toast('Your deck is saved.');
-  }
-
   const controls = (
     <>
       {!isSaved && saved.length > 0 && (
@@ -62,7 +56,12 @@ function Chooser({ cards }: { cards: StackCard[] }) {
       <button type="button" onClick={() => choose(free.slice(0, DECK_SIZE))}>
         Choose the strongest
       </button>
-      <Act look="primary" does={save} disabled={isSaved || chosen.length !== DECK_SIZE}>
+      <Act
+        look="primary"
+        does={() => api('PUT /deck', { body: chosen })}
+        done="Your deck is saved."
+        disabled={isSaved || chosen.length !== DECK_SIZE}
+      >
         Save deck
       </Act>
     </>

@@ -15,10 +15,7 @@ const befriend = (name: string) => api('PUT /friends/{name}', { path: { name } }
 export function Friends() {
   const friends = useData(() => api('GET /friends'), [], { everyMs: RENEW_MS });
 
-  async function invite({ name = '' }: Fields, form: HTMLFormElement) {
-    await befriend(name.trim());
-    form.reset();
-  }
+  const invite = ({ Username = '' }: Fields) => befriend(Username.trim());
 
   const who = ({ Username, Status }: Friend) => (
     <>
@@ -31,8 +28,8 @@ export function Friends() {
       <Heading title="Friends" about="Friends can challenge each other, for rating or for fun." />
       <Panel>
         <div class="filters">
-          <Form submit="Invite" does={invite}>
-            <Field label="Username" name="name" required />
+          <Form submit="Invite" does={invite} done="Your invitation is sent." empties>
+            <Field label="Username" name="Username" required />
           </Form>
         </div>
         <Loaded data={friends}>
@@ -60,14 +57,21 @@ export function Friends() {
 function Actions({ friend: { Username: name, Status, Challenges } }: { friend: Friend }) {
   const games = useGameOptions();
   const end = () => api('DELETE /friends/{name}', { path: { name } });
-  if (Status === 'sent') return <Act does={end}>Withdraw</Act>;
+  if (Status === 'sent')
+    return (
+      <Act does={end} done="Your invitation is withdrawn.">
+        Withdraw
+      </Act>
+    );
   if (Status === 'received')
     return (
       <>
-        <Act look="primary" does={() => befriend(name)}>
+        <Act look="primary" does={() => befriend(name)} done={`You and ${name} are friends.`}>
           Accept
         </Act>
-        <Act does={end}>Decline</Act>
+        <Act does={end} done="The invitation is declined.">
+          Decline
+        </Act>
       </>
     );
   return (
@@ -80,7 +84,14 @@ function Actions({ friend: { Username: name, Status, Challenges } }: { friend: F
       >
         <Select label="Game" name="game" start={Challenges[0]} options={games} />
       </Ask>
-      <Ask label="Remove" title={`End your friendship with ${name}?`} look="danger" does={end} />
+      <Ask
+        label="Remove"
+        title={`End your friendship with ${name}?`}
+        look="danger"
+        will="You can no longer challenge each other, until one of you accepts a new invitation."
+        does={end}
+        done={`You and ${name} are no longer friends.`}
+      />
     </>
   );
 }

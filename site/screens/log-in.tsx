@@ -13,8 +13,8 @@ export function LogIn({ isNew = false }: { isNew?: boolean }) {
   const isClosed = useServer().Limits.Registrations === 0;
   const title = isNew ? 'Register' : 'Log in';
 
-  async function logIn({ username = '', password: Password = '' }: Fields) {
-    const body = { Username: username.trim(), Password };
+  async function logIn({ Username: typed = '', Password = '' }: Fields) {
+    const body = { Username: typed.trim(), Password };
     if (isNew) await api('POST /users', { body });
     const token = await api('POST /sessions', { body });
     // The name as it was registered, which may differ in case from what was typed.
@@ -28,10 +28,10 @@ export function LogIn({ isNew = false }: { isNew?: boolean }) {
       <Heading title={title} />
       <Panel>
         <Form submit={title} does={logIn}>
-          <Field label="Username" name="username" autocomplete="username" required />
+          <Field label="Username" name="Username" autocomplete="username" required />
           <Field
             label="Password"
-            name="password"
+            name="Password"
             type="password"
             autocomplete={isNew ? 'new-password' : 'current-password'}
             required

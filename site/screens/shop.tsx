@@ -4,7 +4,7 @@ import { toast } from '../lib/toast.js';
 import type { Answer, Card } from '../lib/types.js';
 import { useData } from '../lib/use-data.js';
 import { counted, decimal, signed, when } from '../lib/words.js';
-import { Act } from '../parts/actions.js';
+import { Act, Ask } from '../parts/actions.js';
 import { CardRow, CardsHeading } from '../parts/card.js';
 import { Figures } from '../parts/figures.js';
 import { Loaded, More, Panel, useRows } from '../parts/page.js';
@@ -55,9 +55,15 @@ export function Shop() {
                 }}
               />
               <div class="row">
-                <Act look="primary" does={buy}>
-                  Buy a package
-                </Act>
+                <Ask
+                  label="Buy a package"
+                  opener="primary"
+                  title={`Buy a package for ${counted(Price, 'coin')}?`}
+                  submit="Buy"
+                  will={`You have ${counted(Coins, 'coin')}. A purchase cannot be undone.`}
+                  does={buy}
+                  done="Five new cards are yours."
+                />
                 {DailyCoins > 0 && <Act does={claimDaily}>Claim today's {counted(DailyCoins, 'coin')}</Act>}
               </div>
             </>

@@ -34,6 +34,7 @@ inChromium('a player on the site', () => {
 
       // The second click comes after the first has been answered.
       await page.push('Buy a package');
+      await page.confirm('Buy');
       await page.sees('Your new cards');
       await page.mouse.down({ clickCount: 2 });
       await page.mouse.up({ clickCount: 2 });
@@ -192,7 +193,7 @@ inChromium('a player on the site', () => {
       await page.open(`battles/${Id}`);
       await page.sees('only to its players');
       await page.open('tournaments/none');
-      await page.sees('No tournament has the id none.');
+      await page.sees('There is no such tournament.');
       await page.open('nowhere');
       await page.sees('Nothing is at this address.');
       await page.open('players/%E0');

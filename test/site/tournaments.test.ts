@@ -30,7 +30,7 @@ inChromium.each([
     await admin.enter({ Name: MARKUP, 'Short name': 'league', 'Starts at': '2020-01-01T10:00' });
     await admin.choose('Game', 'WAR');
     await admin.push('Create');
-    await admin.sees('StartsAt is in the past.');
+    await admin.sees('“Starts at” is in the past.');
     await expectAccessible(admin);
     await admin.enter({ 'Starts at': '' });
     await admin.push('Create');
