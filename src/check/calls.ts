@@ -1,17 +1,22 @@
 import type { CourseCard } from './cards.js';
 import type { Edition } from './editions.js';
 import type { Asked } from './exchange.js';
+import type { CoursePath, OwnPaths } from './paths.js';
 
 const JSON_TYPE = 'Content-Type: application/json';
 
 export type Calls = ReturnType<typeof callsOf>;
 
 /** The requests of one edition. Bodies are spelt as in its script, since a server may parse them by hand. */
-export function callsOf({ scheme, scoreboard, isFirst }: Edition) {
-  function call(player: string | null, method: string, path: string, body?: string): Asked {
+export function callsOf({ scheme, scoreboard, isFirst }: Edition, ownPaths: OwnPaths) {
+  const pathOf = (path: CoursePath) => ownPaths[path] ?? (path === '/scoreboard' ? scoreboard : path);
+
+  /** `rest` follows the path, and is a query or one more step. */
+  function call(player: string | null, method: string, path: CoursePath, body?: string, rest = ''): Asked {
     const headers = body !== undefined || (isFirst && player) ? [JSON_TYPE] : [];
     if (player) headers.push(`Authorization: ${scheme} ${tokenOf(player)}`);
-    return { method, path, headers, body };
+    const route = rest.startsWith('/') ? `${path}/*` : path;
+    return { method, path: pathOf(path) + rest, headers, body, route, player };
   }
 
   function cardJson({ id, name, damage }: CourseCard): string {
@@ -24,7 +29,8 @@ export function callsOf({ scheme, scoreboard, isFirst }: Edition) {
   const list = (items: string[]) => `[${items.join(', ')}]`;
 
   return {
-    get: (player: string | null, path: string) => call(player, 'GET', path),
+    pathOf,
+    get: (player: string | null, path: CoursePath, rest = '') => call(player, 'GET', path, undefined, rest),
     register: (player: string, password: string) =>
       call(null, 'POST', '/users', credentials(player, password)),
     logIn: (player: string, password: string) =>
@@ -35,8 +41,7 @@ export function callsOf({ scheme, scoreboard, isFirst }: Edition) {
     setDeck: (player: string, cards: CourseCard[]) =>
       call(player, 'PUT', '/deck', list(cards.map(({ id }) => `"${id}"`))),
     setProfile: (player: string, owner: string, [name, bio, image]: string[]) =>
-      call(player, 'PUT', `/users/${owner}`, `{"Name": "${name}", "Bio": "${bio}", "Image": "${image}"}`),
-    scoreboard: (player: string) => call(player, 'GET', scoreboard),
+      call(player, 'PUT', '/users', `{"Name": "${name}", "Bio": "${bio}", "Image": "${image}"}`, `/${owner}`),
     battle: (player: string) => call(player, 'POST', '/battles'),
     offer: (player: string, deal: string, { id }: CourseCard) =>
       call(
@@ -45,9 +50,9 @@ export function callsOf({ scheme, scoreboard, isFirst }: Edition) {
         '/tradings',
         `{"Id": "${deal}", "CardToTrade": "${id}", "Type": "monster", "MinimumDamage": 15}`,
       ),
-    withdraw: (player: string, deal: string) => call(player, 'DELETE', `/tradings/${deal}`),
+    withdraw: (player: string, deal: string) => call(player, 'DELETE', '/tradings', undefined, `/${deal}`),
     take: (player: string, deal: string, { id }: CourseCard) =>
-      call(player, 'POST', `/tradings/${deal}`, `"${id}"`),
+      call(player, 'POST', '/tradings', `"${id}"`, `/${deal}`),
   };
 }
 

@@ -33,7 +33,10 @@ export function courseCard(place: string): CourseCard {
   return COURSE_PACKAGES[pack - 1]?.[card - 1] as CourseCard;
 }
 
-/** Five equal monsters that no speciality touches, so of two such decks the stronger one always wins. */
-export function newPackage(damage: number): CourseCard[] {
-  return Array.from({ length: 5 }, () => ({ id: randomUUID(), name: 'Ork', damage: damage.toFixed(1) }));
+/** A new package of five equal cards. */
+export function cardsNamed(name: string, damage: number): CourseCard[] {
+  return Array.from({ length: 5 }, () => ({ id: randomUUID(), name, damage: damage.toFixed(1) }));
 }
+
+/** No speciality touches a battle of Orks, and their usual damage fits the course's deal. */
+export const orks = (damage = 20) => cardsNamed('Ork', damage);

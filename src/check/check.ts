@@ -1,14 +1,19 @@
+import { checkAssignment } from './assignment.js';
+import { Checklist } from './checklist.js';
 import { checkCourse } from './course.js';
+import { diagnose } from './diagnosis.js';
 import { EDITIONS } from './editions.js';
 import { checkLoad } from './load.js';
+import type { OwnPaths } from './paths.js';
 import { Players } from './players.js';
 import { Probe } from './probe.js';
 import { checkRaces } from './races.js';
-import { Checklist } from './report.js';
+import { inWords, ReportWriter } from './report.js';
 
 export interface CheckOptions {
   edition: keyof typeof EDITIONS;
   timeoutSeconds: number;
+  ownPaths?: OwnPaths;
   /** Without it, there is no load. */
   loadSeconds?: number;
 }
@@ -16,16 +21,20 @@ export interface CheckOptions {
 /** Tries the empty server at `url`, and writes a report line by line. Tells whether it passed. */
 export async function checkServer(
   url: URL,
-  options: CheckOptions,
+  { edition, timeoutSeconds, ownPaths = {}, loadSeconds }: CheckOptions,
   write: (line: string) => void,
 ): Promise<boolean> {
-  const report = new Checklist(url, write);
-  const probe = new Probe(url, EDITIONS[options.edition], report, options.timeoutSeconds);
+  const report = new Checklist(new ReportWriter(url, write));
+  const probe = new Probe({ url, edition: EDITIONS[edition], ownPaths, timeoutSeconds }, report, diagnose);
   const players = new Players(probe);
-  write(`Checking ${url.origin} against the course's edition ${options.edition}`);
+  const changes = Object.entries(ownPaths).map(([course, own]) => `${own} for ${course}`);
+  write(
+    `Checking ${url.origin} against the course's edition ${edition}${changes.length > 0 ? `, with ${inWords(changes)}` : ''}`,
+  );
   await checkCourse(probe);
+  await checkAssignment(probe, players);
   await checkRaces(probe, players);
-  if (options.loadSeconds) await checkLoad(probe, players, options.loadSeconds);
+  if (loadSeconds) await checkLoad(probe, players, loadSeconds);
   report.finish();
-  return report.failed === 0;
+  return !report.hasFailed;
 }

@@ -1,13 +1,20 @@
 // The calls of the course's script, in its order.
 
+import { UserError } from '../lib/errors.js';
 import { tokenOf, withoutType } from './calls.js';
 import { COURSE_PACKAGES, type CourseCard, courseCard, courseCards } from './cards.js';
-import type { Asked } from './exchange.js';
-import { mismatch, type Probe } from './probe.js';
-import { Unfulfilled } from './report.js';
-import { expectCards, expectMentions, mentions } from './shows.js';
-import { call, create } from './single-call.js';
-import { COURSE_ELO, changeOf, type Stats, statsIn, Totals } from './stats.js';
+import { checkCourseBattle } from './course-battle.js';
+import type { DemandName } from './demands.js';
+import type { Asked, Heard } from './exchange.js';
+import { callTitle, heard, isAccepted, mismatch, type Probe, sameness } from './probe.js';
+import { expectCards, expectMentions, hasIds, mentions } from './shows.js';
+import { call, expectStatus } from './single-call.js';
+import { failingWith, Undecided, Unfulfilled } from './verdicts.js';
+
+// Where there are two statuses, one is mtcg's and the other is in the course's OpenAPI file.
+const DONE = [201, 200];
+const MAYBE_EMPTY = [200, 204];
+const NOT_YOURS = [403, 401];
 
 const ALL_CARDS = COURSE_PACKAGES.flat();
 const DEAL = '6cd85277-4590-49d4-b0cf-ba0a921faad0';
@@ -35,7 +42,7 @@ export async function checkCourse(probe: Probe): Promise<void> {
     Packages: packages,
     Decks: decks,
     Profiles: profiles,
-    'A battle': battle,
+    Battle: () => checkCourseBattle(probe, FIRST, SECOND),
     Trading: trading,
   };
   for (const [title, part] of Object.entries(parts)) {
@@ -44,104 +51,180 @@ export async function checkCourse(probe: Probe): Promise<void> {
   }
 }
 
+const refuses = (probe: Probe, what: string, request: Asked, demand: DemandName, ...usual: number[]) =>
+  call(probe, `refuses ${what}`, request, { demand, usual });
+
+const notEmpty = (thing: string) =>
+  new UserError(
+    `The server is not empty: it has ${thing} already. Empty its database, start it again, and repeat.`,
+  );
+
 async function accounts(probe: Probe): Promise<void> {
   const { register, logIn } = probe.calls;
-  const users = probe.edition.isFirst ? PLAYERS : [...PLAYERS, { name: 'admin', password: 'istrator' }];
-  for (const { name, password } of users)
-    await create(
-      probe,
-      `registers ${name}`,
-      register(name, password),
-      `the user ${name}`,
-      logIn(name, password),
-    );
-  await call(probe, 'refuses a name that is taken', register(FIRST.name, FIRST.password), 409);
-  await call(probe, 'refuses it with another password too', register(FIRST.name, 'different'), 409);
-  for (const { name, password } of users) {
-    await call(probe, `gives ${name} a token`, logIn(name, password), 200, (reply) => {
-      if (!reply.head.includes(tokenOf(name))) expectMentions(reply, [tokenOf(name)]);
+  const users = probe.target.edition.isFirst
+    ? PLAYERS
+    : [...PLAYERS, { name: 'admin', password: 'istrator' }];
+  async function canLogIn({ name, password }: Pick<Player, 'name' | 'password'>) {
+    const outcome = await probe.askAside(logIn(name, password));
+    return 'status' in outcome && isAccepted(outcome);
+  }
+
+  for (const user of users) {
+    const request = register(user.name, user.password);
+    await probe.check({ title: callTitle(request, `accepts ${user.name}`), demand: 'register' }, async () => {
+      const outcome = await probe.attempt(request);
+      if ('cause' in outcome && outcome.cause === 'unreachable' && !probe.report.hasBegun)
+        throw new UserError(
+          `Nothing answers at ${probe.target.url.origin}: ${outcome.got}. Is the server running, on that port?`,
+        );
+      const reply = heard(request, outcome);
+      // The status does not tell: many servers answer 409 to any error of their database.
+      if (!isAccepted(reply) && (await canLogIn(user))) {
+        if (user.name === 'admin')
+          throw new Undecided('Your server has its admin from the start, so this call is refused.');
+        throw notEmpty(`the user ${user.name}`);
+      }
+      probe.judge(reply, [201]);
+      return { answer: sameness(reply) };
     });
   }
-  await call(probe, 'refuses a wrong password', logIn(FIRST.name, 'different'), 401);
+
+  const again = register(FIRST.name, FIRST.password);
+  await probe.check({ title: callTitle(again, 'refuses a name that is taken'), demand: 'uniqueName' }, () =>
+    expectStatus(probe, again, [409]).catch(async (error) => {
+      if (
+        !(error instanceof Unfulfilled && error.reply && isAccepted(error.reply)) ||
+        (await canLogIn(SECOND))
+      )
+        throw error;
+      const problem =
+        'Registering reports success but seems to store nothing, since nobody can log in afterwards.';
+      throw error.with({ demand: 'register', problem, emptyAnswer: sameness(error.reply) });
+    }),
+  );
+  await refuses(probe, 'it with another password too', register(FIRST.name, 'different'), 'uniqueName', 409);
+  for (const { name, password } of users) {
+    await call(probe, `gives ${name} a token`, logIn(name, password), {
+      demand: 'logIn',
+      usual: [200],
+      inspect: (reply) =>
+        reply.head.includes(tokenOf(name)) ||
+        failingWith({ demand: 'tokenShown' }, () => expectMentions(reply, [tokenOf(name)])),
+    });
+  }
+  await refuses(probe, 'a wrong password', logIn(FIRST.name, 'different'), 'password', 401);
 }
 
 async function packages(probe: Probe): Promise<void> {
   const { stock, buy, get } = probe.calls;
   async function add(...numbers: number[]) {
-    for (const number of numbers)
-      await create(
-        probe,
-        `adds package ${number}`,
-        stock(COURSE_PACKAGES[number - 1] ?? []),
-        "the course's cards",
+    for (const number of numbers) {
+      const request = stock(COURSE_PACKAGES[number - 1] ?? []);
+      await probe.check(
+        { title: callTitle(request, `accepts package ${number}`), demand: 'stock' },
+        async () => {
+          const reply = await probe.send(request);
+          if (reply.status === 409 && number === 1) throw notEmpty("the course's cards");
+          probe.judge(reply, [201]);
+        },
       );
+    }
   }
+  // After a sale that should have been refused, the script's packages no longer reach the right players.
   async function sell({ name }: Player, ...numbers: number[]) {
-    for (const number of numbers) await call(probe, `sells ${name} package ${number}`, buy(name), 201);
+    for (const number of numbers)
+      await call(probe, `sells ${name} package ${number}`, buy(name), {
+        demand: 'buy',
+        usual: DONE,
+        needs: ['emptyShop'],
+      });
   }
+  const hasNoCoins = ({ name }: Player) =>
+    refuses(probe, `${name}, who has no coins left`, buy(name), 'coins', 403);
   const showStack = ({ name, stack }: Player, request: Asked) =>
-    call(probe, `shows the cards of ${name}, sold oldest first`, request, 200, (reply) =>
-      expectCards(probe, reply, stack, ALL_CARDS),
-    );
+    call(probe, `shows the cards that ${name} bought`, request, {
+      demand: 'stack',
+      usual: [200],
+      inspect: (reply) => expectCards(probe, reply, stack, ALL_CARDS),
+    });
 
   await add(1, 2, 3, 4, 5, 6);
   await sell(FIRST, 1, 2, 3, 4);
-  await call(probe, `refuses ${FIRST.name}, who has no coins left`, buy(FIRST.name), 403);
+  await hasNoCoins(FIRST);
   await sell(SECOND, 5, 6);
-  await call(probe, 'refuses when no package is left', buy(SECOND.name), 404);
+  await refuses(probe, 'when no package is left', buy(SECOND.name), 'emptyShop', 404);
   await add(7, 8, 9);
   await sell(SECOND, 7, 8);
-  await call(probe, `refuses ${SECOND.name}, who has no coins left`, buy(SECOND.name), 403);
+  await hasNoCoins(SECOND);
   await showStack(FIRST, withoutType(get(FIRST.name, '/cards')));
-  await call(probe, 'refuses a call without a token', get(null, '/cards'), 401);
+  await refuses(probe, 'a call without a token', get(null, '/cards'), 'noToken', 401);
   await showStack(SECOND, get(SECOND.name, '/cards'));
 }
 
 async function decks(probe: Probe): Promise<void> {
   const { get, setDeck } = probe.calls;
-  const show = ({ name, deck }: Player, what: string, cards: CourseCard[] = deck) =>
-    call(probe, `shows the ${what} deck of ${name}`, get(name, '/deck'), 200, (reply) =>
-      expectCards(probe, reply, cards, ALL_CARDS),
-    );
+  const { isFirst } = probe.target.edition;
+  const show = ({ name, deck }: Player, what: string, demand: DemandName, cards: CourseCard[] = deck) =>
+    call(probe, `shows the ${what} deck of ${name}`, get(name, '/deck'), {
+      demand,
+      usual: cards.length === 0 ? MAYBE_EMPTY : [200],
+      inspect: (reply) => expectCards(probe, reply, cards, ALL_CARDS),
+    });
 
-  for (const player of PLAYERS) await show(player, 'empty', []);
+  for (const player of PLAYERS) await show(player, 'empty', 'emptyDeck', []);
   for (const player of PLAYERS) {
-    await call(probe, `takes four cards of ${player.name}`, setDeck(player.name, player.deck), 200);
-    await show(player, 'new');
+    const request = setDeck(player.name, player.deck);
+    await call(probe, `accepts four cards of ${player.name}`, request, { demand: 'setDeck', usual: [200] });
+    await show(player, 'new', 'showDeck');
   }
-  await call(probe, "refuses another player's cards", setDeck(SECOND.name, FIRST.deck), 403);
-  await show(SECOND, 'unchanged');
-  if (!probe.edition.isFirst)
-    await call(probe, 'refuses three cards', setDeck(SECOND.name, SECOND.deck.slice(0, 3)), 400);
-  for (const player of PLAYERS) await show(player, 'final');
-  for (const { name, deck } of probe.edition.isFirst ? [...PLAYERS, ...PLAYERS] : PLAYERS) {
-    await call(probe, `names the cards of ${name}`, get(name, '/deck?format=plain'), 200, (reply) =>
-      expectMentions(
-        reply,
-        deck.map((card) => card.name),
-      ),
-    );
+  await refuses(probe, "another player's cards", setDeck(SECOND.name, FIRST.deck), 'ownCards', 403);
+  await show(SECOND, 'unchanged', 'keptDeck');
+  if (!isFirst)
+    await refuses(probe, 'three cards', setDeck(SECOND.name, SECOND.deck.slice(0, 3)), 'fourCards', 400);
+  for (const player of PLAYERS) await show(player, 'final', 'keptDeck');
+  for (const { name, deck } of isFirst ? [...PLAYERS, ...PLAYERS] : PLAYERS) {
+    const names = deck.map((card) => card.name);
+    await call(probe, `names the cards of ${name}`, get(name, '/deck', '?format=plain'), {
+      demand: 'plainDeck',
+      usual: [200],
+      inspect: (reply) => expectMentions(reply, names),
+    });
   }
 }
 
 async function profiles(probe: Probe): Promise<void> {
   const { get, setProfile } = probe.calls;
-  const own = ({ name }: Player) => get(name, `/users/${name}`);
-  const read = (player: Player) => call(probe, 'answers its owner', own(player), 200);
+  const { isFirst } = probe.target.edition;
+  const profileOf = (owner: string, { name }: Player) => get(name, '/users', `/${owner}`);
+  const read = (player: Player) =>
+    call(probe, 'answers its owner', profileOf(player.name, player), { demand: 'readProfile', usual: [200] });
   const edit = ({ name, profile }: Player) =>
-    call(probe, 'takes a new profile', setProfile(name, name, profile), 200);
+    call(probe, 'accepts a new profile', setProfile(name, name, profile), {
+      demand: 'editProfile',
+      usual: [200],
+    });
   const reread = (player: Player) =>
-    call(probe, 'shows the new profile', own(player), 200, (reply) => expectMentions(reply, player.profile));
-  const peek = ({ name }: Player, owner: Player) =>
-    call(probe, `refuses ${name}`, get(name, `/users/${owner.name}`), 403);
+    call(probe, 'shows the new profile', profileOf(player.name, player), {
+      demand: 'newProfile',
+      usual: [200],
+      inspect: (reply) => expectMentions(reply, player.profile),
+    });
+  const peek = (player: Player, owner: Player) =>
+    refuses(probe, player.name, profileOf(owner.name, player), 'privateProfile', ...NOT_YOURS);
   const forge = ({ name }: Player, owner: Player) =>
-    call(probe, `refuses ${name}`, setProfile(name, owner.name, owner.profile.with(0, 'Hoax')), 403);
+    refuses(
+      probe,
+      name,
+      setProfile(name, owner.name, owner.profile.with(0, 'Hoax')),
+      'guardedProfile',
+      ...NOT_YOURS,
+    );
 
   await read(FIRST);
-  await (probe.edition.isFirst ? peek(SECOND, FIRST) : read(SECOND));
+  await (isFirst ? peek(SECOND, FIRST) : read(SECOND));
   for (const player of PLAYERS) await edit(player);
   await reread(FIRST);
-  if (probe.edition.isFirst) {
+  if (isFirst) {
     await peek(SECOND, FIRST);
     await peek(FIRST, SECOND);
     await reread(SECOND);
@@ -152,87 +235,66 @@ async function profiles(probe: Probe): Promise<void> {
     await forge(SECOND, FIRST);
     await forge(FIRST, SECOND);
   }
-  await call(probe, 'refuses an unknown name', get(FIRST.name, '/users/someGuy'), 404);
-}
-
-async function battle(probe: Probe): Promise<void> {
-  const { calls, report } = probe;
-  const names = PLAYERS.map(({ name }) => name);
-  const reads = names.map((name) => calls.get(name, '/stats'));
-  const battles = names.map(calls.battle);
-  const start = { elo: COURSE_ELO.start };
-  let stats: Stats[] = [];
-
-  const showBoard = (when: string) =>
-    call(probe, `shows both players' Elo ${when} the battle`, calls.scoreboard(FIRST.name), 200, (reply) => {
-      const best = stats.map(({ elo }) => Math.trunc(elo)).sort((a, b) => b - a);
-      const [first = 0, second = 0] = best.map((elo) =>
-        reply.body.search(new RegExp(`(?<![\\w.])${elo}\\b`)),
-      );
-      if (first < 0 || second < 0) throw mismatch(`an answer that shows ${best.join(' and ')}`, reply);
-      if (first > second) report.note('The scoreboard does not have the best player first.');
-    });
-
-  for (const name of names) {
-    await call(probe, `shows the Elo of ${name}`, calls.get(name, '/stats'), 200, (reply) => {
-      const shown = statsIn(reply);
-      stats.push(shown);
-      if (shown.elo !== start.elo)
-        report.note(`Elo starts at ${shown.elo}, and in the course at ${start.elo}.`);
-    });
-  }
-  await showBoard('before');
-  await report.check('POST /battles gives both players a log', async () => {
-    for (const reply of await probe.allAccepted(battles)) {
-      probe.judge(reply, 200);
-      if (!reply.body.trim())
-        throw new Unfulfilled('the log of the battle', `${reply.status} with no body`, [battles]);
-      if (!names.every((name) => mentions(reply, name)))
-        report.note("A battle's answer does not name both players.");
-    }
-  });
-  await report.check('GET /stats shows the result of the battle', async () => {
-    const before = stats;
-    stats = [];
-    for (const request of reads) stats.push(statsIn(await probe.accepted(request)));
-    const changes = names.map((name, index) =>
-      changeOf(name, 1, before[index] ?? start, stats[index] ?? start),
-    );
-    new Totals(changes, [battles, reads]).expectOneEach(probe, { mayDraw: true });
-  });
-  await showBoard('after');
+  await refuses(probe, 'an unknown name', profileOf('someGuy', FIRST), 'unknownProfile', 404, ...NOT_YOURS);
 }
 
 async function trading(probe: Probe): Promise<void> {
   const { get, offer, withdraw, take } = probe.calls;
   const [offered, payment] = [courseCard('1.4'), courseCard('5.4')];
-  const lacksDeal = ({ name }: Player, when: string) =>
-    call(probe, `shows ${name} no deal ${when}`, get(name, '/tradings'), 200, (reply) => {
-      if (mentions(reply, DEAL)) throw mismatch('a list without the deal', reply);
+  const lacksDeal = ({ name }: Player, when: string, demand: DemandName) =>
+    call(probe, `shows ${name} no deal ${when}`, get(name, '/tradings'), {
+      demand,
+      usual: MAYBE_EMPTY,
+      inspect(reply) {
+        if (mentions(reply, DEAL)) throw mismatch('a list without the deal', reply);
+      },
     });
-  async function open(what: string) {
-    await call(probe, `opens ${what}`, offer(FIRST.name, DEAL, offered), 201);
-    await call(probe, `answers ${FIRST.name}`, get(FIRST.name, '/tradings'), 200, (reply) => {
-      if (!mentions(reply, DEAL)) probe.report.note('GET /tradings does not show players their own deals.');
+  async function open(what: string, demand: DemandName) {
+    await call(probe, `accepts ${what}`, offer(FIRST.name, DEAL, offered), { demand, usual: [201] });
+    await call(probe, `answers ${FIRST.name}`, get(FIRST.name, '/tradings'), {
+      demand: 'listDeals',
+      needs: [demand],
+      usual: MAYBE_EMPTY,
     });
-    await call(probe, `shows ${SECOND.name} the deal`, get(SECOND.name, '/tradings'), 200, (reply) =>
-      expectMentions(reply, [DEAL]),
-    );
+    await call(probe, `shows ${SECOND.name} the deal`, get(SECOND.name, '/tradings'), {
+      demand: 'listDeals',
+      usual: [200],
+      inspect: (reply) => expectMentions(reply, [DEAL]),
+    });
   }
-  const holds = ({ name }: Player, card: CourseCard) =>
-    call(probe, `shows the card that ${name} traded for`, get(name, '/cards'), 200, (reply) =>
-      expectCards(probe, reply, [card], [offered, payment]),
-    );
 
-  await lacksDeal(FIRST, 'at first');
-  await open('a deal');
-  await call(probe, 'withdraws it', withdraw(FIRST.name, DEAL), 200);
-  await lacksDeal(FIRST, 'after that');
-  await open('it again');
-  await call(probe, 'refuses a trade with oneself', take(FIRST.name, DEAL, courseCard('2.4')), 403);
-  await call(probe, `trades with ${SECOND.name}`, take(SECOND.name, DEAL, payment), 201);
-  for (const player of PLAYERS) await lacksDeal(player, 'after the trade');
+  await lacksDeal(FIRST, 'at first', 'noDeals');
+  await open('a deal', 'offer');
+  await call(probe, 'withdraws it', withdraw(FIRST.name, DEAL), { demand: 'withdraw', usual: [200] });
+  await lacksDeal(FIRST, 'after that', 'withdrawn');
+  await open('the deal again', 'offerAgain');
+  await refuses(probe, 'a trade with oneself', take(FIRST.name, DEAL, courseCard('2.4')), 'ownDeal', 403);
+  await call(probe, `accepts the card of ${SECOND.name}`, take(SECOND.name, DEAL, payment), {
+    demand: 'trade',
+    usual: DONE,
+  });
+  for (const player of PLAYERS) await lacksDeal(player, 'after the trade', 'dealClosed');
+
   // The script ends without a look at what the trade did.
-  await holds(FIRST, payment);
-  await holds(SECOND, offered);
+  const [seller, buyer] = [get(FIRST.name, '/cards'), get(SECOND.name, '/cards')];
+  await probe.check(
+    { title: callTitle(seller, 'shows that the trade swapped the cards'), demand: 'swap' },
+    async () => expectSwap([await probe.accepted(seller), await probe.accepted(buyer)], offered, payment),
+  );
+}
+
+function expectSwap(stacks: Heard[], offered: CourseCard, payment: CourseCard): void {
+  if (!stacks.some(hasIds))
+    throw new Undecided('Both cards are Orks, and your lists of cards show no ids to tell them apart.');
+  const holdersOf = ({ id }: CourseCard) =>
+    stacks.flatMap((stack) => (mentions(stack, id) && stack.request.player) || []).join(' and ') || 'nobody';
+  const [ofOffered, ofPayment] = [holdersOf(offered), holdersOf(payment)];
+  if (ofOffered === SECOND.name && ofPayment === FIRST.name) return;
+  const places = (one: string, other: string) =>
+    `the offered card with ${one}, and the card that paid for it with ${other}`;
+  const isUnmoved = ofOffered === FIRST.name && ofPayment === SECOND.name;
+  const requests = stacks.map(({ request }) => [request]);
+  throw new Unfulfilled(places(SECOND.name, FIRST.name), places(ofOffered, ofPayment), requests).with({
+    problem: isUnmoved ? 'The cards were not swapped.' : undefined,
+  });
 }

@@ -9,12 +9,20 @@ export interface Asked {
   path: string;
   headers: string[];
   body?: string;
+  /** The course's path, which ends in `/*` where the request names one player or deal. */
+  route: string;
+  /** Whose token it carries. */
+  player: string | null;
 }
+
+export type Heard = Answer & { request: Asked };
 
 /** What came in place of an answer. */
 export interface Silence {
   cause: 'unreachable' | 'timeout' | 'broken';
   got: string;
+  /** Not one byte came. */
+  isBlank: boolean;
 }
 
 /** One request on a connection of its own, with the headers in curl's order, as in the course's script. */
@@ -41,7 +49,7 @@ export function exchange(url: URL, request: Asked, timeoutSeconds: number): Prom
       resolve(outcome);
     }
 
-    const giveUp = (cause: Silence['cause'], got: string) => finish({ cause, got });
+    const giveUp = (cause: Silence['cause'], got: string) => finish({ cause, got, isBlank: received === '' });
 
     function read(isClosed: boolean): void {
       const reading = readAnswer(received, isClosed);

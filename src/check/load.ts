@@ -1,9 +1,10 @@
 import { createHistogram } from 'node:perf_hooks';
+import type { Passed } from './checklist.js';
 import type { Asked } from './exchange.js';
+import { NO_REMATCH } from './fights.js';
 import type { Customer, Players } from './players.js';
 import { isAccepted, type Probe, quoteOf, repliesOf } from './probe.js';
-import { NO_REMATCH } from './races.js';
-import { Unfulfilled } from './report.js';
+import { Undecided, Unfulfilled } from './verdicts.js';
 
 const CLIENTS = 8;
 /** Each request uses up a local port for a while, and some systems have only 16,000. */
@@ -13,21 +14,23 @@ const MAX_REQUESTS = 5000;
 export async function checkLoad(probe: Probe, players: Players, seconds: number): Promise<void> {
   const { report, calls } = probe;
   let clients: Customer[] = [];
-  report.section(`Load: ${CLIENTS} requests at a time, each on a new connection`);
-  await report.check(`${CLIENTS} players get ready`, async () => {
-    clients = await players.withDecks(CLIENTS);
-  });
-  if (clients.length === 0) return;
-
-  await report.check('reads of cards, deck, stats and scoreboard', () => {
-    const paths = ['/cards', '/deck', '/stats', probe.edition.scoreboard];
-    const reads = clients.map(({ name }, index) => calls.get(name, paths[index % paths.length] ?? ''));
+  report.section('Load');
+  await probe.check(
+    { title: `${CLIENTS} players get ready to send a request each at a time`, demand: 'setUp' },
+    async () => {
+      clients = await players.ofRisingStrength(CLIENTS);
+    },
+  );
+  await probe.check({ title: 'reads of cards, deck, stats and scoreboard', demand: 'readLoad' }, () => {
+    const paths = ['/cards', '/deck', '/stats', '/scoreboard'] as const;
+    const reads = clients.map(({ name }, index) => calls.get(name, paths[index % paths.length] ?? '/cards'));
     return measure(probe, reads, seconds, 1);
   });
-  await report.check('battles', async () => {
+  await probe.check({ title: 'battles', demand: 'battleLoad' }, async () => {
     const battles = clients.map(({ name }) => calls.battle(name));
     await probe.allAccepted(battles);
-    return (await players.canFightAgain(clients)) ? measure(probe, battles, seconds, 2) : NO_REMATCH;
+    if (!(await players.canFightAgain(clients))) throw new Undecided(NO_REMATCH);
+    return measure(probe, battles, seconds, 2);
   });
 }
 
@@ -37,7 +40,7 @@ async function measure(
   requests: Asked[],
   seconds: number,
   answersEach: number,
-): Promise<string> {
+): Promise<Passed> {
   const latenciesUs = createHistogram();
   async function timed(request: Asked) {
     const sentMs = performance.now();
@@ -57,7 +60,8 @@ async function measure(
 
   const count = latenciesUs.count / answersEach;
   const at = (percentile: number) => `p${percentile} ${figure(latenciesUs.percentile(percentile) / 1000)} ms`;
-  return `${figure(count / elapsed())} a second, ${at(50)}, ${at(99)} (${count} in ${elapsed().toFixed(1)} s)`;
+  const rate = `${figure(count / elapsed())} a second`;
+  return { figures: `${rate}, ${at(50)}, ${at(99)} (${count} in ${elapsed().toFixed(1)} s)` };
 }
 
 function figure(value: number): string {

@@ -1,11 +1,11 @@
-import { randomUUID } from 'node:crypto';
 import type { CourseCard } from './cards.js';
+import type { DemandName } from './demands.js';
 import type { Asked } from './exchange.js';
+import { fightAgain, fightOnce, NO_REMATCH } from './fights.js';
 import { type Customer, PACKAGES_PER_PLAYER, type Players } from './players.js';
-import { isAccepted, isRefused, type Probe, repliesOf } from './probe.js';
-import { Unfulfilled } from './report.js';
+import { isAccepted, type Probe } from './probe.js';
 import { expectCards, shownOf } from './shows.js';
-import { changeOf, statsIn, Totals } from './stats.js';
+import { Undecided, Unfulfilled } from './verdicts.js';
 
 const PURCHASES = 12;
 const CROWD = 8;
@@ -13,19 +13,17 @@ const REMATCHES = 8;
 /** Two requests may well miss each other, so their races are run again. A player's coins last for this many. */
 const TRIES = 4;
 
-export const NO_REMATCH = 'skipped, since a loser has no deck left';
+const RACES: [title: string, DemandName, (probe: Probe, players: Players) => Promise<void>][] = [
+  [`${PURCHASES} purchases at once, with coins for four`, 'coinsRace', manyPurchases],
+  ['one package, two buyers', 'packageRace', twoBuyers],
+  ['one deal, two takers', 'dealRace', twoTakers],
+  [`${CROWD} players ask for a battle at once`, 'lobbyRace', crowd],
+  [`two players fight ${REMATCHES} battles at once`, 'statsRace', rematches],
+];
 
 export async function checkRaces(probe: Probe, players: Players): Promise<void> {
-  const races = {
-    [`${PURCHASES} purchases at once, with coins for four`]: manyPurchases,
-    'one package, two buyers': twoBuyers,
-    'one deal, two takers': twoTakers,
-    [`${CROWD} players ask for a battle at once`]: crowd,
-    [`two players fight ${REMATCHES} battles at once`]: rematches,
-  };
   probe.report.section('Races');
-  for (const [title, race] of Object.entries(races))
-    await probe.report.check(title, () => race(probe, players));
+  for (const [title, demand, race] of RACES) await probe.check({ title, demand }, () => race(probe, players));
 }
 
 async function manyPurchases(probe: Probe, players: Players): Promise<void> {
@@ -62,13 +60,11 @@ async function twoBuyers(probe: Probe, players: Players): Promise<void> {
 }
 
 async function twoTakers(probe: Probe, players: Players): Promise<void> {
-  await players.emptyShop();
   const seller = await players.withPackage('seller');
   const takers = [await players.withPackage('taker'), await players.withPackage('taker')];
   for (let tried = 0; tried < TRIES; tried++) {
     const cardOf = ({ cards }: Customer) => cards[tried] as CourseCard;
-    const deal = randomUUID();
-    await probe.accepted(probe.calls.offer(seller.name, deal, cardOf(seller)));
+    const deal = await players.offer(seller, cardOf(seller));
     const winner = await onlyOne(probe, takers, (taker) => probe.calls.take(taker.name, deal, cardOf(taker)));
     [seller.cards[tried], winner.cards[tried]] = [cardOf(winner), cardOf(seller)];
   }
@@ -88,60 +84,25 @@ async function onlyOne(probe: Probe, rivals: Customer[], ask: (rival: Customer) 
 
 async function expectStacks(probe: Probe, owners: Customer[]): Promise<void> {
   const all = owners.flatMap(({ cards }) => cards);
-  for (const { name, cards } of owners)
-    expectCards(probe, await probe.accepted(probe.calls.get(name, '/cards')), cards, all);
+  for (const { name, cards } of owners) {
+    const read = probe.calls.get(name, '/cards');
+    // How a server answers a player who has no cards is no matter of a race.
+    expectCards(probe, await (cards.length > 0 ? probe.accepted(read) : probe.send(read)), cards, all);
+  }
 }
 
 async function crowd(probe: Probe, players: Players): Promise<void> {
-  await fightOnce(probe, await players.withDecks(CROWD));
+  const totals = await fightOnce(probe, await players.ofRisingStrength(CROWD));
+  if (!totals.haveMoved) throw new Undecided('All battles were draws, which your stats do not count.');
 }
 
-async function rematches(probe: Probe, players: Players): Promise<string | undefined> {
-  const pair = await players.withDecks(2);
-  // A battle by itself shows how this server counts Elo.
-  const byCourse = (await fightOnce(probe, pair)).followCourse;
-  if (!(await players.canFightAgain(pair))) return NO_REMATCH;
-
-  const battles = Array.from({ length: REMATCHES }, () =>
-    pair.map(({ name }) => probe.calls.battle(name)),
-  ).flat();
-  const totals = await totalsOf(probe, pair, battles, async () => {
-    let outcomes = await Promise.all(battles.map((request) => probe.attempt(request)));
-    if (outcomes.some((outcome) => 'status' in outcome && isRefused(outcome))) {
-      probe.report.note(
-        'The server refuses some battles of a player who has one open, so fewer were fought.',
-      );
-      // Whoever is left without a rival is right to wait.
-      outcomes = outcomes.filter((outcome) => !('cause' in outcome && outcome.cause === 'timeout'));
-    }
-    return repliesOf(battles, outcomes).filter(isAccepted);
-  });
-  totals.expectSums({ byCourse });
-  return undefined;
-}
-
-async function fightOnce(probe: Probe, fighters: Customer[]): Promise<Totals> {
-  const battles = fighters.map(({ name }) => probe.calls.battle(name));
-  const totals = await totalsOf(probe, fighters, battles, () => probe.allAccepted(battles));
-  totals.expectOneEach(probe, { mayDraw: false });
-  return totals;
-}
-
-/** Reads the stats around `fight`, which gives the answers that were a battle. `battles` has the fighters in turn. */
-async function totalsOf(
-  probe: Probe,
-  fighters: Customer[],
-  battles: Asked[],
-  fight: () => Promise<{ request: Asked }[]>,
-): Promise<Totals> {
-  const reads = fighters.map(({ name }) => probe.calls.get(name, '/stats'));
-  const before = [];
-  for (const read of reads) before.push({ read, stats: statsIn(await probe.accepted(read)) });
-  const seats = (await fight()).map(({ request }) => battles.indexOf(request) % fighters.length);
-  const changes = [];
-  for (const [index, { read, stats }] of before.entries()) {
-    const fought = seats.filter((seat) => seat === index).length;
-    changes.push(changeOf(fighters[index]?.name ?? '', fought, stats, statsIn(await probe.accepted(read))));
-  }
-  return new Totals(changes, [battles, reads]);
+async function rematches(probe: Probe, players: Players): Promise<void> {
+  const pair = await players.ofRisingStrength(2);
+  const first = await fightOnce(probe, pair);
+  if (!(await players.canFightAgain(pair))) throw new Undecided(NO_REMATCH);
+  const { battles } = await fightAgain(probe, pair, REMATCHES, first);
+  if (battles < 2)
+    throw new Undecided(
+      'Your server lets a player ask for only one battle at a time, so this race cannot happen.',
+    );
 }

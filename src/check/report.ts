@@ -1,78 +1,87 @@
 import { printableLine } from '../lib/printable.js';
 import { curlLine } from './curl.js';
-import type { Asked, Silence } from './exchange.js';
+import type { FailedCheck } from './verdicts.js';
 
-/** Past this, more checks would only wait for a server that is stuck or gone. */
-const MAX_SILENT_CHECKS = 3;
+export type CheckLine = { section: string; title: string; notes: string[] } & (
+  | { verdict: 'passed'; figures?: string; answer?: string }
+  | { verdict: 'undecided'; why: string }
+  | { verdict: 'failed' | 'skipped'; failure: FailedCheck }
+);
 
-/** Ends one check. Each list in `requests` was sent at once. */
-export class Unfulfilled extends Error {
-  constructor(
-    readonly expected: string,
-    readonly got: string,
-    readonly requests: (readonly Asked[])[],
-    readonly silence?: Silence['cause'],
-  ) {
-    super(`expected ${expected}, got ${got}`);
-  }
-}
+const countOf = (count: number, thing: string) => `${count} ${thing}${count === 1 ? '' : 's'}`;
+const causeOfSkip = (line: CheckLine | undefined) => (line?.verdict === 'skipped' ? line.failure : undefined);
 
-/** Runs checks, and prints and counts how they went. */
-export class Checklist {
-  passed = 0;
-  failed = 0;
-  #silentInARow = 0;
-  readonly #noted = new Set<string>();
-  readonly #newNotes: string[] = [];
+export const inWords = (items: readonly string[]) => new Intl.ListFormat('en-GB').format(items);
 
+/** Puts the checks' verdicts into words. */
+export class ReportWriter {
   constructor(
     private readonly url: URL,
     private readonly write: (line: string) => void,
   ) {}
 
-  get hasGivenUp(): boolean {
-    return this.#silentInARow >= MAX_SILENT_CHECKS;
+  heading(title: string): void {
+    this.#print('', title);
   }
 
-  section(title: string): void {
-    if (!this.hasGivenUp) this.#print('', title);
+  /** Checks in a row that were skipped for one cause share a line. */
+  lines(lines: readonly CheckLine[]): void {
+    let skipped = 0;
+    for (const [index, line] of lines.entries()) {
+      if (line.verdict === 'passed')
+        this.#print(`  ok    ${line.title}${line.figures ? `: ${line.figures}` : ''}`);
+      else if (line.verdict === 'undecided') this.#print(`  ?     ${line.title}`, `        ${line.why}`);
+      else if (line.verdict === 'failed') this.#failure(line.failure);
+      else {
+        skipped++;
+        if (causeOfSkip(lines[index + 1]) === line.failure && line.notes.length === 0) continue;
+        const what = skipped === 1 ? line.title : `${skipped} checks`;
+        this.#print(`  skip  ${what}, because "${line.failure.title}" failed`);
+        skipped = 0;
+      }
+      this.#print(...line.notes.map((note) => `  note  ${note}`));
+    }
   }
 
-  /** Shown under the check that is running, and only once for a topic. */
-  note(text: string, topic = text): void {
-    if (!this.#noted.has(topic)) this.#newNotes.push(`  note  ${text}`);
-    this.#noted.add(topic);
-  }
+  /** The failure that keeps the most checks from running comes first. */
+  summary(lines: readonly CheckLine[]): void {
+    const count = (verdict: CheckLine['verdict']) => lines.filter((line) => line.verdict === verdict).length;
+    const counts = (['passed', 'failed', 'skipped', 'undecided'] as const)
+      .filter((verdict, index) => index < 2 || count(verdict) > 0)
+      .map((verdict) => `${count(verdict)} ${verdict}`);
+    this.heading('Summary');
+    this.#print(`  ${counts.join(', ')}, ${countOf(lines.flatMap(({ notes }) => notes).length, 'note')}`);
 
-  /** `work` may return a text to show after the title. */
-  async check(title: string, work: () => Promise<unknown>): Promise<void> {
-    if (this.hasGivenUp) return;
-    try {
-      const result = await work();
-      this.passed++;
-      this.#silentInARow = 0;
-      this.#print(`  ok    ${title}${typeof result === 'string' ? `: ${result}` : ''}`);
-    } catch (error) {
-      if (!(error instanceof Unfulfilled)) throw error;
-      this.failed++;
-      this.#silentInARow = error.silence ? this.#silentInARow + 1 : 0;
+    const toMend = lines
+      .flatMap((line) => (line.verdict === 'failed' ? line.failure : []))
+      .map((failure) => ({ failure, skipped: lines.filter((line) => causeOfSkip(line) === failure) }))
+      .sort((one, other) => other.skipped.length - one.skipped.length);
+    for (const [index, { failure, skipped }] of toMend.entries()) {
       this.#print(
-        `  FAIL  ${title}`,
-        `        expected: ${error.expected}`,
-        `        got:      ${error.got}`,
-        ...error.requests.map((requests) => `        repeat:   ${curlLine(this.url, requests)}`),
+        `  ${index === 0 ? 'Mend first:' : 'Then:      '} ${failure.problem}`,
+        `              See "${failure.title}" above.`,
+      );
+      if (skipped.length === 0) continue;
+      const sections = inWords([...new Set(skipped.map(({ section }) => section))]);
+      const were = skipped.length === 1 ? 'was' : 'were';
+      this.#print(
+        `              Because of this, ${countOf(skipped.length, 'check')} ${were} skipped, under ${sections}.`,
       );
     }
-    this.#print(...this.#newNotes.splice(0));
+    if (toMend.length > 0) this.#print('  Empty your database before you run the check again.');
+    else if (count('undecided') > 0)
+      this.#print('  Nothing failed. Have a look at the lines that are marked "?".');
+    else this.#print('  There is nothing to mend.');
   }
 
-  finish(): void {
-    if (this.hasGivenUp)
-      this.#print('', `Stopped, since ${MAX_SILENT_CHECKS} checks in a row got no answer.`);
-    const notes = this.#noted.size;
+  #failure({ title, problem, hint, error }: FailedCheck): void {
     this.#print(
-      '',
-      `${this.passed} passed, ${this.failed} failed, ${notes} ${notes === 1 ? 'note' : 'notes'}`,
+      `  FAIL  ${title}`,
+      `        ${problem}`,
+      `        expected: ${error.expected}`,
+      `        got:      ${error.got}`,
+      ...(hint ? [`        hint:     ${hint}`] : []),
+      ...error.requests.map((requests) => `        repeat:   ${curlLine(this.url, requests)}`),
     );
   }
 

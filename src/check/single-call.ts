@@ -1,42 +1,37 @@
-import { UserError } from '../lib/errors.js';
-import type { Asked } from './exchange.js';
-import { type Heard, isAccepted, type Probe } from './probe.js';
-import type { Unfulfilled } from './report.js';
+import type { DemandName } from './demands.js';
+import type { Asked, Heard } from './exchange.js';
+import { callTitle, isAccepted, isRefused, type Probe, sameness } from './probe.js';
+import { Unfulfilled } from './verdicts.js';
 
-/** One call as one check. `usual` is mtcg's status, and `inspect` looks at an answer of that class. */
-export function call(
-  probe: Probe,
-  what: string,
-  request: Asked,
-  usual: number,
-  inspect?: (reply: Heard) => void,
-) {
-  return probe.report.check(titleOf(request, what), async () => {
+export interface Expectation {
+  demand: DemandName;
+  /** The statuses that get no note. They are all successes, or all refusals. */
+  usual: number[];
+  needs?: DemandName[];
+  /** Looks at an answer whose status is of the right class. */
+  inspect?(reply: Heard): unknown;
+}
+
+/** One call as one check. */
+export function call(probe: Probe, what: string, request: Asked, expectation: Expectation): Promise<void> {
+  const { demand, needs, usual, inspect } = expectation;
+  return probe.check({ title: callTitle(request, what), demand, needs }, async () => {
+    const reply = await expectStatus(probe, request, usual);
+    await inspect?.(reply);
+    return { answer: sameness(reply) };
+  });
+}
+
+export async function expectStatus(probe: Probe, request: Asked, usual: number[]): Promise<Heard> {
+  try {
     const reply = await probe.send(request);
     probe.judge(reply, usual);
-    inspect?.(reply);
-  });
-}
-
-/** A call that only an empty server takes. Not every server tells a duplicate by 409, so `exists` may ask further. */
-export function create(probe: Probe, what: string, request: Asked, thing: string, exists?: Asked) {
-  const { report, url } = probe;
-  return report.check(titleOf(request, what), async () => {
-    const reply = await probe.send(request).catch((error: Unfulfilled) => {
-      if (error.silence !== 'unreachable' || report.passed + report.failed > 0) throw error;
-      throw new UserError(
-        `Nothing answers at ${url.origin}: ${error.got}. Is the server running, on that port?`,
-      );
-    });
-    const second = exists && !isAccepted(reply) ? await probe.attempt(exists) : undefined;
-    if (reply.status === 409 || (second && 'status' in second && isAccepted(second)))
-      throw new UserError(
-        `The server is not empty: it has ${thing} already. Empty its database, start it again, and repeat.`,
-      );
-    probe.judge(reply, 201);
-  });
-}
-
-function titleOf({ method, path }: Asked, what: string): string {
-  return `${method} ${path.replace(/[\da-f-]{36}$/, 'ID')} ${what}`;
+    return reply;
+  } catch (error) {
+    if (!(error instanceof Unfulfilled)) throw error;
+    const { reply } = error;
+    if (usual.some((status) => status >= 400)) throw error.with({ isHarmless: !reply || !isAccepted(reply) });
+    // A route that refuses what is right in the same words has not shown that it can tell what is wrong.
+    throw reply && isRefused(reply) ? error.with({ emptyAnswer: sameness(reply) }) : error;
+  }
 }

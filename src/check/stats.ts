@@ -1,6 +1,8 @@
-import type { Asked } from './exchange.js';
-import { type Heard, mismatch, type Probe } from './probe.js';
-import { Unfulfilled } from './report.js';
+import type { Checklist } from './checklist.js';
+import type { Asked, Heard } from './exchange.js';
+import { mismatch } from './probe.js';
+import { tellsOfDraw } from './shows.js';
+import { Unfulfilled } from './verdicts.js';
 
 export const COURSE_ELO = { start: 100, win: 3, loss: -5 };
 
@@ -13,8 +15,8 @@ export interface Stats {
   draws?: number;
 }
 
-/** How far a player's stats moved over `battles` battles. */
-export type Change = Stats & { player: string; battles: number };
+/** How far a player's stats moved over `battles` battles, and how many of their logs tell of a draw. */
+export type Change = Stats & { player: string; battles: number; loggedDraws: number };
 
 /** Finds each number behind its label, in JSON of any depth or in plain text. */
 export function statsIn(reply: Heard): Stats {
@@ -29,7 +31,7 @@ export function statsIn(reply: Heard): Stats {
   return { elo, games, wins: number('wins'), losses: number('losses'), draws: number('draws|ties') };
 }
 
-export function changeOf(player: string, battles: number, before: Stats, after: Stats): Change {
+export function changeOf(player: string, logs: readonly Heard[], before: Stats, after: Stats): Change {
   const moved = (key: keyof Stats) =>
     after[key] === undefined ? undefined : after[key] - (before[key] ?? 0);
   const counts = {
@@ -38,68 +40,121 @@ export function changeOf(player: string, battles: number, before: Stats, after: 
     losses: moved('losses'),
     draws: moved('draws'),
   };
-  return { player, battles, elo: after.elo - before.elo, ...counts };
+  const loggedDraws = logs.filter(tellsOfDraw).length;
+  return { player, battles: logs.length, loggedDraws, elo: after.elo - before.elo, ...counts };
 }
 
-/** Judges the stats of players who met only each other. `requests` are those that repeat it. */
+const hasResults = ({ wins, losses }: Change) => wins !== undefined && losses !== undefined;
+
+/** Of one battle: 1 for a win, -1 for a loss and 0 for a draw. */
+function resultOf(change: Change): number {
+  const { elo, wins = 0, losses = 0, draws } = change;
+  if (hasResults(change)) return wins - losses;
+  return draws ? 0 : Math.sign(elo);
+}
+
+/** Any battle may be a draw, since a student's own feature can change how it ends. But something must show it. */
+function mostDrawsOf(change: Change): number {
+  const { elo, games, draws, battles, loggedDraws } = change;
+  const isCountedAsGame = games !== undefined && hasResults(change) && (battles > 1 || elo === 0);
+  return draws ?? (isCountedAsGame ? battles : loggedDraws);
+}
+
+/** The numbers of wins and losses that would move the Elo this far by the course's formula. */
+function waysToElo({
+  elo,
+  battles,
+  wins = battles,
+  losses = battles,
+}: Change): [won: number, lost: number][] {
+  return Array.from({ length: wins + 1 }, (_, won): [number, number] => [
+    won,
+    (elo - won * COURSE_ELO.win) / COURSE_ELO.loss,
+  ]).filter(([won, lost]) => Number.isInteger(lost) && lost >= 0 && lost <= losses && won + lost <= battles);
+}
+
+/** Judges the stats of players who met only each other. */
 export class Totals {
+  /** @param requests Those that repeat it. */
   constructor(
+    private readonly report: Checklist,
     private readonly changes: readonly Change[],
-    private readonly requests: Asked[][],
+    readonly requests: Asked[][],
   ) {}
+
+  get battles(): number {
+    return this.#sum(({ battles }) => battles) / 2;
+  }
+
+  get haveMoved(): boolean {
+    return this.changes.some(
+      ({ elo, games, wins, losses, draws }) => elo || games || wins || losses || draws,
+    );
+  }
+
+  get haveWinner(): boolean {
+    return this.changes.some((change) => resultOf(change) > 0);
+  }
 
   /** Whether single battles moved Elo as the course suggests. It also welcomes other formulas. */
   get followCourse(): boolean {
-    return this.changes.every(({ elo }) => [COURSE_ELO.win, COURSE_ELO.loss, 0].includes(elo));
-  }
-
-  /** After one battle each. Only a `mayDraw` battle can leave no trace in wins, losses and Elo. */
-  expectOneEach(probe: Probe, { mayDraw }: { mayDraw: boolean }): void {
-    const isDraw = mayDraw && this.changes.every(({ elo, wins, losses }) => !elo && !wins && !losses);
-    this.#expectCounts(isDraw);
-    if (isDraw) return;
-    const rose = this.changes.filter(({ elo, losses }) => elo > 0 && !losses).length;
-    const fell = this.changes.filter(({ elo, wins }) => elo < 0 && !wins).length;
-    const isCountedDraw = mayDraw && this.changes.every(({ draws }) => draws === 1);
-    if (!isCountedDraw && (rose !== fell || rose + fell !== this.changes.length))
-      this.#fail("each winner's Elo to rise, and each loser's to fall");
-    if (!this.followCourse)
-      probe.report.note('Elo does not move by +3 and -5, so only its direction is checked.');
-  }
-
-  /** After any number of battles between decks that cannot draw. */
-  expectSums({ byCourse }: { byCourse: boolean }): void {
-    this.#expectCounts(false);
-    if (!byCourse) return;
     const { win, loss } = COURSE_ELO;
-    const isRight = this.#hasResults
-      ? this.changes.every(({ elo, wins = 0, losses = 0 }) => elo === win * wins + loss * losses)
-      : this.#sum('elo') === ((win + loss) * (this.#sum('battles') - this.#sum('draws'))) / 2;
-    if (!isRight) this.#fail(`Elo +${win} for each win, and ${loss} for each loss`);
+    return (
+      this.haveWinner && this.changes.every((change) => change.elo === [loss, 0, win][resultOf(change) + 1])
+    );
   }
 
-  get #hasResults(): boolean {
-    return this.changes.every(({ wins, losses }) => wins !== undefined && losses !== undefined);
+  hasLost({ name }: { name: string }): boolean {
+    return this.changes.some((change) => change.player === name && resultOf(change) < 0);
   }
 
-  #expectCounts(isDraw: boolean): void {
-    for (const { player, battles, games, wins = 0, losses = 0, draws = Number(isDraw) } of this.changes) {
-      const counted = games ?? (this.#hasResults ? wins + losses + draws : battles);
-      const fought = battles === 1 ? 'one battle' : `${battles} battles`;
-      if (counted !== battles) this.#fail(`the stats of ${player} to count ${fought} against another player`);
+  /** After one battle each. */
+  expectOneEach(): void {
+    this.#expectCounts();
+    const fits = (change: Change) =>
+      resultOf(change) === 0 ? mostDrawsOf(change) > 0 : Math.sign(change.elo) === resultOf(change);
+    if (!this.changes.every(fits) || this.#sum(resultOf) !== 0)
+      this.fail("each winner's Elo to rise, and each loser's to fall");
+    if (this.haveWinner && !this.followCourse)
+      this.report.note('Elo does not move by +3 and -5, so only its direction is checked.');
+  }
+
+  /** After any number of battles. */
+  expectSums({ byCourse }: { byCourse: boolean }): void {
+    this.#expectCounts();
+    for (const change of byCourse ? this.changes : []) {
+      const { battles, wins = 0, losses = 0 } = change;
+      const fewestDecided = hasResults(change) ? wins + losses : battles - mostDrawsOf(change);
+      const ways = waysToElo(change);
+      // A lost update leaves out whole battles. Anything else, such as a bonus for a streak, is the student's own.
+      if (ways.length === 0)
+        this.report.note('Elo does not always move by +3 and -5, so its sum is not checked.');
+      else if (ways.every(([won, lost]) => won + lost < fewestDecided))
+        this.fail(`Elo +${COURSE_ELO.win} for each win, and ${COURSE_ELO.loss} for each loss`);
     }
-    if (this.#hasResults && this.#sum('wins') !== this.#sum('losses')) this.#fail('as many wins as losses');
   }
 
-  #sum(key: keyof Stats | 'battles'): number {
-    return this.changes.reduce((sum, change) => sum + (change[key] ?? 0), 0);
-  }
-
-  #fail(expected: string): never {
-    const described = this.changes.map(({ player, battles: _, ...moved }) => {
+  fail(expected: string): never {
+    const described = this.changes.map(({ player, battles: _, loggedDraws: __, ...moved }) => {
       const shown = Object.entries(moved).filter(([, by]) => by !== undefined);
       return `${player}: ${shown.map(([key, by = 0]) => `${key} ${by < 0 ? by : `+${by}`}`).join(', ')}`;
     });
     throw new Unfulfilled(expected, described.join('; '), this.requests);
+  }
+
+  #expectCounts(): void {
+    for (const change of this.changes) {
+      const { player, battles, games = battles, wins = 0, losses = 0, draws = 0 } = change;
+      const drawn = battles - wins - losses;
+      if (games === battles && (!hasResults(change) || (drawn >= draws && drawn <= mostDrawsOf(change))))
+        continue;
+      const fought = battles === 1 ? 'one battle' : `${battles} battles`;
+      this.fail(`the stats of ${player} to count ${fought} against another player`);
+    }
+    if (this.changes.every(hasResults) && this.#sum(resultOf) !== 0) this.fail('as many wins as losses');
+  }
+
+  #sum(of: (change: Change) => number): number {
+    return this.changes.reduce((sum, change) => sum + of(change), 0);
   }
 }

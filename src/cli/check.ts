@@ -1,7 +1,8 @@
 import { Command } from 'commander';
 import { EDITIONS } from '../check/editions.js';
+import { ownPathsOf } from '../check/paths.js';
 import { UserError } from '../lib/errors.js';
-import { flag, numberFlag, switchOf } from './options.js';
+import { flag, listFlag, numberFlag, switchOf, valuesOf } from './options.js';
 
 const secondsUpTo = (max: number) => ({ min: 0.1, max, whole: false });
 
@@ -16,6 +17,7 @@ export const checkCommand = new Command('check')
   .addOption(
     numberFlag('--timeout <seconds>', 'how long to wait for an answer', secondsUpTo(600)).default(10),
   )
+  .addOption(listFlag('--route <course=yours>', "call your path in place of the course's, as in deck=decks"))
   .addOption(flag('--load', 'also measure reads and battles'))
   .addOption(
     numberFlag('--load-seconds <seconds>', 'how long --load measures each', secondsUpTo(60)).default(3),
@@ -25,8 +27,14 @@ export const checkCommand = new Command('check')
     const hasLoad = switchOf(command, 'load');
     if (!hasLoad && command.getOptionValueSource('loadSeconds') === 'cli')
       throw new UserError('--load-seconds needs --load.');
+    const ownPaths = ownPathsOf(valuesOf(command, 'route', ','));
     const { checkServer } = await import('../check/check.js');
-    const options = { edition, timeoutSeconds: timeout, loadSeconds: hasLoad ? loadSeconds : undefined };
+    const options = {
+      edition,
+      ownPaths,
+      timeoutSeconds: timeout,
+      loadSeconds: hasLoad ? loadSeconds : undefined,
+    };
     if (!(await checkServer(url, options, console.log))) process.exitCode = 1;
   });
 

@@ -20,11 +20,24 @@ it('a sound server exits with 0, goes through no proxy, and is not empty the sec
   });
 });
 
-it('a mistake exits with 1, and looks as in the manual', async () => {
-  const { origin } = await studentServer(['shows any profile']);
+it('mistakes exit with 1, and look as in the manual', async () => {
+  const { origin } = await studentServer(['shows any profile', 'swaps no cards']);
   const { code, stdout } = await mtcg(['check', origin]);
   expect(code).toBe(1);
-  expect(stdout.replaceAll(origin, 'http://localhost:10001')).toContain(blocksOf('docs/check.md', 'text')[0]);
+  const [failure, summary] = blocksOf('docs/check.md', 'text');
+  expect(stdout.replaceAll(origin, 'http://localhost:10001')).toContain(failure);
+  expect(stdout.slice(stdout.indexOf('Summary'))).toBe(summary);
+});
+
+it('the flags that a report suggests for renamed routes make the server pass', async () => {
+  const { stdout } = await mtcg(['check', (await studentServer(['renames routes'])).origin]);
+  expect(stdout).toContain(blocksOf('docs/check.md', 'text')[2].split('\n')[1]);
+  const flags = /run the check with (--route .*)\./.exec(stdout)[1].split(' ');
+  const output = await succeeds(['check', (await studentServer(['renames routes'])).origin, ...flags]);
+  expect(output).toMatch(
+    /, with \/decks for \/deck and \/scores for \/scoreboard\n.*GET \/decks\?format=plain/s,
+  );
+  expect(output).toContain('ok    8 players ask for a battle at once');
 });
 
 it('a port where nothing listens gets one line', async () => {
@@ -41,6 +54,10 @@ it('mistaken arguments are refused before any call', async () => {
     [[`${host}/users`], 'a host and a port'],
     [[host, '--edition', '2019'], '2020a, 2020b, 2022, 2023, 2024'],
     [[host, '--load-seconds', '5'], 'needs --load'],
+    [[host, '--route', '/decks'], 'as in deck=decks'],
+    [[host, '--route', 'deck=//example.com'], 'as in deck=decks'],
+    [[host, '--route', 'decks=deck'], 'The course has no route /decks.'],
+    [[host, '--route', 'score=a', '--route', '/scoreboard=/b'], 'twice'],
   ];
   for (const [args, complaint] of mistakes)
     expect(await complaintOf(['check', ...args])).toContain(complaint);

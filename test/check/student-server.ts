@@ -28,13 +28,13 @@ export async function rawServer(respond, context = { onTestFinished }) {
 }
 
 /** Its lines end in a bare line feed, and it sends no length. `intercept` returns true for a request that it takes. */
-export function studentServer(traits = [], intercept = (_request, _socket) => false) {
+export function studentServer(traits = [], intercept = (_request, _socket) => false, context = undefined) {
   const game = studentGame(traits);
   return rawServer(async (request, socket) => {
     if (intercept(request, socket)) return;
     const [status, body = ''] = await game(request);
     socket.end(`HTTP/1.1 ${status}\n\n${typeof body === 'string' ? body : JSON.stringify(body)}`);
-  });
+  }, context);
 }
 
 /** Runs the check in this process. */
@@ -44,5 +44,13 @@ export async function check(url, options = {}) {
   const passed = await checkServer(new URL(url), settings, (line) => lines.push(line));
   const marked = (mark) =>
     lines.filter((line) => line.startsWith(`  ${mark}  `)).map((line) => line.slice(8));
-  return { passed, text: lines.join('\n'), failures: marked('FAIL'), notes: marked('note') };
+  return {
+    passed,
+    text: lines.join('\n'),
+    failures: marked('FAIL'),
+    notes: marked('note'),
+    undecided: marked('?   '),
+    passes: marked('ok  '),
+    summary: lines.slice(lines.indexOf('Summary') + 1),
+  };
 }

@@ -70,7 +70,10 @@ it.each([
   ['{"ok": true}', 'write', 'no status line such as "HTTP/1.1 200 OK", but: {"ok": true}'],
   ['HTTP/1.1 OK\r\n\r\n', 'write', 'but: HTTP/1.1 OK'],
 ])('%j and %s is told as: %s', async (bytes, ending, got) => {
-  expect(await outcomeOf(bytes, ending)).toEqual({ cause: 'broken', got: expect.stringContaining(got) });
+  expect(await outcomeOf(bytes, ending)).toMatchObject({
+    cause: 'broken',
+    got: expect.stringContaining(got),
+  });
 });
 
 it.concurrent.for([
@@ -81,18 +84,61 @@ it.concurrent.for([
   const url = await rawServer((_request, socket) => socket.write(bytes), context);
   context
     .expect(await exchange(url, GET, 1))
-    .toEqual({ cause: 'timeout', got: `${got}, and the connection was still open after 1 s` });
+    .toMatchObject({ cause: 'timeout', got: `${got}, and the connection was still open after 1 s` });
 });
 
 it('an endless answer is cut off', async () => {
   expect((await outcomeOf(`${OK}\r\n${'x'.repeat(5e6)}`, 'write')).got).toBe('an answer of more than 4 MiB');
 });
 
-it('a server that stops answering ends the run after three checks', async () => {
-  const url = await studentServer([], ({ path }, socket) => path === '/packages' && socket.end());
-  const { failures, text } = await check(url);
-  expect(failures).toEqual([1, 2, 3].map((number) => `POST /packages adds package ${number}`));
-  expect(text).toMatch(/\n\nStopped, since 3 checks in a row got no answer.\n\n9 passed, 3 failed/);
+describe.concurrent('a handler that gives no answer', () => {
+  const isProfile = ({ path }) => path === '/users/kienboec';
+  const FAILURES = ['GET /users/kienboec answers its owner'];
+
+  it('and leaves the socket open fails once, with an exception as the first guess', async (context) => {
+    const { failures, passes, text } = await check(await studentServer([], isProfile, context), {
+      timeoutSeconds: 2,
+    });
+    context.expect(failures).toEqual(FAILURES);
+    context
+      .expect(text)
+      .toMatch(/hint: +Your handler may have thrown an exception and left the socket open.* flush/);
+    context.expect(passes).toContain('one deal, two takers');
+  });
+
+  it('and closes the socket fails once', async (context) => {
+    const url = await studentServer([], (request, socket) => isProfile(request) && socket.end(), context);
+    const { failures, text } = await check(url);
+    context.expect(failures).toEqual(FAILURES);
+    context.expect(text).toMatch(/hint: +Your handler has most likely thrown an exception/);
+  });
+
+  it('since its route has another name is told so', async (context) => {
+    const isUnknown = ({ path }) => /^\/(deck|score|scoreboard|nothing\/here)$/.test(path);
+    const close = (request, socket) => isUnknown(request) && socket.end();
+    const { failures, text } = await check(await studentServer(['renames routes'], close, context));
+    context.expect(failures).toEqual(['GET /deck shows the empty deck of kienboec']);
+    context.expect(text).toContain('--route deck=decks --route scoreboard=scores.');
+  });
+
+  it('since its only thread waits for a rival fails at the battle, and gets no more calls', async (context) => {
+    const unanswered = [];
+    const stick = ({ path }) => (unanswered.length > 0 || path === '/battles') && unanswered.push(path);
+    const { failures, text, summary } = await check(await studentServer([], stick, context), {
+      timeoutSeconds: 2,
+    });
+    context.expect(failures).toEqual(['POST /battles waits for a second player, and gives both the log']);
+    context.expect(unanswered).toEqual(['/battles', '/battles', '/scoreboard']);
+    context.expect(text).toContain('A server with one thread');
+    context.expect(summary[1]).toContain('Mend first: The server stopped answering here');
+  });
+
+  it('since it takes the whole server down fails once, and says so', async (context) => {
+    const crash = (request, socket) => isProfile(request) && socket.server.close() && socket.destroy();
+    const { failures, text } = await check(await studentServer([], crash, context));
+    context.expect(failures).toEqual(FAILURES);
+    context.expect(text).toContain('Your server has most likely crashed.');
+  });
 });
 
 it('a redirect is a failure, and is not followed', async () => {
