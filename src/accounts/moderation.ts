@@ -1,27 +1,30 @@
-import { removeEverywhere } from '../contests/entries/joining.js';
+import { removeEverywhere, returnEverywhere } from '../contests/entries/leaving.js';
+import type { Host } from '../contests/host.js';
 import type { Sql } from '../db/backends/backend.js';
 import { eraseBots } from '../db/queries/bots.js';
 import { readClassListEntry } from '../db/queries/class-lists.js';
 import { forfeitAll } from '../db/queries/endings.js';
 import { clearBan, erasePlayer, setBan } from '../db/queries/moderation.js';
 import { ADMIN_KEY, lockAccount, nameKey, type Player } from '../db/queries/players.js';
+import { eraseSubmissions } from '../db/queries/submissions.js';
 import { Refusal } from '../lib/refusal.js';
 
 // Each is called in a transaction, and returns the player as they were before.
 
-export async function ban(sql: Sql, username: string, reason: string): Promise<Player> {
+export async function ban(sql: Sql, username: string, reason: string, isForGood = false): Promise<Player> {
   if (nameKey(username) === ADMIN_KEY)
     throw new Refusal('admin_protected', 'Without its admin, nobody could run this server.');
   const player = await lockAccount(sql, username);
   await setBan(sql, player.id, reason);
-  await removeEverywhere(sql, player.id);
+  await removeEverywhere(sql, player.id, isForGood);
   await forfeitAll(sql, player.id);
   return player;
 }
 
-export async function liftBan(sql: Sql, username: string): Promise<Player> {
+export async function liftBan(sql: Sql, host: Host, username: string): Promise<Player> {
   const player = await lockAccount(sql, username);
   await clearBan(sql, player.id);
+  await returnEverywhere(sql, host, player.id);
   return player;
 }
 
@@ -31,7 +34,8 @@ export async function deleteAccount(sql: Sql, username: string, isByAdmin: boole
   // Or a student could take their row out of the grades.
   if (!isByAdmin && (await readClassListEntry(sql, id)).keptColumns)
     throw new Refusal('admin_only', 'Your account came from a class list, so only the admin can delete it.');
-  const player = await ban(sql, username, '');
+  const player = await ban(sql, username, '', true);
+  await eraseSubmissions(sql, player.id);
   await eraseBots(sql, player.id);
   await erasePlayer(sql, player);
   return player;

@@ -1,5 +1,5 @@
 import { type Format, type Report, winnerOf } from '../battles/report.js';
-import type { Battle, BattlePlayer } from '../db/queries/battles.js';
+import type { Battle, BattlePlayer, BotTerms } from '../db/queries/battles.js';
 import type { Side } from '../games/game.js';
 import type { SeatedMove } from '../games/moves/types.js';
 import { isPracticeRival } from '../games/record.js';
@@ -51,9 +51,22 @@ export function battleReply(report: Report, format: Format): Reply {
   return new Reply(TYPE_OF_FORMAT[format], body, headersOf(report.battle));
 }
 
-export function recordOf({ battle, rounds, scores, unavailable, hiddenSeats }: Report): string {
+/** @param added Further keys. */
+export function recordOf(
+  { battle, rounds, scores, unavailable, hiddenSeats }: Report,
+  added?: object,
+): string {
   const Moves =
     battle.moves && (JSON.parse(battle.moves) as SeatedMove[]).map(([Seat, Move]) => ({ Seat, Move }));
-  const more = inner(JSON.stringify({ Moves, Scores: scores, Unavailable: unavailable }));
+  const Bots = battle.botTerms && shownTerms(battle.botTerms);
+  const more = inner(JSON.stringify({ Moves, Scores: scores, Bots, Unavailable: unavailable, ...added }));
   return `{${membersOf(battle, hiddenSeats)},"Rounds":${rounds}${more && ','}${more}}\n`;
+}
+
+function shownTerms({ clock, opening = 0, isReturn = false }: BotTerms) {
+  return {
+    Clock: { Seconds: clock.seconds, Increment: clock.increment },
+    Opening: opening,
+    IsReturn: isReturn,
+  };
 }

@@ -5,8 +5,10 @@ import { Overloaded } from '../lib/errors.js';
 import { Refusal } from '../lib/refusal.js';
 import type { Request } from '../server/http/message.js';
 import { preferredType } from './accept.js';
+import { attachment } from './attachment.js';
 import { BYTE_ORDER_MARK, type Cell, CSV, csvLinesOf } from './csv.js';
 import { oneOf } from './input/fields.js';
+import { wholeIfShort } from './long-body.js';
 import { type Access, type Call, JSON_OR_TEXT, Reply, type Route, stopIfUnwanted } from './route.js';
 import { MAX_WRITTEN_ROWS } from './workbook/limits.js';
 import { writeWorkbook, XLSX } from './workbook/run.js';
@@ -22,6 +24,7 @@ export const JSON_TEXT_OR_SHEETS = [...JSON_OR_TEXT, ...SHEETS];
 export const MAX_ROWS = { csv: 2 ** 20 - 1, xlsx: MAX_WRITTEN_ROWS };
 /** Well within what the HTTP layer keeps for answers that are on their way. */
 const MAX_MIB = 48;
+const CSV_TYPE = `${CSV}; charset=utf-8`;
 const ROWS_A_SLICE = 1_000;
 /** Stopping this early tells the cause, where the request's own deadline would blame the database. */
 const LAST_SLICE_MS = 500;
@@ -97,10 +100,21 @@ export async function sheetReply<Row>(format: SheetFormat, sheet: Sheet<Row>, du
   }
   const file = isCsv ? Buffer.concat([BYTE_ORDER_MARK, ...parts]) : await writeWorkbook(parts, dueMs);
   if (!file) throw listTooLong(format);
-  return new Reply(isCsv ? `${CSV}; charset=utf-8` : XLSX, file, {
-    'Content-Disposition': `attachment; filename="${sheet.name.replace(/[^\w.-]/g, '_')}.${format}"`,
-    'Cache-Control': 'no-store',
-  });
+  return new Reply(isCsv ? CSV_TYPE : XLSX, file, attachment(`${sheet.name}.${format}`));
+}
+
+/** The same as CSV, with no limit on its length. It must be possible to go through the slices more than once. */
+export async function streamedCsv<Row>({
+  name,
+  head,
+  slices,
+  cellsOf,
+}: Required<Sheet<Row>>): Promise<Reply> {
+  async function* pieces(): AsyncGenerator<string> {
+    yield BYTE_ORDER_MARK + csvLinesOf([head]);
+    for await (const slice of slices) yield csvLinesOf(slice.map(cellsOf));
+  }
+  return new Reply(CSV_TYPE, await wholeIfShort(pieces), attachment(`${name}.csv`));
 }
 
 export function listTooLong(format: SheetFormat): Refusal {

@@ -3,7 +3,13 @@ import type { Game, Outcome, Seat } from '../games/game.js';
 import type { GameVersions } from '../games/game-versions.js';
 import { type Course, hasMoves, type MoveGame } from '../games/moves/types.js';
 import { NEW_STANDING, rateBattle } from '../games/ratings.js';
-import { closingLines, movesSchema, recordSummarySchema, scoresSchema } from '../games/record.js';
+import {
+  botTermsSchema,
+  closingLines,
+  movesSchema,
+  recordSummarySchema,
+  scoresSchema,
+} from '../games/record.js';
 import { mapPair } from '../games/sides.js';
 import { UserError } from '../lib/errors.js';
 import { guarded } from '../workers/guards.js';
@@ -15,6 +21,7 @@ const savedSchema = recordSummarySchema
     Rounds: z.array(z.unknown()).nullish(),
     Moves: movesSchema.optional(),
     Scores: scoresSchema.nullish(),
+    Bots: botTermsSchema.optional(),
   })
   // No server stores such a name, and it could forge lines of the log.
   .refine(
@@ -23,9 +30,10 @@ const savedSchema = recordSummarySchema
     'A name or id has a line break',
   );
 
-type Saved = z.infer<typeof savedSchema>;
+export type SavedBattle = z.infer<typeof savedSchema>;
 
 export interface Replay {
+  record: SavedBattle;
   /** The text that the players got, if the record is true. */
   log: string;
   /** The first place where the record departs from the battle that its seed and entries give. */
@@ -49,7 +57,7 @@ export function replay(json: unknown, games: Pick<GameVersions, 'find'>): Replay
   });
   if (record.Players.some(({ EntryHidden }) => EntryHidden))
     throw new UserError(
-      'An entry in it is still hidden. Fetch the record again once its tournament has ended.',
+      "An entry in it is hidden. A tournament shows its entries once it has ended, and a try never shows the rival's.",
     );
   refuseUnfitEntries(game, record.Players);
   const replayed = guarded(() => {
@@ -59,10 +67,10 @@ export function replay(json: unknown, games: Pick<GameVersions, 'find'>): Replay
     return { log: outcome.log() + closingLines(record), mismatch: mismatchOf(record, outcome, game) };
   }, record.Moves?.length);
   if ('error' in replayed) throw new UserError(`The record cannot be played: ${replayed.error}.`);
-  return { ...replayed, checked: hasMoves(game) ? 'moves' : record.Rounds ? 'rounds' : undefined };
+  return { ...replayed, record, checked: hasMoves(game) ? 'moves' : record.Rounds ? 'rounds' : undefined };
 }
 
-function courseOf({ Moves, Reason, Winner, Players }: Saved): Course {
+function courseOf({ Moves, Reason, Winner, Players }: SavedBattle): Course {
   if (!Moves || !Reason) throw new Error('it lacks Moves or Reason');
   const winner = ([0, 1] as const).find((seat) => Players[seat].Username === Winner) ?? null;
   return { moves: Moves.map(({ Move }) => Move), reason: Reason, winner };
@@ -88,7 +96,7 @@ export function readAs<T>(schema: z.ZodType<T>, json: unknown, what: string): T 
 }
 
 function mismatchOf(
-  record: Saved,
+  record: SavedBattle,
   outcome: Outcome & Partial<ReturnType<MoveGame['replay']>>,
   { plugin }: Game,
 ): string | undefined {

@@ -7,17 +7,15 @@ import type { Ending, MoveGame, Sight } from '../games/moves/types.js';
 import { mapPair } from '../games/sides.js';
 import { PlayFailed, UserError } from '../lib/errors.js';
 import type { Source } from '../sandbox/languages.js';
-import { MIB } from '../sandbox/limits.js';
 import type { BotPlay } from '../workers/bots/jobs.js';
 import type { BattlePool } from '../workers/pool.js';
 import type { PlayedBattle, Turned, TurnJob } from '../workers/tasks.js';
+import { LOCAL_OUTPUT_BYTES } from './local-bots.js';
 import { asOnServer } from './play-entries.js';
 import type { Terminal } from './play-human.js';
 
 /** Every sight is made for every turn, so that the author meets a fault in one before a player does. */
 const VIEWERS = [0, 1, null] as const;
-/** A bot's author sees all that it prints, short of what would fill the memory. */
-const maxOutputBytes = 16 * MIB;
 
 export interface LocalPlayer {
   name: string;
@@ -37,7 +35,7 @@ export interface Table {
 
 export type Played = Pick<PlayedBattle, 'winner' | 'scores' | 'log' | 'checksum'> &
   Pick<Ending, 'reason'> &
-  Pick<BotPlay, 'moves' | 'fault' | 'period' | 'outputs' | 'instructions'>;
+  Pick<BotPlay, 'moves' | 'opening' | 'fault' | 'period' | 'outputs' | 'instructions'>;
 
 /** One battle with moves, through the same threads and tasks as on a server. */
 export async function playBattle(
@@ -48,11 +46,20 @@ export async function playBattle(
   const names = mapPair(players, ({ name }) => name);
   const entries = mapPair(players, ({ entry }) => entry);
   const sources = mapPair(players, ({ source }) => source);
-  const botJob = { rules, seed, entries, sources, botClock, maxOutputBytes, opening, isReturn };
+  const botJob = {
+    rules,
+    seed,
+    entries,
+    sources,
+    botClock,
+    maxOutputBytes: LOCAL_OUTPUT_BYTES,
+    opening,
+    isReturn,
+  };
   const battle = randomUUID();
   const moves: BotPlay['moves'] = [];
   const texts = () => moves.map(([, move]) => move);
-  let bots: BotPlay = { moves: [], outputs: ['', ''], instructions: [0, 0] };
+  let bots: BotPlay = { moves: [], opening: 0, outputs: ['', ''], instructions: [0, 0] };
   const turn = (job: Pick<TurnJob, 'from' | 'move'>) =>
     pool.turn({ rules, seed, viewers: VIEWERS, ...job }, 0);
 
@@ -94,6 +101,7 @@ export async function playBattle(
       ...(await pool.play(job)),
       reason: course.reason,
       moves,
+      opening: drawn?.moves.length ?? 0,
       // The computer's chance is not watched, so only two bots can be known to repeat themselves.
       period: sources.every(Boolean) ? bots.period : undefined,
       fault: bots.fault,

@@ -1,15 +1,11 @@
-import { readFile } from 'node:fs/promises';
-import { availableParallelism } from 'node:os';
-import { pino } from 'pino';
 import { defaultOpening } from '../battles/moves/default-opening.js';
 import type { Clock, Game, Pair } from '../games/game.js';
 import type { MoveGame } from '../games/moves/types.js';
 import { mapPair, swapped } from '../games/sides.js';
-import { messageOf, UserError } from '../lib/errors.js';
+import { UserError } from '../lib/errors.js';
 import { printableLine } from '../lib/printable.js';
-import { languageOfFile, type Source, sourceOf } from '../sandbox/languages.js';
-import { BattlePool } from '../workers/pool.js';
-import { fileError } from './file-error.js';
+import type { Source } from '../sandbox/languages.js';
+import { readBotFile, startLocalPool } from './local-bots.js';
 import { type LocalPlayer, playBattle } from './play-battle.js';
 import { entriesOf } from './play-entries.js';
 import { InputEnded, Terminal } from './play-human.js';
@@ -36,7 +32,7 @@ export async function playWithMoves(game: Game, words: string[], options: PlayOp
   const hasHuman = players.some(({ kind }) => kind === 'human');
   if (hasHuman && (options.opening || options.json))
     throw new UserError('--opening and --json are for bots and the computer, and one seat is human.');
-  const pool = await BattlePool.start(1, plugins, { log: pino({ level: 'silent' }) }, availableParallelism());
+  const pool = await startLocalPool(plugins);
   const table = {
     pool,
     game: game as MoveGame,
@@ -92,15 +88,5 @@ async function playersOf(
 const kindOf = (word: string) => (word === 'human' || word === 'computer' ? word : 'bot');
 
 async function readBot(word: string): Promise<Source | null> {
-  if (kindOf(word) !== 'bot') return null;
-  const bytes = await readFile(word).catch((error: unknown) => {
-    throw new UserError(
-      `${fileError('read', word, error).message} A seat is human, computer or a bot's file.`,
-    );
-  });
-  try {
-    return sourceOf(languageOfFile(word), bytes, word);
-  } catch (error) {
-    throw new UserError(`Cannot load the bot ${word}: ${messageOf(error)}`);
-  }
+  return kindOf(word) === 'bot' ? readBotFile(word, " A seat is human, computer or a bot's file.") : null;
 }

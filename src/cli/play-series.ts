@@ -6,7 +6,7 @@ import { recordOf } from '../api/battle-reply.js';
 import { unratedPlayer } from '../battles/start.js';
 import { FORMAT_VERSION } from '../contests/rules/index.js';
 import { newMatch } from '../contests/rules/match.js';
-import { groupAt, periodOf, setupsOf } from '../contests/rules/pairs.js';
+import { groupAt, type PairedSetup, periodOf, setupsOf } from '../contests/rules/pairs.js';
 import type { Pair } from '../games/game.js';
 import { textOfMoves } from '../games/moves/stored.js';
 import { NEW_STANDING } from '../games/ratings.js';
@@ -63,7 +63,7 @@ export async function playSeries(
     for (const [place, setup] of setups.entries()) {
       const [played, number] = [results[place] as Played, 2 * index + place + 1];
       const seated = mapPair(setup.seats, (contender) => players[contender] as LocalPlayer);
-      if (out) await saveRecord(join(out, `battle-${number}.json`), table, seated, setup.seed, played);
+      if (out) await saveRecord(join(out, `battle-${number}.json`), table, seated, setup, played);
       if (hasHuman || !played.fault || !series.isFirstForfeit(setup.seats[played.fault.seat])) continue;
       progress.erase();
       reportBot(played, seated, played.fault.seat);
@@ -93,17 +93,18 @@ export async function playSeries(
 
 function saveRecord(
   file: string,
-  { rules }: Table,
+  { rules, botClock }: Table,
   seated: Pair<LocalPlayer>,
-  seed: string,
+  { seed, isReturn }: PairedSetup,
   played: Played,
 ): Promise<void> {
-  const { winner, reason, checksum, moves, scores } = played;
+  const { winner, reason, checksum, moves, opening, scores } = played;
   const players = mapPair(seated, ({ name, entry, source }) =>
     unratedPlayer(0, name, source ? { ...entry, Bot: source.hash } : entry, NEW_STANDING.elo),
   );
   const start = { ...rules, id: randomUUID(), playedAtMs: Date.now(), seed, isRated: false };
-  const battle = { ...start, players, winner, reason, checksum, moves: textOfMoves(moves) };
+  const botTerms = seated.some(({ source }) => source) ? { clock: botClock, opening, isReturn } : undefined;
+  const battle = { ...start, players, winner, reason, checksum, moves: textOfMoves(moves), botTerms };
   return writeFile(file, recordOf({ battle, log: '', rounds: '[]', scores })).catch((error: unknown) =>
     Promise.reject(fileError('write', file, error)),
   );

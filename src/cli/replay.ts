@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { Command } from 'commander';
 import { replay } from '../battles/replay.js';
 import { localesToTry } from '../games/dialect.js';
+import type { Side } from '../games/game.js';
 import type { GameVersions } from '../games/game-versions.js';
 import { messageOf, UserError } from '../lib/errors.js';
 import { parseJson } from '../lib/json.js';
@@ -11,7 +12,7 @@ import { decodeText } from '../lib/text.js';
 import { defaultLocale } from '../workers/dialects/locale.js';
 import { POWERS_VARIABLE, powersOfProcess } from '../workers/dialects/powers.js';
 import { loadPlugins } from '../workers/load-plugins.js';
-import { pluginOption, pluginsOf } from './options.js';
+import { flag, numberFlag, pluginOption, pluginsOf } from './options.js';
 import { ProgressLine } from './progress.js';
 
 const SEARCH_MS = 30_000;
@@ -23,10 +24,29 @@ export const replayCommand = new Command('replay')
     'a JSON record, as GET /battles/{id}?format=json or GET /tournaments/{id}/record gives it',
   )
   .addOption(pluginOption())
-  .action(async (file: string, _options: unknown, command: Command) => {
+  .addOption(flag('--bot <file>', 'take this bot through the battle, and show what it prints and would play'))
+  .addOption(
+    numberFlag('--seat <number>', 'with --bot: the seat that it takes (default: the one that it played)', {
+      max: 1,
+    }),
+  )
+  .action(async (file: string, { bot, seat }: { bot?: string; seat?: Side }, command: Command) => {
+    if (seat !== undefined && !bot) throw new UserError('--seat goes with --bot.');
     const { versions } = await loadPlugins(pluginsOf(command));
     const json = await namingFile(file, async () => readJson(await readFile(file)));
-    const checkRecord = json instanceof Object && 'Format' in json ? checkTournament : checkBattle;
+    const isTournament = json instanceof Object && 'Format' in json;
+    if (bot) {
+      if (isTournament)
+        throw new UserError("--bot takes the record of one battle, and this is a tournament's.");
+      const { record } = await namingFile(file, async () => replay(json, versions));
+      // Loaded late, so that the other commands start quickly.
+      return (await import('./replay-bot.js')).followWithBot(record, {
+        bot,
+        seat,
+        plugins: pluginsOf(command),
+      });
+    }
+    const checkRecord = isTournament ? checkTournament : checkBattle;
     const check = () => namingFile(file, async () => checkRecord(json, versions));
     const standard = check();
     const fitting = (await ifTrue(standard)) ?? (await inOtherLocales(check));

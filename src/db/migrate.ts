@@ -6,6 +6,7 @@ import { packageFile } from '../lib/package-file.js';
 import type { Session, Sql } from './backends/backend.js';
 import { theRow } from './database.js';
 import { addGames, addMissingStandings } from './queries/standings.js';
+import { addMissingSubmissions } from './queries/submissions.js';
 
 const FOLDER = packageFile('src/db/migrations');
 const FILES = readdirSync(FOLDER)
@@ -40,6 +41,7 @@ export async function migrate(sql: Session): Promise<void> {
   }
   await addGames(sql, BUILT_IN_GAMES.names);
   await addMissingStandings(sql);
+  await addMissingSubmissions(sql);
 }
 
 /** Whoever holds a lease on an older schema is of an older release, and could not work with the new one. */

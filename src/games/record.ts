@@ -13,6 +13,8 @@ export const COMPUTER = '(computer)';
 export const practiceRivalName = (owner: string | undefined) =>
   owner === undefined ? COMPUTER : `(entry of ${owner})`;
 
+export const referenceName = (name: string) => `(reference ${name})`;
+
 export const isPracticeRival = (name: string) => name === COMPUTER || name.startsWith('(entry of ');
 
 export const pluginIdSchema = z.object({ Name: z.string(), Version: z.string() });
@@ -67,6 +69,16 @@ export const scoresSchema = z
   .tuple([z.number(), z.number()])
   .describe('In the order of Players, in a game that gives them.');
 
+export const clockSchema = z.object({ Seconds: z.number(), Increment: z.number() });
+
+export const botTermsSchema = z
+  .object({
+    Clock: clockSchema,
+    Opening: z.int().min(0).describe('How many of the moves were made at random.'),
+    IsReturn: z.boolean().describe('Whether it was the second of a pair, in which the bots get other dice.'),
+  })
+  .describe('Where a bot has played: what it takes to run that bot through the battle again.');
+
 /** The stable form of a battle. It holds all that a replay needs. */
 export function recordSchemaOf({ games }: GameList) {
   const rounds = BUILT_IN_GAMES.games.filter(({ clock }) => !clock).map((game) => game.roundSchema);
@@ -77,6 +89,7 @@ export function recordSchemaOf({ games }: GameList) {
       Rounds: z.array(z.union(rounds)).nullable(),
       Moves: movesSchema.optional(),
       Scores: scoresSchema.optional(),
+      Bots: botTermsSchema.optional(),
       Unavailable: z.string().optional().describe('Why Rounds is null.'),
     })
     .meta({ id: 'BattleRecord' });

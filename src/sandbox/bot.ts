@@ -74,6 +74,15 @@ export class Bot {
     return textOf(this.#surroundings.output);
   }
 
+  get printedBytes(): number {
+    return this.#surroundings.output.totalBytes;
+  }
+
+  /** A part of `output`, between two values that `printedBytes` has had. */
+  outputBetween(from: number, to: number): string {
+    return textOf(this.#surroundings.output, from, to);
+  }
+
   /** Runs a script's top level, or compiles a program. */
   load(): void {
     const { source } = this.setup;

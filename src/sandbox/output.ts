@@ -23,8 +23,15 @@ export function print(output: Output, bytes: Buffer): void {
   output.totalBytes += bytes.length;
 }
 
-/** Control characters are spelt out, so that the text is safe in a terminal. */
-export function textOf({ maxBytes, head, tail, totalBytes }: Output): string {
-  const gap = totalBytes > maxBytes ? `\n[${totalBytes - maxBytes} bytes of output are left out here]\n` : '';
-  return printableLog(Buffer.from(head + gap + tail.slice(-maxBytes / 2), 'latin1').toString());
+/**
+ * What was printed from one count of bytes up to another, or else all. Control characters are spelt out, so that the
+ * text is safe in a terminal.
+ */
+export function textOf({ maxBytes, head, tail, totalBytes }: Output, from = 0, to = totalBytes): string {
+  const end = tail.slice(-maxBytes / 2);
+  const inEnd = (count: number) => Math.max(0, count - totalBytes + end.length);
+  const hasGap = totalBytes > maxBytes && from <= head.length && head.length < to;
+  const gap = hasGap ? `\n[${totalBytes - maxBytes} bytes of output are left out here]\n` : '';
+  const kept = head.slice(from, to) + gap + end.slice(inEnd(from), inEnd(to));
+  return printableLog(Buffer.from(kept, 'latin1').toString());
 }

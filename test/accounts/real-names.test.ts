@@ -62,8 +62,13 @@ function trialsFor({ cards, played, running, nextMove, contested }) {
     ...alike('getProfile getPlayer befriend unfriend ban liftBan', { parts: students }),
     ...alike('getTransactions getTournaments', { queries }),
     ...alike('getScoreboard getScore', { queries: ['', 'by=rating', 'around=me', 'game=connect4'] }),
-    ...alike('getTournament getStandings getMatch getTournamentRecord getQualified', { parts: tournaments }),
-    ...alike('getMatches getEntry leaveTournament', { parts: tournaments, queries }),
+    ...alike('getTournament getStandings getMatch getTournamentRecord getGrades getSources getQualified', {
+      parts: tournaments,
+    }),
+    ...alike('getMatches getEntry leaveTournament getSubmissions getSubmittedFile', {
+      parts: tournaments,
+      queries,
+    }),
     ...alike('startTournament cancelTournament', { parts: ['ladder'] }),
     ...alike('getBattle getTurn getMatchOfBattle resign voidBattle', { parts: [played, running, contested] }),
     getBattles: { queries: [...queries, 'opponent=ada', 'status=running'] },
@@ -89,7 +94,10 @@ function trialsFor({ cards, played, running, nextMove, contested }) {
     createTournament: { body: { Name: 'Cup', Format: 'swiss' } },
     changeTournament: { parts: ['ladder'], body: { Name: 'Cup' } },
     enterTournament: { parts: ['open'] },
-    ...alike('sendBot sendBotFile', { parts: ['ladder'], body: BOT }),
+    ...alike('sendBot sendBotFile putReference', { parts: ['ladder'], body: BOT }),
+    deleteReference: { parts: ['ladder'] },
+    tryBot: { parts: ['ladder'], queries: ['against=ada'], body: BOT },
+    getBotOutput: { parts: [contested], queries },
   };
 }
 
@@ -135,7 +143,7 @@ describe('real names and kept columns, on a server with --public', () => {
     await openWith(site.admin, { Id: 'open' }, []);
   });
 
-  it.each(['getProfile', 'getUsers', 'getStandings', 'registerRoster'])(
+  it.each(['getProfile', 'getUsers', 'getStandings', 'getGrades', 'registerRoster'])(
     'reach the admin through %s, in every format',
     async (name) => {
       const route = ROUTES.find((each) => each.name === name);
@@ -174,7 +182,9 @@ describe.each([
     const { bo, contested } = await playTerm(site);
     const reads = ROUTES.filter(
       ({ method, path, access }) =>
-        method === 'GET' && access !== 'player' && /^\/(tournaments|battles|live)/.test(path),
+        method === 'GET' &&
+        !['player', 'admin'].includes(access) &&
+        /^\/(tournaments|battles|live)/.test(path),
     );
     expect(reads.length).toBeGreaterThanOrEqual(8);
     for (const { path } of reads) {

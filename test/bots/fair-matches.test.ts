@@ -11,7 +11,7 @@ import { replayed } from '../support/records.js';
 import { eventually, rig, times } from '../support/rig.js';
 import { onBothBackends, onPostgres, scratchFolder } from '../support/stores.js';
 import { runToEnd } from '../support/tournaments.js';
-import { allOf, untilIdle } from '../tournaments/ladders.js';
+import { allOf, until, untilIdle } from '../tournaments/ladders.js';
 import { LEFTMOST, openFor, RANDOM, sendBot } from './support.js';
 
 const KUHN = packageFile('examples/games/kuhn.js');
@@ -121,9 +121,10 @@ onBothBackends('a ladder of bots', (backend) => {
       2,
     ]);
 
-    // This one is too slow to have a place by the start.
-    await ok(sendBot(players[0], path, inJavaScript('for (;;);')));
-    expect(await ok(site.admin.post(`${path}/start`))).toMatchObject({ Stage: 'rounds', Pending: 0 });
+    // This one passes its trial, but is too slow to have a place by the start.
+    await ok(sendBot(players[0], path, inJavaScript('while (seat === 0); return moves[0];')));
+    await ok(site.admin.post(`${path}/start`));
+    expect((await until(site.admin, path, ({ Stage }) => Stage === 'rounds')).Pending).toBe(0);
     const seeding = await ok(site.admin.get(`${path}/standings`));
     expect(seeding.find(({ Username }) => Username === players[0].name).Seeding).toBe(3);
     await ok(site.admin.delete(path));

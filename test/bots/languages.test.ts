@@ -194,7 +194,9 @@ onPostgres("one player's many battles against their own slow bot", () => {
     const { serve, count, untilCount } = await rig(test);
     const server = await serve({ maxWaiting: 2_000 });
     const site = { ...server, admin: await register(server.url, 'admin') };
-    const slow = inJavaScript('while (performance.now() < 50_000); return moves[0];');
+    const slow = inJavaScript(
+      'while (performance.now() < 50_000 && view.Columns.flat().length < 2); return moves[0];',
+    );
     const [hog] = (await openFor(site, { Id: 'slow', Ladder: true, BotClock: { Seconds: 60 } }, [slow]))
       .players;
     const [honest] = (await openFor(site, { Id: 'quick', Ladder: true }, [LEFTMOST])).players;
@@ -237,8 +239,8 @@ onPostgres("one player's many battles against their own slow bot", () => {
 });
 
 onPostgres("a player's replaced bots", () => {
-  it('are dropped, unless a table or a running battle needs them', async (test) => {
-    const { serve, count, expectSound } = await rig(test);
+  it('are dropped with their submissions, unless a table or a running battle needs them', async (test) => {
+    const { serve, sql, count, expectSound } = await rig(test);
     const server = await serve();
     const site = { ...server, admin: await register(server.url, 'admin') };
     const { path, players } = await openFor(site, { Id: 'open', Ladder: true }, [LEFTMOST]);
@@ -246,6 +248,8 @@ onPostgres("a player's replaced bots", () => {
     await ok(player.get(`${path}/entry?wait=600`));
     await ok(player.post(`/battles?game=connect4&computer=now&ladder=open&opponent=${player.name}`));
     for (let version = 0; version < 5; version++) {
+      // As if 50 newer ones had followed them.
+      await sql('delete from submissions where number < (select submission from tournament_entries)');
       await ok(sendBot(player, path, `${LEFTMOST} // ${version}`));
       await ok(player.get(`${path}/entry?wait=600`));
     }

@@ -17,7 +17,8 @@ const THINKING = { BotClock: { Seconds: 1, Increment: 0.002 } };
 /** Its first move alone outlasts any of these tests. */
 const ENDLESS = inJavaScript('for (;;);');
 const LONG_CLOCK = { BotClock: { Seconds: 60 } };
-const FINISHED = 'bot_battles where result is not null';
+const OF_TABLES = 'bot_battles where side_match is null';
+const FINISHED = `${OF_TABLES} and result is not null`;
 
 const siteOn = async (server) => ({ ...server, admin: await register(server.url, 'admin') });
 const placed = (path, player) => ok(player.get(`${path}/entry?wait=600`));
@@ -35,7 +36,8 @@ onPostgres("the queue of bots' battles", () => {
     const played = await Promise.all(
       servers.map((server) => metric(server, `mtcg_batch_size_sum{kind="bots' results"}`)),
     );
-    expect(played[0] + played[1]).toBe(60);
+    // Each bot also has the two battles of its trial.
+    expect(played[0] + played[1]).toBe(60 + 12);
     expect(Math.min(...played)).toBeGreaterThan(12);
     await expectSound();
   });
@@ -125,8 +127,10 @@ onPostgres("the queue of bots' battles", () => {
   it('charges a player for a battle that their next bot has cut short', async (test) => {
     const { serve, untilCount } = await rig(test);
     const site = await siteOn(await serve({ botThreads: 2 }));
-    const { path, players } = await openFor(site, { ...LONG_CLOCK, Ladder: true }, [RANDOM, ENDLESS]);
-    await untilCount("bot_battles where held_until > now() and due_at < now() - interval '1 second'", 1);
+    // It is quick in its trial, whose battles have an opening.
+    const slow = inJavaScript('while (view.Columns.flat().length < 2); return moves[0];');
+    const { path, players } = await openFor(site, { ...LONG_CLOCK, Ladder: true }, [RANDOM, slow]);
+    await untilCount(`${OF_TABLES} and held_until > now() and due_at < now() - interval '1 second'`, 1);
     await ok(sendBot(players[1], path, RANDOM));
     await untilCount('bot_shares where used_ms > 1000', 1);
   });
@@ -143,9 +147,9 @@ onPostgres("the queue of bots' battles", () => {
     await ok(site.admin.post(`${path}/start`));
     for (let battle = 0; battle < 3; battle++)
       await playOut(players[0], (await ok(players[0].get('/turns?wait=600')))[0]);
-    expect([await count('bot_battles'), await count(FINISHED)]).toEqual([3, 0]);
+    expect([await count(OF_TABLES), await count(FINISHED)]).toEqual([3, 0]);
     await ok(site.admin.delete(path));
-    await untilCount('bot_battles', 0);
+    await untilCount(OF_TABLES, 0);
   });
 
   it('leaves a tournament that waits for a player alone', async (test) => {

@@ -38,3 +38,30 @@ export async function playLive(playerNow, signal) {
     }
   }
 }
+
+/** It loads, and fails at its first move. */
+export const TYPO = 'export default ({ moves }) => mvoes[0];';
+
+/** Sends a file, and gives the entry once that has been played. */
+export async function submit(player, path, source, file = 'bot.js') {
+  await ok(player.put(`${path}/bot/${file}`, source));
+  return ok(player.get(`${path}/entry?wait=600`));
+}
+
+/** The `Status` of each of the player's submissions, from the newest. */
+export async function statusesOf(player, path) {
+  return (await ok(player.get(`${path}/submissions`))).map(({ Status }) => Status);
+}
+
+/** Keeps the battles that are queued from now on from being played, until the returned function is called. */
+export async function holdQueue(sql, condition = 'true') {
+  await sql(`create function later() returns trigger language plpgsql as
+    $$ begin new.due_at = now() + interval '1 day'; return new; end $$`);
+  await sql(
+    `create trigger later before insert on bot_battles for each row when (${condition}) execute function later()`,
+  );
+  return async () => {
+    await sql('drop trigger later on bot_battles');
+    await sql('update bot_battles set due_at = now() where due_at is not null');
+  };
+}

@@ -1,28 +1,33 @@
-import { copyFileSync, readFileSync, statSync } from 'node:fs';
+import { copyFileSync, cpSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
+import { unzipSync } from 'fflate';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { packageFile } from '../../src/lib/package-file.js';
 import { freePort } from '../support/postgres.js';
 import { launch, run } from '../support/processes.js';
 import { newStore, scratchFolder } from '../support/stores.js';
 import { rowsInWorkbook } from '../support/workbooks.js';
-import { blocksOf } from './markdown.js';
+import { blocksOf, textOf } from './markdown.js';
 import { SHELL_PRELUDE } from './shell.js';
 
 const PAGE = 'docs/contests.md';
-/** The fourth student sends nothing. */
-const BOTS = { s001: 'random.js', s002: 'look-ahead.js', s003: 'random.js' };
+const HANDOUT = 'docs/students.md';
+/** The teacher sends the third student's bot, and the fourth has none. */
+const BOTS = { s001: textOf('examples/bots/random.py'), s002: blocksOf(HANDOUT, 'python')[0] };
 const shell = (block) => ['-ec', `${SHELL_PRELUDE}\n${block}`];
 
 it.skipIf(process.platform === 'win32')('an organiser gets from a class list to the grades', async () => {
-  const [serve, logIn, register, open, send, watch, final, cup, results, putAway] = blocksOf(PAGE, 'sh');
+  const [serve, logIn, register, open, watch, late, final, cup, results, putAway] = blocksOf(PAGE, 'sh');
+  const [studentsLogIn, attempt, send, goBack] = blocksOf(HANDOUT, 'sh');
+  expect(studentsLogIn).toBe(logIn);
   const port = await freePort();
   const { dataDir } = (await newStore('embedded')).storage;
   const env = { MTCG_PORT: port, MTCG_DATA_DIR: dataDir, ADDRESS: `127.0.0.1:${port}` };
   // Everyone has a folder and shells of their own, so no token passes between them.
   const desk = scratchFolder();
   copyFileSync(packageFile('.gitignore'), join(desk, '.gitignore'));
+  cpSync(packageFile('examples/bots'), join(desk, 'examples/bots'), { recursive: true });
   async function step(block, cwd = desk, expected = '') {
     const { code, stdout, stderr } = await run('bash', shell(block), { cwd, env });
     expect({ code, stderr }, block).toEqual({ code: 0, stderr: expected });
@@ -49,28 +54,38 @@ it.skipIf(process.platform === 'win32')('an organiser gets from a class list to 
   await step(open);
   for (const { Username, Password } of rowsIn('passwords.csv').filter((row) => row.Username in BOTS)) {
     const home = scratchFolder();
-    copyFileSync(packageFile(`examples/bots/${BOTS[Username]}`), join(home, 'bot.js'));
+    writeFileSync(join(home, 'bot.py'), BOTS[Username]);
     await step(typing(Username, Password), home);
-    expect(await step(send, home)).toMatch(/"Standing":\{"Rank":\d.*"Faults":\[\]/);
+    expect((await step(attempt, home)).match(/"Fault":null/g)).toHaveLength(4);
+    expect(await step(send, home)).toMatch(/"Status":"active".*"Standing":\{"Rank":\d.*"Faults":\[\]/);
+    expect(await step(goBack, home)).toContain('"File":"bot.py"');
+    await step(send.split('\n')[1], home);
   }
-  expect(await step(watch)).toMatch(/\n +1 +s002 +Grey Knight +\d+\.\d% .*"Bot":"\/\/ Plays any legal move/s);
+  expect(await step(watch)).toMatch(
+    /\n +\d +s002 +Grey Knight +\d+\.\d% .*"By":"s001".*# Plays any legal move/s,
+  );
+  await step(late);
+  expect(Object.keys(unzipSync(readFileSync(join(desk, 'sources.zip'))))).toEqual([
+    's001/bot.first.py',
+    's002/bot.first.py',
+    's003/late.py',
+  ]);
 
   expect(await step(final)).toContain('"Status":"finished"');
-  expect(await rowsOfSheet('ladder.xlsx')).toHaveLength(3);
   expect(await step(cup)).toMatch(/"Status":"finished",.*"Players":2,/);
   expect(await step(results, desk, expect.stringMatching(/^Verified: .*\n$/))).toMatch(
-    /\n +1 +s002 +\d+\.\d% .* 2\.0 /,
+    /v pass\n +1 +s00\d +\d+\.\d% /,
   );
-  const grades = await rowsOfSheet('results.xlsx');
-  expect(Object.keys(grades[0]).join()).toContain(blocksOf(PAGE, 'text')[0].trim());
-  expect(grades[0]).toMatchObject({ Rank: 1, Username: 's002', Name: 'Grey Knight', Points: 2 });
-  expect(grades.map(({ Username }) => Username).sort()).toEqual(Object.keys(BOTS));
-  expect(read('term.json')).not.toContain('export default');
+  const grades = await rowsOfSheet('grades.xlsx');
+  expect(Object.keys(grades[0]).join()).toBe(blocksOf(PAGE, 'text')[0].trim());
+  expect(grades[0]).toMatchObject({ Rank: 1, pass: expect.any(Number) });
+  expect(grades.slice(3)).toMatchObject([{ Username: 's004', Name: 'Red Dragon', ID: '7704', Rank: null }]);
+  expect(read('term.json')).not.toContain('def move');
 
   await stop();
   expect(await step(putAway)).toMatch(/^ok .*Wrote \d+ rows/s);
   expect(read('term.jsonl')).toContain(Buffer.from('Plays any legal move').toString('hex'));
   expect(await step('git init --quiet --initial-branch main && git status --porcelain')).toBe(
-    '?? .gitignore\n',
+    '?? .gitignore\n?? examples/\n',
   );
 });

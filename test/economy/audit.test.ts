@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { audit } from '../../src/db/admin/audit.js';
 import { openDatabase } from '../../src/db/open.js';
+import { LEFTMOST, RANDOM, submit } from '../bots/support.js';
 import { battle, ok, playerWithDeck, STRONG, stock, WEAK } from '../support/client.js';
 import { meet, playAll } from '../support/moves.js';
 import { runSql } from '../support/postgres.js';
@@ -73,7 +74,7 @@ const DAMAGES = [
   ['a ban that left the rank', `update players set ban = '' where id = ${LOSER}`, ['Banned']],
   [
     "a deleted player's real name",
-    "update players set deleted = true, real_name = 'Ada Ash' where name_key = 'admin'",
+    `update players set deleted = true, real_name = 'Ada Ash' where id = ${LOSER}`,
     ['Deleted'],
   ],
   ['a lost entry', 'delete from tournament_entries where seed = 0', ['Tournaments']],
@@ -88,6 +89,16 @@ const DAMAGES = [
   ["a ladder's swapped match", 'update ladder_entries set wins = losses, losses = wins', ['Placements']],
   ["a ladder's missing match", "update ladder_entries set outcomes = '-'", ['Placements']],
   ["a ladder's wrong score", "update ladder_entries set scores = '{1}'", ['Placements']],
+  ['a lost submission', 'delete from submissions where number = 2', ['Submissions']],
+  [
+    'a newer bot that does not count',
+    'insert into submissions select tournament_id, player_id, 3, sent_at, sent_by, file, bot_hash, null, null, true from submissions limit 1',
+    ['Submissions'],
+  ],
+  ['a lost trial', 'update submissions set passed = null where number = 1', ['Trials,']],
+  ['a match that nobody plays', "update side_matches set setup = '{}'", ['Trials,']],
+  ['a wrong share against a reference', 'update side_matches set share = share + 0.25', ['Trials,']],
+  ["a deleted player's submission", `update players set deleted = true where id = ${WINNER}`, ['Bots', 'No']],
 ];
 
 onBothBackends('the audit', (backend) => {
@@ -103,9 +114,9 @@ onBothBackends('the audit', (backend) => {
     await ok(loser.get(`${ladder}/entry?wait=60`));
     await ok(winner.post('/tradings', { CardToTrade: winner.spare.Id, Price: 1 }));
     await playAll(await meet(winner, loser), [4]);
-    await ok(
-      winner.put(`${await openWith(site.admin, { Game: 'connect4' }, [])}/bot`, 'export default () => 1'),
-    );
+    const ofBots = await openWith(site.admin, { Game: 'connect4', Ladder: true, ReferenceBattles: 2 }, []);
+    await ok(site.admin.put(`${ofBots}/references/left.js`, LEFTMOST));
+    for (const source of [RANDOM, LEFTMOST]) await submit(winner, ofBots, source);
     await stock(site.admin);
     // An embedded store admits one user.
     if (backend === 'embedded') await site.close();

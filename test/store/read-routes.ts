@@ -14,6 +14,8 @@ export async function readEverything(callers) {
     ];
     const dealIds = (await call('GET', '/tradings')).map(({ Id }) => Id);
     const tournaments = (await call('GET', `/tournaments?player=${name}`)).map(({ Id }) => Id);
+    const withBots = tournaments.filter((id) => id.startsWith('bots'));
+    const ofLadder = withBots.length > 0 ? await call('GET', `/tournaments/bots/matches?player=${name}`) : [];
     const values = {
       users: [name],
       players: [name],
@@ -21,6 +23,9 @@ export async function readEverything(callers) {
       turn: withTurns,
       tradings: dealIds,
       tournaments,
+      output: ofLadder.flatMap(({ BattleIds }) => BattleIds),
+      match: ofLadder.flatMap(({ BattleIds }) => BattleIds),
+      '{number}': withBots,
     };
     for (const target of targetsFor(name, values)) {
       answers[`${name} ${target}`] = withoutClocks(await call('GET', target));
@@ -29,7 +34,7 @@ export async function readEverything(callers) {
   for (const name of Object.keys(callers))
     answers[`admin /users/${name}`] = await callers.admin('GET', `/users/${name}`);
   for (const { Id, Status, Players } of await callers.admin('GET', '/tournaments')) {
-    const more = [Players > 2 && '/matches/2?format=json', Status === 'finished' && '/record'];
+    const more = ['/grades', Players > 2 && '/matches/2?format=json', Status === 'finished' && '/record'];
     for (const part of ['', '/standings', '/matches', ...more.filter(Boolean)]) {
       answers[`admin /tournaments/${Id}${part}`] = await callers.admin('GET', `/tournaments/${Id}${part}`);
     }
@@ -45,8 +50,10 @@ function targetsFor(caller, values) {
   return ROUTES.filter(
     ({ method, access }) => method === 'GET' && ['player', 'spectator', 'anyone', caller].includes(access),
   ).flatMap(({ path, query }) => {
-    const [, step, slot, last] = path.split('/');
-    const paths = slot ? (values[last] ?? values[step]).map((value) => path.replace(slot, value)) : [path];
+    const [, step, slot, ...rest] = path.split('/');
+    const paths = slot
+      ? (values[rest.at(-1)] ?? values[step]).map((value) => path.replace(slot, value).replace('{number}', 1))
+      : [path];
     const variants = Object.keys(query?.shape ?? {}).flatMap((key) => VARIANTS[key] ?? []);
     return paths.flatMap((filled) => [filled, ...variants.map((variant) => `${filled}?${variant}`)]);
   });

@@ -114,6 +114,8 @@ export async function fillWithSamples(url) {
   await admin('POST', '/roster?keep=Id', Buffer.from('Username,Name,Id\nblue,Bläu Ling,007\npupil,,8\n'));
 
   for (const Username of ['rogue', 'leaver']) await admin('POST', '/users', { Username, Password: PASSWORD });
+  await admin('POST', '/tournaments', { Id: 'open', Name: 'A sample', Format: 'swiss', Game: 'war' });
+  await admin('PUT', '/tournaments/open/entry?player=rogue');
   await admin('PUT', '/bans/rogue', { Reason: 'A sample' });
   await admin('DELETE', '/users/leaver');
 
@@ -142,7 +144,10 @@ async function battleWithMoves(one, other) {
 async function addTournamentsWithMoves({ admin, red, blue, grün: green }) {
   const open = (Id, settings) =>
     admin('POST', '/tournaments', { Id, Name: 'A sample', Format: 'swiss', Game: 'connect4', ...settings });
-  await open('bots', { Ladder: true });
+  const pass = Buffer.from('def move(turn):\n    return turn.moves[-1]\n');
+  await open('bots', { Ladder: true, ReferenceBattles: 2, ClosesAt: '2100-01-01T00:00Z' });
+  await admin('PUT', '/tournaments/bots/references/pass.py', pass);
+  await red('PUT', '/tournaments/bots/try/bot.py', pass);
   for (const [player, choice] of [
     [red, 'moves[roll(moves.length)]'],
     [blue, 'moves[0]'],
@@ -155,13 +160,15 @@ async function addTournamentsWithMoves({ admin, red, blue, grün: green }) {
     );
     await player('GET', '/tournaments/bots/entry?wait=600');
   }
-  await open('bots-final', {});
+  await open('bots-final', { ReferenceBattles: 2 });
+  await admin('PUT', '/tournaments/bots-final/references/pass.py', pass);
   for (const player of [red, blue, green]) {
     await player(
       'PUT',
       '/tournaments/bots-final/bot',
       Buffer.from((await player('GET', '/tournaments/bots/entry')).Bot),
     );
+    await player('GET', '/tournaments/bots-final/entry?wait=600');
   }
   await admin('POST', '/tournaments/bots-final/start');
   await admin('GET', '/tournaments/bots-final?wait=600');

@@ -14,7 +14,14 @@ const LUCK =
   'play: ({ roll }) => ({ winner: [0, 1, null][roll(3)], rounds: [], scores: [roll(9) / 4, roll(9) - 4] })';
 
 it('a ladder takes 1,024 players', () => {
-  const settings = { format: 'swiss', battles: 1, rounds: null, isLadder: true };
+  const settings = {
+    format: 'swiss',
+    battles: 1,
+    rounds: null,
+    isLadder: true,
+    references: [],
+    referenceBattles: 20,
+  };
   expect([1_024, 1_025].map((players) => limitPassedBy(players, settings))).toEqual([
     undefined,
     '1024 players',
@@ -57,6 +64,8 @@ onEveryLayout('a ladder', { plugins: [gamePlugin({ tall: TALL, luck: LUCK })] },
       Entry: 9,
       Bot: null,
       Language: null,
+      Submission: null,
+      ReferenceBattleIds: {},
       Pending: false,
       Standing: expect.objectContaining({ Rank: 1, Wins: 3, Score: 9, Seeding: null }),
       Faults: [],

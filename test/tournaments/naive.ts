@@ -57,7 +57,7 @@ export function naiveTable(format, names, matches, { outs = {}, scores = {}, ran
 /** Without the seeds and real names, which no match tells, and without what only a game with moves has. */
 export const byName = (standings) =>
   Object.fromEntries(
-    standings.map(({ Seeding, Name, Battles, WinRate, WinRateRange, ScoreRange, ...row }) => [
+    standings.map(({ Seeding, Name, Battles, WinRate, WinRateRange, ScoreRange, References, ...row }) => [
       row.Username,
       row,
     ]),

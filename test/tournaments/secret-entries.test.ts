@@ -63,7 +63,7 @@ onBothBackends('a secret entry', (backend) => {
     expect(await shipsSeenBy(site.admin, path)).toEqual(SHIPS);
     const early = await ok(site.anyone.get(first));
     expect(early.Players).toMatchObject([{ EntryHidden: true }, { EntryHidden: true }]);
-    expect((await replayed(early, ['--plugin', plugin])).stderr).toContain('is still hidden');
+    expect((await replayed(early, ['--plugin', plugin])).stderr).toContain('is hidden');
 
     await playBattle();
     await ok(site.anyone.get(`${path}?wait=60`));

@@ -1,11 +1,9 @@
-// Players come and go. Each change is called in a transaction.
+// Players enter. Each change is called in a transaction.
 
 import type { Entry } from '../../battles/entries.js';
 import { outsetOf } from '../../battles/moves/outset.js';
 import { playOut } from '../../battles/play.js';
 import type { Sql } from '../../db/backends/backend.js';
-import { dropUnusedBots, putBot } from '../../db/queries/bots.js';
-import { forfeitInTournament } from '../../db/queries/endings.js';
 import type { StoredEntry } from '../../db/queries/entries.js';
 import { readFaults } from '../../db/queries/faults.js';
 import { lockPlayers } from '../../db/queries/players.js';
@@ -15,18 +13,13 @@ import { newSeed } from '../../lib/seed.js';
 import type { Language } from '../../sandbox/languages.js';
 import type { BattlePool } from '../../workers/pool.js';
 import type { Host } from '../host.js';
-import { dropBotBattles } from '../queries/bot-battles.js';
-import { deleteEntry, findEntry, markOut, putEntry, unendedTournamentsOf } from '../queries/entries.js';
-import { readLines, writeLines } from '../queries/lines.js';
-import { clearMatches } from '../queries/matches.js';
+import { type NumberedEntry, putEntry } from '../queries/entries.js';
 import { setPlaces } from '../queries/seasons.js';
+import { retireSubmissions } from '../queries/submissions.js';
 import { saveTournament, type Tournament } from '../queries/tournaments.js';
-import { OUT, type Out } from '../rules/crosstable.js';
-import { orderOf } from '../rules/index.js';
 import { limitPassedBy } from '../rules/limits.js';
-import { ranked } from '../rules/lines.js';
-import { joinLine, takeOff } from '../running/ladder-table.js';
-import { isRoundSeen, locked, refuseUnlessOpen } from '../running/stages.js';
+import { joinLine } from '../running/ladder-table.js';
+import { locked, refuseUnlessOpen } from '../running/stages.js';
 
 /** An entry that breaks its game would stop the tournament for everyone. Call it before the transaction. */
 export async function refuseBreakingEntry(
@@ -38,10 +31,10 @@ export async function refuseBreakingEntry(
   if (!entry.runsPlugins) return;
   const seat = { id: 0, name, entry: entry.value };
   const start = { ...pool.games.rulesOf(game), seed: newSeed() };
-  const trial = pool.games.hasMoves(game)
+  const selfPlay = pool.games.hasMoves(game)
     ? outsetOf(pool, start, [seat, seat])
     : playOut(pool, start, [seat, seat], [], true);
-  await trial.catch((error: unknown) => {
+  await selfPlay.catch((error: unknown) => {
     if (!(error instanceof PlayFailed) || pool.pluginsDown.length > 0) throw error;
     throw new Refusal('invalid_entry', `${game} fails when this entry meets itself: ${error.shown}`);
   });
@@ -70,6 +63,7 @@ export function refuseWrongKind(
     );
 }
 
+/** For an entry without a bot. */
 export async function enter(
   sql: Sql,
   host: Host,
@@ -80,75 +74,40 @@ export async function enter(
   await lockPlayers(sql, player);
   const tournament = await locked(sql, id);
   refuseUnlessOpen(tournament);
-  const { bot } = entry;
-  refuseWrongKind(tournament, bot?.language);
-  if (bot && (await putBot(sql, player, bot)) !== bot.language)
-    throw new Refusal(
-      'invalid_bot',
-      'You have sent this very file in another language. Change it, if only by a comment.',
-    );
+  refuseWrongKind(tournament, undefined);
+  if (tournament.hasMoves) await retireSubmissions(sql, tournament.rowId, player, 'withdrew');
+  const next = await withEntry(sql, host, tournament, player, entry);
+  return next === tournament ? tournament : saveTournament(sql, next);
+}
+
+/** Makes this the player's entry. The caller saves the result, which is the same object if nothing has changed. */
+export async function withEntry(
+  sql: Sql,
+  host: Host,
+  tournament: Tournament,
+  player: number,
+  entry: NumberedEntry,
+): Promise<Tournament> {
+  const { rowId, isLadder, qualified, awaitsSource } = tournament;
   const change = await putEntry(sql, tournament, player, entry);
-  if (tournament.bots) await dropUnusedBots(sql, player);
-  const mayRetry = tournament.isLadder && (await readFaults(sql, tournament.rowId, player)).length > 0;
+  const mayRetry = isLadder && (await readFaults(sql, rowId, player)).length > 0;
   if (change === 'none' && !mayRetry) return tournament;
-  const { top, source, awaitsSource, qualified } = tournament;
-  if (change === 'entered' && top !== null && !awaitsSource) {
-    if (!qualified?.includes(player))
-      throw new Refusal(
-        'tournament_closed',
-        `Tournament ${tournament.id} is for the best ${top} of ${source}.`,
-      );
-    await setPlaces(sql, tournament.rowId, qualified);
+  if (change === 'entered') {
+    const refusal = whyNoRoom(tournament, player);
+    if (refusal) throw refusal;
+    if (qualified && !awaitsSource) await setPlaces(sql, rowId, qualified);
   }
-  const players = tournament.players + Number(change === 'entered');
-  const limit = change === 'entered' && limitPassedBy(players, tournament);
-  if (limit)
-    throw new Refusal('tournament_full', `With you, tournament ${tournament.id} would have over ${limit}.`);
-  const next = { ...tournament, players };
-  return saveTournament(sql, next.isLadder ? await joinLine(sql, host, next, player) : next);
+  const next = { ...tournament, players: tournament.players + Number(change === 'entered') };
+  return isLadder ? joinLine(sql, host, next, player) : next;
 }
 
-export async function leave(sql: Sql, id: string, player: number, out: Out): Promise<Tournament> {
-  const tournament = await locked(sql, id);
-  const obstacle = whyNobodyLeaves(tournament);
-  if (obstacle) throw new Refusal('tournament_closed', `Tournament ${tournament.id} ${obstacle}.`);
-  return without(sql, tournament, player, out);
-}
-
-/** For a ban. Lock the player first. */
-export async function removeEverywhere(sql: Sql, player: number): Promise<void> {
-  for (const id of await unendedTournamentsOf(sql, player)) {
-    const tournament = await locked(sql, id);
-    if (!whyNobodyLeaves(tournament)) await without(sql, tournament, player, 'removed');
-  }
-}
-
-function whyNobodyLeaves(tournament: Tournament): string | undefined {
-  const { status, formatVersion } = tournament;
-  if (status === 'finished' || status === 'cancelled') return `is ${status}`;
-  return tournament.stage === 'rounds' && formatVersion === 1
-    ? 'began under earlier rules, by which nobody leaves'
+/** For a player who has no entry in it. */
+export function whyNoRoom(tournament: Tournament, player: number): Refusal | undefined {
+  const { id, players, top, source, awaitsSource, qualified } = tournament;
+  if (top !== null && !awaitsSource && !qualified?.includes(player))
+    return new Refusal('tournament_closed', `Tournament ${id} is for the best ${top} of ${source}.`);
+  const limit = limitPassedBy(players + 1, tournament);
+  return limit
+    ? new Refusal('tournament_full', `With you, tournament ${id} would have over ${limit}.`)
     : undefined;
-}
-
-async function without(sql: Sql, tournament: Tournament, player: number, out: Out): Promise<Tournament> {
-  const { rowId, players, round } = tournament;
-  if (!(await findEntry(sql, rowId, player))) return tournament;
-  if (tournament.stage === 'ladder') await takeOff(sql, tournament, player);
-  if (tournament.stage !== 'rounds') {
-    await deleteEntry(sql, rowId, player);
-    return saveTournament(sql, { ...tournament, players: players - 1 });
-  }
-  const isSeen = await isRoundSeen(sql, tournament);
-  const contender = await markOut(sql, rowId, player, out, round + Number(isSeen));
-  if (contender === undefined) return tournament;
-  if (tournament.hasMoves) await dropBotBattles(sql, rowId, { player });
-  // A round that nobody has seen is paired anew.
-  await (isSeen ? forfeitInTournament(sql, rowId, player) : clearMatches(sql, rowId));
-  const { lines = [] } = await readLines(sql, tournament);
-  const marked = lines.map((line) =>
-    line.contender === contender ? { ...line, out: OUT.indexOf(out) } : line,
-  );
-  await writeLines(sql, tournament, ranked(marked, orderOf(tournament)));
-  return saveTournament(sql, tournament);
 }

@@ -15,10 +15,11 @@ export async function hiddenSeatsOf(sql: Sql, battle: Battle, reader: Caller | u
   const { place, practiceSeat, players, game } = battle;
   const secret = ([0, 1] as const).filter((seat) => {
     const { id, entry } = players[seat];
-    const isFromLadder = seat === practiceSeat && id !== 0;
-    return (place || isFromLadder) && id !== reader?.id && ((entry as SubmittedEntry).Entry ?? null) !== null;
+    const isBorrowed = seat === practiceSeat && (id !== 0 || battle.botTerms?.isTry);
+    return (place || isBorrowed) && id !== reader?.id && ((entry as SubmittedEntry).Entry ?? null) !== null;
   });
   if (secret.length === 0 || reader?.isAdmin) return [];
+  if (battle.botTerms?.isTry) return secret;
   // A practice battle does not name the ladder that its rival came from.
   return (await (place ? stillPlayingWith(sql, place.tournament) : stillPlayingWithLadders(sql, game)))
     ? secret

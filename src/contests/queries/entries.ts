@@ -1,4 +1,6 @@
 import type { Sql } from '../../db/backends/backend.js';
+import { theRow } from '../../db/database.js';
+import type { Caller } from '../../db/queries/callers.js';
 import type { StoredEntry } from '../../db/queries/entries.js';
 import { NEW_STANDING } from '../../games/ratings.js';
 import type { Departure, Out } from '../rules/crosstable.js';
@@ -20,32 +22,28 @@ export interface SentEntry extends StoredEntry {
 export const OWN_COLUMNS = 'deck, boost, entry, bot_hash';
 export const ENTRY = 'deck, boost, entry as text, bot_hash as "botHash"';
 
+/** With the number of its submission, if it has a bot. */
+export type NumberedEntry = StoredEntry & { submission?: number | null };
+
 /** A changed entry keeps its place in the order of entering. */
 export async function putEntry(
   sql: Sql,
   { rowId, revision }: { rowId: number; revision: number },
   player: number,
-  stored: StoredEntry,
+  { deck, boost, text, botHash, submission = null }: NumberedEntry,
 ): Promise<'entered' | 'changed' | 'none'> {
-  const values = [
-    rowId,
-    player,
-    stored.deck,
-    stored.boost,
-    stored.text ?? null,
-    stored.botHash ?? null,
-    revision,
-  ];
+  const values = [rowId, player, deck, boost, text ?? null, botHash ?? null, revision, submission];
+  const isChanged = `(${OWN_COLUMNS}) is distinct from ($3::int[], $4::smallint, $5::text, $6::text)`;
   const [earlier] = await sql.query<{ isChanged: boolean }>(
     `with changed as (
-       update tournament_entries set deck = $3, boost = $4, entry = $5, bot_hash = $6, sent = $7
-       where player_id = $2 and tournament_id = $1 and (${OWN_COLUMNS}) is distinct from ($3::int[], $4::smallint, $5::text, $6::text) returning id)
-     select exists (select from changed) as "isChanged" from tournament_entries where player_id = $2 and tournament_id = $1`,
+       update tournament_entries set (${OWN_COLUMNS}, submission) = ($3, $4, $5, $6, $8), sent = case when ${isChanged} then $7 else sent end
+       where player_id = $2 and tournament_id = $1)
+     select ${isChanged} as "isChanged" from tournament_entries where player_id = $2 and tournament_id = $1`,
     values,
   );
   if (earlier) return earlier.isChanged ? 'changed' : 'none';
   await sql.query(
-    `insert into tournament_entries (tournament_id, player_id, ${OWN_COLUMNS}, sent) values ($1, $2, $3, $4, $5, $6, $7)`,
+    `insert into tournament_entries (tournament_id, player_id, ${OWN_COLUMNS}, sent, submission) values ($1, $2, $3, $4, $5, $6, $7, $8)`,
     values,
   );
   return 'entered';
@@ -59,8 +57,8 @@ export async function deleteEntry(sql: Sql, tournament: number, player: number):
 }
 
 export async function findEntry(sql: Sql, tournament: number, player: number) {
-  const [entry] = await sql.query<SentEntry & { queued: number | null }>(
-    `select ${ENTRY}, sent, queued from tournament_entries where player_id = $2 and tournament_id = $1`,
+  const [entry] = await sql.query<SentEntry & NumberedEntry & { queued: number | null }>(
+    `select ${ENTRY}, sent, submission, queued from tournament_entries where player_id = $2 and tournament_id = $1`,
     [tournament, player],
   );
   return entry;
@@ -107,11 +105,13 @@ export async function enteredPlayers(sql: Sql, tournament: number): Promise<numb
   return rows.map(({ id }) => id);
 }
 
-/** Their ids, in the order in which to lock them. */
-export async function unendedTournamentsOf(sql: Sql, player: number): Promise<string[]> {
+/** The ids of those that the player is in and that have not ended, or in which they have a side match open. Lock them in this order. */
+export async function tournamentsBusyWith(sql: Sql, player: number): Promise<string[]> {
   const rows = await sql.query<{ id: string }>(
-    `select public_id as id from tournaments t
-     where status in ('open', 'running', 'failed') and t.id in (select tournament_id from tournament_entries where player_id = $1) order by t.id`,
+    `select public_id as id from tournaments t where t.id = any(array(
+       select tournament_id from tournament_entries
+       where player_id = $1 and (select status from tournaments where id = tournament_id) in ('open', 'running', 'failed')
+       union select tournament_id from side_matches where player_id = $1 and setup is not null)) order by t.id`,
     [player],
   );
   return rows.map(({ id }) => id);
@@ -200,4 +200,14 @@ export async function contenderOfPlayer(
     [tournament, player],
   );
   return row?.contender ?? undefined;
+}
+
+/** What the admin needs to know of a player, to send an entry for them. */
+export async function readOwner(sql: Sql, player: number) {
+  return theRow(
+    await sql.query<Pick<Caller, 'id' | 'username' | 'ban' | 'cardsVersion'>>(
+      'select id, username, ban, cards_version as "cardsVersion" from players where id = $1',
+      [player],
+    ),
+  );
 }

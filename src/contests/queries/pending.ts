@@ -105,18 +105,33 @@ export interface EntryKey {
   untilRanked: boolean;
 }
 
-/** For each, whether it is still pending. A failed tournament plays none. */
-export async function arePending(sql: Sql, keys: readonly EntryKey[]): Promise<boolean[]> {
-  const rows = await sql.query<{ waits: boolean | null }>(
-    `select (select queued is not null and (until_ranked and placed_for = queued) is not true
-         from tournament_entries where player_id = player and tournament_id = tournament)
-       and (select status <> 'failed' from tournaments where id = tournament) as waits
-     from unnest($1::int[], $2::int[], $3::bool[]) with ordinality asked (tournament, player, until_ranked, place) order by place`,
+export type Pending = Record<'isPending' | 'isUnderWay', boolean>;
+
+/** Whether the entry `e` is pending. `until_ranked` asks about the newest bot alone, and stops once that has failed. */
+const WAITS = `case
+  when until_ranked and newest.passed is false then false
+  when queued is not null and (until_ranked and placed_for = queued) is not true then true
+  when t.stage = 'rounds' or t.status = 'cancelled' then false
+  when until_ranked then newest.is_trying
+  else exists (select from side_matches
+    where tournament_id = tournament and purpose in ('trial', 'ladder') and player_id = player and setup is not null) end`;
+
+/** For each, whether it is pending, and whether that will end by itself. A failed tournament plays none. */
+export async function arePending(sql: Sql, keys: readonly EntryKey[]): Promise<Pending[]> {
+  return sql.query(
+    `select waits is true as "isPending", (waits and status <> 'failed') is true as "isUnderWay"
+     from unnest($1::int[], $2::int[], $3::bool[]) with ordinality asked (tournament, player, until_ranked, position)
+     left join lateral (
+       select ${WAITS} as waits, t.status from tournament_entries e join tournaments t on t.id = tournament
+       left join lateral (
+         select passed, passed is null as is_trying from submissions
+         where tournament_id = tournament and player_id = player and out is null order by number desc limit 1) newest on true
+       where e.player_id = player and e.tournament_id = tournament limit 1) found on true
+     order by position`,
     [
       keys.map(({ tournament }) => tournament),
       keys.map(({ player }) => player),
       keys.map(({ untilRanked }) => untilRanked),
     ],
   );
-  return rows.map(({ waits }) => waits === true);
 }

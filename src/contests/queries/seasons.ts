@@ -1,6 +1,7 @@
 // Tournaments that take their entries from an earlier one, their source.
 import type { Sql } from '../../db/backends/backend.js';
 import { LANGUAGE } from '../../db/queries/bots.js';
+import { addMissingSubmissions } from '../../db/queries/submissions.js';
 import { OWN_COLUMNS } from './entries.js';
 import type { Tournament } from './tournaments.js';
 
@@ -21,7 +22,7 @@ export async function holdEntrants(sql: Sql, tournament: number): Promise<void> 
 /** Makes those due that await it. They are later ones, so the locks stay in order of id. */
 export async function wakeSeasons(sql: Sql, { id }: Tournament): Promise<void> {
   await sql.query(
-    `update tournaments set due_at = now() where id = any(array(
+    `update tournaments set due_at = now(), wakes = wakes + 1 where id = any(array(
        select id from tournaments where source = $1 and awaits_source and status = 'open' order by id for no key update))`,
     [id],
   );
@@ -79,6 +80,7 @@ export async function copyEntries(
        lateral (select * from tournament_entries where player_id = player and tournament_id = $1 limit 1) e order by position`,
     [source, rowId, players, isLadder ? revision : null],
   );
+  await addMissingSubmissions(sql, rowId);
 }
 
 /** The start seeds these first, in this order. */

@@ -32,7 +32,7 @@ export interface MatchOfBattle {
   Battles: { Id: string; Winner: string | null; Reason: Reason | null }[];
 }
 
-/** A ladder's battles get negative match numbers when its final begins. */
+/** A ladder's battles get negative match numbers when its final begins. A battle against a reference is in no listed match. */
 export async function findMatchOfBattle(sql: Sql, battle: string): Promise<MatchOfBattle | undefined> {
   const [found] = await sql.query<MatchOfBattle>(
     `select t.public_id as "Tournament", abs(own.match) as "Number",
@@ -41,7 +41,7 @@ export async function findMatchOfBattle(sql: Sql, battle: string): Promise<Match
         from battles b left join players p on p.id = (case b.winner when 0 then b.first_id when 1 then b.second_id end)
         where b.tournament_id = own.tournament_id and b.match = own.match) as "Battles"
      from battles own join tournaments t on t.id = own.tournament_id
-     where own.id = $1 and own.match is not null`,
+     where own.id = $1 and own.match is not null and own.practice_seat is null`,
     [battle],
   );
   return found;

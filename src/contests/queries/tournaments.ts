@@ -19,11 +19,14 @@ export interface TournamentSettings
   rounds: number | null;
   roundSeconds: number;
   startsAt: Date | null;
+  /** The deadline for players, if that is before the start. */
+  closesAt: Date | null;
   /** Only a tournament in a game with moves has these two. */
   clock: Clock | null;
   bots: (typeof BOT_RULES)[number] | null;
-  /** These two count only where bots play. */
+  /** These three count only where bots play. */
   botClock: Clock;
+  referenceBattles: number;
   languages: Language[];
   isLadder: boolean;
   /** The id of the tournament whose entries it takes, and how many of its best. */
@@ -58,6 +61,8 @@ export interface Tournament extends NewTournament {
   tieBreak: string | null;
   /** Whether the source's entries are still to be taken. */
   awaitsSource: boolean;
+  /** The names of the organiser's bots. */
+  references: string[];
   failure: string | null;
   failedMatch: number | null;
   failedContenders: number[] | null;
@@ -75,11 +80,18 @@ export interface Tournament extends NewTournament {
   readonly hasMoves: boolean;
   /** How many entries wait to be placed on its ladder. */
   readonly pending: number;
+  /** The same, with those that have a trial to play, or a match against a reference. */
+  readonly unsettled: number;
+  /** Before its rounds, how many trials may still change an entry. In them, how many matches against references are open. */
+  readonly awaited: number;
+  /** How many matches against references its present stage has had. */
+  readonly referenceMatches: number;
   /** Whether it awaits a source that has ended. */
   readonly isSourceOver: boolean;
   readonly failedNames: string[] | null;
   /** By the store's clock, as it was read. */
   readonly isPastStart: boolean | null;
+  readonly isPastClose: boolean | null;
 }
 
 const SETTINGS = {
@@ -92,6 +104,8 @@ const SETTINGS = {
   rounds: 'rounds',
   roundSeconds: 'round_seconds',
   startsAt: 'starts_at',
+  closesAt: 'closes_at',
+  referenceBattles: 'reference_battles',
   clock: 'clock',
   bots: 'bots',
   botClock: 'bot_clock',
@@ -115,6 +129,7 @@ const SAVED = {
   qualified: 'qualified',
   tieBreak: 'tie_break',
   awaitsSource: 'awaits_source',
+  references: 'reference_names',
   failure: 'failure',
   failedMatch: 'failed_match',
   failedContenders: 'failed_seeds',
@@ -128,6 +143,8 @@ const COLUMNS = `${Object.entries({ ...INSERTED, ...SAVED }).map(([key, column])
   t.id as "rowId", t.revision, t.table_revision as "tableRevision", t.wakes, t.timed_ms / nullif(t.timed_battles, 0) as "paceMs",
   t.timed_used_ms / nullif(t.timed_battles, 0) as "battleMs",
   t.clock is not null as "hasMoves", t.pending, ${isSourceOver('t')} as "isSourceOver", t.starts_at <= clock_timestamp() as "isPastStart",
+  coalesce(t.closes_at, t.starts_at) <= clock_timestamp() as "isPastClose",
+  greatest(t.unsettled, t.pending) as unsettled, t.awaited, t.reference_matches as "referenceMatches",
   case when t.status = 'failed' then to_json(array(
     select (select username from players where id = player_id) from tournament_entries e
     where tournament_id = t.id and e.seed = any(t.failed_seeds) order by array_position(t.failed_seeds, e.seed))) end as "failedNames"`;
@@ -207,8 +224,23 @@ export function listTournaments(
   );
 }
 
+/** The open side matches of the entries in tournament `$2`, which is saved as the row `n`. */
+const OPEN_SIDES = `(
+  select s.player_id, purpose, subject, submission from side_matches s,
+    lateral (select submission from tournament_entries where player_id = s.player_id and tournament_id = $2 limit 1) e
+  where tournament_id = $2 and setup is not null) sides`;
+
+const SIDE_COUNTS = `
+  unsettled = case when n.stage = 'rounds' or n.status = 'cancelled' then 0 when n.bots is null then line.length else (
+    select count(*) from (
+      select player_id from ${OPEN_SIDES} where purpose <> 'try'
+      union select player_id from tournament_entries where tournament_id = $2 and queued is not null) busy) end,
+  awaited = (select count(*) from ${OPEN_SIDES}
+    where case when n.stage = 'rounds' then purpose = 'rounds' else purpose = 'trial' and subject <> submission::text end),
+  reference_matches = (select count(*) from side_matches where tournament_id = $2 and purpose = n.stage and setup is null)`;
+
 /**
- * Writes all that can change, counts its pending entries, and wakes those who wait for it. One that has matches to play
+ * Writes all that can change, counts what its entries have still to play, and wakes those who wait for it. One that has matches to play
  * is due after `dueInSeconds`, or else when it was, or else now.
  */
 export async function saveTournament(
@@ -219,7 +251,7 @@ export async function saveTournament(
   const columns = Object.values(SAVED);
   const [saved] = await sql.query<Tournament>(
     `update tournaments t set (${columns}) = (${columns.map((column) => `n.${column}`)}), revision = t.revision + 1,
-       pending = line.length, due_at = case
+       pending = line.length, ${SIDE_COUNTS}, due_at = case
          when n.status = 'running' then coalesce(now() + $3::float8 * interval '1 second', t.due_at, now())
          when n.status <> 'open' then null
          when line.length > 0 or ${isSourceOver('n')} then coalesce(now() + $3::float8 * interval '1 second', least(t.due_at, now()))

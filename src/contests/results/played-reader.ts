@@ -26,19 +26,22 @@ export class PlayedReader {
   constructor(
     private readonly played: Played,
     private readonly game: MoveGame,
-    private readonly rules: MatchRules,
     private readonly seatOf: (contender: number) => Seat,
   ) {}
 
+  /** The number of the match whose battle comes next. */
+  get nextMatch(): number | undefined {
+    return this.played[this.read]?.Match;
+  }
+
   /** One battle, or a pair. Throws if the record does not fit. */
-  readNext(match: Match): void {
-    const { rules } = this;
+  readNext(match: Match, rules: MatchRules): void {
     const { Repeats, Moves, Reason } = this.played[this.read] ?? {};
     const isOfBots =
       rules.formatVersion >= PAIRS_SINCE &&
       [match.first, match.second].every((contender) => 'Bot' in this.seatOf(contender));
     if (isOfBots && Repeats !== undefined) {
-      this.#readGroup(match, groupsLeft(match, rules)[0] as Group, Repeats);
+      this.#readGroup(match, rules, groupsLeft(match, rules)[0] as Group, Repeats);
       return;
     }
     // Only the battles that a bot forfeits by leaving are in no group.
@@ -50,9 +53,9 @@ export class PlayedReader {
     this.#ordinals.set(match.number, ordinal + 1);
   }
 
-  #readGroup(match: Match, group: Group, repeats: number): void {
+  #readGroup(match: Match, rules: MatchRules, group: Group, repeats: number): void {
     const first = this.read;
-    const results = setupsOf(match, this.rules, group).map((setup) => {
+    const results = setupsOf(match, rules, group).map((setup) => {
       const outcome = this.#replay(match, setup);
       const { seed, seats, opening } = setup;
       const drawn =
@@ -61,7 +64,7 @@ export class PlayedReader {
         throw new Error(`Played[${this.read - 1}] does not begin with its opening`);
       return { ...outcome, period: repeats > 0 ? drawn?.period : undefined };
     });
-    if (countGroup(match, this.rules, group, results) !== repeats)
+    if (countGroup(match, rules, group, results) !== repeats)
       throw new Error(`the opening of Played[${first}] does not come ${repeats} more times`);
   }
 

@@ -2,10 +2,11 @@ import { createHash, hash } from 'node:crypto';
 import { z } from 'zod';
 import { MAX_OPENING } from '../../games/moves/opening.js';
 import { REASONS } from '../../games/moves/types.js';
-import { pluginIdSchema, seatSchema } from '../../games/record.js';
+import { clockSchema, pluginIdSchema, seatSchema } from '../../games/record.js';
 import { FORMAT_NAMES } from '../rules/format.js';
 import { MAX_BATTLES_A_MATCH, MAX_PLAYERS } from '../rules/limits.js';
 import { RANKINGS, type TournamentStanding } from '../rules/lines.js';
+import { MAX_REFERENCES } from '../rules/references.js';
 
 const outSchema = z.enum(['withdrew', 'removed']);
 
@@ -35,10 +36,11 @@ export const standingSchema = z
       .describe('The share of battles won, with a draw as half. On a ladder, partly predicted.'),
     WinRateRange: range.describe('The 95% interval for its share over endless battles against this field.'),
     ScoreRange: range.describe('The same for Score.'),
+    References: z
+      .record(z.string(), z.number().nullable())
+      .describe('By reference, the share of battles won against it. Null until that match has ended.'),
   })
   .meta({ id: 'TournamentStanding' }) satisfies z.ZodType<TournamentStanding>;
-
-export const clockSchema = z.object({ Seconds: z.number(), Increment: z.number() }).nullable();
 
 export const matchSchema = z
   .object({
@@ -71,12 +73,18 @@ export const tournamentRecordSchema = z
     Battles: z.int().min(1).max(MAX_BATTLES_A_MATCH),
     RankBy: z.enum(RANKINGS).default('points'),
     Opening: z.int().min(0).max(MAX_OPENING).nullable().default(null),
-    BotClock: clockSchema.default(null),
+    BotClock: clockSchema.nullable().default(null),
     Rounds: z.int().min(0),
     SeedHash: z.string(),
     Seed: z.string(),
     Entries: z.array(seatSchema).min(2).max(MAX_PLAYERS).describe('In order of seed.'),
     EntriesHash: z.string().describe('Shows a changed entry even if it would have changed no result.'),
+    References: z
+      .array(seatSchema)
+      .max(MAX_REFERENCES)
+      .default([])
+      .describe("The organiser's bots, each with its name as Username."),
+    ReferenceBattles: z.int().min(1).max(MAX_BATTLES_A_MATCH).nullable().default(null),
     Departures: z
       .array(
         z.object({
@@ -101,7 +109,9 @@ export const tournamentRecordSchema = z
         }),
       )
       .default([])
-      .describe('In a game with moves: every battle, in order. Its seats and dice follow from the seed.'),
+      .describe(
+        'In a game with moves: every battle, in order, and last those against references. Its seats and dice follow from the seed.',
+      ),
     Standings: z.array(
       standingSchema.partial({
         Score: true,
@@ -111,6 +121,7 @@ export const tournamentRecordSchema = z
         WinRate: true,
         WinRateRange: true,
         ScoreRange: true,
+        References: true,
       }),
     ),
   })

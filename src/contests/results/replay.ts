@@ -14,7 +14,8 @@ import {
   tournamentFormatOf,
 } from '../rules/index.js';
 import { linesOf, standingOfLine, type TournamentStanding } from '../rules/lines.js';
-import { isOver, type Match, playNextBattle } from '../rules/match.js';
+import { isOver, type Match, type MatchRules, newMatch, playNextBattle } from '../rules/match.js';
+import { referenceMatchNumber, shareOfFirst, sideRulesOf } from '../rules/references.js';
 import { playInSlice } from '../running/slice.js';
 import { PlayedReader } from './played-reader.js';
 import { EntriesHash, seedHashOf, tournamentRecordSchema } from './record.js';
@@ -39,7 +40,7 @@ export function replayTournament(
       `It needs version ${formatVersion} of the tournament formats; this release has version ${FORMAT_VERSION}.`,
     );
   const game = games.find({ game: record.Game, rulesVersion: record.RulesVersion, plugins: record.Plugins });
-  refuseUnfitEntries(game, Entries);
+  refuseUnfitEntries(game, [...Entries, ...record.References]);
 
   const rules = {
     format: record.Format,
@@ -57,13 +58,22 @@ export function replayTournament(
   const format = tournamentFormatOf(rules);
   const rounds = format.rounds(Entries.length, record.Rounds);
   const total = format.matches(Entries.length, rounds);
-  const seatOf = (contender: number) => Entries[contender] as Seat;
+  // A reference's contender follows those of the entries.
+  const seats = [...Entries, ...record.References];
+  const seatOf = (contender: number) => seats[contender] as Seat;
   const table = firstCrosstable(rules, Entries.length, hasMoves(game));
   const mostMoves = record.Played.reduce((most, { Moves }) => Math.max(most, Moves.length), 0);
   const matchRules = matchRulesOf(rules);
-  const reader = hasMoves(game) ? new PlayedReader(record.Played, game, matchRules, seatOf) : undefined;
-  const play = (match: Match) =>
-    reader ? reader.readNext(match) : playNextBattle(match, matchRules, game, seatOf);
+  const reader = hasMoves(game) ? new PlayedReader(record.Played, game, seatOf) : undefined;
+  function playOut(matches: Match[], by: MatchRules): void {
+    const play = (match: Match) =>
+      reader ? reader.readNext(match, by) : playNextBattle(match, by, game, seatOf);
+    for (let left = matches; left.length > 0; left = left.filter((match) => !isOver(match, by))) {
+      const { last, failure } = playInSlice({ runsPlugins: true, moves: 2 * mostMoves }, left, by, play);
+      if (failure !== undefined) throw new UserError(`Match ${last.number} cannot be played: ${failure}.`);
+      onProgress(Math.min(last.number, total), total);
+    }
+  }
   while (table.rounds < rounds) {
     markDepartures(
       table,
@@ -71,24 +81,30 @@ export function replayTournament(
     );
     const matches = nextMatches(rules, table);
     if (matches.length === 0) break;
-    for (let left = matches; left.length > 0; left = left.filter((match) => !isOver(match, matchRules))) {
-      const { last, failure } = playInSlice(
-        { runsPlugins: true, moves: 2 * mostMoves },
-        left,
-        matchRules,
-        play,
-      );
-      if (failure !== undefined) throw new UserError(`Match ${last.number} cannot be played: ${failure}.`);
-      onProgress(Math.min(last.number, total), total);
-    }
+    playOut(matches, matchRules);
     addRound(table, matches, matchRules);
   }
   markDepartures(table, departures);
+  const referenceRules = sideRulesOf(rules, record.ReferenceBattles ?? 1);
+  const shares = Entries.map((_, contender) =>
+    record.References.map(({ Username }, place) => {
+      const match = newMatch(referenceMatchNumber(contender, place), [contender, Entries.length + place]);
+      // A live player has no such match, and neither has one who left before it ended.
+      if (reader?.nextMatch !== match.number) return [Username, null];
+      playOut([match], referenceRules);
+      return [Username, shareOfFirst(match)];
+    }),
+  );
   // A table of version 1 has no scores, even if its game gives them.
   if (formatVersion === 1) table.scored.fill(0);
 
   const standings = linesOf(table, orderOf(rules)).map((line) =>
-    standingOfLine(line, seatOf(line.contender).Username),
+    standingOfLine(
+      line,
+      seatOf(line.contender).Username,
+      true,
+      Object.fromEntries(shares[line.contender] ?? []),
+    ),
   );
   const entriesHash = new EntriesHash();
   for (const entry of Entries) entriesHash.add(entry);
@@ -102,6 +118,7 @@ export function replayTournament(
   const Standings = record.Standings.map((standing, place) => ({
     Score: null,
     Out: null,
+    References: {},
     ...shownEstimate(undefined),
     Seeding: standings[place]?.Seeding,
     ...standing,

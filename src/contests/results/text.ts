@@ -42,8 +42,16 @@ const MATCHES: Column<ShownMatch>[] = [
   ['Forfeited', (row) => row.Forfeited.join(', '), 'left'],
 ];
 
-export const standingsText = (title: string, rows: readonly TournamentStanding[]) =>
-  tableText(title, STANDINGS, rows);
+export function standingsText(title: string, rows: readonly TournamentStanding[]): string {
+  const references = Object.keys(rows[0]?.References ?? {}).map(
+    (name): Column<TournamentStanding> => [
+      `v ${name}`,
+      ({ References: { [name]: share = null } }) => (share === null ? '' : percent(share)),
+    ],
+  );
+  return tableText(title, [...STANDINGS, ...references], rows);
+}
+
 export const matchesText = (title: string, rows: readonly ShownMatch[]) => tableText(title, MATCHES, rows);
 
 export function tableText<Row>(title: string, columns: readonly Column<Row>[], rows: readonly Row[]): string {

@@ -68,7 +68,7 @@ export const tournamentRoutes = (games: GameList, defaultGame: string) => [
         formatVersion: FORMAT_VERSION,
         seed: newSeed(),
       };
-      return change(call, 'opened', (sql) => createTournament(sql, app, asked));
+      return changeAsAdmin(call, 'opened', (sql) => createTournament(sql, app, asked));
     },
   }),
   route({
@@ -131,7 +131,7 @@ export const tournamentRoutes = (games: GameList, defaultGame: string) => [
     errors: ['tournament_closed'],
     lookAt: 'GET /tournaments/{id}',
     check: tournamentOf,
-    handle: (call) => change(call, 'cancelled', (sql) => cancel(sql, call.param)),
+    handle: (call) => changeAsAdmin(call, 'cancelled', (sql) => cancel(sql, call.param)),
   }),
   route({
     method: 'PUT',
@@ -151,7 +151,7 @@ export const tournamentRoutes = (games: GameList, defaultGame: string) => [
     async handle(call) {
       const { app, param, body } = call;
       const usualOpening = await usualOpeningOf(app, (await tournamentOf(call)).game);
-      return change(call, 'changed', (sql) =>
+      return changeAsAdmin(call, 'changed', (sql) =>
         changeTournament(sql, app, param, body.From ?? undefined, (now) => {
           refuseUnloadedGame(now, app.pool);
           refuseFalseEchoes(changeSchema, body, shown(now));
@@ -173,7 +173,7 @@ export const tournamentRoutes = (games: GameList, defaultGame: string) => [
     check: tournamentOf,
     async handle(call) {
       const { app, param } = call;
-      return change(call, 'started', async (sql) => {
+      return changeAsAdmin(call, 'started', async (sql) => {
         await inheritIfDue(sql, app, param);
         return start(sql, param, app);
       });
@@ -182,7 +182,11 @@ export const tournamentRoutes = (games: GameList, defaultGame: string) => [
 ];
 
 /** Any change by the admin may have made work due. */
-async function change(call: Call<'admin'>, verb: string, work: (sql: Sql) => Promise<Tournament>) {
+export async function changeAsAdmin(
+  call: Call<'admin'>,
+  verb: string,
+  work: (sql: Sql) => Promise<Tournament>,
+) {
   const tournament = await call.app.db.transaction(work);
   logChange(call, `tournament ${verb}`, { tournament: tournament.id });
   call.app.dueWork.wake();

@@ -9,29 +9,36 @@ import { readFaults } from '../../db/queries/faults.js';
 import type { Player } from '../../db/queries/players.js';
 import { Refusal } from '../../lib/refusal.js';
 import { LANGUAGE_NAMES, LANGUAGES } from '../../sandbox/languages.js';
-import { leave } from '../entries/joining.js';
+import { leave } from '../entries/leaving.js';
 import { findEntry } from '../queries/entries.js';
+import { readReferenceBattleIds } from '../queries/references.js';
+import { readSubmissions } from '../queries/submissions.js';
 import { type Tournament, topicOf } from '../queries/tournaments.js';
 import { standingSchema } from '../results/record.js';
 import { shown, tournamentSchema } from './shape.js';
 import { standingOfPlayer } from './standings.js';
-
-const whose = z.object({ player: field.anyUsername.optional().describe("For the admin: another player's.") });
+import { shownSubmission, submissionSchema, whose } from './submissions.js';
 
 const entrySchema = z.object({
   Username: z.string(),
   Entry: z.unknown().describe('What you sent last; in the card game, `{Deck, Boost}`; otherwise null.'),
-  Bot: z.string().nullable().describe("Your bot's source, unless it is a `.wasm` file."),
+  Bot: z.string().nullable().describe('The source of your bot that counts, unless it is a `.wasm` file.'),
   Language: z.enum(LANGUAGE_NAMES).nullable().describe("Your bot's."),
+  Submission: submissionSchema.nullable().describe('Your newest, which may not be the one that counts.'),
   Pending: z
     .boolean()
-    .describe('Whether it has still to meet an entry that was sent to its ladder before it.'),
+    .describe(
+      'Whether it has still to play a trial, or on a ladder to meet a reference or an entry that was sent before it.',
+    ),
   Standing: standingSchema
     .nullable()
     .describe("Your line of the table. Until your newest entry has its place, your earlier one's."),
   Faults: z
     .array(z.object({ Match: z.int(), Reason: z.string(), Output: z.string() }))
     .describe('The last 10, from the oldest.'),
+  ReferenceBattleIds: z
+    .record(z.string(), z.array(z.string()))
+    .describe('By reference, once that match has ended.'),
 });
 
 export const tournamentEntryRoutes = [
@@ -39,14 +46,14 @@ export const tournamentEntryRoutes = [
     method: 'GET',
     path: '/tournaments/{id}/entry',
     name: 'getEntry',
-    summary: 'Your entry in a tournament, and its standing. On a ladder it can wait until it is played',
+    summary: 'Your entry in a tournament, and its standing. It can wait until the entry is played',
     access: 'player',
     query: whose.extend({
       wait: field.wait('Seconds to wait while it is pending.'),
       until: field
         .oneOf(['ranked'])
         .optional()
-        .describe('Wait only until the newest entry has its place in the table.'),
+        .describe('Wait only until the newest entry has its place in the table, or has failed its trial.'),
     }),
     parks: true,
     answer: entrySchema,
@@ -60,12 +67,12 @@ export const tournamentEntryRoutes = [
         player: player.id,
         untilRanked: query.until === 'ranked',
       };
-      if (query.wait === 0 || !(await app.tournaments.isPending(entry)))
+      if (query.wait === 0 || !(await app.tournaments.findPending(entry)).isUnderWay)
         return shownEntry(app, tournament, player);
       return longPoll(call, {
         topic: topicOf(tournament),
-        read: () => app.tournaments.isPending(entry),
-        isAwaited: (waits) => !waits,
+        read: () => app.tournaments.findPending(entry),
+        isAwaited: ({ isUnderWay }) => !isUnderWay,
         reply: async () => Reply.json(await shownEntry(app, tournament, player)),
       });
     },
@@ -75,7 +82,8 @@ export const tournamentEntryRoutes = [
     method: 'DELETE',
     path: '/tournaments/{id}/entry',
     name: 'leaveTournament',
-    summary: 'Leave a tournament. After its start, you forfeit the matches still to come',
+    summary:
+      'Leave a tournament. After its start, you forfeit the matches still to come. The admin can remove a player even after its end',
     access: 'player',
     query: whose,
     answer: tournamentSchema,
@@ -95,22 +103,27 @@ export const tournamentEntryRoutes = [
 ];
 
 async function shownEntry(
-  { db, entries }: App,
+  { db, entries, tournaments }: App,
   tournament: Tournament,
   { id: player, username }: Pick<Player, 'id' | 'username'>,
 ): Promise<z.output<typeof entrySchema>> {
   const { rowId, id, game } = tournament;
+  // It is read first, so that an entry that is not pending is shown as it was then, or later.
+  const { isPending } = await tournaments.findPending({ tournament: rowId, player, untilRanked: false });
   const stored = await findEntry(db, rowId, player);
   if (!stored) throw new Refusal('not_entered', `${username} has not entered tournament ${id}.`);
   const [value = {}] = await entries(game).load(db, [stored]);
   const bot = stored.botHash ? await findBot(db, player, stored.botHash) : undefined;
+  const [newest] = await readSubmissions(db, rowId, player, 1);
   return {
     Username: username,
     Entry: 'Entry' in value ? value.Entry : stored.deck.length > 0 ? value : null,
     Bot: bot && LANGUAGES[bot.language].isText ? Buffer.from(bot.bytes).toString() : null,
     Language: bot?.language ?? null,
-    Pending: stored.queued !== null,
+    Submission: newest ? shownSubmission(newest) : null,
+    Pending: isPending,
     Standing: await standingOfPlayer(db, tournament, player, username),
     Faults: await readFaults(db, rowId, player),
+    ReferenceBattleIds: await readReferenceBattleIds(db, tournament, player),
   };
 }

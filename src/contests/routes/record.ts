@@ -8,6 +8,7 @@ import { refuseWhileSecret } from '../entries/secrets.js';
 import { entrantsInSlices, type Host } from '../host.js';
 import { type PlayedRow, readPlayed } from '../queries/battles.js';
 import { readDepartures } from '../queries/entries.js';
+import { readReferences } from '../queries/references.js';
 import type { Tournament } from '../queries/tournaments.js';
 import { EntriesHash, tournamentRecordSchema, VERSION_1_KEYS } from '../results/record.js';
 import { shown } from './shape.js';
@@ -38,14 +39,31 @@ export const tournamentRecordRoute = route({
 });
 
 async function* recordPieces(host: Host, tournament: Tournament): AsyncGenerator<string> {
-  const { Id, Name, Game, Format, Battles, RankBy, Opening, BotClock, Rounds, SeedHash, Seed } =
-    shown(tournament);
+  const {
+    Id,
+    Name,
+    Game,
+    Format,
+    Battles,
+    RankBy,
+    Opening,
+    BotClock,
+    ReferenceBattles,
+    Rounds,
+    SeedHash,
+    Seed,
+  } = shown(tournament);
   const { rowId, players, formatVersion } = tournament;
   const Departures = (await readDepartures(host.db, rowId)).map(({ contender, out, afterRound }) => ({
     Seeding: contender + 1,
     Out: out,
     AfterRound: afterRound,
   }));
+  const references = await readReferences(host.db, tournament);
+  const ofReferences = await host.entries(Game).load(
+    host.db,
+    references.map(({ stored }) => stored),
+  );
   const head = {
     Id,
     Name,
@@ -61,6 +79,8 @@ async function* recordPieces(host: Host, tournament: Tournament): AsyncGenerator
     Rounds,
     SeedHash,
     Seed,
+    References: references.map(({ name }, place) => ({ Username: name, ...ofReferences[place] })),
+    ReferenceBattles,
     Departures,
   };
   const listed = (items: readonly object[]) => JSON.stringify(items).slice(1, -1);

@@ -1,42 +1,44 @@
 import { z } from 'zod';
 import * as field from '../../api/input/fields.js';
-import { charsetIn } from '../../api/input/read.js';
-import { tournamentOf } from '../../api/lookups.js';
+import { accountNamed, tournamentOf } from '../../api/lookups.js';
 import { entryExamples } from '../../api/openapi-games.js';
-import { type Call, Reply, route, stopIfHungUp, type Wait } from '../../api/route.js';
-import { ENTRY_REFUSALS, type EntryChoices } from '../../battles/entries.js';
-import type { StoredEntry } from '../../db/queries/entries.js';
+import { type Call, logChange, Reply, route, type Wait } from '../../api/route.js';
+import type { Sql } from '../../db/backends/backend.js';
+import type { Caller } from '../../db/queries/callers.js';
 import { entryChoices } from '../../economy/routes/cards.js';
 import type { GameList } from '../../games/game-list.js';
-import { whyUnstorable } from '../../games/plugins/entry.js';
-import { parseInput } from '../../lib/json.js';
+import { printableLine } from '../../lib/printable.js';
 import { Refusal } from '../../lib/refusal.js';
-import { LANGUAGES, type Language, languageOfFile, type Source, sourceOf } from '../../sandbox/languages.js';
-import { enter, refuseBreakingEntry, refuseWrongKind } from '../entries/joining.js';
-import { refuseUnlessOpen, refuseUnloadedGame } from '../running/stages.js';
+import { LANGUAGES, type Language, languageOfFile } from '../../sandbox/languages.js';
+import { enter, refuseWrongKind } from '../entries/joining.js';
+import { computerAgainst } from '../entries/sparring.js';
+import { submit } from '../entries/submissions.js';
+import { readOwner } from '../queries/entries.js';
+import type { Tournament } from '../queries/tournaments.js';
+import { refuseUnlessOpen } from '../running/stages.js';
 import { shown, tournamentSchema } from './shape.js';
+import { checkedEntry, ENTRY_ERRORS, entryQuery, FILE_ROUTE, withSentBot } from './uploads.js';
 
-const ERRORS = [
-  ...ENTRY_REFUSALS,
-  'tournament_closed',
-  'tournament_full',
-  'wrong_kind_of_entry',
-  'game_not_loaded',
-] as const;
+const ERRORS = [...ENTRY_ERRORS, 'tournament_full', 'unknown_player', 'not_your_account'] as const;
+const MAX_FILE_NAME_BYTES = 200;
 
 const OTHER_LANGUAGES =
   ' This address takes JavaScript. For Python or WebAssembly, end it with the name of the file, as in /bot/bot.py.';
 
+const forPlayer = z.object({
+  player: field.anyUsername
+    .optional()
+    .describe('For the admin: the player for whom it is sent, even past ClosesAt.'),
+});
+type ForPlayer = z.output<typeof forPlayer>;
+
 const BOT_ROUTE = {
-  method: 'PUT',
+  ...FILE_ROUTE,
   access: 'player',
-  query: z.object({ entry: z.string().optional().describe('As JSON, in a game that takes an entry.') }),
-  body: z.string(),
-  takesBytes: true,
-  parks: true,
+  query: entryQuery.extend(forPlayer.shape),
   answer: tournamentSchema,
   errors: [...ERRORS, 'invalid_bot'],
-  lookAt: 'GET /tournaments/{id}/entry',
+  lookAt: 'GET /tournaments/{id}/submissions',
 } as const;
 
 export const enteringRoutes = (games: GameList) => [
@@ -47,6 +49,7 @@ export const enteringRoutes = (games: GameList) => [
     summary:
       'Enter a tournament, or change your entry. The card game takes your deck as it is now, and a game with moves has you play live',
     access: 'player',
+    query: forPlayer,
     body: z.object({ Entry: field.entry.optional(), Boost: entryChoices.boost.nullable() }),
     examples: {
       'WAR, or your deck as it is': {},
@@ -57,11 +60,13 @@ export const enteringRoutes = (games: GameList) => [
     errors: ERRORS,
     lookAt: 'GET /tournaments/{id}/entry',
     async handle(call) {
-      const { stored } = await checkedEntry(call, {
-        boost: call.body.Boost ?? undefined,
-        Entry: call.body.Entry,
+      const { app, body, param } = call;
+      const { tournament, owner } = await admitted(call, undefined);
+      const stored = await checkedEntry(call, tournament, owner, {
+        boost: body.Boost ?? undefined,
+        Entry: body.Entry,
       });
-      return store(call, stored);
+      return store(call, owner, (sql) => enter(sql, app, param, owner.id, stored));
     },
   }),
   route({
@@ -74,65 +79,61 @@ export const enteringRoutes = (games: GameList) => [
     examples: {
       'A bot that moves by chance': 'export default ({ moves, roll }) => moves[roll(moves.length)];\n',
     },
-    handle: (call) => sendBot(call, 'javascript', OTHER_LANGUAGES),
+    handle: (call) => sendBot(call, 'bot.js', OTHER_LANGUAGES),
   }),
   route({
     ...BOT_ROUTE,
     path: '/tournaments/{id}/bot/{file}',
     name: 'sendBotFile',
     summary: "The same in any language, which the file's ending names: .js, .mjs, .py or .wasm",
-    bodyType: 'application/octet-stream',
-    maxBodyBytes: LANGUAGES.wasm.maxBytes,
-    examples: {
-      'A bot in Python, for the file bot.py':
-        'def move(turn):\n    return turn.moves[turn.roll(len(turn.moves))]\n',
-    },
-    handle: (call) => sendBot(call, languageOfFile(call.subParam)),
+    handle: (call) => sendBot(call, call.subParam),
   }),
 ];
 
-/** @param advice Is added to the reason why the file is no bot. */
 async function sendBot(
-  call: Call<'player', { entry?: string }>,
-  language: Language,
+  call: Call<'player', z.output<typeof BOT_ROUTE.query>>,
+  file: string,
   advice = '',
 ): Promise<Wait> {
-  const { app, caller, request, query } = call;
-  const Entry = query.entry === undefined ? undefined : parseInput(query.entry, 'entry');
-  const why = whyUnstorable(Entry);
-  if (why) throw new Refusal('invalid_entry', `entry ${why}.`);
-  let bot: Source;
-  try {
-    bot = sourceOf(language, request.body, 'The file', charsetIn(request.headers.get('content-type') ?? ''));
-  } catch (error) {
-    throw error instanceof Refusal ? new Refusal(error.code, error.message + advice) : error;
-  }
-  const { tournament, stored } = await checkedEntry(call, { Entry }, language);
-  // A bot may spend its whole clock as it loads, which is longer than a request may take otherwise.
-  return async () => {
-    const fault = await app.pool.bots.check(caller.id, bot, tournament.botClock, () => stopIfHungUp(call));
-    if (fault) throw new Refusal('invalid_bot', fault + advice);
-    stopIfHungUp(call);
-    return Reply.json(await store(call, { ...stored, bot, botHash: bot.hash }));
-  };
+  const { app, caller, param, request } = call;
+  const sentAt = new Date(app.db.clock.nowMs());
+  const language = languageOfFile(file);
+  if (Buffer.byteLength(file) > MAX_FILE_NAME_BYTES || printableLine(file) !== file)
+    throw new Refusal(
+      'invalid_bot',
+      `The name of a bot's file may have ${MAX_FILE_NAME_BYTES} bytes at most, and no control characters.`,
+    );
+  const { tournament, owner } = await admitted(call, language);
+  return withSentBot(call, { tournament, language, advice }, async (stored) => {
+    const original = request.body.equals(stored.bot.bytes) ? undefined : request.body;
+    const sent = { player: owner.id, sentBy: caller.id, sentAt, file, original, stored };
+    const computer = await computerAgainst(app, tournament, stored);
+    return Reply.json(await store(call, owner, (sql) => submit(sql, app, param, sent, computer)));
+  });
 }
 
-async function checkedEntry(call: Call, given: Omit<EntryChoices, 'game'>, language?: Language) {
-  const { app, caller } = call;
+/** The deadline is judged here, as the request arrives. So a bot is not late for having waited to be checked. */
+async function admitted(call: Call<'player', ForPlayer>, language: Language | undefined) {
+  const { app, caller, query } = call;
   const tournament = await tournamentOf(call);
-  const { game } = tournament;
-  const choices = { game, ...given };
+  const { id } = await accountNamed(call, query.player);
   refuseUnlessOpen(tournament);
-  refuseUnloadedGame(tournament, app.pool);
+  if (tournament.isPastClose && !caller.isAdmin)
+    throw new Refusal(
+      'tournament_closed',
+      `The deadline of tournament ${tournament.id} has passed. Only the admin can still send an entry for you.`,
+    );
   refuseWrongKind(tournament, language);
-  app.entries(game).refuseUnfit(choices, 'invalid_field');
-  const entry = await app.entries(game).bring(caller, choices);
-  await refuseBreakingEntry(app.pool, game, caller.username, entry);
-  return { tournament, stored: entry.stored };
+  const owner: Caller = id === caller.id ? caller : { ...caller, ...(await readOwner(app.db, id)) };
+  if (owner.ban !== null) throw new Refusal('banned', `${owner.username} is banned. Lift that ban first.`);
+  return { tournament, owner };
 }
 
-async function store({ app, caller, param }: Call, stored: StoredEntry) {
-  const entered = await app.db.transaction((sql) => enter(sql, app, param, caller.id, stored));
-  if (entered.pending > 0) app.dueWork.wake();
+async function store(call: Call, owner: Caller, change: (sql: Sql) => Promise<Tournament>) {
+  const { app, caller } = call;
+  const entered = await app.db.transaction(change);
+  if (owner.id !== caller.id)
+    logChange(call, 'entry sent', { tournament: entered.id, player: owner.username });
+  if (entered.unsettled > 0) app.dueWork.wake();
   return shown(entered);
 }

@@ -13,6 +13,7 @@ import { BOT_RULES, type Tournament, type TournamentSettings } from '../queries/
 import { FORMAT_NAMES } from '../rules/format.js';
 import { MAX_BATTLES_A_MATCH, MAX_PLAYERS, MAX_ROUND_SECONDS } from '../rules/limits.js';
 import { RANKINGS } from '../rules/lines.js';
+import { DEFAULT_REFERENCE_BATTLES } from '../rules/references.js';
 import { MAX_SWISS_ROUNDS } from '../rules/swiss.js';
 import { shown, tournamentSchema } from './shape.js';
 
@@ -27,6 +28,7 @@ const settings = z.object({
     .describe(
       "For a round robin, a Swiss or a ladder. Without it, the game's choice, or `battles` among bots.",
     ),
+  ClosesAt: field.time.nullish().describe('The deadline for players, if that is to be before the start.'),
   StartsAt: field.time.nullish(),
   RoundSeconds: field.numberFrom(0, MAX_ROUND_SECONDS).nullish().describe('The pause between rounds.'),
   Clock: z
@@ -60,6 +62,12 @@ const settings = z.object({
     .min(1, 'must name a language')
     .nullish()
     .describe('In a game with moves: those that a bot may be in. Without it, all.'),
+  ReferenceBattles: field
+    .wholeNumberFrom(1, MAX_BATTLES_A_MATCH)
+    .nullish()
+    .describe(
+      `In a game with moves: how many each entry plays against each reference. Without it, ${DEFAULT_REFERENCE_BATTLES}.`,
+    ),
   Ladder: field.yesOrNo.nullish().describe('Until the start, each new entry at once meets all the others.'),
   From: field.id.nullish().describe('An earlier tournament, whose entries it takes once that has ended.'),
   Top: field.wholeNumberFrom(2, MAX_PLAYERS).nullish().describe('With From: only so many of its best.'),
@@ -90,14 +98,20 @@ export function changedSettings(
     body.Format !== now.format && { Rounds: null, ...(body.Format === 'knockout' && { RankBy: null }) };
   const ofOldSource = body.From === null && { Top: null };
   const ofOldLadder = body.Ladder === false && (body.Format ?? now.format) === 'knockout' && { RankBy: null };
-  return settingsOf(app, now.game, usualOpening, {
-    ...shown(now),
-    ...ofOldLadder,
-    ...ofOldFormat,
-    ...ofOldSource,
-    ...(body.Ladder && { Bots: null }),
-    ...body,
-  });
+  return settingsOf(
+    app,
+    now.game,
+    usualOpening,
+    {
+      ...shown(now),
+      ...ofOldLadder,
+      ...ofOldFormat,
+      ...ofOldSource,
+      ...(body.Ladder && { Bots: null }),
+      ...body,
+    },
+    now.closesAt,
+  );
 }
 
 /** Work it out before any transaction, as it may have to try the game. */
@@ -105,15 +119,17 @@ export async function usualOpeningOf({ pool }: App, game: string): Promise<numbe
   return pool.games.names.includes(game) && pool.games.hasMoves(game) ? defaultOpening(pool, game) : null;
 }
 
+/** @param closedBefore The deadline so far, which may stay although it has passed. */
 export function settingsOf(
   { db, pool }: App,
   gameName: string,
   usualOpening: number | null,
   asked: Asked,
+  closedBefore: Date | null = null,
 ): TournamentSettings {
   const game = pool.games.current(gameName);
   const { Format: format, Rounds: rounds = null, RankBy, From: source = null, Top: top = null } = asked;
-  const startsAt = asked.StartsAt ? new Date(field.canonicalTime(asked.StartsAt)) : null;
+  const [closesAt, startsAt] = [dateOf(asked.ClosesAt), dateOf(asked.StartsAt)];
   refuseIf(
     rounds !== null && format !== 'swiss',
     'Rounds follows from the number of players, except in a Swiss.',
@@ -141,8 +157,19 @@ export function settingsOf(
   );
   refuseIf(RankBy === 'score' && !game.plugin, `RankBy cannot be score, since ${gameName} gives no scores.`);
   refuseIf(
-    startsAt !== null && Number(startsAt) < db.clock.nowMs(),
-    `StartsAt is in the past. It is ${new Date(db.clock.nowMs()).toISOString()} now.`,
+    !game.clock && Boolean(asked.ReferenceBattles),
+    `ReferenceBattles means nothing in ${gameName}, which plays itself.`,
+  );
+  const now = new Date(db.clock.nowMs());
+  const inThePast = `is in the past. It is ${now.toISOString()} now.`;
+  refuseIf(startsAt !== null && startsAt < now, `StartsAt ${inThePast}`);
+  refuseIf(
+    closesAt !== null && closesAt < now && Number(closesAt) !== Number(closedBefore),
+    `ClosesAt ${inThePast}`,
+  );
+  refuseIf(
+    closesAt !== null && startsAt !== null && closesAt > startsAt,
+    'ClosesAt must not be after StartsAt.',
   );
   return {
     name: asked.Name,
@@ -152,7 +179,9 @@ export function settingsOf(
     opening: game.clock ? (Opening ?? usualOpening) : null,
     rounds,
     roundSeconds: asked.RoundSeconds ?? 0,
+    closesAt,
     startsAt,
+    referenceBattles: asked.ReferenceBattles ?? DEFAULT_REFERENCE_BATTLES,
     clock: Clock ? { seconds: Clock.Seconds, increment: Clock.Increment ?? 0 } : (game.clock ?? null),
     bots,
     botClock: BotClock
@@ -164,6 +193,8 @@ export function settingsOf(
     top,
   };
 }
+
+const dateOf = (time: string | null | undefined) => (time ? new Date(field.canonicalTime(time)) : null);
 
 function refuseIf(isWrong: boolean, detail: string): void {
   if (isWrong) throw new Refusal('invalid_field', detail);

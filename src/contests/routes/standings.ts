@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Cell } from '../../api/csv.js';
 import { page, pageParameters } from '../../api/paging.js';
 import { route } from '../../api/route.js';
 import { isSheet, JSON_TEXT_OR_SHEETS, listFormat, sheetReply } from '../../api/sheets.js';
@@ -7,6 +8,7 @@ import { namesById } from '../../db/queries/players.js';
 import { Refusal } from '../../lib/refusal.js';
 import { contenderOfPlayer, enteredNames, namesByContender } from '../queries/entries.js';
 import { readLines } from '../queries/lines.js';
+import { readReferenceShares } from '../queries/references.js';
 import type { Tournament } from '../queries/tournaments.js';
 import { standingSchema } from '../results/record.js';
 import { standingsText } from '../results/text.js';
@@ -19,16 +21,23 @@ import { stage, stageOf } from './stage.js';
 /** A place in the table and the table's revision. While there is no table, the place is an entry's id. */
 const CURSOR = /^\d{1,15}_\d{1,10}$/;
 const HEAD: string[] = standingSchema
+  .omit({ References: true })
   .keyof()
   .options.flatMap((key) =>
     key.endsWith('Range') ? ['Low', 'High'].map((end) => key.replace('Range', end)) : key,
   );
 
-/** A sheet has a column for each end of a range. */
-function withEnds(standing: TournamentStanding) {
-  const [WinRateLow = null, WinRateHigh = null] = standing.WinRateRange ?? [];
-  const [ScoreLow = null, ScoreHigh = null] = standing.ScoreRange ?? [];
-  return { ...standing, WinRateLow, WinRateHigh, ScoreLow, ScoreHigh };
+/** A sheet has a column for each end of a range, and after `keys` one for each reference. */
+function standingCells(
+  standing: TournamentStanding,
+  keys: readonly string[],
+  references: readonly string[],
+): Cell[] {
+  const { WinRateRange, ScoreRange, References, ...plain } = standing;
+  const [WinRateLow, WinRateHigh] = WinRateRange ?? [];
+  const [ScoreLow, ScoreHigh] = ScoreRange ?? [];
+  const cells: Record<string, Cell> = { ...plain, WinRateLow, WinRateHigh, ScoreLow, ScoreHigh };
+  return [...keys.map((key) => cells[key]), ...references.map((name) => References[name])];
 }
 
 export const standingsRoute = route({
@@ -55,9 +64,15 @@ export const standingsRoute = route({
       return isAdmin ? { ...table, rows: await withNames(app.db, table.rows) } : table;
     };
     if (isSheet(query.format)) {
-      const head = isAdmin ? HEAD.toSpliced(HEAD.indexOf('Username') + 1, 0, 'Name') : HEAD;
-      const slices = [(await read(0, MAX_PLAYERS)).rows.map(({ standing }) => withEnds(standing))];
-      return sheetReply(query.format, { name: `${tournament.id}-standings`, head, slices }, call.dueMs);
+      const { id, references } = tournament;
+      const keys = isAdmin ? HEAD.toSpliced(HEAD.indexOf('Username') + 1, 0, 'Name') : HEAD;
+      const sheet = {
+        name: `${id}-standings`,
+        head: [...keys, ...references],
+        slices: [(await read(0, MAX_PLAYERS)).rows.map(({ standing }) => standing)],
+        cellsOf: (standing: TournamentStanding) => standingCells(standing, keys, references),
+      };
+      return sheetReply(query.format, sheet, call.dueMs);
     }
     const [after = 0, expected] = query.cursor?.split('_').map(Number) ?? [];
     const { round, revision, rows } = await read(after, query.limit + 1);
@@ -81,7 +96,8 @@ export async function standingOfPlayer(sql: Sql, tournament: Tournament, player:
   const { lines = [], isSeeded } = await readLines(sql, tournament);
   const own = isSeeded ? await contenderOfPlayer(sql, tournament.rowId, player) : player;
   const line = lines.find(({ contender }) => contender === own);
-  return line ? standingOfLine(line, name, isSeeded) : null;
+  if (!line) return null;
+  return standingOfLine(line, name, isSeeded, (await readReferenceShares(sql, tournament, isSeeded))(own));
 }
 
 /** Those that follow the place `after`. */
@@ -93,19 +109,23 @@ export async function readStandings(sql: Sql, tournament: Tournament, after: num
     Math.min(after, 2 ** 15),
     limit,
   );
+  const sharesOf = await readReferenceShares(sql, tournament, isSeeded);
   if (!lines) {
     const entered = await enteredNames(sql, rowId, after, limit);
     return {
       round,
       revision,
-      rows: entered.map(({ id, name }) => ({ place: id, standing: standingOfLine(UNPLAYED, name, false) })),
+      rows: entered.map(({ id, name }) => ({
+        place: id,
+        standing: standingOfLine(UNPLAYED, name, false, sharesOf(undefined)),
+      })),
     };
   }
   const contenders = lines.map(({ contender }) => contender);
   const nameOf = await (isSeeded ? namesByContender(sql, rowId, contenders) : namesById(sql, contenders));
   const rows = lines.map((line, index) => ({
     place: after + index + 1,
-    standing: standingOfLine(line, nameOf(line.contender), isSeeded),
+    standing: standingOfLine(line, nameOf(line.contender), isSeeded, sharesOf(line.contender)),
   }));
   return { round, revision, rows };
 }

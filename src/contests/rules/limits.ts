@@ -1,6 +1,7 @@
 import { FORMAT_VERSION, type TournamentRules, tournamentFormatOf } from './index.js';
 
 export const MAX_PLAYERS = 4_096;
+/** Also for a tournament with references. */
 export const MAX_LADDER_PLAYERS = 1_024;
 export const MAX_BATTLES_A_MATCH = 99;
 export const MAX_ROUND_SECONDS = 30 * 86_400;
@@ -12,16 +13,21 @@ interface Size extends Pick<TournamentRules, 'format' | 'battles'> {
   rounds: number | null;
   isLadder: boolean;
   clock: object | null;
+  references: readonly string[];
+  referenceBattles: number;
 }
 
 /** The limit that this many players would pass, in words. */
 export function limitPassedBy(players: number, settings: Size): string | undefined {
-  const most = settings.isLadder ? MAX_LADDER_PLAYERS : MAX_PLAYERS;
+  const { clock, isLadder, battles, references, referenceBattles } = settings;
+  const most = isLadder || references.length > 0 ? MAX_LADDER_PLAYERS : MAX_PLAYERS;
   if (players > most) return `${most} players`;
   const format = tournamentFormatOf({ ...settings, formatVersion: FORMAT_VERSION });
   const matches = players < 2 ? 0 : format.matches(players, format.rounds(players, settings.rounds));
-  const { clock, isLadder, battles } = settings;
   const ofLadder = clock && isLadder ? (players * (players - 1)) / 2 : 0;
   const mostBattles = clock ? MAX_BATTLES.withMoves : MAX_BATTLES.playingThemselves;
-  return Math.max(matches, ofLadder) * battles > mostBattles ? `${mostBattles} battles` : undefined;
+  const ofReferences = players * references.length * referenceBattles;
+  return Math.max(matches, ofLadder) * battles + ofReferences > mostBattles
+    ? `${mostBattles} battles`
+    : undefined;
 }

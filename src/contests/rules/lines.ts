@@ -100,7 +100,12 @@ function meanOf({ score, scored, estimate }: Line): number | null {
 }
 
 /** A line as the API and the record show it. */
-export function standingOfLine(line: Line, Username: string, isSeeded = true) {
+export function standingOfLine(
+  line: Line,
+  Username: string,
+  isSeeded: boolean,
+  References: Record<string, number | null>,
+) {
   return {
     Rank: line.rank,
     Username,
@@ -115,6 +120,7 @@ export function standingOfLine(line: Line, Username: string, isSeeded = true) {
     Out: OUT[line.out] ?? null,
     Seeding: isSeeded ? line.contender + 1 : null,
     ...shownEstimate(line.estimate),
+    References,
   };
 }
 

@@ -10,8 +10,8 @@ export const BATTLES_TO_A_RANK = 10;
 export const MOST_PAYERS = 128;
 /** A newcomer plays a pair at a time, as each result decides whom it should meet next. */
 const AT_ONCE = 2;
-/** How many battles a player may be ahead of an even share: a newcomer, and otherwise one whose bot has played none. */
-const HEAD_START = { newcomer: 80, placed: 40 };
+/** How many battles a player may be ahead of an even share: a newcomer or a bot that is being tried, and otherwise one whose bot has played none. */
+export const HEAD_START = { newcomer: 80, placed: 40 };
 
 /** An entry that has matches to play at its owner's cost. */
 export interface Payer {

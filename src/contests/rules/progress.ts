@@ -7,6 +7,9 @@ interface Counts extends TournamentRules {
   roundSeconds: number;
   pending: number;
   played: number;
+  references: readonly string[];
+  referenceBattles: number;
+  referenceMatches: number;
   paceMs: number | null;
   battleMs: number | null;
 }
@@ -18,7 +21,8 @@ const pairsOf = (players: number) => (players * (players - 1)) / 2;
 
 /** How far a stage has got, in battles, and how long the rest will take at the measured pace. */
 export function progressOf(tournament: Counts, stage: 'entries' | 'ladder' | 'rounds', isOver: boolean) {
-  const { players, battles, pending, paceMs } = tournament;
+  const { players, battles, pending, paceMs, references, referenceBattles, referenceMatches } = tournament;
+  const ofReferences = players * references.length * referenceBattles;
   const format = tournamentFormatOf(tournament);
   const tieBreaks = format.allowsDraws || battles % 2 === 1 ? 0 : USUAL_TIE_BREAKS / Math.sqrt(battles / 2);
   function secondsFor(count: number, rounds: number): number | null {
@@ -34,12 +38,15 @@ export function progressOf(tournament: Counts, stage: 'entries' | 'ladder' | 'ro
       : stage === 'rounds'
         ? (tournament.rounds as number)
         : format.rounds(players, tournament.rounds);
-  const inRounds = players < 2 ? 0 : format.matches(players, rounds) * battles;
-  const played = stage === 'ladder' && pending === 0 ? pairsOf(players) * battles : tournament.played;
+  const inRounds = players < 2 ? 0 : format.matches(players, rounds) * battles + ofReferences;
+  const onLadder = pairsOf(players) * battles;
+  const played =
+    (stage === 'ladder' && pending === 0 ? onLadder : tournament.played) +
+    referenceMatches * referenceBattles;
   // Tie-breaks add battles, and forfeits take some away.
   const Total = isOver
     ? played
-    : Math.max(played, { entries: 0, ladder: pairsOf(players) * battles, rounds: inRounds }[stage]);
+    : Math.max(played, { entries: 0, ladder: onLadder + ofReferences, rounds: inRounds }[stage]);
   return {
     Played: played,
     Total,

@@ -26,7 +26,7 @@ export interface QueueRow {
 /** A row whose result has been added to the match of this number. */
 export interface CountedRow {
   id: number;
-  match: number;
+  match: number | null;
   /** How many later pairs its own has been counted for. */
   repeats: number;
 }

@@ -1,10 +1,9 @@
 // Reads a ladder of bots, has a thread work out its next step, and stores that.
 import type { Sql } from '../../db/backends/backend.js';
 import { clearFaults } from '../../db/queries/faults.js';
-import { NEW_STANDING } from '../../games/ratings.js';
 import { mapPair } from '../../games/sides.js';
 import { TASKS } from '../host.js';
-import { type BotSeat, readQueue } from '../queries/bot-battles.js';
+import { botSeatOf, readQueue } from '../queries/bot-battles.js';
 import { findEntries, type SentEntry } from '../queries/entries.js';
 import { putPlacement, readPlacements, updatePlacements } from '../queries/ladder-entries.js';
 import { writeLines } from '../queries/lines.js';
@@ -14,6 +13,7 @@ import type { LadderChanges } from '../rules/bot-ladder.js';
 import { ladderRulesOf } from '../rules/ladder.js';
 import { battleFor, MOST_WAITING } from './bot-matches.js';
 import { digestOfEntry } from './ladder-table.js';
+import { dropReferenceMatches, meetReferences } from './reference-matches.js';
 import { GAME_FAILED, type Step } from './step.js';
 import type { LadderTask } from './tasks.js';
 
@@ -48,11 +48,7 @@ export async function advanceBotLadder(step: Step): Promise<number> {
     return letSleep(db, ladder).then(() => 0);
 
   const entries = await findEntries(db, ladder.rowId, [...new Set(wishes.flatMap(({ seats }) => seats))]);
-  const seatOf = (player: number): BotSeat => ({
-    player,
-    elo: NEW_STANDING.elo,
-    stored: entries.get(player) as SentEntry,
-  });
+  const seatOf = (player: number) => botSeatOf(player, entries.get(player) as SentEntry);
   step.counted.push(...counted);
   step.needless.push(...needless);
   for (const { number, first, second } of failed)
@@ -101,6 +97,12 @@ async function storeTable(
     await putPlacement(sql, ladder.rowId, placement, newcomers.get(player) as SentEntry);
     await clearFaults(sql, ladder.rowId, player);
     await markPlaced(sql, ladder.rowId, player);
+    await dropReferenceMatches(sql, ladder, { player });
   }
+  await meetReferences(
+    sql,
+    ladder,
+    placed.map(({ player }) => player),
+  );
   if (lines) await writeLines(sql, ladder, lines);
 }

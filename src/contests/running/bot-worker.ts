@@ -1,41 +1,23 @@
-import { newStart, unratedPlayer } from '../../battles/start.js';
 import { type DueRow, type DueWork, Interrupted } from '../../db/due-loop.js';
-import type { Battle } from '../../db/queries/battles.js';
 import { botToPlay } from '../../db/queries/bots.js';
-import { lockTournaments } from '../../db/queries/due.js';
-import { type BattleToStore, insertBattles } from '../../db/queries/results.js';
 import type { Pair } from '../../games/game.js';
-import { textOfMoves } from '../../games/moves/stored.js';
 import { mapPair } from '../../games/sides.js';
 import { batched } from '../../lib/batch.js';
 import { PlayFailed, Unavailable } from '../../lib/errors.js';
 import type { Metrics } from '../../lib/monitor.js';
-import type { BotPlay } from '../../workers/bots/jobs.js';
+import type { BotJob, BotPlay } from '../../workers/bots/jobs.js';
 import type { Host } from '../host.js';
-import {
-  bookUsage,
-  bookWaste,
-  type FinishedRow,
-  nextBotBattles,
-  putResults,
-  type QueuedBattle,
-  readQueued,
-} from '../queries/bot-battles.js';
+import { bookWaste, nextBotBattles, type QueuedBattle, readQueued } from '../queries/bot-battles.js';
 import { wakeTournament } from '../queries/tournaments.js';
+import { type Finished, resultOf, storeResults } from './bot-results.js';
 
 /** A server takes about this much work for each thread, and stores what it has played at least this often. */
 const BATCH_MS = 50;
 const MOST_FOR_A_THREAD = 64;
 /** A row that has waited this long for a thread is given back, as another server may be idle. */
 const PATIENCE_MS = 500;
-
-interface Finished {
-  queued: QueuedBattle;
-  row: FinishedRow;
-  battle?: BattleToStore;
-  startedMs: number;
-  usedMs: number;
-}
+/** A trial's output is kept with its submission, so it gets less room. */
+const TRIAL_OUTPUT_BYTES = 8 * 1024;
 
 /** Plays the battles in the bots' queue. Any server may play any of them, and only the first result of each is stored. */
 export class BotWorker implements DueWork {
@@ -95,10 +77,17 @@ export class BotWorker implements DueWork {
     const { db, pool, entries } = this.host;
     const queued = await this.#read(id);
     if (!queued) return undefined;
-    const { tournament, payer, rules, seed, botClock, seats, opening, isReturn } = queued;
+    const { tournament, payer, seed, botClock, seats, opening, isReturn, side } = queued;
+    const { game } = queued.rules;
+    const isTrial = side?.purpose === 'trial';
+    // A start may wait for a trial, and any version of the game will do for that.
+    const takesNewest = isTrial && !pool.canPlay(queued.rules) && pool.games.names.includes(game);
+    const rules = takesNewest ? pool.games.rulesOf(game) : queued.rules;
     const stored = mapPair(seats, (seat) => seat.stored);
     const sources = await Promise.all(
-      seats.map(({ player, stored }) => botToPlay(db, player, stored.botHash as string)),
+      seats.map(({ player, stored: { botHash }, reference }) =>
+        botHash ? botToPlay(db, reference?.owner ?? player, botHash) : null,
+      ),
     );
     const [first, second] = sources;
     const takenMs = performance.now();
@@ -110,16 +99,18 @@ export class BotWorker implements DueWork {
     }
     async function playOnce(): Promise<BotPlay | undefined> {
       // A bot is gone only once its entry is, and then nobody counts this battle.
-      if (!first || !second || !pool.isUp(rules)) return undefined;
+      if (first === undefined || second === undefined || !pool.isUp(rules)) return undefined;
       const values = (await entries(rules.game).load(db, stored)) as object[] as unknown as Pair<object>;
-      const job = {
+      const job: BotJob = {
         rules,
         seed,
         botClock,
         opening,
         isReturn,
         entries: values,
-        sources: [first, second] as const,
+        sources: [first, second],
+        computerSeat: first === null ? 0 : second === null ? 1 : undefined,
+        maxOutputBytes: isTrial ? TRIAL_OUTPUT_BYTES : undefined,
         moves: [],
       };
       return pool
@@ -132,7 +123,7 @@ export class BotWorker implements DueWork {
     }
     // A lost thread fails a sound battle once.
     const played = (await playOnce()) ?? (await playOnce());
-    if (!played && (pool.fault || !pool.isUp(rules))) {
+    if (!played && side?.purpose !== 'try' && (pool.fault || !pool.isUp(rules))) {
       // Its step decides what becomes of a tournament whose plugin no server has.
       await wakeTournament(db, tournament);
       throw new Unavailable(`${rules.game} cannot be played here in the version that a tournament needs`);
@@ -141,61 +132,14 @@ export class BotWorker implements DueWork {
     this.#battleMs = Math.max(usedMs / 2, 0.8 * this.#battleMs + 0.2 * usedMs);
     const timed = { queued, startedMs: startedMs ?? takenMs, usedMs };
     return played
-      ? { ...timed, ...this.#resultOf(id, queued, played) }
+      ? { ...timed, ...resultOf(db.clock, id, queued, played) }
       : { ...timed, row: { id, result: 'failed' } };
   }
 
-  #resultOf(
-    id: string,
-    { tournament, ordinal, rules, seed, seats }: QueuedBattle,
-    { result, moves, fault, outputs, period }: BotPlay,
-  ) {
-    const { checksum, scores, ...ending } = result as NonNullable<typeof result>;
-    const battle: Battle = {
-      ...newStart(this.host.db.clock, rules, false),
-      ...ending,
-      seed,
-      checksum,
-      moves: textOfMoves(moves),
-      players: mapPair(seats, ({ player, elo }) => unratedPlayer(player, '', {}, elo)),
-      place: { tournament, match: null, ordinal },
-    };
-    const row: FinishedRow = {
-      id,
-      result: { ...ending, scores, period },
-      battle_id: battle.id,
-      fault_player: fault && seats[fault.seat].player,
-      fault: fault && JSON.stringify({ Reason: fault.reason, Output: outputs[fault.seat] }),
-    };
-    return { row, battle: { battle, entries: mapPair(seats, ({ stored }) => stored) } };
-  }
-
   async #storeAll(all: Finished[]): Promise<Finished[]> {
-    await this.host.db.transaction(async (sql) => {
-      await lockTournaments(
-        sql,
-        all.map(({ queued }) => queued.tournament),
-      );
-      const ids = await putResults(
-        sql,
-        all.map(({ row }) => row),
-      );
-      const wanted = all.filter(({ row }) => ids.has(row.id));
-      for (const { row, queued, usedMs } of all) if (!ids.has(row.id)) await bookWaste(sql, queued, usedMs);
-      const battles = wanted.flatMap(({ battle }) => battle ?? []);
-      if (battles.length > 0) await insertBattles(sql, battles);
-      const payerOf = ({ queued }: Finished) => `${queued.tournament} ${queued.payer}`;
-      for (const payer of new Set(wanted.map(payerOf))) {
-        const own = wanted.filter((finished) => payerOf(finished) === payer);
-        await bookUsage(sql, {
-          ...(own[0] as Finished).queued,
-          battles: own.length,
-          usedMs: own.reduce((sum, { usedMs }) => sum + usedMs, 0),
-          spanMs: performance.now() - Math.min(...own.map(({ startedMs }) => startedMs)),
-        });
-      }
-    });
+    await this.host.db.transaction((sql) => storeResults(sql, this.host, all));
     this.wake('tournaments');
+    if (all.some(({ queued }) => queued.side)) this.wake(this.table);
     return all;
   }
 }

@@ -23,6 +23,7 @@ import { digestOf, ladderLines, ladderRulesOf, type Placement } from '../rules/l
 import { MAX_LADDER_PLAYERS } from '../rules/limits.js';
 import type { Line } from '../rules/lines.js';
 import type { Match } from '../rules/match.js';
+import { dropReferenceMatches } from './reference-matches.js';
 
 /** An entry's dice follow from this. It covers when the entry was sent, so nobody can go back to a lucky roll. */
 export function digestOfEntry(player: number, { deck, boost, text, botHash, sent }: SentEntry): string {
@@ -37,6 +38,7 @@ export async function joinLine(
   player: number,
 ): Promise<Tournament> {
   const entry = (await findEntry(sql, ladder.rowId, player)) as SentEntry;
+  await dropReferenceMatches(sql, ladder, { player, onlyOpen: true });
   if (ladder.hasMoves) await joinEndOfLine(sql, ladder, player);
   else await queueUnlessPlayed(sql, ladder, player, digestOfEntry(player, entry), true);
   return withPluginsOf(sql, host, ladder, [entry]);
@@ -67,7 +69,7 @@ export async function playAnew(sql: Sql, host: Host, tournament: Tournament): Pr
     ladderVersion: rulesVersion,
     plugins: [...plugins],
   };
-  await clearTable(sql, rowId);
+  await clearTable(sql, ladder);
   await resetLine(sql, ladder, true);
   await writeLines(sql, ladder, []);
   return withPluginsOf(sql, host, ladder, await enteredEntries(sql, rowId));
@@ -75,7 +77,7 @@ export async function playAnew(sql: Sql, host: Host, tournament: Tournament): Pr
 
 /** Leaves only the entries. */
 export async function takeDown(sql: Sql, ladder: Tournament): Promise<void> {
-  await clearTable(sql, ladder.rowId);
+  await clearTable(sql, ladder);
   await resetLine(sql, ladder, false);
   await writeLines(sql, ladder, null);
 }
@@ -86,13 +88,16 @@ export async function closeLadder(sql: Sql, ladder: Tournament): Promise<number[
   const line = await readLine(sql, ladder.rowId);
   const unplaced = new Set(line.flatMap(({ player, isPlaced }) => (isPlaced ? [] : player)));
   await dropBotBattles(sql, ladder.rowId);
+  await dropReferenceMatches(sql, ladder, { onlyOpen: true });
   await resetLine(sql, ladder, false);
   await keepLadder(sql, ladder.rowId);
   const placed = lines.filter(({ contender }) => !unplaced.has(contender));
   return (line.length > 0 ? byLowEnd(placed, ladder.rankBy) : placed).map(({ contender }) => contender);
 }
 
-async function clearTable(sql: Sql, rowId: number): Promise<void> {
+async function clearTable(sql: Sql, ladder: Tournament): Promise<void> {
+  const { rowId } = ladder;
+  await dropReferenceMatches(sql, ladder);
   await dropBotBattles(sql, rowId);
   await clearMatches(sql, rowId);
   await deleteLadderEntries(sql, rowId);
@@ -100,6 +105,7 @@ async function clearTable(sql: Sql, rowId: number): Promise<void> {
 
 export async function takeOff(sql: Sql, ladder: Tournament, player: number): Promise<void> {
   if (ladder.hasMoves) await dropBotBattles(sql, ladder.rowId, { player });
+  await dropReferenceMatches(sql, ladder, { player });
   const before = await tableAround(sql, ladder, player);
   // Writing the table in any case stops a step that is about to place this player.
   if (!before.lines.some(({ contender }) => contender === player))

@@ -43,7 +43,7 @@ async function goOnWithoutPlugin(host: Host, ladder: Tournament, log: Logger): P
     log.warn({ tournament: id }, 'a ladder is played anew, as its versions are not loaded');
     return db.transaction(async (sql) => {
       const now = await locked(sql, id);
-      if (now.pending > 0 && now.stage === 'ladder' && !canPlay(pool, now))
+      if (now.unsettled > 0 && now.stage === 'ladder' && !canPlay(pool, now))
         await saveTournament(sql, await playAnew(sql, host, now), 0);
     });
   }

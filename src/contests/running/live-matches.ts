@@ -83,7 +83,8 @@ async function goOn(
     }
     const serverSeat = stayers.find((seat) => entries[seat].botHash) as Side | undefined;
     const outset = await outsetOf(host.pool, battle, battle.players, tournament.clock as Clock);
-    step.begun.push({ battle, entries, outset: { ...outset, serverSeat, botClock: tournament.botClock } });
+    const botClock = serverSeat === undefined ? undefined : tournament.botClock;
+    step.begun.push({ battle, entries, outset: { ...outset, serverSeat, botClock } });
     const voids = ordinal - battlesIn(match);
     return last?.reason === 'void' && voids % MOST_VOID === 0
       ? { match, reason: `${voids} of its battles were void.` }

@@ -17,6 +17,7 @@ import {
 import { limitPassedBy } from '../rules/limits.js';
 import { PAIRS_SINCE } from '../rules/pairs.js';
 import { playAnew, rankAnew, takeDown } from './ladder-table.js';
+import { dropReferenceMatches, meetReferences } from './reference-matches.js';
 import { locked, refuseUnlessOpen } from './stages.js';
 
 export async function createTournament(sql: Sql, host: Host, asked: NewTournament): Promise<Tournament> {
@@ -98,6 +99,10 @@ async function fitLadder(sql: Sql, host: Host, before: Tournament, after: Tourna
     (before.opening ?? after.opening) === after.opening &&
     isDeepStrictEqual(before.botClock, after.botClock);
   if (!before.isLadder || !playsAlike) return playAnew(sql, host, after);
+  if (before.referenceBattles !== after.referenceBattles) {
+    await dropReferenceMatches(sql, after);
+    await meetReferences(sql, after);
+  }
   if (before.rankBy !== after.rankBy)
     await rankAnew(sql, after, { lines: (await readLines(sql, after)).lines ?? [], gone: [] });
   return after;

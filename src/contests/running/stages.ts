@@ -4,7 +4,7 @@ import { voidTournament } from '../../db/queries/endings.js';
 import { addEvent } from '../../db/queries/events.js';
 import { excerpt, Refusal } from '../../lib/refusal.js';
 import type { BattlePool } from '../../workers/pool.js';
-import type { Host } from '../host.js';
+import { canPlay, type Host } from '../host.js';
 import { dropBotBattles } from '../queries/bot-battles.js';
 import { enteredEntries, enteredPlayers, seedEntries } from '../queries/entries.js';
 import { writeLines } from '../queries/lines.js';
@@ -17,6 +17,7 @@ import { FORMAT_VERSION, tournamentFormatOf } from '../rules/index.js';
 import { UNPLAYED } from '../rules/lines.js';
 import { keepEndedMatches } from './cancel.js';
 import { closeLadder } from './ladder-table.js';
+import { dropReferenceMatches, meetReferences } from './reference-matches.js';
 import type { RoundsPlayed } from './rounds.js';
 import type { Step, TournamentFailure } from './step.js';
 
@@ -58,14 +59,15 @@ export async function start(sql: Sql, id: string, host: Host): Promise<Tournamen
   return begin(sql, tournament, host);
 }
 
-/** A ladder in a game that plays itself places all its entries before its final. One of bots does not wait. */
-const awaitsPlacements = ({ pending, hasMoves }: Tournament) => pending > 0 && !hasMoves;
+/** The seeding waits for trials. In a game that plays itself, it also waits for a ladder to place all its entries. */
+const awaitsEntries = ({ stage, pending, awaited, hasMoves }: Tournament) =>
+  stage !== 'rounds' && (hasMoves ? awaited : pending) > 0;
 
-/** At its `StartsAt`, or once a ladder that is past its deadline has nothing to wait for. */
+/** At its `StartsAt`, or once one that has been started has nothing to wait for. */
 export function isDueToStart(tournament: Tournament): boolean {
   const { status, isPastStart, awaitsSource } = tournament;
   if (status === 'open') return isPastStart === true && !awaitsSource;
-  return status === 'running' && tournament.stage !== 'rounds' && !awaitsPlacements(tournament);
+  return status === 'running' && tournament.stage !== 'rounds' && !awaitsEntries(tournament);
 }
 
 /** When nobody is there to be refused. */
@@ -83,7 +85,7 @@ export async function cancel(sql: Sql, id: string): Promise<Tournament> {
     throw new Refusal('tournament_closed', `Tournament ${tournament.id} is finished already.`);
   if (tournament.status === 'cancelled') return tournament;
   await keepEndedMatches(sql, tournament);
-  await dropBotBattles(sql, tournament.rowId);
+  await dropUnplayed(sql, tournament);
   await leaveLine(sql, tournament.rowId);
   await voidTournament(sql, tournament.rowId);
   return announce(sql, { ...tournament, status: 'cancelled' });
@@ -103,7 +105,7 @@ export async function advance(sql: Sql, step: Step, played: RoundsPlayed): Promi
   if (lines) await writeLines(sql, now, lines);
   const next = { ...now, round: now.round + rounds.length, played: now.played + played.battles };
   if (failure) await fail(sql, next, failure);
-  else if (isFinished) await announce(sql, { ...next, status: 'finished', rounds: next.round });
+  else if (isFinished) await finish(sql, { ...next, rounds: next.round });
   else {
     const pauseSeconds = rounds.length > 0 ? next.roundSeconds : 0;
     const saved = await saveTournament(
@@ -114,6 +116,25 @@ export async function advance(sql: Sql, step: Step, played: RoundsPlayed): Promi
     if (isWaiting) await letSleep(sql, { ...saved, wakes: step.tournament.wakes });
   }
   return true;
+}
+
+/** For one whose last round is stored, and which has waited for the matches against its references. */
+export async function finishIfDue(sql: Sql, id: string, { pool }: Host): Promise<void> {
+  const tournament = await locked(sql, id);
+  if (tournament.status !== 'running') return;
+  if (tournament.awaited === 0 || canPlay(pool, tournament)) await finish(sql, tournament);
+  else await fail(sql, tournament, { reason: `The plugin of ${tournament.game} is not loaded.` });
+}
+
+async function finish(sql: Sql, tournament: Tournament): Promise<void> {
+  // Only a save tells how many matches are open just now.
+  const now = tournament.references.length > 0 ? await saveTournament(sql, tournament) : tournament;
+  await (now.awaited > 0 ? letSleep(sql, now) : announce(sql, { ...now, status: 'finished' }));
+}
+
+async function dropUnplayed(sql: Sql, tournament: Tournament): Promise<void> {
+  await dropBotBattles(sql, tournament.rowId);
+  await dropReferenceMatches(sql, tournament, { onlyOpen: true });
 }
 
 export async function failIfUnchanged(
@@ -141,7 +162,7 @@ async function fail(
   { reason, match }: TournamentFailure,
 ): Promise<Tournament> {
   const culprit = match && { failedMatch: match.number, failedContenders: [match.first, match.second] };
-  await dropBotBattles(sql, tournament.rowId);
+  await dropUnplayed(sql, tournament);
   return announce(sql, { ...tournament, status: 'failed', failure: reason, ...culprit });
 }
 
@@ -154,8 +175,7 @@ async function begin(sql: Sql, tournament: Tournament, { pool, entries }: Host):
     failedMatch: null,
     failedContenders: null,
   };
-  // The seeding must wait for the ladder's last table.
-  if (awaitsPlacements(tournament)) return announce(sql, running);
+  if (awaitsEntries(tournament)) return announce(sql, running);
   if (tournament.stage !== 'rounds') {
     running.stage = 'rounds';
     running.formatVersion = FORMAT_VERSION;
@@ -170,11 +190,16 @@ async function begin(sql: Sql, tournament: Tournament, { pool, entries }: Host):
     );
   }
   // Rounds that are played stay, and with them the versions that they were played under.
-  if (round > 0 || (await isRoundSeen(sql, tournament))) return announce(sql, running);
+  if (round > 0 || (await isRoundSeen(sql, tournament))) {
+    await meetReferences(sql, running);
+    return announce(sql, running);
+  }
   await clearMatches(sql, rowId);
+  await dropReferenceMatches(sql, running);
   const { rulesVersion, plugins } = pool.games.rulesOf(game);
   const ofEntries = await entries(game).pluginsOf(sql, await enteredEntries(sql, rowId));
   const begun = { ...running, rulesVersion, plugins: [...plugins, ...ofEntries] };
+  await meetReferences(sql, begun);
   return tournament.status === 'running' ? saveTournament(sql, begun, 0) : announce(sql, begun);
 }
 

@@ -5,12 +5,12 @@ import { messageOf, Unavailable } from '../../lib/errors.js';
 import type { Monitor } from '../../lib/monitor.js';
 import { inheritIfDue } from '../entries/seasons.js';
 import { canPlay, type Host } from '../host.js';
-import { arePending, type EntryKey } from '../queries/pending.js';
+import { arePending, type EntryKey, type Pending } from '../queries/pending.js';
 import { findTournaments, letSleep, readTournament, type Tournament } from '../queries/tournaments.js';
 import { stepLadder } from './ladder.js';
 import { Rounds } from './rounds.js';
 import { lacksOpening, settleOpening } from './settings.js';
-import { advance, failIfUnchanged, isDueToStart, startByItself } from './stages.js';
+import { advance, failIfUnchanged, finishIfDue, isDueToStart, startByItself } from './stages.js';
 import { Step, type TournamentFailure } from './step.js';
 
 const MAX_KEPT_BYTES = 64 * 1024 * 1024;
@@ -27,7 +27,7 @@ export class Stepper implements DueWork {
   running = 0;
   /** By an id in lower case. */
   readonly find: (id: string) => Promise<Tournament | undefined>;
-  readonly isPending: (entry: EntryKey) => Promise<boolean>;
+  readonly findPending: (entry: EntryKey) => Promise<Pending>;
   /** By the tournament's seed, which no other has even after a restore. */
   readonly #kept = new LRUCache<string, Rounds>({
     maxSize: MAX_KEPT_BYTES,
@@ -46,7 +46,7 @@ export class Stepper implements DueWork {
       keyOf: (id) => id,
       metrics: monitor.metrics,
     });
-    this.isPending = batched((entries: EntryKey[]) => arePending(host.db, entries), {
+    this.findPending = batched((entries: EntryKey[]) => arePending(host.db, entries), {
       kind: 'entry reads',
       maxSize: 1_024,
       metrics: monitor.metrics,
@@ -56,10 +56,13 @@ export class Stepper implements DueWork {
   async work(row: DueRow): Promise<void> {
     const { host, monitor } = this;
     const tournament = await readTournament(host.db, row.id);
-    if (tournament?.status !== 'open' && tournament?.status !== 'running') return;
-    const { id, game, stage, pending, isSourceOver } = tournament;
+    if (!tournament) return;
+    const { id, game, status, stage, pending, unsettled, isSourceOver } = tournament;
+    if (status !== 'open' && status !== 'running') return letSleep(host.db, tournament);
+    const hasLadderWork =
+      pending > 0 || (stage === 'ladder' && unsettled > 0 && !canPlay(host.pool, tournament));
     // On a ladder a match may fail, but never the ladder.
-    const isPlacing = pending > 0 && !isSourceOver && !isDueToStart(tournament);
+    const isPlacing = hasLadderWork && !isSourceOver && !isDueToStart(tournament);
     if (!isPlacing && row.tries > mostLostTries(tournament))
       return this.#giveUp(tournament, row.tries - 1, 'a server stopped or hung while it was at work on it');
     this.running++;
@@ -69,11 +72,12 @@ export class Stepper implements DueWork {
       else if (isPlacing) {
         const battles = await stepLadder(host, tournament, row, monitor.log);
         monitor.metrics?.tournamentBattles(game, battles);
-      } else if (stage === 'rounds') await this.#stepRounds(new Step(host, tournament, row));
-      else
-        await host.db.transaction((sql) =>
-          isSourceOver ? inheritIfDue(sql, host, id) : startByItself(sql, id, host),
-        );
+      } else if (stage === 'rounds' && tournament.round === tournament.rounds)
+        await host.db.transaction((sql) => finishIfDue(sql, id, host));
+      else if (stage === 'rounds') await this.#stepRounds(new Step(host, tournament, row));
+      else if (isSourceOver) await host.db.transaction((sql) => inheritIfDue(sql, host, id));
+      else if (isDueToStart(tournament)) await host.db.transaction((sql) => startByItself(sql, id, host));
+      else await letSleep(host.db, tournament);
     } catch (error) {
       const mostTries = error instanceof Unavailable ? mostLostTries(tournament) : MOST_TRIES;
       if (isPlacing || row.tries < mostTries || error instanceof Interrupted) throw error;

@@ -6,6 +6,7 @@ import { SHORT_MOVES } from '../queries/battles.js';
 import { GAME_NOW } from '../queries/game-clock.js';
 import { ADMIN_KEY } from '../queries/players.js';
 import { addMissingStandings, storedGames } from '../queries/standings.js';
+import { addMissingSubmissions } from '../queries/submissions.js';
 import type { Backup, Manifest } from './backup-file.js';
 import { DATA_TABLES, isSecure, lockTables, markSecure, startEpoch } from './store.js';
 
@@ -18,6 +19,9 @@ const LONG_ROWS = [
   'running_battles',
   'ladder_entries',
   'bot_battles',
+  'submissions',
+  'suspended_entries',
+  'side_matches',
 ];
 /** A bot's row can have 8 MB. */
 const rowsPerFetch = (table: string) => (table === 'bots' ? 4 : LONG_ROWS.includes(table) ? 50 : 2_000);
@@ -101,6 +105,7 @@ export async function fillStore(sql: Session, { manifest, rows }: Backup): Promi
   await lines.next();
   await sql.query('insert into games select unnest($1::text[]) on conflict do nothing', [manifest.games]);
   await addMissingStandings(sql);
+  await addMissingSubmissions(sql);
   if (!manifest.tables.some(({ columns }) => columns.includes('stage'))) await sql.query(SET_OLD_STAGES);
   // The game clock is this store's own, so each present turn begins anew.
   await sql.query(`update running_battles set turn_at = ${GAME_NOW}, due_at = now(), held_until = null`);

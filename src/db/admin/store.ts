@@ -23,6 +23,10 @@ export const DATA_TABLES = [
   'tournament_rounds',
   'tournament_matches',
   'ladder_entries',
+  'submissions',
+  'suspended_entries',
+  'reference_bots',
+  'side_matches',
   'bot_battles',
   'bot_shares',
 ] as const;

@@ -13,17 +13,24 @@ const SLICE = 2_000;
 /** Of the battles that have left a ladder's table, the store keeps the newest so many. */
 const MOST_RETIRED = 200_000;
 
+const IS_OLD_TRY = `purpose = 'try' and setup is null and made_at < now() - interval '1 day'`;
+
 const EXPIRED = [
   ['sessions', 'expires_at < now()'],
   ['attempts', 'expires_at < now()'],
   ['idempotency_keys', 'expires_at < now()'],
   ['events', IS_EVENT_EXPIRED],
-  ['battles', `practice_seat is not null and reason <> 'running' and played_at < now() - interval '30 days'`],
+  [
+    'battles',
+    `practice_seat is not null and tournament_id is null and reason <> 'running' and played_at < now() - interval '30 days'`,
+  ],
   [
     'battles',
     `retired_at <= greatest(now() - interval '30 days',
        (select retired_at from battles where retired_at is not null order by retired_at desc offset ${MOST_RETIRED} limit 1))`,
   ],
+  ['battles', `id = any(array(select unnest(battle_ids) from side_matches where ${IS_OLD_TRY}))`],
+  ['side_matches', `${IS_OLD_TRY} and not exists (select from battles where id = any(battle_ids))`],
   ['bot_shares', 'not is_waiting and not exists (select from bot_shares where is_waiting)'],
   ['servers', "lease_until < now() - interval '15 minutes'"],
 ];
@@ -37,7 +44,8 @@ export function keepSweeping(db: Sql, log: Logger): () => Promise<void> {
   return () => sweeps.stop();
 }
 
-async function sweepSome(sql: Sql): Promise<boolean> {
+/** Returns whether more is left. */
+export async function sweepSome(sql: Sql): Promise<boolean> {
   let areMoreLeft = (await noteLapsedRatings(sql, SLICE)) === SLICE;
   for (const [table, isExpired] of EXPIRED) {
     const rows = await sql.query<{ count: number }>(

@@ -1,7 +1,7 @@
-import type { Pair, PluginId, Side } from '../../games/game.js';
+import type { Clock, Pair, PluginId, Side } from '../../games/game.js';
 import type { Rules } from '../../games/game-list.js';
 import type { Reason } from '../../games/moves/types.js';
-import { practiceRivalName } from '../../games/record.js';
+import { practiceRivalName, referenceName } from '../../games/record.js';
 import type { Sql } from '../backends/backend.js';
 import { type Database, EPOCH } from '../database.js';
 import {
@@ -36,6 +36,17 @@ export interface Place {
   ordinal: number;
 }
 
+/** What it takes to run a battle's bots again, and what kind of rival the server has played. */
+export interface BotTerms {
+  clock: Clock;
+  /** How many moves were drawn. */
+  opening?: number;
+  /** Whether it was the second of a pair. */
+  isReturn?: boolean | undefined;
+  reference?: string | undefined;
+  isTry?: true | undefined;
+}
+
 /** All that a battle's record holds, except the rounds. */
 export interface Battle<Entry = object> extends BattleStart {
   checksum: number;
@@ -47,9 +58,10 @@ export interface Battle<Entry = object> extends BattleStart {
   moves?: string | undefined;
   /** From the end on: the milliseconds that each seat had left. */
   clocks?: Pair<number> | undefined;
-  /** In practice, the seat that the server plays. */
+  /** The seat that the server plays: in practice, in a try, and for a reference. */
   practiceSeat?: Side | undefined;
   place?: Place | undefined;
+  botTerms?: BotTerms | undefined;
 }
 
 /** As it is read, with the store's `EPOCH` at that moment. */
@@ -67,6 +79,7 @@ type Row = Pick<Battle, 'id' | 'game' | 'seed' | 'checksum' | 'winner'> &
     tournament_id?: number | null;
     match?: number;
     bout?: number;
+    bot_terms?: BotTerms | null;
   };
 
 type Columns = { [Name in keyof Row]-?: Row[Name][] } & { names: Record<number, string>; epoch: string };
@@ -75,7 +88,7 @@ const LISTED_COLUMNS = `id, played_at, game, seed, rules_version, plugins, check
   ${ENTRY_COLUMNS},
   first_id, first_elo_before, first_elo_after, second_id, second_elo_before, second_elo_after`;
 
-export const BATTLE_COLUMNS = `${LISTED_COLUMNS}, moves, clocks, practice_seat, tournament_id, match, bout`;
+export const BATTLE_COLUMNS = `${LISTED_COLUMNS}, moves, clocks, practice_seat, tournament_id, match, bout, bot_terms`;
 /** As the indexes of a player's history have it. */
 const IS_LISTED = "tournament_id is null and practice_seat is null and reason is distinct from 'running'";
 
@@ -112,9 +125,11 @@ async function readBattles(
     const { names, epoch } = columns as Columns;
     const row = rowAt(columns as Columns, keys, index);
     const entries = storedEntriesIn(row);
+    const reference = row.bot_terms?.reference;
+    const rivalsName = (id: number) => (reference ? referenceName(reference) : practiceRivalName(names[id]));
     const player = (side: Side, id: number, eloBefore: number, eloAfter: number) => ({
       id,
-      name: side === row.practice_seat ? practiceRivalName(names[id]) : (names[id] as string),
+      name: side === row.practice_seat ? rivalsName(id) : (names[id] as string),
       entry: entries[side],
       eloBefore,
       eloAfter,
@@ -134,6 +149,7 @@ async function readBattles(
       moves: row.moves ?? undefined,
       clocks: row.clocks ?? undefined,
       practiceSeat: row.practice_seat ?? undefined,
+      botTerms: row.bot_terms ?? undefined,
       place: row.tournament_id
         ? ({ tournament: row.tournament_id, match: row.match, ordinal: row.bout } as Place)
         : undefined,

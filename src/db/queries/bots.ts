@@ -41,13 +41,16 @@ export async function putBot(sql: Sql, player: number, { hash, language, bytes }
   return known?.language ?? language;
 }
 
-/** Drops those of a player's bots that no entry and no running battle names. Lock the player first. */
+/** Drops those of a player's bots that nothing names any more. Lock the player first. */
 export async function dropUnusedBots(sql: Sql, player: number): Promise<void> {
   await sql.query(
     `delete from bots where player_id = $1 and hash <> all (array(
        select hash from (
          select bot_hash from tournament_entries where player_id = $1
          union all select bot_hash from ladder_entries where player_id = $1
+         union all select bot_hash from submissions where player_id = $1
+         union all select bot_hash from reference_bots where player_id = $1
+         union all select subject collate "default" from side_matches where player_id = $1 and purpose = 'try'
          union all select unnest(array[first_bot, second_bot]) from battles
            where id = any(array(select id from running_battles where first_id = $1 or second_id = $1))) named (hash)
        where hash is not null))`,

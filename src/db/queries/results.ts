@@ -141,7 +141,7 @@ function seatsWithRights({ battle, conditions }: NewBattle) {
   );
 }
 
-function battleRow({ battle, entries, listedAs }: BattleToStore) {
+function battleRow({ battle, entries, listedAs, outset }: BattleToStore) {
   const [first, second] = battle.players;
   return {
     id: battle.id,
@@ -160,6 +160,7 @@ function battleRow({ battle, entries, listedAs }: BattleToStore) {
     tournament_id: battle.place?.tournament,
     match: battle.place?.match,
     bout: battle.place?.ordinal,
+    bot_terms: battle.botTerms ?? (outset?.botClock && { clock: outset.botClock }),
     first_id: first.id,
     first_elo_before: first.eloBefore,
     first_elo_after: first.eloAfter,

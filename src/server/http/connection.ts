@@ -3,7 +3,7 @@ import { type LargeBody, refusal, reportBug } from './application.js';
 import { HttpFault, tooMuchInput, tooSlow } from './faults.js';
 import { type Head, wantsKeepAlive } from './head.js';
 import { awaitsGoAhead, bodyLength, objection, refuseBeforeBody } from './head-checks.js';
-import { type Client, isInPieces, type Response } from './message.js';
+import { type Client, isInPieces, type Pieces, type Response } from './message.js';
 import { RequestReader } from './request-reader.js';
 import type { ServerState } from './server-state.js';
 import { writeChunk, writeContinue, writeHead, writeResponse } from './write-response.js';
@@ -227,7 +227,7 @@ export class Connection implements Client {
     this.#awaitFlush();
   }
 
-  async #sendInPieces(response: Response, body: AsyncIterable<string>): Promise<void> {
+  async #sendInPieces(response: Response, body: Pieces): Promise<void> {
     const { socket, server } = this;
     if (this.#isHttp10) this.#ignoreInput();
     // Only the time in which a piece waits for the client is limited.
@@ -244,13 +244,13 @@ export class Connection implements Client {
     }
   }
 
-  async #writePieces(body: AsyncIterable<string>): Promise<void> {
+  async #writePieces(body: Pieces): Promise<void> {
     const { socket, server } = this;
     if (!socket.writable) return;
     for await (const piece of body) {
       if (!socket.writable) return;
       if (this.#isHttp10) socket.write(Buffer.from(piece));
-      else if (piece !== '') writeChunk(socket, piece);
+      else if (piece.length > 0) writeChunk(socket, piece);
       this.#enter('sending', server.limits.sendMs);
       await new Promise((flushed) => socket.write('', flushed));
       if (!socket.writable) return;

@@ -21,9 +21,10 @@ export interface Client {
 }
 
 /** A long body comes in pieces. It is iterated anew for each client, and no faster than that client reads. */
-export type Body = string | Buffer | AsyncIterable<string>;
+export type Body = string | Buffer | Pieces;
+export type Pieces = AsyncIterable<string | Buffer>;
 
-export const isInPieces = (body: Body | undefined): body is AsyncIterable<string> =>
+export const isInPieces = (body: Body | undefined): body is Pieces =>
   typeof body === 'object' && Symbol.asyncIterator in body;
 
 export interface Response {

@@ -44,8 +44,8 @@ export function writeHead(socket: Socket, response: Response, keepAlive: boolean
 }
 
 /** An empty one ends the body. */
-export function writeChunk(socket: Socket, text: string): void {
-  const bytes = Buffer.from(text);
+export function writeChunk(socket: Socket, piece: string | Buffer): void {
+  const bytes = Buffer.from(piece);
   socket.cork();
   socket.write(`${bytes.length.toString(16)}\r\n`, 'latin1');
   socket.write(bytes);

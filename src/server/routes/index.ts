@@ -1,11 +1,16 @@
 import type { Route } from '../../api/route.js';
 import type { Settings } from '../../api/settings.js';
+import { gradesRoute } from '../../contests/routes/grades.js';
 import { tournamentRoutes } from '../../contests/routes/manage.js';
 import { matchRoutes } from '../../contests/routes/matches.js';
 import { tournamentEntryRoutes } from '../../contests/routes/own-entry.js';
 import { tournamentRecordRoute } from '../../contests/routes/record.js';
+import { referenceRoutes } from '../../contests/routes/references.js';
 import { enteringRoutes } from '../../contests/routes/send-entry.js';
+import { sourcesRoute } from '../../contests/routes/sources.js';
 import { standingsRoute } from '../../contests/routes/standings.js';
+import { submissionRoutes } from '../../contests/routes/submissions.js';
+import { tryRoute } from '../../contests/routes/tries.js';
 import { cardRoutes } from '../../economy/routes/cards.js';
 import { coinRoutes } from '../../economy/routes/coins.js';
 import { dealRoutes } from '../../economy/routes/deals.js';
@@ -15,6 +20,7 @@ import type { GameList } from '../../games/game-list.js';
 import { aboutRoutes } from './about.js';
 import { pastBattleRoutes } from './battles/history.js';
 import { moveRoutes } from './battles/moves.js';
+import { outputRoute } from './battles/output.js';
 import { battleRoutes } from './battles/requests.js';
 import { eventsRoute } from './events.js';
 import { friendRoutes } from './friends.js';
@@ -36,15 +42,21 @@ export function routesFor(settings: Settings, games: GameList, storedGames: read
     ...battleRoutes(games, settings.defaultGame),
     ...pastBattleRoutes(games, everyGame),
     ...moveRoutes(everyGame),
+    outputRoute,
     oddsRoute,
     ...statsRoutes(everyGame, settings.defaultGame),
     ...tournamentRoutes(games, settings.defaultGame),
     ...enteringRoutes(games),
+    tryRoute(games),
+    ...submissionRoutes,
+    ...referenceRoutes,
     ...tournamentEntryRoutes,
     standingsRoute,
     ...matchRoutes(games),
     tournamentRecordRoute,
     ...spectatorRoutes,
+    gradesRoute,
+    sourcesRoute,
     ...dealRoutes,
     ...friendRoutes,
     eventsRoute,

@@ -75,13 +75,14 @@ export const moderationRoutes = [
     method: 'DELETE',
     path: '/bans/{name}',
     name: 'liftBan',
-    summary: 'Give a banned player their account and rank back',
+    summary: 'Give a banned player their account and rank back, and their entries in open tournaments',
     access: 'admin',
     answer: banState,
     lookAt: 'GET /users',
     check: ({ app, param }) => playerNamed(app.db, param),
     async handle(call) {
-      const { username } = await call.app.db.transaction((sql) => liftBan(sql, call.param));
+      const { username } = await call.app.db.transaction((sql) => liftBan(sql, call.app, call.param));
+      call.app.dueWork.wake();
       logChange(call, 'ban lifted', { player: username });
       return { Username: username, Banned: false };
     },

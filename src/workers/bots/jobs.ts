@@ -12,6 +12,8 @@ export interface BotJob {
   entries: Pair<object>;
   /** `null` for a seat that somebody else plays. */
   sources: Pair<Source | null>;
+  /** The seat that the game's computer plays, if any. */
+  computerSeat?: Side | undefined;
   botClock: Clock;
   /** Those that have been made so far, as JSON texts, without any that the bots have seen already. */
   moves: readonly string[];
@@ -20,7 +22,7 @@ export interface BotJob {
   /** Whether another battle has had this seed. The bots then get other dice of their own. */
   isReturn?: boolean | undefined;
   /** In place of the usual limit. */
-  maxOutputBytes?: number;
+  maxOutputBytes?: number | undefined;
 }
 
 /** Why a bot forfeits. It is for its owner's eyes. */
@@ -32,7 +34,9 @@ export interface BotFault {
 export interface BotPlay {
   /** Those that follow the job's, as JSON texts. */
   moves: [Side, string][];
-  /** Left out while a seat without a bot is to move. */
+  /** How many of them were drawn. */
+  opening: number;
+  /** Left out while a person is to move. */
   result?: Ending & { checksum: number; scores: Pair<number> | undefined };
   fault?: BotFault;
   /** Only if neither the game nor a bot drew any chance: after how many pairs its opening comes again. */
@@ -56,6 +60,27 @@ export interface PlayTask extends BotJob {
 }
 
 export type PlayResult = BotPlay & { resting?: RestingBattle };
+
+/** A battle that has ended, through which one bot is run again. */
+export interface FollowJob extends Omit<BotJob, 'sources' | 'opening' | 'computerSeat'> {
+  seat: Side;
+  source: Source;
+  /** How many of the moves were drawn. */
+  opening: number;
+  /** If so, the bot is also asked for the move that never came. */
+  hasForfeited: boolean;
+}
+
+/** What a bot does when the move of this number is its own. */
+export interface MoveNote {
+  number: number;
+  /** What it prints. */
+  text: string;
+  seconds: number;
+  /** As JSON text. It is left out with a fault. */
+  move?: string;
+  fault?: string;
+}
 
 export interface LoadTask {
   source: Source;

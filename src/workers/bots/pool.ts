@@ -12,7 +12,9 @@ import {
   type BotJob,
   type BotPlay,
   buffersOf,
+  type FollowJob,
   type LoadTask,
+  type MoveNote,
   type PlayResult,
   type PlayTask,
 } from './jobs.js';
@@ -23,9 +25,9 @@ import { Traffic } from './traffic.js';
 
 const TASKS = packageFile('dist/workers/bots/tasks.js');
 const ASK_EVERY_MS = 1_000;
-/** What one owner may have waiting for a check. */
-const MAX_UNCHECKED_BYTES = 8 * MIB;
-const MAX_UNCHECKED_BOTS = 16;
+/** What one owner may have waiting to be checked or followed. */
+const MAX_HELD_BYTES = 8 * MIB;
+const MAX_HELD_BOTS = 16;
 
 /** Throws if the work has become needless. It is asked before the work begins, and then every second. */
 export type GoOn = () => unknown;
@@ -49,7 +51,7 @@ export class BotPool {
   readonly #forPlayers: Shares<Threads>;
   readonly traffic = new Traffic();
   readonly #resting = new RestingBattles();
-  readonly #uncheckedBytes = new Map<Owner, number>();
+  readonly #heldBytes = new Map<Owner, number>();
 
   /** @param newThread Makes a group of one thread, which comes about with its first task. */
   constructor(
@@ -65,26 +67,51 @@ export class BotPool {
 
   /** Why the source is no bot, if it is none. */
   async check(owner: Owner, source: Source, botClock: Clock, goOn?: GoOn): Promise<string | undefined> {
-    const bytes = Math.max(source.bytes.length, MAX_UNCHECKED_BYTES / MAX_UNCHECKED_BOTS);
-    const unchecked = () => this.#uncheckedBytes.get(owner) ?? 0;
-    if (unchecked() + bytes > MAX_UNCHECKED_BYTES)
-      throw new Overloaded('You have too many uploads of bots queued.');
-    this.#uncheckedBytes.set(owner, unchecked() + bytes);
+    const loading = this.#holding(owner, source, goOn, (thread) =>
+      run<{ reason?: string }>(thread, 'load', { source, botClock }, [0, 0], goOn),
+    );
+    return loading.then(
+      ({ reason }) => reason,
+      (error: unknown) => (error instanceof TooSlow ? error.message : Promise.reject(error)),
+    );
+  }
+
+  /** Runs a bot through a battle that has ended. `readJob` is called once a thread is free, as moves can be long. */
+  follow(
+    owner: Owner,
+    source: Source,
+    readJob: () => Promise<Omit<FollowJob, 'source'>>,
+    goOn?: GoOn,
+  ): Promise<MoveNote[]> {
+    return this.#holding(owner, source, goOn, async (thread) => {
+      const job = { ...(await readJob()), source };
+      return (await run<{ notes: MoveNote[] }>(thread, 'follow', job, [0, 0], goOn)).notes;
+    });
+  }
+
+  /** For work that keeps a source in memory while it waits for its thread. */
+  async #holding<Result>(
+    owner: Owner,
+    source: Source,
+    goOn: GoOn | undefined,
+    work: (thread: Threads) => Promise<Result>,
+  ): Promise<Result> {
+    const bytes = Math.max(source.bytes.length, MAX_HELD_BYTES / MAX_HELD_BOTS);
+    const held = () => this.#heldBytes.get(owner) ?? 0;
+    if (held() + bytes > MAX_HELD_BYTES) throw new Overloaded('You have too many bots waiting to be run.');
+    this.#heldBytes.set(owner, held() + bytes);
     try {
       return await this.#forPlayers.take(owner, async (thread) => {
         await goOn?.();
-        return (await run<{ reason?: string }>(thread, 'load', { source, botClock }, [0, 0], goOn)).reason;
+        return work(thread);
       });
-    } catch (error) {
-      if (error instanceof TooSlow) return error.message;
-      throw error;
     } finally {
-      this.#uncheckedBytes.set(owner, unchecked() - bytes);
-      if (unchecked() === 0) this.#uncheckedBytes.delete(owner);
+      this.#heldBytes.set(owner, held() - bytes);
+      if (held() === 0) this.#heldBytes.delete(owner);
     }
   }
 
-  /** Plays a battle of two bots to its end. */
+  /** Plays a battle that has no person in it to its end. */
   playWhole(owner: Owner, job: BotJob, goOn?: GoOn): Promise<BotPlay> {
     return this.#forContests.take(owner, async (thread) => {
       await goOn?.();
@@ -136,7 +163,7 @@ async function play(thread: Threads, readJob: Question['readJob'], kept?: Kept, 
 async function run<Result extends object>(
   thread: Threads,
   name: string,
-  task: PlayTask | LoadTask,
+  task: PlayTask | LoadTask | FollowJob,
   botsMs: Kept['botsMs'],
   goOn?: GoOn,
 ): Promise<Result> {

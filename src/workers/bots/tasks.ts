@@ -12,7 +12,8 @@ import type { Done } from '../tasks.js';
 import { loading } from '../thread-state.js';
 import { Activity } from './activity.js';
 import { playBots } from './battle.js';
-import { buffersOf, type LoadTask, type PlayTask } from './jobs.js';
+import { followBattle } from './follow.js';
+import { buffersOf, type FollowJob, type LoadTask, type PlayTask } from './jobs.js';
 
 const MAX_HEAP_BYTES = 256 * 1024 * 1024;
 const PRIORITY_STEP = 10;
@@ -43,6 +44,14 @@ export async function play(task: Watched<PlayTask>): Promise<unknown> {
     [valueSymbol]: done(result),
   };
   return Piscina.move(handed as never);
+}
+
+export async function follow(task: Watched<FollowJob>): Promise<unknown> {
+  const activity = activityOf(task);
+  const { versions } = await loading;
+  return done(
+    attempt(() => ({ notes: followBattle(versions.find(task.rules) as MoveGame, task, activity) })),
+  );
 }
 
 /** Runs a source's top level, and says why it is no bot, if it is none. */

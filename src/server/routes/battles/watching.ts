@@ -13,12 +13,12 @@ export function battleIdOf({ param }: Call<Access>): string {
   return id;
 }
 
-/** A tournament's battles are open to all, and the others to their players and the admin. `--public` opens them all. */
-export async function watchedBattleOf(call: Call<'anyone'>, known?: Battle): Promise<Battle> {
+/** A tournament's battles are open to all, and the others to their players and the admin. `--public` opens all but tries. */
+export async function watchedBattleOf(call: Call<'anyone' | 'player'>, known?: Battle): Promise<Battle> {
   const { app, caller, param } = call;
   const id = param.toLowerCase();
   const battle = known ?? (UUID.test(id) ? await app.history.find(id) : undefined);
-  const isOpen = app.settings.public || battle?.place !== undefined;
+  const isOpen = (app.settings.public && !battle?.botTerms?.isTry) || battle?.place !== undefined;
   if (!caller && !isOpen) await app.tokens.callerOf(undefined);
   if (!battle) throw unknownBattle(param);
   if (
