@@ -1,5 +1,6 @@
 // Kuhn poker: three cards, one each, and one round of betting. It shows how view() keeps a secret.
 const DECK = ['J', 'Q', 'K'];
+const SEATS = /** @type {const} */ ([{ name: 'Opener' }, { name: 'Dealer' }]);
 /** How often in three the computer bets or calls, by the moves so far and its card. No strategy gains against this. */
 const BOLDNESS = {
   '': { J: 1, Q: 0, K: 3 },
@@ -22,6 +23,7 @@ const kuhn = {
   description:
     'Kuhn poker. Each puts in 1 chip and gets a jack, queen or king. Check or bet 1, then fold or call. The higher card takes the pot.',
   rankBy: 'score',
+  seats: SEATS,
 
   start({ roll }) {
     const deck = [...DECK];
@@ -45,7 +47,7 @@ const kuhn = {
   }),
   board: ({ Cards, Bids }) => ({
     rows: Cards.map((card, seat) => [
-      `Seat ${seat}`,
+      SEATS[seat].name,
       card ? { text: card, colour: 'white' } : { text: '?', colour: 'blue' },
       ...Bids.filter((_, index) => index % 2 === seat),
     ]),

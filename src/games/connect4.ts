@@ -13,7 +13,10 @@ const DIRECTIONS = [
   [1, 1],
   [1, -1],
 ] as const;
-const COLOURS = ['red', 'yellow'] as const;
+const SEATS = [
+  { name: 'Red', colour: 'red' },
+  { name: 'Yellow', colour: 'yellow' },
+] as const;
 
 /** Each column lists its discs' seats, from the bottom. */
 type Columns = Side[][];
@@ -27,9 +30,8 @@ const heightOf = (columns: Columns, column: number) => (columns[column - 1] as S
 const openColumns = (columns: Columns) => COLUMNS.filter((column) => heightOf(columns, column) < HEIGHT);
 const nextSeat = (columns: Columns) => (columns.reduce((discs, { length }) => discs + length, 0) % 2) as Side;
 
-/** Whether one more disc of `seat` in this column makes four in a line. */
-function wins(columns: Columns, column: number, seat: Side): boolean {
-  const row = heightOf(columns, column);
+/** Whether a disc of `seat` in this cell is, or would be, one of four in a line. */
+function isInLine(columns: Columns, column: number, row: number, seat: Side): boolean {
   function run(across: number, up: number): number {
     let length = 0;
     while (columns[column - 1 + across * (length + 1)]?.[row + up * (length + 1)] === seat) length++;
@@ -38,11 +40,17 @@ function wins(columns: Columns, column: number, seat: Side): boolean {
   return DIRECTIONS.some(([across, up]) => run(across, up) + run(-across, -up) >= 3);
 }
 
+/** Whether one more disc of `seat` in this column makes four in a line. */
+function wins(columns: Columns, column: number, seat: Side): boolean {
+  return isInLine(columns, column, heightOf(columns, column), seat);
+}
+
 /** Written just as a plugin's game is. */
 const rules: PluginMoveGame<State, number, { Columns: Columns }> = {
   name: 'connect4',
   description: 'Connect Four: drop a disc into a column from 1 to 7, in turns. Four in a line win.',
   opening: 4,
+  seats: SEATS,
   start: () => ({ Columns: COLUMNS.map(() => []), winner: null }),
   turn: ({ Columns, winner }) =>
     winner === null && openColumns(Columns).length > 0 ? nextSeat(Columns) : null,
@@ -60,7 +68,9 @@ const rules: PluginMoveGame<State, number, { Columns: Columns }> = {
       ...ROWS_FROM_TOP.map((row) =>
         COLUMNS.map((move) => {
           const seat = Columns[move - 1]?.[row];
-          return seat === undefined ? { move } : { colour: COLOURS[seat] };
+          if (seat === undefined) return { move };
+          const { colour } = SEATS[seat];
+          return isInLine(Columns, move, row, seat) ? { colour, marked: true } : { colour };
         }),
       ),
       COLUMNS.map((move) => ({ text: String(move), move })),

@@ -1,4 +1,5 @@
 import type { ZodObject, ZodType } from 'zod';
+import type { Colour } from './moves/board.js';
 import type { Roll } from './random.js';
 
 export type Side = 0 | 1;
@@ -38,6 +39,12 @@ export interface Clock {
 
 export const MAX_CLOCK_SECONDS = 14 * 86_400;
 
+/** What a game calls a seat, such as Red or X, and the colour of its pieces. */
+export interface NamedSeat {
+  name: string;
+  colour?: Colour | undefined;
+}
+
 /** What the main thread knows of a game. It is plain data, since a plugin's code runs only in the pool. */
 export interface GameInfo {
   name: string;
@@ -55,6 +62,7 @@ export interface GameInfo {
   /** Only a game that lists its moves can have some made at random, for two bots. `opening` says how many. */
   listsMoves?: boolean | undefined;
   opening?: number | undefined;
+  seats?: Pair<NamedSeat> | undefined;
   /** More plain data, for the part of the server that knows this game. */
   details?: unknown;
 }
@@ -78,7 +86,12 @@ export interface Game<Entry = object> extends GameInfo {
 
 export function infoOf(game: GameInfo): GameInfo {
   const { name, description, rulesVersion, hasComputer, plugin, entrySchema, rankBy, details } = game;
-  const ofMoves = { clock: game.clock, listsMoves: game.listsMoves, opening: game.opening };
+  const ofMoves = {
+    clock: game.clock,
+    listsMoves: game.listsMoves,
+    opening: game.opening,
+    seats: game.seats,
+  };
   return { name, description, rulesVersion, hasComputer, plugin, entrySchema, rankBy, details, ...ofMoves };
 }
 

@@ -62,6 +62,7 @@ function trialsAgainst({ owner, battleId, runningId, packageId }) {
     getBattle: { stranger: '403 not_your_battle', admin: '200', part: battleId },
     getMatchOfBattle: { stranger: '403 not_your_battle', admin: '404 unknown_match', part: battleId },
     getLiveBattles: alike('200', { takesVisitors: true }),
+    getPastTurns: { stranger: '403 not_your_battle', admin: '409 no_moves', part: battleId },
     getTurn: { stranger: '403 not_your_battle', admin: '200', part: runningId },
     move: alike('403 not_your_battle', { part: runningId, body: { Number: 1, Move: 1 } }),
     resign: alike('403 not_your_battle', { part: runningId }),

@@ -38,6 +38,7 @@ onBothBackends('an account from a class list', (backend) => {
       expect(names).toEqual(expect.arrayContaining(['ada: Ada Ash', 'bo: Bo Birch']));
     }
     expect(await ok(ada.get('/users/ada'))).toEqual({
+      Listed: true,
       Username: 'ada',
       Name: 'Bo Birch',
       Bio: null,

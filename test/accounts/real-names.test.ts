@@ -70,7 +70,9 @@ function trialsFor({ cards, played, running, nextMove, contested }) {
       queries,
     }),
     ...alike('startTournament cancelTournament', { parts: ['ladder'] }),
-    ...alike('getBattle getTurn getMatchOfBattle resign voidBattle', { parts: [played, running, contested] }),
+    ...alike('getBattle getTurn getPastTurns getMatchOfBattle resign voidBattle', {
+      parts: [played, running, contested],
+    }),
     getBattles: { queries: [...queries, 'opponent=ada', 'status=running'] },
     getDeal: { parts: ['deal'] },
     getDocsFile: { parts: ['start.js'] },

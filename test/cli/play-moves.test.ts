@@ -95,7 +95,7 @@ describe('mtcg play, in a game with moves', () => {
     const args = ['kuhn', 'human', 'talks.js', ...KUHN, '--seed', '1'];
     const { stdout, stderr } = await play(args, 'bet\n');
     expect(stdout).toMatch(
-      /^Seat 0 K\nSeat 1 \?\n.*Seat 0 K +bet\nSeat 1 \? fold\n.*Scores: human 1, talks.js -1\n$/s,
+      /^Opener K\nDealer \?\n.*Opener K +bet\nDealer \? fold\n.*Scores: human 1, talks.js -1\n$/s,
     );
     expect(stdout).not.toContain('Q');
     expect(stderr).toContain('talks.js printed:\nI hold Q \\u001b[2J\n');

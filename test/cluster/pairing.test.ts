@@ -68,6 +68,10 @@ onPostgres('pairing across servers', () => {
     expect(outcomeOf(reply)).toBe('200');
     expect(battleIdOf(await challenge)).toBe(battleIdOf(reply));
     expect((await blue.get('/friends')).body[0].Challenges).toEqual([]);
+    const friendly = red.post(`/battles?game=war&opponent=${blue.name}&rated=false`);
+    await eventually(async () => expect((await blue.get('/friends')).body[0].Friendly).toEqual(['war']));
+    await ok(red.delete('/battles'));
+    await friendly;
   });
 
   it.concurrent('wait=0 meets a player or a friend who is waiting, on either server', async (test) => {

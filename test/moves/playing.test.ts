@@ -61,6 +61,27 @@ onEveryLayout('battles with moves', { plugins: [plugin], metricsPort: 0 }, (site
     expect(await replayed(record)).toMatchObject({ code: 0, stdout: await ok(seats[0].get(path)) });
   });
 
+  it("gives a finished battle's Turns together, in pages, and marks the winning line", async () => {
+    const battle = await meetOn(site, other);
+    const { path, seats } = battle;
+    expect(await outcome(seats[1].get(`${path}/turns`))).toBe('409 battle_running');
+    await playAll(battle, FOUR_DOWN);
+    const singly = await times(8, (index) => ok(seats[1].get(`${path}/turn?number=${index + 1}`)));
+    for (const limit of [100, 7, 3]) {
+      const together = [];
+      for (let next = `${path}/turns?limit=${limit}`; next; ) {
+        const { body, headers } = await seats[1].get(next);
+        expect(body.length).toBeLessThanOrEqual(limit);
+        together.push(...body);
+        next = /<(.+)>/.exec(headers.get('link'))?.[1];
+      }
+      expect(together).toEqual(singly);
+    }
+    expect(await ok(seats[1].get(`${path}/turns?cursor=8`))).toEqual([]);
+    const marked = singly.map(({ Board }) => Board.rows.flat().filter(({ marked }) => marked).length);
+    expect(marked).toEqual([0, 0, 0, 0, 0, 0, 0, 4]);
+  });
+
   it('draws the seats', async () => {
     const [one, rival] = [await register(site.url), await register(other.url)];
     const inPractice = new Set();

@@ -86,7 +86,7 @@ onBothBackends('a request for a battle', (backend) => {
       const before = await times(2, (index) => statsOf([red, blue][index]));
       const asking = ask(red, blue, 'rated=false&format=json');
       await untilWaiting(site.url, 1);
-      expect(await ok(blue.get('/friends'))).toMatchObject([{ Challenges: ['mtcg'] }]);
+      expect(await ok(blue.get('/friends'))).toMatchObject([{ Challenges: ['mtcg'], Friendly: ['mtcg'] }]);
       expect(await outcome(ask(blue, red, 'wait=0'))).toBe('409 no_opponent');
       const log = await ok(ask(blue, red, 'rated=FALSE&wait=0'));
       const record = await ok(asking);
@@ -187,7 +187,16 @@ onBothBackends('a request for a battle', (backend) => {
     expect(await ok(site.anyone.get('/games'))).toEqual([
       { Name: 'mtcg', ...shape, Waiting: 0 },
       { Name: 'war', ...shape, Waiting: 1 },
-      { Name: 'connect4', ...shape, Moves: true, Waiting: 0 },
+      {
+        Name: 'connect4',
+        ...shape,
+        Moves: true,
+        Waiting: 0,
+        Seats: [
+          { Name: 'Red', Colour: 'red' },
+          { Name: 'Yellow', Colour: 'yellow' },
+        ],
+      },
     ]);
     await ok(red.delete('/battles'));
     await Promise.all(waiting);

@@ -160,6 +160,33 @@ export class Situations {
     return { ...last, position, ending: null, clocks: null, sights: [] };
   }
 
+  /** Visits a finished battle before each move from `first` on, and then at its end, for as long as `visit` says to go on. */
+  async walk(
+    last: Situation,
+    first: number,
+    seat: Side | null,
+    visit: (situation: Situation) => Promise<boolean>,
+  ): Promise<void> {
+    const { battle } = last;
+    const { number: end } = last.position;
+    const reachesEnd =
+      first >= end ||
+      (await this.parts.history.withMoves(battle, 'turn', async (whole) => {
+        const { moves } = courseOf(whole) as Course<string>;
+        let position = await this.#replay(battle, moves.slice(0, first - 1));
+        const sights: Situation['sights'] = [];
+        while (await visit({ ...last, position, ending: null, clocks: null, sights })) {
+          if (position.number + 1 === end) return true;
+          const move = moves[position.number - 1];
+          const turned = (await this.turn(battle, { from: position, move, viewers: [seat] })) as Turned;
+          position = turned.position;
+          sights[seat ?? SPECTATOR] = turned.sights[0];
+        }
+        return false;
+      }));
+    if (reachesEnd && first <= end) await visit(last);
+  }
+
   /** Has a thread run the battle's game. */
   turn(battle: Battle, job: Omit<TurnJob, 'rules' | 'seed'>) {
     this.#refuseUnloaded(battle);

@@ -155,9 +155,10 @@ function readNotice<Participant>(text: string): Notice<Participant> {
   }
 }
 
-export function readChallenges(sql: Sql, opponentId: number): Promise<StandingKey[]> {
-  return sql.query(
-    `select distinct player_id as player, game from tickets where opponent_id = $1 and not closed and ${LEASED}`,
+export async function readChallenges(sql: Sql, opponentId: number) {
+  const rows = await sql.query<{ request: TicketRow<StandingKey & { isFriendly: boolean }> }>(
+    `select request from tickets where opponent_id = $1 and not closed and ${LEASED}`,
     [opponentId],
   );
+  return rows.map(({ request }) => request.participant);
 }

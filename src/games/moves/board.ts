@@ -7,17 +7,22 @@ const COLOURS = { red: 'R', yellow: 'Y', green: 'G', blue: 'B', black: 'K', whit
 const COLOUR_NAMES = Object.keys(COLOURS) as [keyof typeof COLOURS];
 const MAX_SIDE = 64;
 
+export const colourSchema = z.enum(COLOUR_NAMES, `must be one of ${COLOUR_NAMES.join(', ')}`);
+
+export type Colour = z.output<typeof colourSchema>;
+
 const cellSchema = z.union(
   [
     z.null(),
     z.string().max(100),
     z.strictObject({
       text: z.string().max(100).optional(),
-      colour: z.enum(COLOUR_NAMES).optional(),
+      colour: colourSchema.optional(),
       move: z.unknown().optional().describe('What a click on it plays.'),
+      marked: z.boolean().optional().describe('Whether it stands out, as a winning line does.'),
     }),
   ],
-  `must be null, a text or { text, colour, move }, with one of the colours ${COLOUR_NAMES.join(', ')}`,
+  `must be null, a text or { text, colour, move, marked }, with one of the colours ${COLOUR_NAMES.join(', ')}`,
 );
 
 export const boardSchema = z

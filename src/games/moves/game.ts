@@ -35,6 +35,7 @@ export function withMoves(
     clock: { seconds, increment },
     listsMoves: rules.moves !== undefined,
     opening: rules.opening,
+    seats: rules.seats && mapPair(rules.seats, ({ name, colour }) => ({ name, colour })),
     play() {
       throw new Error(`${base.name} does not play itself: it needs its players' moves`);
     },

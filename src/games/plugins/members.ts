@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { MAX_CLOCK_SECONDS } from '../game.js';
+import { colourSchema } from '../moves/board.js';
 import { MAX_OPENING } from '../moves/opening.js';
 import { MAX_SCORE } from './outcome.js';
 import { aFunction, oneLine, textLike } from './shapes.js';
@@ -12,6 +13,14 @@ const secondsFrom = (least: number) =>
     .max(MAX_CLOCK_SECONDS)
     .optional();
 const score = z.number(`must be a number from -${MAX_SCORE} to ${MAX_SCORE}`).min(-MAX_SCORE).max(MAX_SCORE);
+
+const seat = z.strictObject(
+  {
+    name: textLike(/^[^\p{Cc}\p{Cs}]{1,32}$/u, 'must be one line of 1 to 32 characters'),
+    colour: colourSchema.optional(),
+  },
+  'must be { name, colour }',
+);
 
 const common = {
   name: textLike(
@@ -47,6 +56,7 @@ export const MOVE_MEMBERS = z
       .strictObject({ seconds: secondsFrom(1), increment: secondsFrom(0) }, 'must be { seconds, increment }')
       .optional(),
     opening: z.int(`must be a whole number from 0 to ${MAX_OPENING}`).min(0).max(MAX_OPENING).optional(),
+    seats: z.tuple([seat, seat], 'must be a list of two, each { name, colour }').optional(),
     rankBy,
   })
   .refine(({ moves, move }) => !moves !== !move, {

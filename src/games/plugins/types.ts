@@ -1,3 +1,4 @@
+import type { NamedSeat } from '../game.js';
 import type { Board } from '../moves/board.js';
 import type { Roll } from '../random.js';
 
@@ -88,6 +89,8 @@ export interface PluginMoveGame<State = unknown, Move = unknown, View = unknown,
   clock?: { seconds?: number; increment?: number };
   /** How many random moves begin a battle of two bots. It goes with `moves`. Without it, 2 if nothing is secret, or else 0. */
   opening?: number;
+  /** What to call each seat, and the colour of its pieces. The site shows them beside the players' names. */
+  seats?: readonly [NamedSeat, NamedSeat];
 }
 
 /** The default export of a plugin that has games. */

@@ -16,6 +16,10 @@ const friend = z
     Username: z.string(),
     Status: z.enum(['friend', 'sent', 'received']),
     Challenges: z.array(z.string()).describe('The games in which they are waiting for you now.'),
+    Friendly: z
+      .array(z.string())
+      .optional()
+      .describe('Those of them in which they ask for a friendly battle, if any.'),
   })
   .meta({ id: 'Friend' });
 
@@ -24,15 +28,22 @@ async function showingChallenges({ app, caller }: Call): Promise<(other: Friend)
   // The table also has those that this server has not heard of yet.
   const shared = await readChallenges(app.db, caller.id);
   return ({ id, username, status }) => {
-    const isChallenging = (game: string) =>
-      [false, true].some((isFriendly) =>
-        app.matchmaker.isChallenging(
-          { game, version: versionOf(app.pool.games.current(game)), player: id, isFriendly },
-          caller.id,
-        ),
-      ) || shared.some((row) => row.player === id && row.game === game);
-    const games = status === 'friend' ? app.pool.games.names.filter(isChallenging) : [];
-    return { Username: username, Status: status, Challenges: games.sort() };
+    const asked = (isFriendly: boolean) =>
+      (status === 'friend' ? app.pool.games.names : []).filter(
+        (game) =>
+          app.matchmaker.isChallenging(
+            { game, version: versionOf(app.pool.games.current(game)), player: id, isFriendly },
+            caller.id,
+          ) || shared.some((row) => row.player === id && row.game === game && row.isFriendly === isFriendly),
+      );
+    const friendly = asked(true).sort();
+    const Challenges = [...new Set([...asked(false), ...friendly])].sort();
+    return {
+      Username: username,
+      Status: status,
+      Challenges,
+      Friendly: friendly.length > 0 ? friendly : undefined,
+    };
   };
 }
 

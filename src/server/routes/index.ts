@@ -21,6 +21,7 @@ import { aboutRoutes } from './about.js';
 import { pastBattleRoutes } from './battles/history.js';
 import { moveRoutes } from './battles/moves.js';
 import { outputRoute } from './battles/output.js';
+import { pastTurnsRoute } from './battles/past-turns.js';
 import { battleRoutes } from './battles/requests.js';
 import { eventsRoute } from './events.js';
 import { friendRoutes } from './friends.js';
@@ -43,6 +44,7 @@ export function routesFor(settings: Settings, games: GameList, storedGames: read
     ...pastBattleRoutes(games, everyGame),
     ...moveRoutes(everyGame),
     outputRoute,
+    pastTurnsRoute,
     oddsRoute,
     ...statsRoutes(everyGame, settings.defaultGame),
     ...tournamentRoutes(games, settings.defaultGame),

@@ -20,6 +20,10 @@ export const profile = z
 
 const account = profile
   .extend({
+    Listed: z
+      .literal(true)
+      .optional()
+      .describe('It came from a class list, so only the admin can delete it.'),
     RealName: z.string().nullable().optional().describe('Only the admin sees it.'),
     KeptColumns: z
       .record(z.string(), z.string())
@@ -30,9 +34,9 @@ const account = profile
   .meta({ id: 'Account' });
 
 async function readAccount(sql: Sql, id: number, isForAdmin: boolean): Promise<z.output<typeof account>> {
-  const shown = await readProfile(sql, id);
-  if (!isForAdmin) return shown;
   const { realName, keptColumns } = await readClassListEntry(sql, id);
+  const shown = { ...(await readProfile(sql, id)), ...(keptColumns && { Listed: true as const }) };
+  if (!isForAdmin) return shown;
   return { ...shown, RealName: realName, KeptColumns: keptColumns && Object.fromEntries(keptColumns) };
 }
 
@@ -46,6 +50,7 @@ const profileChange = z
     ...profileFields,
     RealName: field.name.nullish().describe('Only the admin may send it.'),
     Username: echo,
+    Listed: echo,
     KeptColumns: echo,
   })
   .refine(

@@ -16,6 +16,7 @@ import type { Player } from '../../../db/queries/players.js';
 import { countWithdrawal } from '../../../db/queries/rights.js';
 import { COURSE_GAME } from '../../../games/built-in.js';
 import type { GameList } from '../../../games/game-list.js';
+import { colourSchema } from '../../../games/moves/board.js';
 import { pluginIdSchema, recordSchemaOf } from '../../../games/record.js';
 import { Refusal } from '../../../lib/refusal.js';
 import { type Choices, choiceSchemas, choicesOf, meaningOf } from './choices.js';
@@ -36,6 +37,10 @@ export const battleRoutes = (games: GameList, defaultGame: string) => [
         Description: z.string(),
         Entry: z.looseObject({}).nullable().describe('The JSON Schema of what a player sends as `Entry`.'),
         Moves: z.boolean().describe('Whether its players take turns. Otherwise it plays itself.'),
+        Seats: z
+          .array(z.object({ Name: z.string(), Colour: colourSchema.nullable() }))
+          .optional()
+          .describe('What the game calls its two seats, if it names them.'),
         Computer: z.boolean().describe('Whether there is a computer to practise against.'),
         Plugin: pluginIdSchema.nullable(),
         Waiting: z
@@ -49,6 +54,7 @@ export const battleRoutes = (games: GameList, defaultGame: string) => [
         Description: game.description,
         Entry: game.entrySchema ? { ...game.entrySchema } : null,
         Moves: games.hasMoves(game.name),
+        Seats: game.seats?.map(({ name, colour }) => ({ Name: name, Colour: colour ?? null })),
         Computer: game.hasComputer,
         Plugin: game.plugin ?? null,
         Waiting: app.matchmaker.playersWaitingFor({ game: game.name, version: versionOf(game) }),

@@ -21,7 +21,7 @@ import { Refusal } from '../../../lib/refusal.js';
 
 /** One Turn can have over half a megabyte. */
 const TURNS_AT_ONCE = 16;
-const MAX_LIST_CHARACTERS = 4_000_000;
+export const MAX_LIST_CHARACTERS = 4_000_000;
 
 const seat = z.literal([0, 1]).nullable();
 
@@ -55,7 +55,7 @@ export interface Viewer {
 }
 
 /** The Turn as JSON or as lines of text. Nothing but a sight goes into it, so it holds no secret. */
-async function turnText(
+export async function turnText(
   { situations }: App,
   situation: Situation,
   { player, format }: Viewer,
