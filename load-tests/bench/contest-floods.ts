@@ -21,6 +21,7 @@ const TOURNAMENTS = {
     settings: { Format: 'knockout', Game: 'connect4', Clock: { Seconds: 3_600, Increment: 0 } },
   },
   played: { players: 2, settings: { Format: 'knockout', Game: 'connect4', Bots: 'required' } },
+  tries: { players: 0, settings: { Format: 'swiss', Game: 'connect4' } },
   bots: { players: 0, settings: { Format: 'swiss', Game: 'connect4', BotClock: { Seconds: 0.1 } } },
   ladder: { players: 0, settings: { Format: 'swiss', Game: 'war', Ladder: true } },
 };
@@ -72,20 +73,23 @@ function sending(status: number, id: keyof typeof TOURNAMENTS, lines: string[], 
 }
 
 /** Calls by the admin. `{id}` stands for the id of a finished battle with moves. */
-function asAdmin(status: number, line: string, body = ''): Flood {
+function asAdmin(status: number, line: string, body = '', connections = 200, token = ADMIN): Flood {
   return {
     status,
     async prepare(connection) {
-      await tournament(connection, 'open');
+      const [, named = 'open'] = /\/tournaments\/(\w+)/.exec(line) ?? [];
+      await tournament(connection, named as keyof typeof TOURNAMENTS);
       const [{ BattleIds }] = await connection.json({
         path: `${await tournament(connection, 'played')}/matches`,
       });
-      return [
-        { connections: 200, request: request(line.replace('{id}', BattleIds[0]), { token: ADMIN, body }) },
-      ];
+      return [{ connections, request: request(line.replace('{id}', BattleIds[0]), { token, body }) }];
     },
   };
 }
+
+/** The same by the owner of a bot in that battle. */
+const asOwner = (line: string, connections: number) =>
+  asAdmin(200, line, '', connections, tokenOf(FIRST_MOVER));
 
 /** Calls by the player who is to make the first move of a running battle. `{id}` stands for its id. */
 function moving(status: number, connections: number, line: string, body = ''): Flood {
@@ -117,6 +121,15 @@ export const CONTEST_FLOODS = {
   'stale-moves': moving(409, 200, 'POST /battles/{id}/moves', '{"Number":9,"Move":1}'),
   bots: sending(200, 'bots', ['PUT {path}/bot'], BOT),
   'looping-bots': sending(400, 'bots', ['PUT {path}/bot'], `for (;;); ${BOT}`),
+  tries: sending(200, 'tries', ['PUT {path}/try/bot.js'], BOT),
+  submissions: sending(200, 'bots', ['GET {path}/submissions']),
+  outputs: asOwner('GET /battles/{id}/output', 12),
+  'submitted-files': asOwner('GET /tournaments/played/submissions/1', 200),
+  references: asAdmin(200, 'PUT /tournaments/tries/references/pass.js', BOT, 12),
+  grades: asAdmin(200, 'GET /tournaments/large/grades?format=csv'),
+  sources: asAdmin(200, 'GET /tournaments/played/sources'),
+  'live-battles': repeating(200, 200, request('GET /live')),
+  'matches-of-battles': asAdmin(200, 'GET /battles/{id}/match'),
   'ladder-entries': sending(200, 'ladder', ['PUT {path}/entry', 'DELETE {path}/entry']),
   'rank-polls': sending(200, 'ladder', ['PUT {path}/entry', 'GET {path}/entry?wait=1']),
   'earlier-turns': asAdmin(200, 'GET /battles/{id}/turn?number=7'),

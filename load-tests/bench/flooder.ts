@@ -63,9 +63,10 @@ class Sender {
     let start = this.#bodyBytesLeft;
     for (let end = bytes.indexOf('\r\n\r\n', start); end >= 0; end = bytes.indexOf('\r\n\r\n', start)) {
       const head = bytes.toString('latin1', start, end);
-      const status = Number(head.slice(9, 12));
-      this.tally[status] = (this.tally[status] ?? 0) + 1;
-      this.#answersLeft--;
+      // A body in chunks ends like a head, and only then is its answer whole.
+      const status = head.startsWith('HTTP/') && Number(head.slice(9, 12));
+      if (status) this.tally[status] = (this.tally[status] ?? 0) + 1;
+      if (!head.includes('Transfer-Encoding: chunked')) this.#answersLeft--;
       start = end + 4 + Number(CONTENT_LENGTH.exec(head)?.[1] ?? 0);
     }
     this.#partialHead = bytes.toString('latin1', start);

@@ -34,7 +34,7 @@ async function battleBreaches(url: string, requests: Entry[]): Promise<string[]>
     url,
     `select b.id, p.username || ' ' || b.game as key, b.played_at
      from battles b join players p on p.id in (b.first_id, b.second_id)
-     where b.tournament_id is null order by b.played_at`,
+     where b.tournament_id is null and bot_terms is null order by b.played_at`,
   );
   const unanswered = new Map(seats.map((seat) => [`${seat.key} ${seat.id}`, seat]));
   const breaches = requests

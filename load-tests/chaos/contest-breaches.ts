@@ -8,9 +8,11 @@ import type { Stage } from './workload.js';
 /** A tournament that has been played, and what its players were told. */
 export interface Contest {
   path: string;
-  /** The hash of each player's last bot. A live player has none. */
+  /** The hash of each player's last sound bot. A live player has none. */
   bots: Map<string, string | undefined>;
-  /** Bots that were sent in a try whose answer was lost. Such a try may land after a later bot. */
+  /** By their hashes, all the bots whose sending was answered. */
+  submitted: Map<string, { player: string; isSound: boolean }>;
+  /** Bots that were sent in a request whose answer was lost. Such a request may land after a later bot. */
   unsureBots: Set<string>;
   /** The same for a player's leaving. */
   mayStillLeave?: boolean;
@@ -37,6 +39,7 @@ export async function contestVerdict(
     const call = { player: 'admin', method: 'GET', path: `${contest.path}/record` };
     const { told, text } = await ask(cluster.servers[0].process.url, call);
     const found = told === 'done' ? recordBreaches(contest, text) : [text];
+    found.push(...(await submissionBreaches(cluster.postgres.url, contest)));
     breaches.push(...found.map((breach) => `${contest.path}: ${breach}`));
   }
   const battles: { id: string; moves: [number, unknown][] }[] = await runSql(
@@ -59,8 +62,24 @@ export async function contestVerdict(
     }
   }
   if (answered === 0) breaches.push('no live player moved against a bot');
-  const summary = `${contests.length} contests of bots had ${battles.length} battles, with ${answered} moves by a live player. ${uncounted.size} were seen waiting to be counted.`;
+  const submissions = contests.reduce((sum, { submitted }) => sum + submitted.size, 0);
+  const summary = `${contests.length} contests of bots had ${submissions} submissions and ${battles.length} battles, with ${answered} moves by a live player. ${uncounted.size} were seen waiting to be counted.`;
   return { breaches, summary: [summary] };
+}
+
+/** A trial that could change nothing may still be open. */
+async function submissionBreaches(url: string, { path, submitted }: Contest): Promise<string[]> {
+  const rows: { bot_hash: string; username: string; passed: boolean | null }[] = await runSql(
+    url,
+    `select bot_hash, username, passed from submissions join players p on p.id = player_id
+     where tournament_id = (select id from tournaments where public_id = $1)`,
+    [path.split('/').at(-1)],
+  );
+  return [...submitted].flatMap(([sha256, { player, isSound }]) => {
+    const kept = rows.filter(({ bot_hash, username }) => bot_hash === sha256 && username === player);
+    if (kept.length === 0) return `a submission of ${player} was answered, and is lost`;
+    return kept.some(({ passed }) => passed === !isSound) ? `a trial of ${player} has the wrong verdict` : [];
+  });
 }
 
 function recordBreaches({ bots, unsureBots, mayStillLeave }: Contest, text: string): string[] {
@@ -69,6 +88,10 @@ function recordBreaches({ bots, unsureBots, mayStillLeave }: Contest, text: stri
   const { mismatch } = replayTournament(record, new GameVersions());
   return [
     mismatch,
+    ...record.Standings.map(
+      ({ Username, Out, References }) =>
+        bots.get(Username) && !Out && References.pass === null && `${Username} has not met the reference`,
+    ),
     !mayStillLeave && entries.length !== bots.size && `it has ${entries.length} of ${bots.size} players`,
     ...entries.map(
       ({ Username, Bot }) =>

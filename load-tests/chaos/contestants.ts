@@ -1,5 +1,6 @@
 import { hash, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { runSql } from '../../test/support/postgres.js';
 import { WAIT_MS } from './clients.js';
 import { type Contest, contestVerdict, ladderBreach } from './contest-breaches.js';
@@ -23,11 +24,14 @@ const BOTS = [
     'def move(turn):\n  while turn.fuel() > 0.99: pass\n  return turn.moves[turn.roll(len(turn.moves))] #',
   ],
 ];
+const TYPO = 'def move(turn):\n  return turn.mvoes[0] #';
 const WAIT = `wait=${WAIT_MS / 1000}`;
+/** A file is answered only once a bots' thread has run it. */
+const UPLOAD_MS = 30_000;
 const UNCOUNTED = `select battle_id as id, public_id as tournament from bot_battles b join tournaments t on t.id = b.tournament_id
   where battle_id is not null and payer = 0`;
 
-/** Ladders of bots that come, change and leave, and tournaments in which a live player meets bots. */
+/** Ladders of bots that are tried, come, change and leave, and tournaments in which a live player meets bots. Each has a reference. */
 export async function contestants(stage: Stage): Promise<Workload> {
   const { journal, clients } = stage;
   const { persist } = clients;
@@ -44,24 +48,47 @@ export async function contestants(stage: Stage): Promise<Workload> {
       Name: 'Chaos',
       Game: 'connect4',
       Format: dice.pick(FORMATS),
+      ReferenceBattles: 4,
       ...settings,
     };
     await persist(dice, { player: 'admin', method: 'POST', path: '/tournaments', body });
-    return { path: `/tournaments/${body.Id}`, bots: new Map(), unsureBots: new Set() };
+    const path = `/tournaments/${body.Id}`;
+    await sendFile(dice, 'admin', `${path}/references/pass.js`, BOTS[0][1]);
+    return { path, bots: new Map(), unsureBots: new Set(), submitted: new Map() };
   }
 
-  async function sendBot(dice: Dice, contest: Contest, player: string): Promise<void> {
-    const [file, source] = dice.pick(BOTS);
+  /** No two files are alike. Each of them loads, so none may be refused. */
+  async function sendFile(dice: Dice, player: string, path: string, source: string) {
     const body = Buffer.from(`${source} ${randomUUID()}`);
     const { told, text, wasUnknown } = await persist(dice, {
       player,
       method: 'PUT',
-      path: `${contest.path}/bot/${file}`,
+      path,
       body,
+      waitMs: UPLOAD_MS,
     });
-    if (told !== 'done') throw new Error(`a sound bot was refused: ${text}`);
-    contest.bots.set(player, hash('sha256', body));
-    if (wasUnknown) contest.unsureBots.add(hash('sha256', body));
+    if (told !== 'done') throw new Error(`${path} was refused: ${text}`);
+    return { sha256: hash('sha256', body), text, wasUnknown };
+  }
+
+  async function submit(dice: Dice, contest: Contest, player: string, [file, source]: string[]) {
+    const sent = await sendFile(dice, player, `${contest.path}/bot/${file}`, source);
+    contest.submitted.set(sent.sha256, { player, isSound: source !== TYPO });
+    return sent;
+  }
+
+  async function tryBot(dice: Dice, contest: Contest, player: string): Promise<void> {
+    const [file, source] = dice.pick(BOTS);
+    const { text = '' } = await sendFile(dice, player, `${contest.path}/try/${file}?against=pass`, source);
+    const faults = JSON.parse(text).map(({ Fault }: { Fault: string | null }) => Fault);
+    if (!isDeepStrictEqual(faults, [null, null]))
+      journal.breaches.push(`${contest.path}: a sound try gave ${text}`);
+  }
+
+  async function sendBot(dice: Dice, contest: Contest, player: string): Promise<void> {
+    const { sha256, wasUnknown } = await submit(dice, contest, player, dice.pick(BOTS));
+    contest.bots.set(player, sha256);
+    if (wasUnknown) contest.unsureBots.add(sha256);
   }
 
   async function season(dice: Dice): Promise<void> {
@@ -73,6 +100,7 @@ export async function contestants(stage: Stage): Promise<Workload> {
       const author = dice.pick(authors);
       if (dice.below(5) > 0) await sendBot(dice, contest, author);
       else mayStillLeave = (await call(author, 'DELETE', 'entry')).wasUnknown || mayStillLeave;
+      if (dice.below(4) === 0) await tryBot(dice, contest, author);
       const { Faults = [] } =
         dice.below(2) > 0 ? JSON.parse((await call(author, 'GET', `entry?${WAIT}`)).text ?? '') : {};
       if (Faults.length > 0)
@@ -88,6 +116,8 @@ export async function contestants(stage: Stage): Promise<Workload> {
       if (breach) journal.breaches.push(`${contest.path}: ${breach}`);
     }
     for (const author of authors) await sendBot(dice, contest, author);
+    // The start must wait for its trial, and go on with the bot before it.
+    await submit(dice, contest, dice.pick(authors), ['bot.py', TYPO]);
     await runTournament(clients, dice, contest.path);
     contests.push({ ...contest, mayStillLeave });
   }

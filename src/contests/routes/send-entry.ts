@@ -108,7 +108,8 @@ async function sendBot(
     const original = request.body.equals(stored.bot.bytes) ? undefined : request.body;
     const sent = { player: owner.id, sentBy: caller.id, sentAt, file, original, stored };
     const computer = await computerAgainst(app, tournament, stored);
-    return Reply.json(await store(call, owner, (sql) => submit(sql, app, param, sent, computer)));
+    const storing = () => store(call, owner, (sql) => submit(sql, app, param, sent, computer));
+    return Reply.json(await app.tournaments.uploads.take(caller.id, storing));
   });
 }
 

@@ -51,8 +51,9 @@ export const tryRoute = (games: GameList) =>
       refuseWrongKind(tournament, language);
       return withSentBot(call, { tournament, language }, async (stored) => {
         const rival = await rivalNamed(app, tournament, query.against, botSeatOf(caller.id, stored));
-        const id = await app.db.transaction((sql) =>
-          beginTry(sql, app, param, { player: caller.id, stored }, rival),
+        const tried = { player: caller.id, stored };
+        const id = await app.tournaments.uploads.take(caller.id, () =>
+          app.db.transaction((sql) => beginTry(sql, app, param, tried, rival)),
         );
         app.dueWork.wake('bot_battles');
         return untilPlayed(call, id);

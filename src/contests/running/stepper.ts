@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { type DueRow, type DueWork, Interrupted, MOST_TRIES, mostLostTries } from '../../db/due-loop.js';
 import { batched } from '../../lib/batch.js';
 import { messageOf, Unavailable } from '../../lib/errors.js';
+import { FairQueue } from '../../lib/fair-queue.js';
 import type { Monitor } from '../../lib/monitor.js';
 import { inheritIfDue } from '../entries/seasons.js';
 import { canPlay, type Host } from '../host.js';
@@ -28,6 +29,14 @@ export class Stepper implements DueWork {
   /** By an id in lower case. */
   readonly find: (id: string) => Promise<Tournament | undefined>;
   readonly findPending: (entry: EntryKey) => Promise<Pending>;
+  /** For the transactions that store a bot. Each waits for its tournament's lock, and must not take every connection meanwhile. */
+  readonly uploads = new FairQueue({
+    kind: 'uploads of bots',
+    atOnce: 2,
+    atOnceForKey: 1,
+    maxWaiting: 2_000,
+    patienceMs: Number.POSITIVE_INFINITY,
+  });
   /** By the tournament's seed, which no other has even after a restore. */
   readonly #kept = new LRUCache<string, Rounds>({
     maxSize: MAX_KEPT_BYTES,
