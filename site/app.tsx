@@ -2,6 +2,7 @@ import type { ComponentChildren } from 'preact';
 import { useEffect, useErrorBoundary, useRef } from 'preact/hooks';
 import { address, pathOf } from './lib/address.js';
 import { api } from './lib/api.js';
+import { returnToPlace } from './lib/place.js';
 import { isAdmin, useMe } from './lib/session.js';
 import { useData } from './lib/use-data.js';
 import { Empty, Heading, Loaded } from './parts/page.js';
@@ -15,6 +16,7 @@ import { NewTournament } from './screens/admin/tournament-settings.js';
 import { BattleScreen } from './screens/battle.js';
 import { Deals } from './screens/deals.js';
 import { Deck } from './screens/deck.js';
+import { Entrant } from './screens/entrant.js';
 import { Friends } from './screens/friends.js';
 import { History } from './screens/history.js';
 import { Home } from './screens/home.js';
@@ -48,6 +50,7 @@ const SCREENS: Screen[] = [
   ['tournaments/*/projector', 'anyone', (id) => <Projector id={id} />],
   ['tournaments/*/*', 'anyone', (id, tab) => <TournamentScreen id={id} tab={tab} />],
   ['tournaments/*/matches/*', 'anyone', (id, number) => <MatchScreen id={id} number={number} />],
+  ['tournaments/*/players/*', 'anyone', (id, name) => <Entrant id={id} name={name} />],
   ['play/*', 'player', (game) => <Play name={game} />],
   ['practice', 'player', () => <Practice />],
   ['cards', 'player', () => <Deck />],
@@ -111,7 +114,7 @@ export function App() {
   useEffect(() => {
     if (!isFirst.current) main.current?.focus({ preventScroll: true });
     isFirst.current = false;
-    scrollTo(0, 0);
+    return returnToPlace();
   }, [screen]);
 
   return (

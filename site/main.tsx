@@ -5,6 +5,7 @@ import './styles/shell.css';
 import './styles/controls.css';
 import './styles/tables.css';
 import './styles/tournaments.css';
+import './styles/bots.css';
 import './styles/cards.css';
 import './styles/battles.css';
 import './styles/board.css';

@@ -69,6 +69,9 @@ export const OWN_WORDS: Record<string, Wording> = {
   unknown_battle: 'There is no such battle.',
   unknown_tournament: 'There is no such tournament.',
   unknown_match: 'There is no such match.',
+  unknown_reference: 'There is no such reference.',
+  unknown_submission: 'That submission is no longer kept.',
+  output_unavailable: 'The bot cannot be run through this battle again, so its output cannot be shown.',
   not_entered: [
     [/replaced/, 'That entry has just been replaced. Try again.'],
     'There is no such entry here.',
@@ -95,6 +98,8 @@ export const OWN_WORDS: Record<string, Wording> = {
   tournament_exists: 'Another tournament has that short name.',
   tournament_closed: [
     [/for the best (\d+)/, 'This tournament is only for the best $1 of an earlier one.'],
+    [/deadline/, 'The deadline has passed. Only the admin can still send an entry.'],
+    [/another player only/, 'You can try a bot against another player only while the ladder is open.'],
     [/is cancelled/, 'This tournament is cancelled.'],
     [/is (finished|over)/, 'This tournament is over.'],
     'It is too late for that, as this tournament has started.',
@@ -120,6 +125,7 @@ export const OWN_WORDS: Record<string, Wording> = {
   stale_cursor: 'The list has just changed.',
   list_too_long: 'This list is too long for one file.',
   too_many_waiting: [
+    [/tries under way/, 'Several of your tries are still being played. Wait for one to end.'],
     [/(\d+) battles running/, 'You have $1 battles running. End one first.'],
     'You are waiting for too many things at once. Close another tab, or end a battle.',
   ],

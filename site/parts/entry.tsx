@@ -3,6 +3,7 @@ import { parseJson } from '../lib/problems.js';
 import { remember, remembered } from '../lib/session.js';
 import type { Game } from '../lib/types.js';
 import { useData } from '../lib/use-data.js';
+import { useDraft } from '../lib/use-draft.js';
 import { CARD_GAME, plainly } from '../lib/words.js';
 import type { Fields } from './actions.js';
 import { CardRow, cardOptions } from './card.js';
@@ -12,19 +13,31 @@ import { Empty, Loaded } from './page.js';
 /** The server takes 4 KiB, counted without the spaces that a file may have. */
 const MAX_FILE_KIB = 60;
 
+interface EntryProps {
+  game: Game;
+  label?: string;
+  sent?: unknown;
+  /** The id of the tournament that it is for. What is typed there and not sent is kept as a draft. */
+  place?: string;
+}
+
 /** The fields for what a player brings to a game: nothing, a deck and its booster, or a plugin's entry. */
-export function EntryFields({ game, sent }: { game: Game; sent?: unknown }) {
+export function EntryFields({ game, label = 'Your entry', sent, place }: EntryProps) {
+  const [draft, setDraft] = useDraft<{ text: string; over: string | undefined }>(`entry.${place}`);
+  const sentText = JSON.stringify(sent ?? undefined);
   if (game.Name === CARD_GAME) return <DeckFields />;
   if (!game.Entry) return null;
   const { enum: choices, examples, default: usual } = game.Entry as Record<string, unknown[] | undefined>;
   const start =
-    JSON.stringify(sent ?? undefined) ??
+    // A draft holds only until another entry has been sent.
+    (draft?.over === sentText ? draft?.text : undefined) ??
+    sentText ??
     remembered(`entry.${game.Name}`) ??
     JSON.stringify(examples?.[0] ?? usual);
   if (choices)
     return (
       <Select
-        label="Your entry"
+        label={label}
         name="entry"
         start={start}
         options={choices.map((choice) => [JSON.stringify(choice), plainly(choice)])}
@@ -32,7 +45,13 @@ export function EntryFields({ game, sent }: { game: Game; sent?: unknown }) {
     );
   return (
     <>
-      <CodeBox label="Your entry" name="entry" hint="As JSON." start={start} rows={3} maxKib={MAX_FILE_KIB} />
+      <div
+        onInput={({ target }) =>
+          place && target instanceof HTMLTextAreaElement && setDraft({ text: target.value, over: sentText })
+        }
+      >
+        <CodeBox label={label} name="entry" hint="As JSON." start={start} rows={3} maxKib={MAX_FILE_KIB} />
+      </div>
       <details>
         <summary>The entry's schema</summary>
         <pre>{JSON.stringify(game.Entry, null, 2)}</pre>

@@ -1,6 +1,7 @@
+import type { ComponentChildren } from 'preact';
 import type { Answer } from '../lib/types.js';
 
-export function Figures({ figures }: { figures: Record<string, string | number> }) {
+export function Figures({ figures }: { figures: Record<string, ComponentChildren> }) {
   return (
     <dl class="figures">
       {Object.entries(figures).map(([name, value]) => (

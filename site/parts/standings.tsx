@@ -1,48 +1,45 @@
 import type { ComponentChildren } from 'preact';
+import { type Criterion, digitsToTell, rankingOf } from '../lib/ranking.js';
 import { useMe } from '../lib/session.js';
 import type { Standing, Tournament } from '../lib/types.js';
 import { decimal } from '../lib/words.js';
-import { Badge, PlayerLink } from './page.js';
-import { Rank, Table } from './table.js';
-import { hasTable, isLadder } from './tournament.js';
+import { Figures } from './figures.js';
+import { Interval, percent, type Range, SHARES, WinRate } from './interval.js';
+import { Badge } from './page.js';
+import { type Column, Rank, Table } from './table.js';
+import { EntrantLink, hasTable, isLadder, type OfTournament } from './tournament.js';
 
-interface StandingsProps {
-  tournament: Tournament;
-  rows: readonly Standing[];
+const TIE_BREAKS: Partial<Record<Criterion, string>> = {
+  Points: 'points, which count matches',
+  Buchholz: 'Buchholz, the points of all their opponents',
+  SonnebornBerger: 'S-B, the points of the opponents they beat and half of those they drew with',
+};
+
+interface StandingsProps extends OfTournament {
+  /** All that were read, from the best. The columns and their scales follow from these. */
+  table: readonly Standing[];
+  /** Those of them to show, if not all. */
+  rows?: readonly Standing[];
   label?: string;
-  /** Leaves out the tie-breaks. */
+  /** Leaves out the real names, and the columns that decide no rank. */
   isBrief?: boolean;
-  actions?: (row: Standing) => ComponentChildren;
+  further?: (Column<Standing> | false)[];
 }
 
-const percent = (share: number) => Math.round(100 * share);
+function hasRates({ Bots, RankBy }: Tournament, table: readonly Standing[]): boolean {
+  return (Bots === 'required' || RankBy === 'battles') && table.some(({ WinRate }) => WinRate !== null);
+}
 
-const winRate = ({ WinRate, WinRateRange }: Standing) =>
-  WinRate !== null && (
-    <>
-      {percent(WinRate)}%{' '}
-      <small class="muted">{WinRateRange?.map((end) => percent(Number(end))).join('–')}</small>
-    </>
-  );
-
-export function Standings({ tournament, rows, label = 'Standings', isBrief, actions }: StandingsProps) {
+export function Standings(props: StandingsProps) {
+  const { tournament, table, rows = table, label = 'Standings', isBrief, further = [] } = props;
   const me = useMe();
-  const isPlayed = hasTable(tournament);
-  const format = isLadder(tournament) ? 'round-robin' : tournament.Format;
-  const isByScore = tournament.RankBy === 'score';
-  const hasRates =
-    isPlayed &&
-    (tournament.Bots === 'required' || tournament.RankBy === 'battles') &&
-    rows.some(({ WinRate }) => WinRate !== null);
-  const isByRate = hasRates && tournament.RankBy === 'battles' && format !== 'knockout';
-  const hasDetail = isPlayed && !isBrief;
   const player = ({ Username, Name, Out }: Standing) => (
     <>
-      <PlayerLink name={Username} game={tournament.Game} />{' '}
+      <EntrantLink tournament={tournament} name={Username} />{' '}
       {!isBrief && Name && <bdi class="muted">{Name}</bdi>} {Out && <Badge>{Out}</Badge>}
     </>
   );
-  const score = ({ Score }: Standing) => Score?.toFixed(2);
+  const isPlayed = hasTable(tournament);
   return (
     <Table
       label={label}
@@ -52,23 +49,102 @@ export function Standings({ tournament, rows, label = 'Standings', isBrief, acti
       columns={[
         isPlayed && ['Rank', (row) => <Rank rank={row.Rank} />],
         ['Player', player, 'wide'],
-        isPlayed && isByScore && ['Score', score, 'number key'],
-        hasRates && ['Win rate', winRate, isByRate ? 'number key' : 'number'],
-        isPlayed && [
-          'Points',
-          ({ Points }) => decimal(Points),
-          isByScore || isByRate ? 'number' : 'number key',
-        ],
-        isPlayed && ['Won', ({ Wins }) => Wins, 'number minor'],
-        isPlayed && format !== 'knockout' && ['Drawn', ({ Draws }) => Draws, 'number minor'],
-        isPlayed && ['Lost', ({ Losses }) => Losses, 'number minor'],
-        hasDetail && format === 'swiss' && ['Buchholz', ({ Buchholz }) => decimal(Buchholz), 'number minor'],
-        hasDetail && format !== 'knockout' && ['S-B', (row) => decimal(row.SonnebornBerger), 'number minor'],
-        hasDetail &&
-          !isByScore &&
-          rows.some(({ Score }) => Score !== null) && ['Score', score, 'number minor'],
-        actions !== undefined && ['Actions', actions, 'actions'],
+        ...(isPlayed ? resultColumns(props) : []),
+        ...further,
       ]}
     />
+  );
+}
+
+/** A column that decides a rank is on every screen. A phone and the projector leave out the others. */
+function resultColumns({ tournament, table, isBrief }: StandingsProps): (Column<Standing> | false)[] {
+  const { criteria, deciding } = rankingOf(tournament, isLadder(tournament), table);
+  const minor = (head: string, cell: Column<Standing>[1]): Column<Standing> | false =>
+    !isBrief && [head, cell, 'number minor'];
+  const column = (key: Criterion, head: string, cell: Column<Standing>[1]): Column<Standing> | false =>
+    key === criteria[0]
+      ? [head, cell, 'number key']
+      : deciding.has(key)
+        ? [head, cell, 'number']
+        : minor(head, cell);
+  const tieBreak = (key: 'Buchholz' | 'SonnebornBerger', head: string) =>
+    criteria.includes(key) && column(key, head, (row) => decimal(row[key]));
+  const scores = table.flatMap(({ Score }) => Score ?? []);
+  const score = scores.length > 0 && column('Score', 'Score', scoreCell(table, criteria[0] === 'Score'));
+  return [
+    criteria[0] === 'Score' && score,
+    hasRates(tournament, table) && column('WinRate', 'Win rate', rateCell(table, criteria[0] === 'WinRate')),
+    column('Points', 'Points', ({ Points }) => decimal(Points)),
+    minor('Won', ({ Wins }) => Wins),
+    criteria.includes('SonnebornBerger') && minor('Drawn', ({ Draws }) => Draws),
+    minor('Lost', ({ Losses }) => Losses),
+    tieBreak('Buchholz', 'Buchholz'),
+    tieBreak('SonnebornBerger', 'S-B'),
+    criteria[0] !== 'Score' && score,
+    ...tournament.References.map((name) => minor(`Against ${name}`, (row) => shareAgainst(name, row))),
+  ];
+}
+
+function rateCell(table: readonly Standing[], isKey: boolean) {
+  const digits = isKey
+    ? digitsToTell(
+        table.map(({ WinRate }) => 100 * (WinRate ?? 0)),
+        0,
+      )
+    : 0;
+  const write = (share: number, isEnd: boolean) => percent(share, isEnd ? 0 : digits);
+  return ({ WinRate: rate, WinRateRange }: Standing) =>
+    rate !== null && <Interval value={rate} range={WinRateRange} scale={SHARES} write={write} />;
+}
+
+function scoreCell(table: readonly Standing[], isKey: boolean) {
+  const digits = isKey
+    ? digitsToTell(
+        table.map(({ Score }) => Score ?? 0),
+        2,
+      )
+    : 2;
+  const ends = table.flatMap(({ ScoreRange }) => ScoreRange ?? []);
+  const scale: Range = [Math.min(...ends), Math.max(...ends)];
+  const write = (score: number, isEnd: boolean) => score.toFixed(isEnd ? 2 : digits);
+  return ({ Score, ScoreRange }: Standing) =>
+    Score !== null && (
+      <Interval value={Score} range={isKey ? ScoreRange : null} scale={scale} write={write} />
+    );
+}
+
+/** A dash, until that match is whole. */
+export function shareAgainst(reference: string, { References }: Pick<Standing, 'References'>): string {
+  const share = References[reference];
+  return typeof share === 'number' ? percent(share) : '–';
+}
+
+/** Says how a table is to be read, as far as its rows raise the question. */
+export function Legend({ tournament, table }: Pick<StandingsProps, 'tournament' | 'table'>) {
+  const { criteria, deciding, isEstimate } = rankingOf(tournament, isLadder(tournament), table);
+  const tieBreaks = criteria.slice(1).flatMap((key) => (deciding.has(key) ? (TIE_BREAKS[key] ?? []) : []));
+  const sentences = [
+    isEstimate && 'Some matches are not played, so the order is an estimate.',
+    hasRates(tournament, table) && 'A bar shows where the true value lies, 95 times in 100.',
+    tieBreaks.length > 0 && `Players who are level are ordered by ${tieBreaks.join(', and then by ')}.`,
+  ].filter(Boolean);
+  return hasTable(tournament) && sentences.length > 0 ? <p class="legend">{sentences.join(' ')}</p> : null;
+}
+
+/** One player's line of the table. */
+export function StandingFigures({ tournament, standing }: OfTournament & { standing: Standing }) {
+  const { Rank: rank, Points, Wins, Draws, Losses, Score, Battles } = standing;
+  const figures: Record<string, ComponentChildren> = {
+    Rank: `${rank} of ${tournament.Players}`,
+    ...(standing.WinRate !== null && { 'Win rate': <WinRate {...standing} />, Battles }),
+    ...(Score !== null && { Score: Score.toFixed(2) }),
+    Points: decimal(Points),
+    'Won, drawn, lost': `${Wins} · ${Draws} · ${Losses}`,
+  };
+  for (const name of tournament.References) figures[`Against ${name}`] = shareAgainst(name, standing);
+  return (
+    <div class="standing">
+      <Figures figures={figures} />
+    </div>
   );
 }

@@ -4,7 +4,9 @@ import { useMe } from '../lib/session.js';
 import type { Battle, Turn } from '../lib/types.js';
 import { useData } from '../lib/use-data.js';
 import { gameTitle, when } from '../lib/words.js';
+import { OutputBeside } from '../parts/bot.js';
 import { LiveBattle } from '../parts/live-battle.js';
+import { MatchOfBattle } from '../parts/match.js';
 import { Heading, Loaded } from '../parts/page.js';
 import { BattleResult, Course } from '../parts/past-battle.js';
 
@@ -30,7 +32,16 @@ export function BattleScreen({ id }: { id: string }) {
   );
   return (
     <Loaded data={data} title="Battle">
-      {(shown) => (isOver(shown) ? <PastBattle battle={shown} /> : <LiveBattle turn={shown} />)}
+      {(shown) =>
+        isOver(shown) ? (
+          <PastBattle battle={shown} />
+        ) : (
+          <>
+            <LiveBattle turn={shown} />
+            <MatchOfBattle id={id} />
+          </>
+        )
+      }
     </Loaded>
   );
 }
@@ -47,9 +58,11 @@ function PastBattle({ battle }: { battle: Battle }) {
           </a>
         )}
       </Heading>
+      <MatchOfBattle id={battle.Id} />
       <BattleResult battle={battle} />
       <Course
         battle={battle}
+        aboutMove={(number) => <OutputBeside battle={battle} number={number} />}
         readLog={() => apiText('GET /battles/{id}', { path: { id: battle.Id }, query: { format: 'plain' } })}
       />
     </>

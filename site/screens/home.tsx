@@ -4,61 +4,63 @@ import { useMe } from '../lib/session.js';
 import type { Game, Tournament, Turn } from '../lib/types.js';
 import { useData } from '../lib/use-data.js';
 import { aboutGame, gameTitle } from '../lib/words.js';
-import { Badge, Empty, Heading, Loaded, Panel } from '../parts/page.js';
+import { Badge, Heading, Loaded, Panel, type Parent } from '../parts/page.js';
 import { useServer } from '../parts/server.js';
-import { isLadder, TournamentList } from '../parts/tournament.js';
+import { TournamentList } from '../parts/tournament.js';
 
-const RENEW_MS = 5_000;
+const RENEW = { everyMs: 5_000 };
 const SHOWN = 6;
 
-async function readTournaments(): Promise<Tournament[]> {
-  const statuses = ['running', 'open', 'finished'] as const;
-  const lists = statuses.map((status) =>
-    api('GET /tournaments', { query: { status, limit: status === 'open' ? 50 : SHOWN } }),
-  );
-  return (await Promise.all(lists)).flat();
+/** A term's later seasons are made in advance, and would crowd out the one that is on. */
+async function readTournaments(): Promise<{ current: Tournament[]; finished: Tournament[] }> {
+  const [running, open, finished] = await Promise.all([
+    api('GET /tournaments', { query: { status: 'running' } }),
+    api('GET /tournaments', { query: { status: 'open' } }),
+    api('GET /tournaments', { query: { status: 'finished', limit: SHOWN } }),
+  ]);
+  const all = [...running, ...open];
+  const waits = ({ From }: Tournament) => Number(all.some(({ Id }) => Id === From));
+  const isEmpty = ({ Players }: Tournament) => Number(Players === 0);
+  all.sort((one, other) => waits(one) - waits(other) || isEmpty(one) - isEmpty(other));
+  return { current: all.slice(0, SHOWN), finished };
 }
 
 export function Home() {
-  const me = useMe();
-  const known = useServer().games;
-  const games = useData(() => api('GET /games'), [], { everyMs: RENEW_MS }).value ?? known;
-  const tournaments = useData(readTournaments, [], { everyMs: RENEW_MS });
-  const running =
-    useData(
-      async () => (me ? ((await api('GET /battles', { query: { status: 'running' } })) as Turn[]) : []),
-      [],
-      { everyMs: RENEW_MS },
-    ).value ?? [];
-  const ladders = tournaments.value?.filter(isLadder) ?? [];
+  const { games: known, DefaultGame } = useServer();
+  const isDefault = ({ Name }: Game) => Number(Name === DefaultGame);
+  const games = useData(() => api('GET /games'), [], RENEW).value ?? known;
+  const tournaments = useData(readTournaments, [], RENEW);
+  const finished = tournaments.value?.finished ?? [];
+  const all = <a href="#/tournaments">All tournaments</a>;
   return (
     <>
-      <Heading title="Games" about="Play anyone, a friend or the computer." />
-      {running.length > 0 && <Running turns={running} />}
-      <ul class="games">
-        {games.map((game) => (
-          <GameTile key={game.Name} game={game} />
-        ))}
-      </ul>
+      <Heading title="What is on" />
+      <OwnBattles />
       <div class="halves">
-        <Panel title="Tournaments" aside={<a href="#/tournaments">All tournaments</a>}>
-          <Loaded data={tournaments}>
-            {(all) => {
-              const shown = all.filter((tournament) => !isLadder(tournament)).slice(0, SHOWN);
-              return shown.length > 0 ? (
-                <TournamentList tournaments={shown} />
-              ) : (
-                <Empty>There are none yet.</Empty>
-              );
-            }}
-          </Loaded>
-        </Panel>
-        {ladders.length > 0 && (
-          <Panel title="Ladders">
-            <TournamentList tournaments={ladders.slice(0, SHOWN)} />
-          </Panel>
-        )}
+        <Loaded data={tournaments}>
+          {({ current }) =>
+            current.length > 0 && (
+              <Panel title="Tournaments and ladders" aside={all}>
+                <TournamentList tournaments={current} />
+              </Panel>
+            )
+          }
+        </Loaded>
+        <LiveBattles />
       </div>
+      <h2>Play anyone, a friend or the computer</h2>
+      <ul class="games">
+        {games
+          .toSorted((one, other) => isDefault(other) - isDefault(one))
+          .map((game) => (
+            <GameTile key={game.Name} game={game} />
+          ))}
+      </ul>
+      {finished.length > 0 && (
+        <Panel title="Latest results" aside={all}>
+          <TournamentList tournaments={finished} />
+        </Panel>
+      )}
     </>
   );
 }
@@ -67,7 +69,7 @@ function GameTile({ game }: { game: Game }) {
   const { Name, Waiting, Moves } = game;
   return (
     <li class="panel">
-      <h2>{gameTitle(Name)}</h2>
+      <h3>{gameTitle(Name)}</h3>
       <p class="muted">{aboutGame(game)}</p>
       <div class="row">
         <a class="button primary" href={to(['play', Name])} aria-label={`Play ${gameTitle(Name)}`}>
@@ -80,24 +82,58 @@ function GameTile({ game }: { game: Game }) {
   );
 }
 
-function Running({ turns }: { turns: Turn[] }) {
+function OwnBattles() {
+  const me = useMe();
+  const read = async () =>
+    me ? ((await api('GET /battles', { query: { status: 'running' } })) as Turn[]) : [];
+  const turns = useData(read, [], RENEW).value ?? [];
+  if (turns.length === 0) return null;
   return (
     <Panel title="Your running battles">
       <ul class="links">
-        {turns.map(({ Battle, Game, Players, Seat, ToMove, Number: number }) => (
-          <li key={Battle}>
-            <a href={to(['battles', Battle])}>
-              <span>
-                <b>{Players.join(' vs ')}</b>
-                <small>
-                  {gameTitle(Game)} · move {number}
-                </small>
-              </span>
-              {Seat === ToMove ? <Badge kind="running">Your move</Badge> : <Badge>Their move</Badge>}
-            </a>
-          </li>
+        {turns.map((turn) => (
+          <BattleLink key={turn.Battle} battle={turn}>
+            {turn.Seat === turn.ToMove ? <Badge kind="running">Your move</Badge> : <Badge>Their move</Badge>}
+          </BattleLink>
         ))}
       </ul>
     </Panel>
+  );
+}
+
+function LiveBattles() {
+  const me = useMe();
+  const live = useData(() => api('GET /live'), [], RENEW).value ?? [];
+  const others = live.filter(({ Players }) => !Players.includes(me ?? ''));
+  if (others.length === 0) return null;
+  return (
+    <Panel title="Being played now">
+      <ul class="links">
+        {others.slice(0, SHOWN).map((battle) => (
+          <BattleLink key={battle.Battle} battle={battle}>
+            <Badge kind="running">Watch</Badge>
+          </BattleLink>
+        ))}
+      </ul>
+    </Panel>
+  );
+}
+
+function BattleLink({
+  battle,
+  children,
+}: Parent & { battle: Pick<Turn, 'Battle' | 'Game' | 'Players' | 'Number'> }) {
+  return (
+    <li>
+      <a href={to(['battles', battle.Battle])}>
+        <span>
+          <b>{battle.Players.join(' vs ')}</b>
+          <small>
+            {gameTitle(battle.Game)} · move {battle.Number}
+          </small>
+        </span>
+        {children}
+      </a>
+    </li>
   );
 }

@@ -1,115 +1,109 @@
-import { numberIn, to, useQuery } from '../lib/address.js';
+import { useEffect } from 'preact/hooks';
+import { numberIn, setQuery, to, useQuery } from '../lib/address.js';
 import { api, apiText } from '../lib/api.js';
-import type { Battle, Match, Tournament } from '../lib/types.js';
+import type { Match } from '../lib/types.js';
 import { useData } from '../lib/use-data.js';
 import { counted } from '../lib/words.js';
-import { Empty, Heading, type Link, Loaded, Tabs } from '../parts/page.js';
+import { BattleTabs, hasScore, isLive, MatchPlace, matchHref, readMatch, verdictOf } from '../parts/match.js';
+import { Empty, Heading, Loaded } from '../parts/page.js';
 import { Course } from '../parts/past-battle.js';
-import { REASONS, Result } from '../parts/result.js';
-import { hasCards } from '../parts/rounds.js';
-import { matchHref } from '../parts/tournament.js';
+import { Result } from '../parts/result.js';
+import { asLadder, isLadder, type OfTournament, stageOf } from '../parts/tournament.js';
 
 const RUNNING_MS = 2_000;
+/** So much of a battle's seed tells it from any other that its match may have had. */
+const DICE_LENGTH = 8;
 
-async function readMatch(id: string, number: string) {
-  const [tournament, [match]] = await Promise.all([
-    api('GET /tournaments/{id}', { path: { id } }),
-    api('GET /tournaments/{id}/matches', {
-      path: { id },
-      query: { cursor: String(numberIn(number, 1, 1e7) - 1), limit: 1 },
-    }),
-  ]);
-  if (String(match?.Number) !== number) throw new Error(`${tournament.Name} has no match ${number}.`);
-  return { tournament, match: match as Match };
+async function read(id: string, number: number, stage: string | undefined) {
+  const whole = await api('GET /tournaments/{id}', { path: { id } });
+  const tournament = stage === 'ladder' && whole.Ladder ? asLadder(whole) : whole;
+  const match = await readMatch(tournament, number);
+  if (!match) throw new Error(`${tournament.Name} has no such match. One of its players may have left.`);
+  // Stored battles have a screen of their own, which shows their match too.
+  return { tournament, match, href: match.BattleIds.length > 0 && matchHref(tournament, match) };
 }
 
 export function MatchScreen({ id, number }: { id: string; number: string }) {
-  const data = useData(() => readMatch(id, number), [], {
+  const { stage } = useQuery();
+  const data = useData(() => read(id, numberIn(number, 1, 1e7), stage), [stage], {
     everyMs: RUNNING_MS,
-    until: ({ match }) => !match.Running,
+    until: ({ tournament, match }) => !isLive(tournament, match),
   });
+  const href = data.value?.href;
+  useEffect(() => {
+    if (href) location.replace(href);
+  }, [href]);
   return (
-    <Loaded data={data} title="Match">
-      {({ tournament, match }) => {
-        const names = match.Players.map((name) => name ?? '(bye)');
-        return (
-          <>
-            <Heading
-              title={names.join(' vs ')}
-              about={
-                <>
-                  <a href={to(['tournaments', id, 'matches'])}>{tournament.Name}</a> · match {number}
-                </>
-              }
-            />
-            {match.Running ? (
-              <Empty>
-                This match stands at {match.Wins.join(' : ')}.{' '}
-                <a href={matchHref(tournament, match)}>Watch it live</a>
-              </Empty>
-            ) : (
-              <>
-                <Result
-                  game={tournament.Game}
-                  names={names}
-                  winner={match.Winner}
-                  verdict={match.Forfeited.length === 2 ? 'Both forfeited' : undefined}
-                  how={
-                    match.Forfeited.length === 1
-                      ? 'by forfeit'
-                      : match.Draws > 0
-                        ? `with ${match.Draws} drawn`
-                        : ''
-                  }
-                  notes={match.Wins.map((wins) => `${counted(wins, 'battle')} won`)}
-                />
-                <Battles tournament={tournament} number={number} />
-              </>
-            )}
-          </>
-        );
-      }}
+    <Loaded data={href ? {} : data} title="Match">
+      {({ tournament, match }) => (
+        <>
+          <Heading
+            title={match.Players.map((name) => name ?? '(bye)').join(' vs ')}
+            about={<MatchPlace tournament={tournament} match={match} />}
+          />
+          {match.Running ? (
+            <Empty>No battle of this match has been played yet.</Empty>
+          ) : hasScore(match) ? (
+            <Battles tournament={tournament} match={match} />
+          ) : (
+            <MatchResult tournament={tournament} match={match} />
+          )}
+        </>
+      )}
     </Loaded>
   );
 }
 
-function Battles({ tournament: { Id: id }, number }: { tournament: Tournament; number: string }) {
-  const path = { id, number };
-  const data = useData(() =>
-    api('GET /tournaments/{id}/matches/{number}', { path, query: { format: 'json' } }),
-  );
-  const asked = useQuery().battle;
-  const hrefOf = (battle: number) => to(['tournaments', id, 'matches', number], { battle });
-  const labelOf = ({ Winner, Reason }: Battle) =>
-    Winner === null ? 'Draw' : `${Winner} won ${REASONS[Reason ?? 'rules']}`;
+function MatchResult({ tournament, match }: OfTournament & { match: Match }) {
   return (
-    <Loaded data={data}>
-      {(battles) => {
-        const chosen = numberIn(asked, 1, battles.length);
-        const battle = battles[chosen - 1];
-        if (!battle) return <Empty>It had no battles.</Empty>;
-        return (
-          <>
-            {/* A log tells the whole match. */}
-            {battles.length > 1 && (battle.Moves || hasCards(battle.Game)) && (
-              <Tabs
-                label="Battles"
-                current={hrefOf(chosen)}
-                links={battles.map(
-                  (each, index): Link => [`${index + 1}. ${labelOf(each)}`, hrefOf(index + 1)],
-                )}
-              />
-            )}
-            <Course
-              key={chosen}
-              battle={battle}
-              readLog={() =>
-                apiText('GET /tournaments/{id}/matches/{number}', { path, query: { format: 'plain' } })
-              }
-            />
-          </>
-        );
-      }}
-    </Loaded>
+    <Result
+      game={tournament.Game}
+      names={match.Players.map((name) => name ?? '(bye)')}
+      winner={match.Winner}
+      {...verdictOf(match)}
+      notes={hasScore(match) ? match.Wins.map((wins) => `${counted(wins, 'battle')} won`) : []}
+    />
+  );
+}
+
+/** In a game that plays itself. A ladder replaces such battles with their entries, so the address notes their dice. */
+function Battles({ tournament, match }: OfTournament & { match: Match }) {
+  const [path, stage] = [{ id: tournament.Id, number: String(match.Number) }, stageOf(tournament)];
+  const data = useData(() =>
+    api('GET /tournaments/{id}/matches/{number}', { path, query: { stage, format: 'json' } }),
+  );
+  const { battle: asked, dice: linked } = useQuery();
+  const dice = isLadder(tournament) ? data.value?.[0]?.Seed.slice(0, DICE_LENGTH) : undefined;
+  useEffect(() => {
+    if (dice && !linked) setQuery({ stage, dice });
+  }, [dice, linked]);
+  const hrefOf = (index: number) =>
+    to(['tournaments', path.id, 'matches', path.number], { stage, dice, battle: index + 1 });
+  if (dice && linked && linked !== dice)
+    return (
+      <Empty>
+        The battle that this link was made for is gone, since an entry has changed.{' '}
+        <a href={hrefOf(0)}>See the match that has taken its place</a>
+      </Empty>
+    );
+  return (
+    <>
+      <MatchResult tournament={tournament} match={match} />
+      <Loaded data={data}>
+        {(battles) => {
+          const chosen = numberIn(asked, 1, battles.length) - 1;
+          const battle = battles[chosen];
+          const endings = battles.map(({ Winner }) => ({ Winner, Reason: 'rules' as const }));
+          const readLog = () =>
+            apiText('GET /tournaments/{id}/matches/{number}', { path, query: { stage, format: 'plain' } });
+          return (
+            <>
+              {battles.length > 1 && <BattleTabs battles={endings} current={chosen} hrefOf={hrefOf} />}
+              {battle && <Course key={chosen} battle={battle} readLog={readLog} />}
+            </>
+          );
+        }}
+      </Loaded>
+    </>
   );
 }

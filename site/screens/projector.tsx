@@ -1,14 +1,27 @@
+import { useEffect, useState } from 'preact/hooks';
 import { to } from '../lib/address.js';
-import { apiList } from '../lib/api.js';
-import type { Tournament } from '../lib/types.js';
+import type { Match } from '../lib/types.js';
 import { Act } from '../parts/actions.js';
+import { MatchList } from '../parts/match-list.js';
 import { Empty, Heading, Loaded } from '../parts/page.js';
-import { Standings } from '../parts/standings.js';
-import { hasBracket, Status, summaryOf, usePartOf, useTournament } from '../parts/tournament.js';
+import { Legend, Standings } from '../parts/standings.js';
+import {
+  hasBracket,
+  hasTable,
+  type OfTournament,
+  readStandings,
+  takesEntries,
+  usePartOf,
+  useTournament,
+} from '../parts/tournament.js';
 import { Bracket } from './tournament/bracket.js';
+import { About } from './tournament/index.js';
+import { WhyStopped, Winners } from './tournament/notes.js';
+import { useRoundUnderWay } from './tournament/round.js';
 
 /** What a wall holds, in letters that the last row of a room can read. */
 const [ROWS, BRACKET_ROUNDS] = [10, 4];
+const PAGE_MS = 8_000;
 
 export function Projector({ id }: { id: string }) {
   const toggleFullScreen = () =>
@@ -17,24 +30,19 @@ export function Projector({ id }: { id: string }) {
     <Loaded data={useTournament(id)} title="Projector">
       {(tournament) => (
         <div class="projector">
-          <Heading
-            title={tournament.Name}
-            about={
-              <>
-                <Status tournament={tournament} /> {summaryOf(tournament)}
-              </>
-            }
-          >
+          <Heading title={tournament.Name} about={<About tournament={tournament} />}>
             {document.fullscreenEnabled && <Act does={toggleFullScreen}>Full screen</Act>}
             <a class="button" href={to(['tournaments', id])}>
               Close
             </a>
           </Heading>
-          {tournament.Status === 'open' && (
+          {takesEntries(tournament) && tournament.Top === null && (
             <p class="invitation">
               Enter at <b>{location.host + location.pathname + to(['tournaments', id])}</b>
             </p>
           )}
+          <WhyStopped tournament={tournament} />
+          <Winners tournament={tournament} />
           {hasBracket(tournament) && (tournament.Rounds ?? 0) - tournament.Round <= BRACKET_ROUNDS ? (
             <Bracket tournament={tournament} most={BRACKET_ROUNDS} />
           ) : (
@@ -46,28 +54,56 @@ export function Projector({ id }: { id: string }) {
   );
 }
 
-function Leaders({ tournament }: { tournament: Tournament }) {
+/** The pairings of a round that is being played take the second half of the wall. */
+function Leaders({ tournament }: OfTournament) {
+  const pairings = useRoundUnderWay(tournament);
   return (
-    <Loaded
-      data={usePartOf(tournament, (path) => apiList('GET /tournaments/{id}/standings', 2 * ROWS, { path }))}
-    >
+    <Loaded data={usePartOf(tournament, () => readStandings(tournament, 2 * ROWS))}>
       {({ items }) => {
-        const half = items.length > ROWS ? Math.ceil(items.length / 2) : ROWS;
         if (items.length === 0) return <Empty>Nobody has entered.</Empty>;
+        const table = pairings.length > 0 ? items.slice(0, ROWS) : items;
+        const half = table.length > ROWS ? Math.ceil(table.length / 2) : ROWS;
+        const shared = { tournament, table, isBrief: true };
         return (
-          <div class="halves">
-            <Standings tournament={tournament} rows={items.slice(0, half)} isBrief />
-            {items.length > half && (
-              <Standings
-                tournament={tournament}
-                rows={items.slice(half)}
-                label="Standings, continued"
-                isBrief
-              />
-            )}
-          </div>
+          <>
+            <div class="halves">
+              {(hasTable(tournament) || pairings.length === 0) && (
+                <Standings {...shared} rows={table.slice(0, half)} />
+              )}
+              {table.length > half && (
+                <Standings {...shared} rows={table.slice(half)} label="Standings, continued" />
+              )}
+              {pairings.length > 0 && <Pairings tournament={tournament} matches={pairings} />}
+            </div>
+            <Legend tournament={tournament} table={table} />
+          </>
         );
       }}
     </Loaded>
+  );
+}
+
+/** More than fit the wall take turns. */
+function Pairings({ tournament, matches }: OfTournament & { matches: Match[] }) {
+  const [turn, setTurn] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => setTurn((last) => last + 1), PAGE_MS);
+    return () => clearInterval(timer);
+  }, []);
+  const pages = Math.ceil(matches.length / ROWS);
+  const page = turn % pages;
+  return (
+    <div class="pairings">
+      <h2>
+        Round {matches[0]?.Round}
+        {pages > 1 && `, page ${page + 1} of ${pages}`}
+      </h2>
+      <MatchList
+        tournament={tournament}
+        matches={matches.slice(page * ROWS, (page + 1) * ROWS)}
+        label="Pairings"
+        hidesRound
+      />
+    </div>
   );
 }

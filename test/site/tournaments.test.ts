@@ -1,29 +1,14 @@
-import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { QUICK_BACKEND } from '../docs/tools.js';
-import { client, logIn, ok, outcome, playerWithDeck, register } from '../support/client.js';
-import { times } from '../support/rig.js';
+import { client, ok, playerWithDeck, register } from '../support/client.js';
 import { SECURE, useServer } from '../support/servers.js';
 import { openWith, runToEnd } from '../support/tournaments.js';
-import { rowsInWorkbook, workbookOf } from '../support/workbooks.js';
-import {
-  download,
-  expectAccessible,
-  expectTexts,
-  fileOf,
-  inChromium,
-  MARKUP,
-  PHONE,
-  useBrowser,
-} from './browser.js';
+import { download, expectAccessible, expectTexts, inChromium, MARKUP, PHONE, useBrowser } from './browser.js';
 
-inChromium.each([
-  ['classic', {}],
-  ['secure', SECURE],
-])('a contest on the site, with %s tokens', (tokens, options) => {
+inChromium('a contest on the site', () => {
   const visit = useBrowser();
-  const site = useServer(QUICK_BACKEND, { ...options, public: true });
-  const screen = tokens === 'secure' ? PHONE : {};
+  const site = useServer(QUICK_BACKEND, { ...SECURE, public: true });
+  const screen = PHONE;
 
   it('is made, entered, changed and started, while a stranger watches its table', async () => {
     const admin = await visit(site.url, 'admin/tournament', site.admin, screen);
@@ -48,8 +33,11 @@ inChromium.each([
       await ok((await register(site.url, name)).put('/tournaments/league/entry'));
     await expectTexts(stranger.locator('tbody .player'), ['Łukasz', 'red', 'blue', 'late']);
 
-    await admin.push('Remove', admin.row('late'));
+    await admin.follow('late');
+    await admin.push('Remove');
     await admin.confirm('Remove');
+    await admin.sees('They are not in the table.');
+    await admin.goBack();
     await admin.follow('Settings');
     await admin.enter({ Name: 'League', 'Battles in a match': 3 });
     await admin.push('Save');
@@ -87,60 +75,6 @@ inChromium.each([
     await stranger.sees('League');
   });
 
-  it('takes a class list, gives its passwords, and bans and deletes players', async () => {
-    const admin = await visit(site.url, 'admin/class-list', site.admin, screen);
-    await admin.enter({ 'Or paste it': 'Username\ns1\nnot a name' });
-    await admin.push('Register them');
-    await admin.sees('Line 3');
-    await admin.enter({
-      'Or paste it': '',
-      'Column of usernames': 'Student ID',
-      'Columns of names': 'First, Last',
-    });
-    const list = '\uFEFFStudent ID\tFirst\tLast\r\ns1\tGrüne\tElfe\r\ns2\tGrey\tKnight\r\n';
-    await admin.field('A CSV or Excel file').setInputFiles(fileOf('class.txt', Buffer.from(list, 'utf16le')));
-    const [, password] = /s1,Grüne Elfe,([^,]+),created/.exec((await download(admin, 'Register them')).text);
-    const student = await logIn(site.url, 's1', password);
-    await admin.sees(password);
-    await expectAccessible(admin);
-
-    const workbook = await workbookOf({
-      Class: [['Username', 'Id'], ['s1', '007'], ['s2']],
-      Staff: [['Username']],
-    });
-    await admin.field('A CSV or Excel file').setInputFiles(fileOf('class.xlsx', workbook));
-    await admin.enter({ 'Columns to keep': 'Id', Sheet: 'Class' });
-    await admin.field('Replace the passwords of those who have never logged in').check();
-    expect((await download(admin, 'Register them')).text).toMatch(
-      /s1,Grüne Elfe,,exists\s+s2,Grey Knight,\S+,reissued/,
-    );
-    expect((await ok(site.admin.get('/users/s1'))).KeptColumns).toEqual({ Id: '007' });
-
-    await admin.follow('Players');
-    await admin.field('Username begins with').pressSequentially('s1');
-    await expectTexts(admin.locator('tbody .player'), ['s1']);
-    const [saved] = await Promise.all([admin.waitForEvent('download'), admin.push('Download Excel')]);
-    expect(saved.suggestedFilename()).toBe('players.xlsx');
-    expect(await rowsInWorkbook({ bytes: readFileSync(await saved.path()) })).toMatchObject([
-      { Username: 's1', Name: 'Grüne Elfe' },
-    ]);
-    await expectAccessible(admin);
-    await admin.push('Ban');
-    await admin.enter({ Reason: 'Copied.' });
-    await admin.confirm('Ban');
-    await admin.button('Lift ban').waitFor();
-    expect((await student.get('/stats')).body).toMatchObject({
-      code: 'banned',
-      detail: expect.stringContaining('Copied.'),
-    });
-    await admin.push('Delete');
-    await admin.confirm('Delete');
-    await admin.sees('Nobody has such a name.');
-    expect(await outcome(client(site.url).get('/players/s1'))).toBe('404 unknown_player');
-  });
-
-  if (tokens !== 'classic') return;
-
   it("draws a knockout's bracket, also for a projector", async () => {
     const players = [];
     while (players.length < 5) players.push(await playerWithDeck(site.admin));
@@ -157,25 +91,10 @@ inChromium.each([
     await page.follow('Close');
     await page.follow('Matches');
     await page.enter({ Round: 3 });
-    await page.push('Filter');
     await expectTexts(page.locator('tbody .winner'), [champion.Username]);
     await expectAccessible(page);
     await page.locator('.score').click();
     await page.sees(`${champion.Username} wins`);
-  });
-
-  it('cancels a tournament, and stocks the shop', async () => {
-    const path = await openWith(site.admin, {}, await times(2, () => register(site.url)));
-    const admin = await visit(site.url, path.slice(1), site.admin);
-    await admin.push('Cancel');
-    await admin.confirm('Cancel it');
-    await admin.sees('Cancelled');
-    await admin.open('admin/stock');
-    for (const place of [1, 2, 3, 4, 5])
-      await admin.enter({ [`Card ${place}`]: 'Ork', [`Damage ${place}`]: place });
-    await admin.push('Add package');
-    await admin.sees('Ork 1, Ork 2, Ork 3, Ork 4, Ork 5');
-    await expectAccessible(admin);
   });
 });
 

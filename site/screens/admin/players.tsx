@@ -4,7 +4,8 @@ import { isAdmin } from '../../lib/session.js';
 import { toast } from '../../lib/toast.js';
 import type { Answer } from '../../lib/types.js';
 import { useData } from '../../lib/use-data.js';
-import { Act, Ask, type Fields } from '../../parts/actions.js';
+import { counted } from '../../lib/words.js';
+import { Ask, type Fields } from '../../parts/actions.js';
 import { DownloadButtons } from '../../parts/export.js';
 import { Field } from '../../parts/fields.js';
 import { Badge, Empty, Loaded, More, Panel, PlayerLink, useRows } from '../../parts/page.js';
@@ -16,7 +17,7 @@ type User = Answer<'GET /users'>[number];
 export function Players() {
   const search = useQuery().search?.trim() || undefined;
   const rows = useRows();
-  const data = useData(() => apiList('GET /users', rows, { query: { search } }), [rows, search]);
+  const data = useData(() => apiList('GET /users', rows, { query: { contains: search } }), [rows, search]);
   const who = ({ Username, Name, Banned }: User) => (
     <>
       <PlayerLink name={Username} /> {Name && <bdi class="muted">{Name}</bdi>}{' '}
@@ -29,14 +30,14 @@ export function Players() {
       <Panel>
         <div class="filters">
           <Field
-            label="Username begins with"
+            label="Find a username or a name"
             type="search"
             start={search}
             onValue={(text) => setQuery({ search: text })}
           />
           <DownloadButtons
             name="players"
-            read={(format) => apiFile('GET /users', { query: { search, format } })}
+            read={(format) => apiFile('GET /users', { query: { contains: search, format } })}
           />
         </div>
         <Loaded data={data}>
@@ -67,14 +68,11 @@ export function Players() {
 
 function Actions({ user: { Username: name, Banned, Coins } }: { user: User }) {
   const path = { name };
-  const addCoins = ({ Amount }: Fields) =>
-    untilAnswered((key) =>
-      api('POST /transactions/coins', { body: { Username: name, Amount: Number(Amount) }, key }),
-    );
 
-  async function setPassword({ NewPassword = '' }: Fields) {
-    await api('PUT /users/{name}/password', { path, body: { NewPassword } });
-    toast(`${name} has a new password.`);
+  async function addCoins({ Amount }: Fields) {
+    const body = { Username: name, Amount: Number(Amount) };
+    const { Balance } = await untilAnswered((key) => api('POST /transactions/coins', { body, key }));
+    toast(`${name} now has ${counted(Balance, 'coin')}.`);
   }
 
   if (isAdmin(name)) return null;
@@ -89,19 +87,33 @@ function Actions({ user: { Username: name, Banned, Coins } }: { user: User }) {
           required
         />
       </Ask>
-      <Ask label="Password" title={`Set the password of ${name}`} submit="Set" does={setPassword}>
+      <Ask
+        label="Password"
+        title={`Set the password of ${name}`}
+        submit="Set"
+        will="Their present password stops working, and they are logged out everywhere."
+        does={({ NewPassword = '' }) => api('PUT /users/{name}/password', { path, body: { NewPassword } })}
+        done={`${name} has a new password.`}
+      >
         <Field label="New password" name="NewPassword" required />
       </Ask>
       {Banned ? (
-        <Act does={() => api('DELETE /bans/{name}', { path })}>Lift ban</Act>
+        <Ask
+          label="Lift ban"
+          title={`Lift the ban of ${name}?`}
+          will="They can log in and play again, and are put back into their tournaments that have not started."
+          does={() => api('DELETE /bans/{name}', { path })}
+          done={`${name} is no longer banned.`}
+        />
       ) : (
         <Ask
           label="Ban"
           title={`Ban ${name}?`}
           look="danger"
+          will="They can no longer log in or play, and are taken out of their tournaments. You can lift the ban, but they lose their running battles and their tournaments that have started."
           does={({ Reason }) => api('PUT /bans/{name}', { path, body: { Reason } })}
+          done={`${name} is banned.`}
         >
-          <p>They can no longer log in or play, and are taken out of their tournaments.</p>
           <Field label="Reason" name="Reason" hint="They will see it." />
         </Ask>
       )}
@@ -109,10 +121,10 @@ function Actions({ user: { Username: name, Banned, Coins } }: { user: User }) {
         label="Delete"
         title={`Delete ${name}?`}
         look="danger"
+        will="Their name, bots, cards, coins and ratings go with the account, so take the grades first. This cannot be undone."
         does={() => api('DELETE /users/{name}', { path })}
-      >
-        <p>Their cards, coins and ratings go with the account. This cannot be undone.</p>
-      </Ask>
+        done={`${name} is deleted.`}
+      />
     </>
   );
 }

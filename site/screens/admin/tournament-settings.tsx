@@ -1,173 +1,339 @@
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { go, to } from '../../lib/address.js';
 import { api } from '../../lib/api.js';
-import type { Body, Tournament } from '../../lib/types.js';
+import { LANGUAGES, type Language } from '../../lib/languages.js';
+import type { Game, Tournament } from '../../lib/types.js';
 import { useData } from '../../lib/use-data.js';
-import { CARD_GAME, FORMATS } from '../../lib/words.js';
+import { FORMATS } from '../../lib/words.js';
 import { type Fields, Form } from '../../parts/actions.js';
 import { Check, Field, type Option, Select } from '../../parts/fields.js';
-import { Panel } from '../../parts/page.js';
-import { useGame, useGameOptions } from '../../parts/server.js';
+import { Panel, type Parent } from '../../parts/page.js';
+import { useGame, useGameOptions, useServer } from '../../parts/server.js';
+import { hasEnded } from '../../parts/tournament.js';
+import { Forecast } from './forecast.js';
 import { AdminHeading } from './heading.js';
+import { localTime, lossesBy, refuseNoLanguage, settingsIn } from './settings-body.js';
 
-const BOTS: Option[] = [
-  ['allowed', 'Allowed'],
-  ['required', 'Required'],
-  ['forbidden', 'Forbidden'],
+const USUAL_CLASS = 30;
+const MOST_LISTED = 1_000;
+const FORMAT_HINTS: Record<string, string> = {
+  'round-robin': 'Everyone meets everyone, which suits grades.',
+  swiss: 'A few rounds, in which players with equal points meet.',
+  knockout: 'Whoever loses a match is out.',
+};
+const WHO_PLAYS: Option[] = [
+  ['allowed', 'People or their bots'],
+  ['required', 'Only bots'],
+  ['forbidden', 'Only people, live'],
 ];
-const RANKINGS: Option[] = [
-  ['', "The game's choice"],
-  ['points', 'Points'],
-  ['score', 'Score'],
-  ['battles', 'Share of battles won'],
-];
 
-/** As a field of the type `datetime-local` holds it. */
-function localTime(time: string): string {
-  const date = new Date(time);
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
-}
-
-/** A field that is empty, or not shown, gets its default. */
-function settingsIn(fields: Fields) {
-  const number = (name: string) => (fields[name] === undefined ? null : Number(fields[name]));
-  return {
-    Name: fields.Name,
-    Format: fields.Format,
-    Battles: number('Battles'),
-    Rounds: number('Rounds'),
-    RankBy: fields.RankBy ?? null,
-    StartsAt: fields.StartsAt ? new Date(fields.StartsAt).toISOString() : null,
-    RoundSeconds: number('RoundSeconds'),
-    Ladder: fields.Ladder !== undefined,
-    Bots: fields.Bots ?? null,
-    Clock: fields.Seconds ? { Seconds: number('Seconds'), Increment: number('Increment') ?? 0 } : null,
-    From: fields.From ?? null,
-    Top: number('Top'),
-  } as Omit<Body<'POST /tournaments'>, 'Id' | 'Game'>;
+interface GroupProps {
+  /** Missing for a new tournament. */
+  now: Tournament | undefined;
+  /** What the form holds at present. */
+  fields: Fields;
+  game: Game | undefined;
 }
 
 export function NewTournament() {
   return (
     <>
-      <AdminHeading title="New tournament" about="Players enter until it starts. Then it plays itself." />
+      <AdminHeading title="New tournament" about="Players enter until its deadline. Then it plays itself." />
       <SettingsForm />
     </>
   );
 }
 
+/** What the form within an element holds. A choice can bring further fields, so it is read again after each drawing. */
+function useFields() {
+  const whole = useRef<HTMLDivElement>(null);
+  const [held, setHeld] = useState('{}');
+  function read() {
+    const given = [...new FormData(whole.current?.querySelector('form') ?? undefined)];
+    setHeld(JSON.stringify(Object.fromEntries(given.filter(([, value]) => value !== ''))));
+  }
+  useLayoutEffect(read);
+  return { fields: JSON.parse(held) as Fields, watcher: { ref: whole, onInput: read } };
+}
+
 /** For a new tournament, or to change an open one. */
 export function SettingsForm({ tournament: now }: { tournament?: Tournament }) {
-  const [gameName, setGame] = useState(now?.Game ?? CARD_GAME);
-  const [format, setFormat] = useState<string>(now?.Format ?? 'round-robin');
-  const [isLadder, setLadder] = useState(now?.Ladder ?? false);
-  const [from, setFrom] = useState(now?.From ?? '');
+  const { fields, watcher } = useFields();
+  const { DefaultGame } = useServer();
+  const gameName = now?.Game ?? fields.Game ?? DefaultGame;
   const [game, games] = [useGame(gameName), useGameOptions()];
-  const earlier = (useData(() => api('GET /tournaments')).value ?? []).filter(
-    ({ Game, Id }) => Game === gameName && Id !== now?.Id,
+  const all = useData(() => api('GET /tournaments', { query: { limit: MOST_LISTED } })).value ?? [];
+  const earlier = all
+    .slice(all.findIndex(({ Id }) => Id === now?.Id) + 1)
+    .filter(({ Game }) => Game === gameName);
+  const settings = settingsIn(fields, now);
+  const losses = lossesBy(
+    settings,
+    now,
+    earlier.find(({ Id }) => Id === fields.From),
   );
+  const group = { now, fields, game };
 
-  async function save(fields: Fields) {
-    const body = settingsIn(fields);
+  async function save(given: Fields) {
+    const body = settingsIn(given, now);
+    refuseNoLanguage(body);
+    // Without its fields, the choice of an earlier tournament stays as it is.
+    const source =
+      earlier.length > 0 && !isSourceFixed(now, earlier) ? {} : { From: undefined, Top: undefined };
     const { Id } = await (now
-      ? api('PUT /tournaments/{id}', { path: { id: now.Id }, body })
-      : api('POST /tournaments', { body: { ...body, Id: fields.Id?.trim(), Game: gameName } }));
+      ? api('PUT /tournaments/{id}', { path: { id: now.Id }, body: { ...body, ...source } })
+      : api('POST /tournaments', { body: { ...body, Id: given.Id?.trim(), Game: gameName } }));
     go(to(['tournaments', Id]));
   }
 
   return (
-    <Panel>
-      <Form submit={now ? 'Save' : 'Create'} does={save}>
-        <div class="settings">
-          <Field label="Name" name="Name" start={now?.Name} required />
-          {!now && <Field label="Short name" name="Id" hint="For its address, such as friday. Optional." />}
-          {!now && <Select label="Game" start={gameName} options={games} onValue={setGame} />}
-          <Select
-            label="Format"
-            name="Format"
-            start={format}
-            options={Object.entries(FORMATS)}
-            onValue={setFormat}
-          />
-          <Field label="Battles in a match" name="Battles" type="number" min={1} start={now?.Battles ?? 1} />
-          {format === 'swiss' && (
-            <Field
-              label="Rounds"
-              name="Rounds"
-              type="number"
-              min={1}
-              start={now?.Rounds}
-              hint="Leave it empty to fit the field."
+    <div {...watcher}>
+      <Panel>
+        <Form submit={now ? 'Save' : 'Create'} does={save}>
+          <Group title="What it is">
+            <Field label="Name" name="Name" start={now?.Name} required />
+            {!now && (
+              <Field
+                label="Short name"
+                name="Id"
+                hint="For its address, such as friday. You may leave it empty."
+              />
+            )}
+            {!now && <Select label="Game" name="Game" start={DefaultGame} options={games} />}
+            <Check
+              label="Ladder: until the deadline, each new entry at once plays all the others"
+              name="Ladder"
+              start={now?.Ladder}
             />
+          </Group>
+          <MatchFields {...group} />
+          <TimeFields {...group} />
+          {game?.Moves && <PlayerFields {...group} />}
+          {earlier.length > 0 && !isSourceFixed(now, earlier) && (
+            <SourceFields {...group} earlier={earlier} />
           )}
-          {format !== 'knockout' && (game?.Plugin || game?.Moves) && (
-            <Select label="Ranked by" name="RankBy" start={now?.RankBy} options={RANKINGS} />
+          <Group title="Forecast">
+            <Field
+              label="Players to expect"
+              name="expected"
+              type="number"
+              min={2}
+              start={now && now.Players >= 2 ? now.Players : USUAL_CLASS}
+              hint="This is only for the forecast."
+            />
+            <Forecast
+              noun={settings.Ladder ? 'final' : 'tournament'}
+              saved={now}
+              plan={{
+                format: settings.Format,
+                players: Math.min(
+                  Math.round(Number(fields.expected)),
+                  settings.Top ?? Number.POSITIVE_INFINITY,
+                ),
+                battles: settings.Battles ?? 1,
+                rounds: settings.Rounds ?? null,
+                roundSeconds: settings.RoundSeconds ?? 0,
+                referenceBattles: (now?.References.length ?? 0) * (settings.ReferenceBattles ?? 0),
+                increment: settings.BotClock?.Increment ?? null,
+              }}
+            />
+          </Group>
+          {losses.length > 0 && (
+            <p class="warning" role="status">
+              {losses.join(' ')}
+            </p>
           )}
-          <Field
-            label="Starts at"
-            name="StartsAt"
-            type="datetime-local"
-            start={now?.StartsAt && localTime(now.StartsAt)}
-            hint="Leave it empty to start it yourself."
-          />
-          <Field
-            label="Seconds between rounds"
-            name="RoundSeconds"
-            type="number"
-            min={0}
-            step="any"
-            start={now?.RoundSeconds ?? 0}
-            hint="A pause lets a room follow it."
-          />
-          {game?.Moves && !isLadder && (
+        </Form>
+      </Panel>
+    </div>
+  );
+}
+
+/** The entries of an earlier tournament are taken once it has ended. */
+function isSourceFixed(now: Tournament | undefined, earlier: readonly Tournament[]): boolean {
+  return earlier.some((source) => source.Id === now?.From && hasEnded(source));
+}
+
+function Group({ title, children }: Parent & { title: string }) {
+  return (
+    <fieldset class="settings">
+      <legend>{title}</legend>
+      {children}
+    </fieldset>
+  );
+}
+
+function MatchFields({ now, fields: { Format: format = 'round-robin', Ladder }, game }: GroupProps) {
+  const isKnockout = format === 'knockout';
+  const rankings: Option[] = [
+    ['', 'What is usual for the game'],
+    ['points', 'Matches won'],
+    ...(game?.Moves && (Ladder || !isKnockout) ? [['battles', 'The share of battles won'] as const] : []),
+    ...(game?.Plugin && !isKnockout ? [['score', "The game's mean score"] as const] : []),
+  ];
+  return (
+    <Group title="Matches">
+      <Select
+        label={Ladder ? 'Format of the final' : 'Format'}
+        name="Format"
+        start={now?.Format}
+        options={Object.entries(FORMATS)}
+        hint={FORMAT_HINTS[format]}
+      />
+      <Field
+        label="Battles in a match"
+        name="Battles"
+        type="number"
+        min={1}
+        start={now?.Battles ?? 1}
+        required
+        hint={game?.Moves && 'For bots, take an even number. They play each opening from both seats.'}
+      />
+      {format === 'swiss' && (
+        <Field
+          label="Rounds"
+          name="Rounds"
+          type="number"
+          min={1}
+          start={now?.Rounds}
+          hint="Leave it empty to fit the field."
+        />
+      )}
+      {rankings.length > 2 && (
+        <Select label="Ranked by" name="RankBy" start={now?.RankBy} options={rankings} />
+      )}
+    </Group>
+  );
+}
+
+function TimeFields({ now, fields: { Ladder } }: GroupProps) {
+  return (
+    <Group title="Times">
+      <Field
+        label="Deadline"
+        name="ClosesAt"
+        type="datetime-local"
+        start={localTime(now?.ClosesAt)}
+        hint="From then until the start, only you can send a late entry. If you leave it empty, the start is the deadline."
+      />
+      <Field
+        label={Ladder ? 'Final starts at' : 'Starts at'}
+        name="StartsAt"
+        type="datetime-local"
+        start={localTime(now?.StartsAt)}
+        hint="Leave it empty to start it yourself."
+      />
+      <Field
+        label="Seconds between rounds"
+        name="RoundSeconds"
+        type="number"
+        min={0}
+        step="any"
+        start={now?.RoundSeconds ?? 0}
+        hint="A pause lets a room follow it."
+      />
+    </Group>
+  );
+}
+
+function PlayerFields({ now, fields }: GroupProps) {
+  const who = fields.Ladder ? 'required' : fields.Bots;
+  const seconds = { type: 'number', min: 0, step: 'any' } as const;
+  return (
+    <>
+      {!fields.Ladder && (
+        <Group title="Players">
+          <Select label="Who may play" name="Bots" start={now?.Bots} options={WHO_PLAYS} />
+          {who !== 'required' && (
             <>
-              <Select label="Bots" name="Bots" start={now?.Bots} options={BOTS} />
               <Field
                 label="Seconds on each clock"
-                name="Seconds"
-                type="number"
-                min={1}
-                step="any"
+                name="Clock.Seconds"
+                {...seconds}
                 start={now?.Clock?.Seconds}
-                hint="Leave it empty for the game's own clock."
+                required={fields['Clock.Increment'] !== undefined}
+                hint="For people. Leave it empty for the game's own clock."
               />
               <Field
                 label="Seconds added for a move"
-                name="Increment"
-                type="number"
-                min={0}
-                step="any"
+                name="Clock.Increment"
+                {...seconds}
                 start={now?.Clock?.Increment}
               />
             </>
           )}
-          {(earlier.length > 0 || from) && (
-            <Select
-              label="Take the entries of"
-              name="From"
-              start={from}
-              onValue={setFrom}
-              options={[['', 'None'], ...earlier.map(({ Id, Name }): Option => [Id, Name])]}
-            />
-          )}
-          {from && (
-            <Field
-              label="Only its best"
-              name="Top"
-              type="number"
-              min={2}
-              start={now?.Top}
-              hint="How many. Leave it empty for all."
-            />
-          )}
-        </div>
-        <Check
-          label="Ladder: until the start, each new entry plays all the others at once"
-          name="Ladder"
-          start={isLadder}
-          onValue={setLadder}
+        </Group>
+      )}
+      {who !== 'forbidden' && (
+        <Group title="Bots">
+          <Field
+            label="A bot's seconds for a battle"
+            name="BotClock.Seconds"
+            {...seconds}
+            start={now?.BotClock?.Seconds ?? 5}
+            required
+            hint="Its work is counted, so a busy server costs it nothing."
+          />
+          <Field
+            label="A bot's seconds added for a move"
+            name="BotClock.Increment"
+            {...seconds}
+            start={now?.BotClock?.Increment ?? 0.1}
+            hint="This decides most of how long the matches take."
+          />
+          <Field
+            label="Random moves at the start"
+            name="Opening"
+            type="number"
+            min={0}
+            start={now?.Opening}
+            hint="They keep two bots from repeating one battle. Leave it empty for the game's usual number."
+          />
+          <Field
+            label="Battles against each reference"
+            name="ReferenceBattles"
+            type="number"
+            min={1}
+            start={now?.ReferenceBattles ?? 20}
+            hint="A reference is a bot of your own, such as a pass mark."
+          />
+          <fieldset>
+            <legend>Languages</legend>
+            {Object.entries(LANGUAGES).map(([language, { name }]) => (
+              <Check
+                key={language}
+                label={name}
+                name={language}
+                start={now?.Languages?.includes(language as Language) ?? true}
+              />
+            ))}
+          </fieldset>
+        </Group>
+      )}
+    </>
+  );
+}
+
+function SourceFields({ now, fields, earlier }: GroupProps & { earlier: readonly Tournament[] }) {
+  return (
+    <Group title="After an earlier tournament">
+      <Select
+        label="Take the entries of"
+        name="From"
+        start={now?.From ?? ''}
+        options={[['', 'None'], ...earlier.map(({ Id, Name }): Option => [Id, Name])]}
+        hint="They are taken once it has ended."
+      />
+      {fields.From && (
+        <Field
+          label="Only its best"
+          name="Top"
+          type="number"
+          min={2}
+          start={now?.Top}
+          hint="How many qualify. Nobody else can then enter. Leave it empty for all."
         />
-      </Form>
-    </Panel>
+      )}
+    </Group>
   );
 }

@@ -1,8 +1,9 @@
 import { api } from '../../lib/api.js';
 import { useMe } from '../../lib/session.js';
 import type { Match, Tournament } from '../../lib/types.js';
+import { causeOf, hasScore, isLive, matchHref } from '../../parts/match.js';
 import { Loaded, Panel, Scroller } from '../../parts/page.js';
-import { matchHref, usePartOf } from '../../parts/tournament.js';
+import { usePartOf } from '../../parts/tournament.js';
 
 const NAMES_FROM_LAST = ['Final', 'Semi-finals', 'Quarter-finals'];
 
@@ -66,14 +67,16 @@ function Tie({ tournament, match, feeders }: { tournament: Tournament; match?: M
     return (
       <span key={seat} class={kinds.filter(Boolean).join(' ')}>
         <bdi>{name ?? (isBye ? 'bye' : '…')}</bdi>
-        {!isBye && <b>{match?.Wins[seat]}</b>}
+        {match && hasScore(match) && <b>{match.Wins[seat]}</b>}
       </span>
     );
   });
   if (!match || isBye) return <div class="tie">{sides}</div>;
+  const note = isLive(tournament, match) ? 'being played' : causeOf(match);
   return (
     <a class={match.Running ? 'tie live' : 'tie'} href={matchHref(tournament, match)}>
       {sides}
+      {note && <small>{note}</small>}
     </a>
   );
 }

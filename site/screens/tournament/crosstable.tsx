@@ -2,12 +2,12 @@ import { apiList } from '../../lib/api.js';
 import { useMe } from '../../lib/session.js';
 import type { Match, Tournament } from '../../lib/types.js';
 import { decimal } from '../../lib/words.js';
+import { matchHref } from '../../parts/match.js';
 import { Loaded, Panel, Scroller } from '../../parts/page.js';
-import { matchHref, usePartOf } from '../../parts/tournament.js';
+import { readStandings, stageOf, usePartOf } from '../../parts/tournament.js';
 
 export const MAX_CROSSTABLE = 24;
 
-const ALL = Number.POSITIVE_INFINITY;
 const SIGNS = { won: '1', drawn: '½', lost: '0', live: '…' };
 
 function outcomeOf({ Running, Winner, Forfeited }: Match, name: string): keyof typeof SIGNS {
@@ -20,8 +20,11 @@ export function Crosstable({ tournament }: { tournament: Tournament }) {
   const me = useMe();
   const data = usePartOf(tournament, (path) =>
     Promise.all([
-      apiList('GET /tournaments/{id}/standings', ALL, { path }),
-      apiList('GET /tournaments/{id}/matches', ALL, { path }),
+      readStandings(tournament),
+      apiList('GET /tournaments/{id}/matches', Number.POSITIVE_INFINITY, {
+        path,
+        query: { stage: stageOf(tournament) },
+      }),
     ]),
   );
 

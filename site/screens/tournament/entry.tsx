@@ -1,28 +1,34 @@
 import { useState } from 'preact/hooks';
 import { to } from '../../lib/address.js';
-import { api, nullOn } from '../../lib/api.js';
-import { useMe } from '../../lib/session.js';
-import { toast } from '../../lib/toast.js';
-import type { Answer, Game, Tournament } from '../../lib/types.js';
-import { aboutGame, counted, decimal } from '../../lib/words.js';
+import { api } from '../../lib/api.js';
+import { remember, remembered, useMe } from '../../lib/session.js';
+import type { Answer, Game } from '../../lib/types.js';
+import { aboutGame, counted } from '../../lib/words.js';
 import { Ask, type Fields, Form } from '../../parts/actions.js';
-import { BotFields } from '../../parts/bot.js';
+import { Faults } from '../../parts/bot.js';
 import { EntryFields, entryIn } from '../../parts/entry.js';
 import { Select } from '../../parts/fields.js';
-import { Figures } from '../../parts/figures.js';
-import { Empty, Loaded, LogInLink, Panel } from '../../parts/page.js';
+import { Badge, Empty, Loaded, LogInLink, Panel } from '../../parts/page.js';
 import { useGame } from '../../parts/server.js';
-import { hasEnded, hasTable, isLadder, usePartOf } from '../../parts/tournament.js';
+import { StandingFigures } from '../../parts/standings.js';
+import {
+  hasEnded,
+  hasTable,
+  isLadder,
+  type OfTournament,
+  readEntry,
+  takesEntries,
+  usePartOf,
+} from '../../parts/tournament.js';
+import { Workbench } from '../workbench/index.js';
+import { useMayEnter } from './notes.js';
 
 type Own = Answer<'GET /tournaments/{id}/entry'>;
 
-export function Entry({ tournament }: { tournament: Tournament }) {
+export function Entry({ tournament }: OfTournament) {
   const me = useMe();
-  const game = useGame(tournament.Game);
-  const data = usePartOf(tournament, async (path) =>
-    me ? api('GET /tournaments/{id}/entry', { path }).catch(nullOn('not_entered')) : null,
-  );
-  const isOpen = tournament.Status === 'open';
+  const mayEnter = useMayEnter(tournament);
+  const data = usePartOf(tournament, async () => (me ? readEntry(tournament) : null));
   if (!me)
     return (
       <Empty>
@@ -30,131 +36,136 @@ export function Entry({ tournament }: { tournament: Tournament }) {
       </Empty>
     );
   return (
-    <Loaded data={data}>
-      {(own) => (
-        <div class="halves">
-          {isOpen && game && <EntryForm tournament={tournament} game={game} own={own} />}
-          {own ? (
-            <Progress tournament={tournament} own={own} />
-          ) : (
-            <Empty>You {isOpen ? 'have not entered yet' : 'did not enter'}.</Empty>
-          )}
-        </div>
-      )}
+    <Loaded data={mayEnter === undefined ? {} : data}>
+      {(own) => <OwnEntry tournament={tournament} own={own} mayEnter={mayEnter === true} />}
     </Loaded>
   );
 }
 
-function EntryForm({ tournament, game, own }: { tournament: Tournament; game: Game; own: Own | null }) {
-  const { Bots: bots, Clock } = tournament;
-  const [way, setWay] = useState(own?.Language ? 'bot' : 'live');
-  const isBot = bots === 'required' || (bots === 'allowed' && way === 'bot');
-  const path = { id: tournament.Id };
+function OwnEntry({ tournament, own, mayEnter }: OfTournament & { own: Own | null; mayEnter: boolean }) {
+  const { Id, Bots } = tournament;
+  const game = useGame(tournament.Game);
+  const [way, setWay] = useState(remembered(`way.${Id}`) ?? (own?.Language ? 'bot' : 'live'));
+  const isBot = Bots === 'required' || (Bots === 'allowed' && way === 'bot');
 
-  async function enter(fields: Fields) {
-    const { Entry, boost: Boost } = entryIn(fields, game);
-    if (isBot)
-      await api('PUT /tournaments/{id}/bot/{file}', {
-        path: { ...path, file: fields.file ?? '' },
-        query: { entry: JSON.stringify(Entry) },
-        body: new Blob([fields.bot ?? '']),
-      });
-    else await api('PUT /tournaments/{id}/entry', { path, body: { Entry, Boost } });
-    toast(own ? 'Your entry is changed.' : 'You have entered.');
+  function chooseWay(chosen: string) {
+    remember(`way.${Id}`, chosen);
+    setWay(chosen);
   }
 
   return (
-    <Panel title={own ? 'Change your entry' : 'Enter'}>
-      <p class="muted">
-        {aboutGame(game)} A match has {counted(tournament.Battles, 'battle')}.
-      </p>
-      <Form submit={own ? 'Send again' : 'Enter'} does={enter}>
-        {bots === 'allowed' && (
+    <>
+      {own && <Position tournament={tournament} own={own} />}
+      {!own && !mayEnter && (
+        <Empty>
+          {takesEntries(tournament) ? 'You are not among those who have qualified.' : 'You did not enter.'}
+        </Empty>
+      )}
+      {Bots === 'allowed' && mayEnter && (
+        <div class="filters">
           <Select
             label="Who plays"
             start={way}
-            onValue={setWay}
+            onValue={chooseWay}
             options={[
               ['live', 'I do, live'],
               ['bot', 'My bot'],
             ]}
           />
-        )}
+        </div>
+      )}
+      {game && isBot && (
+        <Workbench tournament={tournament} game={game} entry={own?.Entry} maySend={mayEnter} />
+      )}
+      {game && !isBot && mayEnter && <EntryForm tournament={tournament} game={game} own={own} />}
+      {own && <Faults tournament={tournament} faults={own.Faults} />}
+    </>
+  );
+}
 
-        {Clock && !isBot && (
+function EntryForm({ tournament, game, own }: OfTournament & { game: Game; own: Own | null }) {
+  const { Id: id, Clock, Battles } = tournament;
+
+  async function enter(fields: Fields) {
+    const { Entry, boost: Boost } = entryIn(fields, game);
+    await api('PUT /tournaments/{id}/entry', { path: { id }, body: { Entry, Boost } });
+  }
+
+  return (
+    <Panel title={own ? 'Change your entry' : 'Enter'}>
+      <p class="muted">
+        {aboutGame(game)} A match has {counted(Battles, 'battle')}.
+      </p>
+      <Form
+        submit={own ? 'Send again' : 'Enter'}
+        does={enter}
+        done={own ? 'Your entry is changed.' : 'You have entered.'}
+      >
+        {Clock && (
           <p>
             You have {counted(Clock.Seconds, 'second')} for a battle, and {Clock.Increment} more with each
-            move. Keep this site in view once it starts: it tells you when it is your move.
+            move. Keep this site open once it starts: it tells you when it is your move.
           </p>
         )}
-        <EntryFields game={game} sent={own?.Entry} />
-        {isBot && <BotFields languages={tournament.Languages ?? []} sent={own} />}
+        {own?.Language && (
+          <p class="warning">You will then play yourself, in place of the bot that you have sent.</p>
+        )}
+        <EntryFields game={game} sent={own?.Entry} place={id} />
       </Form>
     </Panel>
   );
 }
 
-function Progress({
-  tournament,
-  own: { Username, Standing, Pending, Faults },
-}: {
-  tournament: Tournament;
-  own: Own;
-}) {
+function Position({ tournament, own }: OfTournament & { own: Own }) {
+  const { Username, Standing, Pending, Language } = own;
   const { Id: id, Status, Game } = tournament;
+  const isPlayed = hasTable(tournament) || tournament.Stage === 'rounds';
+  const links = (
+    <>
+      {Standing?.Out && <Badge>{Standing.Out}</Badge>}
+      {isPlayed && (
+        <a class="button" href={to(['tournaments', id, 'players', Username])}>
+          Your matches
+        </a>
+      )}
+      {isLadder(tournament) && Status === 'open' && (
+        <a class="button" href={to(['play', Game], { ladder: id })}>
+          Practise
+        </a>
+      )}
+      {!hasEnded(tournament) && !Standing?.Out && <Leaving tournament={tournament} />}
+    </>
+  );
   return (
-    <Panel title="You have entered">
+    <Panel title="You have entered" aside={links}>
+      {Standing && hasTable(tournament) && <StandingFigures tournament={tournament} standing={Standing} />}
       {Pending && (
         <p class="loading" role="status">
-          Your newest entry is playing its matches…
+          {Language && Standing && isLadder(tournament)
+            ? 'Your newest bot is still playing. Your rank settles as it meets the others.'
+            : 'Your newest entry is being played…'}
         </p>
       )}
-      {Standing && hasTable(tournament) && (
-        <Figures
-          figures={{
-            Rank: Standing.Rank,
-            Points: decimal(Standing.Points),
-            Won: Standing.Wins,
-            Drawn: Standing.Draws,
-            Lost: Standing.Losses,
-          }}
-        />
-      )}
-      <div class="row">
-        {(Status !== 'open' || isLadder(tournament)) && (
-          <a class="button" href={to(['tournaments', id, 'matches'], { player: Username })}>
-            Your matches
-          </a>
-        )}
-        {isLadder(tournament) && (
-          <a class="button" href={to(['play', Game], { ladder: id })}>
-            Practise
-          </a>
-        )}
-        {!hasEnded(tournament) && !Standing?.Out && (
-          <Ask
-            label="Leave"
-            title={`Leave ${tournament.Name}?`}
-            look="danger"
-            does={() => api('DELETE /tournaments/{id}/entry', { path: { id } })}
-          >
-            <p>
-              {Status === 'open'
-                ? 'You can enter again until it starts.'
-                : 'You forfeit the matches still to come.'}
-            </p>
-          </Ask>
-        )}
-      </div>
-      {Faults.length > 0 && <h3>Faults</h3>}
-      {Faults.toReversed().map(({ Match, Reason, Output }, index) => (
-        <div key={index} class="fault">
-          <p>
-            <a href={to(['tournaments', id, 'matches', Match])}>Match {Match}</a>: {Reason}
-          </p>
-          {Output && <pre>{Output}</pre>}
-        </div>
-      ))}
     </Panel>
+  );
+}
+
+function Leaving({ tournament }: OfTournament) {
+  const { Id: id, Name, Stage } = tournament;
+  const taken = isLadder(tournament)
+    ? 'Your entry and its matches are taken out.'
+    : 'Your entry is taken out.';
+  const wayBack = takesEntries(tournament)
+    ? 'You can enter again until the deadline.'
+    : 'You cannot come back.';
+  return (
+    <Ask
+      label="Leave"
+      title={`Leave ${Name}?`}
+      look="danger"
+      will={`${Stage === 'rounds' ? 'You forfeit the matches still to come.' : taken} ${wayBack}`}
+      does={() => api('DELETE /tournaments/{id}/entry', { path: { id } })}
+      done={`You have left ${Name}.`}
+    />
   );
 }

@@ -1,65 +1,81 @@
 import { setQuery, to, useQuery } from '../../lib/address.js';
-import { api, apiFile, apiList } from '../../lib/api.js';
+import { apiFile } from '../../lib/api.js';
 import { isAdmin, useMe } from '../../lib/session.js';
-import type { Standing, Tournament } from '../../lib/types.js';
-import { Ask } from '../../parts/actions.js';
+import type { Standing } from '../../lib/types.js';
+import { useData } from '../../lib/use-data.js';
 import { DownloadButtons } from '../../parts/export.js';
 import { Field } from '../../parts/fields.js';
 import { Empty, Loaded, More, Panel, useRows } from '../../parts/page.js';
-import { Standings } from '../../parts/standings.js';
-import { hasEnded, isLadder, usePartOf } from '../../parts/tournament.js';
+import { Legend, Standings } from '../../parts/standings.js';
+import type { Column } from '../../parts/table.js';
+import {
+  asLadder,
+  hasPastLadder,
+  isLadder,
+  type OfTournament,
+  readStandings,
+  stageOf,
+  usePartOf,
+} from '../../parts/tournament.js';
+import { Removal } from './controls.js';
+import { RoundUnderWay } from './round.js';
 
 /** A smaller field needs no search. */
 const SEARCH_FROM = 20;
 
-export function StandingsTab({ tournament }: { tournament: Tournament }) {
+/** Only the admin's rows have a `Name`. */
+export function isNamed({ Username, Name }: Pick<Standing, 'Username' | 'Name'>, part = ''): boolean {
+  return `${Username} ${Name ?? ''}`.toLowerCase().includes(part.trim().toLowerCase());
+}
+
+export function StandingsTab({ tournament }: OfTournament) {
+  if (tournament.Players === 0) return <Empty>Nobody has entered.</Empty>;
+  return (
+    <>
+      <RoundUnderWay tournament={tournament} />
+      <TablePanel tournament={tournament} />
+    </>
+  );
+}
+
+export function LadderTab({ tournament }: OfTournament) {
+  return (
+    <>
+      <p class="muted">This is the ladder as it stood when the final began.</p>
+      <TablePanel tournament={asLadder(tournament)} isPast />
+    </>
+  );
+}
+
+/** A final's table has each player's rank on the ladder beside it. */
+function useLadderColumn({ tournament }: OfTournament): Column<Standing> | false {
+  const isFinal = hasPastLadder(tournament);
+  const ladder = useData(async () => (isFinal ? readStandings(asLadder(tournament)) : null), [isFinal]).value;
+  const ranks = new Map(ladder?.items.map(({ Username, Rank }) => [Username, Rank]));
+  return ranks.size > 0 && ['On the ladder', ({ Username }) => ranks.get(Username) ?? '–', 'number minor'];
+}
+
+function TablePanel({ tournament, isPast }: OfTournament & { isPast?: boolean }) {
   const me = useMe();
   const { find } = useQuery();
   const rows = useRows();
-  const count = find ? Number.POSITIVE_INFINITY : rows;
-  const standings = usePartOf(
-    tournament,
-    (path) => apiList('GET /tournaments/{id}/standings', count, { path }),
-    [count],
-  );
-  const path = { id: tournament.Id };
-  const isFound = ({ Username, Name }: Standing) =>
-    `${Username} ${Name ?? ''}`.toLowerCase().includes(find?.trim().toLowerCase() ?? '');
+  const count = find ? undefined : rows;
+  const standings = usePartOf(tournament, () => readStandings(tournament, count), [count]);
+  const ladderColumn = useLadderColumn({ tournament });
+  const [path, stage] = [{ id: tournament.Id }, stageOf(tournament)];
 
-  const removal = ({ Username: player, Out }: Standing) =>
-    !Out && (
-      <Ask
-        label="Remove"
-        title={`Remove ${player}?`}
-        look="danger"
-        does={() => api('DELETE /tournaments/{id}/entry', { path, query: { player } })}
-      >
-        <p>
-          {tournament.Status === 'open'
-            ? 'Their entry is taken out.'
-            : 'They forfeit the matches still to come, and rank last.'}
-        </p>
-      </Ask>
-    );
+  const removal = ({ Username, Out }: Standing) => (
+    <Removal tournament={tournament} player={Username} out={Out} />
+  );
   const practice = ({ Username: opponent }: Standing) =>
     opponent !== me && (
       <a href={to(['play', tournament.Game], { ladder: tournament.Id, opponent })}>Practise</a>
     );
-  const actions =
-    isAdmin(me) && !hasEnded(tournament) ? removal : me && isLadder(tournament) ? practice : undefined;
+  const mayPractise = me && isLadder(tournament) && tournament.Status === 'open';
+  const actions = isAdmin(me) ? !isPast && removal : mayPractise && practice;
 
-  if (tournament.Players === 0)
-    return (
-      <Empty>
-        Nobody has entered.{' '}
-        {tournament.Status === 'open' && (
-          <a href={to(['tournaments', tournament.Id, 'entry'])}>Be the first</a>
-        )}
-      </Empty>
-    );
   return (
     <Panel>
-      {tournament.TieBreak && <p class="muted">{tournament.TieBreak}</p>}
       {tournament.Players > SEARCH_FROM && (
         <div class="filters">
           <Field
@@ -71,27 +87,31 @@ export function StandingsTab({ tournament }: { tournament: Tournament }) {
         </div>
       )}
       <Loaded data={standings}>
-        {(list) => {
-          const found = list.items.filter(isFound);
-          const shown = { items: found.slice(0, rows), hasMore: list.hasMore || found.length > rows };
+        {({ items: table, hasMore }) => {
+          const found = table.filter((row) => isNamed(row, find));
+          const shown = { items: found.slice(0, rows), hasMore: hasMore || found.length > rows };
           if (found.length === 0)
             return (
               <Empty>
-                {!find
-                  ? 'No entry has been played yet.'
-                  : list.hasMore
-                    ? 'Searching…'
-                    : 'Nobody has such a name.'}
+                {!find ? 'No entry has been played yet.' : hasMore ? 'Searching…' : 'Nobody has such a name.'}
               </Empty>
             );
           return (
             <>
-              <Standings tournament={tournament} rows={shown.items} actions={actions} />
+              <Standings
+                tournament={tournament}
+                table={table}
+                rows={shown.items}
+                further={[ladderColumn, actions ? ['Actions', actions, 'actions minor'] : false]}
+              />
+              <Legend tournament={tournament} table={table} />
               <div class="row">
                 <More list={shown} />
                 <DownloadButtons
-                  name={`${tournament.Id}-standings`}
-                  read={(format) => apiFile('GET /tournaments/{id}/standings', { path, query: { format } })}
+                  name={`${tournament.Id}-${isPast ? 'ladder' : 'standings'}`}
+                  read={(format) =>
+                    apiFile('GET /tournaments/{id}/standings', { path, query: { stage, format } })
+                  }
                 />
               </div>
             </>

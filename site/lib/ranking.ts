@@ -1,0 +1,52 @@
+// What a table's order rests on, so that a screen can show just that.
+import type { Standing, Tournament } from './types.js';
+
+export type Criterion = 'Score' | 'WinRate' | 'Points' | 'Buchholz' | 'SonnebornBerger';
+
+const MOST_DIGITS = 6;
+const TIE_BREAKS: Record<Tournament['Format'], Criterion[]> = {
+  'round-robin': ['SonnebornBerger'],
+  swiss: ['Buchholz', 'SonnebornBerger'],
+  knockout: [],
+};
+
+export interface Ranking {
+  /** From the one that counts first. */
+  criteria: Criterion[];
+  /** Those that put some row above the next. */
+  deciding: Set<Criterion>;
+  /** Whether it is a ladder of bots that lacks matches, and so goes by a prediction. */
+  isEstimate: boolean;
+}
+
+export function rankingOf(tournament: Tournament, isLadder: boolean, rows: readonly Standing[]): Ranking {
+  const format = isLadder ? 'round-robin' : tournament.Format;
+  const isEstimate =
+    isLadder &&
+    rows.some(
+      ({ WinRate, Wins, Draws, Losses }) =>
+        WinRate !== null && Wins + Draws + Losses < tournament.Players - 1,
+    );
+  const rankBy = format === 'knockout' ? 'points' : tournament.RankBy;
+  const first: Criterion[] =
+    rankBy === 'score' ? ['Score'] : rankBy === 'battles' || isEstimate ? ['WinRate'] : [];
+  const criteria: Criterion[] = [...first, 'Points', ...TIE_BREAKS[format]];
+  const deciding = neighbours(rows).flatMap(([above, below]) =>
+    above.Rank === below.Rank ? [] : (criteria.find((key) => above[key] !== below[key]) ?? []),
+  );
+  return { criteria, deciding: new Set(deciding), isEstimate };
+}
+
+/** The fewest decimals, from `least` on, with which no two neighbours look equal that are not. */
+export function digitsToTell(numbers: readonly number[], least: number): number {
+  const differing = neighbours(numbers).filter(([one, next]) => one !== next);
+  const looksTied = (digits: number) =>
+    differing.some(([one, next]) => one.toFixed(digits) === next.toFixed(digits));
+  let digits = least;
+  while (digits < MOST_DIGITS && looksTied(digits)) digits++;
+  return digits;
+}
+
+function neighbours<Item>(items: readonly Item[]): [Item, Item][] {
+  return items.slice(1).map((item, index) => [items[index] as Item, item]);
+}
