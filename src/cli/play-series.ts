@@ -6,7 +6,7 @@ import { recordOf } from '../api/battle-reply.js';
 import { unratedPlayer } from '../battles/start.js';
 import { FORMAT_VERSION } from '../contests/rules/index.js';
 import { newMatch } from '../contests/rules/match.js';
-import { groupAt, type PairedSetup, periodOf, setupsOf } from '../contests/rules/pairs.js';
+import { groupAt, type PairedSetup, repeatsOf, setupsOf } from '../contests/rules/pairs.js';
 import type { Pair } from '../games/game.js';
 import { textOfMoves } from '../games/moves/stored.js';
 import { NEW_STANDING } from '../games/ratings.js';
@@ -57,8 +57,8 @@ export async function playSeries(
 
   async function count({ index, setups, results }: Awaited<ReturnType<typeof playGroup>>): Promise<void> {
     if (repeats.has(index)) return;
-    const [before, period] = [repeats.size, periodOf(results) ?? battles];
-    for (let later = index + period; 2 * later + 1 < battles; later += period) repeats.add(later);
+    const before = repeats.size;
+    for (const later of repeatsOf(index, results, battles)) repeats.add(later);
     series.add(setups, results, 1 + repeats.size - before);
     for (const [place, setup] of setups.entries()) {
       const [played, number] = [results[place] as Played, 2 * index + place + 1];

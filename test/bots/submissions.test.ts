@@ -107,6 +107,23 @@ onBothBackends('submissions', (backend) => {
     expect((await submit(players[1], season, TYPO)).Bot).toBe(LEFTMOST);
   });
 
+  it('that were sent to the next season in advance count only if they pass', async () => {
+    const { path, players } = await openFor(site, {}, [RANDOM, RANDOM]);
+    const season = await openWith(
+      site.admin,
+      { Game: 'connect4', Ladder: true, From: path.split('/')[2] },
+      [],
+    );
+    for (const [index, player] of players.entries()) {
+      await ok(player.get(`${path}/entry?wait=600`));
+      await submit(player, season, [TYPO, LEFTMOST][index]);
+    }
+    await runToEnd(site.admin, path);
+    await eventually(async () => expect(await statusesOf(players[0], season)).toEqual(['failed', 'active']));
+    expect(await statusesOf(players[1], season)).toEqual(['active', 'replaced']);
+    expect(await ok(players[0].get(`${season}/entry?wait=600`))).toMatchObject({ Bot: RANDOM, Faults: [] });
+  });
+
   it('have a deadline, after which only the admin sends an entry of any kind', async () => {
     const { admin } = site;
     const [player, banned] = [await playerWithDeck(admin), await register(site.url)];
@@ -176,6 +193,18 @@ onPostgres('submissions', () => {
     const { Entries } = await ok(watcher.get(`${path}/record`));
     expect(Entries).toContainEqual({ Username: players[0].name, Bot: entries[0].Submission.Sha256 });
     await expectSound();
+  });
+
+  it('hold up no start with a trial that can change nothing', async (test) => {
+    const { serve, sql } = await rig(test);
+    const server = await serve();
+    const admin = await register(server.url, 'admin');
+    await holdQueue(sql, 'new.side_match < 3');
+    const { path, players } = await openFor({ ...server, admin }, {}, [RANDOM, RANDOM]);
+    await ok(players[0].put(`${path}/bot`, LEFTMOST));
+    await ok(players[0].get(`${path}/entry?until=ranked&wait=600`));
+    expect(await statusesOf(players[0], path)).toEqual(['active', 'trying']);
+    expect((await runToEnd(admin, path)).Status).toBe('finished');
   });
 
   it('are the last 50 and the one that counts, with no other source or trial left', async (test) => {

@@ -12,10 +12,12 @@ import {
   type Stayer,
   setPlaces,
 } from '../queries/seasons.js';
+import { inheritAsOldest } from '../queries/submissions.js';
 import { findTournaments, saveTournament, type Tournament } from '../queries/tournaments.js';
 import { limitPassedBy } from '../rules/limits.js';
 import { takeOff, withPluginsOf } from '../running/ladder-table.js';
 import { locked } from '../running/stages.js';
+import { withChosenBot } from './submissions.js';
 
 export interface Predecessor extends Tournament {
   /** Whether its entries can be taken now. */
@@ -63,7 +65,7 @@ export async function inherit(
   const playersOf = (some: Stayer[]) => some.map(({ player }) => player);
   await copyEntries(sql, source.rowId, season, playersOf(newcomers));
   if (season.top !== null) await setPlaces(sql, season.rowId, playersOf(best));
-  const next = {
+  let next: Tournament = {
     ...season,
     players: players + newcomers.length,
     qualified: season.top === null ? null : playersOf(best),
@@ -72,6 +74,10 @@ export async function inherit(
     awaitsSource: source.awaitsSource,
     source: source.awaitsSource ? source.source : source.id,
   };
+  // A typo that was sent in advance must not cost a bot that works.
+  const early = playersOf(best.filter(({ isEntered }) => isEntered));
+  for (const player of await inheritAsOldest(sql, source.rowId, season.rowId, early))
+    next = await withChosenBot(sql, host, next, player);
   return season.isLadder ? withPluginsOf(sql, host, next, await enteredEntries(sql, season.rowId)) : next;
 }
 

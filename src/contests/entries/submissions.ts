@@ -75,7 +75,8 @@ export async function settleTrial(
     : tournament;
 }
 
-async function withChosenBot(
+/** Has the right one of the player's submissions count. The caller saves the result. */
+export async function withChosenBot(
   sql: Sql,
   host: Host,
   tournament: Tournament,

@@ -144,3 +144,26 @@ export function readCountingBots(sql: Sql, tournament: number): Promise<Counting
     [tournament],
   );
 }
+
+/**
+ * For players who have sent bots to a season in advance. The bot that has passed in its source becomes their oldest
+ * submission, with the number 0. Returns those who have got one.
+ */
+export async function inheritAsOldest(
+  sql: Sql,
+  source: number,
+  season: number,
+  players: readonly number[],
+): Promise<number[]> {
+  const columns = 'sent_at, sent_by, file, bot_hash, original, entry, passed, faults';
+  const submissionIn = (tournament: string) =>
+    `(select submission from tournament_entries where player_id = s.player_id and tournament_id = ${tournament})`;
+  const rows = await sql.query<{ player: number }>(
+    `insert into submissions (tournament_id, player_id, number, ${columns})
+     select $2, player_id, 0, ${columns} from submissions s
+     where tournament_id = $1 and player_id = any($3::int[]) and passed and number = ${submissionIn('$1')} and ${submissionIn('$2')} is not null
+     on conflict do nothing returning player_id as player`,
+    [source, season, players],
+  );
+  return rows.map(({ player }) => player);
+}

@@ -235,8 +235,10 @@ const SIDE_COUNTS = `
     select count(*) from (
       select player_id from ${OPEN_SIDES} where purpose <> 'try'
       union select player_id from tournament_entries where tournament_id = $2 and queued is not null) busy) end,
-  awaited = (select count(*) from ${OPEN_SIDES}
-    where case when n.stage = 'rounds' then purpose = 'rounds' else purpose = 'trial' and subject <> submission::text end),
+  awaited = (select count(*) from ${OPEN_SIDES} where case
+    when n.stage = 'rounds' then purpose = 'rounds'
+    when purpose = 'trial' then subject::int > submission or (subject::int < submission and not exists (
+      select from submissions where tournament_id = $2 and player_id = sides.player_id and number = submission and passed)) end),
   reference_matches = (select count(*) from side_matches where tournament_id = $2 and purpose = n.stage and setup is null)`;
 
 /**
@@ -261,39 +263,4 @@ export async function saveTournament(
     [rowOf(tournament, SAVED), tournament.rowId, dueInSeconds ?? null, topicOf(tournament)],
   );
   return saved as Tournament;
-}
-
-/** So that the match is known if playing it ends the process. It is no revision. */
-export async function noteSuspect(
-  sql: Sql,
-  { rowId, failedMatch, failedContenders, carefulUntil }: Tournament,
-): Promise<void> {
-  await sql.query(
-    'update tournaments set failed_match = $2, failed_seeds = $3, careful_until = $4 where id = $1 and failure is null',
-    [rowId, failedMatch, failedContenders, carefulUntil],
-  );
-}
-
-/**
- * For a step that has nothing left to do. Unless the tournament has changed or been woken since it was read, it is not due
- * again until `seconds` have passed, or else until something wakes it. That is no revision.
- */
-export async function letSleep(
-  sql: Sql,
-  { rowId, revision, wakes }: Tournament,
-  seconds?: number,
-): Promise<void> {
-  await sql.query(
-    `update tournaments set due_at = least(now() + $4::float8 * interval '1 second', case when status = 'open' and not awaits_source then starts_at end)
-     where id = $1 and revision = $2 and wakes = $3`,
-    [rowId, revision, wakes, seconds ?? null],
-  );
-}
-
-export async function wakeTournament(sql: Sql, rowId: number): Promise<void> {
-  await sql.query(
-    `update tournaments set due_at = now(), wakes = wakes + 1
-     where id = $1 and exists (select from bot_shares where tournament_id = $1 and is_waiting)`,
-    [rowId],
-  );
 }

@@ -18,7 +18,7 @@ export const whose = z.object({
 
 export const submissionSchema = z
   .object({
-    Number: z.int().describe('From 1, for each player.'),
+    Number: z.int().describe('From 1, for each player. A bot from the season before may have 0.'),
     At: z.iso.datetime().nullable().describe('Null for a bot that was sent to release 2.0.0.'),
     By: z.string().describe('Who sent it: its player, or the admin.'),
     File: z.string(),

@@ -77,9 +77,12 @@ export function setupsOf(match: Match, rules: MatchRules, { index, ordinals }: G
   }));
 }
 
-/** The same for both battles of a pair, or else nothing. */
-export function periodOf([one, other]: readonly GroupResult[]): number | undefined {
-  return other?.period && one?.period;
+/** The later pairs of a match that would go just like this one. */
+export function repeatsOf(index: number, [one, other]: readonly GroupResult[], battles: number): number[] {
+  const period = (other?.period && one?.period) ?? battles;
+  const repeats: number[] = [];
+  for (let later = index + period; 2 * later + 1 < battles; later += period) repeats.push(later);
+  return repeats;
 }
 
 /** Counts the match's next group, and at once every later pair that would repeat it. Returns how many those are. */
@@ -90,13 +93,9 @@ export function countGroup(
   results: readonly GroupResult[],
 ): number {
   const isTieBreak = battlesIn(match) >= rules.battles;
-  const period = periodOf(results) ?? Number.POSITIVE_INFINITY;
-  let repeats = 0;
-  for (let later = group.index + period; 2 * later + 1 < rules.battles; later += period) {
-    if (isRepeat(match, later)) continue;
-    match.repeated = (match.repeated ?? 0) + 2 ** later;
-    repeats++;
-  }
+  const fresh = repeatsOf(group.index, results, rules.battles).filter((later) => !isRepeat(match, later));
+  for (const later of fresh) match.repeated = (match.repeated ?? 0) + 2 ** later;
+  const repeats = fresh.length;
   const setups = setupsOf(match, rules, group);
   addGroup(match, setups, results, 1 + repeats);
   // Whether there is a tie-break depends on the results, so it is no fair sample.

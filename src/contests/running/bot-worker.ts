@@ -8,7 +8,7 @@ import type { Metrics } from '../../lib/monitor.js';
 import type { BotJob, BotPlay } from '../../workers/bots/jobs.js';
 import type { Host } from '../host.js';
 import { bookWaste, nextBotBattles, type QueuedBattle, readQueued } from '../queries/bot-battles.js';
-import { wakeTournament } from '../queries/tournaments.js';
+import { wakeTournament } from '../queries/stepping.js';
 import { type Finished, resultOf, storeResults } from './bot-results.js';
 
 /** A server takes about this much work for each thread, and stores what it has played at least this often. */

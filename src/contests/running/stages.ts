@@ -12,7 +12,8 @@ import { clearMatches, listMatchesUnderWay, putMatches } from '../queries/matche
 import { leaveLine } from '../queries/pending.js';
 import { insertRounds } from '../queries/rounds.js';
 import { wakeSeasons } from '../queries/seasons.js';
-import { letSleep, lockTournament, saveTournament, type Tournament } from '../queries/tournaments.js';
+import { letSleep } from '../queries/stepping.js';
+import { lockTournament, saveTournament, type Tournament } from '../queries/tournaments.js';
 import { FORMAT_VERSION, tournamentFormatOf } from '../rules/index.js';
 import { UNPLAYED } from '../rules/lines.js';
 import { keepEndedMatches } from './cancel.js';

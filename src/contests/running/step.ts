@@ -4,7 +4,8 @@ import { addFaults, type PlayersFault } from '../../db/queries/faults.js';
 import { type BattleToStore, insertBattles } from '../../db/queries/results.js';
 import { type Entrant, gameRulesOf, type Host } from '../host.js';
 import { dropBotBattles, fileCounted, type QueuedBattle, queueBattles } from '../queries/bot-battles.js';
-import { noteSuspect, type Tournament } from '../queries/tournaments.js';
+import { noteSuspect } from '../queries/stepping.js';
+import type { Tournament } from '../queries/tournaments.js';
 import type { Match, MatchRules } from '../rules/match.js';
 import type { CountedRow } from '../rules/queued.js';
 

@@ -14,7 +14,7 @@ alter table tournaments
 create table submissions (
   tournament_id integer not null references tournaments,
   player_id integer not null references players,
-  -- From 1, for each player.
+  -- From 1, for each player. A bot that a season takes over after the player has sent others has 0.
   number integer not null,
   -- Earlier releases did not note the time.
   sent_at timestamptz,
