@@ -1,13 +1,14 @@
 // Installs mtcg outside the checkout, in each way that the manual offers, and uses it there.
 // The clone and the git URL see only what is committed.
 import { equal, match, ok, throws } from 'node:assert/strict';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { packageFile } from '../src/lib/package-file.js';
 import { VERSION } from '../src/lib/version.js';
 import { codeIn, rowsOf } from '../test/docs/markdown.js';
+import { inWat } from '../test/sandbox/support.js';
 import { check, reportTally } from './support/checks.js';
 import { npm, run, withServer } from './support/commands.js';
 
@@ -60,19 +61,32 @@ function hostsMovesAndBot(cwd: string, home: string): Promise<void> {
   });
 }
 
+/** The file of a compiled bot that always plays this column. */
+function compiledBot(column: number): string {
+  const file = join(scratch, `column-${column}.wasm`);
+  const print = '(call $print (i32.const 1) (i32.const 0) (i32.const 2))';
+  writeFileSync(file, inWat(print, { data: `${column}\\n` }).bytes);
+  return file;
+}
+
 /** `install` fills the empty folder, and returns where the package then is. */
 async function tryInstalled(name: string, install: (folder: string) => string): Promise<void> {
   console.log(`From ${name}`);
   const folder = mkdtempSync(join(scratch, 'project-'));
+  const startedMs = performance.now();
   const home = await check('installs', () => install(folder));
   if (!home) return;
+  console.log(`        That took ${((performance.now() - startedMs) / 1000).toFixed(1)} s.`);
   await check('mtcg demo', () => match(mtcg(folder, 'demo'), / 1\. .*Battle id: /s));
   await check('mtcg war', () => match(mtcg(folder, 'war', '--seed', '7'), /wins after \d+ rounds/));
   await check('mtcg serve --plugin', () => servesWithPlugin(folder, home));
   await check('mtcg play, with a bot in JavaScript', () =>
     match(mtcg(folder, 'play', 'connect4', join(home, 'examples/bots/random.js'), 'computer'), /wins\.|Draw/),
   );
-  await check('a battle with moves, against a bot', () => hostsMovesAndBot(folder, home));
+  await check('mtcg play, with bots in WebAssembly', () =>
+    match(mtcg(folder, 'play', 'connect4', compiledBot(1), compiledBot(2)), /column-1\.wasm wins\./),
+  );
+  await check('a battle with moves, against a bot in Python', () => hostsMovesAndBot(folder, home));
   await check('mtcg check', () =>
     withServer(home, ['--ephemeral', '--log-level=silent'], { cwd: folder }, async ({ url }) =>
       match(mtcg(folder, 'check', url), /passed, 0 failed/),
@@ -102,6 +116,7 @@ try {
     npm(folder, 'ci', '--no-audit');
     // Packed here, where no earlier build can lend it a file.
     npm(folder, 'pack', '--pack-destination', tarballs);
+    console.log(`        Its tarball has ${(statSync(join(tarballs, TARBALL)).size / 1e6).toFixed(1)} MB.`);
     return folder;
   });
   await tryInstalled('a clone without development packages', (folder) => {
