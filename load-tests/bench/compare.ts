@@ -35,7 +35,7 @@ export async function interleaved<Subject, Figures extends Record<string, number
 export async function measured(
   site: Site,
   seconds: number,
-  load: (recorder: Recorder) => Promise<void>,
+  load: (recorder: Recorder) => Promise<unknown>,
 ): Promise<OperationFigures[]> {
   const recorder = new Recorder(seconds, WARM_UP_SECONDS);
   await load(recorder);
@@ -44,11 +44,20 @@ export async function measured(
   return recorder.figures();
 }
 
-export async function battleRate(site: Site, players: number, seconds: number) {
+/** `meanwhile` is a further load, which records no times. */
+export async function battleRate(
+  site: Site,
+  players: number,
+  seconds: number,
+  meanwhile?: (recorder: Recorder) => Promise<void>,
+) {
   const [{ perSecond, p50Ms, p99Ms }] = await measured(site, seconds, (recorder) =>
-    everyoneLoops(recorder, site.players(players), (connection, player) =>
-      battle(recorder, connection, player, { query: 'wait=1' }),
-    ),
+    Promise.all([
+      everyoneLoops(recorder, site.players(players), (connection, player) =>
+        battle(recorder, connection, player, { query: 'wait=1' }),
+      ),
+      meanwhile?.(recorder),
+    ]),
   );
   return { rate: perSecond / 2, p50Ms, p99Ms };
 }

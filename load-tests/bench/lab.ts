@@ -48,11 +48,12 @@ export const ENTRANTS = {
   embedded: { name: 'mtcg, embedded store', args: LIKE_BASELINE, embedded: true },
 } satisfies Record<string, Entrant>;
 
+export const LATEST = RELEASES[RELEASES.length - 1];
+
 /** The same flags for the latest release, which is built on first use. */
 export function released(entrant: Entrant): Entrant {
-  const release = RELEASES[RELEASES.length - 1];
-  const home = buildOf(release);
-  return { ...entrant, name: release.version, home, args: [commandIn(home), ...entrant.args.slice(1)] };
+  const home = buildOf(LATEST);
+  return { ...entrant, name: LATEST.version, home, args: [commandIn(home), ...entrant.args.slice(1)] };
 }
 
 /** For the benchmarks of games with moves. */

@@ -21,14 +21,19 @@ import { moves } from './moves.js';
 import { parked } from './parked.js';
 import { peer } from './peer.js';
 import { practice } from './practice.js';
+import { release, releaseMoves } from './release.js';
 import { scale } from './scale.js';
+import { scoreboards } from './scoreboards.js';
 import { searches } from './searches.js';
 import { soak } from './soak.js';
 import { starts } from './starts.js';
 import { tournaments } from './tournaments.js';
 
 const BENCHMARKS = {
+  release,
+  'release-moves': releaseMoves,
   battles,
+  scoreboards,
   mixed,
   lists,
   cards,
@@ -55,7 +60,7 @@ const ALL = Object.keys(BENCHMARKS);
 
 const program = new Command('npm run bench --')
   .description(
-    'Measure mtcg beside a baseline, on a throwaway PostgreSQL with fsync and synchronous commit on.',
+    'Measure mtcg beside its latest release and a baseline, on a throwaway PostgreSQL with fsync and synchronous commit on.',
   )
   .addArgument(
     new Argument('[benchmarks...]').choices(ALL).default(
@@ -67,13 +72,13 @@ const program = new Command('npm run bench --')
   .option('--seconds <count>', 'the length of one run', wholeNumber(1, 600), 3)
   .option(
     '--players <counts>',
-    'for battles',
+    'for release and battles',
     (text) => text.split(',').map(wholeNumber(2, 1_000)),
     [2, 64, 1_000],
   )
   .option(
     '--battles <counts>',
-    'for peer: how many at once',
+    'for release-moves and peer: how many at once',
     (text) => text.split(',').map(wholeNumber(1, 500)),
     [1, 32, 256],
   )
@@ -88,7 +93,10 @@ const program = new Command('npm run bench --')
       .default(Object.keys(FLOODS), 'all'),
   )
   .addOption(
-    new Option('--stores <names...>', 'for mixed, lists, floods, tournaments and ladders')
+    new Option(
+      '--stores <names...>',
+      'for release, release-moves, scoreboards, mixed, lists, floods, tournaments and ladders',
+    )
       .choices(Object.keys(STORES))
       .default(Object.keys(STORES), 'both'),
   )

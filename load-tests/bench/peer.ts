@@ -32,7 +32,7 @@ export async function peer(lab: Options): Promise<string> {
   await install();
   return withSites(lab, [[RACING, SMALL]], ([site]) =>
     withPeer(undefined, (inMemory) =>
-      withPeer(lab.postgresUrl, (stored) => compare(lab, [ours(site), inMemory, stored])),
+      withPeer(lab.postgresUrl, (stored) => compare(lab, [racesOn(site), inMemory, stored])),
     ),
   );
 }
@@ -75,7 +75,7 @@ async function install(): Promise<void> {
   if (code !== 0) throw new Error(`npm ci failed in ${FOLDER}: ${stderr}`);
 }
 
-function ours(site: Site): Contender {
+export function racesOn(site: Site): Contender {
   return async (atOnce, seconds) => {
     const result = await withClients(site.players(2 * atOnce), async (clients) => {
       const startMs = performance.now();

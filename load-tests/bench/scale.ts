@@ -15,7 +15,6 @@ const LISTS = [
   '/transactions',
   '/battles',
 ];
-const SINGLE_PAGES = ['/scoreboard?proven=true', '/scoreboard?around=me', '/scoreboard?around=me&by=rating'];
 const NEXT = /\r\nlink: <([^>]+)>; rel="next"/i;
 
 interface Read {
@@ -33,7 +32,7 @@ export function scale(lab: Lab): Promise<string> {
   return withSites(lab, entries, async (sites) => {
     const pages = [];
     for (const site of sites) {
-      // The lists are read right after battles, with no vacuum between: their indexes are then at their slowest.
+      // The lists are read right after battles, with no vacuum between.
       await battleRate({ ...site, settle: async () => {} }, 1_000, 2);
       pages.push(await pageTimes(site));
       await site.settle();
@@ -72,22 +71,17 @@ export function scale(lab: Lab): Promise<string> {
   });
 }
 
-/** Every page of each list, as the veteran sees it, and one page of the others for 100 players. */
+/** Every page of each list, as the veteran sees it. */
 function pageTimes(site: Site) {
-  const players = site.players(100);
-  return connected(players[0].url, async (connection) => {
+  const [{ url, token }] = site.players(1);
+  return connected(url, async (connection) => {
     const lists = new Map<string, Awaited<ReturnType<typeof summarise>>>();
     for (const list of LISTS) {
       const reads: Read[] = [];
       for (let path: string | undefined = list; path; path = reads.at(-1)?.next) {
-        reads.push(await read(connection, { path, token: players[0].token }));
+        reads.push(await read(connection, { path, token }));
       }
       lists.set(list, await summarise(connection, reads));
-    }
-    for (const path of SINGLE_PAGES) {
-      const reads: Read[] = [];
-      for (const { token } of players) reads.push(await read(connection, { path, token }));
-      lists.set(path, await summarise(connection, reads));
     }
     return lists;
   });

@@ -6,6 +6,7 @@ import type { GameClock } from '../battles/moves/game-clock.js';
 import type { Referee } from '../battles/moves/referee.js';
 import type { Situations } from '../battles/moves/situations.js';
 import type { Practice } from '../battles/practice.js';
+import type { Scoreboards } from '../battles/scoreboards/scoreboards.js';
 import type { Host } from '../contests/host.js';
 import type { Stepper } from '../contests/running/stepper.js';
 import type { DueLoop } from '../db/due-loop.js';
@@ -29,6 +30,7 @@ export interface App extends Host {
   cards: CardCache;
   battles: Battles;
   practice: Practice;
+  scoreboards: Scoreboards;
   situations: Situations;
   referee: Referee;
   gameClock: GameClock;

@@ -100,7 +100,7 @@ interface Scheduled<Query, Body> {
   /** Whether every player gets the same answer, so that their equal `GET`s can share one. */
   isPublic?(query: Query): boolean;
   /** The game whose standing the token's lookup should fetch too. */
-  standingIn?(query: Query): string;
+  standingIn?(query: Query): string | undefined;
 }
 
 export interface Route<A extends Access = Access, Query = unknown, Body = unknown, Answer = unknown>

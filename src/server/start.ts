@@ -15,6 +15,7 @@ import { Situations } from '../battles/moves/situations.js';
 import { Timekeeper } from '../battles/moves/timekeeper.js';
 import type { Participant } from '../battles/participant.js';
 import { Practice } from '../battles/practice.js';
+import { Scoreboards } from '../battles/scoreboards/scoreboards.js';
 import { BotWorker } from '../contests/running/bot-worker.js';
 import { Stepper } from '../contests/running/stepper.js';
 import { keepSweeping } from '../db/admin/sweep.js';
@@ -136,6 +137,7 @@ async function assemble(
       app.polls.close(),
       app.dueWork.close(),
       app.gameClock.stop(),
+      app.scoreboards.stop(),
     ]),
   );
   await matchmaker.start();
@@ -154,6 +156,7 @@ async function assemble(
   const port = await listen(http, settings.port, settings.host, '--port');
   await accounts.secureStore();
   app.gameClock.start();
+  app.scoreboards.start();
   db.backend.listen(CHANNELS.work, (table) => app.dueWork.wake(table));
   app.dueWork.wake();
   const [address = ''] = http.addresses;
@@ -211,6 +214,7 @@ function appOf(settings: Settings, db: Database, pool: BattlePool, monitor: Moni
     tournaments,
     accounts: new Accounts(db, tokens, settings),
     practice: new Practice(db, pool, keys, settings.maxWaiting),
+    scoreboards: new Scoreboards(db, log),
     matchmaker: db.backend.isShareable
       ? new ClusterMatchmaker(battles, new TicketTable<Participant>(db), patienceMs, monitor)
       : new Matchmaker(battles, patienceMs, monitor),

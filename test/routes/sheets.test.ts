@@ -1,6 +1,5 @@
 import { parse } from 'csv-parse/sync';
 import { beforeAll, expect, it } from 'vitest';
-import { noteLapsedRatings } from '../../src/db/queries/scoreboard.js';
 import { battle, client, logIn, ok, outcome, PASSWORD, pagesOf, register } from '../support/client.js';
 import { rig, times } from '../support/rig.js';
 import { useServer } from '../support/servers.js';
@@ -122,22 +121,5 @@ onPostgres('long lists', () => {
       expect(await outcome(client(url).get(`${cup}/matches?format=${format}`))).toBe('409 list_too_long');
     }
     expect(await sheetOf(client(url), `${cup}/matches?round=1&`)).toHaveLength(1);
-  });
-
-  it('the sweep notes only ratings that have lapsed, and a battle brings one back', async (test) => {
-    const { serve, sql } = await rig(test);
-    const { url } = await serve();
-    const [rested, rusty] = [await register(url, 'rested'), await register(url, 'rusty')];
-    await sql(
-      `update standings set deviation = 50, played_at = now() - (87 + player_id) * interval '24 hours' - interval '1 hour'
-       where game = 'war'`,
-    );
-    const sweep = () => noteLapsedRatings({ query: sql }, 10);
-    const proven = async () =>
-      (await sheetOf(rested, '/scoreboard?game=war&proven=true&')).map(({ Username }) => Username);
-    expect([await sweep(), await sweep(), await proven()]).toEqual([1, 0, ['rested']]);
-    await battle(rested, rusty, 'war');
-    expect((await proven()).sort()).toEqual(['rested', 'rusty']);
-    expect(await ok(rested.get('/scoreboard?game=war&proven=true'))).toHaveLength(2);
   });
 });

@@ -28,7 +28,7 @@ export function readJsonLines(file) {
 }
 
 /** Under today's names. A standing that is unlisted and unplayed says nothing, and a restore adds those that are missing. */
-function asToday({ look, lost_tries: _tries, ...row }) {
+function asToday({ look, lost_tries: _tries, lapsed_after: _lapsed, ...row }) {
   if (row.listed === false && row.played_at === null) return [];
   // A restore begins a running battle's turn anew, on its own store's clock.
   if ('turn_at' in row) return { ...row, turn_at: 0, due_at: null, held_until: null };

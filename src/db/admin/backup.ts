@@ -28,7 +28,7 @@ const rowsPerFetch = (table: string) => (table === 'bots' ? 4 : LONG_ROWS.includ
 const INSERT_CHARACTERS = 1_000_000;
 /** Today's columns by the names that they have in older backups. */
 const OLD_NAMES: Record<string, string> = { look_alike_key: 'look' };
-const DROPPED_COLUMNS = ['bot', 'lost_tries'];
+const DROPPED_COLUMNS = ['bot', 'lost_tries', 'lapsed_after'];
 /** What the migration that added these two columns does, for a backup that lacks them. */
 const SET_OLD_STAGES = `update tournaments t set
   stage = case when rules_version is not null then 'rounds' when ladder then 'ladder' else 'entries' end,

@@ -4,7 +4,6 @@ import { SerialLoop } from '../../lib/serial-loop.js';
 import type { Sql } from '../backends/backend.js';
 import { theRow } from '../database.js';
 import { IS_EVENT_EXPIRED } from '../queries/events.js';
-import { noteLapsedRatings } from '../queries/scoreboard.js';
 
 const SWEEP_EVERY_MS = 60_000;
 /** Few enough that the embedded store's one connection is soon free again. */
@@ -35,7 +34,7 @@ const EXPIRED = [
   ['servers', "lease_until < now() - interval '15 minutes'"],
 ];
 
-/** Deletes rows that have outlived their use, and notes lapsed ratings, until the returned function is called. */
+/** Deletes rows that have outlived their use, until the returned function is called. */
 export function keepSweeping(db: Sql, log: Logger): () => Promise<void> {
   const faults = new FaultLog(log, 'the sweep of expired rows');
   const sweeps: SerialLoop = new SerialLoop(() =>
@@ -46,7 +45,7 @@ export function keepSweeping(db: Sql, log: Logger): () => Promise<void> {
 
 /** Returns whether more is left. */
 export async function sweepSome(sql: Sql): Promise<boolean> {
-  let areMoreLeft = (await noteLapsedRatings(sql, SLICE)) === SLICE;
+  let areMoreLeft = false;
   for (const [table, isExpired] of EXPIRED) {
     const rows = await sql.query<{ count: number }>(
       `with swept as (

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import * as field from '../../api/input/fields.js';
 import { playerNamed } from '../../api/lookups.js';
-import { cutPage, linkTo, pageParameters } from '../../api/paging.js';
+import { linkTo, pageParameters } from '../../api/paging.js';
 import { type Access, type Call, Reply, route } from '../../api/route.js';
 import {
   isSheet,
@@ -11,20 +11,26 @@ import {
   sheetReply,
   slicesOf,
 } from '../../api/sheets.js';
+import type {
+  BoardPosition,
+  PageStart,
+  RankedStanding,
+  RankingKind,
+} from '../../battles/scoreboards/ranking.js';
+import type { Sql } from '../../db/backends/backend.js';
 import { readProfile } from '../../db/queries/players.js';
-import {
-  type BoardPosition,
-  type BoardRow,
-  readBoard,
-  readBoardById,
-  type Scoreboard,
-  TOP_OF_BOARD,
-  type UnrankedRow,
-} from '../../db/queries/scoreboard.js';
+import { readShownNames } from '../../db/queries/scoreboard.js';
 import { readStanding } from '../../db/queries/standings.js';
 import { deviationAt, NEW_STANDING, PROVEN_DEVIATION, type Standing } from '../../games/ratings.js';
 
 const BOARD_CURSOR = /^-?\d{1,9}(\.\d{1,24})?_\d{1,9}$/;
+
+interface BoardQuery extends RankingKind {
+  game: string;
+  around?: 'me' | undefined;
+  cursor?: string | undefined;
+  limit: number;
+}
 
 const stats = z
   .object({
@@ -66,36 +72,62 @@ function statsOf(
   };
 }
 
-function positionOf(cursor: string | undefined, by: 'elo' | 'rating'): BoardPosition {
-  if (cursor === undefined) return TOP_OF_BOARD;
+function positionOf(cursor: string): BoardPosition {
   const [score = 0, playerId = 0] = cursor.split('_').map(Number);
-  return { score: by === 'elo' ? Math.ceil(score) : score, playerId };
+  return { score, playerId };
 }
 
 function cursorOf({ score, playerId }: BoardPosition): string {
   return `${score}_${playerId}`;
 }
 
-function rankedOf(row: BoardRow): z.output<typeof ranked> {
-  return { Rank: row.rank, ...statsOf(row, row) };
+/** A player who has been banned or deleted since the rows were ranked is left out. */
+async function withNames(sql: Sql, rows: readonly RankedStanding[]): Promise<z.output<typeof ranked>[]> {
+  const found = await readShownNames(
+    sql,
+    rows.map(({ playerId }) => playerId),
+  );
+  const namesById = new Map(found.map((names) => [names.playerId, names]));
+  return rows.flatMap(({ playerId, rank, standing }) => {
+    const names = namesById.get(playerId);
+    return names ? { Rank: rank, ...statsOf(names, standing) } : [];
+  });
 }
 
-async function boardSheet(call: Call<Access, Scoreboard>, format: SheetFormat): Promise<Reply> {
+async function boardPage(call: Call<Access, BoardQuery>): Promise<Reply> {
   const { app, query } = call;
-  const rows: BoardRow[] = [];
-  const read = (after: UnrankedRow | undefined, count: number) =>
-    readBoardById(app.db, query, after?.playerId ?? 0, count);
-  for await (const slice of slicesOf(call, read))
-    for (const row of slice) if (row.isShown) rows.push(Object.assign(row, { rank: 0 }));
-  rows.sort((a, b) => b.score - a.score || b.playerId - a.playerId);
-  for (const [index, row] of rows.entries()) {
-    const above = rows[index - 1];
-    row.rank = above?.score === row.score ? above.rank : index + 1;
+  const { cursor, by } = query;
+  const me =
+    query.around && cursor === undefined
+      ? (call.caller ?? (await app.tokens.callerOf(undefined)))
+      : undefined;
+  const { rows, next, previous } = await app.scoreboards.of(query.game).read(query, (ranking, standings) => {
+    let start: PageStart = cursor === undefined ? undefined : { below: positionOf(cursor) };
+    if (me) {
+      const own = standings.get(me.id) ?? me.inGame?.standing ?? NEW_STANDING;
+      start = { around: { score: own[by], playerId: me.id } };
+    }
+    return ranking.page(start, query.limit);
+  });
+  const links = [
+    next && linkTo(call, cursorOf(next), 'next'),
+    previous && linkTo(call, previous === 'top' ? undefined : cursorOf(previous), 'prev'),
+  ].filter(Boolean);
+  return Reply.json(await withNames(app.db.reads, rows), links.length > 0 ? { Link: links.join(', ') } : {});
+}
+
+/** All rows are ranked at one moment, so a player whose score changes meanwhile is neither missed nor listed twice. */
+async function boardSheet(call: Call<Access, BoardQuery>, format: SheetFormat): Promise<Reply> {
+  const { app, query } = call;
+  const { rows } = await app.scoreboards
+    .of(query.game)
+    .read(query, (ranking) => ranking.page(undefined, Number.POSITIVE_INFINITY));
+  async function* slices() {
+    for await (const slice of slicesOf<RankedStanding>(call, async (_, count) => rows.splice(0, count)))
+      yield await withNames(app.db, slice);
   }
-  const slices = slicesOf<BoardRow>(call, async (_, count) => rows.splice(0, count));
-  const cellsOf = (row: BoardRow) => Object.values(rankedOf(row));
   const name = `${query.game}-scoreboard`;
-  return sheetReply(format, { name, head: ranked.keyof().options, slices, cellsOf }, call.dueMs);
+  return sheetReply(format, { name, head: ranked.keyof().options, slices: slices() }, call.dueMs);
 }
 
 const scoreboard = (path: string, name: string, games: readonly string[], defaultGame: string) =>
@@ -114,24 +146,11 @@ const scoreboard = (path: string, name: string, games: readonly string[], defaul
       ...pageParameters(BOARD_CURSOR),
     }),
     isPublic: ({ around }) => !around,
+    standingIn: ({ around, game }) => around && game,
     answer: z.array(ranked),
     answersIn: JSON_OR_SHEETS,
     errors: ['list_too_long'],
-    async handle(call) {
-      const { app, query } = call;
-      if (isSheet(query.format)) return boardSheet(call, query.format);
-      const start =
-        query.around && query.cursor === undefined
-          ? { around: (call.caller ?? (await app.tokens.callerOf(undefined))).id }
-          : positionOf(query.cursor, query.by);
-      const { rows, before } = await readBoard(app.db.reads, query, start);
-      const { shown, headers } = cutPage(call, rows, cursorOf);
-      if (before) {
-        const back = linkTo(call, before.score === TOP_OF_BOARD.score ? undefined : cursorOf(before), 'prev');
-        headers.Link = headers.Link ? `${headers.Link}, ${back}` : back;
-      }
-      return Reply.json(shown.map(rankedOf), headers);
-    },
+    handle: (call) => (isSheet(call.query.format) ? boardSheet(call, call.query.format) : boardPage(call)),
   });
 
 export const statsRoutes = (games: readonly string[], defaultGame: string) => [
