@@ -13,8 +13,10 @@ const TIE_BREAKS: Record<Tournament['Format'], Criterion[]> = {
 export interface Ranking {
   /** From the one that counts first. */
   criteria: Criterion[];
-  /** Those that put some row above the next. */
+  /** Those after the first that put some row above the next. */
   deciding: Set<Criterion>;
+  /** For each row that is level with a neighbour, those that it took to part the two. */
+  tieBreaks: Map<Standing, Criterion[]>;
   /** Whether it is a ladder of bots that lacks matches, and so goes by a prediction. */
   isEstimate: boolean;
 }
@@ -31,10 +33,16 @@ export function rankingOf(tournament: Tournament, isLadder: boolean, rows: reado
   const first: Criterion[] =
     rankBy === 'score' ? ['Score'] : rankBy === 'battles' || isEstimate ? ['WinRate'] : [];
   const criteria: Criterion[] = [...first, 'Points', ...TIE_BREAKS[format]];
-  const deciding = neighbours(rows).flatMap(([above, below]) =>
-    above.Rank === below.Rank ? [] : (criteria.find((key) => above[key] !== below[key]) ?? []),
-  );
-  return { criteria, deciding: new Set(deciding), isEstimate };
+  const deciding = new Set<Criterion>();
+  const tieBreaks = new Map<Standing, Criterion[]>();
+  for (const [above, below] of neighbours(rows)) {
+    const depth = above.Rank === below.Rank ? -1 : criteria.findIndex((key) => above[key] !== below[key]);
+    if (depth < 1) continue;
+    deciding.add(criteria[depth] as Criterion);
+    for (const row of [above, below])
+      if (depth > (tieBreaks.get(row)?.length ?? 0)) tieBreaks.set(row, criteria.slice(1, depth + 1));
+  }
+  return { criteria, deciding, tieBreaks, isEstimate };
 }
 
 /** The fewest decimals, from `least` on, with which no two neighbours look equal that are not. */

@@ -1,6 +1,7 @@
 // What a bot's owner and the admin see of it: its file, its faults and its output.
 
 import { useState } from 'preact/hooks';
+import { to } from '../lib/address.js';
 import { api } from '../lib/api.js';
 import { LANGUAGES, type Language } from '../lib/languages.js';
 import { Problem } from '../lib/problems.js';
@@ -82,6 +83,28 @@ export function Faults({
   );
 }
 
+export function ReferenceBattles({
+  ids,
+}: {
+  ids: Answer<'GET /tournaments/{id}/entry'>['ReferenceBattleIds'];
+}) {
+  return Object.entries(ids).map(
+    ([name, battles]) =>
+      battles.length > 0 && (
+        <details key={name}>
+          <summary>The battles against {name}</summary>
+          <p class="row">
+            {battles.map((id, index) => (
+              <a key={id} class="score" href={to(['battles', id])}>
+                Battle {index + 1}
+              </a>
+            ))}
+          </p>
+        </details>
+      ),
+  );
+}
+
 interface OutputProps {
   battle: Battle;
   /** That of the move which the replay shows. */
@@ -112,6 +135,11 @@ export function OutputBeside({ battle, number }: OutputProps) {
   );
 }
 
+function timeOf(seconds: number): string {
+  const [amount, unit] = seconds < 1 ? [1000 * seconds, 'ms'] : [seconds, 's'];
+  return `${decimal(Number(amount.toPrecision(3)))} ${unit}`;
+}
+
 /** It shows the bot's latest move, and at the end a last try that was no move. */
 function Output({ battle, number, player }: OutputProps & { player: string }) {
   const bot = player === useMe() ? 'Your bot' : `The bot of ${player}`;
@@ -129,14 +157,10 @@ function Output({ battle, number, player }: OutputProps & { player: string }) {
         {(notes) => {
           const note = notes.findLast((each) => each.Number <= number || number === battle.Moves?.length);
           if (!note) return <p class="muted">{bot} has not moved yet.</p>;
-          const time =
-            note.Seconds < 1
-              ? `${decimal(Math.round(note.Seconds * 1e4) / 10)} ms`
-              : `${decimal(note.Seconds)} s`;
           return (
             <>
               <p>
-                {bot} took <b>{time}</b> for move {note.Number}
+                {bot} took <b>{timeOf(note.Seconds)}</b> for move {note.Number}
                 {note.Fault ? ', and forfeited.' : note.Text ? ', and printed:' : '.'}
               </p>
               {(note.Text || note.Fault) && <Printed text={note.Text + (note.Fault ?? '')} />}

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { type Criterion, digitsToTell, rankingOf } from '../lib/ranking.js';
+import { type Criterion, digitsToTell, type Ranking, rankingOf } from '../lib/ranking.js';
 import { useMe } from '../lib/session.js';
 import type { Standing, Tournament } from '../lib/types.js';
 import { decimal } from '../lib/words.js';
@@ -9,10 +9,13 @@ import { Badge } from './page.js';
 import { type Column, Rank, Table } from './table.js';
 import { EntrantLink, hasTable, isLadder, type OfTournament } from './tournament.js';
 
-const TIE_BREAKS: Partial<Record<Criterion, string>> = {
-  Points: 'points, which count matches',
-  Buchholz: 'Buchholz, the points of all their opponents',
-  SonnebornBerger: 'S-B, the points of the opponents they beat and half of those they drew with',
+const TIE_BREAKS: Partial<Record<Criterion, { head: string; meaning: string }>> = {
+  Points: { head: 'Points', meaning: 'points, which count matches' },
+  Buchholz: { head: 'Buchholz', meaning: 'Buchholz, the points of all their opponents' },
+  SonnebornBerger: {
+    head: 'S-B',
+    meaning: 'S-B, the points of the opponents they beat and half of those they drew with',
+  },
 };
 
 interface StandingsProps extends OfTournament {
@@ -33,40 +36,43 @@ function hasRates({ Bots, RankBy }: Tournament, table: readonly Standing[]): boo
 export function Standings(props: StandingsProps) {
   const { tournament, table, rows = table, label = 'Standings', isBrief, further = [] } = props;
   const me = useMe();
-  const player = ({ Username, Name, Out }: Standing) => (
+  const isPlayed = hasTable(tournament);
+  const ranking = rankingOf(tournament, isLadder(tournament), table);
+  const tieBreaksOf = (row: Standing) =>
+    ranking.tieBreaks.get(row)?.map((key) => `${TIE_BREAKS[key]?.head} ${decimal(row[key] ?? 0)}`);
+  const player = (row: Standing) => (
     <>
-      <EntrantLink tournament={tournament} name={Username} />{' '}
-      {!isBrief && Name && <bdi class="muted">{Name}</bdi>} {Out && <Badge>{Out}</Badge>}
+      <EntrantLink tournament={tournament} name={row.Username} />{' '}
+      {!isBrief && row.Name && <bdi class="muted">{row.Name}</bdi>} {row.Out && <Badge>{row.Out}</Badge>}
+      {ranking.tieBreaks.has(row) && <small class="tie-break">{tieBreaksOf(row)?.join(' · ')}</small>}
     </>
   );
-  const isPlayed = hasTable(tournament);
   return (
-    <Table
-      label={label}
-      rows={rows}
-      keyOf={({ Username }) => Username}
-      isMine={({ Username }) => Username === me}
-      columns={[
-        isPlayed && ['Rank', (row) => <Rank rank={row.Rank} />],
-        ['Player', player, 'wide'],
-        ...(isPlayed ? resultColumns(props) : []),
-        ...further,
-      ]}
-    />
+    <div class="standings">
+      <Table
+        label={label}
+        rows={rows}
+        keyOf={({ Username }) => Username}
+        isMine={({ Username }) => Username === me}
+        columns={[
+          isPlayed && ['Rank', (row) => <Rank rank={row.Rank} />],
+          ['Player', player, 'wide'],
+          ...(isPlayed ? resultColumns(props, ranking) : []),
+          ...further,
+        ]}
+      />
+    </div>
   );
 }
 
-/** A column that decides a rank is on every screen. A phone and the projector leave out the others. */
-function resultColumns({ tournament, table, isBrief }: StandingsProps): (Column<Standing> | false)[] {
-  const { criteria, deciding } = rankingOf(tournament, isLadder(tournament), table);
-  const minor = (head: string, cell: Column<Standing>[1]): Column<Standing> | false =>
-    !isBrief && [head, cell, 'number minor'];
+function resultColumns(
+  { tournament, table, isBrief }: StandingsProps,
+  { criteria, deciding }: Ranking,
+): (Column<Standing> | false)[] {
+  const minor = (head: string, cell: Column<Standing>[1], isNeeded = false): Column<Standing> | false =>
+    (isNeeded || !isBrief) && [head, cell, 'number minor'];
   const column = (key: Criterion, head: string, cell: Column<Standing>[1]): Column<Standing> | false =>
-    key === criteria[0]
-      ? [head, cell, 'number key']
-      : deciding.has(key)
-        ? [head, cell, 'number']
-        : minor(head, cell);
+    key === criteria[0] ? [head, cell, 'number key'] : minor(head, cell, deciding.has(key));
   const tieBreak = (key: 'Buchholz' | 'SonnebornBerger', head: string) =>
     criteria.includes(key) && column(key, head, (row) => decimal(row[key]));
   const scores = table.flatMap(({ Score }) => Score ?? []);
@@ -122,7 +128,9 @@ export function shareAgainst(reference: string, { References }: Pick<Standing, '
 /** Says how a table is to be read, as far as its rows raise the question. */
 export function Legend({ tournament, table }: Pick<StandingsProps, 'tournament' | 'table'>) {
   const { criteria, deciding, isEstimate } = rankingOf(tournament, isLadder(tournament), table);
-  const tieBreaks = criteria.slice(1).flatMap((key) => (deciding.has(key) ? (TIE_BREAKS[key] ?? []) : []));
+  const tieBreaks = criteria
+    .slice(1)
+    .flatMap((key) => (deciding.has(key) ? (TIE_BREAKS[key]?.meaning ?? []) : []));
   const sentences = [
     isEstimate && 'Some matches are not played, so the order is an estimate.',
     hasRates(tournament, table) && 'A bar shows where the true value lies, 95 times in 100.',
@@ -133,11 +141,17 @@ export function Legend({ tournament, table }: Pick<StandingsProps, 'tournament' 
 
 /** One player's line of the table. */
 export function StandingFigures({ tournament, standing }: OfTournament & { standing: Standing }) {
-  const { Rank: rank, Points, Wins, Draws, Losses, Score, Battles } = standing;
+  const { Rank: rank, Points, Wins, Draws, Losses, Score, ScoreRange, Battles } = standing;
   const figures: Record<string, ComponentChildren> = {
     Rank: `${rank} of ${tournament.Players}`,
     ...(standing.WinRate !== null && { 'Win rate': <WinRate {...standing} />, Battles }),
-    ...(Score !== null && { Score: Score.toFixed(2) }),
+    ...(Score !== null && {
+      Score: (
+        <>
+          {Score.toFixed(2)} <small>{ScoreRange?.map((end) => end.toFixed(2)).join(' to ')}</small>
+        </>
+      ),
+    }),
     Points: decimal(Points),
     'Won, drawn, lost': `${Wins} · ${Draws} · ${Losses}`,
   };

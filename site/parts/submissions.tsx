@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { api, apiFile } from '../lib/api.js';
 import { saveFile } from '../lib/download.js';
+import { Problem } from '../lib/problems.js';
 import { isAdmin } from '../lib/session.js';
 import type { Answer, Tournament } from '../lib/types.js';
 import { capitalised, when } from '../lib/words.js';
@@ -40,7 +41,11 @@ export function readSubmitted(
 export async function codeIn(file: Blob): Promise<string> {
   const bytes = new Uint8Array(await file.arrayBuffer());
   const encoding = { 255: 'utf-16le', 254: 'utf-16be' }[bytes[0] ?? 0] ?? 'utf-8';
-  return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+  } catch {
+    throw new Problem('The file is not text in UTF-8, so it cannot be shown here.', 'bot');
+  }
 }
 
 interface SubmissionsProps extends OfTournament {

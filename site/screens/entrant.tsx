@@ -4,9 +4,9 @@ import { api, nullOn } from '../lib/api.js';
 import { isAdmin, useMe } from '../lib/session.js';
 import type { Game } from '../lib/types.js';
 import { useData } from '../lib/use-data.js';
-import { plainly } from '../lib/words.js';
+import { CARD_GAME, plainly } from '../lib/words.js';
 import { Ask, type Fields } from '../parts/actions.js';
-import { BotFileField, botFileIn, Faults } from '../parts/bot.js';
+import { BotFileField, botFileIn, Faults, ReferenceBattles } from '../parts/bot.js';
 import { EntryFields, entryIn } from '../parts/entry.js';
 import { Badge, Empty, Heading, Loaded, Panel, Scroller } from '../parts/page.js';
 import { useGame } from '../parts/server.js';
@@ -46,7 +46,8 @@ export function Entrant({ id, name }: { id: string; name: string }) {
 }
 
 function Page({ tournament: whole, player }: OfEntrant) {
-  const seesAll = isAdmin(useMe()) && !player.startsWith('(');
+  const me = useMe();
+  const seesAll = isAdmin(me) && !player.startsWith('(');
   const tournament = useChosenStage(whole);
   const game = useGame(whole.Game);
   const table = usePartOf(tournament, () => readStandings(tournament)).value;
@@ -70,6 +71,19 @@ function Page({ tournament: whole, player }: OfEntrant) {
         {seesAll && game && whole.Status === 'open' && takesBots(whole) && (
           <LateBot tournament={whole} player={player} game={game} />
         )}
+        {seesAll && game && whole.Status === 'open' && whole.Bots !== 'required' && (
+          <LateEntry tournament={whole} player={player} game={game} />
+        )}
+        {standing &&
+          me &&
+          !isAdmin(me) &&
+          me !== standing.Username &&
+          isLadder(whole) &&
+          whole.Status === 'open' && (
+            <a class="button" href={to(['play', whole.Game], { ladder: whole.Id, opponent: player })}>
+              Practise
+            </a>
+          )}
         {entry && <Removal tournament={whole} player={player} out={entry.Standing?.Out} />}
         {!player.startsWith('(') && (
           <a class="button" href={to(['players', player], { game: whole.Game })}>
@@ -86,6 +100,7 @@ function Page({ tournament: whole, player }: OfEntrant) {
       {standing && hasTable(tournament) && (
         <Panel>
           <StandingFigures tournament={tournament} standing={standing} />
+          {entry && tournament === whole && <ReferenceBattles ids={entry.ReferenceBattleIds} />}
         </Panel>
       )}
       {entry && entry.Entry !== null && game?.Entry && (
@@ -130,6 +145,31 @@ function LateBot({ tournament, player, game }: OfEntrant & { game: Game }) {
     >
       <BotFileField languages={languages} />
       <EntryFields game={game} label="Its entry" />
+    </Ask>
+  );
+}
+
+function LateEntry({ tournament: { Id: id, Clock }, player, game }: OfEntrant & { game: Game }) {
+  const enter = (fields: Fields) =>
+    api('PUT /tournaments/{id}/entry', {
+      path: { id },
+      query: { player },
+      body: { Entry: entryIn(fields, game).Entry },
+    });
+  return (
+    <Ask
+      label="Enter them"
+      title={`Enter ${player}`}
+      submit="Enter"
+      will={`This works after the deadline too, and replaces any entry that they have.${Clock ? ' They then play live.' : ''}`}
+      does={enter}
+      done={`${player} has entered.`}
+    >
+      {game.Name === CARD_GAME ? (
+        <p>They play with their present deck.</p>
+      ) : (
+        <EntryFields game={game} label="Their entry" />
+      )}
     </Ask>
   );
 }

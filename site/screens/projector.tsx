@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
 import { to } from '../lib/address.js';
 import type { Match } from '../lib/types.js';
+import { useFit } from '../lib/use-fit.js';
 import { Act } from '../parts/actions.js';
 import { MatchList } from '../parts/match-list.js';
 import { Empty, Heading, Loaded } from '../parts/page.js';
@@ -24,33 +25,43 @@ const [ROWS, BRACKET_ROUNDS] = [10, 4];
 const PAGE_MS = 8_000;
 
 export function Projector({ id }: { id: string }) {
+  return (
+    <Loaded data={useTournament(id)} title="Projector">
+      {(tournament) => <Wall tournament={tournament} />}
+    </Loaded>
+  );
+}
+
+/** Nobody scrolls a wall, so its letters shrink until all of it fits. */
+function Wall({ tournament }: OfTournament) {
+  const href = to(['tournaments', tournament.Id]);
+  const roundsLeft = (tournament.Rounds ?? 0) - tournament.Round;
   const toggleFullScreen = () =>
     document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
   return (
-    <Loaded data={useTournament(id)} title="Projector">
-      {(tournament) => (
-        <div class="projector">
-          <Heading title={tournament.Name} about={<About tournament={tournament} />}>
-            {document.fullscreenEnabled && <Act does={toggleFullScreen}>Full screen</Act>}
-            <a class="button" href={to(['tournaments', id])}>
-              Close
-            </a>
-          </Heading>
-          {takesEntries(tournament) && tournament.Top === null && (
-            <p class="invitation">
-              Enter at <b>{location.host + location.pathname + to(['tournaments', id])}</b>
-            </p>
-          )}
-          <WhyStopped tournament={tournament} />
-          <Winners tournament={tournament} />
-          {hasBracket(tournament) && (tournament.Rounds ?? 0) - tournament.Round <= BRACKET_ROUNDS ? (
-            <Bracket tournament={tournament} most={BRACKET_ROUNDS} />
-          ) : (
-            <Leaders tournament={tournament} />
-          )}
-        </div>
+    <div ref={useFit()} class="projector">
+      <Heading title={tournament.Name} about={<About tournament={tournament} />}>
+        {document.fullscreenEnabled && <Act does={toggleFullScreen}>Full screen</Act>}
+        <a class="button" href={href}>
+          Close
+        </a>
+      </Heading>
+      {takesEntries(tournament) && tournament.Top === null && (
+        <p class="invitation">
+          Enter at <b>{location.host + location.pathname + href}</b>
+        </p>
       )}
-    </Loaded>
+      <WhyStopped tournament={tournament} />
+      <Winners tournament={tournament} />
+      {hasBracket(tournament) && roundsLeft <= BRACKET_ROUNDS ? (
+        <Bracket
+          tournament={tournament}
+          most={roundsLeft >= BRACKET_ROUNDS - 1 ? BRACKET_ROUNDS : BRACKET_ROUNDS - 1}
+        />
+      ) : (
+        <Leaders tournament={tournament} />
+      )}
+    </div>
   );
 }
 

@@ -235,8 +235,8 @@ function Students({ rows }: { rows: Row[] }) {
         keyOf={({ Line }) => Line}
         columns={[
           ['Line', ({ Line }) => Line, 'muted minor'],
-          ['Username', ({ Username }) => <bdi>{Username}</bdi>],
-          ['Name', ({ Name }) => <bdi>{Name}</bdi>, 'wide'],
+          ['Username', ({ Username }) => <bdi>{Username}</bdi>, 'half'],
+          ['Name', ({ Name }) => <bdi>{Name}</bdi>, 'half'],
           // The space tells such a header from one of the table's own.
           ...[...kept].map((header): Column<Row> => [`${header} `, ({ KeptColumns }) => KeptColumns[header]]),
           ['Account', fate],

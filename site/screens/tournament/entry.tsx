@@ -5,7 +5,7 @@ import { remember, remembered, useMe } from '../../lib/session.js';
 import type { Answer, Game } from '../../lib/types.js';
 import { aboutGame, counted } from '../../lib/words.js';
 import { Ask, type Fields, Form } from '../../parts/actions.js';
-import { Faults } from '../../parts/bot.js';
+import { Faults, ReferenceBattles } from '../../parts/bot.js';
 import { EntryFields, entryIn } from '../../parts/entry.js';
 import { Select } from '../../parts/fields.js';
 import { Badge, Empty, Loaded, LogInLink, Panel } from '../../parts/page.js';
@@ -139,6 +139,7 @@ function Position({ tournament, own }: OfTournament & { own: Own }) {
   return (
     <Panel title="You have entered" aside={links}>
       {Standing && hasTable(tournament) && <StandingFigures tournament={tournament} standing={Standing} />}
+      <ReferenceBattles ids={own.ReferenceBattleIds} />
       {Pending && (
         <p class="loading" role="status">
           {Language && Standing && isLadder(tournament)

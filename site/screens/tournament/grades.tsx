@@ -77,7 +77,7 @@ export function Grades({ tournament: whole }: OfTournament) {
           );
         }}
       </Loaded>
-      {Status === 'open' && takesBots(whole) && (
+      {Status === 'open' && (
         <div class="row">
           <Ask
             label="Somebody else"
@@ -85,7 +85,7 @@ export function Grades({ tournament: whole }: OfTournament) {
             submit="Open"
             does={open}
           >
-            <Field label="Username" name="Username" required hint="You can send a bot for them there." />
+            <Field label="Username" name="Username" required hint="You can enter them there." />
           </Ask>
         </div>
       )}

@@ -26,10 +26,7 @@ export function Tools({ tournament, code, onReplaced }: OfTournament & { code: C
     const { file, language: script } = botFileIn(form, scripts);
     if (file.size > MAX_SCRIPT_KIB * 1024)
       throw new Problem(`A bot may have ${MAX_SCRIPT_KIB} KiB at most.`, 'bot');
-    const given = await codeIn(file).catch(() => {
-      throw new Problem(`${file.name} is not text in UTF-8. Save it in that encoding.`, 'bot');
-    });
-    replace(script as Script, given);
+    replace(script as Script, await codeIn(file));
   }
 
   if (language === 'wasm') return null;
