@@ -23,7 +23,7 @@ const PURE = files(
   'matchmaking/queue*',
   'tournaments/text',
   'input/json',
-  'site/problems',
+  'site/{problems,round-story}',
   'accounts/client-address',
 );
 

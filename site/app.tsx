@@ -2,12 +2,14 @@ import type { ComponentChildren } from 'preact';
 import { useEffect, useErrorBoundary, useRef } from 'preact/hooks';
 import { address, pathOf } from './lib/address.js';
 import { api } from './lib/api.js';
+import { useNews } from './lib/news.js';
 import { returnToPlace } from './lib/place.js';
 import { isAdmin, useMe } from './lib/session.js';
 import { useData } from './lib/use-data.js';
+import { Alerts } from './parts/alerts.js';
 import { Empty, Heading, Loaded } from './parts/page.js';
 import { ServerContext } from './parts/server.js';
-import { Alerts, Header, useCallers } from './parts/shell.js';
+import { Header } from './parts/shell.js';
 import { Account } from './screens/account.js';
 import { ClassList } from './screens/admin/class-list.js';
 import { Players } from './screens/admin/players.js';
@@ -79,7 +81,7 @@ function DeadEnd({ title, why }: { title: string; why: string }) {
 function ScreenAt({ path }: { path: string }) {
   const me = useMe();
   const [crash] = useErrorBoundary();
-  if (crash) return <DeadEnd title="This cannot be shown" why={`${crash.message}.`} />;
+  if (crash) return <DeadEnd title="This cannot be shown" why="Its address may be broken." />;
   for (const [pattern, who, draw] of SCREENS) {
     const found = new RegExp(`^#/${pattern.replaceAll('*', '([^/]+)')}/?$`).exec(path);
     if (!found) continue;
@@ -106,7 +108,7 @@ export function App() {
   const me = useMe();
   const path = pathOf(address.value);
   const server = useData(readServer, [], { isFixed: true });
-  const { notices, invitations } = useCallers(me);
+  const { notices, invitations } = useNews();
   const main = useRef<HTMLElement>(null);
   // A tournament's tabs are one screen, which keeps what it has read.
   const screen = path.replace(/^(#\/tournaments\/[^/]+)\/(?!projector)[^/]+$/, '$1');
@@ -122,7 +124,7 @@ export function App() {
       <button type="button" class="skip" onClick={() => main.current?.focus()}>
         Skip to the content
       </button>
-      <Header invitations={invitations} />
+      <Header invitations={invitations} defaultGame={server.value?.DefaultGame} />
       <main ref={main} tabIndex={-1}>
         <Loaded data={server}>
           {(value) => (

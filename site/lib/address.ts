@@ -1,9 +1,16 @@
 import { computed, signal } from '@preact/signals';
 
+/** Safari allows 100 in 30 seconds. */
+const WRITES_A_SECOND = 3;
+let recentWrites = 0;
+/** What the browser's own address bar was last known to hold. */
+let written = location.hash;
+
 /** A screen's address is in the fragment, since the paths belong to the API. */
 export const address = signal(location.hash);
 addEventListener('hashchange', () => {
-  address.value = location.hash;
+  written = location.hash;
+  address.value = written;
 });
 
 /** The address without a screen's own settings. */
@@ -34,14 +41,36 @@ function queryOf(href: string): Record<string, string> {
   return Object.fromEntries(new URLSearchParams(href.replace(/^[^?]*/, '')));
 }
 
+/** Whether this screen is shown, with at least these settings. */
+export function isAt(href: string): boolean {
+  const now = queryOf(address.value);
+  return (
+    pathOf(href) === path.value && Object.entries(queryOf(href)).every(([key, value]) => now[key] === value)
+  );
+}
+
 export function useQuery(): Record<string, string | undefined> {
   return queryOf(address.value);
 }
 
 /** Changes a screen's own settings, with no new entry in the browser's history. */
 export function setQuery(changes: Query): void {
-  location.replace(withQuery(pathOf(address.value), { ...queryOf(address.value), ...changes }));
-  address.value = location.hash;
+  address.value = withQuery(path.value, { ...queryOf(address.value), ...changes });
+  writeAddress();
+}
+
+/** Browsers refuse an address that changes too often, as under a slider. So the last change may come a moment later. */
+function writeAddress(): void {
+  // A link may have been followed, whose event is still to come.
+  if (location.hash !== written || written === address.value || recentWrites === WRITES_A_SECOND) return;
+  history.replaceState(history.state, '', address.value);
+  written = location.hash;
+  address.value = written;
+  recentWrites++;
+  setTimeout(() => {
+    recentWrites--;
+    writeAddress();
+  }, 1_000);
 }
 
 /** A whole number in the query, held within its range. */

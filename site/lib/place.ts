@@ -2,7 +2,8 @@
 
 addEventListener(
   'click',
-  ({ target }) => (target as Element).closest('a[href]') && history.replaceState({ place: scrollY }, ''),
+  ({ target }) =>
+    (target as Element).closest('a[href]') && history.replaceState({ ...history.state, place: scrollY }, ''),
   true,
 );
 

@@ -3,12 +3,16 @@ import { type ReadonlySignal, type Signal, signal } from '@preact/signals';
 /** A browser may refuse to store anything, or be full. What it refuses lasts as long as the page. */
 const texts = new Map<string, Signal<string | undefined>>();
 
-function read(key: string): string | undefined {
+function orNothing<Value>(use: () => Value): Value | undefined {
   try {
-    return localStorage.getItem(key) ?? undefined;
+    return use();
   } catch {
     return undefined;
   }
+}
+
+function read(key: string): string | undefined {
+  return orNothing(() => localStorage.getItem(key)) ?? undefined;
 }
 
 function signalOf(key: string): Signal<string | undefined> {
@@ -36,4 +40,10 @@ export function keep(key: string, text: string | undefined): boolean {
   } catch {
     return false;
   }
+}
+
+/** Removes all whose key begins like this. */
+export function forgetAll(start: string): void {
+  const keys = [...texts.keys(), ...(orNothing(() => Object.keys(localStorage)) ?? [])];
+  for (const key of keys) if (key.startsWith(start)) keep(key, undefined);
 }

@@ -28,6 +28,8 @@ interface Renewal<Value> {
   parks?: boolean;
   /** For what need not be read again after the player's changes. */
   isFixed?: boolean;
+  /** For what a hidden tab must learn of too. */
+  whileHidden?: boolean;
   until?(value: Value): boolean;
 }
 
@@ -38,11 +40,12 @@ interface Renewal<Value> {
 export function useData<Value>(
   read: (round: Round<Value>) => Promise<Value>,
   inputs: readonly unknown[] = [],
-  { everyMs, parks, isFixed, until }: Renewal<Value> = {},
+  { everyMs, parks, isFixed, whileHidden, until }: Renewal<Value> = {},
 ): Data<Value> {
   const [data, setData] = useState<Data<Value>>({});
   const [changeCount, tabRole] = [changes.value, role.value];
-  const pace = everyMs === undefined ? 'once' : tabRole === 'parks' && !parks ? 'polls' : tabRole;
+  const polls = whileHidden || (tabRole === 'parks' && !parks);
+  const pace = everyMs === undefined ? 'once' : polls ? 'polls' : tabRole;
 
   async function follow(signal: AbortSignal) {
     let last: Value | undefined;

@@ -8,18 +8,14 @@ const WAIT_SECONDS = 600;
 
 export type Wish = Omit<Input<'POST /battles'>['query'], 'format'> & { Entry?: unknown };
 
-/** Asks for a battle until there is one. `ifWaiting` are tried first, for a rival who is already there. */
-async function findBattle(
-  wish: Wish,
-  ifWaiting: Wish[],
-  signal: AbortSignal,
-): Promise<Answer<'POST /battles'>> {
+/** Asks for a battle until there is one. */
+async function findBattle({ Entry, ...wish }: Wish, signal: AbortSignal): Promise<Answer<'POST /battles'>> {
+  const query = { wait: WAIT_SECONDS, ...wish };
   for (;;) {
-    const { Entry, ...query } = ifWaiting.shift() ?? { wait: WAIT_SECONDS, ...wish };
     const battle = await untilAnswered(
       (key) => api('POST /battles', { query: { ...query, format: 'json' }, body: { Entry }, key, signal }),
       { persists: true },
-    ).catch(nullOn('no_opponent'));
+    ).catch(nullOn(...(wish.computer ? [] : ['no_opponent'])));
     if (battle) return battle;
   }
 }
@@ -45,13 +41,13 @@ export function useSeek() {
   }, []);
 
   /** Gives nothing if it was cancelled. */
-  async function seek(wish: Wish, ifWaiting: Wish[] = []) {
+  async function seek(wish: Wish) {
     current.current = new AbortController();
     const { signal } = current.current;
     if (!wish.computer) claimWaiting();
     setWaitingFor(wish);
     try {
-      return await findBattle(wish, ifWaiting, signal);
+      return await findBattle(wish, signal);
     } catch (error) {
       if (!signal.aborted) throw error;
     } finally {

@@ -1,4 +1,4 @@
-import type { Game, Tournament } from './types.js';
+import type { BattleSummary, Card, Game, Tournament } from './types.js';
 
 export const CARD_GAME = 'mtcg';
 
@@ -51,3 +51,33 @@ export function signed(number: number): string {
 export function plainly(value: unknown): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
+
+/** Any JSON without its quotes and braces: `{"Bid":[1,2]}` is `Bid: 1, 2`. */
+export function inWords(value: unknown): string {
+  if (value === null || value === undefined) return '–';
+  if (typeof value === 'boolean') return value ? 'yes' : 'no';
+  if (typeof value !== 'object') return String(value);
+  const nested = (part: unknown) => (part instanceof Object ? `(${inWords(part)})` : inWords(part));
+  const parts = Array.isArray(value)
+    ? value.map(nested)
+    : Object.entries(value).map(([key, part]) => `${key}: ${nested(part)}`);
+  return parts.join(', ') || 'none';
+}
+
+export function cardName({ Name }: Pick<Card, 'Name'>): string {
+  return Name.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ');
+}
+
+/** The computer, or a ladder's entry that somebody practises against. */
+export function isPracticeRival(name: string): boolean {
+  return name === '(computer)' || name.startsWith('(entry of ');
+}
+
+export const REASONS: Record<NonNullable<BattleSummary['Reason']>, string> = {
+  rules: '',
+  resigned: 'by resignation',
+  time: 'on time',
+  forfeit: 'by forfeit',
+  length: 'at the limit of moves',
+  void: '',
+};

@@ -2,6 +2,7 @@ import { useState } from 'preact/hooks';
 import type { Turn } from '../lib/types.js';
 import { plainly } from '../lib/words.js';
 import { Scroller } from './page.js';
+import { Value } from './value.js';
 
 type Cell = NonNullable<Turn['Board']>['rows'][number][number];
 
@@ -10,21 +11,41 @@ const MAX_SIGN_LENGTH = 3;
 
 const partsOf = (cell: Cell) => (typeof cell === 'string' ? { text: cell } : (cell ?? {}));
 
-/** A game's picture of a Turn, or else its view. With `onMove`, a cell that has a move is a button. */
-export function Board({ turn, onMove }: { turn: Turn; onMove?: (move: unknown) => void }) {
+interface BoardProps {
+  turn: Turn;
+  /** The Turn one move earlier. The cells that have changed since are marked. */
+  before?: Turn;
+  /** With it, a cell that has a move is a button. */
+  onMove?(move: unknown): void;
+}
+
+/** A game's picture of a Turn, or else its view. */
+export function Board({ turn, before, onMove }: BoardProps) {
   const [pointedAt, pointAt] = useState<string>();
-  if (!turn.Board) return <pre>{JSON.stringify(turn.View, null, 2)}</pre>;
+  if (!turn.Board) return <Value value={turn.View} />;
   const rows = turn.Board.rows.map((row) => row.map(partsOf));
   const columns = Math.max(1, ...rows.map(({ length }) => length));
   const hasWords = rows.flat().some(({ text = '' }) => [...text].length > MAX_SIGN_LENGTH);
   const offered = new Set<string>();
 
-  function draw({ text, colour, move }: ReturnType<typeof partsOf>) {
+  function draw({ text, colour, move, marked }: ReturnType<typeof partsOf>, x: number, y: number) {
+    const earlier = before?.Board && partsOf(before.Board.rows[y]?.[x] ?? null);
+    const isChanged = earlier && (earlier.text !== text || earlier.colour !== colour);
+    const kinds = [
+      colour ? `piece ${colour}` : text ? 'sign' : 'hole',
+      text && 'lettered',
+      marked && 'marked',
+      isChanged && 'changed',
+    ];
     const face = (
-      <span key={colour} class={colour ? `piece ${colour}` : text ? 'sign' : 'hole'}>
-        {text}
-        {colour && <span class="unseen"> {colour}</span>}
-      </span>
+      <>
+        <span key={colour} class={kinds.filter(Boolean).join(' ')}>
+          {text}
+          {colour && <span class="unseen"> {colour}</span>}
+        </span>
+        {marked && <span class="unseen">, marked</span>}
+        {isChanged && <span class="unseen">, last move</span>}
+      </>
     );
     if (!onMove || move === undefined) return face;
     const name = plainly(move);
@@ -65,7 +86,7 @@ export function Board({ turn, onMove }: { turn: Turn; onMove?: (move: unknown) =
           {rows.map((row, y) => (
             <tr key={y}>
               {row.map((cell, x) => (
-                <td key={x}>{draw(cell)}</td>
+                <td key={x}>{draw(cell, x, y)}</td>
               ))}
             </tr>
           ))}

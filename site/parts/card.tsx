@@ -1,5 +1,5 @@
 import type { Card } from '../lib/types.js';
-import { decimal } from '../lib/words.js';
+import { cardName, decimal } from '../lib/words.js';
 import type { Option } from './fields.js';
 import { Heading, type Parent, Tabs } from './page.js';
 
@@ -18,7 +18,7 @@ export const ELEMENTS = Object.keys(EMBLEMS) as Card['Element'][];
 export function CardFace({ card, damage = card.Damage }: { card: Card; damage?: number }) {
   return (
     <span class={`card ${card.Element}`} title={card.Description}>
-      <b>{card.Name.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ')}</b>
+      <b>{cardName(card)}</b>
       <svg viewBox="0 0 24 24" aria-hidden="true">
         <path d={EMBLEMS[card.Element]} />
       </svg>

@@ -1,14 +1,16 @@
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { api, untilAnswered } from '../lib/api.js';
 import { parseJson } from '../lib/problems.js';
+import { noteTurn, turnBefore } from '../lib/seen-turns.js';
 import { isAdmin, useMe } from '../lib/session.js';
 import type { Turn } from '../lib/types.js';
 import { useAction } from '../lib/use-action.js';
-import { gameTitle, plainly } from '../lib/words.js';
+import { gameTitle, inWords, isPracticeRival, plainly } from '../lib/words.js';
 import { Ask, Form } from './actions.js';
 import { Board } from './board.js';
 import { TextBox } from './fields.js';
 import { Badge, Heading, Panel, PlayerLink } from './page.js';
+import { SeatName } from './seat.js';
 
 const TICK_MS = 200;
 const LOW_SECONDS = 20;
@@ -25,12 +27,10 @@ export function LiveBattle({ turn }: { turn: Turn }) {
   const keepFocus = useKeptFocus(turn);
   const status = isBusy ? 'Sending your move…' : isMyMove ? 'Your move' : `${Players[ToMove ?? 0]} to move`;
 
-  function send(Move: unknown) {
+  async function send(Move: unknown) {
     keepFocus();
-    return untilAnswered(
-      () => api('POST /battles/{id}/moves', { path, body: { Number: turn.Number, Move } }),
-      { persists: true },
-    );
+    const body = { Number: turn.Number, Move };
+    noteTurn(await untilAnswered(() => api('POST /battles/{id}/moves', { path, body }), { persists: true }));
   }
   const play = (move: unknown) => run(() => send(move));
 
@@ -50,20 +50,18 @@ export function LiveBattle({ turn }: { turn: Turn }) {
             label="Resign"
             title="Resign this battle?"
             look="danger"
+            will={resigning(Players[1 - Seat] as string)}
             does={() => api('POST /battles/{id}/resign', { path })}
-          >
-            <p>It counts as a loss.</p>
-          </Ask>
+          />
         ) : (
           isAdmin(me) && (
             <Ask
               label="End it"
               title="End this battle?"
               look="danger"
+              will="Nobody wins. In a tournament, it is played anew."
               does={() => api('DELETE /battles/{id}', { path })}
-            >
-              <p>Nobody wins. In a tournament, it is played anew.</p>
-            </Ask>
+            />
           )
         )}
       </Heading>
@@ -75,7 +73,7 @@ export function LiveBattle({ turn }: { turn: Turn }) {
           <Seats turn={turn} />
         </Panel>
         <Panel>
-          <Board turn={turn} onMove={isMyMove ? play : undefined} />
+          <Board turn={turn} before={turnBefore(turn)} onMove={isMyMove ? play : undefined} />
         </Panel>
         {isMyMove && (
           <Panel>
@@ -90,7 +88,7 @@ export function LiveBattle({ turn }: { turn: Turn }) {
                       data-move={plainly(move)}
                       onClick={() => play(move)}
                     >
-                      {plainly(move)}
+                      {inWords(move)}
                     </button>
                   ))}
                 </div>
@@ -111,6 +109,12 @@ export function LiveBattle({ turn }: { turn: Turn }) {
       </div>
     </>
   );
+}
+
+function resigning(rival: string): string {
+  return isPracticeRival(rival)
+    ? 'This is practice, so your results stay as they are.'
+    : `${rival} wins it. This cannot be undone.`;
 }
 
 /** The controls are gone during the rival's move. Whoever plays by keyboard gets the focus back where it was. */
@@ -152,7 +156,8 @@ function Seats({ turn }: { turn: Turn }) {
             <span>
               <PlayerLink name={name} game={turn.Game} />
               <small>
-                {seat === 0 ? 'First' : 'Second'} seat{seat === turn.Seat && ', you'}
+                <SeatName game={turn.Game} seat={seat} />
+                {seat === turn.Seat && ', you'}
               </small>
             </span>
             {told !== null && <Clock name={name} seconds={Math.max(0, Math.ceil(told - spent))} />}

@@ -2,8 +2,7 @@ import { to } from '../lib/address.js';
 import { api, nullOn } from '../lib/api.js';
 import type { Answer, Match, Tournament } from '../lib/types.js';
 import { useData } from '../lib/use-data.js';
-import { counted } from '../lib/words.js';
-import { REASONS } from './result.js';
+import { counted, REASONS } from '../lib/words.js';
 import { asLadder, hasEnded, isLadder, type OfTournament, stageOf } from './tournament.js';
 
 const RUNNING_MS = 2_000;

@@ -1,8 +1,12 @@
+import { signal } from '@preact/signals';
 import type { ComponentChildren } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { address, numberIn, pathOf, setQuery, to, useQuery } from '../lib/address.js';
 import { isPassing, isRefusal, type List } from '../lib/api.js';
 import type { Data } from '../lib/use-data.js';
+
+/** What the screen wants the browser's tab to say. */
+export const screenTitle = signal<{ title?: string; news?: string }>({});
 
 export interface Parent {
   children?: ComponentChildren;
@@ -18,7 +22,7 @@ interface HeadingProps extends Parent {
 /** A screen's title, with what can be done there beside it. */
 export function Heading({ title, about, news, children }: HeadingProps) {
   useEffect(() => {
-    document.title = [news, title, 'mtcg'].filter(Boolean).join(' · ');
+    screenTitle.value = { title, news };
   }, [title, news]);
   return (
     <div class="heading">

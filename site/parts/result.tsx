@@ -4,15 +4,6 @@ import type { BattleSummary } from '../lib/types.js';
 import { signed } from '../lib/words.js';
 import { type Parent, PlayerLink } from './page.js';
 
-export const REASONS: Record<NonNullable<BattleSummary['Reason']>, string> = {
-  rules: '',
-  resigned: 'by resignation',
-  time: 'on time',
-  forfeit: 'by forfeit',
-  length: 'at the limit of moves',
-  void: '',
-};
-
 interface ResultProps extends Parent {
   game: string;
   names: readonly string[];

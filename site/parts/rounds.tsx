@@ -1,18 +1,14 @@
+import { type PlayingCard, rankName, storyOf } from '../lib/round-story.js';
 import type { Battle } from '../lib/types.js';
-import { CARD_GAME, plainly } from '../lib/words.js';
+import { CARD_GAME, inWords } from '../lib/words.js';
 import { CardFace, CardRow } from './card.js';
 import { Empty, Panel, type Parent } from './page.js';
 import { Stepper, useStep } from './stepper.js';
 import { type Column, Table } from './table.js';
 
-type Round = NonNullable<Battle['Rounds']>[number];
-type CardRound = Extract<Round, { Attacker: string }>;
-type PlayingCard = Exclude<Round, CardRound>['Cards'][0][number];
-
 const SUITS = { clubs: '♣', diamonds: '♦', hearts: '♥', spades: '♠' };
-const FACES: Record<number, string> = { 11: 'J', 12: 'Q', 13: 'K', 14: 'A' };
 
-/** Whether the site can draw this game's rounds. Any other has its log. */
+/** Whether the site can draw this game's rounds. Any other gets a table. */
 export function hasCards(game: string): boolean {
   return game === CARD_GAME || game === 'war';
 }
@@ -20,10 +16,15 @@ export function hasCards(game: string): boolean {
 /** A battle of cards, a round at a time. */
 export function CardRounds({ battle: { Players, Rounds } }: { battle: Battle }) {
   const rounds = Rounds ?? [];
-  const round = rounds[useStep(1, rounds.length) - 1];
+  const step = useStep(1, rounds.length);
+  const round = rounds[step - 1];
   if (!round) return <Empty>It had no rounds.</Empty>;
   const [left, right] = round.DeckSizes;
-  const reasons = 'Reasons' in round ? round.Reasons.map(({ Text }) => Text).join('; ') : '';
+  const [verdict, ...reasons] = storyOf(
+    round,
+    Players.map(({ Username }) => Username),
+    step === rounds.length,
+  );
   return (
     <>
       <Panel>
@@ -48,10 +49,7 @@ export function CardRounds({ battle: { Players, Rounds } }: { battle: Battle }) 
           })}
         </div>
         <p class="told" role="status">
-          <strong>
-            {round.Winner === null ? 'Nobody takes the round' : `${round.Winner} takes the round`}
-          </strong>
-          {reasons && `: ${reasons}`}
+          <strong>{verdict}</strong> {reasons.join(' ')}
         </p>
         <div class="shares" role="img" aria-label={`Cards held: ${left} to ${right}`}>
           <span>{left}</span>
@@ -84,18 +82,19 @@ function Duellist({
   return (
     <div class={isWinner ? 'taker' : undefined}>
       <p>
-        <bdi>{name}</bdi> <span class="muted">{role}</span>
+        <i class="dot" /> <bdi>{name}</bdi> <span class="muted">{role}</span>
       </p>
       <div class="played">{children}</div>
     </div>
   );
 }
 
-function PlayingCardFace({ card: { Rank, Suit } }: { card: PlayingCard }) {
-  const rank = FACES[Rank] ?? Rank;
+function PlayingCardFace({ card }: { card: PlayingCard }) {
+  const { Rank, Suit } = card;
+  const rank = rankName(card);
   return (
     <span class={`playing-card ${Suit}`} role="img" aria-label={`${rank} of ${Suit}`}>
-      {rank}
+      {Rank > 10 ? rank.charAt(0).toUpperCase() : Rank}
       <span>{SUITS[Suit]}</span>
     </span>
   );
@@ -106,11 +105,11 @@ export function RoundTable({ battle }: { battle: Battle }) {
   const rounds = (battle.Rounds ?? []) as Record<string, unknown>[];
   const keys = [...new Set(rounds.flatMap(Object.keys))];
   const cell = (value: unknown = '') =>
-    Array.isArray(value) ? value.map(plainly).join(' : ') : plainly(value);
+    Array.isArray(value) ? value.map(inWords).join(value.length === 2 ? ' : ' : ', ') : inWords(value);
   const columns = keys.map((key): Column<number> => [key, (index) => cell(rounds[index]?.[key])]);
   if (rounds.length === 0) return null;
   return (
-    <Panel title="Rounds">
+    <Panel title="Rounds" aside={<small>{battle.Players.map(({ Username }) => Username).join(' : ')}</small>}>
       <Table
         label="Rounds"
         rows={[...rounds.keys()]}

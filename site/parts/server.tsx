@@ -2,7 +2,7 @@ import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import { setQuery, useQuery } from '../lib/address.js';
 import type { Answer, Game } from '../lib/types.js';
-import { CARD_GAME, gameTitle } from '../lib/words.js';
+import { gameTitle } from '../lib/words.js';
 import { type Option, Select } from './fields.js';
 
 type Server = Answer<'GET /'> & { games: Game[] };
@@ -23,9 +23,10 @@ export function useGameOptions(): Option[] {
   return useServer().games.map(({ Name }) => [Name, gameTitle(Name)]);
 }
 
-/** The game that the address names. */
+/** The game that the address names, or else the server's own. */
 export function useChosenGame(): string {
-  return useQuery().game ?? CARD_GAME;
+  const { DefaultGame } = useServer();
+  return useQuery().game ?? DefaultGame;
 }
 
 export function GameSelect() {

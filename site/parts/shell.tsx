@@ -1,29 +1,30 @@
-import { address, pathOf, to } from '../lib/address.js';
-import { api, isCutOff } from '../lib/api.js';
+import { path, to } from '../lib/address.js';
 import { isAdmin, useMe } from '../lib/session.js';
-import { closeToast, shownToast } from '../lib/toast.js';
-import { useData } from '../lib/use-data.js';
-import { gameTitle } from '../lib/words.js';
-import { type Link, LogInLink } from './page.js';
-
-const NOTICES_MS = 4_000;
-const MAX_NOTICES = 3;
+import { CARD_GAME } from '../lib/words.js';
+import { LogInLink } from './page.js';
 
 /** Each section of the menu: its name, who has it, and the first steps of its addresses. */
 const SECTIONS = [
   ['Games', 'anyone', '', 'play'],
   ['Tournaments', 'anyone', 'tournaments'],
   ['Scores', 'anyone', 'scoreboard', 'players'],
-  ['Cards', 'player', 'cards', 'shop', 'deals'],
+  ['Cards', 'collector', 'cards', 'shop', 'deals'],
   ['Friends', 'player', 'friends'],
   ['History', 'player', 'history'],
   ['Admin', 'admin', 'admin'],
 ] as const;
 
-export function Header({ invitations }: { invitations: number }) {
+export function Header({ invitations, defaultGame }: { invitations: number; defaultGame?: string }) {
   const me = useMe();
-  const step = pathOf(address.value).split('/')[1];
-  const has = { anyone: true, player: me !== undefined, admin: isAdmin(me) };
+  const step = path.value.split('/')[1];
+  // A server for another game shows the cards only to those who have gone to the card game.
+  const wantsCards = defaultGame === CARD_GAME || /^#\/(cards|shop|deals|play\/mtcg)$/.test(path.value);
+  const has = {
+    anyone: true,
+    player: me !== undefined,
+    collector: me !== undefined && wantsCards,
+    admin: isAdmin(me),
+  };
   return (
     <header class="top">
       <a class="brand" href="#/">
@@ -61,59 +62,4 @@ export function Header({ invitations }: { invitations: number }) {
       </div>
     </header>
   );
-}
-
-/** Whoever waits for this player: a rival for a move, or a friend for a battle or an answer. */
-export function useCallers(me: string | undefined) {
-  const read = async () => (me ? Promise.all([api('GET /turns'), api('GET /friends')]) : null);
-  const { value } = useData(read, [me], { everyMs: NOTICES_MS, until: (found) => found === null });
-  const [turns = [], friends = []] = (me && value) || [];
-  const notices: Link[] = [
-    ...turns.map(
-      ({ Battle, Game, Players, Seat }): Link => [
-        `Your move against ${Players[Seat === 0 ? 1 : 0]} in ${gameTitle(Game)}`,
-        to(['battles', Battle]),
-      ],
-    ),
-    ...friends.flatMap(({ Username, Challenges }) =>
-      Challenges.map(
-        (game): Link => [
-          `${Username} challenges you to ${gameTitle(game)}`,
-          to(['play', game], { rival: 'friend', opponent: Username }),
-        ],
-      ),
-    ),
-  ];
-  return { notices, invitations: friends.filter(({ Status }) => Status === 'received').length };
-}
-
-/** These float, so that nothing moves under a click. */
-export function Alerts({ notices }: { notices: Link[] }) {
-  const here = pathOf(address.value);
-  const elsewhere = notices.filter(([, href]) => pathOf(href) !== here).slice(0, MAX_NOTICES);
-  const toast = shownToast.value;
-  return (
-    <div class="alerts" role="status">
-      {elsewhere.map(([text, href]) => (
-        <a key={href} class="toast notice" href={href}>
-          {text}
-        </a>
-      ))}
-      {isCutOff.value && <CutOff />}
-      {toast && (
-        <p class={toast.isError ? 'toast error' : 'toast'}>
-          {toast.text}
-          <button type="button" aria-label="Close" onClick={closeToast}>
-            ×
-          </button>
-        </p>
-      )}
-    </div>
-  );
-}
-
-/** Its own read keeps trying, whatever the screen does. The first answer takes it away. */
-function CutOff() {
-  useData(() => api('GET /'));
-  return <p class="toast error">Cut off from the server. Trying again…</p>;
 }

@@ -8,8 +8,17 @@ export function useStep(first: number, last: number): number {
   return numberIn(useQuery().step, first, last, last);
 }
 
-export function Stepper({ noun, first, last }: { noun: string; first: number; last: number }) {
+interface StepperProps {
+  noun: string;
+  first: number;
+  last: number;
+  /** The step on the screen, where that can lag behind the address. */
+  shown?: number;
+}
+
+export function Stepper({ noun, first, last, shown }: StepperProps) {
   const step = useStep(first, last);
+  const isBehind = shown !== undefined && shown !== step;
   const [isPlaying, setPlaying] = useState(false);
 
   function show(wanted: number) {
@@ -24,13 +33,15 @@ export function Stepper({ noun, first, last }: { noun: string; first: number; la
 
   useEffect(() => {
     if (step === last) return setPlaying(false);
-    const timer = isPlaying ? setTimeout(() => setQuery({ step: step + 1 }), PLAY_MS) : undefined;
+    const timer =
+      isPlaying && !isBehind ? setTimeout(() => setQuery({ step: step + 1 }), PLAY_MS) : undefined;
     return () => clearTimeout(timer);
-  }, [isPlaying, step]);
+  }, [isPlaying, step, isBehind]);
 
   useLayoutEffect(() => {
     function onKey({ key, target, altKey, metaKey }: KeyboardEvent) {
-      if (altKey || metaKey || (target as Element).matches('input, select, textarea')) return;
+      if (altKey || metaKey || (target as Element).matches('input, select, textarea, [contenteditable]'))
+        return;
       if (key === 'ArrowLeft' || key === 'ArrowRight') show(step + (key === 'ArrowLeft' ? -1 : 1));
     }
     addEventListener('keydown', onKey);
@@ -45,7 +56,7 @@ export function Stepper({ noun, first, last }: { noun: string; first: number; la
   return (
     <div class="stepper">
       <label>
-        {noun} {step} of {last}
+        {noun} {shown ?? step} of {last}
         <input
           type="range"
           min={first}

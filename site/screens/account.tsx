@@ -1,11 +1,15 @@
 import { go, to } from '../lib/address.js';
 import { api } from '../lib/api.js';
-import { isAdmin, setSession, useMe } from '../lib/session.js';
-import { toast } from '../lib/toast.js';
+import { explain } from '../lib/problems.js';
+import { isAdmin, ownKey, session, setSession, useMe } from '../lib/session.js';
+import { forgetAll } from '../lib/storage.js';
 import { useData } from '../lib/use-data.js';
 import { Act, Ask, type Fields, Form } from '../parts/actions.js';
+import { NotifyButton } from '../parts/alerts.js';
 import { Field, TextBox } from '../parts/fields.js';
 import { Heading, Loaded, Panel } from '../parts/page.js';
+
+const CLASSIC_TOKEN_END = '-mtcgToken';
 
 function leave(): void {
   go('#/');
@@ -24,27 +28,29 @@ export function Account() {
   const path = { name };
   const profile = useData(() => api('GET /users/{name}', { path }));
 
-  async function save({ Name, Bio }: Fields) {
-    await api('PUT /users/{name}', { path, body: { Name: Name ?? null, Bio: Bio ?? null } });
-    toast('Your profile is saved.');
-  }
+  const save = ({ Name, Bio }: Fields) =>
+    api('PUT /users/{name}', { path, body: { Name: Name ?? null, Bio: Bio ?? null } });
+  const changePassword = ({ Password, NewPassword = '' }: Fields) =>
+    api('PUT /users/{name}/password', { path, body: { Password, NewPassword } });
+  const isSetAtStart = isAdmin(name) && !session.value?.token.endsWith(CLASSIC_TOKEN_END);
 
-  async function changePassword({ Password, NewPassword = '' }: Fields, form: HTMLFormElement) {
-    await api('PUT /users/{name}/password', { path, body: { Password, NewPassword } });
-    form.reset();
-    toast('Your password is changed.');
+  async function deleteAccount({ Password }: Fields) {
+    await api('DELETE /users/{name}', { path, body: { Password } });
+    for (const kind of ['draft.', 'entry.', 'inbox']) forgetAll(ownKey(kind));
+    leave();
   }
 
   return (
     <>
       <Heading title="Your account" about={name}>
+        <NotifyButton />
         <Act does={logOut}>Log out</Act>
       </Heading>
       <div class="halves">
         <Panel title="Profile" aside={<a href={to(['players', name])}>As others see it</a>}>
           <Loaded data={profile}>
             {({ Name, Bio }) => (
-              <Form submit="Save" does={save}>
+              <Form submit="Save" does={save} done="Your profile is saved.">
                 <Field
                   label="Name"
                   name="Name"
@@ -58,33 +64,41 @@ export function Account() {
           </Loaded>
         </Panel>
         <Panel title="Password">
-          <Form submit="Change password" does={changePassword}>
-            <Field
-              label="Current password"
-              name="Password"
-              type="password"
-              autocomplete="current-password"
-              required
-            />
-            <Field
-              label="New password"
-              name="NewPassword"
-              type="password"
-              autocomplete="new-password"
-              required
-            />
-          </Form>
+          {isSetAtStart ? (
+            <p class="muted">{explain('admin_reserved', '')}</p>
+          ) : (
+            <Form submit="Change password" does={changePassword} done="Your password is changed." empties>
+              <Field
+                label="Current password"
+                name="Password"
+                type="password"
+                autocomplete="current-password"
+                required
+              />
+              <Field
+                label="New password"
+                name="NewPassword"
+                type="password"
+                autocomplete="new-password"
+                required
+              />
+            </Form>
+          )}
         </Panel>
       </div>
-      {!isAdmin(name) && (
+      {profile.value?.Listed && (
+        <p class="muted">Your account came from a class list, so only the admin can delete it.</p>
+      )}
+      {profile.value && !profile.value.Listed && !isAdmin(name) && (
         <div class="row">
           <Ask
             label="Delete account"
             title="Delete your account?"
             look="danger"
-            does={({ Password }) => api('DELETE /users/{name}', { path, body: { Password } }).then(leave)}
+            will="Your cards, coins, ratings and bots go with it. This cannot be undone."
+            does={deleteAccount}
+            done="Your account is deleted."
           >
-            <p>Your cards, coins and ratings go with it. This cannot be undone.</p>
             <Field
               label="Your password"
               name="Password"

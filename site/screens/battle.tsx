@@ -1,6 +1,7 @@
-import { to } from '../lib/address.js';
+import { useEffect } from 'preact/hooks';
 import { api, apiText, nullOn } from '../lib/api.js';
-import { useMe } from '../lib/session.js';
+import { noteEnded } from '../lib/news.js';
+import { noteTurn } from '../lib/seen-turns.js';
 import type { Battle, Turn } from '../lib/types.js';
 import { useData } from '../lib/use-data.js';
 import { gameTitle, when } from '../lib/words.js';
@@ -9,6 +10,7 @@ import { LiveBattle } from '../parts/live-battle.js';
 import { MatchOfBattle } from '../parts/match.js';
 import { Heading, Loaded } from '../parts/page.js';
 import { BattleResult, Course } from '../parts/past-battle.js';
+import { PlayAgain } from '../parts/play-again.js';
 
 type Shown = Turn | Battle;
 const isOver = (shown: Shown): shown is Battle => 'PlayedAt' in shown;
@@ -25,6 +27,7 @@ export function BattleScreen({ id }: { id: string }) {
         query: { after: (last as Turn | undefined)?.Number, wait },
         signal,
       });
+      noteTurn(turn);
       return turn.Result ? readRecord() : turn;
     },
     [],
@@ -47,16 +50,12 @@ export function BattleScreen({ id }: { id: string }) {
 }
 
 function PastBattle({ battle }: { battle: Battle }) {
-  const me = useMe();
+  useEffect(() => noteEnded(battle.Id), []);
   const names = battle.Players.map(({ Username }) => Username);
   return (
     <>
       <Heading title={names.join(' vs ')} about={`${gameTitle(battle.Game)} · ${when(battle.PlayedAt)}`}>
-        {me && names.includes(me) && (
-          <a class="button primary" href={to(['play', battle.Game])}>
-            Play again
-          </a>
-        )}
+        <PlayAgain battle={battle} />
       </Heading>
       <MatchOfBattle id={battle.Id} />
       <BattleResult battle={battle} />

@@ -1,11 +1,15 @@
+import { useEffect, useRef } from 'preact/hooks';
 import { go, setQuery, to, useQuery } from '../lib/address.js';
 import { api } from '../lib/api.js';
+import { termsOf } from '../lib/news.js';
+import { noteTurn } from '../lib/seen-turns.js';
 import { remember, remembered } from '../lib/session.js';
 import type { Friend, Game } from '../lib/types.js';
 import { useData } from '../lib/use-data.js';
 import { useSeek, type Wish } from '../lib/use-seek.js';
 import { aboutGame, gameTitle } from '../lib/words.js';
 import { type Fields, Form } from '../parts/actions.js';
+import { NotifyButton } from '../parts/alerts.js';
 import { EntryFields, entryIn } from '../parts/entry.js';
 import { Check, type Option, Select } from '../parts/fields.js';
 import { StatFigures } from '../parts/figures.js';
@@ -58,21 +62,39 @@ function Request({ game }: { game: Game }) {
     everyMs: FRIENDS_MS,
   }).value?.filter(({ Status }) => Status === 'friend');
 
+  const friend =
+    rival === 'friend' ? (friends?.find(({ Username }) => Username === opponent) ?? friends?.[0]) : undefined;
+  const terms = friend && termsOf(friend, game.Name);
+  const isAccepting = useRef(false);
+  // A notice may lead to this very screen, with another rival.
+  useEffect(() => cancel, [rival, opponent]);
+
   async function play(fields: Fields) {
     const wish: Wish = { game: game.Name, ...entryIn(fields, game) };
     if (rival === 'computer') wish.computer = 'now';
     if (rival === 'ladder') Object.assign(wish, { computer: 'now', ladder, opponent });
     if (rival === 'friend') {
-      if (!fields.opponent) throw new Error('Choose a friend first.');
-      Object.assign(wish, { opponent: fields.opponent, rated: fields.rated !== undefined });
+      if (!friend) throw new Error('Choose a friend first.');
+      Object.assign(wish, {
+        opponent: friend.Username,
+        rated: terms ? terms === 'rated' : fields.rated !== undefined,
+      });
     }
     if (!ladder) remember('rival', rival);
-    // A challenge does not tell whether it is rated. Meeting a friendly one costs the player nothing.
-    const found = await seek(wish, wish.rated ? [{ ...wish, rated: false, wait: 0 }] : []);
+    isAccepting.current = false;
+    let found = await seek(wish);
+    if (!found && isAccepting.current) found = await seek({ ...wish, rated: !wish.rated });
     if (!found) return;
-    if ('Battle' in found) go(to(['battles', found.Battle]));
-    else if (wish.computer) showPractice(found);
+    if ('Battle' in found) {
+      noteTurn(found);
+      go(to(['battles', found.Battle]));
+    } else if (wish.computer) showPractice(found);
     else go(to(['battles', found.Id]));
+  }
+
+  function acceptInstead() {
+    isAccepting.current = true;
+    cancel();
   }
 
   return (
@@ -87,17 +109,19 @@ function Request({ game }: { game: Game }) {
           </button>
         </div>
       )}
-      {waitingFor &&
-        friends?.some(
-          ({ Username, Challenges }) => Username === waitingFor.opponent && Challenges.includes(game.Name),
-        ) && (
+      {waitingFor && terms && waitingFor.rated !== (terms === 'rated') && (
+        <div class="row">
           <p>
-            They are waiting too, but for a {waitingFor.rated ? 'friendly' : 'rated'} battle. To meet them,
-            cancel and ask for the same.
+            {friend.Username} asks you for a {terms} battle instead.
           </p>
-        )}
+          <button type="button" class="primary" onClick={acceptInstead}>
+            Accept
+          </button>
+        </div>
+      )}
+      {waitingFor && game.Moves && <NotifyButton />}
       <div hidden={waitingFor !== undefined}>
-        <Form submit="Play" does={play}>
+        <Form submit={terms ? 'Accept' : 'Play'} does={play}>
           {ladder ? (
             <p>
               Practice against {opponent ? `the entry of ${opponent}` : 'a neighbour'} in{' '}
@@ -119,7 +143,7 @@ function Request({ game }: { game: Game }) {
               ))}
             </fieldset>
           )}
-          {rival === 'friend' && friends && <FriendFields friends={friends} game={game} chosen={opponent} />}
+          {rival === 'friend' && friends && <FriendFields friends={friends} game={game} chosen={friend} />}
           <EntryFields game={game} />
         </Form>
       </div>
@@ -131,23 +155,41 @@ function focusOn(button: HTMLButtonElement | null): void {
   button?.focus();
 }
 
-function FriendFields({ friends, game, chosen }: { friends: Friend[]; game: Game; chosen?: string }) {
+function FriendFields({ friends, game, chosen }: { friends: Friend[]; game: Game; chosen?: Friend }) {
+  const isRated = useQuery().rated !== 'no';
   const options = friends.map(
-    ({ Username, Challenges }): Option => [
-      Username,
-      Challenges.includes(game.Name) ? `${Username} (waiting for you)` : Username,
+    (friend): Option => [
+      friend.Username,
+      termsOf(friend, game.Name) ? `${friend.Username} (waiting for you)` : friend.Username,
     ],
   );
-  if (friends.length === 0)
+  if (!chosen)
     return (
       <Empty>
         You have no friends here yet. <a href="#/friends">Invite one</a>
       </Empty>
     );
+  const terms = termsOf(chosen, game.Name);
   return (
     <>
-      <Select label="Friend" name="opponent" start={chosen} options={options} />
-      <Check label="Rated, if they want that too" name="rated" start />
+      <Select
+        label="Friend"
+        start={chosen.Username}
+        options={options}
+        onValue={(opponent) => setQuery({ opponent })}
+      />
+      {terms ? (
+        <p>
+          {chosen.Username} challenges you to a {terms} battle.
+        </p>
+      ) : (
+        <Check
+          label="Rated"
+          name="rated"
+          start={isRated}
+          onValue={(isOn) => setQuery({ rated: isOn ? undefined : 'no' })}
+        />
+      )}
     </>
   );
 }

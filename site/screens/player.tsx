@@ -59,7 +59,10 @@ function Friendship({ name, game }: { name: string; game: string }) {
       </a>
     );
   return (
-    <Act does={() => api('PUT /friends/{name}', { path: { name } })}>
+    <Act
+      does={() => api('PUT /friends/{name}', { path: { name } })}
+      done={status ? `You and ${name} are friends.` : 'Your invitation is sent.'}
+    >
       {status ? 'Accept as a friend' : 'Invite as a friend'}
     </Act>
   );

@@ -1,21 +1,20 @@
-import { go, to } from '../lib/address.js';
+import { go } from '../lib/address.js';
 import { useMe } from '../lib/session.js';
 import type { Battle } from '../lib/types.js';
 import { gameTitle } from '../lib/words.js';
 import { Empty, Heading } from '../parts/page.js';
 import { BattleResult, Course } from '../parts/past-battle.js';
+import { PlayAgain } from '../parts/play-again.js';
 
-const KEY = 'mtcg.practice';
-
-/** The server does not store such a battle, so the tab keeps its last one for a reload. */
+/** The server does not store such a battle, so the tab's history keeps it, for a reload and for Back. */
 export function showPractice(battle: Battle): void {
-  sessionStorage.setItem(KEY, JSON.stringify(battle));
   go('#/practice');
+  history.replaceState({ battle }, '');
 }
 
 export function Practice() {
   const me = useMe();
-  const battle: Battle | null = JSON.parse(sessionStorage.getItem(KEY) ?? 'null');
+  const battle: Battle | undefined = history.state?.battle;
   const names = battle?.Players.map(({ Username }) => Username) ?? [];
   if (!battle || !names.includes(me as string))
     return (
@@ -29,9 +28,7 @@ export function Practice() {
   return (
     <>
       <Heading title={names.join(' vs ')} about={`${gameTitle(battle.Game)} · practice, which is not stored`}>
-        <a class="button primary" href={to(['play', battle.Game])}>
-          Play again
-        </a>
+        <PlayAgain battle={battle} />
       </Heading>
       <BattleResult battle={battle} />
       <Course battle={battle} />

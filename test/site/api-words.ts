@@ -5,12 +5,11 @@ const API_WORDS = [
   /\bMTCG_\w+/,
   /\[\d+\]\.\w+/,
   /\b(?!JavaScript|WebAssembly)[A-Z][a-z]+(At|By|Clock|Seconds|Password|Name|Damage|Trade|Columns)\b/,
-  /\b[a-z]+(_[a-z]+)+\b/,
   /[\da-f]{8}-[\da-f]{4}-/,
   /\dT\d\d:\d\d|\bUTC\b/,
 ];
 
-/** The routes, flags, keys, codes, UUIDs and UTC times in a message. */
+/** The routes, flags, keys, UUIDs and UTC times in a message. */
 export function apiWordsIn(text) {
   return API_WORDS.flatMap((pattern) => pattern.exec(text)?.[0] ?? []);
 }

@@ -5,21 +5,28 @@ import { chromium } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, describe, expect } from 'vitest';
 import { PASSWORD } from '../support/client.js';
 import { eventually } from '../support/rig.js';
+import { apiWordsIn } from './api-words.js';
 
-export const executablePath = (process.env.PATH ?? '')
-  .split(delimiter)
-  .flatMap((folder) => ['chromium', 'chromium-browser', 'chromium.exe'].map((name) => join(folder, name)))
-  .find(existsSync);
+export function findProgram(...names) {
+  return (process.env.PATH ?? '')
+    .split(delimiter)
+    .flatMap((folder) => names.map((name) => join(folder, name)))
+    .find(existsSync);
+}
+
+export const executablePath = findProgram('chromium', 'chromium-browser', 'chromium.exe');
 
 export const inChromium = describe.skipIf(!executablePath);
 
 export const PHONE = { viewport: { width: 390, height: 844 }, colorScheme: 'dark' };
+export const SMALL_PHONE = { viewport: { width: 360, height: 740 } };
 /** Would load a picture, and run, if it became markup. */
 export const MARKUP = '<img src=x onerror=alert(1)><b>bold</b>';
 
 /**
  * One Chromium for a suite. It gives `visit`, which opens an address in a profile of its own, logged in as
- * `player` if given. A test fails on an error in a page, and on anything that the page's policy blocks.
+ * `player` if given. A test fails on an error in a page, on anything that the page's policy blocks,
+ * and on a message in the API's language.
  */
 export function useBrowser() {
   const complaints = [];
@@ -48,8 +55,27 @@ export function useBrowser() {
       if (message.type() === 'error' && !message.text().startsWith('Failed to load resource'))
         complaints.push(message.text());
     });
+    await context.exposeFunction('heard', (text) => apiWordsIn(text).length > 0 && complaints.push(text));
+    await context.addInitScript(reportMessages);
     return openTab(context, `${url}/#/${address}`);
   };
+}
+
+/** Runs in the page. */
+function reportMessages() {
+  const reported = new Set();
+  new MutationObserver(() => {
+    for (const { textContent } of document.querySelectorAll('.problem, .toast, .empty'))
+      if (!reported.has(textContent)) reported.add(textContent) && window.heard(textContent);
+  }).observe(document, { childList: true, subtree: true, characterData: true });
+}
+
+/** Without a window, Chromium shows every tab. */
+export function hide(page, isHidden = true) {
+  return page.evaluate((value) => {
+    Object.defineProperty(document, 'hidden', { value, configurable: true });
+    document.dispatchEvent(new Event('visibilitychange', { bubbles: true }));
+  }, isHidden);
 }
 
 /** A page, with the few things that a user does on one. */

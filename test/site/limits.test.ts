@@ -4,7 +4,7 @@ import { client, ok, outcome, register, untilWaiting } from '../support/client.j
 import { eventually, times } from '../support/rig.js';
 import { useServer } from '../support/servers.js';
 import { openWith, runToEnd } from '../support/tournaments.js';
-import { expectTexts, inChromium, openTab, useBrowser } from './browser.js';
+import { expectTexts, hide, inChromium, openTab, useBrowser } from './browser.js';
 
 inChromium('the site under strain', () => {
   const visit = useBrowser();
@@ -32,11 +32,7 @@ inChromium('the site under strain', () => {
     for (const tab of tabs.slice(1)) await tab.row(player.name).waitFor();
 
     await eventually(() => expect(parked.size).toBe(1));
-    // Without a window, Chromium shows every tab.
-    await tabs[7].evaluate(() => {
-      Object.defineProperty(document, 'hidden', { value: true });
-      document.dispatchEvent(new Event('visibilitychange', { bubbles: true }));
-    });
+    await hide(tabs[7]);
     await eventually(() => expect(parked.size).toBe(0));
 
     await tabs[1].open('play/connect4');

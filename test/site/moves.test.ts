@@ -137,7 +137,7 @@ inChromium('a game with moves on the site', () => {
       await page.getByRole('alert').waitFor();
       await page.enter({ 'Your move, as JSON': '7' });
       await page.push('Play');
-      await page.locator('pre', { hasText: /7,\s+99/ }).waitFor();
+      await page.sees('7, 99');
     });
   });
 });

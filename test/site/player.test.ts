@@ -147,8 +147,8 @@ inChromium('a player on the site', () => {
       await expectAccessible(page);
       const asking = ok(friend.post(`/battles?game=war&opponent=${player.name}&rated=false&format=json`));
       await page.follow(`${friend.name} challenges you to WAR`);
-      await page.field('Friend').waitFor();
-      await page.push('Play');
+      await page.sees('challenges you to a friendly battle.');
+      await page.push('Accept');
       const { Rounds } = await asking;
       await page.sees(`Round ${Rounds.length} of ${Rounds.length}`);
       await page.sees('Not rated');
@@ -182,6 +182,7 @@ inChromium('a player on the site', () => {
       await page.push('Play');
       await ok(rival.post('/battles?game=blotto', { Entry: EVEN_PLAN }));
       await page.sees(`${player.name} wins`);
+      await page.getByText("The game's own log").click();
       await page.sees('Castle 10:');
       await expectAccessible(page);
     });

@@ -29,6 +29,7 @@ export function gremlinPlugin(inBattle, { atLoad = '', species = 'gremlin' } = {
 
 export const BLOTTO = packageFile('examples/games/blotto.js');
 export const DILEMMA = packageFile('examples/games/dilemma.js');
+export const KUHN = packageFile('examples/games/kuhn.js');
 export const EVEN_PLAN = Array(10).fill(10);
 /** Beats the even plan. */
 export const STEEP_PLAN = [0, 0, 0, 0, 11, 13, 16, 18, 20, 22];
