@@ -60,5 +60,5 @@ export async function startNginx({ onTestFinished }, servers, edit = unchanged) 
   await eventually(async () =>
     expect((await call('GET', '/health').catch(() => {}))?.status, output.stderr).toBe(200),
   );
-  return { call, reload };
+  return { url: `https://127.0.0.1:${port}`, call, reload };
 }

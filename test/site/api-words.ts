@@ -1,7 +1,7 @@
 const API_WORDS = [
   /\b(GET|PUT|POST|DELETE)\b/,
   /(?<=^|\s)--[a-z]+/,
-  /\b[a-z]+=\w+/,
+  /(?<!<[^>]*)\b[a-z]+=\w+/,
   /\bMTCG_\w+/,
   /\[\d+\]\.\w+/,
   /\b(?!JavaScript|WebAssembly)[A-Z][a-z]+(At|By|Clock|Seconds|Password|Name|Damage|Trade|Columns)\b/,

@@ -3,11 +3,11 @@ import { numberIn, setQuery, useQuery } from '../../lib/address.js';
 import { useMe } from '../../lib/session.js';
 import type { Answer, Game } from '../../lib/types.js';
 import { useData } from '../../lib/use-data.js';
+import { REASONS } from '../../lib/words.js';
 import { OutputBeside, Printed } from '../../parts/bot.js';
 import { type Option, Select } from '../../parts/fields.js';
 import type { Parent } from '../../parts/page.js';
 import { Course } from '../../parts/past-battle.js';
-import { REASONS } from '../../parts/result.js';
 import { isLadder, type OfTournament, readStandings, takesEntries } from '../../parts/tournament.js';
 
 export type Tried = Answer<'PUT /tournaments/{id}/try/{file}'>[number];
