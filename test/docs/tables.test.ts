@@ -11,6 +11,7 @@ import { codeIn, rowsOf, textOf } from './markdown.js';
 const PAGES = readdirSync(packageFile('docs'))
   .filter((name) => name.endsWith('.md'))
   .map((name) => `docs/${name}`);
+const EXAMPLE_PAGES = ['examples/client/README.md', 'examples/players/README.md'];
 const options = program.commands.flatMap((command) => command.options);
 const flagRows = rowsOf('docs/commands.md', 'Flag', 'Default');
 
@@ -20,7 +21,7 @@ function expectSame(documented, real) {
 
 it('the error table has every code with its status, and no other', () => {
   expectSame(
-    rowsOf('docs/api.md', 'Status', 'Code').flatMap(([status, codes]) =>
+    rowsOf('docs/api-reference.md', 'Status', 'Codes').flatMap(([status, codes]) =>
       codeIn(codes).map((code) => `${status} ${code}`),
     ),
     Object.entries(ERRORS).map(([code, { status }]) => `${status} ${code}`),
@@ -29,9 +30,9 @@ it('the error table has every code with its status, and no other', () => {
 
 it('the route tables have every route with its callers, parameters and status, and no other', () => {
   expectSame(
-    rowsOf('docs/api.md', 'Route', 'Who').map(
-      ([route, who, query, , answer]) =>
-        `${codeIn(route)} ${who} ${codeIn(query)} ${answer.startsWith('201') ? 201 : 200}`,
+    rowsOf('docs/api-reference.md', 'Route', 'Who').map(
+      ([route, who, query, purpose]) =>
+        `${codeIn(route)} ${who} ${codeIn(query)} ${purpose.startsWith('201') ? 201 : 200}`,
     ),
     ROUTES.map(
       ({ method, path, access, query, status = 200 }) =>
@@ -80,12 +81,14 @@ it('only --yes has no variable, and a negated flag shares that of its opposite',
 
 it("the README's table has every page", () => {
   expectSame(
-    rowsOf('README.md', 'Page').map(([link]) => /\((.*)\)/.exec(link)[1]),
+    rowsOf('README.md', 'You want to').flatMap((cells) => cells.join().match(/(?<=\]\()[^)]+/g)),
     [...PAGES, 'protocol.md', 'CHANGELOG.md'],
   );
 });
 
-it.each(['README.md', 'CHANGELOG.md', 'protocol.md', ...PAGES])('the links of %s lead somewhere', (page) => {
+const LINKING = ['README.md', 'CHANGELOG.md', 'protocol.md', ...PAGES, ...EXAMPLE_PAGES];
+
+it.each(LINKING)('the links of %s lead somewhere', (page) => {
   for (const [link, path, anchor] of textOf(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)) {
     const target = path ? join(dirname(page), path) : page;
     expect(existsSync(packageFile(target.replaceAll('\\', '/'))), link).toBe(true);

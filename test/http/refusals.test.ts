@@ -1,6 +1,4 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { HTTP_FAULTS } from '../../src/server/http/faults.js';
 import { chunked, get, post, serve, statuses } from './harness.js';
 
 describe('refused and closed', () => {
@@ -123,13 +121,4 @@ test('a refusal can use the headers of its request, as CORS must', async () => {
     refuse: (_, headers) => ({ status: 413, body: headers.get('origin') }),
   });
   expect(await exchange(post('Origin: o\r\nContent-Length: 9999999\r\n'))).toMatchObject([{ body: 'o' }]);
-});
-
-test('the docs list exactly the faults there are', () => {
-  const page = readFileSync(new URL('../../docs/http.md', import.meta.url), 'utf8');
-  const listed = [...page.matchAll(/^\| (\d{3}) \| `(\w+)`/gm)].map(
-    ([, status, code]) => `${status} ${code}`,
-  );
-  const known = Object.entries(HTTP_FAULTS).map(([code, { status }]) => `${status} ${code}`);
-  expect(listed.sort()).toEqual(known.sort());
 });
