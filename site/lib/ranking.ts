@@ -3,7 +3,7 @@ import type { Standing, Tournament } from './types.js';
 
 export type Criterion = 'Score' | 'WinRate' | 'Points' | 'Buchholz' | 'SonnebornBerger';
 
-const MOST_DIGITS = 6;
+const MOST_ADDED_DIGITS = 2;
 const TIE_BREAKS: Record<Tournament['Format'], Criterion[]> = {
   'round-robin': ['SonnebornBerger'],
   swiss: ['Buchholz', 'SonnebornBerger'],
@@ -45,13 +45,13 @@ export function rankingOf(tournament: Tournament, isLadder: boolean, rows: reado
   return { criteria, deciding, tieBreaks, isEstimate };
 }
 
-/** The fewest decimals, from `least` on, with which no two neighbours look equal that are not. */
+/** How many decimals to show: `least`, or a few more if unequal neighbours would look equal. */
 export function digitsToTell(numbers: readonly number[], least: number): number {
   const differing = neighbours(numbers).filter(([one, next]) => one !== next);
   const looksTied = (digits: number) =>
     differing.some(([one, next]) => one.toFixed(digits) === next.toFixed(digits));
   let digits = least;
-  while (digits < MOST_DIGITS && looksTied(digits)) digits++;
+  while (digits < least + MOST_ADDED_DIGITS && looksTied(digits)) digits++;
   return digits;
 }
 

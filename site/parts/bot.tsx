@@ -12,7 +12,7 @@ import { decimal } from '../lib/words.js';
 import { Field } from './fields.js';
 import { matchPage } from './match.js';
 import { Loaded, Panel, type Parent } from './page.js';
-import type { OfTournament } from './tournament.js';
+import type { OfTournament, OwnEntry } from './tournament.js';
 
 const ANY_OF = new Intl.ListFormat('en', { type: 'disjunction' });
 
@@ -67,10 +67,7 @@ export function Fault({ output, children }: Parent & { output: string }) {
   );
 }
 
-export function Faults({
-  tournament,
-  faults,
-}: OfTournament & { faults: Answer<'GET /tournaments/{id}/entry'>['Faults'] }) {
+export function Faults({ tournament, faults }: OfTournament & { faults: OwnEntry['Faults'] }) {
   if (faults.length === 0) return null;
   return (
     <Panel title="Latest faults in matches">
@@ -83,11 +80,7 @@ export function Faults({
   );
 }
 
-export function ReferenceBattles({
-  ids,
-}: {
-  ids: Answer<'GET /tournaments/{id}/entry'>['ReferenceBattleIds'];
-}) {
+export function ReferenceBattles({ ids }: { ids: OwnEntry['ReferenceBattleIds'] }) {
   return Object.entries(ids).map(
     ([name, battles]) =>
       battles.length > 0 && (
@@ -152,7 +145,10 @@ function Output({ battle, number, player }: OutputProps & { player: string }) {
     },
   );
   return (
-    <section class="output" aria-label="Output">
+    <section
+      class={data.value?.some(({ Text, Fault }) => Text || Fault) ? 'output tall' : 'output'}
+      aria-label="Output"
+    >
       <Loaded data={data}>
         {(notes) => {
           const note = notes.findLast((each) => each.Number <= number || number === battle.Moves?.length);

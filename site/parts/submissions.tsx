@@ -4,11 +4,12 @@ import { saveFile } from '../lib/download.js';
 import { Problem } from '../lib/problems.js';
 import { isAdmin } from '../lib/session.js';
 import type { Answer, Tournament } from '../lib/types.js';
+import { useData } from '../lib/use-data.js';
 import { capitalised, when } from '../lib/words.js';
 import { Act } from './actions.js';
 import { Fault } from './bot.js';
 import { Badge } from './page.js';
-import { type OfTournament, usePartOf } from './tournament.js';
+import type { OfTournament, OwnEntry } from './tournament.js';
 
 export type Submission = Answer<'GET /tournaments/{id}/submissions'>[number];
 
@@ -19,11 +20,13 @@ const STATUSES: Record<Submission['Status'], [text: string, kind: string]> = {
   replaced: ['passed', ''],
 };
 
-/** From the newest. Only the admin may name a `player`. */
-export function useSubmissions(tournament: Tournament, player?: string) {
-  return usePartOf(tournament, (path) =>
-    api('GET /tournaments/{id}/submissions', { path, query: { player } }),
-  );
+/**
+ * From the newest. Only the admin may name a `player`. A busy ladder changes all the time, so the list is read again
+ * only when that player's `entry` tells of a change.
+ */
+export function useSubmissions({ Id: id }: Tournament, entry: OwnEntry | null, player?: string) {
+  const read = () => api('GET /tournaments/{id}/submissions', { path: { id }, query: { player } });
+  return useData(read, [JSON.stringify(entry?.Submission), entry?.Pending]);
 }
 
 export function readSubmitted(

@@ -1,6 +1,6 @@
 import { to, useQuery } from '../lib/address.js';
 import { api, apiList, nullOn } from '../lib/api.js';
-import type { Tournament } from '../lib/types.js';
+import type { Answer, Tournament } from '../lib/types.js';
 import { useData } from '../lib/use-data.js';
 import { capitalised, counted, FORMATS, gameTitle, when } from '../lib/words.js';
 import { Badge } from './page.js';
@@ -12,6 +12,8 @@ const REDRAW_MS = 700;
 export interface OfTournament {
   tournament: Tournament;
 }
+
+export type OwnEntry = Answer<'GET /tournaments/{id}/entry'>;
 
 /** The tournament, kept up to date. */
 export function useTournament(id: string) {

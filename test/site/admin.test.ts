@@ -275,7 +275,8 @@ inChromium("a teacher's screens", () => {
     const admin = await asAdmin('admin/tournament');
     await admin.enter({ Name: 'Play-offs', 'Short name': 'offs' });
     await admin.choose('Game', 'Connect Four');
-    await admin.choose('Format', 'Knockout');
+    await admin.field('Format').press('End');
+    await admin.sees('Whoever loses a match is out.');
     await admin.choose('Take the entries of', 'League');
     await admin.enter({ 'Only its best': 2 });
     await admin.sees('The entries of League will be taken at once');
@@ -287,7 +288,11 @@ inChromium("a teacher's screens", () => {
     await admin.enter({ Name: 'Cup' });
     await admin.push('Save');
     await admin.getByRole('heading', { name: 'Cup' }).waitFor();
-    expect(await ok(site.anyone.get('/tournaments/offs'))).toMatchObject({ Top: 2, Players: 2 });
+    expect(await ok(site.anyone.get('/tournaments/offs'))).toMatchObject({
+      Format: 'knockout',
+      Top: 2,
+      Players: 2,
+    });
 
     const qualified = await ok(site.anyone.get('/tournaments/offs/qualified'));
     const outsider = await visit(

@@ -96,6 +96,8 @@ inChromium('what a spectator sees', () => {
     const page = await watch(`${path}/matches`);
     await page.locator('.score').click();
     await page.waitForURL(/dice=/);
+    await page.getByRole('region', { name: 'Rounds' }).waitFor();
+    expect(await page.locator('main').innerText()).not.toMatch(/[{"]/);
     await page.getByRole('link', { name: /^2\. / }).click();
     await expectFit(page);
 

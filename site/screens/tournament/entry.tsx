@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import { to } from '../../lib/address.js';
 import { api } from '../../lib/api.js';
 import { remember, remembered, useMe } from '../../lib/session.js';
-import type { Answer, Game } from '../../lib/types.js';
+import type { Game } from '../../lib/types.js';
 import { aboutGame, counted } from '../../lib/words.js';
 import { Ask, type Fields, Form } from '../../parts/actions.js';
 import { Faults, ReferenceBattles } from '../../parts/bot.js';
@@ -16,14 +16,13 @@ import {
   hasTable,
   isLadder,
   type OfTournament,
+  type OwnEntry,
   readEntry,
   takesEntries,
   usePartOf,
 } from '../../parts/tournament.js';
 import { Workbench } from '../workbench/index.js';
 import { useMayEnter } from './notes.js';
-
-type Own = Answer<'GET /tournaments/{id}/entry'>;
 
 export function Entry({ tournament }: OfTournament) {
   const me = useMe();
@@ -37,12 +36,16 @@ export function Entry({ tournament }: OfTournament) {
     );
   return (
     <Loaded data={mayEnter === undefined ? {} : data}>
-      {(own) => <OwnEntry tournament={tournament} own={own} mayEnter={mayEnter === true} />}
+      {(own) => <Participation tournament={tournament} own={own} mayEnter={mayEnter === true} />}
     </Loaded>
   );
 }
 
-function OwnEntry({ tournament, own, mayEnter }: OfTournament & { own: Own | null; mayEnter: boolean }) {
+function Participation({
+  tournament,
+  own,
+  mayEnter,
+}: OfTournament & { own: OwnEntry | null; mayEnter: boolean }) {
   const { Id, Bots } = tournament;
   const game = useGame(tournament.Game);
   const [way, setWay] = useState(remembered(`way.${Id}`) ?? (own?.Language ? 'bot' : 'live'));
@@ -74,16 +77,14 @@ function OwnEntry({ tournament, own, mayEnter }: OfTournament & { own: Own | nul
           />
         </div>
       )}
-      {game && isBot && (
-        <Workbench tournament={tournament} game={game} entry={own?.Entry} maySend={mayEnter} />
-      )}
+      {game && isBot && <Workbench tournament={tournament} game={game} own={own} maySend={mayEnter} />}
       {game && !isBot && mayEnter && <EntryForm tournament={tournament} game={game} own={own} />}
       {own && <Faults tournament={tournament} faults={own.Faults} />}
     </>
   );
 }
 
-function EntryForm({ tournament, game, own }: OfTournament & { game: Game; own: Own | null }) {
+function EntryForm({ tournament, game, own }: OfTournament & { game: Game; own: OwnEntry | null }) {
   const { Id: id, Clock, Battles } = tournament;
 
   async function enter(fields: Fields) {
@@ -116,7 +117,7 @@ function EntryForm({ tournament, game, own }: OfTournament & { game: Game; own: 
   );
 }
 
-function Position({ tournament, own }: OfTournament & { own: Own }) {
+function Position({ tournament, own }: OfTournament & { own: OwnEntry }) {
   const { Username, Standing, Pending, Language } = own;
   const { Id: id, Status, Game } = tournament;
   const isPlayed = hasTable(tournament) || tournament.Stage === 'rounds';

@@ -3,32 +3,31 @@ import { setQuery } from '../../lib/address.js';
 import { api, isRefusal } from '../../lib/api.js';
 import { fileNameIn, LANGUAGES, type Language } from '../../lib/languages.js';
 import type { Refusal } from '../../lib/problems.js';
-import type { Game, Tournament } from '../../lib/types.js';
+import type { Game } from '../../lib/types.js';
 import { useAction } from '../../lib/use-action.js';
-import { aboutGame, counted, decimal } from '../../lib/words.js';
 import type { Fields } from '../../parts/actions.js';
 import { BotFileField, botFileIn } from '../../parts/bot.js';
 import { EntryFields, entryIn } from '../../parts/entry.js';
 import { Select } from '../../parts/fields.js';
 import { Loaded, Panel } from '../../parts/page.js';
 import { type Submission, useSubmissions } from '../../parts/submissions.js';
-import { hasEnded, type OfTournament } from '../../parts/tournament.js';
+import { hasEnded, type OfTournament, type OwnEntry } from '../../parts/tournament.js';
 import { Editor } from './editor.js';
 import { History } from './history.js';
+import { Rules, Verdict } from './notes.js';
 import { CompiledStarter, Tools } from './tools.js';
 import { RivalSelect, type Tried, TriedBattles } from './try.js';
 import { useCode } from './use-code.js';
 
 interface WorkbenchProps extends OfTournament {
   game: Game;
-  /** The game's entry, as it was last sent with a bot. */
-  entry: unknown;
+  own: OwnEntry | null;
   maySend: boolean;
 }
 
 export function Workbench(props: WorkbenchProps) {
   return (
-    <Loaded data={useSubmissions(props.tournament)}>
+    <Loaded data={useSubmissions(props.tournament, props.own)}>
       {(submissions) => <Bench {...props} submissions={submissions} />}
     </Loaded>
   );
@@ -37,7 +36,7 @@ export function Workbench(props: WorkbenchProps) {
 function Bench({
   tournament,
   game,
-  entry,
+  own,
   maySend,
   submissions,
 }: WorkbenchProps & { submissions: Submission[] }) {
@@ -53,7 +52,8 @@ function Bench({
     setProblem({ text: isRefusal(error, 'invalid_bot') ? (error as Refusal).detail : error.message });
   const [trying, sending] = [useAction(onError), useAction(onError)];
   const trial = submissions.find(({ Number: number }) => number === awaited);
-  const fault = problem ?? useFaultOf(trial);
+  const trialsFault = useFaultOf(trial);
+  const fault = problem ?? trialsFault;
 
   function clear() {
     setProblem(undefined);
@@ -132,7 +132,7 @@ function Bench({
               )}
             </Loaded>
           )}
-          <EntryFields game={game} sent={entry} place={tournament.Id} />
+          <EntryFields game={game} sent={own?.Entry} place={tournament.Id} />
           {fault && (
             <p class="problem" role="alert">
               {fault.text}
@@ -177,7 +177,7 @@ function Bench({
         <History
           tournament={tournament}
           submissions={submissions}
-          entry={entry}
+          entry={own?.Entry}
           maySend={maySend}
           code={code}
           onReplaced={clear}
@@ -191,41 +191,4 @@ function Bench({
 function useFaultOf(trial: Submission | undefined): { text: string } | undefined {
   const text = trial?.Faults[0]?.Reason;
   return useMemo(() => (text ? { text } : undefined), [text]);
-}
-
-function Verdict({ trial: { Number: number, Status, Counts } }: { trial: Submission }) {
-  if (Status === 'trying')
-    return (
-      <p class="loading" role="status">
-        Submission {number} is sent, and is playing its trial…
-      </p>
-    );
-  return (
-    <p class={Status === 'failed' ? 'warning' : 'success'} role="status">
-      Submission {number} has {Status === 'failed' ? 'failed' : 'passed'} its trial
-      {Status !== 'failed'
-        ? '.'
-        : Counts
-          ? '. It plays all the same, as none of yours has passed.'
-          : ', so your earlier bot still counts.'}
-    </p>
-  );
-}
-
-function Rules({ tournament: { Battles, BotClock, Opening }, game }: { tournament: Tournament; game: Game }) {
-  return (
-    <details>
-      <summary>The rules</summary>
-      <p>
-        {aboutGame(game)} A match has {counted(Battles, 'battle')}.{' '}
-        {BotClock &&
-          `Your bot starts each with ${counted(BotClock.Seconds, 'second')}, and gains ${decimal(BotClock.Increment)} before each of its moves. `}
-        {Opening
-          ? `Against another bot, the server makes the first ${counted(Opening, 'move')} by chance. `
-          : ''}
-        Try enters nothing. Send enters your bot, and you may send as often as you like. Only you and the
-        admin can read it.
-      </p>
-    </details>
-  );
 }
