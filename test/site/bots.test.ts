@@ -161,6 +161,29 @@ inChromium("a student's workbench", () => {
     expect((await ok((await logIn(site.url, 'drafter')).get(`${path}/entry`))).Bot).toBe(LEFTMOST);
   });
 
+  it("leads from a ladder's table to practice, and calls a live player to their battle against a bot", async () => {
+    const [robot, human] = [await register(site.url, 'robot'), await register(site.url, 'human')];
+    const ladder = await openLadder(site.admin);
+    await sendBot(robot, ladder, LEFTMOST);
+    const page = await visit(site.url, ladder.slice(1), human);
+    await page.follow('Practise');
+    await page.push('Play');
+    await page.locator('.board [data-move="7"]').first().click();
+    await page.locator('.board tr:nth-child(6) td:first-child .piece').waitFor();
+
+    const night = await openLadder(site.admin, { Ladder: false, Clock: { Seconds: 7200 } });
+    await sendBot(robot, night, LEFTMOST);
+    await page.open(`${night.slice(1)}/entry`);
+    await page.push('Enter');
+    await page.button('Leave').waitFor();
+    await ok(site.admin.post(`${night}/start`));
+    await page.getByRole('link', { name: 'Your move against robot' }).click();
+    await page
+      .getByRole('timer', { name: 'Clock of human' })
+      .filter({ hasText: /^(2:00|1:59):/ })
+      .waitFor();
+  });
+
   it('has a starter that passes its trial in each language, and takes a compiled bot', async () => {
     const path = await openLadder(site.admin, { Ladder: false });
     const page = await workbench(path, await register(site.url));

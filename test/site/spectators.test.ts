@@ -160,6 +160,15 @@ inChromium('what a spectator sees', () => {
     await expectWhole(wall);
   });
 
+  it('sees how many battles are played, and how long the rest will take', async () => {
+    const path = await openLadder(site.admin, { Ladder: false, RoundSeconds: 7200 });
+    for (const player of await times(3, () => register(site.url))) await sendBot(player, path, LEFTMOST);
+    await ok(site.admin.post(`${path}/start`));
+    const page = await watch(path);
+    await page.sees(/2 of 6 battles played · about \d hours left/);
+    await expectFit(page);
+  });
+
   it('is told why a match went by seed', async () => {
     const players = await times(5, () => register(site.url));
     const level = await openLadder(site.admin, { Ladder: false, Format: 'knockout', Opening: 0 });

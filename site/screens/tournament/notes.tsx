@@ -28,7 +28,7 @@ async function readWinners(tournament: Tournament): Promise<string | null> {
     ? await api('GET /tournaments/{id}/matches', { path: { id }, query: { round } })
     : [];
   const cause = final && final.Winner === names[0] && causeOf(final);
-  return `${names[0]} wins${cause ? ` ${cause}` : ''}`;
+  return `${names[0]} wins${tournament.Ladder ? ' the final' : ''}${cause ? ` ${cause}` : ''}`;
 }
 
 export function Winners({ tournament }: OfTournament) {
