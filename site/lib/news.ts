@@ -155,7 +155,7 @@ export function useNews(): { notices: Notice[]; invitations: number } {
       call: 'Your move',
     }));
   return {
-    notices: [...inboxAt(key).notices, ...challenges, ...moves],
+    notices: [...(me ? inboxAt(key).notices : []), ...challenges, ...moves],
     invitations: friends.filter(({ Status }) => Status === 'received').length,
   };
 }

@@ -4,9 +4,10 @@ import { remember, remembered } from '../lib/session.js';
 import type { Game } from '../lib/types.js';
 import { useData } from '../lib/use-data.js';
 import { useDraft } from '../lib/use-draft.js';
-import { CARD_GAME, plainly } from '../lib/words.js';
+import { CARD_GAME } from '../lib/words.js';
 import type { Fields } from './actions.js';
 import { CardRow, cardOptions } from './card.js';
+import { choicesIn, EntryChoices, optionsOf } from './entry-choices.js';
 import { CodeBox, Select } from './fields.js';
 import { Empty, Loaded } from './page.js';
 
@@ -27,29 +28,23 @@ export function EntryFields({ game, label = 'Your entry', sent, place }: EntryPr
   const sentText = JSON.stringify(sent ?? undefined);
   if (game.Name === CARD_GAME) return <DeckFields />;
   if (!game.Entry) return null;
-  const { enum: choices, examples, default: usual } = game.Entry as Record<string, unknown[] | undefined>;
+  const { enum: values, examples, default: usual } = game.Entry as Record<string, unknown[] | undefined>;
   const start =
     // A draft holds only until another entry has been sent.
     (draft?.over === sentText ? draft?.text : undefined) ??
     sentText ??
     remembered(`entry.${game.Name}`) ??
     JSON.stringify(examples?.[0] ?? usual);
-  if (choices)
+  const keepDraft = (text: string) => place && setDraft({ text, over: sentText });
+  const choices = choicesIn(game.Entry);
+  if (values)
     return (
-      <Select
-        label={label}
-        name="entry"
-        start={start}
-        options={choices.map((choice) => [JSON.stringify(choice), plainly(choice)])}
-      />
+      <Select label={label} name="entry" start={start} options={optionsOf(values)} onValue={keepDraft} />
     );
+  if (choices) return <EntryChoices label={label} choices={choices} start={start} onValue={keepDraft} />;
   return (
     <>
-      <div
-        onInput={({ target }) =>
-          place && target instanceof HTMLTextAreaElement && setDraft({ text: target.value, over: sentText })
-        }
-      >
+      <div onInput={({ target }) => target instanceof HTMLTextAreaElement && keepDraft(target.value)}>
         <CodeBox label={label} name="entry" hint="As JSON." start={start} rows={3} maxKib={MAX_FILE_KIB} />
       </div>
       <details>

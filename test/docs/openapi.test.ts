@@ -42,6 +42,7 @@ it('names the Link header of the lists that come in pages', () => {
   );
   expect(paged.sort()).toEqual([
     '/battles',
+    '/battles/{id}/turns',
     '/packages',
     '/score',
     '/scoreboard',

@@ -6,6 +6,7 @@ import { meet, move, movesPlugin, playAll } from '../support/moves.js';
 import { eventually, times } from '../support/rig.js';
 import { SECURE, useServer } from '../support/servers.js';
 import { findProgram } from './browser.js';
+import { openLadder } from './contest.js';
 
 const executablePath = findProgram('firefox-esr', 'firefox');
 /** Firefox refuses the 201st change of an address within ten seconds. */
@@ -15,7 +16,7 @@ const LONG = `start: () => ({ Goal: ${MOVES}, sum: 0, next: 0 }), board: ({ Sum 
 describe.skipIf(!executablePath)('the site in Firefox', () => {
   const site = useServer(QUICK_BACKEND, { ...SECURE, plugins: [movesPlugin({ long: LONG })] });
 
-  it("logs in, plays a move and drags a long replay's slider", { timeout: 180_000 }, async ({
+  it("logs in, plays a move, tries a bot and drags a long replay's slider", { timeout: 180_000 }, async ({
     onTestFinished,
   }) => {
     const players = await times(2, () => register(site.url));
@@ -29,7 +30,7 @@ describe.skipIf(!executablePath)('the site in Firefox', () => {
     const errors = [];
     page.on('pageerror', (error) => errors.push(error.message));
     await page.setViewport({ width: 1280, height: 900 });
-    const open = (address) => page.evaluate((hash) => location.assign(hash), address);
+    const open = (address) => page.evaluate((hash) => location.assign(hash), `#${address}`);
     const sees = (text) =>
       page.waitForFunction((wanted) => document.body.textContent.includes(wanted), {}, text);
 
@@ -42,6 +43,16 @@ describe.skipIf(!executablePath)('the site in Firefox', () => {
     await sees(`${seats[1].name} to move`);
     await ok(move(seats[1], path, 2, 4));
     await page.waitForSelector('.piece.yellow.changed');
+
+    await open(`${await openLadder(site.admin)}/entry`);
+    await page.locator('>>> .cm-content').click();
+    await page.keyboard.down('Control');
+    await page.keyboard.press('a');
+    await page.keyboard.up('Control');
+    await page.keyboard.type('export default turn => console.log(6 * 7, turn.seat) ?? turn.moves[0];');
+    await page.locator('button::-p-text(Try)').click();
+    await sees('Your try against (computer)');
+    await page.waitForSelector('.output ::-p-text(42 0)');
 
     await open(long.path);
     await sees(`Move ${MOVES} of ${MOVES}`);

@@ -1,11 +1,12 @@
 import { expect, it } from 'vitest';
 import { QUICK_BACKEND } from '../docs/tools.js';
-import { battle, ok, playerWithDeck, register, STRONG, WEAK } from '../support/client.js';
+import { battle, ok, playerWithDeck, register, STRONG, untilWaiting, WEAK } from '../support/client.js';
 import { FOUR_DOWN, meet, move, movesPlugin, playAll } from '../support/moves.js';
 import { DILEMMA, KUHN } from '../support/plugins.js';
 import { eventually, times } from '../support/rig.js';
 import { SECURE, useServer } from '../support/servers.js';
 import { expectAccessible, expectTexts, inChromium, SMALL_PHONE, useBrowser } from './browser.js';
+import { LEFTMOST, openLadder, RIGHTMOST, sendBot } from './contest.js';
 
 const TIT_FOR_TAT = { First: 'C', CC: 'C', CD: 'D', DC: 'C', DD: 'D' };
 /** 40 of its boards are more than one page. */
@@ -45,6 +46,17 @@ inChromium('a battle on the site', () => {
     await expectAccessible(page);
     await page.push('Previous');
     await expectTexts(page.locator('.marked, .changed'), ['yellow']);
+  });
+
+  it("keeps the board of a ladder's battle on a phone's screen too", async () => {
+    const path = await openLadder(site.admin);
+    for (const bot of [LEFTMOST, RIGHTMOST]) await sendBot(await register(site.url), path, bot);
+    const [{ BattleIds }] = await ok(site.anyone.get(`${path}/matches`));
+    const page = await visit(site.url, `battles/${BattleIds[1]}`, undefined, SMALL_PHONE);
+    await page.getByRole('region', { name: 'Match' }).waitFor();
+    expect(await isInWindow(page.locator('.board tbody'))).toBe(true);
+    const { Players } = await ok(site.anyone.get(`/battles/${BattleIds[1]}?format=json`));
+    await expectTexts(page.locator('.movers > span:has(.dot.red) > bdi'), [Players[0].Username]);
   });
 
   it("calls a plugin's seats as its game does", async () => {
@@ -110,14 +122,18 @@ inChromium('a battle on the site', () => {
     await expectAccessible(page);
   });
 
-  it("shows a plugin's entries and rounds with no JSON", async () => {
+  it("takes a table of choices, and shows a plugin's entries and rounds with no JSON", async () => {
     const players = await times(2, () => register(site.url));
-    const [{ Id }] = await times(2, (index) =>
-      ok(players[index].post('/battles?game=dilemma&format=json', { Entry: TIT_FOR_TAT })),
-    );
-    const page = await visit(site.url, `battles/${Id}`, players[0]);
+    const page = await visit(site.url, 'play/dilemma', players[0]);
+    await page.choose('First', 'D');
+    await expectAccessible(page);
+    await page.push('Play');
+    await untilWaiting(site.url, 1);
+    await ok(players[1].post('/battles?game=dilemma', { Entry: TIT_FOR_TAT }));
     await expectTexts(page.getByRole('columnheader'), ['#', 'Moves', 'Points']);
-    await expectTexts(page.locator('.value-list').first().locator('dd'), Object.values(TIT_FOR_TAT));
+    await expectTexts(page.locator('.panel', { hasText: `Entry of ${players[0].name}` }).locator('dd'), [
+      ...'DCDCD',
+    ]);
     expect(await page.locator('main').textContent()).not.toMatch(/["{[]/);
     await expectAccessible(page);
   });

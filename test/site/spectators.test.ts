@@ -102,10 +102,9 @@ inChromium('what a spectator sees', () => {
     await expectFit(page);
 
     const player = await visit(site.url, `${path.slice(1)}/entry`, players[0]);
-    const changed = JSON.stringify({ ...TIT_FOR_TAT, First: 'D' });
-    await player.enter({ 'Your entry': changed });
+    await player.choose('First', 'D');
     await player.reload();
-    expect(await player.field('Your entry').inputValue()).toBe(changed);
+    expect(await player.field('First').inputValue()).toBe('"D"');
     await player.push('Send again');
     await player.sees('Your entry is changed.');
     await ok(players[0].get(`${path}/entry?wait=60`));
