@@ -18,6 +18,7 @@ const LONG = files(
 const PURE = files(
   'layers',
   'moves/cache',
+  'seed',
   'shared-reads',
   'games/**/*',
   'matchmaking/queue*',

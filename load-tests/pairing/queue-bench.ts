@@ -75,7 +75,7 @@ function churn(queue: Participant, onePlayer: boolean, oldestFirst: boolean) {
   for (let round = 0; round < ROUNDS; round++) {
     const start = oldestFirst ? 0 : Math.floor(random.uniform() * (WAITING - CHURN_PER_ROUND));
     const leavers = waiting.splice(start, CHURN_PER_ROUND);
-    const joiners = leavers.map((ticket) => ({ ...ticket, rating: random.rating() }));
+    const joiners = leavers.map((ticket) => ({ ...ticket, rating: random.rating(), spot: undefined }));
     waiting.push(...joiners);
     leaveMs += elapsedMs(() => {
       for (const ticket of leavers) checksum += queue.leave(ticket) ? Math.round(ticket.rating) : 0;

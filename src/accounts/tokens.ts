@@ -16,6 +16,9 @@ const CLASSIC_SUFFIX = '-mtcgToken';
 /** A script may send the body of `POST /sessions` as it came, with its quotes. */
 const AUTHORIZATION = /^(?:(?:Basic|Bearer) +)?"?([^ \t"']+)"?$/i;
 
+/** A percent sign, or anything but printable ASCII. */
+const ENCODED = /[^ -$&-~]/;
+
 const MAX_RECALLED = 10_000;
 
 type Authorization = string | undefined;
@@ -132,6 +135,7 @@ export class Tokens {
 
 /** Curl sends a header in UTF-8, and `fetch` in Latin-1 or percent-encoded. No name has a `%` of its own. */
 function decodedName(latin1: string): string {
+  if (!ENCODED.test(latin1)) return latin1;
   const bytes = Buffer.from(latin1, 'latin1');
   try {
     return decodeURIComponent(isUtf8(bytes) ? bytes.toString() : latin1).replaceAll('\0', '?');

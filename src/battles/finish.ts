@@ -66,7 +66,8 @@ export function finishInOrder(
       playerOf(second, before[1], other.after),
     ] as const;
     return {
-      battle: { ...played, players },
+      // With `players` last, V8 would give each battle a class of its own, and read all its keys slowly.
+      battle: { players, ...played },
       outset,
       listedAs,
       entries: [first.entry.stored, second.entry.stored],

@@ -1,4 +1,5 @@
 import { v7 as timeOrderedUuid } from 'uuid';
+import { random128 } from '../lib/seed.js';
 
 /** The database's time. Servers that share a store agree on it, whatever their own clocks say. */
 export class StoreClock {
@@ -14,7 +15,7 @@ export class StoreClock {
 
   /** A UUID that sorts after those made before it. */
   newId(nowMs = this.nowMs()): string {
-    return timeOrderedUuid({ msecs: nowMs, seq: this.#ids++ >>> 0 });
+    return timeOrderedUuid({ msecs: nowMs, seq: this.#ids++ >>> 0, random: random128() });
   }
 
   /**

@@ -137,7 +137,11 @@ describe('a ticket that joins late', () => {
   test('takes the place that its age gives it, before the later ones of its player too', () => {
     const { queue, pairs, join } = setUp();
     const [first, third, fifth] = [10, 30, 50].map((atMs) => join(1, 1500, atMs));
-    const [second, fourth, zeroth] = [20, 40, 0].map((joinedAtMs) => ({ ...first, joinedAtMs }));
+    const [second, fourth, zeroth] = [20, 40, 0].map((joinedAtMs) => ({
+      ...first,
+      joinedAtMs,
+      spot: undefined,
+    }));
     for (const ticket of [second, fourth, zeroth]) queue.join(ticket, 60);
     for (let rival = 0; rival < 6; rival++) join(2, 1500, 70);
     expect(pairs.map(([older]) => older)).toEqual([zeroth, first, second, third, fourth, fifth]);

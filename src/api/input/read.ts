@@ -16,9 +16,21 @@ const NO_KEYS = z.object({});
 const NOTHING = {};
 const SEND_FILE = 'Send the file itself, as curl --data-binary @FILE does.';
 
+/** A route mostly gets the same query again and again, and checking it costs more than parsing the whole head. */
+const lastQueries = new WeakMap<Route, { text: string; read: Record<string, unknown> }>();
+
 /** Returns a refusal instead of throwing it, since a bad token is reported first. */
-export function readQuery({ query: schema, body }: Route, query: string): Record<string, unknown> | Refusal {
-  if (!schema && query === '') return NOTHING;
+export function readQuery(route: Route, text: string): Record<string, unknown> | Refusal {
+  if (!route.query && text === '') return NOTHING;
+  const last = lastQueries.get(route);
+  const read = last?.text === text ? last.read : checkQuery(route, text);
+  if (read instanceof Refusal) return read;
+  if (read !== last?.read) lastQueries.set(route, { text, read });
+  // The dispatcher fills in `format` from this request's headers.
+  return { ...read };
+}
+
+function checkQuery({ query: schema, body }: Route, query: string): Record<string, unknown> | Refusal {
   try {
     // Some clients add it to get past a cache.
     const entries = decodeQuery(query).filter(([key]) => key !== '_');
@@ -71,9 +83,13 @@ export function charsetIn(contentType: string): string | undefined {
   return CHARSET.exec(contentType)?.[1];
 }
 
+const refusesNothing = new WeakMap<z.ZodType, boolean>();
+
 /** An empty body stands for `{}`. */
 export function needsBody({ body }: Route): boolean {
-  return body !== undefined && !body.safeParse(NOTHING).success;
+  if (!body) return false;
+  if (!refusesNothing.has(body)) refusesNothing.set(body, !body.safeParse(NOTHING).success);
+  return refusesNothing.get(body) === true;
 }
 
 function checked<T>(schema: z.ZodType<T>, value: unknown, invalid: RefusalCode): T {

@@ -17,6 +17,7 @@ export function decodeQuery(query: string): [string, string][] {
 }
 
 function decodePercent(text: string, place: 'path' | 'query'): string {
+  if (!text.includes('%')) return text;
   if (text.includes('%00')) throw new Refusal('nul_character', `The ${place} has an encoded NUL.`);
   try {
     return decodeURIComponent(text);

@@ -8,6 +8,7 @@ import { afterAwake, awakeMs, byDeadline } from '../../lib/awake-clock.js';
 import { BATTLE_MS, LAST_LOOK_MS } from '../../lib/deadlines.js';
 import { OutcomeUnknown, PlayFailed } from '../../lib/errors.js';
 import type { Monitor } from '../../lib/monitor.js';
+import { LinkedList } from '../queue/linked-list.js';
 import { Matchmaker } from '../queue/matchmaker.js';
 import type { BattleRequest, State, Ticket, TicketEnd, Unmatched } from '../queue/ticket.js';
 import { type News, Peers, RENEWAL_MS } from './peers.js';
@@ -21,7 +22,7 @@ const RESERVED_MS = RENEWAL_MS;
 export class ClusterMatchmaker extends Matchmaker {
   readonly #peers: Peers;
   // A ticket that has joined and not ended is in exactly one of these two.
-  readonly #unshared = new Set<Ticket>();
+  readonly #unshared = new LinkedList<Ticket>();
   readonly #shared = new Map<string, Ticket>();
   #beat: NodeJS.Timeout | undefined;
   #sharing: NodeJS.Immediate | undefined;
@@ -46,7 +47,7 @@ export class ClusterMatchmaker extends Matchmaker {
 
   override join(request: BattleRequest, answer: (ending: TicketEnd) => void): Ticket {
     const ticket = super.join(request, answer);
-    if (ticket.state !== 'ended') this.#unshared.add(ticket);
+    if (ticket.state !== 'ended') ticket.unsharedLink = this.#unshared.insert(ticket, ticket.joinedAtMs);
     // However busy this server is, a friend who hears of a challenge must find it.
     if (request.opponent !== null) this.#share(ticket);
     else if (ticket.isParked && this.#peers.areThere) this.#sharing ??= setImmediate(this.#shareWaiting);
@@ -67,8 +68,13 @@ export class ClusterMatchmaker extends Matchmaker {
   #share(ticket: Ticket): void {
     if (!this.#peers.areThere || ticket.state !== 'waiting' || ticket.isOverdue) return;
     ticket.id = this.#peers.share(ticket);
-    this.#unshared.delete(ticket);
+    this.#leaveUnshared(ticket);
     this.#shared.set(ticket.id, ticket);
+  }
+
+  #leaveUnshared(ticket: Ticket): void {
+    if (ticket.unsharedLink) this.#unshared.remove(ticket.unsharedLink);
+    ticket.unsharedLink = undefined;
   }
 
   /** It may stay a moment longer, for a rival whose notice has not come yet. */
@@ -113,7 +119,7 @@ export class ClusterMatchmaker extends Matchmaker {
 
   protected override end(ticket: Ticket, ending: TicketEnd): void {
     if (ticket.id) this.#shared.delete(ticket.id);
-    else this.#unshared.delete(ticket);
+    else this.#leaveUnshared(ticket);
     super.end(ticket, ending);
   }
 
@@ -156,7 +162,7 @@ export class ClusterMatchmaker extends Matchmaker {
     for (const ticket of opened) {
       if (this.isClosing || !ticket.id || this.#shared.has(ticket.id)) continue;
       this.#shared.set(ticket.id, ticket);
-      this.tickets.add(ticket);
+      ticket.link = this.tickets.insert(ticket, ticket.joinedAtMs);
       this.wait(ticket);
     }
   }

@@ -9,6 +9,8 @@ export interface Queued {
   readonly player: number;
   readonly rating: number;
   readonly joinedAtMs: number;
+  /** The queue keeps this here, since a busy `Map` of tickets would keep them alive until a full collection. */
+  spot?: Spot<this> | undefined;
 }
 
 /** Where a ticket stands, so that removing it needs no search. */

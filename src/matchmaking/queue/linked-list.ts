@@ -7,7 +7,8 @@ export interface Link<T> {
 
 /**
  * A doubly linked list in order of time. A `Set` keeps order too, but V8 finds its first element by
- * stepping over every deleted one, so draining it from the front takes quadratic time.
+ * stepping over every deleted one, so draining it from the front takes quadratic time. And the tables that a busy `Set`
+ * has outgrown keep its former members alive until a full collection.
  */
 export class LinkedList<T> {
   #head: Link<T> | undefined;
@@ -20,6 +21,15 @@ export class LinkedList<T> {
 
   get first(): T | undefined {
     return this.#head?.value;
+  }
+
+  /** A loop may remove the value that it has just been given. */
+  *[Symbol.iterator](): Generator<T> {
+    for (let link = this.#head; link; ) {
+      const { value, next } = link;
+      yield value;
+      link = next;
+    }
   }
 
   /** Behind every value of the same time or earlier. Most belong at one end, so it looks from both. */

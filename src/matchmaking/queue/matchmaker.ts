@@ -7,6 +7,7 @@ import { mapPair } from '../../games/sides.js';
 import { Overloaded } from '../../lib/errors.js';
 import type { Monitor } from '../../lib/monitor.js';
 import type { SerialLoop } from '../../lib/serial-loop.js';
+import { LinkedList } from './linked-list.js';
 import { Queue } from './queue.js';
 import { RightsWatch } from './rights-watch.js';
 import {
@@ -33,7 +34,7 @@ export class Matchmaker {
   waiting = 0;
   protected isClosing = false;
   /** Those that have not ended. */
-  protected readonly tickets = new Set<Ticket>();
+  protected readonly tickets = new LinkedList<Ticket>();
   readonly #queue: Queue<Ticket>;
   readonly #openByPlayer = new Map<number, number>();
   #ticks: NodeJS.Timeout | undefined;
@@ -78,7 +79,7 @@ export class Matchmaker {
     if (this.isClosing) ticket.reason = 'shutting_down';
     else if (this.battles.running >= MAX_RUNNING_BATTLES)
       ticket.reason = new Overloaded('Too many battles are running.');
-    this.tickets.add(ticket);
+    ticket.link = this.tickets.insert(ticket, ticket.joinedAtMs);
     this.#countOpen(ticket, 1);
     this.wait(ticket, ticket.joinedAtMs);
     const { name: player, game } = request.participant;
@@ -177,11 +178,11 @@ export class Matchmaker {
 
   protected end(ticket: Ticket, ending: TicketEnd): void {
     this.move(ticket, 'ended');
-    this.tickets.delete(ticket);
+    if (ticket.link) this.tickets.remove(ticket.link);
     if (ticket.isLocal) this.#countOpen(ticket, -1);
     clearTimeout(ticket.timer);
     ticket.answer?.(ending);
-    ticket.answer = ticket.timer = undefined;
+    ticket.answer = ticket.timer = ticket.link = undefined;
   }
 
   /** Every transition passes through here, and undoes what the old state held. */

@@ -1,4 +1,4 @@
-import { Lane, type Queued, type Spot } from './lane.js';
+import { Lane, type Queued } from './lane.js';
 import { gap } from './rating-index.js';
 import { RecentMap } from './recent-map.js';
 
@@ -27,7 +27,7 @@ export class Queue<T extends Queued> {
   readonly #takesAnyoneAfterMs: number;
   readonly #onPair: (older: T, newer: T) => void;
   readonly #lanes = new RecentMap<string, Lane<T>>(() => new Lane());
-  readonly #places = new Map<T, Spot<T>>();
+  #inLanes = 0;
   /** Each is the first in its lane, which is not set up yet. So a pool with one waiter costs just an entry here. */
   readonly #loners = new Map<string, T>();
   /** The time of the last join or tick. */
@@ -45,31 +45,32 @@ export class Queue<T extends Queued> {
   }
 
   get size(): number {
-    return this.#places.size + this.#loners.size;
+    return this.#inLanes + this.#loners.size;
   }
 
   /** It takes the place that its `joinedAtMs` gives it, and may be paired before this returns. */
   join(ticket: T, nowMs = ticket.joinedAtMs): void {
     const loner = this.#loners.get(ticket.lane);
-    if (ticket === loner || this.#places.has(ticket)) throw new Error('This ticket is already waiting');
+    if (ticket === loner || ticket.spot) throw new Error('This ticket is already waiting');
     // An empty queue gets no ticks, so joins clear out idle lanes too.
     this.#forgetIdleLanes(nowMs);
     if (!loner && !this.#lanes.get(ticket.lane)) return void this.#loners.set(ticket.lane, ticket);
     const lane = this.#lanes.enter(ticket.lane, nowMs);
     if (loner) {
       this.#loners.delete(loner.lane);
-      this.#places.set(loner, lane.add(loner, loner.joinedAtMs));
+      this.#place(loner, lane, loner.joinedAtMs);
     }
-    this.#places.set(ticket, lane.add(ticket, nowMs));
+    this.#place(ticket, lane, nowMs);
     this.#pairWithinWindow(lane, ticket.player, nowMs);
     this.#pairOldest(lane, nowMs);
   }
 
   /** False if the ticket was not waiting. */
   leave(ticket: T): boolean {
-    const place = this.#places.get(ticket);
+    const place = ticket.spot;
     if (!place) return this.#leaveAlone(ticket);
-    this.#places.delete(ticket);
+    ticket.spot = undefined;
+    this.#inLanes--;
     place.lane.remove(place);
     if (place.lane.size === 0) this.#lanes.release(ticket.lane);
     return true;
@@ -77,7 +78,7 @@ export class Queue<T extends Queued> {
 
   /** Pairs the ticket with the closest other player at any gap. False, and no change, if there is none. */
   pairNow(ticket: T, nowMs: number): boolean {
-    const lane = this.#places.get(ticket)?.lane;
+    const lane = ticket.spot?.lane;
     const rival = lane?.byRating.neighbours(ticket)[0];
     if (!lane || !rival) return false;
     this.#pair(rival, ticket);
@@ -106,6 +107,11 @@ export class Queue<T extends Queued> {
   waitingOf(lane: string, player: number): number {
     if (this.#loners.get(lane)?.player === player) return 1;
     return this.#lanes.get(lane)?.players.get(player)?.size ?? 0;
+  }
+
+  #place(ticket: T, lane: Lane<T>, nowMs: number): void {
+    ticket.spot = lane.add(ticket, nowMs);
+    this.#inLanes++;
   }
 
   #forgetIdleLanes(nowMs: number): void {

@@ -1,7 +1,8 @@
 import type { Participant } from '../../battles/participant.js';
 import type { Format, Report } from '../../battles/report.js';
 import type { LostRight } from '../../db/queries/rights.js';
-import type { Queued } from './lane.js';
+import type { Queued, Spot } from './lane.js';
+import type { Link } from './linked-list.js';
 
 export interface BattleRequest {
   readonly participant: Participant;
@@ -51,6 +52,7 @@ export class Ticket implements Queued {
   readonly lane: string;
   readonly player: number;
   readonly rating: number;
+  spot: Spot<this> | undefined;
   #state: State = 'new';
   timer: NodeJS.Timeout | undefined;
   /** Why it must stop waiting. It ends so, unless a battle comes first. */
@@ -58,8 +60,12 @@ export class Ticket implements Queued {
   /** Its wait is over, and it stays only for a rival who is there already. */
   isOverdue = false;
   hadOwnCompany = false;
+  /** Its place among the matchmaker's tickets, until it ends. */
+  link: Link<Ticket> | undefined;
 
-  // These three are for several servers.
+  // These four are for several servers.
+  /** Its place among the local tickets that have not been shared. */
+  unsharedLink: Link<Ticket> | undefined;
   /** Its row in `tickets`, once it is shared. Of two ids, the greater was shared later. */
   id: string | undefined;
   /** While it is reserved: the tickets that go back to the queue together. */

@@ -53,8 +53,16 @@ export function writeChunk(socket: Socket, piece: string | Buffer): void {
   socket.uncork();
 }
 
+let date = { second: 0, text: '' };
+
+function httpDate(): string {
+  const second = Math.floor(Date.now() / 1000);
+  if (second !== date.second) date = { second, text: new Date(second * 1000).toUTCString() };
+  return date.text;
+}
+
 function headOf({ status, type, headers }: Response, framing: string, keepAlive: boolean): string {
-  let head = `HTTP/1.1 ${status} ${statuses.message[status] ?? ''}\r\nDate: ${new Date().toUTCString()}\r\nX-Content-Type-Options: nosniff\r\n`;
+  let head = `HTTP/1.1 ${status} ${statuses.message[status] ?? ''}\r\nDate: ${httpDate()}\r\nX-Content-Type-Options: nosniff\r\n`;
   if (type !== undefined) head += `Content-Type: ${headerSafe(type)}\r\n`;
   head += framing;
   for (const name in headers) head += `${headerSafe(name)}: ${headerSafe(headers[name] ?? '')}\r\n`;
