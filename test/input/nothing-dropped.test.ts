@@ -26,7 +26,7 @@ describe('input that would have no effect is refused:', () => {
     ['POST /tradings/d', { Price: 3, CardToTrad: 'x' }, 'unknown_field', 'Did you mean CardToTrade?'],
     ['DELETE /battles', { game: 'war' }, 'unknown_field', 'belongs in the query'],
     ['DELETE /sessions', 'everywhere', 'unexpected_body', 'takes no body'],
-    ['PUT /tournaments/t/entry?player=gus', undefined, 'unknown_parameter', '"player"'],
+    ['POST /tournaments/t/start?player=gus', undefined, 'unknown_parameter', '"player"'],
     ['PUT /tournaments/t/entry?boost=x', undefined, 'unknown_parameter', 'belongs in the JSON body'],
     ['POST /tournaments?game=war', { Name: 'Cup', Format: 'swiss' }, 'unknown_parameter', 'JSON body'],
     ['GET /stats?gmae=war', undefined, 'unknown_parameter', 'Did you mean game?'],
