@@ -21,6 +21,7 @@ export async function readEverything(callers) {
       players: [name],
       battles: battleIds,
       turn: withTurns,
+      turns: battles.filter(({ Reason }) => Reason).map(({ Id }) => Id),
       tradings: dealIds,
       tournaments,
       output: ofLadder.flatMap(({ BattleIds }) => BattleIds),
