@@ -1,4 +1,3 @@
-import { Zip, ZipPassThrough } from 'fflate';
 import { attachment } from '../../api/attachment.js';
 import { tournamentOf } from '../../api/lookups.js';
 import { Reply, route } from '../../api/route.js';
@@ -40,6 +39,7 @@ export const sourcesRoute = route({
 
 /** One source is in memory at a time. None is compressed, since that would hold up the main thread. */
 async function* zipPieces(sql: Sql, bots: readonly CountingBot[]): AsyncGenerator<Buffer> {
+  const { Zip, ZipPassThrough } = await import('fflate');
   const written: Uint8Array[] = [];
   const zip = new Zip((error, bytes) => {
     if (error) throw error;
