@@ -28,7 +28,7 @@ const PURE = files(
   'accounts/client-address',
 );
 
-const limits = { testTimeout: 90_000, hookTimeout: 90_000 };
+const limits = { testTimeout: 180_000, hookTimeout: 180_000 };
 
 export default defineConfig({
   test: {

@@ -24,7 +24,9 @@ async function statementsOf(test, serverCount, meet) {
   query.mockClear();
   await eventually(() => expect(sent().length).toBeGreaterThan(IDLE_STATEMENTS * serverCount));
   const idle = new Set(sent());
-  return { all, ofBattles: all.filter((text) => !idle.has(text)) };
+  // Housekeeping with a long period can fall among the battles and not among the idle statements.
+  const isRare = (text) => all.filter((other) => other === text).length < BATTLES / 4;
+  return { all, ofBattles: all.filter((text) => !idle.has(text) && !isRare(text)) };
 }
 
 async function oneAfterTheOther(first, second) {

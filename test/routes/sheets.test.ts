@@ -38,7 +38,7 @@ onBothBackends('format=csv and format=xlsx', (backend) => {
     const sheet = await sheetOf(site.admin, path);
     expect(sheet).toHaveLength(length);
     // A range has a column for each end.
-    const list = (await listOf(site.admin, path)).map(({ WinRateRange, ScoreRange, ...row }) =>
+    const list = (await listOf(site.admin, path)).map(({ WinRateRange, ScoreRange, References, ...row }) =>
       WinRateRange === null
         ? { ...row, WinRateLow: null, WinRateHigh: null, ScoreLow: null, ScoreHigh: null }
         : row,
