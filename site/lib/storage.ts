@@ -42,8 +42,13 @@ export function keep(key: string, text: string | undefined): boolean {
   }
 }
 
+/** The keys that begin like this and hold something. */
+export function keysFrom(start: string): string[] {
+  const keys = new Set([...texts.keys(), ...(orNothing(() => Object.keys(localStorage)) ?? [])]);
+  return [...keys].filter((key) => key.startsWith(start) && kept(key).value !== undefined);
+}
+
 /** Removes all whose key begins like this. */
 export function forgetAll(start: string): void {
-  const keys = [...texts.keys(), ...(orNothing(() => Object.keys(localStorage)) ?? [])];
-  for (const key of keys) if (key.startsWith(start)) keep(key, undefined);
+  for (const key of keysFrom(start)) keep(key, undefined);
 }

@@ -2,11 +2,11 @@ import { go, to } from '../lib/address.js';
 import { api } from '../lib/api.js';
 import { explain } from '../lib/problems.js';
 import { isAdmin, ownKey, session, setSession, useMe } from '../lib/session.js';
-import { forgetAll } from '../lib/storage.js';
+import { forgetAll, keysFrom } from '../lib/storage.js';
 import { useData } from '../lib/use-data.js';
 import { Act, Ask, type Fields, Form } from '../parts/actions.js';
 import { NotifyButton } from '../parts/alerts.js';
-import { Field, TextBox } from '../parts/fields.js';
+import { Check, Field, TextBox } from '../parts/fields.js';
 import { Heading, Loaded, Panel } from '../parts/page.js';
 
 const CLASSIC_TOKEN_END = '-mtcgToken';
@@ -21,6 +21,28 @@ async function logOut(): Promise<void> {
   const told = api('DELETE /sessions');
   leave();
   await told;
+}
+
+/** On a classroom's computer, the next student could read a draft that stays behind. */
+function LogOut() {
+  const drafts = ownKey('draft.');
+  if (keysFrom(drafts).length === 0) return <Act does={logOut}>Log out</Act>;
+
+  function leaveDrafts({ keeps }: Fields) {
+    if (!keeps) forgetAll(drafts);
+    return logOut();
+  }
+  return (
+    <Ask
+      label="Log out"
+      title="Remove your drafts?"
+      look="danger"
+      will="This browser holds a bot, a deck or an entry that you have not sent. Logging out removes these drafts, so that the next person at this computer cannot read them."
+      does={leaveDrafts}
+    >
+      <Check label="Keep my drafts, because only I use this computer" name="keeps" />
+    </Ask>
+  );
 }
 
 export function Account() {
@@ -44,7 +66,7 @@ export function Account() {
     <>
       <Heading title="Your account" about={name}>
         <NotifyButton />
-        <Act does={logOut}>Log out</Act>
+        <LogOut />
       </Heading>
       <div class="halves">
         <Panel title="Profile" aside={<a href={to(['players', name])}>As others see it</a>}>

@@ -161,6 +161,23 @@ inChromium("a student's workbench", () => {
     expect((await ok((await logIn(site.url, 'drafter')).get(`${path}/entry`))).Bot).toBe(LEFTMOST);
   });
 
+  it.for([
+    ['removes a draft from a shared computer', false],
+    ["keeps a draft on the player's own computer", true],
+  ])('asks at a logout, and then %s', async ([, keeps]) => {
+    const page = await workbench(await openLadder(site.admin), await register(site.url));
+    await page.write('// my secret plan');
+    await page.sees('This draft is not sent.');
+    await page.open('account');
+    await page.push('Log out');
+    await expectFit(page);
+    await page.getByLabel('Keep my drafts').setChecked(keeps);
+    await page.confirm('Log out');
+    await page.getByRole('link', { name: 'Log in' }).first().waitFor();
+    const stored = await page.evaluate(() => JSON.stringify(localStorage));
+    expect(stored.includes('my secret plan')).toBe(keeps);
+  });
+
   it("leads from a ladder's table to practice, and calls a live player to their battle against a bot", async () => {
     const [robot, human] = [await register(site.url, 'robot'), await register(site.url, 'human')];
     const ladder = await openLadder(site.admin);
