@@ -88,6 +88,10 @@ const SENDERS = {
     (await player()).put(`${await openWith(site.admin, { Game: 'connect4' }, [])}/bot`, source),
   sendBotFile: async (_text, { player }, source) =>
     (await player()).put(`${await openWith(site.admin, { Game: 'connect4' }, [])}/bot/bot.py`, source),
+  tryBot: async (_text, { player }, source) =>
+    (await player()).put(`${await openWith(site.admin, { Game: 'connect4' }, [])}/try/bot.py`, source),
+  putReference: async (_text, _scene, source) =>
+    site.admin.put(`${await openWith(site.admin, { Game: 'connect4' }, [])}/references/pass.py`, source),
   changeTournament: async (text) => site.admin.put(await openWith(site.admin, {}, []), text),
   async enterTournament(text, { player, withDeck }, { Entry }) {
     const Game = Entry === undefined ? 'mtcg' : Array.isArray(Entry) ? 'blotto' : 'dilemma';
