@@ -7,7 +7,7 @@ import { entryColumns, type StoredEntry } from './entries.js';
 import { KEY_LIFETIME } from './keys.js';
 import { type Conditions, RIGHTS_COLUMNS, WHEN_REVOKED } from './rights.js';
 import { insertingOutsets, type Outset, outsetRow } from './running.js';
-import { SET_STANDING, type StandingKey, standingRows } from './standings.js';
+import { SET_STANDING, type StandingKey, standingOf, standingRows } from './standings.js';
 import { LEASED, noticeText, notify } from './tickets.js';
 
 export interface BattleToStore {
@@ -172,19 +172,5 @@ function battleRow({ battle, entries, listedAs, outset }: BattleToStore) {
 }
 
 function changeRow({ player, game, gamesBefore, withdrawals, after }: StandingChange) {
-  const { elo, wins, losses, draws, rating, deviation, volatility, playedAtMs } = after;
-  return {
-    player,
-    game,
-    gamesBefore,
-    withdrawals,
-    elo,
-    wins,
-    losses,
-    draws,
-    rating,
-    deviation,
-    volatility,
-    playedAtMs,
-  };
+  return { player, game, gamesBefore, withdrawals, ...standingOf(after) };
 }
