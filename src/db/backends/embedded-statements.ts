@@ -1,6 +1,10 @@
-import { type PGlite, parse, protocol } from '@electric-sql/pglite';
+import { type PGlite, parse, protocol, types } from '@electric-sql/pglite';
 
 const { serialize } = protocol;
+
+/** PGlite's own conversions go byte by byte, and would hold the one connection for half a second over a bot of 4 MiB. */
+const BYTES_TO_TEXT = { [types.BYTEA]: (bytes: Uint8Array) => `\\x${Buffer.from(bytes).toString('hex')}` };
+const TEXT_TO_BYTES = { [types.BYTEA]: (text: string) => new Uint8Array(Buffer.from(text.slice(2), 'hex')) };
 
 interface Prepared {
   name: string;
@@ -13,6 +17,8 @@ interface Prepared {
  */
 export function preparedQueries(pglite: PGlite) {
   const prepared = new Map<string, Prepared>();
+  const serializers: PGlite['serializers'] = { ...pglite.serializers, ...BYTES_TO_TEXT };
+  const parsers = { ...pglite.parsers, ...TEXT_TO_BYTES };
   const send = (...messages: Uint8Array[]) =>
     pglite.execProtocolStream(Buffer.concat([...messages, serialize.sync()]));
 
@@ -25,7 +31,7 @@ export function preparedQueries(pglite: PGlite) {
   }
 
   function textOf(value: unknown, type = 0): string | null {
-    return value === null || value === undefined ? null : (pglite.serializers[type] ?? String)(value);
+    return value === null || value === undefined ? null : (serializers[type] ?? String)(value);
   }
 
   return async (text: string, values: readonly unknown[]): Promise<unknown[]> => {
@@ -38,6 +44,6 @@ export function preparedQueries(pglite: PGlite) {
       serialize.describe({ type: 'P' }),
       serialize.execute(),
     );
-    return parse.parseResults(answer, pglite.parsers)[0]?.rows ?? [];
+    return parse.parseResults(answer, parsers)[0]?.rows ?? [];
   };
 }
