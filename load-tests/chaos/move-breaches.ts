@@ -37,7 +37,7 @@ export async function moveVerdict({ cluster }: Stage, scorebook: Scorebook) {
     `select b.id, game, seed, played_at as "startedAt", practice_seat as "practiceSeat", moves::json, clocks, winner, reason,
        array[coalesce(one.username, $1), coalesce(other.username, $1)] as names
      from battles b left join players one on one.id = first_id left join players other on other.id = second_id
-     where reason <> 'running' and tournament_id is null`,
+     where reason <> 'running' and tournament_id is null and bot_terms is null`,
     [COMPUTER],
   );
   const breaches = battles.flatMap((battle) => {
