@@ -43,7 +43,12 @@ onEveryLayout("a plugin's game", { plugins }, (here, there) => {
     expect([entryOf(record, red), entryOf(record, blue)]).toEqual([STEEP_PLAN, EVEN_PLAN]);
     expect(record.Players[0]).not.toHaveProperty('Deck');
     expect(record.Rounds).toHaveLength(10);
-    expect(replay(record, versions)).toMatchObject({ log, mismatch: undefined, checked: 'rounds' });
+    expect(replay(record, versions)).toEqual({
+      record: expect.objectContaining({ Id: record.Id }),
+      log,
+      mismatch: undefined,
+      checked: 'rounds',
+    });
     expect(await ok(blue.get(`/battles/${record.Id}`))).toBe(log);
     expect(await ok(blue.get('/battles'))).toEqual([{ ...record, Rounds: undefined }]);
     expect(await ok(blue.get('/scoreboard?game=blotto'))).toMatchObject([
