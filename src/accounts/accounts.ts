@@ -15,11 +15,11 @@ import {
 import { deleteSessionsOf } from '../db/queries/sessions.js';
 import { UserError } from '../lib/errors.js';
 import { Refusal } from '../lib/refusal.js';
-import { addPlayers, prepareToAdd } from './newcomers.js';
-import { hashPassword, isPassword, whyWeak } from './passwords.js';
+import { addPlayers } from './newcomers.js';
+import { hashPassword, isPassword } from './passwords.js';
 import { RateLimits } from './rate-limits.js';
 import { Roster, type RosterRow } from './roster.js';
-import type { AccountRules, Visitor } from './rules.js';
+import { type AccountRules, type Visitor, whyWeak } from './rules.js';
 import { digest, type Tokens } from './tokens.js';
 
 /** Registration, login and passwords, with the stricter rules that come with secure tokens. */
@@ -141,7 +141,6 @@ export class Accounts {
 
   async #create(profile: Profile, password: string): Promise<boolean> {
     const newcomer = { ...profile, passwordHash: await hashPassword(password) };
-    await prepareToAdd(this.db, [profile.Username]);
     return this.db.transaction(async (sql) => {
       const { added, unavailable } = await addPlayers(sql, [newcomer], this.#secure);
       const reason = unavailable.get(profile.Username);

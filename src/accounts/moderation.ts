@@ -9,7 +9,7 @@ import { ADMIN_KEY, lockAccount, nameKey, type Player } from '../db/queries/play
 import { eraseSubmissions } from '../db/queries/submissions.js';
 import { Refusal } from '../lib/refusal.js';
 
-// Each is called in a transaction, and returns the player as they were before.
+// Call each of these in a transaction. A player that is returned is as they were before the change.
 
 export async function ban(sql: Sql, username: string, reason: string, isForGood = false): Promise<Player> {
   if (nameKey(username) === ADMIN_KEY)
@@ -29,14 +29,13 @@ export async function liftBan(sql: Sql, host: Host, username: string): Promise<P
 }
 
 /** A deletion is a ban that nobody can lift, with the player's own data erased. */
-export async function deleteAccount(sql: Sql, username: string, isByAdmin: boolean): Promise<Player> {
+export async function deleteAccount(sql: Sql, username: string, isByAdmin: boolean): Promise<void> {
   const { id } = await lockAccount(sql, username);
-  // Or a student could take their row out of the grades.
+  // A student could otherwise take their row out of the grades.
   if (!isByAdmin && (await readClassListEntry(sql, id)).keptColumns)
     throw new Refusal('admin_only', 'Your account came from a class list, so only the admin can delete it.');
   const player = await ban(sql, username, '', true);
   await eraseSubmissions(sql, player.id);
   await eraseBots(sql, player.id);
   await erasePlayer(sql, player);
-  return player;
 }

@@ -1,20 +1,15 @@
 import { markSecure } from '../db/admin/store.js';
 import type { Sql } from '../db/backends/backend.js';
-import { fillLookAlikeKeys, holdersOfLooks, lockLooks, lookAlikeKey } from '../db/queries/look-alikes.js';
+import { holdersOfLooks, lockLooks, lookAlikeKey } from '../db/queries/look-alikes.js';
 import { erasedAmong } from '../db/queries/moderation.js';
 import { ADMIN_KEY, insertPlayers, nameKey, type Profile } from '../db/queries/players.js';
 import { giveStartingCoins } from '../economy/coins.js';
 
-export type Newcomer = Profile & { passwordHash: string };
+type Newcomer = Profile & { passwordHash: string };
 
 const mayMimic = (username: string) => /[^ -~]/.test(username);
 
-/** Call it before the others here, outside a transaction. */
-export async function prepareToAdd(sql: Sql, usernames: readonly string[]): Promise<void> {
-  if (usernames.some(mayMimic)) await fillLookAlikeKeys(sql);
-}
-
-/** For those of these new names that cannot be had, a sentence that says why. */
+/** Maps each of these new names that cannot be registered to a sentence that says why. */
 export async function whyUnavailable(sql: Sql, usernames: readonly string[]): Promise<Map<string, string>> {
   const reasons = new Map<string, string>();
   const mimics = usernames.filter(mayMimic);
@@ -32,7 +27,7 @@ export async function whyUnavailable(sql: Sql, usernames: readonly string[]): Pr
   return reasons;
 }
 
-/** Adds those whom no account is named after. Call it in a transaction, and roll back if any name is `unavailable`. */
+/** Adds the newcomers whose names have no account yet. Call it in a transaction, and roll back if any name is `unavailable`. */
 export async function addPlayers<Each extends Newcomer>(
   sql: Sql,
   newcomers: readonly Each[],
@@ -50,7 +45,7 @@ export async function addPlayers<Each extends Newcomer>(
   const inserted = new Set(players.map(({ username }) => username));
   return {
     added: newcomers.filter(({ Username }) => inserted.has(Username)),
-    // Only now, since the insert may have waited for the deletion that freed its key.
+    // This comes after the insert, which may have waited for the deletion of an account with the same name.
     unavailable: await whyUnavailable(sql, [...inserted]),
   };
 }

@@ -2,7 +2,6 @@ import { randomInt, randomUUID } from 'node:crypto';
 import { availableParallelism } from 'node:os';
 import { hash, verify } from '@node-rs/argon2';
 import PQueue from 'p-queue';
-import { MIN_SECURE_PASSWORD_LENGTH } from './rules.js';
 
 /** OWASP's settings for Argon2id, which is the library's default algorithm. */
 const ARGON2 = { memoryCost: 19_456, timeCost: 2, parallelism: 1 };
@@ -13,13 +12,13 @@ const ARGON2 = { memoryCost: 19_456, timeCost: 2, parallelism: 1 };
  */
 export const HASHES_AT_ONCE = Math.min(3, Math.ceil(availableParallelism() / 2));
 
-/** It stays short, because requests wait before it, for their turn as `passwords`. */
+/** This queue stays short, because requests first wait for their turn in the handlers' queue for `passwords`. */
 const hashing = new PQueue({ concurrency: HASHES_AT_ONCE });
 
 /** Lists of passwords wait here, so that a login never has more than a few of them before it. */
 const bulk = new PQueue({ concurrency: Math.max(1, HASHES_AT_ONCE - 1) });
 
-/** Without those that are mistaken for each other on paper. */
+/** Leaves out the characters that are mistaken for each other on paper. */
 const READABLE = 'abcdefghjkmnpqrstuvwxyz23456789';
 
 let decoy: Promise<string> | undefined;
@@ -28,7 +27,7 @@ export function hashPassword(password: string): Promise<string> {
   return hashing.add(() => hash(password.normalize('NFC'), ARGON2));
 }
 
-/** For one of many. `stopIfUnwanted` is called when its turn comes. */
+/** Hashes one password of a long list. `stopIfUnwanted` is called when its turn comes. */
 export function hashInBulk(password: string, stopIfUnwanted: () => void): Promise<string> {
   return bulk.add(() => {
     stopIfUnwanted();
@@ -40,12 +39,6 @@ export function hashInBulk(password: string, stopIfUnwanted: () => void): Promis
 export function randomPassword(): string {
   const group = () => Array.from({ length: 4 }, () => READABLE[randomInt(READABLE.length)]).join('');
   return `${group()}-${group()}-${group()}`;
-}
-
-/** A sentence, if secure tokens do not allow this password. */
-export function whyWeak(password: string, field: string): string | undefined {
-  if ([...password.normalize('NFC')].length >= MIN_SECURE_PASSWORD_LENGTH) return undefined;
-  return `${field} must have at least ${MIN_SECURE_PASSWORD_LENGTH} characters.`;
 }
 
 /** Without a hash it checks a decoy, so that an unknown name takes as long as a wrong password. */

@@ -21,7 +21,7 @@ export class RateLimits {
     private readonly settings: AccountRules,
   ) {}
 
-  /** Runs a password check unless the client has failed too many. Nothing, as its result, is a failure. */
+  /** Runs a password check unless the client has failed too many. A check that returns nothing has failed. */
   async guess<T>(
     visitor: Visitor,
     username: string,

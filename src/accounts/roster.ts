@@ -8,8 +8,9 @@ import {
 import { ADMIN_KEY, nameKey } from '../db/queries/players.js';
 import { headerKey } from '../lib/header-key.js';
 import { Refusal } from '../lib/refusal.js';
-import { addPlayers, prepareToAdd, whyUnavailable } from './newcomers.js';
-import { hashInBulk, randomPassword, whyWeak } from './passwords.js';
+import { addPlayers, whyUnavailable } from './newcomers.js';
+import { hashInBulk, randomPassword } from './passwords.js';
+import { whyWeak } from './rules.js';
 
 export interface RosterRow {
   line: number;
@@ -45,7 +46,7 @@ export class Roster {
     private readonly reissues: boolean,
   ) {}
 
-  /** Refuses it with every faulty line, those of `faultsInFile` among them. */
+  /** Refuses a list with faults, and names every faulty line, including those of `faultsInFile`. */
   async check(faultsInFile: readonly LineFault[]): Promise<void> {
     const { faults } = await this.preview();
     if (faults.length + faultsInFile.length > 0) throw faultyLines([...faultsInFile, ...faults]);
@@ -59,9 +60,7 @@ export class Roster {
       const account = accountOf(Username);
       return !account || this.#mayReissue(account);
     });
-    const usernames = usernamesOf(this.#newRows);
-    await prepareToAdd(this.db, usernames);
-    const unavailable = await whyUnavailable(this.db, usernames);
+    const unavailable = await whyUnavailable(this.db, usernamesOf(this.#newRows));
     const faults = this.#needingPasswords.flatMap(({ line, Username, Password }) =>
       [unavailable.get(Username), this.isSecure && Password && whyWeak(Password, 'Password')].flatMap(
         (text) => (text ? { line, text } : []),
@@ -83,7 +82,7 @@ export class Roster {
     );
   }
 
-  /** All or none. Whoever has registered or logged in since the check keeps their password. */
+  /** Registers every row or none. Whoever has registered or logged in since the check keeps their password. */
   register(): Promise<RowResult[]> {
     const newRows = new Set(this.#newRows);
     const newcomers = [...this.#passwords]

@@ -1,5 +1,11 @@
-export const MIN_SECURE_PASSWORD_LENGTH = 8;
+const MIN_SECURE_PASSWORD_LENGTH = 8;
 export const MAX_PASSWORD_LENGTH = 256;
+
+/** If secure tokens do not allow this password, a sentence that says why. */
+export function whyWeak(password: string, field: string): string | undefined {
+  if ([...password.normalize('NFC')].length >= MIN_SECURE_PASSWORD_LENGTH) return undefined;
+  return `${field} must have at least ${MIN_SECURE_PASSWORD_LENGTH} characters.`;
+}
 
 /** The settings that decide who gets in. */
 export interface AccountRules {

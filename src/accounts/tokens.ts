@@ -48,7 +48,7 @@ export class Tokens {
     });
   }
 
-  /** The server listens before it has ended the logins made with an earlier admin password. This says that it has. */
+  /** Call it once the logins made with an earlier admin password have been ended. The server listens before that. */
   admitAdmin(): void {
     this.#adminLoginsAreCurrent = true;
   }

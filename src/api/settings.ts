@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import { availableParallelism } from 'node:os';
-import { type AccountRules, MAX_PASSWORD_LENGTH, MIN_SECURE_PASSWORD_LENGTH } from '../accounts/rules.js';
+import { type AccountRules, MAX_PASSWORD_LENGTH, whyWeak } from '../accounts/rules.js';
 import type { Storage } from '../db/open.js';
 import { COURSE_GAME } from '../games/built-in.js';
 import { UserError } from '../lib/errors.js';
@@ -93,8 +93,8 @@ function checkAdminPassword(password: string, tokens: Settings['tokens']): void 
       'MTCG_ADMIN_PASSWORD protects nothing under classic tokens, with which anyone can act as the admin. Add --tokens secure, or unset it.',
     );
   }
-  if ([...password.normalize('NFC')].length < MIN_SECURE_PASSWORD_LENGTH)
-    throw new UserError(`MTCG_ADMIN_PASSWORD must have at least ${MIN_SECURE_PASSWORD_LENGTH} characters.`);
+  const weakness = whyWeak(password, 'MTCG_ADMIN_PASSWORD');
+  if (weakness) throw new UserError(weakness);
   // No login could carry it.
   if ([...password].length > MAX_PASSWORD_LENGTH)
     throw new UserError(`MTCG_ADMIN_PASSWORD must have at most ${MAX_PASSWORD_LENGTH} characters.`);

@@ -5,8 +5,8 @@ import { UserError } from '../lib/errors.js';
 import { packageFile } from '../lib/package-file.js';
 import type { Session, Sql } from './backends/backend.js';
 import { theRow } from './database.js';
-import { addGames, addMissingStandings } from './queries/standings.js';
-import { addMissingSubmissions } from './queries/submissions.js';
+import { completeOldRows } from './old-rows.js';
+import { addGames } from './queries/standings.js';
 
 const FOLDER = packageFile('src/db/migrations');
 const FILES = readdirSync(FOLDER)
@@ -40,8 +40,7 @@ export async function migrate(sql: Session): Promise<void> {
     await sql.query('insert into migrations (file) values ($1)', [file]);
   }
   await addGames(sql, BUILT_IN_GAMES.names);
-  await addMissingStandings(sql);
-  await addMissingSubmissions(sql);
+  await completeOldRows(sql, version);
 }
 
 /** Whoever holds a lease on an older schema is of an older release, and could not work with the new one. */

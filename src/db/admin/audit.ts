@@ -15,9 +15,7 @@ const SINCE = {
   ladders: 15,
   moves: 16,
   classLists: 19,
-  bots: 21,
-  botQueue: 23,
-  submissions: 24,
+  bots: 24,
 };
 
 const COIN_MOVES = `(
@@ -90,16 +88,16 @@ const checksFor = (schema: number) => ({
     select format('the bot %s of %s %s', hash, username,
       case when deleted then 'is still there' when source is null then 'is missing' else 'does not fit its hash' end) as breach
     from (select player_id, bot_hash as hash from tournament_entries union select player_id, bot_hash from ladder_entries
-      ${schema >= SINCE.submissions ? 'union select player_id, bot_hash from submissions union select player_id, bot_hash from reference_bots' : ''}) named
+      union select player_id, bot_hash from submissions union select player_id, bot_hash from reference_bots) named
     full join bots using (player_id, hash) join players p on p.id = player_id
     where encode(sha256(source), 'hex') is distinct from case when not deleted then hash end`,
 
   "Queued bots' battles have their shares, and no other battle lacks its match":
-    schema >= SINCE.botQueue &&
+    schema >= SINCE.bots &&
     `
     select format('battle %s is in no match, and waits for none', id) as breach from battles
     where tournament_id is not null and match is null and retired_at is null and id not in (select battle_id from bot_battles where battle_id is not null)
-      ${schema >= SINCE.submissions ? 'and id not in (select unnest(battle_ids) from side_matches)' : ''}
+      and id not in (select unnest(battle_ids) from side_matches)
     union all
     select format('the queue and the shares disagree on payer %s in %s', payer, (select public_id from tournaments where id = tournament_id))
     from (select distinct tournament_id, payer, true as waits from bot_battles where result is null) q
@@ -137,7 +135,7 @@ const checksFor = (schema: number) => ({
       lateral (select count(*) as entries from tournament_entries where tournament_id = t.id) e,
       lateral (select count(*) as stored, coalesce(max(round), 0) as last from tournament_rounds where tournament_id = t.id) r
     where players <> entries or round <> stored or round <> last or (status = 'finished') <> coalesce(round = rounds, false)
-      ${schema >= SINCE.submissions ? "and (status = 'finished' or reference_names = '{}')" : ''}`,
+      ${schema >= SINCE.bots ? "and (status = 'finished' or reference_names = '{}')" : ''}`,
 
   'Tables equal the matches':
     schema >= SINCE.tournaments &&
@@ -162,7 +160,7 @@ const checksFor = (schema: number) => ({
     where shown <> earned ${schema >= SINCE.ladders ? `and not ${STANDS_AS_LADDER}` : ''}`,
 
   ...(schema >= SINCE.ladders && LADDER_CHECKS),
-  ...(schema >= SINCE.submissions && SUBMISSION_CHECKS),
+  ...(schema >= SINCE.bots && SUBMISSION_CHECKS),
 });
 
 export interface Finding {

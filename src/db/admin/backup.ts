@@ -2,11 +2,11 @@ import { messageOf, UserError } from '../../lib/errors.js';
 import type { Session, Sql } from '../backends/backend.js';
 import { theRow } from '../database.js';
 import { migrate, storedVersion } from '../migrate.js';
+import { completeOldRows } from '../old-rows.js';
 import { SHORT_MOVES } from '../queries/battles.js';
 import { GAME_NOW } from '../queries/game-clock.js';
 import { ADMIN_KEY } from '../queries/players.js';
-import { addMissingStandings, storedGames } from '../queries/standings.js';
-import { addMissingSubmissions } from '../queries/submissions.js';
+import { storedGames } from '../queries/standings.js';
 import type { Backup, Manifest } from './backup-file.js';
 import { DATA_TABLES, isSecure, lockTables, markSecure, startEpoch } from './store.js';
 
@@ -29,10 +29,6 @@ const INSERT_CHARACTERS = 1_000_000;
 /** Today's columns by the names that they have in older backups. */
 const OLD_NAMES: Record<string, string> = { look_alike_key: 'look' };
 const DROPPED_COLUMNS = ['bot', 'lost_tries', 'lapsed_after'];
-/** What the migration that added these two columns does, for a backup that lacks them. */
-const SET_OLD_STAGES = `update tournaments t set
-  stage = case when rules_version is not null then 'rounds' when ladder then 'ladder' else 'entries' end,
-  played = (select count(*) from battles where tournament_id = t.id and t.rules_version is not null and reason not in ('running', 'void'))`;
 /** In a backup of 2.0.0, each entry and running battle holds its bot's source. */
 const INSERT_OLD_BOTS = `insert into bots
   select coalesce(player_id, case server_seat when 0 then first_id else second_id end), encode(sha256(source), 'hex'), 'javascript', source
@@ -42,7 +38,10 @@ const INSERT_OLD_BOTS = `insert into bots
 
 type Table = Manifest['tables'][number];
 
-/** The store in the schema that it has, so that the release that wrote it can restore it. Call it in one snapshot, and read the rows before that ends. */
+/**
+ * Reads the store without migrating it, so that the release that wrote it can restore the backup. Call it in one snapshot,
+ * and read the rows before that ends.
+ */
 export async function readStore(sql: Session): Promise<Backup> {
   const tables: Table[] = [];
   for (const name of DATA_TABLES) {
@@ -104,9 +103,7 @@ export async function fillStore(sql: Session, { manifest, rows }: Backup): Promi
   // Reading on to the end is what checks the file's checksum.
   await lines.next();
   await sql.query('insert into games select unnest($1::text[]) on conflict do nothing', [manifest.games]);
-  await addMissingStandings(sql);
-  await addMissingSubmissions(sql);
-  if (!manifest.tables.some(({ columns }) => columns.includes('stage'))) await sql.query(SET_OLD_STAGES);
+  await completeOldRows(sql, manifest.schema);
   // The game clock is this store's own, so each present turn begins anew.
   await sql.query(`update running_battles set turn_at = ${GAME_NOW}, due_at = now(), held_until = null`);
   if (manifest.secure) await markSecure(sql);
@@ -114,7 +111,7 @@ export async function fillStore(sql: Session, { manifest, rows }: Backup): Promi
   await sql.script(`analyze ${DATA_TABLES.join(', ')}`);
 }
 
-/** A secure server makes its admin as it starts, and again whenever it is missing. Until used, that is no data. */
+/** A secure server makes its admin by itself, so a store that holds only an unused admin still counts as empty. */
 async function removeUnusedAdmin(sql: Session): Promise<void> {
   const { isUnused } = theRow(
     await sql.query<{ isUnused: boolean }>(
@@ -180,7 +177,10 @@ function withJsonAsText(line: string, jsonColumns: readonly string[]): string {
   return JSON.stringify(row);
 }
 
-/** None if the table is missing. Without the version of a player's cards, once `stamp`: a restored one could match what a running server has cached. */
+/**
+ * A missing table has no columns. `cards_version`, which was once called `stamp`, is left out, because a restored version
+ * could match what a running server has cached.
+ */
 function columnsOf(sql: Sql, table: string): Promise<{ name: string; type: string }[]> {
   return sql.query(
     `select attname::text as name, format_type(atttypid, atttypmod) as type from pg_attribute

@@ -11,10 +11,6 @@ alter table tournaments
   add column timed_at timestamptz,
   alter failed_seeds type integer[];
 
-update tournaments t set
-  stage = case when rules_version is not null then 'rounds' when ladder then 'ladder' else 'entries' end,
-  played = (select count(*) from battles where tournament_id = t.id and t.rules_version is not null and reason not in ('running', 'void'));
-
 alter table tournament_entries
   drop column lost_tries,
   -- The entry as it was when its placement began, if that has taken more than one step.
@@ -50,16 +46,26 @@ create table bot_battles (
   -- If a bot has forfeited: whose, and its fault as JSON.
   fault_player integer,
   fault text,
-  unique (tournament_id, payer, match_key, ordinal)
+  -- Its row in side_matches, if it counts in no table.
+  side_match bigint,
+  -- In a trial or a try: the JSON of what the player's bot printed, and of its fault.
+  report text,
+  -- The payer is no part of this, since either player of a ladder's match may ask for one of its battles.
+  unique (tournament_id, match_key, ordinal)
 );
-create index on bot_battles (tournament_id, payer, id) where due_at is not null;
+-- Somebody waits for a side match, and most of all for the newest.
+create index on bot_battles (tournament_id, payer, side_match desc nulls last, id) where due_at is not null;
+create index on bot_battles (side_match) where side_match is not null;
 create index on bot_battles (due_at) where due_at is not null;
 
--- A row for each payer who has battles waiting. The one whose battles have had the least time goes first.
+-- The payer whose battles have had the least time goes first. A share outlasts its battles, so that a payer cannot shed
+-- its debt by letting its queue run empty.
 create table bot_shares (
   tournament_id integer not null references tournaments,
   payer integer not null,
   used_ms double precision not null,
+  is_waiting boolean not null default true,
+  head_start_ms double precision not null default 0,
   primary key (tournament_id, payer)
 );
-create index on bot_shares (used_ms);
+create index on bot_shares ((used_ms - head_start_ms)) where is_waiting;

@@ -13,8 +13,6 @@ alter table tournaments
   -- How long timed_battles have kept their threads.
   add column timed_used_ms double precision not null default 0;
 
-update tournaments set opening = 4 where game = 'connect4' and stage <> 'rounds';
-
 alter table tournament_entries
   -- The tournament's revision when the entry last changed. On a ladder, its dice follow from this too.
   add column sent integer,
@@ -48,15 +46,3 @@ alter table battles
   -- When it left its ladder's table, with one of its entries. It then has no match.
   add column retired_at timestamptz;
 create index on battles (retired_at) where retired_at is not null;
-
--- A share now outlasts its battles, so that a payer cannot shed its debt by letting its queue run empty.
-alter table bot_shares
-  add column is_waiting boolean not null default true,
-  add column head_start_ms double precision not null default 0;
-drop index bot_shares_used_ms_idx;
-create index on bot_shares ((used_ms - head_start_ms)) where is_waiting;
-
--- Either player of a ladder's match may ask for one of its battles.
-alter table bot_battles
-  drop constraint bot_battles_tournament_id_payer_match_key_ordinal_key,
-  add unique (tournament_id, match_key, ordinal);

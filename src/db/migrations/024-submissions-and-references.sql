@@ -82,15 +82,6 @@ create index on side_matches (tournament_id) where setup is not null;
 create index on side_matches (player_id, id);
 create index on side_matches (made_at) where purpose = 'try';
 
-alter table bot_battles
-  add column side_match bigint,
-  -- In a trial or a try: the JSON of what the player's bot printed, and of its fault.
-  add column report text;
--- Somebody waits for a side match, and most of all for the newest.
-drop index bot_battles_tournament_id_payer_id_idx;
-create index on bot_battles (tournament_id, payer, side_match desc nulls last, id) where due_at is not null;
-create index on bot_battles (side_match) where side_match is not null;
-
 -- Where a bot plays: what it takes to run that bot through the battle again.
 alter table battles add column bot_terms json;
 
