@@ -8,13 +8,15 @@ import { fileError } from './file-error.js';
 import { withProgress } from './progress.js';
 import { storeCommand, withStore } from './storage.js';
 
-/** Well above the longest row, which is a player with an image of escaped characters. */
-const MAX_LINE_LENGTH = 8_000_000;
+/** The longest row is a battle with 8 MB of moves, which escaping can double. */
+const MAX_LINE_LENGTH = 20_000_000;
 
 /** Not `node:readline`, which reads ahead without bound, and in some versions also splits at U+2028. */
 async function* linesOf(file: string): AsyncGenerator<string> {
+  // The library searches a line from its start again with each piece, so the pieces are large.
+  const bytes = createReadStream(file, { highWaterMark: 2 ** 20 });
   try {
-    yield* pipeline(createReadStream(file), split({ maxLength: MAX_LINE_LENGTH }), () => {});
+    yield* pipeline(bytes, split({ maxLength: MAX_LINE_LENGTH }), () => {});
   } catch (error) {
     throw fileError(
       'read',

@@ -35,7 +35,7 @@ describe('restore, before it makes a store, refuses', () => {
     ['a file without its last line', lines.slice(0, -1).join(''), 'cut off'],
     ['a changed row', whole.replace('"elo":100', '"elo":900'), 'checksum does not match'],
     ['an empty file', '', 'not an mtcg backup'],
-    ['a file of one endless line', 'x'.repeat(9_000_000), 'Cannot read'],
+    ['a file of one endless line', 'x'.repeat(22_000_000), 'Cannot read'],
     ["a newer release's file", whole.replace(/"schema":\d+/, '"schema":999'), 'newer mtcg'],
   ])('%s', async (_what, text, reason) => {
     const dataDir = join(scratchFolder(), 'data');
