@@ -3,7 +3,7 @@ import type { Format } from '../battles/report.js';
 import type { Request } from '../server/http/message.js';
 
 const TYPES = { json: 'application/json', plain: 'text/plain' };
-/** More than any client names. Each costs a parse. */
+/** No real client names this many media ranges, and each one costs a parse. */
 const MAX_RANGES = 32;
 
 /** For every answer that depends on `Accept`. */
@@ -20,7 +20,7 @@ export function formatOf<Asked extends string = never>(
   return preferredType(request, [TYPES[usual], TYPES[other]]) === TYPES[other] ? other : usual;
 }
 
-/** The one of the media `types` that `Accept` ranks highest. Nothing, or the first of them, means no preference. */
+/** The media type among `types` that `Accept` ranks highest. If it prefers none, this gives nothing or the first. */
 export function preferredType({ headers }: Request, types: readonly string[]): string | undefined {
   const ranges = headers.get('accept')?.split(',', MAX_RANGES) ?? [];
   if (ranges.every((range) => range === '*/*')) return undefined;
@@ -31,7 +31,7 @@ export function preferredType({ headers }: Request, types: readonly string[]): s
   return best === bestFor(ranges.toReversed()) ? best : undefined;
 }
 
-/** `text/html` would not tell, since Java's client asks for that by default. */
+/** Looking for `text/html` would not do, since Java's client asks for that by default. */
 export function isFromBrowser({ headers }: Request): boolean {
   return headers.get('accept')?.includes('application/xhtml+xml') ?? false;
 }

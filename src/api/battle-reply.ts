@@ -7,7 +7,7 @@ import { textOfEntry } from '../workers/entry-text.js';
 import { VARIES } from './accept.js';
 import { Reply, TYPE_OF_FORMAT } from './route.js';
 
-/** The members of a record but its rounds, as JSON. It is put together from text, as entries make up most of it and recur. */
+/** A record without its rounds and its braces. It is joined from text, because the JSON of each entry is cached. */
 function membersOf(battle: Battle, hiddenSeats: readonly Side[] = []): string {
   const { id, game, playedAtMs, seed, rulesVersion, plugins, players, isRated } = battle;
   const head = {
@@ -18,11 +18,11 @@ function membersOf(battle: Battle, hiddenSeats: readonly Side[] = []): string {
     RulesVersion: rulesVersion,
     Plugins: plugins,
   };
-  const seats = `${seatOf(players[0], hiddenSeats.includes(0))},${seatOf(players[1], hiddenSeats.includes(1))}`;
+  const seats = `${seatJson(players[0], hiddenSeats.includes(0))},${seatJson(players[1], hiddenSeats.includes(1))}`;
   return `${inner(JSON.stringify(head))},"Players":[${seats}],"Winner":${JSON.stringify(winnerOf(battle))},"Rated":${isRated}${battle.reason ? `,"Reason":"${battle.reason}"` : ''}`;
 }
 
-function seatOf({ name, entry, eloBefore, eloAfter }: BattlePlayer, isHidden: boolean): string {
+function seatJson({ name, entry, eloBefore, eloAfter }: BattlePlayer, isHidden: boolean): string {
   const members = inner(
     isHidden ? JSON.stringify({ ...entry, Entry: undefined, EntryHidden: true }) : textOfEntry(entry),
   );
@@ -51,7 +51,7 @@ export function battleReply(report: Report, format: Format): Reply {
   return new Reply(TYPE_OF_FORMAT[format], body, headersOf(report.battle));
 }
 
-/** @param added Further keys. */
+/** A battle's record as JSON, with any further keys that are `added`. */
 export function recordOf(
   { battle, rounds, scores, unavailable, hiddenSeats }: Report,
   added?: object,

@@ -7,7 +7,7 @@ const FORWARDING_HEADER = /^(?:via|forwarded|x-forwarded-.*|x-real-ip|(?:cf-conn
 export function clientAddress({ headers, client }: Request, trustProxy: boolean | undefined): string {
   // Only the last entry is our own proxy's word. The client may have written the others.
   const forwarded = (trustProxy && headers.get('x-forwarded-for')?.split(',').at(-1)?.trim()) || '';
-  // Some proxies add the client's port. Taken for no address at all, it would put every client under one limit.
+  // Some proxies add the client's port. Left in, it would make the address invalid, and put every client under one limit.
   const claimed = forwarded.replace(/^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$/, '$1$2');
   const text = [claimed, client.address].find((candidate) => candidate && ipaddr.isValid(candidate));
   const address = ipaddr.process(text ?? '0.0.0.0');
@@ -22,7 +22,7 @@ export function forwardingHeaderIn(headers: ReadonlyMap<string, string>): string
   return undefined;
 }
 
-/** Says what to do, if `clientAddress` would give the address of a proxy on this machine, and the operator has not chosen that. */
+/** Tells the operator what to do if `clientAddress` would give a local proxy's address, unless they have accepted that. */
 export function proxyFault(
   { headers, client }: Request,
   trustProxy: boolean | undefined,

@@ -4,7 +4,7 @@ export type Cell = string | number | boolean | null | undefined;
 
 export const CSV = 'text/csv';
 
-/** Without it, Excel reads the file in the machine's code page. */
+/** Without this mark, Excel reads the file in the machine's code page. */
 export const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 
 /**

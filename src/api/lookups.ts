@@ -12,7 +12,7 @@ export async function playerNamed(sql: Sql, username: string): Promise<Player> {
   return player;
 }
 
-/** For a filter on what was played, which a deleted player's placeholder may name too. */
+/** For a filter on battles or matches, which also takes the placeholder of a deleted player. */
 export async function idOfShownName(sql: Sql, name: string | undefined): Promise<number | undefined> {
   if (name === undefined) return undefined;
   const id = await findPlayerId(sql, name);
@@ -20,7 +20,7 @@ export async function idOfShownName(sql: Sql, name: string | undefined): Promise
   return id;
 }
 
-/** The caller, if they name nobody or themselves. Only the admin may name another. */
+/** The account that `name` stands for, or the caller's own without one. Only the admin may name another's. */
 export async function accountNamed(
   { app, caller }: Call,
   name: string | undefined,

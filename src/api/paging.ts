@@ -53,10 +53,10 @@ export function cutPage<Row>(
   };
 }
 
-/** For `show`. */
+/** The `show` of a page whose rows need no change. */
 export const asItIs = <Row>(row: Row) => row;
 
-/** The same as a reply. With `asText`, the client chooses its format. */
+/** Cuts a page, and makes the reply. With `asText`, the client chooses between JSON and text. */
 export function page<Row, Item>(
   call: Call<Access, { limit: number; format?: Format | 'csv' | 'xlsx' | undefined }>,
   rows: readonly Row[],

@@ -11,8 +11,8 @@ export interface Poll<Answer> {
   isAwaited(answer: Answer): boolean;
 }
 
-export interface Poller {
-  /** The player or the address that it counts against. */
+interface Poller {
+  /** The player or the address whose limit the poll counts against. */
   owner: QueueOwner;
   waitMs: number;
   client: Client;
@@ -39,7 +39,7 @@ export class Polls {
     client.onHangUp = () => alarm.end();
     if (client.hungUp) alarm.end();
     try {
-      // The first read finds what came since the route's own, and the last what a lost notice told of.
+      // The first read finds what has come since the route looked. The last makes up for any notice that was lost.
       for (; ; await alarm.rung) {
         if (this.isClosing) throw new Refusal('shutting_down', 'The server is shutting down. Ask again.');
         alarm.set();
@@ -58,7 +58,7 @@ export class Polls {
     this.wake();
   }
 
-  /** Without a topic, it wakes them all. */
+  /** Without a topic, this wakes every poll. */
   wake(topic?: string): void {
     for (const alarms of topic === undefined ? this.#byTopic.values() : [this.#byTopic.get(topic)])
       for (const alarm of alarms ?? []) alarm.ring();

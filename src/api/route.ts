@@ -40,7 +40,7 @@ export class Reply {
     readonly type: string,
     readonly body: AnswerBody,
     readonly headers?: Record<string, string>,
-    /** Without it, its route's. */
+    /** Replaces the route's usual status. */
     readonly status?: 201,
   ) {}
 
@@ -53,7 +53,7 @@ export class Reply {
   }
 }
 
-/** The rest of a request that may wait for minutes. It is called if the handler was in time, and keeps its own deadline. */
+/** A handler returns this to go on for minutes. It is called if the handler was in time, and keeps its own deadline. */
 export type Wait = () => Promise<Reply>;
 
 /** A request that has passed its route's checks. */
@@ -77,7 +77,7 @@ interface Described<Body, Answer> {
   /** The `operationId`, which generated clients use as a method name. */
   name: string;
   summary: string;
-  /** Bodies for the docs page, by name. It shows the first. Those of all routes fit together, as one story. */
+  /** Bodies for the docs page, by name. The page shows the first. The examples of all routes work one after another. */
   examples?: Record<string, NoInfer<Body>>;
   /** The JSON that it answers with. */
   answer?: z.ZodType<Answer>;
@@ -85,15 +85,15 @@ interface Described<Body, Answer> {
   created?: z.ZodType;
   /** Its media types, if not JSON alone, with the usual one first. */
   answersIn?: readonly string[];
-  /** Its own refusals. Those of tokens, input, faults and an unknown id in its path go without saying. */
+  /** The route's own refusals. Those for tokens, input, faults and an unknown id in the path are added for it. */
   errors?: readonly RefusalCode[];
-  /** An open route that does more for the admin's token. One that does not work counts as none. */
+  /** For an open route that does more for the admin. A token that does not work counts as none. */
   heedsToken?: true;
 }
 
 /** How a route shares the server with others. Most need none of this. */
 interface Scheduled<Query, Body> {
-  /** Without it `ordinary`, or more for a sheet or a `limit` above the default. A `Wait` holds no turn. */
+  /** The default is `ordinary`, or more for a spreadsheet or a `limit` above the usual. A `Wait` holds no turn. */
   cost?(query: Query, body: Body): Cost | undefined;
   /** Its handler changes nothing that its caller could see, and may return a `Wait`. */
   parks?: true;
@@ -130,8 +130,8 @@ export interface Route<A extends Access = Access, Query = unknown, Body = unknow
   /** An admin route's own 400s and 404s, which come before the 403 that other players get. */
   check?(call: Call<A, Query, Body>): unknown;
   /**
-   * Tried first, with a caller who is only recalled, so its commit must check the token. Without an answer, or with a
-   * refusal, the request goes the usual way.
+   * Tried before the token is looked up, with the caller that it stood for last time, so its commit must check the token.
+   * If it gives no answer or refuses, the request goes the usual way.
    */
   shortcut?(call: Call<A, Query, Body>): Promise<Reply | Wait | undefined>;
   handle(call: Call<A, Query, Body>): NoInfer<Answer | Reply | Promise<Answer | Reply | Wait>>;
@@ -168,14 +168,14 @@ const HANG_UP_GRACE_MS = 500;
 
 /** For long work to call between its pieces. It throws once the caller has been answered or has hung up. */
 export function stopIfUnwanted(call: Call<Access>): void {
-  if (awakeMs() >= call.dueMs) throw new Overloaded('This takes too long.');
+  if (awakeMs() >= call.dueMs) throw new Overloaded('This request takes too long now.');
   stopIfHungUp(call);
 }
 
-/** The same within a `Wait`, which has no deadline. */
+/** Like `stopIfUnwanted`, for a `Wait`, which has no deadline. */
 export function stopIfHungUp({ request, dueMs }: Call<Access>): void {
   if (request.client.hungUp && awakeMs() > dueMs - ANSWER_MS + HANG_UP_GRACE_MS)
-    throw new Overloaded('This takes too long.');
+    throw new Overloaded('You closed your side of the connection, so the server stopped this request.');
 }
 
 /** Logs who made a change to an account, the shop or a tournament, and what it was. Call it after the commit. */

@@ -1,6 +1,7 @@
 // Lists for a spreadsheet, as a CSV file or as a workbook.
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { awakeMs } from '../lib/awake-clock.js';
+import { STOP_EARLY_MS } from '../lib/deadlines.js';
 import { Overloaded } from '../lib/errors.js';
 import { Refusal } from '../lib/refusal.js';
 import type { Request } from '../server/http/message.js';
@@ -22,12 +23,10 @@ export const JSON_TEXT_OR_SHEETS = [...JSON_OR_TEXT, ...SHEETS];
 
 /** A CSV file may have what a sheet of Excel or LibreOffice holds below its header. */
 export const MAX_ROWS = { csv: 2 ** 20 - 1, xlsx: MAX_WRITTEN_ROWS };
-/** Well within what the HTTP layer keeps for answers that are on their way. */
+/** This is well within the memory that the HTTP layer keeps for answers that are on their way. */
 const MAX_MIB = 48;
 const CSV_TYPE = `${CSV}; charset=utf-8`;
 const ROWS_A_SLICE = 1_000;
-/** Stopping this early tells the cause, where the request's own deadline would blame the database. */
-const LAST_SLICE_MS = 500;
 const REMEDY = 'Narrow it with its parameters, or read it in pages.';
 
 const WHOLE_LIST = '`csv` and `xlsx` give the whole list, for a spreadsheet. Without it, `Accept` decides.';
@@ -63,18 +62,18 @@ export async function* slicesOf<Row>(
     if (slice.length < ROWS_A_SLICE) return;
     after = slice.at(-1);
     await letOthersRun();
-    if (awakeMs() > call.dueMs - LAST_SLICE_MS)
+    if (awakeMs() > call.dueMs - STOP_EARLY_MS)
       throw new Overloaded(`This list takes too long now. ${REMEDY}`);
     stopIfUnwanted(call);
   }
 }
 
 interface Sheet<Row> {
-  /** The file's, without its ending. */
+  /** The file's name, without its ending. */
   name: string;
   head: readonly string[];
   slices: AsyncIterable<readonly Row[]> | Iterable<readonly Row[]>;
-  /** Without it, a row is an object, and the head names its keys. */
+  /** Without this function, a row is an object, and `head` names its keys. */
   cellsOf?(row: Row): readonly Cell[];
 }
 
@@ -103,7 +102,7 @@ export async function sheetReply<Row>(format: SheetFormat, sheet: Sheet<Row>, du
   return new Reply(isCsv ? CSV_TYPE : XLSX, file, attachment(`${sheet.name}.${format}`));
 }
 
-/** The same as CSV, with no limit on its length. It must be possible to go through the slices more than once. */
+/** A CSV file with no limit on its length. It goes through the slices more than once. */
 export async function streamedCsv<Row>({
   name,
   head,

@@ -10,7 +10,7 @@ const RETRY_SECONDS = 1;
 /** After this many tries without progress, work gives its row up. */
 export const MOST_TRIES = 3;
 
-/** The same for tries that an outage may have ended. Only a plugin can be to blame for one, so other work holds out. */
+/** The limit for tries that a crash or an outage has ended. Work can be their cause only through a plugin. */
 export function mostLostTries({ plugins }: { plugins: readonly unknown[] | null }): number {
   return plugins?.length ? MOST_TRIES : 100;
 }
@@ -41,7 +41,7 @@ interface Lane {
   timer?: NodeJS.Timeout;
 }
 
-/** The row was taken over, or this server is stopping. That is no try. */
+/** The row was taken over, or this server is stopping. That does not count as a try. */
 export class Interrupted extends Error {}
 
 /**
@@ -106,7 +106,7 @@ export class DueLoop {
           isTakenOver = until === undefined;
           row.heldUntil = until ?? row.heldUntil;
         },
-        // The next may get through in time.
+        // The next renewal may get through in time.
         () => {},
       ),
     );

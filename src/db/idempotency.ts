@@ -10,7 +10,7 @@ export const keyIdOf = (player: number, key: string) => `${player} ${key}`;
 
 /**
  * Every request with an `Idempotency-Key` goes the same way: it looks for the key's answer, does its work, and
- * stores the key in that work's commit. Twins work side by side, and the one that loses looks again.
+ * stores the key in that work's commit. Two requests with one key both do the work, and the one whose commit fails looks again.
  */
 export class IdempotencyKeys {
   readonly #findUse: (request: KeyedRequest) => Promise<EarlierUse | null>;

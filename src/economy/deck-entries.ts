@@ -15,7 +15,7 @@ import { Refusal } from '../lib/refusal.js';
 import type { CardCache } from './card-cache.js';
 import { readCards, storedSpecies } from './queries/cards.js';
 
-/** Both are by a cached deck, which so gives one entry whose JSON is made only once. */
+/** Both are keyed by a cached deck. Each deck then has one entry, whose JSON is made only once. */
 const brought = new WeakMap<object, Entry>();
 const loaded = new WeakMap<object, CardEntry>();
 

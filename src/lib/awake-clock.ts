@@ -10,7 +10,7 @@ interface Alarm {
   ring: (() => void) | undefined;
 }
 
-/** Nearly all are cancelled. Sweeping those out at each tick costs less than taking each out of a set. */
+/** Nearly all alarms are cancelled. Sweeping them out at each tick costs less than taking each out of a set. */
 let alarms: Alarm[] = [];
 let nowMs = 0;
 let lastTickMs = performance.now();
@@ -41,15 +41,6 @@ export function afterAwake(delayMs: number, ring: () => void): () => void {
 export function byDeadline<T>(work: Promise<T>, dueMs: number, lateError: () => Error): Promise<T> {
   return new Promise((resolve, reject) => {
     const cancel = afterAwake(dueMs - nowMs, () => reject(lateError()));
-    work.then(
-      (value) => {
-        cancel();
-        resolve(value);
-      },
-      (error: unknown) => {
-        cancel();
-        reject(error);
-      },
-    );
+    void work.then(resolve, reject).then(cancel);
   });
 }

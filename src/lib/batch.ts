@@ -9,13 +9,13 @@ interface BatchOptions<Item> {
   /** Names the work in metrics and errors. */
   kind: string;
   maxSize: number;
-  /** How many batches may be out at once. */
+  /** How many batches may be under way at once. */
   concurrency?: number;
   /** Delays the first batch after a pause. By default it waits for the items that the same event brings. */
   gather?: (start: () => void) => void;
   /**
-   * For reads: an item takes no second place if one with the same key is queued already. If that one is out it does,
-   * so no result is stale.
+   * For reads: items with the same key share one result while they wait. An item never shares the result of a batch
+   * that has been sent, so no result is stale.
    */
   keyOf?: (item: Item) => unknown;
   /** Whose an item is. When not all fit in a batch, each owner gets one place before any gets a second. */
@@ -32,7 +32,7 @@ interface Call<Item, Result> {
 
 /**
  * Turns a function of many items into a function of one. There is no timer: a batch is whatever
- * queued while the last one was out, so a quiet server pays no delay. A batch that fails is tried
+ * queued while the last one ran, so a quiet server pays no delay. A batch that fails is tried
  * again item by item, and only the culprit is rejected.
  *
  * @example
@@ -120,7 +120,7 @@ function firstsAhead<T>(queue: readonly T[], ownerOf: (entry: T) => unknown): T[
   return [...firsts.values(), ...rest];
 }
 
-/** Lets in the requests that arrive while the first is being read, as those of two rivals in a loop do. */
+/** A `gather` that also lets in the requests which arrive while the first is being read, such as a rival's. */
 export function afterNextPoll(start: () => void): void {
   setImmediate(() => setImmediate(start));
 }

@@ -2,12 +2,12 @@ import { awakeMs } from './awake-clock.js';
 import { QUEUEING_MS } from './deadlines.js';
 import { Overloaded } from './errors.js';
 
-export interface FairQueueLimits {
+interface FairQueueLimits {
   /** Names the work in errors. */
   kind: string;
   atOnce: number;
   atOnceForKey: number;
-  /** Once this many wait, a key that has its even part of them is refused. Other keys still get in. */
+  /** Once this many wait, a key that already has its equal share of the places is refused. Other keys still get in. */
   maxWaiting: number;
   /** How long work may wait for its turn, if it is not for a request that has a deadline. */
   patienceMs?: number;

@@ -1,7 +1,7 @@
 import type { Logger } from 'pino';
 import { messageOf } from './errors.js';
 
-/** Logs background work that keeps failing once, and once more when it works again. */
+/** Logs the first of a series of failures in background work, and logs again when the work succeeds. */
 export class FaultLog {
   #isFailing = false;
 

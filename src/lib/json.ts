@@ -57,7 +57,7 @@ export function parseInput(text: string, subject: string): unknown {
   });
 }
 
-/** Whether printing the number again, as briefly as possible or with as many digits as were sent, gives those digits. */
+/** Whether the number prints with the digits that were sent, either in its shortest form or to their precision. */
 function isKeptExactly(value: number, written: string): boolean {
   const digitsOf = (number: string) => /[1-9](?:\d*[1-9])?/.exec(number.replace(/\.|e.*/gi, ''))?.[0] ?? '';
   const digits = digitsOf(written);

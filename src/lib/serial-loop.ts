@@ -8,7 +8,7 @@ export class SerialLoop {
   /** `task` must not reject. */
   constructor(private readonly task: () => Promise<void>) {}
 
-  /** Until it is stopped. */
+  /** Goes on until `stop` is called. */
   wakeEvery(periodMs: number): this {
     this.#timer = setInterval(() => this.wake(), periodMs);
     return this;

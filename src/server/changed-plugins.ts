@@ -16,7 +16,7 @@ import { awakeMs } from '../lib/awake-clock.js';
 import { PlayFailed, UserError } from '../lib/errors.js';
 import type { PluginSource } from '../workers/tasks.js';
 
-/** For a plugin's battles, and again for its tournaments. The newest come first. */
+/** The time for a plugin's battles, and as much again for its tournaments. The newest are checked first. */
 const CHECK_MS = 15_000;
 const MOST_CHECKED = 200_000;
 const AT_ONCE = 32;
@@ -26,7 +26,7 @@ type Comparison<Id> = (host: Host, id: Id, endMs: number) => Promise<string | un
 
 export async function refuseChangedPlugins(host: Host): Promise<void> {
   const { db, pool } = host;
-  // Of all plugins together, since a file that two of them import is listed with only one.
+  // One hash covers all plugins, since a file that two of them import is listed with only one.
   const files = hash('sha256', pool.sources.flatMap(({ hashes }) => Object.values(hashes)).join());
   for (const source of pool.sources) {
     const last = await readPluginCheck(db, source.id);
@@ -52,7 +52,7 @@ async function check<Id>(
     playedWith(sql, table, source.id, after ?? null, MOST_CHECKED + 1),
   );
   const endMs = awakeMs() + CHECK_MS;
-  // The first goes alone, so that a changed game is searched through all dialects only once.
+  // The newest is checked alone, so that a changed game is searched through all dialects only once.
   for (let first = 0, size = 1; first < ids.length; first += size, size = table === 'battles' ? AT_ONCE : 1) {
     if (first >= MOST_CHECKED || awakeMs() > endMs) return ids[first] as Id;
     const found = await Promise.all(ids.slice(first, first + size).map((id) => compare(host, id, endMs)));

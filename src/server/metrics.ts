@@ -1,8 +1,10 @@
 import { Counter, collectDefaultMetrics, exponentialBuckets, Gauge, Histogram, Registry } from 'prom-client';
+import type { App } from '../api/app.js';
 import type { Metrics } from '../lib/monitor.js';
 import { Refusal } from '../lib/refusal.js';
 import { problem } from './api/problem.js';
 import type { Request, Response } from './http/message.js';
+import type { HttpServer } from './http/server.js';
 
 /** The server's figures, in the Prometheus text format. */
 export function prometheusMetrics() {
@@ -14,9 +16,12 @@ export function prometheusMetrics() {
     new Counter({ ...named(name, help), labelNames });
   const histogram = (name: string, help: string, label: string, buckets: number[]) =>
     new Histogram({ ...named(name, help), labelNames: [label], buckets });
+  const gauge = (name: string, help: string, read: () => number) => {
+    const metric: Gauge = new Gauge({ ...named(name, help), collect: () => metric.set(read()) });
+  };
 
   const requests = counter('requests_total', 'Answered requests.', 'route', 'status');
-  const battles = counter('battles_total', 'Battles played here, by what came of them.', 'game', 'outcome');
+  const played = counter('battles_total', 'Battles played here, by what came of them.', 'game', 'outcome');
   const moves = counter('moves_total', 'Moves that were stored from here.', 'game');
   const tournamentBattles = counter(
     'tournament_battles_total',
@@ -50,15 +55,29 @@ export function prometheusMetrics() {
     },
     waited: (game, waitMs) => waits.observe({ game }, waitMs / 1000),
     paired: (game, ratingGap) => gaps.observe({ game }, ratingGap),
-    battle: (game, outcome) => battles.inc({ game, outcome }),
+    battle: (game, outcome) => played.inc({ game, outcome }),
     move: (game) => moves.inc({ game }),
     tournamentBattles: (game, count) => tournamentBattles.inc({ game }, count),
     batch: (kind, size) => batches.observe({ kind }, size),
   };
 
-  /** Reads the figure at each scrape. */
-  function gauge(name: string, help: string, read: () => number): void {
-    const metric: Gauge = new Gauge({ ...named(name, help), collect: () => metric.set(read()) });
+  /** Adds the figures that are read at each scrape. */
+  function watch({ matchmaker, battles, pool, polls, tournaments }: App, http: HttpServer): void {
+    gauge('connections', 'Open client connections.', () => http.connections);
+    gauge('waiting_tickets', 'Parked battle requests.', () => matchmaker.waiting);
+    gauge(
+      'waiting_polls',
+      "Parked requests for an event, a move or a tournament's change.",
+      () => polls.parked,
+    );
+    gauge('running_battles', 'Battles that are paired and not yet committed.', () => battles.running);
+    gauge(
+      'running_tournaments',
+      'Tournaments of which this server is playing a round.',
+      () => tournaments.running,
+    );
+    gauge('pool_busy_threads', 'Battle threads at work.', () => pool.busyThreads);
+    gauge('pool_waiting_tasks', 'Batches and odds that wait for a thread.', () => pool.waitingTasks);
   }
 
   async function scrape({ path }: Request): Promise<Response> {
@@ -66,5 +85,5 @@ export function prometheusMetrics() {
     return { status: 200, type: registry.contentType, body: await registry.metrics() };
   }
 
-  return { ...reports, gauge, scrape };
+  return { ...reports, watch, scrape };
 }

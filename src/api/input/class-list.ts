@@ -9,7 +9,7 @@ import { readCsvRows } from './csv-rows.js';
 import * as field from './fields.js';
 import { type Columns, columnsOf, type Headers } from './list-columns.js';
 import { isNoStudent, mayBeSum } from './other-rows.js';
-import { faultyList, isHeader, LAST_HEADER_LINE, type Row } from './table.js';
+import { faultyList, isHeader, LAST_HEADER_LINE, type Row, tidied } from './table.js';
 import { readWorkbookRows } from './workbook-rows.js';
 
 export const MAX_ROSTER_ROWS = 2_000;
@@ -18,7 +18,7 @@ export const MAX_KEPT_COLUMNS = 10;
 const EMAIL_ADDRESS = /^([^@\s]+)@[^@\s,;]+$/;
 const password = field.password.refine((value) => !value.includes('\n'), 'must have no line end').nullable();
 
-export interface ClassList {
+interface ClassList {
   students: RosterRow[];
   skipped: RowResult[];
   /** No fault quotes a password. */
@@ -30,7 +30,7 @@ export async function openClassList(file: string | Buffer, dueMs: number): Promi
   return typeof file === 'string' ? file : readWorkbook(file, LAST_HEADER_LINE + MAX_ROSTER_ROWS + 1, dueMs);
 }
 
-/** Reading changes nothing. */
+/** Reads the students from a file that `openClassList` has opened. It looks nothing up in the store. */
 export function readClassList(
   file: string | Sheet[],
   choices: Headers & { sheet?: string | undefined },
@@ -60,9 +60,9 @@ function classListOf([header, ...rows]: Row[], headers: Headers, separator?: str
     }
     const student = studentOf(row, columns);
     const { Username, Name } = student;
-    const given = oneLine(cells[columns.username]);
+    const given = tidied(cells[columns.username]);
     const misreading = separator && whyMisread(row, columns, separator);
-    if (!misreading && isNoStudent(given, Name ?? '', cells.map(oneLine))) {
+    if (!misreading && isNoStudent(given, Name ?? '', cells.map(tidied))) {
       list.skipped.push({
         line,
         Username: excerpt(given),
@@ -88,7 +88,7 @@ function classListOf([header, ...rows]: Row[], headers: Headers, separator?: str
   return list;
 }
 
-/** A student's note may say "username" too, so outside that column the word counts only beside another header. */
+/** A student's note may say "username" too, so in another column that word marks a header only if a second title is repeated. */
 function isNextHeader(row: Row, { header, username }: Columns, keyColumn: string): boolean {
   if (!isHeader(row, keyColumn)) return false;
   const known = new Set(header.cells.filter(Boolean).map(headerKey));
@@ -96,18 +96,14 @@ function isNextHeader(row: Row, { header, username }: Columns, keyColumn: string
   return repeated.size > 1 || headerKey(row.cells[username] ?? '') === headerKey(keyColumn);
 }
 
-function oneLine(text = ''): string {
-  return text.replace(/\s+/g, ' ').trim();
-}
-
 function studentOf({ line, cells }: Row, columns: Columns): RosterRow {
   return {
     line,
     Username: (cells[columns.username] ?? '').trim().replace(EMAIL_ADDRESS, '$1'),
-    Name: oneLine(columns.names.map((place) => cells[place]).join(' ')) || null,
+    Name: tidied(columns.names.map((place) => cells[place]).join(' ')) || null,
     Password: cells[columns.password ?? -1] || null,
     kept: columns.kept.map(
-      (place): KeptColumn => [oneLine(columns.header.cells[place]), oneLine(cells[place])],
+      (place): KeptColumn => [tidied(columns.header.cells[place]), tidied(cells[place])],
     ),
   };
 }

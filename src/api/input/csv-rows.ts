@@ -38,7 +38,7 @@ export function readCsvRows(file: string, keyColumn: string, maxRows: number) {
   return { rows, separator };
 }
 
-/** The records that could be the header, from the first. Each comes once for each separator. */
+/** The records that could be the header, in order. Each line is read once with each separator. */
 export function readCsvStart(file: string): Row[] {
   const start = evenedOut(file).slice(0, SEARCHED_CHARACTERS);
   return SEPARATORS.flatMap(

@@ -91,7 +91,7 @@ export const coinsEitherWay = wholeNumberFrom(-MAX_COINS, MAX_COINS).refine(
   (amount) => amount !== 0,
   'must not be 0',
 );
-/** The loose rules stop at it. */
+/** A game's entry. `loosen` leaves it as it was sent. */
 export const entry = z
   .unknown()
   .superRefine((value, context) => {
@@ -102,7 +102,7 @@ export const entry = z
 export const wait = (description: string) => numberFrom(0, MAX_WAIT_SECONDS).default(0).describe(description);
 export const format = oneOf(['plain', 'json']).optional();
 export const yesOrNo = z.boolean('must be true or false');
-/** ISO 8601 has several ways to write a time. This is the one that `Date` is sure to read. */
+/** ISO 8601 has several ways to write a time. This gives the one that `Date` is sure to read. */
 export function canonicalTime(text: string): string {
   const [, day, minute, second = ':00', hours, minutes = '00'] = TIME.exec(text.trim()) ?? [];
   return `${day}T${minute}${second}${hours ? `${hours}:${minutes}` : 'Z'}`;

@@ -8,7 +8,7 @@ const LAST_NAME = ['Last name', 'Surname', 'Family name', 'Nachname', 'Familienn
 /** The headers that the admin has chosen. */
 export interface Headers {
   username: string;
-  /** Their cells are joined. Without them, the usual headers of names are looked for. */
+  /** The cells of these columns are joined. If none is chosen, the usual headers of names are looked for. */
   name?: string[] | undefined;
   keep?: string[] | undefined;
 }

@@ -2,21 +2,21 @@
 import { headerKey } from '../../lib/header-key.js';
 import type { Sheet } from '../workbook/read.js';
 import { readCsvStart } from './csv-rows.js';
-import { isHeader, type Row } from './table.js';
+import { isHeader, type Row, tidied } from './table.js';
 import { startOfSheet } from './workbook-rows.js';
 
 /** The likeliest comes first. Canvas, Moodle and Google Classroom each have one of these. */
 const USERNAME_HEADERS = ['Username', 'SIS Login ID', 'Login', 'Email address', 'Email', 'Student ID'];
 
-export interface Layout {
+interface Layout {
   sheet: string | undefined;
   /** The headers that are not empty. */
   columns: string[];
-  /** That of the usernames, if it was chosen or has a usual name. */
+  /** The header of the usernames, if it was chosen or has a usual name. */
   username: string | undefined;
 }
 
-const titlesIn = ({ cells }: Row) => cells.map((cell) => cell.replace(/\s+/g, ' ').trim()).filter(Boolean);
+const titlesIn = ({ cells }: Row) => cells.map(tidied).filter(Boolean);
 
 /** Without a column of usernames, the first row with the most cells is taken for the header. */
 export function layoutOf(list: string | Sheet[], chosen: Partial<Omit<Layout, 'columns'>>): Layout {

@@ -27,8 +27,8 @@ export function nameOf(path: Path): string {
 
 /**
  * Respells input the way its schema spells it: keys and enum values in any case, numbers and booleans
- * in strings, ids as numbers, and lists inside an object. Schemas can so stay strict, and serve as the
- * OpenAPI file too. It refuses unknown keys, and leaves all other judging to them.
+ * in strings, ids as numbers, and lists inside an object. That lets the schemas stay strict, and serve as
+ * the OpenAPI file too. It refuses unknown keys, and leaves every other check to the schema.
  */
 export function loosen(schema: z.core.$ZodType, value: unknown, reading: Reading, path: Path = []): unknown {
   if (schema instanceof z.ZodOptional || schema instanceof z.ZodNullable || schema instanceof z.ZodDefault) {

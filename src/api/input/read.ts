@@ -44,7 +44,7 @@ function checkQuery({ query: schema, body }: Route, query: string): Record<strin
 
 export function readBody(route: Route, { body, headers }: Request): unknown {
   const sentAs = headers.get('content-type') ?? '';
-  // curl calls any file a form unless it is told the type, and no text starts as a zip does.
+  // curl sends any file with the type of a form unless it is told otherwise. No text starts as a zip file does.
   if (
     route.takesWorkbook &&
     (sentAs.toLowerCase().startsWith(XLSX) || body.toString('latin1', 0, 4) === ZIP_SIGNATURE)
@@ -70,7 +70,7 @@ export function readBody(route: Route, { body, headers }: Request): unknown {
   return checked(schema, loosen(schema, given, { source: 'field', other: route.query }), 'invalid_field');
 }
 
-/** Only the charset of `sentAs` counts, since curl calls a file a form, or gives it no type. */
+/** Only the charset in `sentAs` counts, since curl sends a file with the type of a form, or with none. */
 function fileText(bytes: Buffer, sentAs: string, type: string): string {
   const text = decodeText(bytes, 'The file', charsetIn(sentAs), type);
   if (text.trim() === '') throw new Refusal('empty_body', `The body is empty. ${SEND_FILE}`);

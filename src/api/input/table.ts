@@ -14,6 +14,10 @@ export interface Row {
   maybePadded?: number[];
 }
 
+export function tidied(text = ''): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
+
 export function isHeader({ cells }: Row, keyColumn: string): boolean {
   const key = headerKey(keyColumn);
   return cells.some((cell) => headerKey(cell) === key);
@@ -38,7 +42,7 @@ export function getColumn(header: Row, name: string): number {
   throw faultyList(`No column is called "${excerpt(name)}". Line ${header.line} has: ${known}.`);
 }
 
-/** It quotes no cell, since without a header any of them could be a password. */
+/** This refusal quotes no cell, since without a header any of them could be a password. */
 export function noHeader(keyColumn: string): Refusal {
   return faultyList(
     `No line is a header with a column called "${excerpt(keyColumn)}". Add one, or say which column has the usernames, as in ?username=Email+address.`,

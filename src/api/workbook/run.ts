@@ -4,6 +4,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { buffer } from 'node:stream/consumers';
 import { afterAwake, awakeMs } from '../../lib/awake-clock.js';
+import { STOP_EARLY_MS } from '../../lib/deadlines.js';
 import { Overloaded } from '../../lib/errors.js';
 import { packageFile } from '../../lib/package-file.js';
 import { Refusal } from '../../lib/refusal.js';
@@ -11,9 +12,6 @@ import { HEAP_MIB, MAX_CHARACTERS, MAX_UNPACKED_BYTES } from './limits.js';
 import type { Reading, Sheet } from './read.js';
 
 export const XLSX = 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet';
-
-/** Stopping this early tells the cause, where the request's own deadline would blame the database. */
-const MARGIN_MS = 500;
 
 const TOO_LARGE = {
   'unpacks too far': `The workbook unpacks to more than ${MAX_UNPACKED_BYTES / 2 ** 20} MiB.`,
@@ -48,7 +46,7 @@ export function writeWorkbook(lines: readonly Buffer[], dueMs: number): Promise<
 async function run(job: keyof typeof HEAP_MIB, args: string[], input: readonly Buffer[], dueMs: number) {
   const script = packageFile('dist/api/workbook/main.js');
   const child = spawn(process.execPath, [`--max-old-space-size=${HEAP_MIB[job]}`, script, job, ...args]);
-  const cancel = afterAwake(dueMs - MARGIN_MS - awakeMs(), () => child.kill('SIGKILL'));
+  const cancel = afterAwake(dueMs - STOP_EARLY_MS - awakeMs(), () => child.kill('SIGKILL'));
   // A process that ends early breaks the pipe, and its end tells why.
   child.stdin.on('error', () => {});
   for (const part of input) child.stdin.write(part);

@@ -39,7 +39,7 @@ export async function markSecure(sql: Sql): Promise<void> {
   await sql.query('update store set secure = true where not secure');
 }
 
-/** Tells running servers that the players they knew are gone. */
+/** Tells running servers that the rows they knew are gone. */
 export async function startEpoch(sql: Session): Promise<void> {
   await sql.script(
     `update store set epoch = gen_random_uuid(); ${Object.values(CHANNELS)

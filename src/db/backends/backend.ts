@@ -27,7 +27,7 @@ export interface Backend {
   readonly isShareable: boolean;
   /** A connection of the caller's own. Waiting for it and using it share the timeout. */
   connect(timeoutMs: number): Promise<BorrowedSession>;
-  /** Each channel takes one listener. Notices are lost only while it reconnects, and an empty one follows that. */
+  /** Each channel takes one listener. Notices are lost only during a reconnection, after which an empty notice comes. */
   listen(channel: Channel, onNotice: (text: string) => void): void;
   /** Present where the disk is this machine's. Throws if it is full. */
   checkRoom?(): void;

@@ -5,7 +5,7 @@ import type { Listeners } from './backend.js';
 import type { ThreadAnswer, ThreadCall, ThreadNotice } from './embedded-thread.js';
 import { AnswerLost, storeFaultOf } from './faults.js';
 
-/** One life of PGlite's thread. Answers carry no name, so it takes one call at a time. */
+/** PGlite's thread, from its start to its end. Its answers do not say which call they are for, so it takes one at a time. */
 export class Engine {
   /** Gives the cause, once the thread has let go of its files. */
   readonly ended: Promise<string>;

@@ -9,7 +9,7 @@ import { claimDataFolder, type DataFolder, refuseFullDisk } from './data-folder.
 import { Engine } from './embedded-engine.js';
 import { Loan } from './embedded-loan.js';
 
-// PGlite does neither by itself, so dead rows and the write-ahead log would pile up in the folder.
+// PGlite does neither of these by itself, so dead rows and the write-ahead log would pile up in the folder.
 // There is no `analyze`: it would hold the one connection for long, and index lookups do without it.
 const CHORES = ['vacuum', 'checkpoint'];
 const CHORES_EVERY_MS = 10_000;

@@ -24,7 +24,7 @@ export function watchForDefects(client: pg.ClientBase): void {
 /** Lends a pooled connection for `timeoutMs`. After a fault it is closed, which rolls back what is open. */
 export function lend(client: pg.PoolClient, timeoutMs: number, cancels: FaultLog): BorrowedSession {
   let loss: string | undefined;
-  /** For each statement that is out: what fails it. */
+  /** For each statement that has no answer yet, the function that rejects it. */
   const abandons = new Set<(error: Error) => void>();
   const { stream } = client.connection;
 

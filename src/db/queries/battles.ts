@@ -64,7 +64,7 @@ export interface Battle<Entry = object> extends BattleStart {
   botTerms?: BotTerms | undefined;
 }
 
-/** As it is read, with the store's `EPOCH` at that moment. */
+/** A battle as it was read, with the store's `EPOCH` at that moment. */
 export type StoredBattle = Battle<StoredEntry> & { epoch: string };
 
 type Row = Pick<Battle, 'id' | 'game' | 'seed' | 'checksum' | 'winner'> &
@@ -89,7 +89,7 @@ const LISTED_COLUMNS = `id, played_at, game, seed, rules_version, plugins, check
   first_id, first_elo_before, first_elo_after, second_id, second_elo_before, second_elo_after`;
 
 export const BATTLE_COLUMNS = `${LISTED_COLUMNS}, moves, clocks, practice_seat, tournament_id, match, bout, bot_terms`;
-/** As the indexes of a player's history have it. */
+/** The condition of the indexes on a player's history, which a query must repeat to use them. */
 const IS_LISTED = "tournament_id is null and practice_seat is null and reason is distinct from 'running'";
 
 const LISTED_AS = 'coalesce(listed_as, id)';
@@ -167,7 +167,7 @@ function rowAt(columns: Columns, keys: readonly (keyof Row)[], index: number): R
   return row as Row;
 }
 
-/** In any order. */
+/** The battles come back in any order. */
 export function findBattles(sql: Sql, ids: readonly string[]): Promise<StoredBattle[]> {
   return readBattles(sql, WHOLE, 'battles where id = any($1::uuid[])', [ids]);
 }

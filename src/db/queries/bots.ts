@@ -11,7 +11,7 @@ const cache = new LRUCache<string, Source>({
   sizeCalculation: ({ bytes }) => bytes.length + 1,
 });
 
-/** Nothing once it has been dropped or erased. */
+/** Finds nothing once the bot has been dropped or erased. */
 export async function findBot(sql: Sql, player: number, hash: string): Promise<Source | undefined> {
   const [source] = await sql.query<Source>(
     'select language, source as bytes, hash from bots where player_id = $1 and hash = $2',
@@ -20,7 +20,7 @@ export async function findBot(sql: Sql, player: number, hash: string): Promise<S
   return source;
 }
 
-/** The same, for a battle. It may still give a bot that has just been dropped or erased. */
+/** Like `findBot`, but through the cache. It may still give a bot that has just been dropped or erased. */
 export async function botToPlay(sql: Sql, player: number, hash: string): Promise<Source | undefined> {
   const key = `${player} ${hash}`;
   const source = cache.get(key) ?? (await findBot(sql, player, hash));

@@ -30,7 +30,7 @@ export interface InGame {
 /** A key is a name key for a classic token, and a token hash for a secure one. */
 export interface CallerWanted {
   key: string;
-  /** Whose standing comes too. */
+  /** The game whose standing is read too. */
   game: string | null;
 }
 

@@ -5,7 +5,7 @@ import { nameKey } from './players.js';
 
 export type KeptColumn = [header: string, cell: string];
 
-export interface ClassListEntry {
+interface ClassListEntry {
   realName: string | null;
   /** Null for an account that is on no class list. */
   keptColumns: KeptColumn[] | null;

@@ -3,7 +3,7 @@ import type { Sql } from '../backends/backend.js';
 import { theRow } from '../database.js';
 
 /** Each has the columns `id`, `game`, `plugins`, `due_at`, `held_until` and `tries`. */
-export type DueTable = 'tournaments' | 'running_battles' | 'bot_battles';
+type DueTable = 'tournaments' | 'running_battles' | 'bot_battles';
 
 /** What a server can play. */
 export interface Playable {
@@ -68,7 +68,7 @@ export async function setHold(
   return row?.until;
 }
 
-/** For whatever ends their battles. It comes after the locks on players and standings, and before those on battles. */
+/** Call it before ending a tournament's battles: after the locks on players and standings, and before those on battles. */
 export async function lockTournaments(sql: Sql, ids: readonly number[]): Promise<void> {
   if (ids.length > 0)
     await sql.query('select from tournaments where id = any($1::int[]) order by id for no key update', [ids]);

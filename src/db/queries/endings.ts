@@ -12,7 +12,7 @@ const ending = (condition: string, reason: Reason, winner: string) => `
     clocks = ${clocksWith(`greatest(0, ${MS_LEFT})`)}
   where reason is null and ${condition} returning id, ${announcing()}`;
 
-/** Tells for each whether it has ended it. */
+/** Ends the battles in which a clock has run out, and tells for each id whether it did. */
 export async function endOnTime(sql: Sql, ids: readonly string[]): Promise<boolean[]> {
   return areAmong(
     ids,
@@ -20,7 +20,7 @@ export async function endOnTime(sql: Sql, ids: readonly string[]): Promise<boole
   );
 }
 
-/** Tells whether it has ended any. */
+/** Ends the battles that meet the condition, and tells whether there were any. */
 async function endWhere(
   sql: Sql,
   condition: string,
@@ -72,7 +72,7 @@ export function readEnded(sql: Sql, ids: readonly string[], { lock }: { lock: bo
   );
 }
 
-/** In one order, which rules out deadlocks. */
+/** Takes the locks in a fixed order, which rules out deadlocks. */
 export function lockStandings(sql: Sql, keys: readonly StandingKey[]): Promise<(Standing & StandingKey)[]> {
   return sql.query(
     `select s.player_id as player, s.game, ${STANDING_COLUMNS}
@@ -82,7 +82,7 @@ export function lockStandings(sql: Sql, keys: readonly StandingKey[]): Promise<(
   );
 }
 
-export interface Settlement {
+interface Settlement {
   id: string;
   /** Each seat's Elo before and after, if the battle is rated. */
   elos: readonly number[] | undefined;
@@ -90,7 +90,10 @@ export interface Settlement {
   listedAs?: string;
 }
 
-/** Files the results, writes the standings, and makes the battles' tournaments due, which must be locked. Tells whether there were any. */
+/**
+ * Files the results, writes the standings, and makes the battles' tournaments due. Lock those tournaments first. Returns
+ * whether any was made due.
+ */
 export async function fileResults(
   sql: Sql,
   results: readonly Settlement[],

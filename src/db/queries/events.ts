@@ -3,7 +3,7 @@ import { CHANNELS, type Sql } from '../backends/backend.js';
 const KEPT_EVENTS = 1_000;
 export const IS_EVENT_EXPIRED = "at < now() - interval '30 days'";
 
-export type NewEvent =
+type NewEvent =
   | { kind: 'invitation' | 'friendship'; from: number }
   | { kind: 'challenge'; from: number; game: string; isFriendly: boolean }
   | { kind: 'deal_taken'; from: number; deal: string }
@@ -26,7 +26,7 @@ export interface StoredEvent {
 }
 
 /** Of the events with one key, only the first within this many seconds is made. */
-export interface Throttle {
+interface Throttle {
   key: string;
   seconds: number;
 }
@@ -72,7 +72,7 @@ export async function addEvent(
   );
 }
 
-/** In the order asked, each from the oldest. */
+/** One list for each of `wanted`, in that order, with the oldest event first. */
 export async function readEvents(sql: Sql, wanted: readonly EventsWanted[]): Promise<StoredEvent[][]> {
   const rows = await sql.query<StoredEvent & { position: number }>(
     `select position, e.id, e.at, e.kind, e.details, (select username from players where id = e.from_id) as "from"

@@ -3,7 +3,7 @@ import type { Sql } from '../backends/backend.js';
 
 const KEPT_FAULTS = 10;
 
-export interface EntryFault {
+interface EntryFault {
   Match: number;
   Reason: string;
   Output: string;
@@ -52,7 +52,7 @@ export async function clearFaults(sql: Sql, tournament: number, player: number):
   );
 }
 
-/** From the oldest. */
+/** Oldest first. */
 export async function readFaults(sql: Sql, tournament: number, player: number): Promise<EntryFault[]> {
   const rows = await sql.query<{ fault: string }>(
     'select unnest(faults) as fault from tournament_entries where player_id = $2 and tournament_id = $1',

@@ -19,15 +19,12 @@ const friends = (among: string) => `
   ${among}
   group by p.id order by p.name_key`;
 
-const ALL_FRIENDS = friends('');
-const ONE_FRIEND = friends('where p.id = $2');
-
 export function listFriends(sql: Sql, playerId: number): Promise<Friend[]> {
-  return sql.query(ALL_FRIENDS, [playerId]);
+  return sql.query(friends(''), [playerId]);
 }
 
 export async function findFriend(sql: Sql, playerId: number, otherId: number): Promise<Friend | undefined> {
-  const [friend] = await sql.query<Friend>(ONE_FRIEND, [playerId, otherId]);
+  const [friend] = await sql.query<Friend>(friends('where p.id = $2'), [playerId, otherId]);
   return friend;
 }
 

@@ -11,7 +11,7 @@ const NOW = `ms + case when ${GAP} between 0 and ${LONGEST_GAP_MS} then ${GAP} e
 /** The time by which the players' clocks run, as SQL. */
 export const GAME_NOW = `(select ${NOW} from game_clock where only_row)`;
 
-/** False, and no write, while no battle runs. */
+/** Advances the clock. While no battle runs, it writes nothing and returns false. */
 export async function beat(sql: Sql): Promise<boolean> {
   const rows = await sql.query(
     `update game_clock set ms = ${NOW}, beat_at = greatest(beat_at, statement_timestamp())

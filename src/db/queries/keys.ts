@@ -43,7 +43,7 @@ export async function findUses(sql: Sql, requests: readonly KeyedRequest[]): Pro
   return rows.map(({ use }) => use);
 }
 
-/** Another transaction took a key just before the statement that failed with this. Only PostgreSQL has others. */
+/** Another transaction took a key just before the statement that failed with this. That cannot happen in the embedded store. */
 export function isKeyClash(error: unknown): boolean {
   return (error as { constraint?: string }).constraint === 'idempotency_keys_pkey';
 }

@@ -99,7 +99,7 @@ export async function readStoredMoves(sql: Sql, id: string): Promise<string | un
   return row?.moves;
 }
 
-/** Of a battle that is running or has ended. */
+/** Reads one move of a battle, whether that is running or has ended. */
 export async function readMove(sql: Sql, id: string, number: number): Promise<SeatedMove | undefined> {
   const [row] = await sql.query<{ seat: Side; move: string }>(
     'select seat, move from moves where battle_id = $1 and number = $2',

@@ -28,7 +28,7 @@ export type Profile = { Username: string } & Record<'Name' | 'Bio' | 'Image', st
 const PLAYER = 'id, username, password_hash as "passwordHash", ban, never_logged_in as "neverLoggedIn"';
 const PROFILE = 'username as "Username", name as "Name", bio as "Bio", image as "Image"';
 
-/** In UTF-16 units, with room for any spelling of a name. Normalising takes time by the square of the length. */
+/** In UTF-16 units. Any spelling of a name fits, and a bound is needed because normalising takes quadratic time. */
 export const MAX_SPELLING_LENGTH = 255;
 const NOT_ASCII = /[^ -~]/;
 
@@ -77,7 +77,7 @@ export async function findPlayer(sql: Sql, username: string): Promise<Player | u
   return player;
 }
 
-/** Also by the placeholder of a deleted player, under which their battles and matches stay. */
+/** Also finds a deleted player by their placeholder, under which their battles and matches stay. */
 export async function findPlayerId(sql: Sql, shownName: string): Promise<number | undefined> {
   const [, id] = /^\(deleted-(\d{1,9})\)$/i.exec(shownName) ?? [];
   if (!id) return (await findPlayer(sql, shownName))?.id;

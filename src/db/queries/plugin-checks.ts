@@ -1,7 +1,7 @@
 import type { PluginId } from '../../games/game.js';
 import type { Sql } from '../backends/backend.js';
 
-export interface PluginCheck {
+interface PluginCheck {
   hash: string;
   afterBattle: string | null;
   afterTournament: number | null;

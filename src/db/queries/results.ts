@@ -13,7 +13,7 @@ import { LEASED, noticeText, notify } from './tickets.js';
 export interface BattleToStore {
   battle: Battle;
   entries: Pair<StoredEntry>;
-  /** For one that starts to run. */
+  /** Only for a battle with moves that is beginning. */
   outset?: Outset | undefined;
   /** What its players' histories order it by, if that is not its id. */
   listedAs?: string | undefined;
@@ -32,8 +32,8 @@ export interface StandingChange extends StandingKey {
 }
 
 /**
- * What only some batches need. PostgreSQL pays for every part of a statement that it starts, so the others go
- * without. `$3` says whether the seats are locked already.
+ * A part of the statement that only some batches need. Every part costs PostgreSQL time, so other batches leave it
+ * out. `$3` says whether the seats are locked already.
  */
 interface Part {
   holds: string;

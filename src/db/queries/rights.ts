@@ -47,7 +47,7 @@ export const WHEN_REVOKED = `
     where (from_id, to_id) in ((r.player, r."friendId"), (r."friendId", r.player)) and made_at <= r."friendsSince")
     then 'friendship_ended'`;
 
-export interface SeatToCheck extends StandingKey, Conditions {
+interface SeatToCheck extends StandingKey, Conditions {
   needsLease?: boolean;
 }
 

@@ -118,7 +118,7 @@ export async function findTurns(sql: Sql, wanted: readonly RunningWanted[]): Pro
   return rows.map(({ ids }) => ids);
 }
 
-/** The ids of those that a player plays in person, newest first. */
+/** The ids of the running battles that a player plays in person, newest first. */
 export async function listRunning(
   sql: Sql,
   { player, game, limit }: RunningWanted,
@@ -157,7 +157,7 @@ export async function postpone(sql: Sql, ids: readonly string[]): Promise<boolea
   return areAmong(ids, rows);
 }
 
-/** Lets each battle go for a while whose bot waits for a thread, and takes back the try. Tells for each whether it did. */
+/** For battles whose bot waits for a thread: lets each go for a while, and takes back the try. Tells for each whether it did. */
 export async function putOff(sql: Sql, ids: readonly string[]): Promise<boolean[]> {
   const rows = await sql.query<{ id: string }>(
     `update running_battles r set due_at = now() + interval '${HOLD_SECONDS} seconds', held_until = null, tries = greatest(tries - 1, 0)

@@ -84,7 +84,7 @@ export async function trimStandingChanges(sql: Sql): Promise<void> {
   );
 }
 
-export interface ShownNames {
+interface ShownNames {
   playerId: number;
   username: string;
   name: string | null;

@@ -6,7 +6,7 @@ import { isListedUnplayed } from './players.js';
 export const STANDING_COLUMNS = `s.elo, s.wins, s.losses, s.draws, s.rating, s.deviation, s.volatility,
   round(date_part('epoch', s.played_at) * 1000) as "playedAtMs"`;
 
-/** Leaves the row's other columns behind. */
+/** Copies a standing out of a row that has other columns too. */
 export function standingOf({
   elo,
   wins,

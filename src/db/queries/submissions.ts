@@ -26,7 +26,7 @@ export async function addMissingSubmissions(sql: Sql, tournament?: number): Prom
   );
 }
 
-/** Also erases their tries. None of their trials and tries may be under way. */
+/** Also erases the player's tries. None of their trials and tries may be under way. */
 export async function eraseSubmissions(sql: Sql, player: number): Promise<void> {
   await sql.query(
     `with sent as (delete from submissions where player_id = $1),

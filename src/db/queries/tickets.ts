@@ -26,14 +26,14 @@ export interface Notice<Participant = unknown> {
   played?: readonly { ids: readonly string[]; battle: Battle }[];
 }
 
-export type ClosedRow = [id: string, battleId: string | null];
+type ClosedRow = [id: string, battleId: string | null];
 
-export interface Snapshot {
+interface Snapshot {
   epoch: string;
   hasPeers: boolean;
-  /** This server's own, and those of the living others. */
+  /** The open tickets of this server, and of the others that are alive. */
   open: string[];
-  /** This server's own. */
+  /** This server's closed tickets. */
   closed: ClosedRow[];
 }
 
@@ -53,7 +53,7 @@ export class TicketTable<Participant extends StandingKey> {
     this.clock = db.clock;
   }
 
-  /** To the other servers' notices. */
+  /** Listens to the other servers' notices. */
   listen(onNotice: (notice: Notice<Participant>) => void): void {
     const ownStart = noticeText(this.db.serverId, {}).slice(0, -1);
     this.db.backend.listen(CHANNELS.tickets, (text) => {
@@ -77,7 +77,7 @@ export class TicketTable<Participant extends StandingKey> {
     await this.db.query(`select ${notify("''")}`);
   }
 
-  /** Takes its tickets with it. */
+  /** Deletes this server's row, and with it this server's tickets. */
   async deleteServer(): Promise<void> {
     await this.db.query('delete from servers where id = $1', [this.db.serverId]);
   }
@@ -136,7 +136,7 @@ export class TicketTable<Participant extends StandingKey> {
     return theRow(rows);
   }
 
-  /** Those that are other servers' and still open, oldest first. */
+  /** Those of the tickets that belong to other servers and are still open, oldest first. */
   async read(ids: readonly string[]): Promise<TicketRow<Participant>[]> {
     const rows = await this.db.query<{ request: TicketRow<Participant> }>(
       'select request from tickets where id = any($2::uuid[]) and server_id <> $1 and not closed order by id',

@@ -17,7 +17,7 @@ export interface OwnedCard extends CardRow {
   dealId: string | null;
 }
 
-export interface OwnedCards {
+interface OwnedCards {
   /** The owner's `cardsVersion` as the cards were read. */
   version: string;
   cards: OwnedCard[];
@@ -149,7 +149,7 @@ export async function replaceDeck(sql: Sql, ownerId: number, rowIds: readonly nu
   ]);
 }
 
-/** Those of these cards, or of all. */
+/** The species of these cards, or of all cards. */
 export async function storedSpecies(sql: Sql, rowIds?: readonly number[]): Promise<string[]> {
   const rows = await sql.query<{ species: string }>(
     `select distinct species from cards ${rowIds ? 'where id = any($1::int[])' : ''} order by species`,

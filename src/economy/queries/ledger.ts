@@ -51,7 +51,7 @@ export async function paySignups(sql: Sql, playerIds: readonly number[], coins: 
   );
 }
 
-/** The only other way that a coin or a card changes hands. Lock both players first. */
+/** Apart from `paySignups`, this is the only way that a coin or a card changes hands. Lock both players first. */
 export async function transfer(sql: Sql, move: Transfer): Promise<void> {
   const { kind, payerId, payeeId, coins, cardsToPayer = [], cardsToPayee = [] } = move;
   await sql.query(

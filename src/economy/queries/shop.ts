@@ -62,7 +62,7 @@ function packageOf(rows: readonly PackagedRow[]): Package | undefined {
   );
 }
 
-/** With any cards that are still in it. */
+/** Also deletes any cards that are still in the package. */
 export async function deletePackage(sql: Sql, id: number): Promise<void> {
   await sql.query(
     'with unsold as (delete from cards where package_id = $1) delete from packages where id = $1',

@@ -219,14 +219,16 @@ function handleIfAllowed(route: Route, call: Call<Access>, visit: Visit): unknow
   if (route.access === 'admin' && !call.caller?.isAdmin) {
     throw new Refusal('admin_only', `Only the admin may ${route.method} ${route.path}.`);
   }
-  // The client has been told that nothing was changed.
+  // Past the deadline, the client has been told that nothing was changed, so the handler must not start.
   if (awakeMs() >= call.dueMs) throw lateError(visit);
   visit.mayHaveChanged = route.method !== 'GET' && !route.parks;
   return route.handle(call);
 }
 
 function lateError({ mayHaveChanged }: Visit): Error {
-  return new (mayHaveChanged ? OutcomeUnknown : DatabaseUnavailable)('it is too slow');
+  return new (mayHaveChanged ? OutcomeUnknown : DatabaseUnavailable)(
+    'the answer was not ready by its deadline',
+  );
 }
 
 /** Only `OPTIONS` succeeds without a route. */

@@ -59,7 +59,7 @@ export class HandlerQueues {
     const cost = route.cost?.(query, body) ?? usualCost(query);
     if (cost === 'none') return handle();
     const queued = (work: () => unknown) => this.#queues[cost].take(ownerOf(call), work);
-    // A replay or a long list stops when its own caller hangs up.
+    // A replay or a long list is not shared, because it stops when its own caller hangs up.
     if (route.method !== 'GET' || route.parks || cost === 'replays' || cost === 'workbooks')
       return queued(handle);
 
@@ -76,7 +76,7 @@ function usualCost({ format, limit }: Record<string, unknown>): Cost {
   return Number(limit) > DEFAULT_PAGE_SIZE ? 'large' : 'ordinary';
 }
 
-/** Or else each of its readers, who are all answered in one go, would encode it again. */
+/** Encodes a long answer once, since each of the requests that share it would otherwise do so again. */
 function encodedIfLong(reply: Reply): Reply {
   const { type, body, headers, status } = reply;
   const isLong = typeof body === 'string' && body.length > MAX_JOINED_BYTES;

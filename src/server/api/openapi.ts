@@ -77,8 +77,8 @@ const NEXT_PAGE = {
 const BYTES = { type: 'string', format: 'binary' };
 
 /**
- * A generated client parses JSON, but most send no `Accept`, just as the course's script, which must get text. So where
- * text is the usual answer, the file makes its clients ask.
+ * Generated clients expect JSON, but most send no `Accept`. Nor does the course's script, which must get text. So where
+ * text is the usual answer, the OpenAPI file makes `format` required.
  */
 const REQUIRED_FORMAT = {
   name: 'format',

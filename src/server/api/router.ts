@@ -5,7 +5,7 @@ import { Refusal } from '../../lib/refusal.js';
 const NONE: readonly string[] = [];
 const VARIABLE_PLACES = [[2, 4], [2], []];
 
-export interface Resource {
+interface Resource {
   routes: Map<string, Route>;
   allow: string;
 }

@@ -18,12 +18,12 @@ const TYPES: Record<string, string> = {
   '.css': 'text/css',
   '.svg': 'image/svg+xml',
 };
-/** More than any client names. Each costs a parse. */
+/** No real client names this many encodings, and each one costs a parse. */
 const MAX_CODINGS = 16;
 
 let files: Map<string, { plain: Buffer; gzipped: Buffer }> | undefined;
 
-/** All at once, so that the page and the files that it names are of one build. */
+/** Reads every file at once, so that the page and the files that it names are of one build. */
 function readFiles() {
   return new Map(
     readdirSync(packageFile('dist/site')).map((name) => {

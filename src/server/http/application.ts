@@ -2,7 +2,7 @@ import { HTTP_FAULTS, HttpFault } from './faults.js';
 import type { Head } from './head.js';
 import type { Request, Response } from './message.js';
 
-/** Leave for a body to pass the usual limit. */
+/** Permission for a body to be longer than the usual limit. */
 export interface LargeBody {
   maxBytes: number;
   /** The body is not read until this is known. Resolves with the answer if it is turned away. Never rejects. */

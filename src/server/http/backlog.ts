@@ -1,4 +1,4 @@
-/** One round ends at whichever comes first. The count bounds the work that handlers leave to promises. */
+/** A round ends at whichever of these limits comes first. The count bounds the work that handlers leave to promises. */
 const ROUND_MS = 1;
 const WAITERS_A_ROUND = 32;
 

@@ -6,7 +6,7 @@ import { awaitsGoAhead, bodyLength, objection, refuseBeforeBody } from './head-c
 import { type Client, isInPieces, type Pieces, type Response } from './message.js';
 import { RequestReader } from './request-reader.js';
 import type { ServerState } from './server-state.js';
-import { writeChunk, writeContinue, writeHead, writeResponse } from './write-response.js';
+import { writeContinue, writeHead, writePieces, writeResponse } from './write-response.js';
 
 /** idle → head → body → running → parked → sending → idle or closing. Most requests skip most of them. */
 type Phase = 'idle' | 'head' | 'body' | 'running' | 'parked' | 'sending' | 'closing';
@@ -229,12 +229,15 @@ export class Connection implements Client {
 
   async #sendInPieces(response: Response, body: Pieces): Promise<void> {
     const { socket, server } = this;
-    if (this.#isHttp10) this.#ignoreInput();
+    const isChunked = !this.#isHttp10;
+    if (!isChunked) this.#ignoreInput();
     // Only the time in which a piece waits for the client is limited.
-    this.#enter('sending', Number.POSITIVE_INFINITY);
+    const setWaiting = (isWaiting: boolean) =>
+      this.#enter('sending', isWaiting ? server.limits.sendMs : Number.POSITIVE_INFINITY);
+    setWaiting(false);
     try {
-      if (socket.writable) writeHead(socket, response, this.#keepAlive, !this.#isHttp10);
-      if (!this.#headOnly) await server.streams.add(() => this.#writePieces(body));
+      if (socket.writable) writeHead(socket, response, this.#keepAlive, isChunked);
+      if (!this.#headOnly) await server.streams.add(() => writePieces(socket, body, isChunked, setWaiting));
       this.#awaitFlush();
       this.advance();
     } catch (error) {
@@ -242,21 +245,6 @@ export class Connection implements Client {
       server.app.onError(error);
       this.destroy();
     }
-  }
-
-  async #writePieces(body: Pieces): Promise<void> {
-    const { socket, server } = this;
-    if (!socket.writable) return;
-    for await (const piece of body) {
-      if (!socket.writable) return;
-      if (this.#isHttp10) socket.write(Buffer.from(piece));
-      else if (piece.length > 0) writeChunk(socket, piece);
-      this.#enter('sending', server.limits.sendMs);
-      await new Promise((flushed) => socket.write('', flushed));
-      if (!socket.writable) return;
-      this.#enter('sending', Number.POSITIVE_INFINITY);
-    }
-    if (socket.writable && !this.#isHttp10) writeChunk(socket, '');
   }
 
   #awaitFlush(): void {

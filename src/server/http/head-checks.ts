@@ -25,7 +25,7 @@ export function bodyLength({ headers, isHttp10 }: Head): number | 'chunked' {
   return Number(length);
 }
 
-/** Why a request that can be read to its end still cannot be served. Once its body is in, the connection outlives these. */
+/** Why a request that can be read to its end still cannot be served. If its body has arrived, the connection stays open. */
 export function objection({ method, headers, isHttp10 }: Head): HttpFault | undefined {
   if (!METHODS.includes(method)) {
     return new HttpFault('unknown_method', `The method must be one of ${METHODS.join(', ')}, in capitals.`);

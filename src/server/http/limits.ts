@@ -6,7 +6,7 @@ export const DEFAULT_LIMITS = {
   /** The request line and headers. Chunk extensions and trailers get as much again. */
   headBytes: 16 * KIB,
   headerCount: 100,
-  /** Unless the application allows a request more. */
+  /** The application may allow a request more, through `largeBody`. */
   bodyBytes: 64 * KIB,
   /** Input up to this size is worked on as it arrives. More waits its turn. */
   promptBytes: 2 * KIB,

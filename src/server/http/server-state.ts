@@ -33,7 +33,7 @@ export class ServerState {
     this.output = new Budget(limits.outputBudgetBytes, (holder) => holder.destroy());
   }
 
-  /** A body cannot be taken back from its handler, so this budget refuses at the door. */
+  /** A body cannot be taken back from its handler, so this budget refuses new bodies instead of shedding old ones. */
   admitBody(bytes: number): boolean {
     if (bytes <= SMALL_BODY_BYTES) return true;
     if (this.#runningBytes + bytes > this.limits.runningBudgetBytes) return false;

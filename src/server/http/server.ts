@@ -7,7 +7,7 @@ import { addressOf, listenOnAll } from './listen.js';
 import { OpenFilesWatch } from './open-files.js';
 import { ServerState } from './server-state.js';
 
-export interface HttpServerOptions extends Application {
+interface HttpServerOptions extends Application {
   maxConnections: number;
   limits?: Partial<Limits>;
 }

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import statuses from 'statuses';
-import type { Response } from './message.js';
+import type { Pieces, Response } from './message.js';
 
 /** Joining a body to its head copies it, which above this costs more than a write of two parts. */
 export const MAX_JOINED_BYTES = 16 * 1024;
@@ -43,8 +43,28 @@ export function writeHead(socket: Socket, response: Response, keepAlive: boolean
   socket.write(headOf(response, isChunked ? 'Transfer-Encoding: chunked\r\n' : '', keepAlive), 'latin1');
 }
 
-/** An empty one ends the body. */
-export function writeChunk(socket: Socket, piece: string | Buffer): void {
+/** Asks for each piece once the last has left, and stops if the socket closes. `setWaiting` hears while a piece is unsent. */
+export async function writePieces(
+  socket: Socket,
+  body: Pieces,
+  isChunked: boolean,
+  setWaiting: (isWaiting: boolean) => void,
+): Promise<void> {
+  if (!socket.writable) return;
+  for await (const piece of body) {
+    if (!socket.writable) return;
+    if (!isChunked) socket.write(Buffer.from(piece));
+    else if (piece.length > 0) writeChunk(socket, piece);
+    setWaiting(true);
+    await new Promise((flushed) => socket.write('', flushed));
+    if (!socket.writable) return;
+    setWaiting(false);
+  }
+  if (socket.writable && isChunked) writeChunk(socket, '');
+}
+
+/** An empty chunk ends the body. */
+function writeChunk(socket: Socket, piece: string | Buffer): void {
   const bytes = Buffer.from(piece);
   socket.cork();
   socket.write(`${bytes.length.toString(16)}\r\n`, 'latin1');

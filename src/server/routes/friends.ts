@@ -25,7 +25,7 @@ const friend = z
 
 /** Reads the challenges against the caller, and returns a function that shows a friend with theirs. */
 async function showingChallenges({ app, caller }: Call): Promise<(other: Friend) => z.output<typeof friend>> {
-  // The table also has those that this server has not heard of yet.
+  // The table also has the challenges on other servers that this one has not heard of yet.
   const shared = await readChallenges(app.db, caller.id);
   return ({ id, username, status }) => {
     const asked = (isFriendly: boolean) =>
@@ -48,9 +48,9 @@ async function showingChallenges({ app, caller }: Call): Promise<(other: Friend)
 }
 
 async function befriend(sql: Sql, from: number, { id: to, username }: Player): Promise<Friend> {
-  // Or two who invite each other at once would both miss that they are friends now.
+  // Without the lock, two players who invite each other at once would both miss that they are friends now.
   await lockPlayers(sql, from, to);
-  // They may have been deleted before the lock.
+  // The other player may have been deleted before the lock was taken.
   await playerNamed(sql, username);
   const isNew = await invite(sql, from, to);
   const other = (await findFriend(sql, from, to)) as Friend;

@@ -73,7 +73,7 @@ export const rosterRoute = route({
     await roster.check(faults);
     return async () => {
       await roster.hash(() => stopIfUnheard(call));
-      // A minute may have passed, and with it a logout or a reset.
+      // Hashing can take a minute, in which the admin may have logged out or reset the store.
       await app.tokens.callerOf(request.headers.get('authorization'));
       stopIfUnheard(call);
       const results = await roster.register();

@@ -103,7 +103,7 @@ export const userRoutes = [
       if (!isAdmin && (RealName !== undefined || KeptColumns !== undefined))
         throw new Refusal('admin_only', 'Only the admin may send RealName or KeptColumns.');
       const changed = await call.app.db.transaction(async (sql) => {
-        // Or a profile could be written to an account that has just been deleted.
+        // Without the lock, a profile could be written to an account that has just been deleted.
         await lockAccount(sql, username);
         await updateProfile(sql, id, call.body);
         if (RealName !== undefined) await setRealName(sql, id, RealName?.trim() || null);

@@ -1,12 +1,12 @@
 import { z } from 'zod';
+import { comparable } from '../../../api/input/echo.js';
 import * as field from '../../../api/input/fields.js';
 import { MAX_WAIT_SECONDS } from '../../../api/settings.js';
-import { nameKey } from '../../../db/queries/players.js';
 import { entryChoices } from '../../../economy/routes/cards.js';
 import type { GameList } from '../../../games/game-list.js';
 import { Refusal } from '../../../lib/refusal.js';
 
-/** What a request for a battle may say, in its query or in its body. None has a default, so that a clash shows. */
+/** What a request for a battle may say, in its query or in its body. No choice has a default, so that a clash shows. */
 export function choiceSchemas(games: GameList, defaultGame: string) {
   const shape = {
     game: field.oneOf(games.names).optional().describe(`Without it, ${defaultGame}.`),
@@ -62,7 +62,7 @@ export function choicesOf(query: Query, body: Body, defaultGame: string): Choice
   return choices;
 }
 
-/** All that must be the same when an `Idempotency-Key` comes again. */
+/** All that must be the same when an `Idempotency-Key` comes again. Stored keys rest on this list's form. */
 export function meaningOf(choices: Choices): unknown[] {
   const { game, opponent, pool, boost, rated, computer, ladder, Entry } = choices;
   const isRated = rated ?? computer !== 'now';
@@ -77,10 +77,6 @@ export function meaningOf(choices: Choices): unknown[] {
     ...(ladder ? [comparable(ladder)] : []),
     ...(pool ? ['pool', comparable(pool)] : []),
   ];
-}
-
-function comparable(value: unknown): unknown {
-  return typeof value === 'string' ? nameKey(value) : value;
 }
 
 function refuseClashes({ opponent, pool, rated, computer, ladder }: Choices): void {

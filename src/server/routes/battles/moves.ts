@@ -23,7 +23,7 @@ import {
 import { MAX_MOVES } from '../../../games/moves/types.js';
 import { OutcomeUnknown, Unavailable } from '../../../lib/errors.js';
 import { Refusal } from '../../../lib/refusal.js';
-import { turnReply, turnSchema, turnsOf, turnsReply, type Viewer } from './turn.js';
+import { refuseEarlierTurns, turnReply, turnSchema, turnsOf, turnsReply, type Viewer } from './turn.js';
 import { battleIdOf, watchedBattleOf } from './watching.js';
 
 /** A poll that has been parked for longer looks its token up again before it answers. */
@@ -95,8 +95,7 @@ export const moveRoutes = (everyGame: readonly string[]) => [
       const now = await app.referee.read(id);
       const { number, after = now.position.number } = query;
       if (number === undefined) return turnOrWait(call, now, ({ position }) => position.number > after);
-      if (!now.ending)
-        throw new Refusal('battle_running', 'Earlier turns are shown once the battle has ended.');
+      if (!now.ending) refuseEarlierTurns();
       if (number > now.position.number)
         throw new Refusal(
           'invalid_parameter',
@@ -186,7 +185,7 @@ function viewerOf({ request, caller, query }: Asking): Viewer {
   return { player: caller?.id, format: formatOf(request, query.format, 'json') };
 }
 
-/** The Turn now, if it is awaited or the last. Otherwise the one that is, or the one at the end of the wait. */
+/** Answers with the present Turn if it is the awaited one or the last. Otherwise it waits as long as the query says. */
 function turnOrWait(
   call: Asking,
   now: Situation,

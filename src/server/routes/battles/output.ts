@@ -38,7 +38,7 @@ export const outputRoute = route({
     const { app, query } = call;
     const player = await accountNamed(call, query.player);
     const battle = await watchedBattleOf(call);
-    // In a try against oneself, the tried bot is meant.
+    // If a player has tried a bot against their own entry, both seats are theirs, and the tried bot is the one they want.
     const first = battle.practiceSeat === 0 ? 1 : 0;
     const seat = [first as Side, opposite(first)].find(
       (side) => battle.players[side].id === player.id && botIn(battle, side),

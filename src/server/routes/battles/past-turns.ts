@@ -3,8 +3,7 @@ import { linkTo, pageParameters } from '../../../api/paging.js';
 import { route, stopIfHungUp } from '../../../api/route.js';
 import { seatOf } from '../../../battles/moves/situation.js';
 import { awakeMs } from '../../../lib/awake-clock.js';
-import { Refusal } from '../../../lib/refusal.js';
-import { MAX_LIST_CHARACTERS, turnSchema, turnsReply, turnText } from './turn.js';
+import { MAX_LIST_CHARACTERS, refuseEarlierTurns, turnSchema, turnsReply, turnText } from './turn.js';
 import { watchedBattleOf } from './watching.js';
 
 /** A slow game's page ends early, so that others get their turn at the replays. */
@@ -23,8 +22,7 @@ export const pastTurnsRoute = route({
   async handle(call) {
     const { app, caller, query } = call;
     const end = await app.referee.read((await watchedBattleOf(call)).id);
-    if (!end.ending)
-      throw new Refusal('battle_running', 'Earlier turns are shown once the battle has ended.');
+    if (!end.ending) refuseEarlierTurns();
     const viewer = { player: caller?.id, format: 'json' } as const;
     const skipped = Number(query.cursor ?? 0);
     const texts: string[] = [];

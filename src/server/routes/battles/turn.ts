@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { VARIES } from '../../../api/accept.js';
 import type { App } from '../../../api/app.js';
-import { JSON_TYPE, Reply, TEXT_TYPE, TYPE_OF_FORMAT } from '../../../api/route.js';
+import { Reply, TYPE_OF_FORMAT } from '../../../api/route.js';
 import {
   clocksNow,
   isServersTurn,
@@ -74,14 +74,17 @@ export async function turnReply(
 ): Promise<Reply> {
   const headers = status ? { Location: `/battles/${situation.battle.id}/turn`, ...VARIES } : VARIES;
   const text = await turnText(app, situation, viewer);
-  return viewer.format === 'json'
-    ? new Reply(JSON_TYPE, `${text}\n`, headers, status)
-    : new Reply(TEXT_TYPE, text, headers, status);
+  const body = viewer.format === 'json' ? `${text}\n` : text;
+  return new Reply(TYPE_OF_FORMAT[viewer.format], body, headers, status);
+}
+
+export function refuseEarlierTurns(): never {
+  throw new Refusal('battle_running', 'Earlier turns are shown once the battle has ended.');
 }
 
 /**
- * The Turns of those battles that are `wanted`. One that this server cannot show must not hide the others. A list that
- * grows too long ends early, at the battle that it names.
+ * The Turns of those battles that are wanted. A battle that this server cannot show is left out, so that it does not hide
+ * the others. If the list grows too long, it stops after the battle `endsEarlyAt`.
  */
 export async function turnsOf(
   app: App,

@@ -22,7 +22,7 @@ export interface CheckedRequest extends BattleRequest {
   readonly rival: PracticeRival | undefined;
 }
 
-/** After these, nobody is there who may be told of a battle, or there is no time to look for one. */
+/** A wait that ends for one of these reasons gets no other battle: its player may not be told, or there is no time. */
 const FINAL: readonly Unmatched[] = [
   'withdrawn',
   'banned',
@@ -31,7 +31,7 @@ const FINAL: readonly Unmatched[] = [
   'store_replaced',
 ];
 
-/** Apart from the route, so that its closures keep only these three alive while the request waits. */
+/** This is kept apart from the route, so that only its three arguments stay in memory while the request waits. */
 export function waitForBattle(app: App, client: Client, asked: CheckedRequest): Promise<Reply> {
   const { keyed } = asked;
   return keyed ? app.keys.whileOpen(keyed, () => park(app, client, asked)) : park(app, client, asked);
@@ -39,7 +39,7 @@ export function waitForBattle(app: App, client: Client, asked: CheckedRequest): 
 
 /** The battle that the key has had already, if any. */
 export async function replyOfKey(app: App, keyed: KeyedRequest, format: Format): Promise<Reply | undefined> {
-  // A battle's id, or all of a practice, which nothing else stores.
+  // The key holds a battle's id, or a whole practice battle, which nothing else stores.
   const earlier = await app.keys.answerOf<Battle | string>(keyed);
   const report = earlier && (await app.battles.report(await app.practice.withRivalsName(earlier), format));
   return report ? replyOf(app, report, keyed.playerId, format) : undefined;
@@ -89,7 +89,8 @@ async function withoutRival(app: App, asked: CheckedRequest, reason: Unmatched):
   const isStored = keyed || app.pool.games.hasMoves(participant.game);
   const Late = isStored && practises ? OutcomeUnknown : DatabaseUnavailable;
   const hasHope = (practises || keyed) && !FINAL.includes(reason);
-  const reply = hasHope && (await byDeadline(otherBattle(), asked.dueMs, () => new Late('it is too slow')));
+  const lateError = () => new Late('the battle was not ready by its deadline');
+  const reply = hasHope && (await byDeadline(otherBattle(), asked.dueMs, lateError));
   if (!reply) throw refusalOf(reason, asked);
   return reply;
 }
