@@ -6,5 +6,5 @@ alter table players
   -- Earlier releases noted no logins, so their accounts must count as used.
   add column never_logged_in boolean not null default false;
 
--- It found the players without a look_alike_key, and every player has one from now on.
+-- This index found the players without a look_alike_key, and every player has one from now on.
 drop index players_id_idx;
