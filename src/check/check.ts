@@ -1,6 +1,9 @@
 import { checkAssignment } from './assignment.js';
 import { Checklist } from './checklist.js';
-import { checkCourse } from './course.js';
+import { checkAccounts, checkProfiles } from './course/accounts.js';
+import { checkFirstBattle } from './course/battle.js';
+import { checkDecks, checkPackages } from './course/cards.js';
+import { checkTrading } from './course/trading.js';
 import { diagnose } from './diagnosis.js';
 import { EDITIONS } from './editions.js';
 import { checkLoad } from './load.js';
@@ -10,7 +13,17 @@ import { Probe } from './probe.js';
 import { checkRaces } from './races.js';
 import { inWords, ReportWriter } from './report.js';
 
-export interface CheckOptions {
+/** The parts of the course's script, by their titles in the report. */
+const SCRIPT = {
+  Accounts: checkAccounts,
+  Packages: checkPackages,
+  Decks: checkDecks,
+  Profiles: checkProfiles,
+  Battle: checkFirstBattle,
+  Trading: checkTrading,
+};
+
+interface CheckOptions {
   edition: keyof typeof EDITIONS;
   timeoutSeconds: number;
   ownPaths?: OwnPaths;
@@ -31,7 +44,10 @@ export async function checkServer(
   write(
     `Checking ${url.origin} against the course's edition ${edition}${changes.length > 0 ? `, with ${inWords(changes)}` : ''}`,
   );
-  await checkCourse(probe);
+  for (const [title, checkPart] of Object.entries(SCRIPT)) {
+    report.section(title);
+    await checkPart(probe);
+  }
   await checkAssignment(probe, players);
   await checkRaces(probe, players);
   if (loadSeconds) await checkLoad(probe, players, loadSeconds);

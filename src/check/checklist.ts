@@ -5,7 +5,7 @@ import { Blocked, type FailedCheck, Undecided, Unfulfilled } from './verdicts.js
 export interface Check {
   title: string;
   demand: DemandName;
-  /** Besides those of its demand. */
+  /** What must hold for this check, besides what its demand needs. */
   needs?: DemandName[] | undefined;
 }
 

@@ -1,5 +1,5 @@
 /** One thing that the assignment or its script asks of a server. A report has at most one failure for each. */
-export interface Demand<Name extends string = DemandName> {
+interface Demand<Name extends string = DemandName> {
   must: string;
   /** Unless these hold, its checks are not even tried. */
   needs?: Name[];

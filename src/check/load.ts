@@ -3,8 +3,8 @@ import type { Passed } from './checklist.js';
 import type { Asked } from './exchange.js';
 import { NO_REMATCH } from './fights.js';
 import type { Customer, Players } from './players.js';
-import { isAccepted, type Probe, quoteOf, repliesOf } from './probe.js';
-import { Undecided, Unfulfilled } from './verdicts.js';
+import type { Probe } from './probe.js';
+import { Undecided } from './verdicts.js';
 
 const CLIENTS = 8;
 /** Each request uses up a local port for a while, and some systems have only 16,000. */
@@ -51,12 +51,8 @@ async function measure(
 
   const startMs = performance.now();
   const elapsed = () => (performance.now() - startMs) / 1000;
-  do {
-    const refusal = repliesOf(requests, await Promise.all(requests.map(timed))).find(
-      (reply) => !isAccepted(reply),
-    );
-    if (refusal) throw new Unfulfilled('success (2xx) for each', quoteOf(refusal), [requests]);
-  } while (elapsed() < seconds && latenciesUs.count < MAX_REQUESTS);
+  do await probe.allAccepted(requests, timed);
+  while (elapsed() < seconds && latenciesUs.count < MAX_REQUESTS);
 
   const count = latenciesUs.count / answersEach;
   const at = (percentile: number) => `p${percentile} ${figure(latenciesUs.percentile(percentile) / 1000)} ms`;

@@ -6,7 +6,7 @@ import { hasIds, mentions } from './shows.js';
 import { failingWith, Unfulfilled } from './verdicts.js';
 
 export const PACKAGES_PER_PLAYER = 4;
-/** More packages than the checks can have left in the shop take no more buyers than this. */
+/** This many buyers are enough for all the packages that the checks can have left in the shop. */
 const MAX_SWEEPERS = 5;
 const AS_SET_UP = { demand: 'setUp' } as const;
 
@@ -17,7 +17,7 @@ export interface Customer {
 
 export const fifthOf = ({ cards }: Customer) => cards[4] as CourseCard;
 
-/** Sets the stage for a check with nothing but the course's calls. A failure here is not one of that check's demand. */
+/** Sets the stage for a check with nothing but the course's calls. A failure here counts against the demand `setUp`. */
 export class Players {
   #count = 0;
   #isShopEmpty = false;

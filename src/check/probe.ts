@@ -12,7 +12,7 @@ const COURSE_KEYS = 'Id Name Damage Bio Image Elo Wins Losses CardToTrade Type M
 export const isAccepted = ({ status }: Answer) => status >= 200 && status < 300;
 export const isRefused = ({ status }: Answer) => status >= 400 && status < 500;
 
-export interface Target {
+interface Target {
   url: URL;
   edition: Edition;
   ownPaths: OwnPaths;
@@ -96,8 +96,12 @@ export class Probe {
     return repliesOf(requests, await Promise.all(requests.map((request) => this.attempt(request))));
   }
 
-  async allAccepted(requests: Asked[]): Promise<Heard[]> {
-    const replies = await this.atOnce(requests);
+  /** Sends all at once. Each must be accepted. */
+  async allAccepted(
+    requests: Asked[],
+    attempt = (request: Asked) => this.attempt(request),
+  ): Promise<Heard[]> {
+    const replies = repliesOf(requests, await Promise.all(requests.map(attempt)));
     const refusal = replies.find(isRefused);
     if (refusal) throw new Unfulfilled('success (2xx) for each', quoteOf(refusal), [requests]);
     return replies;

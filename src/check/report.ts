@@ -1,3 +1,4 @@
+import { count } from '../games/wording.js';
 import { printableLine } from '../lib/printable.js';
 import { curlLine } from './curl.js';
 import type { FailedCheck } from './verdicts.js';
@@ -8,7 +9,6 @@ export type CheckLine = { section: string; title: string; notes: string[] } & (
   | { verdict: 'failed' | 'skipped'; failure: FailedCheck }
 );
 
-const countOf = (count: number, thing: string) => `${count} ${thing}${count === 1 ? '' : 's'}`;
 const causeOfSkip = (line: CheckLine | undefined) => (line?.verdict === 'skipped' ? line.failure : undefined);
 
 export const inWords = (items: readonly string[]) => new Intl.ListFormat('en-GB').format(items);
@@ -45,12 +45,12 @@ export class ReportWriter {
 
   /** The failure that keeps the most checks from running comes first. */
   summary(lines: readonly CheckLine[]): void {
-    const count = (verdict: CheckLine['verdict']) => lines.filter((line) => line.verdict === verdict).length;
+    const total = (verdict: CheckLine['verdict']) => lines.filter((line) => line.verdict === verdict).length;
     const counts = (['passed', 'failed', 'skipped', 'undecided'] as const)
-      .filter((verdict, index) => index < 2 || count(verdict) > 0)
-      .map((verdict) => `${count(verdict)} ${verdict}`);
+      .filter((verdict, index) => index < 2 || total(verdict) > 0)
+      .map((verdict) => `${total(verdict)} ${verdict}`);
     this.heading('Summary');
-    this.#print(`  ${counts.join(', ')}, ${countOf(lines.flatMap(({ notes }) => notes).length, 'note')}`);
+    this.#print(`  ${counts.join(', ')}, ${count(lines.flatMap(({ notes }) => notes).length, 'note')}`);
 
     const toMend = lines
       .flatMap((line) => (line.verdict === 'failed' ? line.failure : []))
@@ -65,11 +65,11 @@ export class ReportWriter {
       const sections = inWords([...new Set(skipped.map(({ section }) => section))]);
       const were = skipped.length === 1 ? 'was' : 'were';
       this.#print(
-        `              Because of this, ${countOf(skipped.length, 'check')} ${were} skipped, under ${sections}.`,
+        `              Because of this, ${count(skipped.length, 'check')} ${were} skipped, under ${sections}.`,
       );
     }
     if (toMend.length > 0) this.#print('  Empty your database before you run the check again.');
-    else if (count('undecided') > 0)
+    else if (total('undecided') > 0)
       this.#print('  Nothing failed. Have a look at the lines that are marked "?".');
     else this.#print('  There is nothing to mend.');
   }

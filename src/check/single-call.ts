@@ -3,7 +3,7 @@ import type { Asked, Heard } from './exchange.js';
 import { callTitle, isAccepted, isRefused, type Probe, sameness } from './probe.js';
 import { Unfulfilled } from './verdicts.js';
 
-export interface Expectation {
+interface Expectation {
   demand: DemandName;
   /** The statuses that get no note. They are all successes, or all refusals. */
   usual: number[];
@@ -21,6 +21,9 @@ export function call(probe: Probe, what: string, request: Asked, expectation: Ex
     return { answer: sameness(reply) };
   });
 }
+
+export const refuses = (probe: Probe, what: string, request: Asked, demand: DemandName, ...usual: number[]) =>
+  call(probe, `refuses ${what}`, request, { demand, usual });
 
 export async function expectStatus(probe: Probe, request: Asked, usual: number[]): Promise<Heard> {
   try {

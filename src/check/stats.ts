@@ -75,7 +75,7 @@ function waysToElo({
 
 /** Judges the stats of players who met only each other. */
 export class Totals {
-  /** @param requests Those that repeat it. */
+  /** @param requests The report shows these, so that the student can repeat a failure. */
   constructor(
     private readonly report: Checklist,
     private readonly changes: readonly Change[],
@@ -96,7 +96,7 @@ export class Totals {
     return this.changes.some((change) => resultOf(change) > 0);
   }
 
-  /** Whether single battles moved Elo as the course suggests. It also welcomes other formulas. */
+  /** Whether single battles moved Elo by the formula that the course suggests. The course allows others too. */
   get followCourse(): boolean {
     const { win, loss } = COURSE_ELO;
     return (

@@ -1,28 +1,22 @@
-// The part of the course's script in which its two players battle.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { CourseCard } from './cards.js';
-import type { Asked, Heard } from './exchange.js';
-import { callTitle, heard, isAccepted, mismatch, type Probe, quoteOf, repliesOf } from './probe.js';
-import { mentions } from './shows.js';
-import { call } from './single-call.js';
-import { COURSE_ELO, changeOf, type Stats, statsIn, Totals } from './stats.js';
-import { Undecided, Unfulfilled } from './verdicts.js';
+import type { Asked, Heard } from '../exchange.js';
+import { callTitle, heard, isAccepted, mismatch, type Probe, quoteOf, repliesOf } from '../probe.js';
+import { mentions } from '../shows.js';
+import { call } from '../single-call.js';
+import { COURSE_ELO, changeOf, type Stats, statsIn, Totals } from '../stats.js';
+import { Undecided, Unfulfilled } from '../verdicts.js';
+import { FIRST, SECOND } from './script.js';
 
 const MIN_HEAD_START_MS = 500;
 /** A lobby may send a lone player away after some seconds. */
 const MAX_HEAD_START_MS = 3_000;
 
-interface Fighter {
-  name: string;
-  deck: CourseCard[];
-}
-
-export async function checkCourseBattle(probe: Probe, one: Fighter, other: Fighter): Promise<void> {
+export async function checkFirstBattle(probe: Probe): Promise<void> {
   const { calls, report } = probe;
-  const names = [one.name, other.name];
+  const names = [FIRST.name, SECOND.name];
   const reads = names.map((name) => calls.get(name, '/stats'));
-  const [first, second] = [calls.battle(one.name), calls.battle(other.name)];
-  const board = calls.get(one.name, '/scoreboard');
+  const [first, second] = [calls.battle(FIRST.name), calls.battle(SECOND.name)];
+  const board = calls.get(FIRST.name, '/scoreboard');
   let stats: Stats[] = [];
 
   for (const read of reads) {
@@ -37,14 +31,14 @@ export async function checkCourseBattle(probe: Probe, one: Fighter, other: Fight
       },
     });
   }
-  // It may list only those who have played.
+  // A scoreboard may list only those who have played.
   await call(probe, 'answers before the battle', board, { demand: 'scoreboard', usual: [200, 204] });
 
   const title = callTitle(first, 'waits for a second player, and gives both the log');
   await probe.check({ title, demand: 'battle' }, async () => {
     for (const log of await battleAfterWait(probe, first, second)) {
       probe.judge(log, [200]);
-      const words = [...names, ...[...one.deck, ...other.deck].map(({ name }) => name)];
+      const words = [...names, ...[...FIRST.deck, ...SECOND.deck].map(({ name }) => name)];
       if (!words.some((word) => mentions(log, word))) {
         const expected = 'a log that names the players or their cards';
         throw new Unfulfilled(expected, quoteOf(log), [[first, second]]).with({ demand: 'log' });
