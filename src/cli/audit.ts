@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { audit } from '../db/admin/audit.js';
 import { printable } from '../lib/printable.js';
 import { storeCommand, withStore } from './storage.js';
 
@@ -8,6 +7,7 @@ export const auditCommand = storeCommand('audit')
     'check that coins, cards, stats, battles, bots, tournaments and ladders add up; exit 1 if they do not',
   )
   .action(async (_options, command: Command) => {
+    const { audit } = await import('../db/admin/audit.js');
     const findings = await withStore(command, { mustExist: true }, (db) => db.maintenance('read', audit));
     for (const { rule, breaches, examples } of findings) {
       console.log(breaches === 0 ? `ok      ${rule}` : `BREACH  ${rule} (${breaches})`);

@@ -4,11 +4,9 @@ import { constants } from 'node:os';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
-import { readStore } from '../db/admin/backup.js';
-import { encodeBackup, totalRows } from '../db/admin/backup-file.js';
 import { UserError } from '../lib/errors.js';
 import { syncPath } from '../lib/sync-to-disk.js';
-import { fileError } from './file-error.js';
+import { cannotWrite } from './file-error.js';
 import { withProgress } from './progress.js';
 import { storeCommand, withStore } from './storage.js';
 
@@ -20,15 +18,18 @@ export const backupCommand = storeCommand('backup')
   .action(async (file: string, _options, command: Command) => {
     if (existsSync(file))
       throw new UserError(`${file} exists already. Choose another name, or remove it first.`);
+    const { readStore } = await import('../db/admin/backup.js');
+    const { encodeBackup, totalRows } = await import('../db/admin/backup-file.js');
     const draft = await startDraft(file);
     const rows = await withStore(command, { mustExist: true }, (db) =>
       db.maintenance('read', async (sql) => {
-        const backup = withProgress('Backing up', await readStore(sql));
+        const backup = await readStore(sql);
+        const total = totalRows(backup.manifest);
         await pipeline(
-          encodeBackup(backup),
+          encodeBackup(withProgress('Backing up', backup, total)),
           createWriteStream(draft, { highWaterMark: WRITE_BYTES, flush: true }),
         );
-        return totalRows(backup.manifest);
+        return total;
       }),
     );
     await rename(draft, file);
@@ -36,15 +37,13 @@ export const backupCommand = storeCommand('backup')
     console.log(`Wrote ${rows} rows to ${file}.`);
   });
 
-/** The real name appears only once the file is whole and on the disk. A draft goes with the process. */
+/** The real name appears only once the file is whole and on the disk. The draft is removed if the process ends first. */
 async function startDraft(file: string): Promise<string> {
   const draft = `${file}.${process.pid}.part`;
   process.on('exit', () => existsSync(draft) && rmSync(draft));
   for (const signal of ['SIGINT', 'SIGTERM'] as const) {
     process.on(signal, () => process.exit(128 + constants.signals[signal]));
   }
-  await writeFile(draft, '', { mode: 0o600, flag: 'wx' }).catch((error: unknown) => {
-    throw fileError('write', file, error);
-  });
+  await writeFile(draft, '', { mode: 0o600, flag: 'wx' }).catch(cannotWrite(file));
   return draft;
 }

@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { EDITIONS } from '../check/editions.js';
 import { ownPathsOf } from '../check/paths.js';
 import { UserError } from '../lib/errors.js';
-import { flag, listFlag, numberFlag, switchOf, valuesOf } from './options.js';
+import { flag, listFlag, numberFlag, valuesOf } from './options.js';
 
 const secondsUpTo = (max: number) => ({ min: 0.1, max, whole: false });
 
@@ -22,10 +22,9 @@ export const checkCommand = new Command('check')
   .addOption(
     numberFlag('--load-seconds <seconds>', 'how long --load measures each', secondsUpTo(60)).default(3),
   )
-  .action(async (address: string, { edition, timeout, loadSeconds }, command: Command) => {
+  .action(async (address: string, { edition, timeout, load, loadSeconds }, command: Command) => {
     const url = urlOf(address);
-    const hasLoad = switchOf(command, 'load');
-    if (!hasLoad && command.getOptionValueSource('loadSeconds') === 'cli')
+    if (!load && command.getOptionValueSource('loadSeconds') === 'cli')
       throw new UserError('--load-seconds needs --load.');
     const ownPaths = ownPathsOf(valuesOf(command, 'route', ','));
     const { checkServer } = await import('../check/check.js');
@@ -33,7 +32,7 @@ export const checkCommand = new Command('check')
       edition,
       ownPaths,
       timeoutSeconds: timeout,
-      loadSeconds: hasLoad ? loadSeconds : undefined,
+      loadSeconds: load ? loadSeconds : undefined,
     };
     if (!(await checkServer(url, options, console.log))) process.exitCode = 1;
   });

@@ -6,3 +6,8 @@ export function fileError(verb: 'read' | 'write', file: string, error: unknown):
   const { errno = 0 } = error as NodeJS.ErrnoException;
   return new UserError(`Cannot ${verb} ${file}: ${getSystemErrorMap().get(errno)?.[1] ?? messageOf(error)}.`);
 }
+
+/** For `catch`. */
+export const cannotWrite = (file: string) => (error: unknown) => {
+  throw fileError('write', file, error);
+};

@@ -5,14 +5,16 @@ import { pino } from 'pino';
 import { messageOf, UserError } from '../lib/errors.js';
 import { languageOfFile, type Source, sourceOf } from '../sandbox/languages.js';
 import { MIB } from '../sandbox/limits.js';
-import { BattlePool } from '../workers/pool.js';
+import { BotPool } from '../workers/bots/pool.js';
+import type { PluginSource } from '../workers/tasks.js';
 import { fileError } from './file-error.js';
 
 /** A bot's author sees all that it prints, short of what would fill the memory. */
 export const LOCAL_OUTPUT_BYTES = 16 * MIB;
 
-export function startLocalPool(plugins: string[]): Promise<BattlePool> {
-  return BattlePool.start(1, plugins, { log: pino({ level: 'silent' }) }, availableParallelism());
+/** Its threads start only when a bot needs them. */
+export function localBotPool(sources: readonly PluginSource[]): BotPool {
+  return new BotPool(availableParallelism(), sources, pino({ level: 'silent' }), { isOffline: true });
 }
 
 /** @param advice Is added to the reason why the file cannot be read. */

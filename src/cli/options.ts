@@ -38,14 +38,16 @@ export function valuesOf(command: Command, name: string, separator: string): str
     : values;
 }
 
-/** Commander takes a variable that is set at all for true, even `MTCG_RESTOCK=false`. */
-export function switchOf(command: Command, name: string): boolean {
-  if (command.getOptionValueSource(name) !== 'env') return command.getOptionValue(name) === true;
-  const variable = command.options.find((option) => option.attributeName() === name)?.envVar ?? '';
-  const value = process.env[variable] ?? '';
-  if (/^(1|true|yes|on)$/i.test(value)) return true;
-  if (/^(0|false|no|off)$/i.test(value)) return false;
-  throw new UserError(`${variable} must be true or false.`);
+/** Commander takes a variable that is set at all for true, even `MTCG_RESTOCK=false`. This corrects that. */
+export function readSwitches(command: Command): void {
+  for (const option of command.options) {
+    const name = option.attributeName();
+    if (!option.envVar || !option.isBoolean() || command.getOptionValueSource(name) !== 'env') continue;
+    const value = process.env[option.envVar] ?? '';
+    if (/^(0|false|no|off)$/i.test(value)) command.setOptionValueWithSource(name, false, 'env');
+    else if (!/^(1|true|yes|on)$/i.test(value))
+      throw new UserError(`${option.envVar} must be true or false.`);
+  }
 }
 
 export function pluginOption(): Option {

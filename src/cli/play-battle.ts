@@ -7,9 +7,12 @@ import type { Ending, MoveGame, Sight } from '../games/moves/types.js';
 import { mapPair } from '../games/sides.js';
 import { PlayFailed, UserError } from '../lib/errors.js';
 import type { Source } from '../sandbox/languages.js';
-import type { BotPlay } from '../workers/bots/jobs.js';
-import type { BattlePool } from '../workers/pool.js';
+import type { BotJob, BotPlay } from '../workers/bots/jobs.js';
+import type { BotPool } from '../workers/bots/pool.js';
+import { succeeded } from '../workers/failure.js';
+import { guarded } from '../workers/guards.js';
 import type { PlayedBattle, Turned, TurnJob } from '../workers/tasks.js';
+import { playTurn } from '../workers/turn.js';
 import { LOCAL_OUTPUT_BYTES } from './local-bots.js';
 import { asOnServer } from './play-entries.js';
 import type { Terminal } from './play-human.js';
@@ -26,92 +29,102 @@ export interface LocalPlayer {
 }
 
 export interface Table {
-  pool: BattlePool;
+  bots: BotPool;
   game: MoveGame;
   rules: Rules;
   botClock: Clock;
   terminal: Terminal;
 }
 
-export type Played = Pick<PlayedBattle, 'winner' | 'scores' | 'log' | 'checksum'> &
-  Pick<Ending, 'reason'> &
-  Pick<BotPlay, 'moves' | 'opening' | 'fault' | 'period' | 'outputs' | 'instructions'>;
+type Ended = Omit<BotPlay, 'result'> & Ending;
 
-/** One battle with moves, through the same threads and tasks as on a server. */
+export type Played = Ended & Pick<PlayedBattle, 'scores' | 'log' | 'checksum'>;
+
+export const hasHuman = (players: Pair<LocalPlayer>) => players.some(({ kind }) => kind === 'human');
+
+/** Does here what a server's thread would do, under the same guards. */
+export const guardedTurn = (game: MoveGame, job: TurnJob) => succeeded(guarded(() => playTurn(game, job)));
+
+/** One battle with moves. */
 export async function playBattle(
-  { pool, game, rules, botClock, terminal }: Table,
+  table: Table,
   players: Pair<LocalPlayer>,
   { seed, opening, isReturn }: Omit<PairedSetup, 'seats'>,
+  { wantsLog }: { wantsLog: boolean },
 ): Promise<Played> {
-  const names = mapPair(players, ({ name }) => name);
+  const { bots, game, rules, botClock } = table;
   const entries = mapPair(players, ({ entry }) => entry);
   const sources = mapPair(players, ({ source }) => source);
-  const botJob = {
-    rules,
-    seed,
-    entries,
-    sources,
-    botClock,
-    maxOutputBytes: LOCAL_OUTPUT_BYTES,
-    opening,
-    isReturn,
-  };
-  const battle = randomUUID();
-  const moves: BotPlay['moves'] = [];
-  const texts = () => moves.map(([, move]) => move);
-  let bots: BotPlay = { moves: [], opening: 0, outputs: ['', ''], instructions: [0, 0] };
-  const turn = (job: Pick<TurnJob, 'from' | 'move'>) =>
-    pool.turn({ rules, seed, viewers: VIEWERS, ...job }, 0);
+  const limits = { botClock, maxOutputBytes: LOCAL_OUTPUT_BYTES };
+  const job = { rules, seed, entries, sources, opening, isReturn, moves: [], ...limits };
 
-  async function advance({ position: from, sights }: Turned, drawn: string | undefined): Promise<Turned> {
-    const seat = from.toMove as Side;
-    const { kind, name } = players[seat];
-    if (kind === 'bot' && !drawn) {
-      const readJob = async (firstNumber: number) => ({ ...botJob, moves: texts().slice(firstNumber - 1) });
-      const answer = sources.every(Boolean)
-        ? pool.bots.playWhole(0, await readJob(1))
-        : pool.bots.answer({ owner: battle, battle, number: from.number, readJob });
-      bots = (await answer) as BotPlay;
-      moves.push(...bots.moves);
-      const { position } = await pool.replay({ ...rules, seed }, from, texts().slice(from.number - 1), 0);
-      return (await turn({ from: position })) as Turned;
+  function withLog(ended: Ended): Played {
+    const seats = mapPair(players, ({ name, entry }) => ({ Username: name, ...entry }));
+    const moves = ended.moves.map(([, move]) => JSON.parse(move));
+    function replay() {
+      const { scores, checksum, log } = game.replay(seats, seed, { ...ended, moves });
+      return { ...ended, scores, checksum, log: log() };
     }
-    const after = await (kind === 'human'
-      ? terminal.move(name, from.number, sights[seat] as Sight, (move) => turn({ from, move }))
-      : (turn({ from, move: drawn ?? null }) as Promise<Turned>));
-    moves.push([seat, after.move as string]);
-    return after;
+    return succeeded(guarded(replay, moves.length));
   }
 
   try {
-    let now = (await turn({ from: entries })) as Turned;
-    const drawn =
-      opening && asOnServer(game, 'in its opening', () => drawOpening(game, now.position, seed, opening));
-    while (!now.ending && !bots.result) now = await advance(now, drawn?.moves[moves.length]);
-    // The log has the spectator's sight, and a person may know more.
-    for (const [seat, sight] of now.sights.entries())
-      if (players[seat]?.kind === 'human' && sight.view !== now.sights.at(-1)?.view) terminal.show(sight);
-    const course = {
-      ...((now.ending ?? bots.result) as Ending),
-      moves: texts(),
-    };
-    const runsPlugins = rules.plugins.length > 0;
-    const job = { ...rules, names, entries, seed, course, runsPlugins, wantsLog: true, wantsRounds: false };
-    return {
-      ...(await pool.play(job)),
-      reason: course.reason,
-      moves,
-      opening: drawn?.moves.length ?? 0,
-      // The computer's chance is not watched, so only two bots can be known to repeat themselves.
-      period: sources.every(Boolean) ? bots.period : undefined,
-      fault: bots.fault,
-      outputs: bots.outputs,
-      instructions: bots.instructions,
-    };
+    if (hasHuman(players) || !sources.some(Boolean)) return withLog(await playInTurns(table, players, job));
+    const computerSeat = ([0, 1] as const).find((seat) => !sources[seat]);
+    const { result, ...play } = (await bots.playWhole(0, { ...job, computerSeat })) as Required<BotPlay>;
+    return wantsLog ? withLog({ ...play, ...result }) : { ...play, ...result, log: '' };
   } catch (error) {
     if (!(error instanceof PlayFailed)) throw error;
+    const after = opening?.length ? `, after an opening of ${opening.length} moves,` : '';
     throw new UserError(
-      `${rules.game} failed with ${names[0]} first${opening?.length ? `, after an opening of ${opening.length} moves,` : ''} and --seed ${seed}: ${error.message}`,
+      `${game.name} failed with ${players[0].name} first${after} and --seed ${seed}: ${error.message}`,
     );
   }
+}
+
+/** Makes one move at a time, for a person or for the computer against itself. */
+async function playInTurns(
+  { bots, game, terminal }: Table,
+  players: Pair<LocalPlayer>,
+  job: BotJob,
+): Promise<Ended> {
+  const { rules, seed, entries, opening } = job;
+  const turn = (from: TurnJob['from'], move?: TurnJob['move']) =>
+    guardedTurn(game, { rules, seed, viewers: VIEWERS, from, move });
+  const battle = randomUUID();
+  const moves: BotPlay['moves'] = [];
+  const readJob = async (first: number) => ({
+    ...job,
+    moves: moves.slice(first - 1).map(([, move]) => move),
+  });
+  let bot: Omit<BotPlay, 'moves' | 'opening'> = { outputs: ['', ''], instructions: [0, 0] };
+  let now = turn(entries) as Turned;
+  const drawn =
+    opening && asOnServer(game, 'in its opening', () => drawOpening(game, now.position, seed, opening));
+
+  function advance(after: Turned): void {
+    moves.push([now.position.toMove as Side, after.move as string]);
+    now = after;
+  }
+
+  while (!now.ending && !bot.result) {
+    const { position, sights } = now;
+    const { number } = position;
+    const seat = position.toMove as Side;
+    const { kind, name } = players[seat];
+    if (kind === 'human')
+      advance(await terminal.move(name, number, sights[seat] as Sight, (move) => turn(position, move)));
+    else if (kind === 'computer') advance(turn(position, drawn?.moves[number - 1] ?? null) as Turned);
+    else {
+      const answer = (await bots.answer({ owner: battle, battle, number, readJob })) as BotPlay;
+      for (const [, move] of answer.moves) advance(turn(now.position, move) as Turned);
+      bot = answer;
+    }
+  }
+  // The log has the spectator's sight, and a person may know more.
+  for (const [seat, sight] of now.sights.entries())
+    if (players[seat]?.kind === 'human' && sight.view !== now.sights.at(-1)?.view) terminal.show(sight);
+  const { result, fault, outputs, instructions } = bot;
+  const ending = (now.ending ?? result) as Ending;
+  return { ...ending, moves, opening: drawn?.moves.length ?? 0, fault, outputs, instructions };
 }

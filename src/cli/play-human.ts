@@ -8,7 +8,7 @@ import { parseTyped } from './play-entries.js';
 
 export class InputEnded extends Error {}
 
-type TryMove = (json: string) => Promise<Turned | { refusal: string }>;
+type TryMove = (json: string) => Turned | { refusal: string };
 
 /** The terminal, for every seat that a person plays. It leaves the input alone until it is asked for a move. */
 export class Terminal {
@@ -27,7 +27,7 @@ export class Terminal {
       const typed = await this.#ask(`Move ${number} for ${name}${legal}: `);
       if (typed === '') continue;
       const read = moveOf(typed, JSON.parse(sight.moves) ?? []);
-      const turned = 'refusal' in read ? read : await tryMove(JSON.stringify(read.move));
+      const turned = 'refusal' in read ? read : tryMove(JSON.stringify(read.move));
       if (!('refusal' in turned)) return turned;
       process.stdout.write(`${printableLine(turned.refusal)}\n`);
     }

@@ -5,18 +5,18 @@ import { mapPair, swapped } from '../games/sides.js';
 import { UserError } from '../lib/errors.js';
 import { printableLine } from '../lib/printable.js';
 import type { Source } from '../sandbox/languages.js';
-import { readBotFile, startLocalPool } from './local-bots.js';
-import { type LocalPlayer, playBattle } from './play-battle.js';
+import type { LoadedPlugins } from '../workers/load-plugins.js';
+import type { TurnJob } from '../workers/tasks.js';
+import { localBotPool, readBotFile } from './local-bots.js';
+import { guardedTurn, hasHuman, type LocalPlayer, playBattle } from './play-battle.js';
 import { entriesOf } from './play-entries.js';
 import { InputEnded, Terminal } from './play-human.js';
 import { report } from './play-report.js';
-import { playSeries } from './play-series.js';
 
 export interface PlayOptions {
-  plugins: string[];
   seed: string;
   botClock: Clock;
-  /** The rest are for a series. */
+  /** This and the following are for a series of battles. */
   battles?: number;
   opening?: number;
   json?: boolean;
@@ -24,30 +24,33 @@ export interface PlayOptions {
 }
 
 /** `mtcg play` for a game with moves. `words` are two seats, and then the entries. */
-export async function playWithMoves(game: Game, words: string[], options: PlayOptions): Promise<void> {
-  const { plugins, seed, battles, botClock } = options;
+export async function playWithMoves(
+  game: MoveGame,
+  { versions, sources }: LoadedPlugins,
+  words: string[],
+  options: PlayOptions,
+): Promise<void> {
+  const { seed, battles, botClock } = options;
   const players = await playersOf(game, words, seed);
   if (options.opening && !game.listsMoves)
     throw new UserError(`--opening must be 0, since ${game.name} lists no moves to draw from.`);
-  const hasHuman = players.some(({ kind }) => kind === 'human');
-  if (hasHuman && (options.opening || options.json))
+  if (hasHuman(players) && (options.opening || options.json))
     throw new UserError('--opening and --json are for bots and the computer, and one seat is human.');
-  const pool = await startLocalPool(plugins);
-  const table = {
-    pool,
-    game: game as MoveGame,
-    rules: pool.games.rulesOf(game.name),
-    botClock,
-    terminal: new Terminal(),
-  };
+  const { games } = versions;
+  const bots = localBotPool(sources);
+  const table = { bots, game, rules: games.rulesOf(game.name), botClock, terminal: new Terminal() };
+  const turn = async (job: TurnJob) => guardedTurn(game, job);
   try {
     for (const { name, source } of players) {
-      const fault = source !== null && (await pool.bots.check(0, source, botClock));
+      const fault = source !== null && (await bots.check(0, source, botClock));
       if (fault) throw new UserError(`Cannot load the bot ${name}: ${fault}`);
     }
-    if (battles === undefined) report(await playBattle(table, players, { seed }), players);
+    if (battles === undefined)
+      report(await playBattle(table, players, { seed }, { wantsLog: true }), players);
     else {
-      const opening = options.opening ?? (hasHuman ? 0 : await defaultOpening(pool, game.name));
+      const opening =
+        options.opening ?? (hasHuman(players) ? 0 : await defaultOpening({ games, turn }, game.name));
+      const { playSeries } = await import('./play-series.js');
       await playSeries(table, players, { ...options, battles, opening });
     }
     process.stderr.write(`See it again with --seed ${seed}\n`);
@@ -56,7 +59,7 @@ export async function playWithMoves(game: Game, words: string[], options: PlayOp
     process.stderr.write(`The input ended before the battle did. Start it again with --seed ${seed}\n`);
   } finally {
     table.terminal.close();
-    await pool.close();
+    await bots.close();
   }
 }
 

@@ -11,13 +11,13 @@ import type { Pair } from '../games/game.js';
 import { textOfMoves } from '../games/moves/stored.js';
 import { NEW_STANDING } from '../games/ratings.js';
 import { mapPair } from '../games/sides.js';
-import { fileError } from './file-error.js';
-import { type LocalPlayer, type Played, playBattle, type Table } from './play-battle.js';
+import { cannotWrite } from './file-error.js';
+import { hasHuman, type LocalPlayer, type Played, playBattle, type Table } from './play-battle.js';
 import { report, reportBot } from './play-report.js';
 import { Series } from './play-tally.js';
 import { ProgressLine } from './progress.js';
 
-export interface SeriesOptions {
+interface SeriesOptions {
   seed: string;
   battles: number;
   opening: number;
@@ -34,22 +34,22 @@ export async function playSeries(
   const rules = { seed, battles, opening, formatVersion: FORMAT_VERSION, allowsDraws: true };
   const match = newMatch(1, [0, 1]);
   const series = new Series(players);
-  const hasHuman = players.some(({ kind }) => kind === 'human');
+  const wantsLog = hasHuman(players);
+  const seatedFor = ({ seats }: PairedSetup) =>
+    mapPair(seats, (contender) => players[contender] as LocalPlayer);
   const progress = new ProgressLine('Playing', 'battles');
   /** The pairs that have been counted already, as repeats of an earlier one. */
   const repeats = new Set<number>();
-  if (out)
-    await mkdir(out, { recursive: true }).catch((error: unknown) =>
-      Promise.reject(fileError('write', out, error)),
-    );
+  /** Only the first forfeit of each player is shown. */
+  const forfeiters = new Set<LocalPlayer>();
+  if (out) await mkdir(out, { recursive: true }).catch(cannotWrite(out));
 
   async function playGroup(index: number) {
     const setups = setupsOf(match, rules, groupAt(index, battles));
     const results: Played[] = [];
     for (const setup of setups) {
-      const seated = mapPair(setup.seats, (contender) => players[contender] as LocalPlayer);
-      const played = await playBattle(table, seated, setup);
-      if (hasHuman) report(played, seated, '\n');
+      const played = await playBattle(table, seatedFor(setup), setup, { wantsLog });
+      if (wantsLog) report(played, seatedFor(setup), '\n');
       results.push(played);
     }
     return { index, setups, results };
@@ -62,24 +62,25 @@ export async function playSeries(
     series.add(setups, results, 1 + repeats.size - before);
     for (const [place, setup] of setups.entries()) {
       const [played, number] = [results[place] as Played, 2 * index + place + 1];
-      const seated = mapPair(setup.seats, (contender) => players[contender] as LocalPlayer);
+      const seated = seatedFor(setup);
       if (out) await saveRecord(join(out, `battle-${number}.json`), table, seated, setup, played);
-      if (hasHuman || !played.fault || !series.isFirstForfeit(setup.seats[played.fault.seat])) continue;
+      if (wantsLog || !played.fault || forfeiters.has(seated[played.fault.seat])) continue;
+      forfeiters.add(seated[played.fault.seat]);
       progress.erase();
       reportBot(played, seated, played.fault.seat);
       process.stderr.write(`That was battle ${number}. With --out FOLDER, each battle's record is saved.\n`);
     }
-    if (!hasHuman) progress.show(series.battles, battles);
+    if (!wantsLog) progress.show(series.battles, battles);
   }
 
   // The pairs are played side by side, but counted in order, so the result does not depend on the number of cores.
   const underWay: ReturnType<typeof playGroup>[] = [];
-  const atOnce = hasHuman ? 1 : 4 * table.pool.bots.size;
+  const atOnce = hasHuman(players) ? 1 : 4 * table.bots.size;
   try {
     for (let index = 0; 2 * index < battles; index++) {
       if (repeats.has(index)) continue;
       const playing = playGroup(index);
-      // Its failure is met when its turn to be counted comes.
+      // A failure is thrown later, when this pair is counted.
       playing.catch(() => {});
       underWay.push(playing);
       if (underWay.length >= atOnce || index === 0) await count(await (underWay.shift() as typeof playing));
@@ -105,7 +106,5 @@ function saveRecord(
   const start = { ...rules, id: randomUUID(), playedAtMs: Date.now(), seed, isRated: false };
   const botTerms = seated.some(({ source }) => source) ? { clock: botClock, opening, isReturn } : undefined;
   const battle = { ...start, players, winner, reason, checksum, moves: textOfMoves(moves), botTerms };
-  return writeFile(file, recordOf({ battle, log: '', rounds: '[]', scores })).catch((error: unknown) =>
-    Promise.reject(fileError('write', file, error)),
-  );
+  return writeFile(file, recordOf({ battle, log: '', rounds: '[]', scores })).catch(cannotWrite(file));
 }

@@ -11,7 +11,6 @@ import type { LocalPlayer, Played } from './play-battle.js';
 export class Series {
   readonly #match = newMatch(1, [0, 1]);
   readonly #forfeits = [0, 0];
-  readonly #hasForfeited = new Set<number>();
 
   constructor(private readonly players: Pair<LocalPlayer>) {}
 
@@ -25,11 +24,6 @@ export class Series {
     this.#match.samples = (this.#match.samples ?? 0) + 1;
     for (const [place, { fault }] of results.entries())
       if (fault) (this.#forfeits[(setups[place] as BattleSetup).seats[fault.seat]] as number) += times;
-  }
-
-  /** True only the first time that it is asked for a player. */
-  isFirstForfeit(contender: number): boolean {
-    return !this.#hasForfeited.has(contender) && Boolean(this.#hasForfeited.add(contender));
   }
 
   json(): string {

@@ -48,17 +48,17 @@ export const playCommand = new Command('play')
       .default(DEFAULT_BOT_CLOCK, `${DEFAULT_BOT_CLOCK.seconds}+${DEFAULT_BOT_CLOCK.increment}`),
   )
   .action(async (name: string, words: string[], _options: unknown, command: Command) => {
-    const options = { ...command.opts<PlayOptions>(), plugins: pluginsOf(command), seed: seedOf(command) };
+    const options = { ...command.opts<PlayOptions>(), seed: seedOf(command) };
     const { battles } = options;
     const idle = (['opening', 'json', 'out'] as const).find((key) => options[key]);
     if (idle && battles === undefined) throw new UserError(`--${idle} goes with --battles.`);
-    const game = (await loadPlugins(options.plugins)).versions.games.current(name);
+    const plugins = await loadPlugins(pluginsOf(command));
+    const game = plugins.versions.games.current(name);
     const { warnings = [] } = asOnServer(game, 'checking its example', () => ({
       warnings: game.warnings?.(),
     }));
     for (const warning of warnings) process.stderr.write(`warning: ${printableLine(warning)}\n`);
-    // Loaded late, so that the other commands start quickly.
-    if (hasMoves(game)) return (await import('./play-moves.js')).playWithMoves(game, words, options);
+    if (hasMoves(game)) return (await import('./play-moves.js')).playWithMoves(game, plugins, words, options);
     if (battles !== undefined)
       throw new UserError(`--battles is for games with moves, and ${game.name} plays itself.`);
     playItself(game, words, options.seed);

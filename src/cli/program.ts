@@ -6,6 +6,7 @@ import { backupCommand } from './backup.js';
 import { checkCommand } from './check.js';
 import { demoCommand } from './demo.js';
 import { oddsCommand } from './odds.js';
+import { readSwitches } from './options.js';
 import { playCommand } from './play.js';
 import { replayCommand } from './replay.js';
 import { resetCommand } from './reset.js';
@@ -18,9 +19,11 @@ function plainLine(complaint: string): string {
   return printable(complaint.trim().replaceAll('\n', ' ')).replace(/(?<=\w:\/\/)\S*(?=')/g, '...');
 }
 
+// Every command's file is loaded for `--help`. So each imports what is slow to load only once it runs.
 export const program = new Command('mtcg')
   .description('A server for two-player games, with matchmaking, bots, tournaments and ladders')
   .version(VERSION)
+  .hook('preAction', (_program, command) => readSwitches(command))
   .configureOutput({ outputError: (text, write) => write(`${plainLine(text)}\n`) });
 
 for (const command of [

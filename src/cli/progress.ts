@@ -1,4 +1,4 @@
-import { type Backup, totalRows } from '../db/admin/backup-file.js';
+import type { Backup } from '../db/admin/backup-file.js';
 
 const REDRAW_MS = 100;
 
@@ -24,9 +24,8 @@ export class ProgressLine {
   }
 }
 
-/** The same backup, which shows how far its rows have been read. */
-export function withProgress(verb: string, backup: Backup): Backup {
-  const total = totalRows(backup.manifest);
+/** The same backup, which shows how many of its `total` rows have been read. */
+export function withProgress(verb: string, backup: Backup, total: number): Backup {
   const line = new ProgressLine(verb, 'rows');
 
   async function* rows(): AsyncGenerator<string> {

@@ -1,23 +1,23 @@
 // `mtcg replay --bot`: takes a bot through a recorded battle.
 import type { SavedBattle } from '../battles/replay.js';
 import type { Side } from '../games/game.js';
-import { PlayFailed, UserError } from '../lib/errors.js';
+import { UserError } from '../lib/errors.js';
 import { printableLine, printableLog } from '../lib/printable.js';
 import { DEFAULT_BOT_CLOCK } from '../sandbox/limits.js';
 import type { MoveNote } from '../workers/bots/jobs.js';
-import { TooSlow } from '../workers/bots/last-resort.js';
-import { LOCAL_OUTPUT_BYTES, readBotFile, startLocalPool } from './local-bots.js';
+import type { PluginSource } from '../workers/tasks.js';
+import { LOCAL_OUTPUT_BYTES, localBotPool, readBotFile } from './local-bots.js';
 
 interface Following {
   bot: string;
   /** Without it, the seat that this very bot played. */
   seat: Side | undefined;
-  plugins: string[];
+  sources: readonly PluginSource[];
 }
 
 export async function followWithBot(
   record: SavedBattle,
-  { bot, plugins, ...chosen }: Following,
+  { bot, sources, ...chosen }: Following,
 ): Promise<void> {
   const { Players, Moves, Bots } = record;
   if (!Moves) throw new UserError(`--bot is for games with moves, and ${record.Game} plays itself.`);
@@ -43,15 +43,13 @@ export async function followWithBot(
     hasForfeited: record.Reason === 'forfeit' && record.Winner !== Players[seat].Username,
     maxOutputBytes: LOCAL_OUTPUT_BYTES,
   };
-  const pool = await startLocalPool(plugins);
+  const pool = localBotPool(sources);
   try {
-    const notes = await pool.bots.follow(0, source, async () => job);
+    const notes = await pool.follow(0, source, async () => job);
     if (job.opening > 0) process.stdout.write(`The first ${job.opening} moves were made at random.\n`);
     for (const note of notes) process.stdout.write(textOfNote(note, moves[note.number - 1]));
     const same = notes.filter(({ number, move }) => move !== undefined && move === moves[number - 1]).length;
     process.stdout.write(`${printableLine(bot)} plays as recorded at ${same} of ${notes.length} moves.\n`);
-  } catch (error) {
-    throw error instanceof PlayFailed || error instanceof TooSlow ? new UserError(error.message) : error;
   } finally {
     await pool.close();
   }

@@ -32,19 +32,14 @@ export const replayCommand = new Command('replay')
   )
   .action(async (file: string, { bot, seat }: { bot?: string; seat?: Side }, command: Command) => {
     if (seat !== undefined && !bot) throw new UserError('--seat goes with --bot.');
-    const { versions } = await loadPlugins(pluginsOf(command));
+    const { versions, sources } = await loadPlugins(pluginsOf(command));
     const json = await namingFile(file, async () => readJson(await readFile(file)));
     const isTournament = json instanceof Object && 'Format' in json;
     if (bot) {
       if (isTournament)
         throw new UserError("--bot takes the record of one battle, and this is a tournament's.");
       const { record } = await namingFile(file, async () => replay(json, versions));
-      // Loaded late, so that the other commands start quickly.
-      return (await import('./replay-bot.js')).followWithBot(record, {
-        bot,
-        seat,
-        plugins: pluginsOf(command),
-      });
+      return (await import('./replay-bot.js')).followWithBot(record, { bot, seat, sources });
     }
     const checkRecord = isTournament ? checkTournament : checkBattle;
     const check = () => namingFile(file, async () => checkRecord(json, versions));
@@ -82,7 +77,7 @@ async function inOtherLocales(check: () => Promise<Checked>): Promise<Checked | 
   return undefined;
 }
 
-/** The rest of the dialect holds for a whole process, so this runs the command again. It prints only a success. */
+/** The kind of powers holds for a whole process, so this runs the command again. It prints only a success. */
 function passesWithOtherPowers(): boolean {
   if (powersOfProcess === 'libc') return false;
   const env = { ...process.env, [POWERS_VARIABLE]: 'libc' };
@@ -115,7 +110,6 @@ function checkBattle(json: unknown, versions: GameVersions): Checked {
 }
 
 async function checkTournament(json: unknown, versions: GameVersions): Promise<Checked> {
-  // Loaded late, so that the other commands start quickly.
   const [{ replayTournament }, { standingsText }] = await Promise.all([
     import('../contests/results/replay.js'),
     import('../contests/results/text.js'),

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { emptyStore } from '../db/admin/store.js';
 import { UserError } from '../lib/errors.js';
 import { storeCommand, withStore } from './storage.js';
 
@@ -11,6 +10,7 @@ export const resetCommand = storeCommand('reset')
       throw new UserError(
         'This deletes every player, card, battle and tournament. Add --yes if you mean it.',
       );
+    const { emptyStore } = await import('../db/admin/store.js');
     await withStore(command, { mustExist: true }, async (db) => {
       await db.maintenance('write', emptyStore);
       console.log(`Emptied the store in ${db.backend.place}.`);

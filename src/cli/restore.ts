@@ -2,11 +2,9 @@ import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream';
 import type { Command } from 'commander';
 import split from 'split2';
-import { fillStore } from '../db/admin/backup.js';
-import { decodeBackup, totalRows } from '../db/admin/backup-file.js';
 import { fileError } from './file-error.js';
 import { withProgress } from './progress.js';
-import { storeCommand, withStore } from './storage.js';
+import { storageOf, storeCommand, withStore } from './storage.js';
 
 /** The longest row is a battle with 8 MB of moves, which escaping can double. */
 const MAX_LINE_LENGTH = 20_000_000;
@@ -30,11 +28,19 @@ export const restoreCommand = storeCommand('restore')
   .description('fill an empty store from a backup, all or nothing')
   .argument('<file>', 'a file written by mtcg backup')
   .action(async (file: string, _options, command: Command) => {
+    const { fillStore } = await import('../db/admin/backup.js');
+    const { decodeBackup, totalRows } = await import('../db/admin/backup-file.js');
     // A first pass names a damaged file as such, before any store is opened or made.
-    for await (const _row of withProgress('Checking', await decodeBackup(linesOf(file))).rows);
+    const checked = await decodeBackup(linesOf(file));
+    const total = totalRows(checked.manifest);
+    for await (const _row of withProgress('Checking', checked, total).rows);
     await withStore(command, { mustExist: false }, async (db) => {
-      const backup = withProgress('Restoring', await decodeBackup(linesOf(file)));
+      const backup = withProgress('Restoring', await decodeBackup(linesOf(file)), total);
       await db.maintenance('write', (sql) => fillStore(sql, backup));
-      console.log(`Restored ${totalRows(backup.manifest)} rows to ${db.backend.place}.`);
+      console.log(
+        'ephemeral' in storageOf(command)
+          ? `Restored ${total} rows in memory, so the backup is sound. Nothing was kept.`
+          : `Restored ${total} rows to ${db.backend.place}.`,
+      );
     });
   });

@@ -9,7 +9,7 @@ import {
 } from '../api/settings.js';
 import { UserError } from '../lib/errors.js';
 import { printableLine } from '../lib/printable.js';
-import { flag, listFlag, numberFlag, pluginOption, pluginsOf, switchOf, valuesOf } from './options.js';
+import { flag, listFlag, numberFlag, pluginOption, pluginsOf, valuesOf } from './options.js';
 import { storageOf, storeCommand } from './storage.js';
 
 const PORT = { max: 65_535 };
@@ -94,11 +94,6 @@ function optionsOf(command: Command): ServerOptions {
     ...command.opts<ServerOptions>(),
     storage: 'ephemeral' in storage ? { ...storage, onLost: exitOnLoss } : storage,
     adminPassword: process.env.MTCG_ADMIN_PASSWORD,
-    openPackages: switchOf(command, 'openPackages'),
-    restock: switchOf(command, 'restock'),
-    public: switchOf(command, 'public'),
-    closedRegistration: switchOf(command, 'closedRegistration'),
-    trustProxy: command.getOptionValueSource('trustProxy') ? switchOf(command, 'trustProxy') : undefined,
     plugins: pluginsOf(command),
     corsOrigins: valuesOf(command, 'corsOrigin', ',').map(originOf),
   };

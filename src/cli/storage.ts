@@ -4,7 +4,7 @@ import { withRemedy } from '../db/backends/mistakes.js';
 import type { Database } from '../db/database.js';
 import type { Storage } from '../db/open.js';
 import { OutcomeUnknown, UserError } from '../lib/errors.js';
-import { flag, switchOf } from './options.js';
+import { flag } from './options.js';
 
 /** A command that opens the store. */
 export function storeCommand(name: string): Command {
@@ -20,8 +20,7 @@ export function storeCommand(name: string): Command {
 export function storageOf(command: Command): Storage {
   for (const source of ['cli', 'env']) {
     const given = (['dataDir', 'ephemeral', 'databaseUrl'] as const).filter(
-      (name) =>
-        command.getOptionValueSource(name) === source && (name !== 'ephemeral' || switchOf(command, name)),
+      (name) => command.getOptionValueSource(name) === source && command.getOptionValue(name) !== false,
     );
     if (given.length > 1) {
       const options = command.options.filter((option) =>
@@ -46,7 +45,6 @@ export async function withStore<T>(
   { mustExist }: { mustExist: boolean },
   work: (db: Database) => Promise<T>,
 ): Promise<T> {
-  // Loaded late, so that the commands without a store start quickly.
   const { openAsItIs } = await import('../db/open.js');
   const db = await openAsItIs(storageOf(command), { mustExist });
   try {

@@ -4,7 +4,7 @@ import { seededRoll } from '../games/random.js';
 import type { Card, Suit } from '../games/war/card.js';
 import { tellGame } from '../games/war/log.js';
 import { deal, runGame } from '../games/war/main.js';
-import { flag, seedOf, seedOption, switchOf } from './options.js';
+import { flag, seedOf, seedOption } from './options.js';
 
 const PLAYERS = ['North', 'South'] as const;
 const SYMBOLS: Record<Suit, string> = { clubs: '♣', diamonds: '♦', hearts: '♥', spades: '♠' };
@@ -14,12 +14,11 @@ export const warCommand = new Command('war')
   .description('play WAR in the terminal, with no server')
   .addOption(seedOption())
   .addOption(flag('--step', 'wait for Enter before each round'))
-  .action(async (_options: unknown, command: Command) => {
-    const isStepped = switchOf(command, 'step');
+  .action(async ({ step }: { step?: boolean }, command: Command) => {
     const seed = seedOf(command);
     const { opening, rounds, result } = tellGame(runGame(deal(seededRoll(seed))), PLAYERS, face);
     process.stdout.write(opening);
-    if (isStepped) await stepThrough(rounds);
+    if (step) await stepThrough(rounds);
     else process.stdout.write(rounds.join(''));
     process.stdout.write(`${result}See it again with: mtcg war --seed ${seed}\n`);
   });

@@ -74,14 +74,14 @@ export function inOneSlice<Item, Result>(
 /** One piece of a plugin's work under the same guards. */
 export function guarded<Result>(work: () => Result, moves?: number): Result | Failure {
   for (;;) {
-    // There is none if the process was paused just before the work began.
+    // There is no result if the process was paused just before the work began.
     const results = inOneSlice({ runsPlugins: true, moves }, [undefined], work);
     if (results.length > 0) return results[0] as Result | Failure;
   }
 }
 
 /** `starved` is a timeout for which the work is not to blame, as the process was paused or short of a core. */
-export function watched(limitMs: number, work: () => void): 'done' | 'overran' | 'starved' {
+function watched(limitMs: number, work: () => void): 'done' | 'overran' | 'starved' {
   const before = process.cpuUsage();
   context.work = work;
   try {

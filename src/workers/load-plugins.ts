@@ -16,7 +16,7 @@ import { withImportedFiles } from './imported-files.js';
 import { whileLoading } from './purity.js';
 import type { Loaded, PluginSource } from './tasks.js';
 
-type Plugins = Pick<Loaded, 'sources' | 'missing'> & { versions: GameVersions };
+export type LoadedPlugins = Pick<Loaded, 'sources' | 'missing'> & { versions: GameVersions };
 
 /** Once for a thread, before its first plugin. */
 let settlingDialect: Promise<void> | undefined;
@@ -30,7 +30,7 @@ const PACKAGE_SPECIFIER = /^((?:@[^/]+\/)?[^./][^/]*)(\/.+)?$/;
  * @example
  * const { versions } = await loadPlugins(['./my-monsters.js', 'mtcg-swamp']);
  */
-export async function loadPlugins(specifiers: readonly string[]): Promise<Plugins> {
+export async function loadPlugins(specifiers: readonly string[]): Promise<LoadedPlugins> {
   let versions = new GameVersions();
   const sources: PluginSource[] = [];
   for (const specifier of specifiers) {
@@ -48,7 +48,7 @@ export async function loadPlugins(specifiers: readonly string[]): Promise<Plugin
   return { versions, sources, missing: {} };
 }
 
-/** Only for the versions that play. An older one may have a name that a built-in game has taken since. */
+/** Checks only the versions that play new battles. An older one may use a name that a built-in game has taken since. */
 function refuseTakenNames({ games }: GameList, sources: readonly PluginSource[]): void {
   for (const { id, file } of sources) {
     for (const game of games.filter(({ plugin }) => plugin === id)) {
@@ -60,10 +60,10 @@ function refuseTakenNames({ games }: GameList, sources: readonly PluginSource[])
   }
 }
 
-/** Those of the plugins that are still what they were. A file that has changed is not run at all. */
-export async function loadPluginsAgain(sources: readonly PluginSource[]): Promise<Plugins> {
+/** Loads those of the plugins that have not changed since the first load. A changed file is not run at all. */
+export async function loadPluginsAgain(sources: readonly PluginSource[]): Promise<LoadedPlugins> {
   const plugins: LoadedPlugin[] = [];
-  const missing: Plugins['missing'] = {};
+  const missing: LoadedPlugins['missing'] = {};
   const firstHashes: PluginSource['hashes'] = Object.assign({}, ...sources.map(({ hashes }) => hashes));
   function refuseChanged(files: readonly string[]): void {
     const changed = files.find((file) => hashOf(file) !== firstHashes[file]);

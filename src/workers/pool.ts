@@ -6,7 +6,6 @@ import { mapPair } from '../games/sides.js';
 import { batched } from '../lib/batch.js';
 import { PlayFailed } from '../lib/errors.js';
 import type { Monitor } from '../lib/monitor.js';
-import { THREAD_STACK_MB } from '../sandbox/limits.js';
 import { BotPool } from './bots/pool.js';
 import { Replayer } from './dialects/replayer.js';
 import { textOfEntry } from './entry-text.js';
@@ -60,13 +59,12 @@ export class BattlePool {
     botThreads = size,
   ): Promise<BattlePool> {
     const builtIn = new Threads(size, [], monitor.log);
-    // One fewer, which leaves a core to the others.
+    // Plugins get one thread fewer, which leaves a core to the built-in games.
     const withPlugins =
       plugins.length > 0 ? new Threads(Math.max(1, size - 1), plugins, monitor.log) : builtIn;
     try {
       const [loaded] = await Promise.all([withPlugins.start(), withPlugins === builtIn || builtIn.start()]);
-      const options = { sources: loaded.sources, stackSizeMb: THREAD_STACK_MB };
-      const bots = new BotPool(botThreads, () => new Threads(1, plugins, monitor.log, options));
+      const bots = new BotPool(botThreads, loaded.sources, monitor.log);
       return new BattlePool(builtIn, withPlugins, bots, loaded, monitor);
     } catch (error) {
       await Promise.all([builtIn.close(), withPlugins.close()]);
@@ -157,7 +155,7 @@ export class BattlePool {
     );
   }
 
-  /** Whether they work just now, too. */
+  /** Whether these very versions are loaded, and work just now. */
   isUp(rules: Pick<Rules, 'plugins'>): boolean {
     return this.canPlay(rules) && !rules.plugins.some(({ Name }) => this.pluginsDown.includes(Name));
   }

@@ -53,7 +53,7 @@ function trapped<Original extends object>(original: Original, what: string): Ori
   });
 }
 
-/** For good, so that a plugin cannot keep the real function from its top level. */
+/** The traps are never removed, so a plugin cannot save a real function at its top level for later. */
 function setTraps(): void {
   areTrapsSet = true;
   Math.random = trapped(Math.random, 'Math.random()');

@@ -90,7 +90,7 @@ export interface PluginSource {
 
 export interface ThreadData {
   specifiers: readonly string[];
-  /** What the server's first threads loaded. Later ones load that, or nothing in its place. */
+  /** What the server's first threads loaded. Later threads load the same, and leave out what has changed. */
   sources?: readonly PluginSource[];
 }
 
@@ -100,7 +100,7 @@ export interface Loaded {
   /** The versions that play new battles. */
   plugins: readonly PluginId[];
   sources: readonly PluginSource[];
-  /** Why each plugin is missing that it should have, by name. */
+  /** By name, why each plugin that the thread should have is missing. */
   missing: Record<string, string>;
 }
 

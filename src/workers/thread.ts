@@ -22,10 +22,10 @@ import type {
   Loaded,
   PlayedBattle,
   ReplayJob,
-  Turned,
   TurnJob,
 } from './tasks.js';
 import { done, hasGrown, loading } from './thread-state.js';
+import { playTurn } from './turn.js';
 
 const ACCEPTED = {};
 const REPLAY_SLICE_MS = 10;
@@ -54,30 +54,6 @@ function play(job: BattleJob<string>, versions: GameVersions): PlayedBattle {
   };
 }
 
-function turn(job: TurnJob, versions: GameVersions): Turned | { refusal: string } {
-  const { seed, from, move, viewers } = job;
-  const game = gameFor(job.rules, versions) as MoveGame;
-  const before = 'state' in from ? from : game.start(from, seed);
-  const step =
-    move === undefined
-      ? { move, position: before }
-      : move === null
-        ? game.computerMove(before, seed)
-        : game.apply(before, move, seed);
-  if ('refusal' in step) return { refusal: asLine(step.refusal) };
-  const { position } = step;
-  const ending = position.toMove === null ? game.endingOf(position) : null;
-  // A battle whose scores cannot be told must not end.
-  if (ending) game.scoresOf(position, ending);
-  const boards = new Map<string, string>();
-  const sights = viewers.map((seat) => {
-    const { view, moves } = game.sight(position, seat);
-    if (!boards.has(view)) boards.set(view, game.boardOf(view));
-    return { view, moves, board: boards.get(view) as string };
-  });
-  return { position, move: step.move, ending, sights };
-}
-
 function replay(job: ReplayJob, versions: GameVersions): Reached {
   const { seed, from, moves } = job;
   const game = gameFor(job.rules, versions) as MoveGame;
@@ -100,7 +76,9 @@ function forBatches<Job>(work: (job: Job, versions: GameVersions) => object) {
 }
 
 export const battles = forBatches(play);
-export const turns = forBatches(turn);
+export const turns = forBatches((job: TurnJob, versions) =>
+  playTurn(gameFor(job.rules, versions) as MoveGame, job),
+);
 export const replays = forBatches(replay);
 export const checks = forBatches(check);
 

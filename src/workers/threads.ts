@@ -14,7 +14,7 @@ const RELOAD_AFTER_MS = 3_000;
 const HEAP_LIMIT_MB = 1_024;
 
 interface Options {
-  /** What other threads have loaded. These then need no `start`, and come about with their first task. */
+  /** What other threads have loaded. With it, `start` is not needed, and the first task starts the threads. */
   sources?: ThreadData['sources'];
   stackSizeMb?: number;
 }
@@ -23,7 +23,7 @@ interface RunOptions {
   /** The module whose export the task is, in place of `thread.ts`. */
   filename?: string | undefined;
   transferList?: ArrayBuffer[];
-  /** Takes the place of the limit on a task's time. It is called as the task begins, and what it returns as that ends. */
+  /** Replaces the limit on a task's time. It is called as the task begins, and returns a function to call at its end. */
   watch?(abort: () => void): () => void;
 }
 
@@ -118,7 +118,7 @@ export class Threads {
     return worst;
   }
 
-  /** The old ones finish the tasks that they have. */
+  /** The old threads first finish the tasks that they have. */
   #replace(old: Piscina | undefined, reason?: string): void {
     if (old !== this.#current || this.#loading || this.#isClosed) return;
     if (reason) this.log.warn({ reason }, 'replacing battle threads');

@@ -23,6 +23,7 @@ const TRIAL = [
       start: ({ entries }) => entries, turn: () => null, view: ({ state }) => state, winner: ([a, b]) => (a > b ? 0 : 1)`,
     broken: `apply({ state }) { console.log('so far', state.sum); console.log('and no further'); return state.no.such; }`,
     impure: 'start: () => ({ ...usual.start(), luck: Math.random() })',
+    steady: 'computerMove: () => 1',
     endless: 'turn: ({ next }) => next',
   }),
 ];
@@ -32,6 +33,7 @@ for (const [name, source] of Object.entries({
   'random.js': RANDOM,
   'notepad.js': Buffer.from(`\ufeff${RANDOM.replaceAll('\n', '\r\n')}`, 'utf16le'),
   'latin.js': Buffer.from(`// caf\xe9\n${RANDOM}`, 'latin1'),
+  'first.js': 'export default ({ moves }) => moves[0];',
   'unfinished.js': '\nexport default (',
   'talks.js':
     "export default ({ view, moves }) => { console.log('I hold', view.Cards[1], '\\x1b[2J'); return moves[0]; }",
@@ -130,6 +132,20 @@ describe('mtcg play, in a game with moves', () => {
       ),
       stderr: expect.stringMatching(fault),
     });
+  });
+
+  it('does not take the repeats of a battle against the computer for evidence', async () => {
+    const { stdout } = await play([
+      'steady',
+      'first.js',
+      'computer',
+      ...TRIAL,
+      '--battles',
+      '20',
+      '--opening',
+      '0',
+    ]);
+    expect(stdout).toContain('The same battles came again');
   });
 
   it('takes entries after the seats, keeps each with its player, and warns of a slip', async () => {

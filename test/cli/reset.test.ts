@@ -19,3 +19,9 @@ onBothBackends('reset --yes', (backend) => {
     expect(await ok(red.get('/tradings'))).toEqual([]);
   });
 });
+
+it('restore --ephemeral says that it has kept nothing', async () => {
+  expect(await succeeds(['restore', SAMPLE_BACKUP, '--ephemeral'])).toMatch(
+    /^Restored \d+ rows .* Nothing was kept\.\n$/,
+  );
+});

@@ -1,10 +1,12 @@
 import { delimiter, join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { readSwitches } from '../../src/cli/options.js';
 import { storageOf, storeCommand } from '../../src/cli/storage.js';
 import { packageFile } from '../../src/lib/package-file.js';
 import { ok, outcomeOf, register } from '../support/client.js';
 import { spawnServer } from '../support/processes.js';
 import { hasPostgres, newStore } from '../support/stores.js';
+import { succeeds } from './outcomes.js';
 
 describe('the store', () => {
   const unset = { MTCG_DATA_DIR: undefined, MTCG_EPHEMERAL: undefined, MTCG_DATABASE_URL: undefined };
@@ -22,8 +24,15 @@ describe('the store', () => {
     for (const [name, value] of Object.entries({ ...unset, DATABASE_URL: 'general', ...env })) {
       vi.stubEnv(name, value);
     }
-    expect(storageOf(storeCommand('any').parse(flags, { from: 'user' }))).toEqual(storage);
+    const command = storeCommand('any').parse(flags, { from: 'user' });
+    readSwitches(command);
+    expect(storageOf(command)).toEqual(storage);
   });
+});
+
+it('any switch is off if its variable says false', async () => {
+  const args = ['play', 'connect4', 'computer', 'computer', '--battles', '2'];
+  expect(await succeeds(args, { env: { MTCG_JSON: 'false' } })).toMatch(/^connect4: 2 battles/);
 });
 
 it('a server takes its settings from variables, unless a flag says otherwise', async () => {

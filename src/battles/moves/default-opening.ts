@@ -6,13 +6,16 @@ const USUAL_LENGTH = 2;
 const SEEDS = [...'0123456789abcdef'];
 
 /**
- * How many moves are made for two bots, unless the organiser says. For a game that does not say either, this tries some
- * battles out. The answer is 0 if they begin with dice or with a secret, so that no secret choice is made for a bot.
+ * How many random moves begin a battle of two bots, if the organiser does not choose. If the game names no number either,
+ * this tries some battles out. It gives 0 if they begin with dice or a secret, so that no secret choice is made for a bot.
  */
-export async function defaultOpening(pool: BattlePool, name: string): Promise<number> {
+export async function defaultOpening(
+  pool: Pick<BattlePool, 'games' | 'turn'>,
+  name: string,
+): Promise<number> {
   const { opening, listsMoves, entrySchema } = pool.games.current(name);
   if (opening !== undefined) return opening;
-  // Whether its entries are secret cannot be tried without any.
+  // A game with entries cannot be tried out here, and its entries may be secret.
   if (!listsMoves || entrySchema) return 0;
   const turn = (seed: string, job: Pick<TurnJob, 'from' | 'move'>) =>
     pool.turn({ rules: pool.games.rulesOf(name), seed, viewers: [0, 1], ...job }, 0) as Promise<Turned>;

@@ -3,7 +3,7 @@ import type { Side } from '../../games/game.js';
 const [THREAD, SEAT, CLOCK_SECONDS, STEP] = [0, 1, 2, 3];
 const NO_SEAT = -1;
 
-/** What a bots' thread is doing, in memory that it shares with the main thread, which can so watch it while it is busy. */
+/** What a bots' thread is doing. It lies in shared memory, so that the main thread can watch a thread that is busy. */
 export class Activity {
   constructor(
     readonly cells = new Float64Array(new SharedArrayBuffer(4 * Float64Array.BYTES_PER_ELEMENT)).fill(
@@ -20,7 +20,7 @@ export class Activity {
     this.cells[THREAD] = id ?? 0;
   }
 
-  /** The bot that is running, and all the time that its clock has been given. Otherwise the game is. */
+  /** The bot that is running, and all the time that its clock has been given. It is nothing while the game runs. */
   get bot(): { seat: Side; clockSeconds: number } | undefined {
     const seat = this.cells[SEAT] as number;
     return seat === NO_SEAT

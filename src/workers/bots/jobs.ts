@@ -15,13 +15,13 @@ export interface BotJob {
   /** The seat that the game's computer plays, if any. */
   computerSeat?: Side | undefined;
   botClock: Clock;
-  /** Those that have been made so far, as JSON texts, without any that the bots have seen already. */
+  /** The moves so far, as JSON texts. If the battle was resting, they start where it rested. */
   moves: readonly string[];
   /** The first moves are drawn, and the bots are not asked for them. */
   opening?: OpeningDraw | undefined;
   /** Whether another battle has had this seed. The bots then get other dice of their own. */
   isReturn?: boolean | undefined;
-  /** In place of the usual limit. */
+  /** Takes the place of the usual limit on what a bot prints. */
   maxOutputBytes?: number | undefined;
 }
 
@@ -32,14 +32,14 @@ export interface BotFault {
 }
 
 export interface BotPlay {
-  /** Those that follow the job's, as JSON texts. */
+  /** The moves that follow the job's, as JSON texts. */
   moves: [Side, string][];
   /** How many of them were drawn. */
   opening: number;
   /** Left out while a person is to move. */
   result?: Ending & { checksum: number; scores: Pair<number> | undefined };
   fault?: BotFault;
-  /** Only if neither the game nor a bot drew any chance: after how many pairs its opening comes again. */
+  /** After how many pairs its opening comes again. It is left out if the game or a bot drew any chance. */
   period?: number | undefined;
   /** What each bot has printed in this battle. */
   outputs: Pair<string>;
@@ -67,7 +67,7 @@ export interface FollowJob extends Omit<BotJob, 'sources' | 'opening' | 'compute
   source: Source;
   /** How many of the moves were drawn. */
   opening: number;
-  /** If so, the bot is also asked for the move that never came. */
+  /** A bot that has forfeited is also asked for the move that it never made. */
   hasForfeited: boolean;
 }
 

@@ -1,11 +1,12 @@
+import type { Logger } from 'pino';
 import type { Clock } from '../../games/game.js';
 import { Overloaded } from '../../lib/errors.js';
 import { packageFile } from '../../lib/package-file.js';
 import type { Source } from '../../sandbox/languages.js';
-import { MIB } from '../../sandbox/limits.js';
+import { MIB, THREAD_STACK_MB } from '../../sandbox/limits.js';
 import { failed, succeeded } from '../failure.js';
-import type { Failure } from '../tasks.js';
-import type { Threads } from '../threads.js';
+import type { Failure, PluginSource } from '../tasks.js';
+import { Threads } from '../threads.js';
 import { Activity } from './activity.js';
 import {
   type BotFault,
@@ -29,14 +30,14 @@ const ASK_EVERY_MS = 1_000;
 const MAX_HELD_BYTES = 8 * MIB;
 const MAX_HELD_BOTS = 16;
 
-/** Throws if the work has become needless. It is asked before the work begins, and then every second. */
-export type GoOn = () => unknown;
+/** Throws if the work has become needless. It is called before the work begins, and then every second. */
+type GoOn = () => unknown;
 
 /** Asks for a bot's move in a battle against a player. */
-export interface Question {
+interface Question {
   owner: Owner;
   battle: string;
-  /** That of the move. */
+  /** The number of the move. */
   number: number;
   /** Gives the battle with its moves from `firstNumber` on, or nothing if it has ended. It is called once a thread is free. */
   readJob(firstNumber: number): Promise<BotJob | undefined>;
@@ -53,19 +54,24 @@ export class BotPool {
   readonly #resting = new RestingBattles();
   readonly #heldBytes = new Map<Owner, number>();
 
-  /** @param newThread Makes a group of one thread, which comes about with its first task. */
+  /** @param isOffline Nobody else waits there, so one set of threads does all, and loads each interpreter only once. */
   constructor(
     readonly size: number,
-    newThread: () => Threads,
+    sources: readonly PluginSource[],
+    log: Logger,
+    { isOffline = false } = {},
   ) {
-    this.#forContests = new Shares(Array.from({ length: size }, newThread), size, () =>
-      Number(size > 1 && this.traffic.isHeavy),
-    );
+    const files = sources.map(({ file }) => file);
+    const newThreads = (length: number) =>
+      Array.from({ length }, () => new Threads(1, files, log, { sources, stackSizeMb: THREAD_STACK_MB }));
+    this.#forContests = new Shares(newThreads(size), size, () => Number(size > 1 && this.traffic.isHeavy));
     // With two at least, and one for each owner, no single player can make another wait.
-    this.#forPlayers = new Shares(Array.from({ length: Math.max(2, Math.ceil(size / 2)) }, newThread), 1);
+    this.#forPlayers = isOffline
+      ? this.#forContests
+      : new Shares(newThreads(Math.max(2, Math.ceil(size / 2))), 1);
   }
 
-  /** Why the source is no bot, if it is none. */
+  /** Loads a source as a bot, and gives the reason if that fails. */
   async check(owner: Owner, source: Source, botClock: Clock, goOn?: GoOn): Promise<string | undefined> {
     const loading = this.#holding(owner, source, goOn, (thread) =>
       run<{ reason?: string }>(thread, 'load', { source, botClock }, [0, 0], goOn),

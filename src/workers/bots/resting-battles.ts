@@ -8,7 +8,7 @@ const MAX_BYTES = 256 * MIB;
 const MAX_BYTES_OF_AN_OWNER = MAX_BYTES / 2;
 /** Stands for all but the bot's memory: the position, the output and the memo. */
 const OTHER_BYTES = MIB / 4;
-/** Nobody says when a battle ends by a player's move or clock, so an idle owner's are dropped after this long. */
+/** Nobody says when a battle ends by a player's move or clock, so an idle owner's battles are dropped after this long. */
 const KEPT_MS = 10 * 60_000;
 
 export interface Kept {

@@ -2,7 +2,7 @@
 export type Owner = number | string;
 
 interface Account {
-  /** Less the start times of its running work, so that `usedMs` can add their ages. */
+  /** The time used, minus the start time of each running piece of work. `usedMs` adds the present time for each. */
   bookedMs: number;
   running: number;
   waiters: (() => void)[];
@@ -16,9 +16,9 @@ const usedMs = ({ bookedMs, running }: Account, nowMs: number) => bookedMs + run
  */
 export class Shares<Thread> {
   readonly #accounts = new Map<Owner, Account>();
-  /** The last is used first, so that a thread only comes about when it is needed. */
+  /** The last is used first, so that a thread is started only when it is needed. */
   readonly #free: Thread[];
-  /** What the last owner to be served had had. A newcomer begins there, since staying away earns no credit. */
+  /** The time used by the owner who was served last. A newcomer begins there, since staying away earns no credit. */
   #levelMs = 0;
 
   /** @param spared How many threads are to stay free for now. It must leave one. */

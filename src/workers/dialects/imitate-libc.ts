@@ -27,7 +27,7 @@ export function imitateLibc(): void {
 }
 
 /** The logarithms of the true power and of the rough one differ by the rough one's relative error. */
-export function nearestPower(base: number, exponent: number): number {
+function nearestPower(base: number, exponent: number): number {
   const rough = roughPower(base, exponent);
   if (![base, exponent, rough].every((value) => Math.abs(Math.log2(Math.abs(value))) < 800)) return rough;
   const error = ((fixed(exponent) * ln(Math.abs(base))) >> BITS) - ln(Math.abs(rough));

@@ -14,7 +14,7 @@ export interface ReplayerTask extends ThreadData {
   task: unknown;
 }
 
-/** Runs a thread's tasks for old battles of another dialect, in a process that exists only while they are asked for. */
+/** Runs a thread's tasks for old battles of another dialect, in a process that ends when it has been idle for a while. */
 export class Replayer {
   readonly slots = new PQueue({ concurrency: 1 });
   #child: ChildProcess | undefined;
