@@ -3,11 +3,11 @@ import { countAttempts } from '../db/queries/attempts.js';
 import { DAY_MS } from '../games/ratings.js';
 import type { Result } from './finish.js';
 
-/** A key names its day, so this only has to outlast that. */
+/** A count's key names its day, so the count only has to outlast that day. */
 const KEPT_SECONDS = (2 * DAY_MS) / 1000;
 
 /**
- * Makes each result unrated whose two players have had `most` rated battles in its game and UTC day.
+ * Makes a result unrated if its two players have already had `most` rated battles in that game on that UTC day.
  * Call it in the transaction that stores them, with their standings locked.
  */
 export async function withinAllowance(sql: Sql, results: readonly Result[], most: number): Promise<Result[]> {

@@ -16,10 +16,10 @@ import { type Format, type Report, reportOf, startOnly, winnerOf } from './repor
 import type { Services } from './services.js';
 import { newStart, RUNNING } from './start.js';
 
-export interface Pairing {
+interface Pairing {
   participants: Pair<Participant>;
   conditions: Pair<Conditions>;
-  /** What to make for each side. A side without one is told by another server, which plays the battle again. */
+  /** What to make for each side. A side without a format waits on another server, which makes its own report. */
   formats: Pair<Format | undefined>;
   dueMs: number;
 }
@@ -44,15 +44,15 @@ export class Battles {
     return fight;
   }
 
-  /** For a battle that was committed earlier or elsewhere. Nothing if the store has no battle of that id. */
+  /** For a battle that was committed earlier or elsewhere. Gives nothing if the store has no such battle. */
   async report(known: Battle | string, format: Format): Promise<Report | undefined> {
     const battle = typeof known === 'string' ? await this.parts.history.find(known) : known;
     return battle && (battle.reason ? startOnly(battle) : reportAgain(this.parts.pool, battle, format));
   }
 
-  /** In the order asked. */
+  /** Gives the right that each participant has lost, or `null`, in their order. */
   async findLostRights(participants: readonly Participant[]): Promise<(LostRight | null)[]> {
-    // One player's many requests mostly rest on the same.
+    // One player's many requests mostly rest on the same rights, so each set of rights is checked once.
     const texts = participants.map(({ player, game, rights }) => JSON.stringify({ player, game, rights }));
     const distinct = [...new Set(texts)];
     const seats = await checkSeats(this.parts.db, JSON.parse(`[${distinct}]`), { lock: false });

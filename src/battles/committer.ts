@@ -30,19 +30,19 @@ export interface Void {
 interface Pending {
   result: Result;
   dueMs: number;
-  /** In a batch whose answer has not come yet. */
+  /** Whether it is in a batch whose answer has not come yet. */
   isOut: boolean;
   /** Why an earlier try did not settle it. */
   failure: Unavailable | undefined;
 }
 
-/** By battle id. A battle without one must be tried again. */
+/** By battle id. A battle that has no verdict must be tried again. */
 type Verdicts = Map<string, Battle | Void>;
 
 /** Commits battles in batches, each exactly once, through lost connections and rival servers. */
 export class Committer {
   readonly #send: (pending: Pending) => Promise<Battle | Void | undefined>;
-  /** What the last batch wrote: newer than a participant's own standing when its player has several requests open. */
+  /** What the last batch wrote. It is newer than a participant's own standing if the player has several requests open. */
   #lastWritten = new Map<string, StandingChange>();
 
   constructor(
@@ -164,7 +164,7 @@ export class Committer {
   }
 }
 
-/** Of two battles with one key, only the first is sent. The other then finds the key used. */
+/** Of two battles with the same Idempotency-Key, only the first is sent. The other then finds the key used. */
 function takesKeys({ result }: Pending, taken: Set<string>): boolean {
   const ids = keyIdsOf(result.participants);
   if (ids.some((id) => taken.has(id))) return false;

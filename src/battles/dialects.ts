@@ -7,7 +7,7 @@ import type { BattlePool } from '../workers/pool.js';
 
 const SEARCH_MS = 5_000;
 
-/** Most of a store's old battles share one. */
+/** It is tried first, since most of a store's old battles share one dialect. */
 let lastFound: Dialect | undefined;
 /** The ids for which a search has just failed. */
 const hopeless = new LRUCache<string, true>({ max: 10_000, ttl: 60_000 });

@@ -29,9 +29,9 @@ export interface EntryChoices {
 export interface EntrySource {
   /** Refuses choices that mean nothing in this game. It comes before any lookup. */
   refuseUnfit(choices: EntryChoices, code?: RefusalCode): void;
-  /** Refused here, an entry costs no opponent their battle. */
+  /** Checks the entry before the player joins the queue, so that a bad one cannot spoil a rival's battle. */
   bring(caller: Caller, choices: EntryChoices): Promise<Entry>;
-  /** In the order asked. With the store's `epoch`, as of the read that gave them, a cache may serve them. */
+  /** Gives the entries in the order asked. A cache may serve them if `epoch` is the store's at the time of their read. */
   load(sql: Sql, stored: readonly StoredEntry[], epoch?: string): Promise<object[]>;
   /** The plugins that these entries need, besides their game's own. */
   pluginsOf(sql: Sql, stored: readonly StoredEntry[]): Promise<PluginId[]>;
@@ -41,7 +41,7 @@ export type EntrySources = (game: string) => EntrySource;
 
 const NOTHING: Entry = { value: {}, stored: { deck: [], boost: null }, runsPlugins: false };
 
-/** The usual source: an entry is the JSON that the player sends, if any. A player's last one is not judged again. */
+/** The usual source: an entry is the JSON that the player sends, if any. If a player repeats an entry, it is not judged again. */
 export class SentEntries implements EntrySource {
   readonly #accepted = new LRUCache<string, Entry>({
     maxSize: MAX_CACHED_CHARACTERS,

@@ -18,7 +18,7 @@ import type { EntrySources } from './entries.js';
 /** Reads finished battles, with their entries as their games know them. */
 export class History {
   readonly find: (id: string) => Promise<Battle | undefined>;
-  /** Those who wait hold no moves yet, so they can wait for as long as it takes. */
+  /** A caller who waits here holds no moves in memory yet, so the wait needs no limit. */
   readonly #longBattles = new FairQueue({
     kind: 'long battles',
     atOnce: 2,

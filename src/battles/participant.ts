@@ -9,7 +9,7 @@ export interface Participant {
   readonly player: number;
   readonly name: string;
   readonly game: string;
-  /** Of a plugin's game. An entry that one version has accepted may mean nothing to another. */
+  /** The version of a plugin's game. An entry that one version has accepted may mean nothing to another. */
   readonly version: string | undefined;
   readonly entry: Entry;
   readonly standing: Standing;

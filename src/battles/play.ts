@@ -34,7 +34,7 @@ export function playOut(
   });
 }
 
-/** Of a battle with moves that has ended. */
+/** Gives nothing unless the battle has moves and has ended. */
 export function courseOf({ moves, reason, winner = null }: Partial<Battle>): Course<string> | undefined {
   if (moves === undefined) return undefined;
   return {

@@ -34,7 +34,7 @@ export interface PracticeRival {
   /** With its bot's source, in a game with moves. */
   stored: StoredEntry;
   botClock: Clock;
-  /** The ladder's, which may be older than those of a new battle. */
+  /** The ladder's rules, which may be older than those of a new battle. */
   rules: Rules;
 }
 
@@ -55,7 +55,7 @@ export class Practice {
     private readonly maxRunning: number,
   ) {}
 
-  /** With a key, the battle is kept for as long as that is. Returns nothing if the key has been used meanwhile. */
+  /** With a key, the battle is kept for as long as the key. Gives nothing if the key has been used meanwhile. */
   play(
     participant: Participant,
     format: Format,
@@ -74,14 +74,14 @@ export class Practice {
       const runsPlugins = entry.runsPlugins || rival?.runsPlugins === true;
       const report = await playAndReport(pool, start, players, format, runsPlugins);
       if (!keyed) return report;
-      // Names must not outlive a deletion: the player's goes with their keys, and the rival's is not kept.
+      // No name may outlive its account. The player's is deleted with their keys, and the rival's is never stored.
       const battle = withRival(report.battle, COMPUTER);
       const kept = await this.keys.once(keyed, (sql) => lockPlayers(sql, keyed.playerId).then(() => battle));
       return kept === battle ? report : undefined;
     });
   }
 
-  /** For what a key has kept. */
+  /** Puts the rival's name back into a battle that was kept for a key. */
   async withRivalsName(kept: Battle | string): Promise<Battle | string> {
     if (typeof kept === 'string' || kept.players[1].id === 0) return kept;
     const { id } = kept.players[1];
@@ -93,7 +93,7 @@ export class Practice {
     [own, rival]: Pair<BattlePlayer>,
     entry: Entry,
     keyed: KeyedRequest | undefined,
-    ladders: PracticeRival | undefined,
+    onLadder: PracticeRival | undefined,
   ): Promise<Report | undefined> {
     const serverSeat = randomInt(2) as Side;
     const seated = <T>(pair: Pair<T>) => (serverSeat === 1 ? pair : swapped(pair));
@@ -102,25 +102,25 @@ export class Practice {
     const outset = {
       ...(await outsetOf(this.pool, start, players)),
       serverSeat,
-      botClock: ladders?.botClock,
+      botClock: onLadder?.botClock,
     };
-    const rivalsEntry = ladders?.stored ?? {
+    const rivalsEntry = onLadder?.stored ?? {
       deck: [],
       boost: null,
       text: JSON.stringify((rival.entry as SubmittedEntry).Entry),
     };
     const id = await this.keys.once(keyed, async (sql) => {
       // A ban that came first must refuse the battle, and one that comes later must find it.
-      await lockPlayers(sql, own.id, ladders?.player.id);
-      if (ladders && (await isBanned(sql, rival.id)))
+      await lockPlayers(sql, own.id, onLadder?.player.id);
+      if (onLadder && (await isBanned(sql, rival.id)))
         throw new Refusal('not_entered', 'That entry has just left the ladder.');
       if ((await countRunning(sql, own.id)) >= this.maxRunning)
         throw new Refusal(
           'too_many_waiting',
           `You have ${this.maxRunning} battles running. End one before you practise again.`,
         );
-      // Its owner may have replaced it just now.
-      if (ladders?.stored.bot) await putBot(sql, rival.id, ladders.stored.bot);
+      // The bot's owner may have replaced it just now, so it is stored again.
+      if (onLadder?.stored.bot) await putBot(sql, rival.id, onLadder.stored.bot);
       await insertBattles(sql, [{ battle, entries: seated([entry.stored, rivalsEntry]), outset }]);
       return battle.id;
     });

@@ -32,7 +32,7 @@ const savedSchema = recordSummarySchema
 
 export type SavedBattle = z.infer<typeof savedSchema>;
 
-export interface Replay {
+interface Replay {
   record: SavedBattle;
   /** The text that the players got, if the record is true. */
   log: string;

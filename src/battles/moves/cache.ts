@@ -4,11 +4,11 @@ import type { Situation } from './situation.js';
 const MAX_CACHED_CHARACTERS = 16_000_000;
 const CHARACTERS_OF_OVERHEAD = 2_000;
 
-/** `situation` is the latest for as long as no notice has come since it was asked for. */
+/** `situation` is fresh while the two counts are equal, since no notice has then come after its read. */
 interface Slot {
   situation: Situation | undefined;
   notices: number;
-  isFreshAt: number;
+  noticesAtRead: number;
 }
 
 /** The situations of the battles that were last asked about, and whether this server has heard of anything newer. */
@@ -22,26 +22,26 @@ export class SituationCache {
 
   getIfFresh(id: string): Situation | undefined {
     const slot = this.#slots.get(id);
-    return slot && slot.isFreshAt === slot.notices ? slot.situation : undefined;
+    return slot && slot.noticesAtRead === slot.notices ? slot.situation : undefined;
   }
 
-  /** Call it before the store is asked, so that a notice that overtakes the answer counts. It gives a way to keep that answer. */
+  /** Gives a function that keeps the store's answer. Call this before asking, as a notice may overtake the answer. */
   expect(id: string): (situation: Situation) => Situation {
-    const slot = this.#slots.get(id) ?? { situation: undefined, notices: 0, isFreshAt: 0 };
+    const slot = this.#slots.get(id) ?? { situation: undefined, notices: 0, noticesAtRead: 0 };
     if (!slot.situation) this.#slots.set(id, slot);
     const { notices } = slot;
     return (situation) => {
-      // A slot that was dropped has missed notices, and one in its place may have missed this.
+      // A dropped slot has missed notices, and a new slot in its place may be older than this answer.
       if (this.#slots.peek(id) !== slot) this.markStale(id);
-      else if (!(slot.isFreshAt >= notices && slot.situation && isLater(slot.situation, situation))) {
-        Object.assign(slot, { situation, isFreshAt: notices });
+      else if (!(slot.noticesAtRead >= notices && slot.situation && isLater(slot.situation, situation))) {
+        Object.assign(slot, { situation, noticesAtRead: notices });
         this.measureAgain(id);
       }
       return situation;
     };
   }
 
-  /** For a situation that has changed, or has gained a sight. The cache measures only what is new to it. */
+  /** For a situation that has changed, or has gained a sight. The cache measures an item only as it goes in. */
   measureAgain(id: string): void {
     const slot = this.#slots.peek(id);
     this.#slots.delete(id);

@@ -11,6 +11,7 @@ import type { Turned } from '../../workers/tasks.js';
 import type { Services } from '../services.js';
 import { isServersTurn, type Situation } from './situation.js';
 import type { Situations } from './situations.js';
+import { takeTurn } from './turn.js';
 
 /** The hash of the bot that plays the server's seat, unless the computer does. */
 export function botOf({ battle, serverSeat }: Situation): string | undefined {
@@ -32,7 +33,7 @@ export class OwnSeat {
     private readonly situations: Situations,
   ) {}
 
-  /** Until a player is to move. Two servers that do so at once make the same moves, of which each counts once. */
+  /** Makes moves until a player is to move. Two servers that do so at once make the same moves, of which each counts once. */
   play(situation: Situation): Promise<void> {
     if (!isServersTurn(situation)) return Promise.resolve();
     const key = `${situation.battle.id} ${situation.position.number}`;
@@ -47,11 +48,8 @@ export class OwnSeat {
   }
 
   async #store(situation: Situation, move: string | null): Promise<Situation | undefined> {
-    const turned = await this.situations.turn(situation.battle, {
-      from: situation.position,
-      move,
-      viewers: [0, 1],
-    });
+    const { battle, position } = situation;
+    const turned = await takeTurn(this.services.pool, battle, { from: position, move, viewers: [0, 1] });
     return this.situations.store(situation, turned as Turned);
   }
 

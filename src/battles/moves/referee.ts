@@ -12,9 +12,9 @@ import type { Services } from '../services.js';
 import type { OwnSeat } from './own-seat.js';
 import { type Situation, seatOf, toMoveIn } from './situation.js';
 import type { Situations } from './situations.js';
+import { takeTurn } from './turn.js';
 
 const LONGEST_PAUSE_MS = 100;
-const BOTH = [0, 1] as const;
 
 interface Parts extends Services {
   ownSeat: OwnSeat;
@@ -22,7 +22,7 @@ interface Parts extends Services {
 }
 
 export interface SentMove {
-  /** The battle's. */
+  /** The battle's id. */
   id: string;
   caller: Caller;
   number: number;
@@ -51,19 +51,19 @@ export class Referee {
     throw new DatabaseUnavailable("the battle's row stays locked");
   }
 
-  /** With no read: the commit checks both the cached situation and the caller's token. Only a success says anything. */
+  /** Needs no read, since the commit checks the cached situation and the caller's token. If it gives nothing, call `move`. */
   async moveFromCache({ id, caller, number, text }: SentMove): Promise<Situation | undefined> {
     const known = this.parts.situations.cached(id);
     return known && isTurn(known, caller.id, number) ? this.#play(known, text, caller) : undefined;
   }
 
-  /** Has the server make its move, if it is to move, without waiting for that. If it fails, it is due again soon. */
+  /** Has the server make its move, if it is to move, without waiting. If that fails, the timekeeper tries again. */
   answer(situation: Situation): Situation {
     this.parts.ownSeat.play(situation).catch(() => {});
     return situation;
   }
 
-  /** A repeat gets the same answer. */
+  /** A player who resigns twice gets the same answer both times. */
   async resign(id: string, player: number): Promise<Situation> {
     const seat = playersSeat(await this.read(id), player);
     const after = await this.#end(id, (sql) => giveUp(sql, id, seat, 'resigned'));
@@ -88,8 +88,8 @@ export class Referee {
   }
 
   async #play(before: Situation, move: string, recalled?: Caller): Promise<Situation | undefined> {
-    const { situations } = this.parts;
-    const turned = await situations.turn(before.battle, { from: before.position, move, viewers: BOTH });
+    const { pool, situations } = this.parts;
+    const turned = await takeTurn(pool, before.battle, { from: before.position, move, viewers: [0, 1] });
     if ('refusal' in turned) throw new Refusal('illegal_move', turned.refusal);
     const after = await situations.store(before, turned, recalled);
     return after && this.answer(after);

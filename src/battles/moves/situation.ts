@@ -8,11 +8,11 @@ export interface Situation {
   battle: Battle;
   position: Position;
   ending: Ending | null;
-  /** In milliseconds at `atMs`, which is on `performance.now()`. A battle of two bots has none. */
+  /** The milliseconds that were left at `atMs`, a time of `performance.now()`. A battle of two bots has no clocks. */
   clocks: Pair<number> | null;
   atMs: number;
   serverSeat: Side | null;
-  /** Those that have been made of this position: by seat, and then the spectator's. */
+  /** The sights of this position that have been made so far: by seat, and then the spectator's. */
   sights: (Sight | undefined)[];
 }
 

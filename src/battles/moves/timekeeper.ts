@@ -22,7 +22,7 @@ export class Timekeeper implements DueWork {
   readonly atOnce = 1_024;
   readonly #postpone: (id: string) => Promise<boolean>;
   readonly #putOff: (id: string) => Promise<boolean>;
-  /** Those for one of whose bots it is waiting. It waits for no second, or one player's battles could fill its hands. */
+  /** The players whose bots it is waiting for. It waits for one battle of each, or one player could take all its places. */
   readonly #payers = new Set<number>();
 
   constructor(private readonly parts: Parts) {

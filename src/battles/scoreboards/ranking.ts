@@ -23,7 +23,7 @@ export interface RankedStanding extends BoardPosition {
   standing: Standing;
 }
 
-export interface RankingPage {
+interface RankingPage {
   rows: RankedStanding[];
   /** The positions below which the neighbouring pages start, if there are such pages. */
   next: BoardPosition | undefined;

@@ -103,7 +103,7 @@ export const moveRoutes = (everyGame: readonly string[]) => [
         );
       return turnReply(
         app,
-        number === now.position.number ? now : await app.situations.earlier(now, number),
+        number === now.position.number ? now : await app.situations.finished.before(now, number),
         viewerOf(call),
       );
     },

@@ -28,7 +28,7 @@ export const pastTurnsRoute = route({
     const texts: string[] = [];
     let characters = 0;
     let untilMs: number | undefined;
-    await app.situations.walk(end, skipped + 1, seatOf(end, caller?.id), async (situation) => {
+    await app.situations.finished.walk(end, skipped + 1, seatOf(end, caller?.id), async (situation) => {
       stopIfHungUp(call);
       untilMs ??= awakeMs() + PAGE_MS;
       const text = await turnText(app, situation, viewer);
