@@ -94,7 +94,6 @@ export const connect4 = withMoves(
     rulesVersion: 1,
     hasComputer: true,
     seatSchema: z.object({}),
-    roundSchema: z.never(),
     computerEntry: (nothing) => nothing,
   },
   rules,

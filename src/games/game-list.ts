@@ -2,12 +2,12 @@ import { UserError } from '../lib/errors.js';
 import type { Dialect } from './dialect.js';
 import type { GameInfo, PluginId } from './game.js';
 
-/** What a battle was played under. It shows the same rounds only under all of it again. */
+/** What a battle was played under. A replay shows the same rounds only if all of this is the same. */
 export interface Rules {
   game: string;
   rulesVersion: number;
   plugins: readonly PluginId[];
-  /** Only to play an old battle again, if it is not the standard one. */
+  /** Set only to replay an old battle that was not played in the standard dialect. */
   dialect?: Dialect | undefined;
 }
 
@@ -26,7 +26,7 @@ export class GameList<G extends GameInfo = GameInfo> {
   readonly names: readonly string[];
   /** Those that new battles are played with. */
   readonly served: readonly G[];
-  /** Made once, so that a batch for a thread holds each only once. */
+  /** Each game has one object, so a batch that is copied to a thread holds it only once. */
   readonly #rules = new Map<string, Rules>();
 
   /** @param games Of several versions of one game's rules, the last plays, and the others only replay. */

@@ -59,7 +59,7 @@ export interface GameInfo {
   rankBy?: 'points' | 'score' | undefined;
   /** Only a game with moves has one. */
   clock?: Clock | undefined;
-  /** Only a game that lists its moves can have some made at random, for two bots. `opening` says how many. */
+  /** Only a game that lists its moves can begin a battle of two bots with random ones. `opening` says how many. */
   listsMoves?: boolean | undefined;
   opening?: number | undefined;
   seats?: Pair<NamedSeat> | undefined;
@@ -69,9 +69,10 @@ export interface GameInfo {
 
 /** One version of a game's rules. */
 export interface Game<Entry = object> extends GameInfo {
-  /** The keys that an entry adds to a player of the record, and a round of the record. */
+  /** The keys that an entry adds to a player of the record. */
   seatSchema: ZodObject;
-  roundSchema: ZodType;
+  /** A round of the record, in a built-in game that plays itself. */
+  roundSchema?: ZodType;
   /** Pure: the same seats and hex seed always give the same outcome. */
   play(seats: Pair<Seat<Entry>>, seed: string): Outcome;
   /** What the computer brings to practise against `rival`. Pure as well. */
@@ -86,12 +87,8 @@ export interface Game<Entry = object> extends GameInfo {
 
 export function infoOf(game: GameInfo): GameInfo {
   const { name, description, rulesVersion, hasComputer, plugin, entrySchema, rankBy, details } = game;
-  const ofMoves = {
-    clock: game.clock,
-    listsMoves: game.listsMoves,
-    opening: game.opening,
-    seats: game.seats,
-  };
+  const { clock, listsMoves, opening, seats } = game;
+  const ofMoves = { clock, listsMoves, opening, seats };
   return { name, description, rulesVersion, hasComputer, plugin, entrySchema, rankBy, details, ...ofMoves };
 }
 

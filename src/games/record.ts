@@ -81,7 +81,7 @@ export const botTermsSchema = z
 
 /** The stable form of a battle. It holds all that a replay needs. */
 export function recordSchemaOf({ games }: GameList) {
-  const rounds = BUILT_IN_GAMES.games.filter(({ clock }) => !clock).map((game) => game.roundSchema);
+  const rounds = BUILT_IN_GAMES.games.flatMap((game) => game.roundSchema ?? []);
   if (games.some(({ plugin }) => plugin))
     rounds.push(z.looseObject({}).describe("A round of a plugin's game."));
   return recordSummarySchema

@@ -10,7 +10,7 @@ import { textOf } from './output.js';
 import { programOf, runProgram } from './program.js';
 import { askRunner, imageOf } from './script.js';
 
-export interface BotSetup {
+interface BotSetup {
   source: Source;
   clock: Clock;
   /** A secret, from which all the bot's chance follows. */

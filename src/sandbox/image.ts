@@ -1,4 +1,4 @@
-// An interpreter's memory just after its start, from which every bot begins, and to which its machine goes back.
+// An interpreter's memory just after its start. Every bot begins from it, and a used machine is reset to it.
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { packageFile } from '../lib/package-file.js';
@@ -9,7 +9,7 @@ import { METER_EXPORTS } from './meter/module.js';
 
 /** The memory is compared, and restored, in blocks of this size. */
 const BLOCK_BYTES = 16 * KIB;
-/** It is put aside in smaller pieces, since an interpreter changes a few bytes in many blocks. */
+/** A resting bot's memory is put aside in smaller pieces, since an interpreter changes a few bytes in many blocks. */
 const PIECE_BYTES = KIB;
 const BLANK = Buffer.alloc(BLOCK_BYTES);
 /** A thread plays one battle at a time. */
@@ -18,7 +18,7 @@ const MAX_IDLE_MACHINES = 2;
 export const builtFile = (name: string) => packageFile(`dist/sandbox/built/${name}`);
 
 /** What the build notes beside the memory. */
-export interface Boot {
+interface Boot {
   runner: number;
   instructions: number;
   variables: number[];

@@ -13,12 +13,12 @@ import type { Linker, Machine } from './machine.js';
  * | `{"view", "moves", "seat", "clock"}` | The move, as JSON |
  * | `{}`, after the bot was stopped | The line at which it stands, or `null` |
  *
- * A reply of `!` and `[kind, detail, line]` is a fault. A bot can tamper with its runner, which is no part of the wall.
+ * A reply of `!` and `[kind, detail, line]` is a fault. A bot can tamper with its runner, so the sandbox never trusts a reply.
  */
 export interface Interpreter {
   /** Names its files in the build. */
   name: string;
-  /** Those that the two functions below call. */
+  /** The module's exports that `boot` and `ask` call. */
   exports: string[];
   link: Linker;
   /** Starts the interpreter, and gives the address of the runner's function. */

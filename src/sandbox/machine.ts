@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { messageOf } from '../lib/errors.js';
 import { Fault, isCleanExit, NOTHING_OUTSIDE } from './faults.js';
-import { CALL_STACK_BYTES } from './limits.js';
+import { CALL_STACK_BYTES, WASM_PAGE_BYTES } from './limits.js';
 import { METER_EXPORTS } from './meter/module.js';
 import { newOutput, type Output } from './output.js';
 
@@ -130,15 +130,15 @@ export class Machine {
   }
 
   /** For an interpreter whose memory is grown by an import. */
-  growTo(bytes: number, pageBytes: number): boolean {
-    const pages = Math.max(0, Math.ceil((bytes - this.memory.buffer.byteLength) / pageBytes));
+  growTo(bytes: number): boolean {
+    const pages = Math.max(0, Math.ceil((bytes - this.memory.buffer.byteLength) / WASM_PAGE_BYTES));
     try {
       this.#grown.value = this.memory.grow(pages);
     } catch {
       this.#grown.value = -1;
       return false;
     }
-    this.charge(pages * pageBytes);
+    this.charge(pages * WASM_PAGE_BYTES);
     return true;
   }
 

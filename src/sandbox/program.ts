@@ -17,7 +17,7 @@ const MAX_IMPORTS = 100;
 const PRICE_OF_AN_INSTANCE = 1_000_000;
 const MAX_ANSWER_BYTES = MAX_MOVE_BYTES + MAX_MEMO_BYTES + '\r\n\r\n'.length;
 
-export interface Program {
+interface Program {
   module: WebAssembly.Module;
   startPrice: number;
   bytes: number;

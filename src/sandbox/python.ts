@@ -3,7 +3,6 @@ import { readFileSync } from 'node:fs';
 import { Fault, NOTHING_OUTSIDE } from './faults.js';
 import { builtFile } from './image.js';
 import { copyIn, type Interpreter } from './interpreter.js';
-import { WASM_PAGE_BYTES } from './limits.js';
 import type { Import, Machine } from './machine.js';
 import { Errno, nanosecondsOn, printTo, wasiImports } from './wasi.js';
 
@@ -49,7 +48,7 @@ export function emscriptenImports(machine: Machine): Record<string, Import> {
   }
 
   return {
-    emscripten_resize_heap: (bytes) => machine.growTo(bytes >>> 0, WASM_PAGE_BYTES),
+    emscripten_resize_heap: (bytes) => machine.growTo(bytes >>> 0),
     emscripten_get_now: () => Number(nanosecondsOn(machine, 1)) / 1e6,
     emscripten_date_now: () => Number(nanosecondsOn(machine, 0) / 1000n) / 1e3,
     _gmtime_js: putDate,
@@ -97,8 +96,7 @@ function trampolineOf(machine: Machine): Import {
 
 export const python: Interpreter = {
   name: 'python',
-  exports:
-    `__indirect_function_table emscripten_stack_init __wasm_apply_data_relocs __wasm_call_ctors malloc free
+  exports: `__indirect_function_table emscripten_stack_init __wasm_call_ctors malloc free
     Py_Initialize PyGILState_Ensure PyRun_SimpleString PyImport_AddModule PyObject_GetAttrString PyObject_CallOneArg Py_DecRef
     PyBytes_FromStringAndSize PyBytes_AsString PyBytes_Size`.split(/\s+/),
 
@@ -125,13 +123,7 @@ export const python: Interpreter = {
   },
 
   boot(machine, runner) {
-    for (const name of [
-      'emscripten_stack_init',
-      '__wasm_apply_data_relocs',
-      '__wasm_call_ctors',
-      'Py_Initialize',
-    ])
-      if (name in machine.exports) machine.call(name);
+    for (const name of ['emscripten_stack_init', '__wasm_call_ctors', 'Py_Initialize']) machine.call(name);
     if (machine.call('PyRun_SimpleString', copyIn(machine, runner)) !== 0)
       throw new Error('its runner has failed');
     const main = machine.call('PyImport_AddModule', copyIn(machine, '__main__'));

@@ -8,9 +8,9 @@ const MOST_OPENINGS = 1e9;
 export interface OpeningDraw {
   /** How many moves are made for the bots. */
   length: number;
-  /** One match's, from which all its openings follow. */
+  /** All the openings of one match follow from this. */
   secret: string;
-  /** That of the pair within its match, from 0. */
+  /** The pair's place in its match, from 0. */
   index: number;
 }
 

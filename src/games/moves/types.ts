@@ -12,7 +12,7 @@ export interface Ending {
 
 /** A battle between two moves. It is plain data, to store and to send to a thread. */
 export interface Position {
-  /** That of the next move, from 1. */
+  /** The number of the next move, from 1. */
   number: number;
   /** As JSON text. No client ever gets it. */
   state: string;
@@ -38,7 +38,7 @@ export interface MadeMove {
 /** How a battle went, besides its seed and entries. */
 export interface Course<Move = unknown> extends Ending {
   moves: readonly Move[];
-  /** If some of them have been played again already. */
+  /** How far the moves have been played again already, if at all. */
   reached?: Reached;
 }
 

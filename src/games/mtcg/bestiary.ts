@@ -28,24 +28,18 @@ export class Bestiary {
   readonly #species = new Map<string, { Species: SpeciesClass; info: SpeciesInfo }>();
   readonly #plugins: PluginId[] = [];
 
+  /** Throws if a plugin is malformed, or uses a species name that is taken. */
   constructor(plugins: readonly SpeciesPlugin[] = []) {
     for (const Species of speciesOf(builtInSpecies)) this.#register(Species, null);
-    for (const plugin of plugins) this.add(plugin);
+    for (const plugin of plugins) {
+      const pluginId = { Name: plugin.name, Version: plugin.version };
+      for (const Species of speciesOf(plugin)) this.#register(Species, pluginId);
+      this.#plugins.push(pluginId);
+    }
   }
 
   get catalogue(): Catalogue {
     return [...this.#species.values()].map(({ info }) => info);
-  }
-
-  /** Throws if the plugin is malformed, or uses a name that is taken. */
-  add(plugin: SpeciesPlugin): void {
-    const classes = speciesOf(plugin);
-    if (this.#plugins.some(({ Name }) => Name === plugin.name)) {
-      throw new Error(`another plugin is already named "${plugin.name}"`);
-    }
-    const pluginId = { Name: plugin.name, Version: plugin.version };
-    for (const Species of classes) this.#register(Species, pluginId);
-    this.#plugins.push(pluginId);
   }
 
   /** Brings a stored card to life, as a frozen instance of its species. */

@@ -1,7 +1,7 @@
 import type { Pair } from '../game.js';
 import { mapPair } from '../sides.js';
 import { MAX_ROUNDS } from './battle.js';
-import { type Bestiary, BUILT_IN_BESTIARY, type Catalogue } from './bestiary.js';
+import { type Bestiary, BUILT_IN_BESTIARY, type Catalogue, pluginsOfSpecies } from './bestiary.js';
 import { DECK_SIZE } from './card-data.js';
 import { makeCard } from './card-name.js';
 import { duel } from './duel.js';
@@ -56,7 +56,7 @@ export function oddsNeedPlugins(decks: Pair<readonly OddsCard[]>, catalogue: Cat
   const species = decks
     .flat()
     .map(({ Name, Damage }) => makeCard({ Id: '', Name, Damage }, catalogue).Species);
-  return catalogue.some(({ Species, Plugin }) => Plugin && species.includes(Species));
+  return pluginsOfSpecies(species, catalogue).length > 0;
 }
 
 export function entryOf(deck: readonly OddsCard[], { catalogue }: Bestiary): CardEntry {

@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { messageOf } from '../../lib/errors.js';
 import type { Game, PluginId } from '../game.js';
 import { withMoves } from '../moves/game.js';
@@ -69,14 +68,13 @@ function baseOf(
   return {
     name: game.name,
     description: game.description,
-    // Of all that we add: the dice, the checksum and what counts as a result.
+    // The plugin has its own version. This one covers our part: the dice, the checksum and what counts as a result.
     rulesVersion: 1,
     hasComputer: game.computerEntry !== undefined,
     plugin,
     entrySchema,
     rankBy: game.rankBy,
     seatSchema: submittedSchema,
-    roundSchema: z.looseObject({}),
     refusalOf,
     warnings() {
       const unused = Object.keys(game).filter((key) => !members.includes(key));

@@ -8,7 +8,7 @@ import type { PluginGame, PluginResult } from './types.js';
 /** For the rounds as JSON, and for the log. */
 const MAX_CHARACTERS = 256 * 1024;
 
-/** Those of a whole tournament must add up in 64 bits, as millionths. */
+/** A whole tournament's scores must add up in 64 bits, as millionths. */
 export const MAX_SCORE = 1_000_000;
 
 type Told = Parameters<NonNullable<PluginGame['log']>>[0];

@@ -5,7 +5,7 @@ import type { Card } from './card.js';
 import type { WarGame, WarRound } from './main.js';
 import { FEWEST_CARDS } from './player-deck.js';
 
-export interface WarLog {
+interface WarLog {
   opening: string;
   rounds: string[];
   result: string;

@@ -5,7 +5,7 @@ import type { Card } from './card.js';
 import { Deck } from './deck.js';
 import { PlayerDeck } from './player-deck.js';
 
-export const MAX_WAR_ROUNDS = 10_000;
+const MAX_WAR_ROUNDS = 10_000;
 
 export interface WarRound {
   /** Each player's cards, as played. More than one means that there was a war. */

@@ -13,9 +13,9 @@ import { Matchmaker } from '../queue/matchmaker.js';
 import type { BattleRequest, State, Ticket, TicketEnd, Unmatched } from '../queue/ticket.js';
 import { type News, Peers, RENEWAL_MS } from './peers.js';
 
-/** For this long after pairing two of its own, a server keeps new tickets to itself, each for as long. */
+/** A server counts as busy for this long after pairing two of its own tickets. It then waits as long to share a new one. */
 const BUSY_MS = 100;
-/** Long enough for a look to tell what a lost notice would have. */
+/** Long enough for a look at the table to make up for a lost notice. */
 const RESERVED_MS = RENEWAL_MS;
 
 /** The matchmaker of a server that may share its store. Its queue also holds copies of the other servers' tickets. */
@@ -77,7 +77,7 @@ export class ClusterMatchmaker extends Matchmaker {
     ticket.unsharedLink = undefined;
   }
 
-  /** It may stay a moment longer, for a rival whose notice has not come yet. */
+  /** A ticket may stay a moment past its wait, for a rival whose notice has not come yet. */
   protected override expire(ticket: Ticket): void {
     if (!ticket.isOverdue) {
       ticket.isOverdue = true;

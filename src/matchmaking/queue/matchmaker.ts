@@ -33,7 +33,7 @@ export class Matchmaker {
   /** Requests that are parked here. */
   waiting = 0;
   protected isClosing = false;
-  /** Those that have not ended. */
+  /** The tickets that have not ended. */
   protected readonly tickets = new LinkedList<Ticket>();
   readonly #queue: Queue<Ticket>;
   readonly #openByPlayer = new Map<number, number>();
@@ -62,7 +62,7 @@ export class Matchmaker {
     return this.#queue.waitingOf(laneOf(challenger, opponent), challenger.player) > 0;
   }
 
-  /** How many players wait for a rated battle with anyone. Those in pools are not told of. */
+  /** How many players wait for a rated battle with anyone. Players in pools are not counted. */
   playersWaitingFor(game: Wanted): number {
     return this.#queue.playersIn(openLaneOf(game));
   }
@@ -162,12 +162,12 @@ export class Matchmaker {
     else this.wait(ticket);
   }
 
-  /** Its battle was void through its own fault. */
+  /** The ticket's battle was void, because this ticket failed a condition. */
   protected failedCondition(ticket: Ticket, unmet: Unmet): void {
     this.leave(ticket, reasonOf(unmet as LostRight));
   }
 
-  /** It gets no battle. */
+  /** The ticket gets no battle. */
   protected leave(ticket: Ticket, reason: Unmatched | Error): void {
     this.end(ticket, reason);
   }

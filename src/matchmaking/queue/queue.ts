@@ -28,7 +28,7 @@ export class Queue<T extends Queued> {
   readonly #onPair: (older: T, newer: T) => void;
   readonly #lanes = new RecentMap<string, Lane<T>>(() => new Lane());
   #inLanes = 0;
-  /** Each is the first in its lane, which is not set up yet. So a pool with one waiter costs just an entry here. */
+  /** A lane is set up only for its second ticket, and its first waits here. So a pool with one waiter costs little. */
   readonly #loners = new Map<string, T>();
   /** The time of the last join or tick. */
   #latestMs = 0;
@@ -119,7 +119,7 @@ export class Queue<T extends Queued> {
     this.#lanes.expire(nowMs - this.#patienceMs);
   }
 
-  /** One who has only just come still counts towards the lane's crowd. */
+  /** Removes a loner. A player who has only just come still counts among the lane's recent players. */
   #leaveAlone(ticket: T): boolean {
     const { lane, player, joinedAtMs } = ticket;
     if (this.#loners.get(lane) !== ticket) return false;

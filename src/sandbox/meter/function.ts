@@ -21,7 +21,7 @@ export interface Counters {
   grown: number;
 }
 
-export interface MeteredFunction {
+interface MeteredFunction {
   body: Uint8Array;
   /** A compiler's time and memory grow with this, as it keeps the function's values and loops for each branch. */
   intricacy: number;

@@ -62,7 +62,7 @@ export interface Signatures {
   ofFunction(index: number): Signature;
 }
 
-export interface Instruction {
+interface Instruction {
   op: number;
   /** How many more values the operand stack holds afterwards, at most. For a block, that is after its end. */
   growth: number;

@@ -59,7 +59,7 @@ export const METER_EXPORTS = {
   start: 'meter:start',
 };
 
-export interface Metered {
+interface Metered {
   bytes: Uint8Array;
   /** The price of making an instance, which fills its memory and its tables. */
   startPrice: number;

@@ -49,7 +49,7 @@ export type Insertion = { at: number } & (
   | { kind: 'call' | 'leave' | 'resume' | 'grown' }
 );
 
-export interface Survey {
+interface Survey {
   /** In the order of the code. */
   places: Insertion[];
   /** The most values that the operand stack can hold. */

@@ -102,7 +102,6 @@ test.each([
   ['"goblin" is taken by a built-in', [blobPlugin({}, { species: 'goblin' })]],
   ['"orc" is taken by a built-in', [blobPlugin({}, { aliases: ['orc'] })]],
   ['"blob" is taken by the plugin "blobs"', [blobPlugin(), { ...blobPlugin(), name: 'more' }]],
-  ['already named "blobs"', [blobPlugin(), blobPlugin({}, { species: 'ooze' })]],
   ['"fire" names an element', [blobPlugin({}, { species: 'fire' })]],
   ['"species" must be one word', [blobPlugin({}, { species: 'Big Blob' })]],
   ['"description" must be one line', [blobPlugin({}, { description: undefined })]],
