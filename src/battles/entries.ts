@@ -41,7 +41,7 @@ export type EntrySources = (game: string) => EntrySource;
 
 const NOTHING: Entry = { value: {}, stored: { deck: [], boost: null }, runsPlugins: false };
 
-/** The usual source: an entry is the JSON that the player sends, if any. If a player repeats an entry, it is not judged again. */
+/** The usual source: an entry is the JSON that the player sends, if any. A repeated entry is not judged again. */
 export class SentEntries implements EntrySource {
   readonly #accepted = new LRUCache<string, Entry>({
     maxSize: MAX_CACHED_CHARACTERS,

@@ -13,7 +13,7 @@ import type { Linker, Machine } from './machine.js';
  * | `{"view", "moves", "seat", "clock"}` | The move, as JSON |
  * | `{}`, after the bot was stopped | The line at which it stands, or `null` |
  *
- * A reply of `!` and `[kind, detail, line]` is a fault. A bot can tamper with its runner, so the sandbox never trusts a reply.
+ * A reply of `!` and `[kind, detail, line]` is a fault. A bot can tamper with its runner, so no reply is trusted.
  */
 export interface Interpreter {
   /** Names its files in the build. */

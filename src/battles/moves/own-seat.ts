@@ -33,7 +33,7 @@ export class OwnSeat {
     private readonly situations: Situations,
   ) {}
 
-  /** Makes moves until a player is to move. Two servers that do so at once make the same moves, of which each counts once. */
+  /** Makes moves until a player is to move. Two servers that do so at once make the same moves, and each counts once. */
   play(situation: Situation): Promise<void> {
     if (!isServersTurn(situation)) return Promise.resolve();
     const key = `${situation.battle.id} ${situation.position.number}`;

@@ -51,7 +51,7 @@ export class Referee {
     throw new DatabaseUnavailable("the battle's row stays locked");
   }
 
-  /** Needs no read, since the commit checks the cached situation and the caller's token. If it gives nothing, call `move`. */
+  /** Needs no read, since the commit checks the cached situation and the token. If it gives nothing, call `move`. */
   async moveFromCache({ id, caller, number, text }: SentMove): Promise<Situation | undefined> {
     const known = this.parts.situations.cached(id);
     return known && isTurn(known, caller.id, number) ? this.#play(known, text, caller) : undefined;

@@ -73,7 +73,7 @@ export class Situations {
     return this.#cache.getIfFresh(id) ?? this.read(id);
   }
 
-  /** Reads a battle from the store, and ends it if a clock has run out. Gives nothing if no battle with moves has this id. */
+  /** Reads the store, and ends the battle if a clock has run out. Gives nothing if no battle with moves has this id. */
   async read(id: string): Promise<Situation | undefined> {
     const keep = this.#cache.expect(id);
     const row = await this.readRow(id);
