@@ -21,7 +21,7 @@ export const backupCommand = storeCommand('backup')
     const { readStore } = await import('../db/admin/backup.js');
     const { encodeBackup, totalRows } = await import('../db/admin/backup-file.js');
     const draft = await startDraft(file);
-    const rows = await withStore(command, { mustExist: true }, (db) =>
+    const { rows, place } = await withStore(command, { mustExist: true }, (db) =>
       db.maintenance('read', async (sql) => {
         const backup = await readStore(sql);
         const total = totalRows(backup.manifest);
@@ -29,12 +29,12 @@ export const backupCommand = storeCommand('backup')
           encodeBackup(withProgress('Backing up', backup, total)),
           createWriteStream(draft, { highWaterMark: WRITE_BYTES, flush: true }),
         );
-        return total;
+        return { rows: total, place: db.backend.place };
       }),
     );
     await rename(draft, file);
     syncPath(dirname(file));
-    console.log(`Wrote ${rows} rows to ${file}.`);
+    console.log(`Wrote ${rows} rows from ${place} to ${file}.`);
   });
 
 /** The real name appears only once the file is whole and on the disk. The draft is removed if the process ends first. */

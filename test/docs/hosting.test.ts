@@ -30,7 +30,7 @@ it.skipIf(!hasPostgres || process.platform === 'win32')(
     });
     expect(await run('bash', shell(backUp), options)).toMatchObject({
       code: 0,
-      stdout: expect.stringMatching(/^Wrote (\d+) rows.* \1 rows/s),
+      stdout: expect.stringMatching(/^Wrote (\d+) rows from PostgreSQL .* \1 rows/s),
     });
   },
 );

@@ -36,6 +36,10 @@ it.each([
   expectRemedy(`postgres://mtcg:hush@${end}`, remedy),
 );
 
+it.each(['/', '?', '#'])('so does a bare %s in a password, which is not taken for the place', (symbol) =>
+  expectRemedy(`postgres://mtcg:a@127.0.0.1:1${symbol}hush@127.0.0.1:1/mtcg`, /percent-encoded/),
+);
+
 it('so does a port that nobody listens on', async () => {
   await expectRemedy(`postgres://mtcg:hush@127.0.0.1:${await freePort()}/mtcg`, /ECONNREFUSED.*is running/);
 });
