@@ -24,9 +24,9 @@ export function isAdmin(username: string | undefined): boolean {
   return username?.toLowerCase() === 'admin';
 }
 
-/** Players who share a browser each have their own keys. */
+/** Players who share a browser each have their own keys. A username's dots must not pass for the separator. */
 export function ownKey(name: string): string {
-  return `mtcg.${session.value?.username}.${name}`;
+  return `mtcg.${session.value?.username.replaceAll('.', '/')}.${name}`;
 }
 
 /** What this player last chose under a name, such as a game's entry. */

@@ -161,6 +161,29 @@ inChromium("a student's workbench", () => {
     expect((await ok((await logIn(site.url, 'drafter')).get(`${path}/entry`))).Bot).toBe(LEFTMOST);
   });
 
+  it('shows a draft only to its author, even if the login has ended without a logout', async () => {
+    const path = await openLadder(site.admin);
+    // The first name is how the keys of the second player's drafts begin.
+    const [author] = [await register(site.url, 'ann.draft'), await register(site.url, 'ann')];
+    const page = await workbench(path, author);
+    await page.write('// my secret plan');
+    await page.sees('This draft is not sent.');
+    await ok(author.send('DELETE', '/sessions'));
+    const logInHere = async (name) => {
+      await page.open(`${path.slice(1)}/entry`);
+      await page.locator('main').getByRole('link', { name: 'Log in' }).click();
+      await page.logIn(name);
+    };
+
+    await logInHere('ann');
+    await page.holds(LANGUAGES.javascript.starter);
+    await page.open('account');
+    await page.push('Log out');
+    await page.getByRole('link', { name: 'Log in' }).first().waitFor();
+    await logInHere('ann.draft');
+    await page.holds('// my secret plan');
+  });
+
   it.for([
     ['removes a draft from a shared computer', false],
     ["keeps a draft on the player's own computer", true],

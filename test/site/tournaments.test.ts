@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { QUICK_BACKEND } from '../docs/tools.js';
 import { client, ok, playerWithDeck, register } from '../support/client.js';
+import { eventually } from '../support/rig.js';
 import { SECURE, useServer } from '../support/servers.js';
 import { openWith, runToEnd } from '../support/tournaments.js';
 import { download, expectAccessible, expectTexts, inChromium, MARKUP, PHONE, useBrowser } from './browser.js';
@@ -95,6 +96,30 @@ inChromium('a contest on the site', () => {
     await expectAccessible(page);
     await page.locator('.score').click();
     await page.sees(`${champion.Username} wins`);
+  });
+
+  it('turns the pages of a round that has more pairings than fit the projector', async () => {
+    const players = [];
+    while (players.length < 22) players.push(await register(site.url));
+    const path = await openWith(site.admin, { Format: 'swiss', Game: 'connect4' }, players);
+    await ok(site.admin.post(`${path}/start`));
+    const page = await visit(site.url, '');
+    await page.clock.install();
+    await page.open(`${path.slice(1)}/projector`);
+    const turnTo = (heading) =>
+      eventually(async () => {
+        const shown = await page.locator('.pairings :is(h2, bdi)').allTextContents();
+        if (shown[0] !== heading) await page.clock.fastForward(8_000);
+        expect(shown[0]).toBe(heading);
+        return shown.slice(1);
+      });
+
+    const first = await turnTo('Round 1, page 1 of 2');
+    const second = await turnTo('Round 1, page 2 of 2');
+    expect(first).toHaveLength(20);
+    expect([...first, ...second].sort()).toEqual(players.map(({ name }) => name).sort());
+    expect(await turnTo('Round 1, page 1 of 2')).toEqual(first);
+    await ok(site.admin.send('DELETE', path));
   });
 });
 
