@@ -36,12 +36,9 @@ async function backupOf({ store }) {
 onBothBackends('a ladder of bots', (backend) => {
   it('ranks each bot at once, lists only the battles of those in its table, and goes on after a restore', async (test) => {
     const site = await siteOf(test, backend);
-    const { path, players } = await openFor(site, { Ladder: true, Battles: 2, Format: 'knockout' }, [
-      RANDOM,
-      LEFTMOST,
-      TELLTALE,
-      RANDOM,
-    ]);
+    // After a longer opening, a rival could win before the telltale has failed.
+    const settings = { Ladder: true, Battles: 2, Opening: 2, Format: 'knockout' };
+    const { path, players } = await openFor(site, settings, [RANDOM, LEFTMOST, TELLTALE, RANDOM]);
     const idsNow = async () =>
       (await ok(site.admin.get(`${path}/matches`))).flatMap(({ BattleIds }) => BattleIds);
     await settled(path, players);

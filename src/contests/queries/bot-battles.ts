@@ -1,4 +1,5 @@
 // The queue of battles between two bots. Lock the tournament before any change to it.
+// Each join here also lists its keys. A plan that was made while a table was empty would otherwise go on reading all of it.
 import { CHANNELS, type Sql } from '../../db/backends/backend.js';
 import type { StoredEntry } from '../../db/queries/entries.js';
 import { faultsWith } from '../../db/queries/faults.js';
@@ -129,8 +130,11 @@ export async function putResults(sql: Sql, rows: readonly FinishedRow[]): Promis
   const stored = await sql.query<{ id: string }>(
     `update bot_battles b set (result, battle_id, fault_player, fault, report, due_at) = (n.result::json, n.battle_id, n.fault_player, n.fault, n.report, null)
      from json_to_recordset($1::text::json) n (id bigint, result text, battle_id uuid, fault_player int, fault text, report text)
-     where b.id = n.id and b.result is null returning b.id::text`,
-    [JSON.stringify(rows.map((row) => ({ ...row, result: JSON.stringify(row.result) })))],
+     where b.id = n.id and b.id = any($2::bigint[]) and b.result is null returning b.id::text`,
+    [
+      JSON.stringify(rows.map((row) => ({ ...row, result: JSON.stringify(row.result) }))),
+      rows.map(({ id }) => id),
+    ],
   );
   return new Set(stored.map(({ id }) => id));
 }
@@ -195,17 +199,18 @@ export async function bookWaste(
 /** Takes the rows off the queue, puts their battles into their matches, and gives their faults to the bots' owners. */
 export async function fileCounted(sql: Sql, tournament: number, rows: readonly CountedRow[]): Promise<void> {
   if (rows.length === 0) return;
+  const added = `array(select concat('{"Match":', match, ',', substr(fault, 2)) from counted where fault_player = player_id order by id)`;
   await sql.query(
     `with counted as (
        delete from bot_battles b using json_to_recordset($2::text::json) c (id bigint, match int, repeats int)
-       where b.id = c.id returning b.*, c.match, c.repeats
+       where b.id = c.id and b.id = any($3::bigint[]) returning b.*, c.match, c.repeats
      ), listed as (
-       update battles b set match = c.match, repeats = c.repeats from counted c where b.id = c.battle_id
+       update battles b set match = c.match, repeats = c.repeats from counted c
+       where b.id = c.battle_id and b.id = any(array(select battle_id from counted))
      )
-     update tournament_entries set faults = ${faultsWith('added')} from (
-       select fault_player, array_agg(concat('{"Match":', match, ',', substr(fault, 2)) order by id) as added from counted group by 1) f
-     where player_id = fault_player and tournament_id = $1`,
-    [tournament, JSON.stringify(rows)],
+     update tournament_entries set faults = ${faultsWith(added)}
+     where player_id = any(array(select fault_player from counted where fault is not null)) and tournament_id = $1`,
+    [tournament, JSON.stringify(rows), rows.map(({ id }) => id)],
   );
 }
 
@@ -230,8 +235,8 @@ export async function dropBotBattles(
     [tournament, player ?? null, ids ?? null, sideMatches ?? [0]],
   );
   await sql.query(
-    `update bot_shares s set is_waiting = false where tournament_id = $1 and is_waiting
-       and not exists (select from bot_battles where tournament_id = $1 and payer = s.payer and due_at is not null)`,
+    `update bot_shares set is_waiting = false where tournament_id = $1 and is_waiting
+       and payer not in (select payer from bot_battles where tournament_id = $1 and due_at is not null)`,
     [tournament],
   );
 }

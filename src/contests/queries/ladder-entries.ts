@@ -118,8 +118,9 @@ export async function updatePlacements(
   if (placements.length === 0) return;
   await sql.query(
     `update ladder_entries e set (${MATCH_COLUMNS}) = (${MATCH_COLUMNS.map((column) => `n.${column}`)})
-     from json_populate_recordset(null::ladder_entries, $2::text::json) n where e.tournament_id = $1 and e.slot = n.slot`,
-    [tournament, JSON.stringify(placements.map(rowOf))],
+     from json_populate_recordset(null::ladder_entries, $2::text::json) n
+     where e.tournament_id = $1 and e.slot = n.slot and e.slot = any($3::smallint[])`,
+    [tournament, JSON.stringify(placements.map(rowOf)), placements.map(({ slot }) => slot)],
   );
 }
 

@@ -86,7 +86,7 @@ export async function endSideMatches(sql: Sql, results: readonly SideResult[]): 
     `with trials as (delete from side_matches where id = any($2::bigint[]) and purpose = 'trial')
      update side_matches s set (setup, share, battle_ids, reports) = (null, n.share, n."battleIds", n.reports)
      from json_to_recordset($1::text::json) n (id bigint, share float8, "battleIds" uuid[], reports text)
-     where s.id = n.id and purpose <> 'trial'
+     where s.id = n.id and s.id = any($2::bigint[]) and purpose <> 'trial'
      returning ${TELL_OF_TRY}`,
     [JSON.stringify(rows), results.map(({ id }) => id)],
   );

@@ -1,7 +1,9 @@
 // One step of a ladder of bots: it counts what has been played, places newcomers, and chooses the next battles.
 
 import { botTable } from './bot-table.js';
+import { Strengths } from './forecast.js';
 import {
+  hasBegun,
   heldMatch,
   holderAndRival,
   holdMatch,
@@ -57,12 +59,19 @@ export function stepBotLadder(state: LadderState): LadderChanges {
   return new BotLadder(state).step();
 }
 
-/** The matches of those in a table, with their places in `placements` for contenders. */
-export function matchesAmong(placements: readonly Placement[]): Match[] {
+/**
+ * The matches in a table that have begun, with places in `placements` for contenders. Given `newcomers`, whose places follow
+ * those, it gives their matches instead.
+ */
+export function matchesAmong(placements: readonly Placement[], newcomers?: readonly Placement[]): Match[] {
   const matches: Match[] = [];
-  for (const [later, holder] of placements.entries())
-    for (let earlier = 0; earlier < later; earlier++)
-      matches.push(heldMatch(holder, (placements[earlier] as Placement).slot, [later, earlier]));
+  for (const [index, holder] of (newcomers ?? placements).entries()) {
+    const place = newcomers ? placements.length + index : index;
+    for (let rival = 0; rival < Math.min(place, placements.length); rival++) {
+      const { slot } = placements[rival] as Placement;
+      if (hasBegun(holder, slot)) matches.push(heldMatch(holder, slot, [place, rival]));
+    }
+  }
   return matches;
 }
 
@@ -106,12 +115,12 @@ class BotLadder {
     const matches = matchesAmong(placements);
     const payers = this.#payers();
     const newcomers = [...this.#newcomers.values()];
-    const ofNewcomers = newcomers.flatMap((own, place) =>
-      placements.map(({ slot }, rival) => heldMatch(own, slot, [placements.length + place, rival])),
-    );
+    const ofNewcomers = matchesAmong(placements, newcomers);
+    const strengths = new Strengths(placements.length, matches);
     const situation = {
       entries: [...placements, ...newcomers],
-      matches: [...matches, ...ofNewcomers],
+      matches: matches.concat(ofNewcomers),
+      strengths: new Strengths(placements.length + newcomers.length, ofNewcomers, strengths),
       payers,
       queueLength,
     };
@@ -125,7 +134,7 @@ class BotLadder {
       changed: [...this.#changed],
       needless: rows.filter(({ id }) => !kept.has(id)).map(({ id }) => id),
       done: this.#done(payers),
-      lines: hasChanged ? botTable([...this.#table.keys()], matches, rules, rankBy) : undefined,
+      lines: hasChanged ? botTable([...this.#table.keys()], matches, rules, rankBy, strengths) : undefined,
       played: battlesOf(matches.filter(({ first, second }) => isNewest(first) && isNewest(second))),
     };
   }
@@ -222,5 +231,6 @@ class BotLadder {
 
 function haveFinished(one: Placement, other: Placement): boolean {
   const [{ outcomes }, { slot }] = holderAndRival(one, other);
-  return ![undefined, OUTCOME.none, OUTCOME.open].includes(outcomes[slot]);
+  const outcome = outcomes[slot] ?? OUTCOME.none;
+  return outcome !== OUTCOME.none && outcome !== OUTCOME.open;
 }

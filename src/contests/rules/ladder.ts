@@ -107,6 +107,14 @@ export function heldMatch(
   return match;
 }
 
+/** Whether the match that a placement holds for this slot has had a battle, or has failed. */
+export function hasBegun({ outcomes, counts }: Placement, slot: number): boolean {
+  const { firstWins, secondWins, draws } = counts;
+  return (
+    Boolean(firstWins?.[slot] || secondWins?.[slot] || draws?.[slot]) || outcomes[slot] === OUTCOME.failed
+  );
+}
+
 /** Of two entries, the later placement holds their match. */
 export const holderAndRival = (one: Placement, other: Placement): Pair<Placement> =>
   one.turn > other.turn ? [one, other] : [other, one];

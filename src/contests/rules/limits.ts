@@ -1,4 +1,5 @@
 import { FORMAT_VERSION, type TournamentRules, tournamentFormatOf } from './index.js';
+import { pairsOf } from './round-robin.js';
 
 export const MAX_PLAYERS = 4_096;
 /** Also for a tournament with references. */
@@ -24,7 +25,7 @@ export function limitPassedBy(players: number, settings: Size): string | undefin
   if (players > most) return `${most} players`;
   const format = tournamentFormatOf({ ...settings, formatVersion: FORMAT_VERSION });
   const matches = players < 2 ? 0 : format.matches(players, format.rounds(players, settings.rounds));
-  const ofLadder = clock && isLadder ? (players * (players - 1)) / 2 : 0;
+  const ofLadder = clock && isLadder ? pairsOf(players) : 0;
   const mostBattles = clock ? MAX_BATTLES.withMoves : MAX_BATTLES.playingThemselves;
   const ofReferences = players * references.length * referenceBattles;
   return Math.max(matches, ofLadder) * battles + ofReferences > mostBattles

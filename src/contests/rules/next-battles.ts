@@ -1,6 +1,5 @@
 // Chooses the battles that a ladder of bots plays next: those that say most about the ranks.
-import { samplesIn } from './estimates.js';
-import { Strengths } from './forecast.js';
+import { type Strengths, weightOf } from './forecast.js';
 import { heldMatch, holderAndRival, matchHeldBetween, type Placement } from './ladder.js';
 import { battlesIn, type Match } from './match.js';
 import type { QueuedMatches, Wish } from './queued.js';
@@ -30,28 +29,26 @@ interface Situation {
   /** Those in the table and the newcomers. In `matches`, a contender is a place in this list. */
   entries: readonly Placement[];
   matches: readonly Match[];
+  strengths: Strengths;
   payers: readonly Payer[];
   queued: QueuedMatches;
   /** About how many battles are to be in the queue. */
   queueLength: number;
 }
 
-export function nextBattles({ seed, entries, matches, payers, queued, queueLength }: Situation): PaidWish[] {
-  const played = matches.filter((match) => battlesIn(match) > 0);
+export function nextBattles(situation: Situation): PaidWish[] {
+  const { seed, entries, matches, strengths, payers, queued, queueLength } = situation;
   const indexOf = new Map(entries.map((entry, index) => [entry, index]));
   const index = (entry: Placement) => indexOf.get(entry) as number;
   const battles = new Float64Array(entries.length);
-  for (const match of played) {
-    const withoutRepeats = Math.min(battlesIn(match), 2 * samplesIn(match));
-    (battles[match.first] as number) += withoutRepeats;
-    (battles[match.second] as number) += withoutRepeats;
+  for (const match of matches) {
+    (battles[match.first] as number) += weightOf(match);
+    (battles[match.second] as number) += weightOf(match);
   }
   const battlesBy = (entry: Placement) => battles[index(entry)] as number;
-  let strengths: Strengths | undefined;
 
   /** A battle tells most if either could win it, if the two have hardly met, and if little is known of the rival. */
   function useOf(own: Placement, rival: Placement): number {
-    strengths ??= new Strengths(entries.length, played);
     const chance = strengths.chance(index(own), index(rival));
     const [holder, { slot }] = holderAndRival(own, rival);
     const soFar = battlesIn(heldMatch(holder, slot, [0, 1]));

@@ -1,4 +1,5 @@
 import { type TournamentRules, tournamentFormatOf } from './index.js';
+import { pairsOf } from './round-robin.js';
 
 interface Counts extends TournamentRules {
   players: number;
@@ -16,8 +17,6 @@ interface Counts extends TournamentRules {
 
 /** How many tie-breaks a knockout's match of two battles is expected to need. A longer one is drawn less often. */
 const USUAL_TIE_BREAKS = 2;
-
-const pairsOf = (players: number) => (players * (players - 1)) / 2;
 
 /** How far a stage has got, in battles, and how long the rest will take at the measured pace. */
 export function progressOf(tournament: Counts, stage: 'entries' | 'ladder' | 'rounds', isOver: boolean) {

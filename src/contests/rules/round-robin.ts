@@ -1,12 +1,14 @@
 import type { Pair } from '../../games/game.js';
 import type { TournamentFormat } from './format.js';
 
+export const pairsOf = (players: number) => (players * (players - 1)) / 2;
+
 /** Everyone meets everyone once, by the circle method. */
 export const roundRobinOfVersion1: TournamentFormat = {
   criteria: ['halfPoints', 'quarterSonnebornBerger'],
   allowsDraws: true,
   rounds: onCircle,
-  matches: (players) => (players * (players - 1)) / 2,
+  matches: pairsOf,
   pair({ players, rounds: played }) {
     const size = onCircle(players);
     // Whose turn it is meets the one player off the circle, or sits out if there is none.
