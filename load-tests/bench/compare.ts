@@ -9,6 +9,16 @@ export function median(values: readonly number[]): number {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
+export async function medianMs(times: number, work: () => unknown): Promise<number> {
+  const all: number[] = [];
+  while (all.length < times) {
+    const startMs = performance.now();
+    await work();
+    all.push(performance.now() - startMs);
+  }
+  return median(all);
+}
+
 export function ratio(value: number, base: number): string {
   return `${(value / base).toFixed(2)}x`;
 }

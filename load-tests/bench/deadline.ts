@@ -7,7 +7,7 @@ import { CPP_EXAMPLE, compiled, example } from '../../test/sandbox/support.js';
 import { runSql } from '../../test/support/postgres.js';
 import { SimulatedLadder } from '../../test/support/simulated-ladder.js';
 import { type Row, table } from '../support/text.js';
-import { median, ratio } from './compare.js';
+import { median, medianMs, ratio } from './compare.js';
 import { ENTRANTS, type Lab, type Site, SMALL, withSites } from './lab.js';
 import { ADMIN, json, openForBots, registerAdmin, secondsToPlay, sendBot } from './organiser.js';
 
@@ -137,22 +137,14 @@ async function bySize(site: Site): Promise<Row[]> {
   const figures = [];
   for (const size of [60, 600]) {
     const path = await openForBots(site, Array(size).fill(random), { Ladder: true });
-    const [{ token }] = site.players(size).slice(-1);
-    await json(site, { path: `${path}/entry?until=ranked&wait=600`, token });
-    const medianMs = async (work: () => unknown) => {
-      const times = [];
-      while (times.length < TIMES) {
-        const startMs = performance.now();
-        await work();
-        times.push(performance.now() - startMs);
-      }
-      return median(times);
-    };
-    const pageMs = await medianMs(() => json(site, { path: `${path}/standings?limit=50` }));
-    const rankMs = await medianMs(() => upload(site, path, token, random));
+    const tokens = site.players(size).map(({ token }) => token);
+    await json(site, { path: `${path}/entry?until=ranked&wait=600`, token: tokens.at(-1) });
+    const pageMs = await medianMs(TIMES, () => json(site, { path: `${path}/standings?limit=50` }));
+    // Each upload is another player's, since one who keeps sending has to wait for the others' shares.
+    const rankMs = await medianMs(TIMES, () => upload(site, path, tokens.shift(), random));
     await json(site, { method: 'DELETE', path, token: ADMIN });
     const state = nearlyWhole(size);
-    figures.push([pageMs, rankMs, await medianMs(() => stepBotLadder(JSON.parse(state)))]);
+    figures.push([pageMs, rankMs, await medianMs(TIMES, () => stepBotLadder(JSON.parse(state)))]);
   }
   const names = [
     'A page of standings',

@@ -6,6 +6,7 @@ import { withProgress } from '../support/text.js';
 import { battles } from './battles.js';
 import { bots, unruly } from './bots.js';
 import { cards } from './cards.js';
+import { commands } from './commands.js';
 import { contests } from './contests.js';
 import { crossing } from './crossing.js';
 import { deadline } from './deadline.js';
@@ -27,6 +28,7 @@ import { scoreboards } from './scoreboards.js';
 import { searches } from './searches.js';
 import { soak } from './soak.js';
 import { starts } from './starts.js';
+import { term } from './term.js';
 import { tournaments } from './tournaments.js';
 
 const BENCHMARKS = {
@@ -40,6 +42,7 @@ const BENCHMARKS = {
   http,
   parked,
   starts,
+  commands,
   crossing,
   events,
   tournaments,
@@ -51,6 +54,7 @@ const BENCHMARKS = {
   unruly,
   contests,
   deadline,
+  term,
   peer,
   scale,
   floods,
