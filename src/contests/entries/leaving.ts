@@ -29,7 +29,7 @@ export async function leave(sql: Sql, id: string, player: number, out: Out): Pro
 }
 
 /**
- * For a ban. Lock the player first.
+ * Takes a banned player out of every tournament. Lock the player first.
  *
  * @param isForGood If not, the trials go on, so that the right bot counts once the ban is lifted.
  */

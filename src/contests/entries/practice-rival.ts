@@ -57,7 +57,7 @@ async function ladderNamed(sql: Sql, { ladder: id, game }: Wanted): Promise<Tour
   return ladder;
 }
 
-/** The one above or the one below. For a player who is not in the table, its last. */
+/** The player one place above or below, by chance. A player who is not in the table gets the one in last place. */
 async function neighbourOf(sql: Sql, ladder: Tournament, player: number): Promise<number | undefined> {
   const { lines = [] } = await readLines(sql, ladder);
   const place = lines.findIndex(({ contender }) => contender === player);

@@ -11,12 +11,12 @@ import { dropReferenceMatches, meetReferences } from '../running/reference-match
 import { locked, refuseUnlessOpen } from '../running/stages.js';
 import { keepBot } from './submissions.js';
 
-/** As the tournament spells it. */
+/** Finds a reference in any letter case, and gives its name as the tournament spells it. */
 export function referenceNamed({ references }: Tournament, name: string): string | undefined {
   return references.find((known) => known.toLowerCase() === name.toLowerCase());
 }
 
-/** It replaces one of the same name, whose matches are then played anew. */
+/** The reference replaces any of the same name, whose matches are then played anew. */
 export async function addReference(sql: Sql, id: string, given: Reference): Promise<Tournament> {
   await lockPlayers(sql, given.owner);
   const before = await locked(sql, id);

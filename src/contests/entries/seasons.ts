@@ -81,7 +81,7 @@ export async function inherit(
   return season.isLadder ? withPluginsOf(sql, host, next, await enteredEntries(sql, season.rowId)) : next;
 }
 
-/** Those who entered in advance, and are not among the best. Returns how many they were. */
+/** Removes the players who entered in advance and are not among the best. Returns how many they were. */
 async function dropOutsiders(sql: Sql, season: Tournament, best: readonly Stayer[]): Promise<number> {
   const qualified = new Set(best.map(({ player }) => player));
   const outsiders = (await enteredPlayers(sql, season.rowId)).filter((player) => !qualified.has(player));
@@ -94,7 +94,7 @@ async function dropOutsiders(sql: Sql, season: Tournament, best: readonly Stayer
 
 type RankedStayer = Stayer & { rank: number | undefined };
 
-/** As in its table, and then those who are in none. */
+/** In the order of the source's table, followed by the players who have no place in it. */
 async function stayersInOrder(sql: Sql, source: Tournament, season: Tournament): Promise<RankedStayer[]> {
   const { lines = [] } = await readLines(sql, source);
   const places = new Map<number | null, number>(lines.map(({ contender }, place) => [contender, place]));

@@ -27,7 +27,7 @@ export function sparringOf(host: Host, tournament: Tournament, own: BotSeat, riv
   };
 }
 
-/** Nothing if the game has no computer. Call it before the transaction, as the game may have to choose an entry. */
+/** Gives nothing if the game has no computer. Call it before the transaction, as the game may have to choose an entry. */
 export async function computerAgainst(
   host: Host,
   tournament: Tournament,

@@ -142,7 +142,7 @@ export async function putResults(sql: Sql, rows: readonly FinishedRow[]): Promis
 /** What some of one payer's battles have just taken of threads' time. */
 export interface Usage extends Pick<QueuedBattle, 'tournament' | 'payer'> {
   usedMs: number;
-  /** Those that tell the tournament's pace: how many they are, their time, and how long ago the first began. */
+  /** The battles that show the tournament's pace: their number, their time, and how long ago the first began. */
   timed: Record<'battles' | 'usedMs' | 'spanMs', number>;
   /** Whether any is for a step to count. */
   isForStep: boolean;

@@ -96,7 +96,7 @@ export function readDepartures(sql: Sql, tournament: number): Promise<Departure[
   );
 }
 
-/** Without those who are deleted. */
+/** Leaves out deleted players. */
 export async function enteredPlayers(sql: Sql, tournament: number): Promise<number[]> {
   const rows = await sql.query<{ id: number }>(
     'select player_id as id from tournament_entries where tournament_id = $1 and not (select deleted from players where id = player_id)',
@@ -105,7 +105,7 @@ export async function enteredPlayers(sql: Sql, tournament: number): Promise<numb
   return rows.map(({ id }) => id);
 }
 
-/** The ids of those that the player is in and that have not ended, or in which they have a side match open. Lock them in this order. */
+/** The unfinished tournaments that the player is in, and any in which they have a side match open. Lock them in this order. */
 export async function tournamentsBusyWith(sql: Sql, player: number): Promise<string[]> {
   const rows = await sql.query<{ id: string }>(
     `select public_id as id from tournaments t where t.id = any(array(
@@ -177,7 +177,7 @@ export async function namesByContender(sql: Sql, tournament: number, contenders:
   return (contender: number) => names.get(contender) as string;
 }
 
-/** Those who entered after the entry `afterId`, the earliest first. */
+/** The players who entered after the entry `afterId`, the earliest first. */
 export function enteredNames(
   sql: Sql,
   tournament: number,

@@ -8,9 +8,9 @@ export interface Student {
   username: string;
   name: string | null;
   keptColumns: KeptColumn[] | null;
-  /** That of the bot that counts. */
+  /** When the bot that counts was sent. */
   sentAt: Date | null;
-  /** How one who has no entry any more has lost it. */
+  /** For a player who no longer has an entry, how they lost it. */
   left: Out | null;
 }
 

@@ -43,7 +43,7 @@ export function readSlots(sql: Sql, tournament: number): Promise<PlacedSlot[]> {
   ]);
 }
 
-/** The player's own, or the lowest that is free. */
+/** The slot that the player has, or else the lowest free one. */
 export async function slotFor(sql: Sql, tournament: number, player: number): Promise<number> {
   const [row] = await sql.query<{ slot: number | null }>(
     `select coalesce((select slot from ladder_entries where player_id = $2 and tournament_id = $1), min(place) filter (where place < slot), count(*)) as slot
@@ -53,7 +53,7 @@ export async function slotFor(sql: Sql, tournament: number, player: number): Pro
   return row?.slot ?? 0;
 }
 
-/** Those in the slots after `slot`, in order. */
+/** The entries in the slots after `slot`, in order. */
 export function entriesAfter(
   sql: Sql,
   tournament: number,
@@ -94,7 +94,7 @@ function rowOf({ slot, player, digest, turn, outcomes, counts }: Placement) {
   return { slot, player_id: player, digest, turn, outcomes, ...arrays };
 }
 
-/** In place of the player's earlier one. */
+/** Replaces the player's earlier placement. */
 export async function putPlacement(
   sql: Sql,
   tournament: number,

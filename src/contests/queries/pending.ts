@@ -88,7 +88,7 @@ export async function resetLine(sql: Sql, { rowId, revision }: Tournament, withA
   );
 }
 
-/** These players, or all. */
+/** Takes these players out of the line, or everyone. */
 export async function leaveLine(sql: Sql, tournament: number, players?: readonly number[]): Promise<void> {
   if (players?.length === 0) return;
   await sql.query(

@@ -11,7 +11,7 @@ export interface Reference {
   stored: StoredEntry;
 }
 
-/** In place of one of the same name. */
+/** Replaces a reference of the same name. */
 export async function putReference(sql: Sql, tournament: number, reference: Reference): Promise<void> {
   const { name, owner, stored } = reference;
   await sql.query(

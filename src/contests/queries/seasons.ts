@@ -5,12 +5,12 @@ import { addMissingSubmissions } from '../../db/queries/submissions.js';
 import { OWN_COLUMNS } from './entries.js';
 import type { Tournament } from './tournaments.js';
 
-/** Until this transaction is over, it cannot end without seeing what awaits it. */
+/** Keeps the source from ending during this transaction, so that its end cannot miss a season that awaits it. */
 export async function holdSource(sql: Sql, id: string): Promise<void> {
   await sql.query('select from tournaments where lower(public_id) = $1 for share', [id.toLowerCase()]);
 }
 
-/** Holds back their bans. Call it before any tournament is locked. */
+/** Holds back bans of the tournament's players. Call it before any tournament is locked. */
 export async function holdEntrants(sql: Sql, tournament: number): Promise<void> {
   await sql.query(
     `select count(*) from (select from players
@@ -19,7 +19,7 @@ export async function holdEntrants(sql: Sql, tournament: number): Promise<void> 
   );
 }
 
-/** Makes those due that await it. They are later ones, so the locks stay in order of id. */
+/** Makes the seasons due that await this tournament. They were made after it, so the locks stay in order of id. */
 export async function wakeSeasons(sql: Sql, { id }: Tournament): Promise<void> {
   await sql.query(
     `update tournaments set due_at = now(), wakes = wakes + 1 where id = any(array(

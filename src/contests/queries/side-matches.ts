@@ -55,7 +55,7 @@ export function insertSideMatches(
 
 export type SideRow = QueueRow & { battleId: string | null; report: string | null };
 
-/** Those of them that are open, each with its rows in the queue of battles. */
+/** The side matches among these that are open, each with its rows in the queue of battles. */
 export function readSideMatches(
   sql: Sql,
   ids: readonly number[],
@@ -99,7 +99,7 @@ export interface SideFilter {
   onlyOpen?: boolean | undefined;
 }
 
-/** The battles of one that had ended can still be read by their ids, until the sweep takes them. */
+/** The battles of a side match that had ended can still be read by their ids, until the sweep takes them. */
 export async function dropSideMatches(sql: Sql, tournament: number, filter: SideFilter): Promise<void> {
   const { purpose, player = null, subjects, onlyOpen = false } = filter;
   const dropped = await sql.query<{ id: number }>(
@@ -132,7 +132,7 @@ export async function trimTries(sql: Sql, player: number): Promise<number> {
   return open.length;
 }
 
-/** Nothing once it has been dropped. `reports` is the JSON of its `BotReport`s. */
+/** Finds nothing once the try has been dropped. `reports` is the JSON of its `BotReport`s. */
 export async function findTry(sql: Sql, id: number) {
   const [row] = await sql.query<{ isOpen: boolean; battleIds: string[]; reports: string | null }>(
     'select setup is not null as "isOpen", to_json(battle_ids) as "battleIds", reports from side_matches where id = $1',

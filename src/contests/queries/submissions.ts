@@ -7,7 +7,7 @@ import type { Language } from '../../sandbox/languages.js';
 import type { Out } from '../rules/crosstable.js';
 import type { Tournament } from './tournaments.js';
 
-/** Of each player in a tournament, besides the one that counts. */
+/** How many submissions a tournament keeps of each player, besides the one that counts. */
 export const KEPT_SUBMISSIONS = 50;
 
 const OWN = 'tournament_id = $1 and player_id = $2';
@@ -23,7 +23,7 @@ export interface NewSubmission {
   stored: StoredEntry;
 }
 
-/** Returns its number. */
+/** Returns the submission's number. */
 export async function insertSubmission(sql: Sql, tournament: number, sent: NewSubmission): Promise<number> {
   const { player, sentAt, sentBy, file, original = null, stored } = sent;
   const rows = await sql.query<{ number: number }>(
@@ -34,7 +34,7 @@ export async function insertSubmission(sql: Sql, tournament: number, sent: NewSu
   return theRow(rows).number;
 }
 
-/** Returns the numbers of those that it has dropped. */
+/** Returns the numbers of the dropped submissions. */
 export async function dropOldSubmissions(
   sql: Sql,
   tournament: number,
@@ -48,7 +48,7 @@ export async function dropOldSubmissions(
   return rows.map(({ number }) => number);
 }
 
-/** The one that is to count: the newest that has passed its trial, or else the newest. */
+/** Finds the submission that is to count: the newest that has passed its trial, or else the newest. */
 export async function chooseSubmission(sql: Sql, { rowId, languages }: Tournament, player: number) {
   const [row] = await sql.query<{ submission: number; text: string | undefined; botHash: string }>(
     `select number as submission, entry as text, bot_hash as "botHash" from submissions e
@@ -78,7 +78,7 @@ export async function putVerdict(
   ]);
 }
 
-/** They stay, but none of them will count again. */
+/** The player's submissions stay, but none of them will count again. */
 export async function retireSubmissions(
   sql: Sql,
   tournament: number,

@@ -52,7 +52,7 @@ export interface Tournament extends NewTournament {
   rulesVersion: number | null;
   plugins: PluginId[] | null;
   ladderVersion: number | null;
-  /** Once its rounds have begun, those that its ladder played by. */
+  /** Once its rounds have begun, the plugins that its ladder played by. */
   ladderPlugins: PluginId[] | null;
   /** Set where a tournament whose rounds have begun is read as the ladder that it was. */
   isPastLadder?: boolean;
@@ -66,7 +66,7 @@ export interface Tournament extends NewTournament {
   failure: string | null;
   failedMatch: number | null;
   failedContenders: number[] | null;
-  /** Up to the match of this number, each is noted as the failed one before it is played. */
+  /** Each match up to this number is noted as the failed one before it is played, in case it ends the server. */
   carefulUntil: number;
   /** These grow with every save, with every change of its table, and whenever a battle's end makes it due. */
   readonly revision: number;
@@ -74,13 +74,13 @@ export interface Tournament extends NewTournament {
   readonly wakes: number;
   /** How long a battle of its bots has taken lately, on all threads together. */
   readonly paceMs: number | null;
-  /** How long one of those has kept its own thread. */
+  /** How long such a battle has kept its own thread. */
   readonly battleMs: number | null;
   /** Whether its game has moves. Otherwise that plays itself. */
   readonly hasMoves: boolean;
   /** How many entries wait to be placed on its ladder. */
   readonly pending: number;
-  /** The same, with those that have a trial to play, or a match against a reference. */
+  /** The same, plus the entries that have a trial to play, or a match against a reference. */
   readonly unsettled: number;
   /** Before its rounds, how many trials may still change an entry. In them, how many matches against references are open. */
   readonly awaited: number;
@@ -161,7 +161,7 @@ const rowOf = (tournament: NewTournament, columns: Record<string, string>) =>
 /** What the polls for a tournament's changes listen to. */
 export const topicOf = ({ rowId }: Tournament) => `tournament ${rowId}`;
 
-/** Returns nothing if the id is in use. It is not due until it is saved. */
+/** Returns nothing if the id is in use. The new tournament is not due until it is saved. */
 export async function insertTournament(sql: Sql, asked: NewTournament): Promise<Tournament | undefined> {
   const columns = Object.values(INSERTED);
   const [tournament] = await sql.query<Tournament>(
@@ -242,7 +242,7 @@ const SIDE_COUNTS = `
   reference_matches = (select count(*) from side_matches where tournament_id = $2 and purpose = n.stage and setup is null)`;
 
 /**
- * Writes all that can change, counts what its entries have still to play, and wakes those who wait for it. One that has matches to play
+ * Writes all that can change, counts what its entries have still to play, and wakes those who wait for it. A tournament with matches to play
  * is due after `dueInSeconds`, or else when it was, or else now.
  */
 export async function saveTournament(

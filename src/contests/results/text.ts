@@ -3,7 +3,7 @@ import { printableLine } from '../../lib/printable.js';
 import type { TournamentStanding } from '../rules/lines.js';
 import type { ShownMatch } from './record.js';
 
-/** One that is empty in every row is left out. */
+/** A column that is empty in every row is left out. */
 export type Column<Row> = [title: string, cell: (row: Row) => string | number, align?: 'left'];
 
 export const percent = (share: number) => `${(100 * share).toFixed(1)}%`;

@@ -102,7 +102,7 @@ export function shown(tournament: Tournament): z.output<typeof tournamentSchema>
     ClosesAt: tournament.closesAt?.toISOString() ?? null,
     StartsAt: tournament.startsAt?.toISOString() ?? null,
     SeedHash: seedHashOf(seed),
-    // One that has failed may yet go on.
+    // The seed of a failed tournament stays secret, since that may yet go on.
     Seed: isOver ? seed : null,
     Failure:
       failure === null

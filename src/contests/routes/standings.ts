@@ -100,7 +100,7 @@ export async function standingOfPlayer(sql: Sql, tournament: Tournament, player:
   return standingOfLine(line, name, isSeeded, (await readReferenceShares(sql, tournament, isSeeded))(own));
 }
 
-/** Those that follow the place `after`. */
+/** Reads the standings that follow the place `after`. */
 export async function readStandings(sql: Sql, tournament: Tournament, after: number, limit: number) {
   const { rowId } = tournament;
   const { lines, round, revision, isSeeded } = await readLines(

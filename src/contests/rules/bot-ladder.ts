@@ -139,7 +139,7 @@ class BotLadder {
     };
   }
 
-  /** Those in the table whose owners have sent no newer bot. Nobody plays the others any more. */
+  /** The entries in the table whose owners have sent no newer bot. Nobody plays the others any more. */
   #rivals(): Placement[] {
     return [...this.#table.values()].filter(({ player }) => !this.#unplaced.has(player));
   }
@@ -194,7 +194,7 @@ class BotLadder {
     this.#keep(counted, failed);
   }
 
-  /** The player's own, or the lowest that is free. */
+  /** The slot that the player has, or else the lowest free one. */
   #slotFor(player: number): number {
     const taken = new Set([...this.#table.values()].map(({ slot }: Slot) => slot));
     let slot = 0;
@@ -202,7 +202,7 @@ class BotLadder {
     return this.#table.get(player)?.slot ?? slot;
   }
 
-  /** Those who may play now, in the order of sending. Of two placed entries, the one sent later pays for their match. */
+  /** The entries that may play now, in the order of sending. Of two placed entries, the one sent later pays for their match. */
   #payers(): Payer[] {
     const places = new Map(this.state.waiters.map(({ player }, place) => [player, place]));
     const waiting = new Map<number, number>();

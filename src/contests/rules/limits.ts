@@ -6,7 +6,7 @@ export const MAX_PLAYERS = 4_096;
 export const MAX_LADDER_PLAYERS = 1_024;
 export const MAX_BATTLES_A_MATCH = 99;
 export const MAX_ROUND_SECONDS = 30 * 86_400;
-/** Those with moves are stored. */
+/** Battles with moves have the lower limit, because each of them is stored. */
 const MAX_BATTLES = { playingThemselves: 2_000_000, withMoves: 200_000 };
 
 /** The settings that decide how many battles there are. */

@@ -16,7 +16,7 @@ export const HEAD_START = { newcomer: 80, placed: 40 };
 export interface Payer {
   own: Placement;
   isNew: boolean;
-  /** Those with whom it has not finished. */
+  /** The entries against which it has battles left. */
   rivals: Placement[];
   /** How many of its battles are in the queue, and not played yet. */
   waiting: number;
@@ -26,7 +26,7 @@ export type PaidWish = Wish & { payer: number; headStart: number };
 
 interface Situation {
   seed: string;
-  /** Those in the table and the newcomers. In `matches`, a contender is a place in this list. */
+  /** The entries in the table, and then the newcomers. In `matches`, a contender is a place in this list. */
   entries: readonly Placement[];
   matches: readonly Match[];
   strengths: Strengths;

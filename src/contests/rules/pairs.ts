@@ -44,7 +44,7 @@ export function groupAt(index: number, battles: number): Group {
   return { index, ordinals: [2 * index, 2 * index + 1].filter((ordinal) => ordinal < battles) };
 }
 
-/** Those that are still to be played, in order. Each tie-break depends on the one before it, so only the next is known. */
+/** The match's groups that are still to be played, in order. Each tie-break depends on the one before it, so only the next is known. */
 export function groupsLeft(match: Match, rules: MatchRules): Group[] {
   if (isOver(match, rules)) return [];
   const { battles } = rules;
@@ -60,7 +60,7 @@ export function groupsLeft(match: Match, rules: MatchRules): Group[] {
     .slice(match.samples ?? 0);
 }
 
-/** Those that are worth playing now. A later pair may repeat an opening, which is known only once the earlier ones are played. */
+/** The groups that are worth playing now. A later pair may repeat an opening, which is known only once the earlier ones are played. */
 export function groupsDue(match: Match, rules: MatchRules): Group[] {
   const left = groupsLeft(match, rules);
   if (rules.formatVersion < PAIRS_SINCE) return left;

@@ -65,7 +65,7 @@ export class QueuedMatches {
     return { counted, hasFailed: false };
   }
 
-  /** Its rows that are not counted yet: those that still will be, and the others. */
+  /** Splits a match's uncounted rows into those that will still be counted, and the others. */
   uncounted(match: Match): Record<'wanted' | 'needless', QueueRow[]> {
     const rows = [...(this.#rows.get(keyOf(match))?.values() ?? [])].filter((row) => row !== undefined);
     const left = rows.length > 0 ? groupsLeft(match, this.rules).flatMap(({ ordinals }) => ordinals) : [];
@@ -75,7 +75,7 @@ export class QueuedMatches {
     };
   }
 
-  /** Its groups that are worth playing now, and are not in the queue yet. */
+  /** A match's groups that are worth playing now, and are not in the queue yet. */
   unqueued(match: Match): Group[] {
     const own = this.#rows.get(keyOf(match));
     return groupsDue(match, this.rules).filter(

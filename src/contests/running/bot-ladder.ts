@@ -22,7 +22,7 @@ import type { LadderTask } from './tasks.js';
 const QUEUED_MS = 2_000;
 const LEAST_QUEUED = 32;
 
-/** Returns how many battles it has counted. */
+/** Returns how many battles the step has counted. */
 export async function advanceBotLadder(step: Step): Promise<number> {
   const { host, tournament: ladder } = step;
   const { db, pool } = host;

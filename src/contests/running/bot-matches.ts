@@ -9,7 +9,7 @@ import type { Match } from '../rules/match.js';
 import { QueuedMatches, type Wish } from '../rules/queued.js';
 import { type Field, GAME_FAILED, type Step, type TournamentFailure } from './step.js';
 
-/** Of one tournament's at a time. That keeps a lab of servers busy, and a step short. */
+/** How many battles one tournament may have in the queue. That keeps a lab of servers busy, and a step short. */
 export const MOST_WAITING = 2_000;
 
 /** A round's part of the queue, as a step sees it. */

@@ -23,7 +23,7 @@ import { countSideBattles } from './side-results.js';
 export interface Finished {
   queued: QueuedBattle;
   row: FinishedRow;
-  /** A trial's is not stored. */
+  /** A trial's battle is not stored. */
   battle?: BattleToStore;
   startedMs: number;
   usedMs: number;

@@ -30,7 +30,7 @@ export function digestOfEntry(player: number, { deck, boost, text, botHash, sent
   return digestOf(player, deck, boost, text, ...(botHash ? [botHash] : []), ...(sent ? [sent] : []));
 }
 
-/** For an entry that has just been stored. In a game that plays itself, a newer one keeps the place of one that waits. */
+/** Queues an entry that has just been stored. In a game that plays itself, it keeps the place of the entry that it replaces. */
 export async function joinLine(
   sql: Sql,
   host: Host,
@@ -75,7 +75,7 @@ export async function playAnew(sql: Sql, host: Host, tournament: Tournament): Pr
   return withPluginsOf(sql, host, ladder, await enteredEntries(sql, rowId));
 }
 
-/** Leaves only the entries. */
+/** Removes the table and its matches, and keeps the entries. */
 export async function takeDown(sql: Sql, ladder: Tournament): Promise<void> {
   await clearTable(sql, ladder);
   await resetLine(sql, ladder, false);
@@ -114,7 +114,7 @@ export async function takeOff(sql: Sql, ladder: Tournament, player: number): Pro
   await rankAnew(sql, ladder, before);
 }
 
-/** After an entry has gone, or `rankBy` has changed. */
+/** Call it after an entry has gone, or `rankBy` has changed. */
 export async function rankAnew(
   sql: Sql,
   ladder: Tournament,

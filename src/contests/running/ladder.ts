@@ -22,7 +22,7 @@ export async function stepLadder(host: Host, ladder: Tournament, row: DueRow, lo
     if (!canPlay(pool, ladder)) return await goOnWithoutPlugin(host, ladder, log).then(() => 0);
     if (ladder.hasMoves) return await advanceBotLadder(step);
     const entry = await firstPending(db, ladder.rowId);
-    // One that has joined the line since the ladder was read may have to be played by other settings.
+    // An entry that has joined the line since the ladder was read may have to be played by other settings.
     if (entry && entry.queued < ladder.revision) return battlesOf(await advancePlacement(step, entry));
   } catch (error) {
     // A busy server is no fault of an entry's, so it must not count as a try.
@@ -33,7 +33,7 @@ export async function stepLadder(host: Host, ladder: Tournament, row: DueRow, lo
   return 0;
 }
 
-/** A server that has the ladder's versions would have taken it by now. */
+/** For a ladder whose versions are not loaded here. A server that has them would have taken the ladder by now. */
 async function goOnWithoutPlugin(host: Host, ladder: Tournament, log: Logger): Promise<void> {
   const { db, pool } = host;
   const { id, status, plugins } = ladder;

@@ -13,7 +13,7 @@ export function seatOfReference({ name, owner, stored }: Reference): BotSeat {
   return { ...botSeatOf(0, stored), reference: { name, owner } };
 }
 
-/** Begins those that the present stage lacks: for all its bots, or for these players'. */
+/** Begins the matches against references that the present stage lacks, for every bot or only for these players' bots. */
 export async function meetReferences(
   sql: Sql,
   tournament: Tournament,
@@ -45,7 +45,7 @@ export async function meetReferences(
   await beginSideMatches(sql, rowId, matches);
 }
 
-/** Of the present stage: all, or those that fit the filter. */
+/** Drops the present stage's matches against references, or those of them that fit the filter. */
 export async function dropReferenceMatches(
   sql: Sql,
   { rowId, stage, references }: Tournament,

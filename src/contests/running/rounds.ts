@@ -17,7 +17,7 @@ const STEP_MATCHES = 8_000;
 
 /** What one step has made of a tournament's rounds. */
 export interface RoundsPlayed {
-  /** Those that it has completed, and the table after them. */
+  /** The rounds that the step has completed, and the table after them. */
   rounds: Match[][];
   lines?: Line[] | undefined;
   /** The matches of the next round that are new or have changed. */

@@ -49,11 +49,11 @@ export async function changeTournament(
   return apply(sql, host, before, after, source);
 }
 
-/** One that an earlier release has opened is to play by today's rules, unless its rounds have begun. */
+/** A tournament from an earlier release plays by today's rules, and so needs an opening, unless its rounds have begun. */
 export const lacksOpening = ({ hasMoves, opening, stage, formatVersion }: Tournament) =>
   hasMoves && opening === null && (stage !== 'rounds' || formatVersion >= PAIRS_SINCE);
 
-/** Unlike the others, this makes its own transaction. */
+/** Unlike the other functions here, this one makes its own transaction. */
 export async function settleOpening({ db, pool }: Host, { id, game }: Tournament): Promise<void> {
   const opening = await defaultOpening(pool, game);
   await db.transaction(async (sql) => {

@@ -19,7 +19,7 @@ import { shareOfFirst } from '../rules/references.js';
 
 const MATCHES_A_STATEMENT = 512;
 
-/** Returns their ids. */
+/** Returns the ids of the new side matches. */
 export async function beginSideMatches(
   sql: Sql,
   tournament: number,
@@ -39,7 +39,7 @@ export async function beginSideMatches(
 
 export type EndedSideMatch = SideMatch & SideResult;
 
-/** For some of a tournament's that have new results. Each gets its next pair of battles, or ends and is returned. */
+/** For side matches that have new results. Each gets its next pair of battles, or else it ends and is returned. */
 export async function advanceSideMatches(
   sql: Sql,
   tournament: number,
@@ -69,7 +69,7 @@ export async function advanceSideMatches(
   return ended;
 }
 
-/** Its rows stay in the queue until it ends, so they are all that is known of its score. */
+/** A side match keeps its rows in the queue until it ends, and its score is worked out from them each time. */
 function courseOfSide({ id, tournament, player, purpose, setup }: SideMatch, rows: readonly SideRow[]) {
   const { match: identity, matchRules, seats, ...terms } = setup;
   const match = { ...newMatch(identity.number, [0, 1]), ...identity };

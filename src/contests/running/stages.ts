@@ -64,14 +64,14 @@ export async function start(sql: Sql, id: string, host: Host): Promise<Tournamen
 const awaitsEntries = ({ stage, pending, awaited, hasMoves }: Tournament) =>
   stage !== 'rounds' && (hasMoves ? awaited : pending) > 0;
 
-/** At its `StartsAt`, or once one that has been started has nothing to wait for. */
+/** A tournament is due at its `StartsAt`, or if it has been started and no longer has to wait for entries. */
 export function isDueToStart(tournament: Tournament): boolean {
   const { status, isPastStart, awaitsSource } = tournament;
   if (status === 'open') return isPastStart === true && !awaitsSource;
   return status === 'running' && tournament.stage !== 'rounds' && !awaitsEntries(tournament);
 }
 
-/** When nobody is there to be refused. */
+/** Like `start`, but nobody has asked, so the tournament is cancelled or fails where `start` would refuse. */
 export async function startByItself(sql: Sql, id: string, host: Host): Promise<void> {
   const tournament = await locked(sql, id);
   if (!isDueToStart(tournament)) return;
@@ -92,7 +92,7 @@ export async function cancel(sql: Sql, id: string): Promise<Tournament> {
   return announce(sql, { ...tournament, status: 'cancelled' });
 }
 
-/** Stores a step. False, and no change, if the tournament is no longer as the step read it. */
+/** Stores a step. If the tournament has changed since the step read it, this stores nothing and returns false. */
 export async function advance(sql: Sql, step: Step, played: RoundsPlayed): Promise<boolean> {
   const { rounds, lines, underWay, isWaiting, isFinished, failure } = played;
   const now = await lockedIfUnchanged(sql, step.tournament);
@@ -119,7 +119,7 @@ export async function advance(sql: Sql, step: Step, played: RoundsPlayed): Promi
   return true;
 }
 
-/** For one whose last round is stored, and which has waited for the matches against its references. */
+/** For a tournament whose last round is stored, and which has waited for the matches against its references. */
 export async function finishIfDue(sql: Sql, id: string, { pool }: Host): Promise<void> {
   const tournament = await locked(sql, id);
   if (tournament.status !== 'running') return;
@@ -156,7 +156,7 @@ async function lockedIfUnchanged(
   return now?.seed === seed && now.revision === revision ? now : undefined;
 }
 
-/** Without a match, the one that was last noted as a suspect stays. */
+/** If the failure names no match, the last suspect stays on record as the failed match. */
 async function fail(
   sql: Sql,
   tournament: Tournament,

@@ -35,7 +35,7 @@ export const GAME_FAILED = "The game failed, and the server's log says why.";
 export interface TournamentFailure {
   reason: string;
   match?: Match | undefined;
-  /** For the log alone. */
+  /** Only the log gets this. */
   cause?: string;
 }
 
@@ -87,7 +87,7 @@ export class Step {
     return true;
   }
 
-  /** With the tournament locked. */
+  /** Call it with the tournament locked. */
   async store(sql: Sql): Promise<void> {
     const { begun, tournament } = this;
     for (let first = 0; first < begun.length; first += BATTLES_A_STATEMENT)

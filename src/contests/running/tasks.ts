@@ -25,12 +25,12 @@ export interface MatchesTask {
   matchRules: MatchRules;
   runsPlugins: boolean;
   matches: Match[];
-  /** Of these matches' players, as JSON text, by contender. */
+  /** The entries of these matches' players, as JSON text, by contender. */
   entries: Map<number, string>;
 }
 
 export interface PlayedMatches {
-  /** Those that were begun, with their scores so far. */
+  /** The matches that were begun, with their scores so far. */
   matches: Match[];
   /** Why the last of them could not go on. */
   failure: string | undefined;
