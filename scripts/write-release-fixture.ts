@@ -1,6 +1,14 @@
 // Writes test/fixtures/released/VERSION: a backup, battle records and answers that every later release must honour.
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startServer } from '../src/index.js';
@@ -34,9 +42,19 @@ try {
   for (const [name, record] of Object.entries(await fillWithSamples(server.url))) {
     writeFileSync(join(folder, 'battles', `${name}.json`), `${JSON.stringify(record)}\n`);
   }
-  const answers = Object.entries(await readEverything(await logInAll(server.url))).filter(isLasting);
+  const callers = await logInAll(server.url);
+  const answers = Object.entries(await readEverything(callers)).filter(isLasting);
   const lines = answers.map((answer) => `${JSON.stringify(answer, withoutDeviation)}\n`);
   writeFileSync(join(folder, 'answers.jsonl'), lines.join(''));
+  // The server stops before it has played this bot's trial, so the backup holds battles that are still queued.
+  await callers.admin('POST', '/tournaments', {
+    Id: 'queued',
+    Name: 'A sample',
+    Format: 'swiss',
+    Game: 'connect4',
+  });
+  const bot = readFileSync(packageFile('examples/bots/random.py'));
+  await callers.admin('PUT', '/tournaments/queued/bot/bot.py?player=pupil', bot);
 } finally {
   await server.close();
 }

@@ -92,7 +92,10 @@ describe.each(RELEASES)('what release %s wrote', (version) => {
 
     it('plays every stored battle again, round for round', async () => {
       const stored = tablesIn(backup)
-        .battles.filter(({ tournament_id, reason }) => !tournament_id && reason !== 'running')
+        .battles.filter(
+          ({ tournament_id, bot_terms, reason }) =>
+            !tournament_id && !bot_terms?.isTry && reason !== 'running',
+        )
         .map(({ id }) => id);
       expect(records.map(({ Id }) => Id).sort()).toEqual(stored.sort());
       for (const record of records) {
@@ -100,6 +103,12 @@ describe.each(RELEASES)('what release %s wrote', (version) => {
         expect(served).toMatchObject(withoutWording(withoutEmptyDecks(record)));
       }
     });
+
+    if (tablesIn(backup).bot_battles)
+      it('plays the battles that were still queued', async () => {
+        const { Submission } = await callers.admin('GET', '/tournaments/queued/entry?player=pupil&wait=600');
+        expect(Submission.Status).toBe('active');
+      });
 
     it('takes new players, cards, deals and battles', async () => {
       expect((await playOn(server.url, 'newcomer')).Rounds).not.toHaveLength(0);
