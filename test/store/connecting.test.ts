@@ -36,8 +36,15 @@ it.each([
   expectRemedy(`postgres://mtcg:hush@${end}`, remedy),
 );
 
-it.each(['/', '?', '#'])('so does a bare %s in a password, which is not taken for the place', (symbol) =>
-  expectRemedy(`postgres://mtcg:a@127.0.0.1:1${symbol}hush@127.0.0.1:1/mtcg`, /percent-encoded/),
+it.each(['/', '?', '#'])(
+  'so does a bare %s in a password, which is not taken for the place',
+  async (symbol) => {
+    for (const database of ['/mtcg', ''])
+      await expectRemedy(
+        `postgres://mtcg:a@127.0.0.1:1${symbol}hush@127.0.0.1:1${database}`,
+        /percent-encoded/,
+      );
+  },
 );
 
 it('so does a port that nobody listens on', async () => {

@@ -6,7 +6,7 @@ const MALFORMED =
 const SEVERAL_HOSTS =
   'The database URL names several hosts, and mtcg takes one. Give a name or an address that always leads to the primary.';
 /** A bare `/`, `?` or `#` in a password ends the host early, and the password's pieces would be taken for the place. */
-const CUT_PASSWORD = /^\w+:\/\/[^/?#]*(\/[^?]*|[?#][^=]*)@[^/?]*\//;
+const CUT_PASSWORD = /^\w+:\/\/[^/?#]*(\/[^?]*|[?#][^=]*)@/;
 
 /** What to give the driver, and the `place` in words. No error quotes the URL, which may hold a password. */
 export function readUrl(url: string): { connectionString: string; place: string } {
