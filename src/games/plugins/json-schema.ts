@@ -12,13 +12,18 @@ const OPTIONS: Options = {
   keywords: ['$anchor'],
 };
 
+/** All schemas share this instance, because it takes far longer to compile the rules for schemas than any one schema. */
+const schemaChecker = new Ajv2020({ ...OPTIONS, code: { optimize: false } });
+
 /** Returns a function that says where and why a value does not fit. Throws if the schema is malformed. */
 export function compileSchema(
   schema: object,
   subject: 'Entry' | 'Move',
 ): (value: unknown) => string | undefined {
+  const synchronous = { ...schema, $async: false };
+  schemaChecker.validateSchema(synchronous, true);
   // An instance each, so that no schema's ids meet another's.
-  const fits = new Ajv2020(OPTIONS).compile({ ...schema, $async: false });
+  const fits = new Ajv2020({ ...OPTIONS, validateSchema: false }).compile(synchronous);
   return (value) => (fits(value) ? undefined : subject + sentenceOf(fits.errors?.at(-1) as ErrorObject));
 }
 
