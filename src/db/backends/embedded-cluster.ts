@@ -98,7 +98,8 @@ function syncTree(folder: string): void {
 /** Throws unless it has given every file. */
 async function* newCluster(): AsyncGenerator<ClusterFile> {
   const maker = fork(packageFile('dist/db/backends/embedded-maker.js'), {
-    execArgv: [],
+    // The process ends too soon to gain from optimised WebAssembly, which costs more to compile than the work itself.
+    execArgv: ['--liftoff-only'],
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });
