@@ -15,8 +15,8 @@ describe.skipIf(!executablePath)('the docs page, in Chromium', () => {
   beforeAll(async () => {
     browser = await chromium.launch({
       executablePath,
-      args: ['--disable-gpu', '--disable-quic'],
       // A player's browser keeps a page that was left, and its connections with it.
+      args: ['--disable-gpu', '--disable-quic', '--enable-bfcache'],
       ignoreDefaultArgs: ['--disable-back-forward-cache'],
     });
   });

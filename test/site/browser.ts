@@ -14,7 +14,9 @@ export function findProgram(...names) {
     .find(existsSync);
 }
 
-export const executablePath = findProgram('chromium', 'chromium-browser', 'chromium.exe');
+/** The headless shell is Chromium without windows and toolbars, so it opens a page for a third of the work. */
+export const executablePath =
+  findProgram('chromium-headless-shell') ?? findProgram('chromium', 'chromium-browser', 'chromium.exe');
 
 export const inChromium = describe.skipIf(!executablePath);
 
