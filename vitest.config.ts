@@ -33,7 +33,7 @@ const limits = { testTimeout: 180_000, hookTimeout: 180_000 };
 export default defineConfig({
   test: {
     // Many tests mostly wait, for a deadline or a lease.
-    maxWorkers: Math.max(3, availableParallelism() - 1),
+    maxWorkers: Math.max(4, availableParallelism() - 1),
     projects: [
       { test: { name: 'unit', include: PURE, exclude: LONG, isolate: false, ...limits } },
       { test: { name: 'unit with a fake clock', include: WITH_FAKE_CLOCK, ...limits } },

@@ -7,7 +7,7 @@ import { inJavaScript, inPython, python } from '../sandbox/support.js';
 import { ok, outcome, register, via } from '../support/client.js';
 import { movesPlugin } from '../support/moves.js';
 import { mtcg } from '../support/processes.js';
-import { replayed } from '../support/records.js';
+import { expectTrueRecord, replayed } from '../support/records.js';
 import { eventually, rig, times } from '../support/rig.js';
 import { onBothBackends, onPostgres, scratchFolder } from '../support/stores.js';
 import { runToEnd } from '../support/tournaments.js';
@@ -28,8 +28,7 @@ async function siteOf(test, backend = 'postgres', options = {}) {
 async function played(site, settings, sources) {
   const { path, players } = await openFor(site, { Bots: 'required', ...settings }, sources);
   const tournament = await runToEnd(site.admin, path);
-  const record = await ok(site.admin.get(`${path}/record`));
-  expect(await replayed(record)).toMatchObject({ code: 0 });
+  const record = await expectTrueRecord(site.admin, path);
   return { path, players, tournament, record };
 }
 
@@ -110,7 +109,8 @@ onPostgres('two bots', () => {
 onBothBackends('a ladder of bots', (backend) => {
   it('ranks a bot before it has met all, begins its final on time, and stays readable', async (test) => {
     const site = await siteOf(test, backend, { botThreads: 1 });
-    const settings = { ...THINKING, Ladder: true, Format: 'knockout', Battles: 60 };
+    const BotClock = { Seconds: 0.5, Increment: 0.0005 };
+    const settings = { BotClock, Ladder: true, Format: 'knockout', Battles: 60 };
     const { path, players } = await openFor(site, settings, [THINKS, THINKS, THINKS]);
     const [, , entry] = await Promise.all(
       players.map((player) => ok(player.get(`${path}/entry?until=ranked&wait=600`))),

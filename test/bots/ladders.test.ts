@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 import { client, ok, outcome, register, via } from '../support/client.js';
 import { move, playOut } from '../support/moves.js';
 import { mtcg } from '../support/processes.js';
-import { replayed } from '../support/records.js';
+import { expectTrueRecord } from '../support/records.js';
 import { rig } from '../support/rig.js';
 import { newStore, onBothBackends, scratchFolder } from '../support/stores.js';
 import { runToEnd } from '../support/tournaments.js';
@@ -67,7 +67,7 @@ onBothBackends('a ladder of bots', (backend) => {
       expect(await mtcg([...args, ...copy.flags])).toMatchObject({ code: 0 });
     const admin = via((await site.serve({ storage: copy.storage })).url, site.admin);
     expect((await runToEnd(admin, path)).Status).toBe('finished');
-    expect(await replayed(await ok(admin.get(`${path}/record`)))).toMatchObject({ code: 0 });
+    await expectTrueRecord(admin, path);
   });
 
   it('lets anyone practise against a bot, as it was when the battle began', async (test) => {

@@ -232,7 +232,9 @@ onPostgres("one player's many battles against their own slow bot", () => {
     const thinks = inJavaScript('while (fuel() > 0); return moves[roll(moves.length)];');
     const fields = [];
     for (let index = 0; index < 6; index++)
-      fields.push(await openFor(site, { BotClock: { Seconds: 1, Increment: 0.001 } }, Array(6).fill(thinks)));
+      fields.push(
+        await openFor(site, { BotClock: { Seconds: 1, Increment: 0.0005 } }, Array(6).fill(thinks)),
+      );
     const ended = await Promise.all(fields.map(({ path }) => runToEnd(site.admin, path)));
     expect(ended.map(({ Status }) => Status)).toEqual(Array(6).fill('finished'));
   });

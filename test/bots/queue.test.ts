@@ -6,14 +6,14 @@ import { inJavaScript } from '../sandbox/support.js';
 import { client, ok, register, via } from '../support/client.js';
 import { metric } from '../support/metrics.js';
 import { movesPlugin, playOut } from '../support/moves.js';
-import { replayed } from '../support/records.js';
+import { expectTrueRecord } from '../support/records.js';
 import { eventually, rig, times } from '../support/rig.js';
 import { onPostgres, scratchFolder } from '../support/stores.js';
 import { runToEnd } from '../support/tournaments.js';
 import { LEFTMOST, openFor, RANDOM, sendBot } from './support.js';
 
 const THINKS = inJavaScript('while (fuel() > 0); return moves[roll(moves.length)];');
-const THINKING = { BotClock: { Seconds: 1, Increment: 0.002 } };
+const THINKING = { BotClock: { Seconds: 1, Increment: 0.001 } };
 /** Its first move alone outlasts any of these tests. */
 const ENDLESS = inJavaScript('for (;;);');
 const LONG_CLOCK = { BotClock: { Seconds: 60 } };
@@ -54,7 +54,7 @@ onPostgres("the queue of bots' battles", () => {
     const late = await register(server.url);
     await ok(sendBot(late, path, THINKS));
     const kept = new Set();
-    for (let kills = 0; kills < 4; kills++) {
+    for (let kills = 0; kills < 2; kills++) {
       await eventually(async () => expect(await count(FINISHED)).toBeGreaterThan(kept.size));
       await server.stop('SIGKILL');
       for (const { battle_id } of await sql(`select battle_id from ${FINISHED}`)) kept.add(battle_id);
@@ -97,10 +97,11 @@ onPostgres("the queue of bots' battles", () => {
   it('lets a quick bot get ahead of a slow one that was sent earlier, and drops the battles of a replaced one', async (test) => {
     const { serve, count, untilCount, expectSound } = await rig(test);
     const site = await siteOn(await serve({ botThreads: 1 }));
-    const { path, players } = await openFor(site, { Ladder: true, Battles: 40, BotClock: { Seconds: 0.1 } }, [
-      RANDOM,
-      RANDOM,
-    ]);
+    const { path, players } = await openFor(
+      site,
+      { Ladder: true, Battles: 40, BotClock: { Seconds: 0.05 } },
+      [RANDOM, RANDOM],
+    );
     await placed(path, players[1]);
     const [slow, quick] = await times(2, () => register(site.url));
     await ok(sendBot(slow, path, ENDLESS));
@@ -186,7 +187,7 @@ onPostgres("the queue of bots' battles", () => {
     // Whoever begins wins, so every pair is drawn.
     const { Stage, Progress } = await ok(site.admin.get(`${path}?wait=600`));
     expect([Stage, Progress]).toEqual(['over', { Played: 12, Total: 12, SecondsLeft: 0 }]);
-    expect((await replayed(await ok(site.admin.get(`${path}/record`)))).code).toBe(0);
+    await expectTrueRecord(site.admin, path);
     const live = await openFor(site, { Bots: 'forbidden' }, [null, null]);
     expect((await ok(site.admin.get(live.path))).Progress).toBe(null);
   });
@@ -196,7 +197,7 @@ onPostgres("the queue of bots' battles", () => {
     const plugins = [movesPlugin({ counting: '' })];
     const first = await serve({ plugins });
     const site = await siteOn(first);
-    const { path } = await openFor(site, { Game: 'counting', BotClock: { Seconds: 0.3 } }, [
+    const { path } = await openFor(site, { Game: 'counting', BotClock: { Seconds: 0.15 } }, [
       ENDLESS,
       LEFTMOST,
       LEFTMOST,

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { ok, outcome, register, via } from '../support/client.js';
 import { movesPlugin } from '../support/moves.js';
-import { replayed } from '../support/records.js';
+import { expectTrueRecord, mismatchIn } from '../support/records.js';
 import { eventually, rig } from '../support/rig.js';
 import { useServer } from '../support/servers.js';
 import { onBothBackends, onPostgres } from '../support/stores.js';
@@ -90,10 +90,9 @@ onBothBackends('references', (backend) => {
       '409 tournament_closed',
     );
 
-    const record = await ok(site.anyone.get(`${path}/record`));
-    expect(await replayed(record)).toMatchObject({ code: 0 });
+    const record = await expectTrueRecord(site.anyone, path);
     record.Standings.find(({ Username }) => Username === players[0].name).References.left = 1;
-    expect((await replayed(record)).stderr).toContain('References.left');
+    expect(await mismatchIn(record)).toContain('References.left');
   });
 
   it('give no share where the game fails, and hold nothing up', async () => {
@@ -101,9 +100,7 @@ onBothBackends('references', (backend) => {
     await ok(site.admin.put(`${path}/references/two.js`, 'export default () => 2;'));
     expect(Object.values(await sharesIn(path))).toEqual([{ two: null }, { two: null }]);
     expect((await runToEnd(site.admin, path)).Status).toBe('finished');
-    expect(await replayed(await ok(site.anyone.get(`${path}/record`)), ['--plugin', plugin])).toMatchObject({
-      code: 0,
-    });
+    await expectTrueRecord(site.anyone, path, [plugin]);
   });
 });
 
@@ -137,8 +134,7 @@ onPostgres('references', () => {
     await act({ release, admin, path, players: players.map((player) => via(url, player)) });
     expect((await ok(admin.get(`${path}?wait=600`))).Status).toBe(Status);
     expect(await count('bot_battles')).toBe(0);
-    if (Status === 'finished')
-      expect(await replayed(await ok(admin.get(`${path}/record`)))).toMatchObject({ code: 0 });
+    if (Status === 'finished') await expectTrueRecord(admin, path);
     await expectSound();
   });
 });

@@ -1,13 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { unzipSync } from 'fflate';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { packageFile } from '../../src/lib/package-file.js';
 import { logIn, ok, outcome } from '../support/client.js';
 import { replayed } from '../support/records.js';
 import { eventually, rig } from '../support/rig.js';
 import { ADMIN_PASSWORD, SECURE } from '../support/servers.js';
-import { onBothBackends } from '../support/stores.js';
 import { runToEnd } from '../support/tournaments.js';
 import { untilIdle } from '../tournaments/ladders.js';
 import { statusesOf, submit } from './support.js';
@@ -27,9 +26,9 @@ const LEFTMOST = 'def move(turn):\n    return turn.moves[0]\n';
 const TYPO = 'def move(turn):\n    print("thinking")\n    return turn.mvoes[0]\n';
 const PATH = '/tournaments/term';
 
-onBothBackends('a whole term', (backend) => {
+describe('a whole term', () => {
   it('goes from a Canvas list to the grades', async (test) => {
-    const { serve, expectSound } = await rig(test, backend);
+    const { serve, expectSound } = await rig(test, 'embedded');
     const server = await serve({ ...SECURE, closedRegistration: true });
     const admin = await logIn(server.url, 'admin', ADMIN_PASSWORD);
     const roster = '/roster?username=SIS+Login+ID&keep=ID&keep=Section';

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
+import { QUICK_BACKEND } from '../docs/tools.js';
 import { ok, outcome, register, via } from '../support/client.js';
 import { move, movesPlugin, playOut } from '../support/moves.js';
-import { replayed } from '../support/records.js';
+import { expectTrueRecord, replayed } from '../support/records.js';
 import { eventually, rig } from '../support/rig.js';
 import { useServer } from '../support/servers.js';
 import { onBothBackends, onPostgres } from '../support/stores.js';
@@ -21,10 +22,7 @@ const nextTurn = async (player) => (await ok(player.get('/turns?wait=600')))[0];
 onBothBackends('tournaments with moves', (backend) => {
   const site = useServer(backend, { plugins: [plugin] });
   const matchesOf = (path) => ok(site.anyone.get(`${path}/matches`));
-  const expectReplay = async (path) =>
-    expect(await replayed(await ok(site.anyone.get(`${path}/record`)), ['--plugin', plugin])).toMatchObject({
-      code: 0,
-    });
+  const expectReplay = (path) => expectTrueRecord(site.anyone, path, [plugin]);
 
   it('plays bots by itself, shows their battles to anyone, and names them by their hashes', async () => {
     const { path, players } = await openFor(site, { Battles: 2 }, [RANDOM, RANDOM, LEFTMOST]);
@@ -67,24 +65,6 @@ onBothBackends('tournaments with moves', (backend) => {
       [{ ...first, Winner: first.Winner === 0 ? 1 : 0 }, ...rest],
     ])
       expect((await replayed({ ...record, Played })).code).toBe(1);
-  });
-
-  it('lets each unruly bot lose its own battle alone, with its reason', async () => {
-    const unruly = UNRULY.filter(({ deed }) => ['loops', 'hoards', 'recurses'].includes(deed));
-    const { path, players } = await openFor(
-      site,
-      { Format: 'knockout', BotClock: { Seconds: SHORT_CLOCK.seconds } },
-      [LEFTMOST, ...unruly.map(({ source }) => source)],
-    );
-    await runToEnd(site.admin, path);
-    expect((await ok(site.anyone.get(`${path}/standings`)))[0]).toMatchObject({
-      Username: players[0].name,
-      Losses: 0,
-    });
-    for (const [index, { fault }] of unruly.entries())
-      expect((await ok(players[index + 1].get(`${path}/entry`))).Faults).toMatchObject([
-        { Reason: expect.stringMatching(fault) },
-      ]);
   });
 
   it('refuses a bot that does not load, with its line, and keeps the old one', async () => {
@@ -260,8 +240,30 @@ onPostgres('a tournament of bots and live players', () => {
       );
       expect(own.length).toBeGreaterThan(0);
       for (const { Forfeited } of own) expect(Forfeited).toEqual([absent]);
-      expect(await replayed(await ok(watcher.get(`${path}/record`)))).toMatchObject({ code: 0 });
+      await expectTrueRecord(watcher, path);
     }
     await expectSound();
+  });
+});
+
+describe('a tournament of unruly bots', () => {
+  const site = useServer(QUICK_BACKEND);
+
+  it('lets each unruly bot lose its own battle alone, with its reason', async () => {
+    const unruly = UNRULY.filter(({ deed }) => ['loops', 'hoards', 'recurses'].includes(deed));
+    const { path, players } = await openFor(
+      site,
+      { Format: 'knockout', BotClock: { Seconds: SHORT_CLOCK.seconds } },
+      [LEFTMOST, ...unruly.map(({ source }) => source)],
+    );
+    await runToEnd(site.admin, path);
+    expect((await ok(site.anyone.get(`${path}/standings`)))[0]).toMatchObject({
+      Username: players[0].name,
+      Losses: 0,
+    });
+    for (const [index, { fault }] of unruly.entries())
+      expect((await ok(players[index + 1].get(`${path}/entry`))).Faults).toMatchObject([
+        { Reason: expect.stringMatching(fault) },
+      ]);
   });
 });

@@ -7,7 +7,7 @@ import { DEFAULT_BOT_CLOCK } from '../../src/sandbox/limits.js';
 import { BattlePool } from '../../src/workers/pool.js';
 import { javascript } from '../sandbox/support.js';
 import { movesPlugin } from '../support/moves.js';
-import { launch, MTCG } from '../support/processes.js';
+import { launchMtcg } from '../support/processes.js';
 import { scratchFolder } from '../support/stores.js';
 import { complaintOf } from './outcomes.js';
 
@@ -44,7 +44,7 @@ for (const [name, source] of Object.entries({
 
 /** Without `input`, the standard input stays open, as a terminal's does. */
 async function play(args, input = undefined) {
-  const { child, output, ended } = launch(process.execPath, [MTCG, 'play', ...args], { cwd });
+  const { child, output, ended } = launchMtcg(['play', ...args], { cwd });
   if (input !== undefined) child.stdin.end(input);
   return { code: await ended, ...output };
 }
@@ -69,7 +69,7 @@ describe('mtcg play, in a game with moves', () => {
   });
 
   it('asks again after a wrong move, and ends with the battle though the input stays open', async () => {
-    const { child, output, ended } = launch(process.execPath, [MTCG, 'play', 'connect4', 'human', 'human']);
+    const { child, output, ended } = launchMtcg(['play', 'connect4', 'human', 'human']);
     child.stdin.write('\ufeff1\r\n 2 \r\n\r\n8\r\nleft\r\n[1\r\n1\n2\n1\n2\n1\n');
     expect(await ended).toBe(0);
     expect(output.stdout.match(/Move 3 for human 1, one of \[1,2,3,4,5,6,7\]: /g)).toHaveLength(5);

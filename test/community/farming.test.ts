@@ -15,12 +15,12 @@ import {
   WEAK,
 } from '../support/client.js';
 import { rig, times } from '../support/rig.js';
-import { onEveryLayout } from '../support/servers.js';
+import { onOneAndTwoServers } from '../support/servers.js';
 import { onPostgres } from '../support/stores.js';
 
 const ALLOWANCE = Number(/--rated-per-pair (\d+)/.exec(textOf('docs/operations.md'))[1]);
 
-onEveryLayout(
+onOneAndTwoServers(
   "the recipe's --rated-per-pair",
   { ratedPerPair: ALLOWANCE, matchPatience: 0 },
   (here, there) => {

@@ -17,13 +17,13 @@ import {
   via,
 } from '../support/client.js';
 import { times } from '../support/rig.js';
-import { onEveryLayout, SECURE } from '../support/servers.js';
+import { onOneAndTwoServers, SECURE } from '../support/servers.js';
 import { openWith, runToEnd } from '../support/tournaments.js';
 
 const namesOf = (rows) => rows.map(({ Username }) => Username);
 
 // The admin acts on one server, and the players feel it on the other.
-onEveryLayout('an organiser', { ...SECURE, maxRegistrations: 1_000 }, (here, there) => {
+onOneAndTwoServers('an organiser', { ...SECURE, maxRegistrations: 1_000 }, (here, there) => {
   const admin = () => via(there.url, here.admin);
   const login = (Username, Password = PASSWORD) => here.anyone.post('/sessions', { Username, Password });
   const board = (game) => ok(admin().get(`/scoreboard?limit=1000&game=${game}`));

@@ -4,7 +4,7 @@ import { QUICK_BACKEND } from '../docs/tools.js';
 import { ok, pagesOf, register } from '../support/client.js';
 import { movesPlugin } from '../support/moves.js';
 import { gamePlugin } from '../support/plugins.js';
-import { MTCG, run } from '../support/processes.js';
+import { mtcg } from '../support/processes.js';
 import { rig, times } from '../support/rig.js';
 import { scratchFolder } from '../support/stores.js';
 import { openWith, runToEnd } from '../support/tournaments.js';
@@ -68,7 +68,7 @@ it('a ladder and its final play long battles in a small heap, and several client
   await server.stop();
   await expectSound();
   const backup = ['backup', join(scratchFolder(), 'backup'), ...store.flags];
-  expect(await run(process.execPath, ['--max-old-space-size=60', MTCG, ...backup])).toMatchObject({
+  expect(await mtcg(backup, { nodeFlags: ['--max-old-space-size=60'] })).toMatchObject({
     code: 0,
   });
 });

@@ -2,17 +2,15 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { findTournaments } from '../../src/contests/queries/tournaments.js';
-import { replayTournament } from '../../src/contests/results/replay.js';
 import { failIfUnchanged } from '../../src/contests/running/stages.js';
 import { openDatabase } from '../../src/db/open.js';
-import { GameVersions } from '../../src/games/game-versions.js';
-import { loadPlugins } from '../../src/workers/load-plugins.js';
 import { complaintOf, succeeds } from '../cli/outcomes.js';
 import { QUICK_BACKEND } from '../docs/tools.js';
 import { client, ok, outcome, register, via } from '../support/client.js';
 import { BLOTTO, EVEN_PLAN, gamePlugin, pluginFile, STEEP_PLAN } from '../support/plugins.js';
 import { mtcg } from '../support/processes.js';
 import { STEPS } from '../support/proxy.js';
+import { expectTrueRecord, mismatchIn } from '../support/records.js';
 import { rig, times } from '../support/rig.js';
 import { useServer } from '../support/servers.js';
 import { onPostgres, scratchFolder } from '../support/stores.js';
@@ -22,9 +20,9 @@ async function cast(url, count) {
   return [await register(url, 'admin'), await times(count, () => register(url))];
 }
 
-async function expectReplays(caller, path, versions = new GameVersions()) {
+async function expectReplays(caller, path, plugins = []) {
   expect(await ok(caller.get(`${path}?wait=600`))).toMatchObject({ Status: 'finished' });
-  expect(replayTournament(await ok(caller.get(`${path}/record`)), versions).mismatch).toBeUndefined();
+  await expectTrueRecord(caller, path, plugins);
 }
 
 /** A game in which the entries 2 and 3 do `mischief` when they meet, for as long as a file exists. */
@@ -122,7 +120,7 @@ onPostgres('a tournament', () => {
       mend();
       expect(await runToEnd(admin, path)).toMatchObject({ Status: 'finished', Failure: null });
       expect((await ok(admin.get(`${path}/matches`))).slice(0, 3)).toEqual(before);
-      await expectReplays(admin, path, (await loadPlugins([plugin])).versions);
+      await expectReplays(admin, path, [plugin]);
       expect((await ok(players[0].get('/events'))).map(({ Status }) => Status)).toEqual([
         'running',
         'failed',
@@ -164,7 +162,7 @@ onPostgres('a tournament', () => {
 
     const both = via((await serve({ plugins: [v1, v2] })).url, admin);
     await runToEnd(both, path);
-    await expectReplays(both, path, (await loadPlugins([v1])).versions);
+    await expectReplays(both, path, [v1]);
   });
 
   it.concurrent.for([
@@ -251,14 +249,20 @@ describe('mtcg replay', () => {
     expect(await succeeds(replayOf())).toBe(table.replace(/.*/, 'Cup'));
   });
 
-  it.concurrent.for([
+  it('fails a changed record, and says where it differs', async () => {
+    expect(await mtcg(replayOf(({ Standings }) => Standings[2].Draws++))).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('its replay: Standings[2].Draws is'),
+    });
+  });
+
+  it.for([
     [
       'an entry that changes no result',
       ({ Entries }) => Entries[0].Entry.splice(8, 2, 21, 21),
       'EntriesHash',
     ],
     ['a name', ({ Entries }) => Object.assign(Entries[0], { Username: 'me' }), 'Standings[0].Username'],
-    ['a result', ({ Standings }) => Standings[2].Draws++, 'Standings[2].Draws'],
     ['a missing line', ({ Standings }) => Standings.pop(), 'Standings[2]'],
     ['the seed', (record) => Object.assign(record, { Seed: 'mine' }), 'SeedHash'],
     ['the format', (record) => Object.assign(record, { Format: 'knockout' }), 'Rounds'],
@@ -267,11 +271,10 @@ describe('mtcg replay', () => {
       ({ Departures }) => Departures.push({ Seeding: 1, Out: 'removed', AfterRound: 3 }),
       'Standings[0].Username',
     ],
-  ])('fails a record with a change to %s', async ([, change, place]) => {
-    expect(await mtcg(replayOf(change))).toMatchObject({
-      code: 1,
-      stderr: expect.stringContaining(`its replay: ${place} is`),
-    });
+  ])('finds a change to %s', async ([, change, place]) => {
+    const record = JSON.parse(text);
+    change(record);
+    expect((await mismatchIn(record, [BLOTTO])).split(' is ')[0]).toBe(place);
   });
 
   it.concurrent.for([

@@ -155,7 +155,8 @@ onBothBackends('input as people send it', (backend) => {
           const isText = headers.get('content-type') !== XLSX;
           if (isText && !target.includes('%EF%BF%BD')) expect(text).not.toContain('\ufffd');
         }),
-        { seed: 20_201, numRuns: route.body || route.query ? 80 : 30 },
+        // Each store gets other requests.
+        { seed: backend === 'postgres' ? 20_201 : 20_202, numRuns: route.body || route.query ? 40 : 20 },
       ),
     );
   });

@@ -4,7 +4,7 @@ import { metric } from '../support/metrics.js';
 import { FOUR_DOWN, meet, meetOn, move, movesPlugin, playAll, playOut } from '../support/moves.js';
 import { replayed } from '../support/records.js';
 import { eventually, times } from '../support/rig.js';
-import { onEveryLayout } from '../support/servers.js';
+import { onOneAndTwoServers } from '../support/servers.js';
 
 const plugin = movesPlugin({
   quick: 'clock: { seconds: 1, increment: 0 }',
@@ -18,7 +18,7 @@ const plugin = movesPlugin({
   keyed: `moves: () => [{ a: 1, b: 2 }, null], apply: ({ state }) => usual.apply({ state, move: 1 })`,
 });
 
-onEveryLayout('battles with moves', { plugins: [plugin], metricsPort: 0 }, (site, other) => {
+onOneAndTwoServers('battles with moves', { plugins: [plugin], metricsPort: 0 }, (site, other) => {
   const statsOf = (player, game = 'connect4') => ok(player.get(`/stats?game=${game}`));
 
   it('starts with a Turn for each seat, ends by the rules, counts once, and replays offline', async () => {

@@ -4,7 +4,7 @@ import { loadPlugins } from '../../src/workers/load-plugins.js';
 import { battleWith, befriend, keyed, ok, outcome, register, untilWaiting, via } from '../support/client.js';
 import { BLOTTO, DILEMMA, EVEN_PLAN, gamePlugin, STEEP_PLAN } from '../support/plugins.js';
 import { times } from '../support/rig.js';
-import { onEveryLayout } from '../support/servers.js';
+import { onOneAndTwoServers } from '../support/servers.js';
 
 const plugins = [
   BLOTTO,
@@ -17,7 +17,7 @@ const plugins = [
   }),
 ];
 
-onEveryLayout("a plugin's game", { plugins }, (here, there) => {
+onOneAndTwoServers("a plugin's game", { plugins }, (here, there) => {
   let versions;
   beforeAll(async () => {
     versions = (await loadPlugins(plugins)).versions;

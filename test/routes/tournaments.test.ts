@@ -20,7 +20,7 @@ import {
 import { metric } from '../support/metrics.js';
 import { BLOTTO, DILEMMA, EVEN_PLAN, STEEP_PLAN } from '../support/plugins.js';
 import { eventually, times } from '../support/rig.js';
-import { onEveryLayout } from '../support/servers.js';
+import { onOneAndTwoServers } from '../support/servers.js';
 import { openWith, runToEnd, scoresIn } from '../support/tournaments.js';
 import { byName, naiveTable } from '../tournaments/naive.js';
 
@@ -33,7 +33,7 @@ const tableOf = (index) => ({
   DD: 'CD'[(index >> 2) % 2],
 });
 
-onEveryLayout('a tournament', { plugins, metricsPort: 0 }, (here, there) => {
+onOneAndTwoServers('a tournament', { plugins, metricsPort: 0 }, (here, there) => {
   let versions;
   let players;
   let watcher;

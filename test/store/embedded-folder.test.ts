@@ -5,7 +5,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { openDatabase } from '../../src/db/open.js';
 import { complaintOf } from '../cli/outcomes.js';
 import { register } from '../support/client.js';
-import { MTCG, run, spawnServer } from '../support/processes.js';
+import { mtcg, spawnServer } from '../support/processes.js';
 import { newStore, scratchFolder } from '../support/stores.js';
 
 const openAndClose = async (storage) => (await openDatabase(storage)).backend.close();
@@ -85,9 +85,7 @@ describe.skipIf(process.platform !== 'linux')('for a power cut', () => {
 
   it("a backup's name is synced before it is reported", async () => {
     const [{ flags }, cwd, { env, calls }] = [await newStore('embedded'), scratchFolder(), watchSyncs()];
-    expect((await run(process.execPath, [MTCG, 'backup', 'saved', ...flags], { cwd, env })).stdout).toContain(
-      'Wrote',
-    );
+    expect((await mtcg(['backup', 'saved', ...flags], { cwd, env })).stdout).toContain('Wrote');
     expect(calls().at(-1)).toBe(`sync ${cwd}`);
   });
 });

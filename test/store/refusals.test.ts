@@ -8,7 +8,7 @@ import { packageFile } from '../../src/lib/package-file.js';
 import { complaintOf, succeeds } from '../cli/outcomes.js';
 import { logIn, ok, register, stock } from '../support/client.js';
 import { runSql } from '../support/postgres.js';
-import { launch, MTCG } from '../support/processes.js';
+import { launchMtcg } from '../support/processes.js';
 import { ADMIN_PASSWORD, SECURE, serve } from '../support/servers.js';
 import { newStore, onBothBackends, onPostgres, scratchFolder } from '../support/stores.js';
 import { SAMPLE_BACKUP, tablesIn } from './releases.js';
@@ -126,7 +126,7 @@ onPostgres('an interrupted backup', () => {
     await blocker.query('begin; lock table mtcg.battles');
 
     const cwd = scratchFolder();
-    const { child, ended } = launch(process.execPath, [MTCG, 'backup', 'new', ...flags], { cwd });
+    const { child, ended } = launchMtcg(['backup', 'new', ...flags], { cwd });
     await vi.waitFor(() => expect(readdirSync(cwd)).toHaveLength(1), { timeout: 60_000 });
     child.kill('SIGINT');
     expect(await ended).toBe(130);

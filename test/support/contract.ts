@@ -6,9 +6,16 @@ import { openApi } from '../../src/server/api/openapi.js';
 import { ERRORS } from '../../src/server/api/problem.js';
 import { ROUTES } from './routes.js';
 
+/** Most validators run only a few times, so they are compiled as cheaply as Ajv can. Another test lints the file itself. */
+const AJV_OPTIONS = { strict: false, validateSchema: false, inlineRefs: false, code: { optimize: false } };
+
 const contractOf = (document) => ({
   document,
-  ajv: addFormats(new Ajv({ strict: false })).addSchema(document, 'api'),
+  ajv: addFormats(new Ajv(AJV_OPTIONS)).addSchema(document, 'api'),
+  matchers: Object.keys(document.paths).map((pattern) => ({
+    pattern,
+    matcher: new RegExp(`^${pattern.replace(/\{\w+\}/g, '[^/]+')}$`),
+  })),
 });
 const USUAL = contractOf(JSON.parse(JSON.stringify(openApi(ROUTES, BUILT_IN_GAMES))));
 const NO_ROUTE = ['unknown_route', 'method_not_allowed', 'bad_path', 'nul_character'];
@@ -25,12 +32,11 @@ export async function useContractOf({ url }, { isOwn }) {
  * For a route that the file lacks, that is a refusal of the route itself.
  */
 export function expectInContract(url, method, target, { status, headers, body }) {
-  const { document, ajv } = byUrl.get(url) ?? USUAL;
+  const { document, ajv, matchers } = byUrl.get(url) ?? USUAL;
   const path = new URL(`http://server${target}`).pathname
     .replace(/(?<=.)\/$/, '')
     .replace(/%[4-7][\da-f]/gi, decodeURIComponent);
-  const fits = (pattern) => new RegExp(`^${pattern.replace(/\{\w+\}/g, '[^/]+')}$`).test(path);
-  const pattern = Object.keys(document.paths).find(fits);
+  const pattern = matchers.find(({ matcher }) => matcher.test(path))?.pattern;
   if (pattern && method === 'OPTIONS') return void expect(status).toBe(204);
   const verb = method === 'HEAD' ? 'get' : method.toLowerCase();
   const responses = document.paths[pattern]?.[verb]?.responses;

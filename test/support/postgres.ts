@@ -37,9 +37,17 @@ export async function freePort() {
   return port;
 }
 
+const inOurSchema = (url) => ({ connectionString: url, options: '-c search_path=mtcg' });
+
+/** Like `runSql`, but statements in quick succession share a connection, since each new one costs a process. */
+export function sqlOn(url) {
+  const pool = new pg.Pool({ ...inOurSchema(url), idleTimeoutMillis: 200 }).on('error', () => {});
+  return async (text, values = []) => (await pool.query(text, values)).rows;
+}
+
 /** Runs one statement on a connection of its own, with our schema on the search path. */
 export async function runSql(url, text, values = []) {
-  const client = new pg.Client({ connectionString: url, options: '-c search_path=mtcg' });
+  const client = new pg.Client(inOurSchema(url));
   client.on('error', () => {});
   await client.connect();
   try {

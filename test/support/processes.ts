@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 export const MTCG = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
 /** A test's processes live too briefly for optimised code to pay. Scripts that use this file keep it. */
-const BRIEF_LIFE_FLAGS = process.env.VITEST ? ['--liftoff-only', '--no-opt'] : [];
+export const BRIEF_LIFE_FLAGS = process.env.VITEST ? ['--liftoff-only', '--no-opt'] : [];
 
 /** The developer's own settings must not reach a test's server, and least of all their database. */
 export function cleanEnv(extra = {}) {
@@ -26,23 +26,21 @@ export function launch(command, args, { env, ...options } = {}) {
   return { child, output, ended };
 }
 
-export async function run(command, args, options = {}) {
-  const { output, ended } = launch(command, args, options);
+export function launchMtcg(args, { nodeFlags = [], ...options } = {}) {
+  return launch(process.execPath, [...BRIEF_LIFE_FLAGS, ...nodeFlags, MTCG, ...args], options);
+}
+
+async function endOf({ output, ended }) {
   const code = await ended;
   return { code, ...output };
 }
 
-export function mtcg(args, options = {}) {
-  return run(process.execPath, [...BRIEF_LIFE_FLAGS, MTCG, ...args], options);
-}
+export const run = (command, args, options = {}) => endOf(launch(command, args, options));
+export const mtcg = (args, options = {}) => endOf(launchMtcg(args, options));
 
 /** `mtcg serve` as a process of its own, on a free port unless `flags` name one. `stop` gives its exit code. */
-export async function spawnServer(flags, { nodeFlags = [], ...options } = {}) {
-  const { child, output, ended } = launch(
-    process.execPath,
-    [...BRIEF_LIFE_FLAGS, ...nodeFlags, MTCG, 'serve', '--port', '0', ...flags],
-    options,
-  );
+export async function spawnServer(flags, options = {}) {
+  const { child, output, ended } = launchMtcg(['serve', '--port', '0', ...flags], options);
   const url = await new Promise((resolve, reject) => {
     child.stderr.on('data', () => {
       const listening = /listening on (\S+) /.exec(output.stderr);

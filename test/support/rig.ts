@@ -2,7 +2,7 @@ import { expect, vi } from 'vitest';
 import { audit } from '../../src/db/admin/audit.js';
 import { openDatabase } from '../../src/db/open.js';
 import { logIn, playerWithDeck, register } from './client.js';
-import { runSql } from './postgres.js';
+import { sqlOn } from './postgres.js';
 import { spawnServer } from './processes.js';
 import { startProxy } from './proxy.js';
 import { ADMIN_PASSWORD, serve } from './servers.js';
@@ -17,7 +17,7 @@ export const OPEN_TICKETS = 'tickets where not closed';
 /** A store of one test's own, with whatever the test starts on it. All of it ends with the test. */
 export async function rig({ onTestFinished }, backend = 'postgres') {
   const store = await newStore(backend);
-  const sql = (text, values = []) => runSql(store.url, text, values);
+  const sql = sqlOn(store.url);
   const count = async (rows) => Number((await sql(`select count(*) from ${rows}`))[0].count);
 
   return {

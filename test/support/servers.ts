@@ -1,8 +1,8 @@
-import { afterAll, beforeAll } from 'vitest';
+import { afterAll, beforeAll, describe } from 'vitest';
 import { startServer } from '../../src/index.js';
 import { client, logIn, register } from './client.js';
 import { useContractOf } from './contract.js';
-import { newStore, onBothBackends, onPostgres } from './stores.js';
+import { newStore, onPostgres } from './stores.js';
 
 export const ADMIN_PASSWORD = 'a password for the admin';
 export const SECURE = { tokens: 'secure', adminPassword: ADMIN_PASSWORD };
@@ -37,10 +37,19 @@ export function useServer(backend, options = {}) {
   return site;
 }
 
-/** A suite for each way to serve one store. It gets two sites, which on one server are the same. */
+/** As `onOneAndTwoServers`, and also on a lone PostgreSQL server, for tests of how a server pairs and wakes its own clients. */
 export function onEveryLayout(title, options, suite) {
-  onBothBackends(title, (backend) => {
-    const site = useServer(backend, options);
+  onOneAndTwoServers(title, options, suite);
+  onPostgres(`${title}, PostgreSQL`, () => {
+    const site = useServer('postgres', options);
+    suite(site, site);
+  });
+}
+
+/** Runs a suite on one embedded server and on two with PostgreSQL. It gets two sites, which on one server are the same. */
+export function onOneAndTwoServers(title, options, suite) {
+  describe(`${title}, embedded`, () => {
+    const site = useServer('embedded', options);
     suite(site, site);
   });
   onPostgres(`${title}, on two servers`, () => {

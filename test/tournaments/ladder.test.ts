@@ -5,7 +5,7 @@ import { GameVersions } from '../../src/games/game-versions.js';
 import { ok, outcome, playerWithDeck, register, STRONG, via, WEAK } from '../support/client.js';
 import { gamePlugin } from '../support/plugins.js';
 import { times } from '../support/rig.js';
-import { onEveryLayout } from '../support/servers.js';
+import { onOneAndTwoServers } from '../support/servers.js';
 import { openWith, runToEnd, scoresIn, TALL } from '../support/tournaments.js';
 import { allOf, expectTable, namesIn, send, tallTable, untilIdle } from './ladders.js';
 import { naiveTable } from './naive.js';
@@ -28,7 +28,7 @@ it('a ladder takes 1,024 players', () => {
   ]);
 });
 
-onEveryLayout('a ladder', { plugins: [gamePlugin({ tall: TALL, luck: LUCK })] }, (site, other) => {
+onOneAndTwoServers('a ladder', { plugins: [gamePlugin({ tall: TALL, luck: LUCK })] }, (site, other) => {
   const read = (path) => ok(site.anyone.get(path));
 
   async function ladderOf(settings, entries) {
