@@ -111,9 +111,12 @@ inChromium('a battle on the site', () => {
 
   it('says why a round of cards was won, in letters that a phone can show', async () => {
     const [strong, weak] = [await playerWithDeck(site.admin, STRONG), await playerWithDeck(site.admin, WEAK)];
-    const page = await visit(site.url, `battles/${(await battle(strong, weak)).Id}`, strong, SMALL_PHONE);
+    // Only in the first round is it certain which cards meet, because a captured card may be drawn later.
+    const firstRound = `battles/${(await battle(strong, weak)).Id}?step=1`;
+    const page = await visit(site.url, firstRound, strong, SMALL_PHONE);
     await page.sees(`${strong.name} takes the round, and captures Water Troll.`);
     await page.sees('Fire Troll deals more damage');
+    await page.push('Last');
     await page.sees(`${strong.name} now holds all the cards, and wins.`);
     const sizes = await page
       .locator('.card :is(b, small)')
