@@ -21,7 +21,11 @@ function withLogsFirst(spec) {
   return spec;
 }
 
-const plugin = () => ({
+const plugin = ({ fn: { resolveSubtree } }) => ({
+  fn: {
+    // The resolver for OpenAPI 3.1 reads the whole file again for each route that is opened, and the page freezes meanwhile.
+    resolveSubtree: (spec, ...rest) => resolveSubtree({ ...spec, openapi: '3.0.4' }, ...rest),
+  },
   statePlugins: {
     auth: {
       wrapActions: {
