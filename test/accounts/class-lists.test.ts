@@ -1,15 +1,14 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { expect, it } from 'vitest';
-import { succeeds } from '../cli/outcomes.js';
+import { backupOf, restoredFrom } from '../store/backups.js';
 import { releaseFile } from '../store/releases.js';
 import { logInAll, SAMPLE_PLUGINS, SAMPLE_SERVER } from '../store/sample-data.js';
 import { client, logIn, ok, outcome, PASSWORD, register } from '../support/client.js';
 import { hashAtFullCost } from '../support/quick-argon2.js';
 import { rig } from '../support/rig.js';
 import { ADMIN_PASSWORD, SECURE, useServer } from '../support/servers.js';
-import { onBothBackends, onPostgres, scratchFolder } from '../support/stores.js';
+import { onBothBackends, onPostgres } from '../support/stores.js';
 import { openWith, runToEnd } from '../support/tournaments.js';
 
 const send = async (admin, list, query = '') =>
@@ -92,21 +91,21 @@ onBothBackends('an account from a class list', (backend) => {
     for (const [name, password] of Object.entries(working)) await logIn(site.url, name, password);
     expect(await accountOf('admin')).toMatchObject({ KeptColumns: null });
   });
+});
 
-  it('is in a backup, until the admin deletes it', async (test) => {
-    const { serve, store, expectSound } = await rig(test, backend);
+onPostgres('a class list', () => {
+  it('has its accounts in a backup, until the admin deletes them', async (test) => {
+    const { serve, store, expectSound } = await rig(test);
     const server = await serve();
     const admin = await register(server.url, 'admin');
     await send(admin, 'Username,Name,Id\nstays,Sam Spruce,id-one\ngoes,Gil Ginkgo,id-two', '?keep=Id');
     await ok(admin.delete('/users/goes'));
     await server.close();
     await expectSound();
-    const file = join(scratchFolder(), 'backup.jsonl');
-    await succeeds(['backup', file, ...store.flags]);
+    const file = await backupOf(store);
     expect(readFileSync(file, 'utf8')).not.toMatch(/Ginkgo|id-two/);
 
-    const restored = await rig(test, backend);
-    await succeeds(['restore', file, ...restored.store.flags]);
+    const restored = await restoredFrom(test, file);
     const again = await logIn((await restored.serve()).url, 'admin');
     expect(await ok(again.get('/users/stays'))).toMatchObject({
       RealName: 'Sam Spruce',
@@ -114,12 +113,9 @@ onBothBackends('an account from a class list', (backend) => {
     });
     expect(await send(again, 'Username\nstays', '?reissue=true')).toMatchObject([{ Status: 'reissued' }]);
   });
-});
 
-onPostgres('a class list', () => {
   it('takes the listed names off the profiles of release 2.0.0, and reissues none of its passwords', async (test) => {
-    const { serve, store } = await rig(test);
-    await succeeds(['restore', releaseFile('2.0.0', 'backup.jsonl'), ...store.flags]);
+    const { serve } = await restoredFrom(test, releaseFile('2.0.0', 'backup.jsonl'));
     const plugins = Object.keys(SAMPLE_PLUGINS).map((name) => releaseFile('2.0.0', name));
     const { url } = await serve({ ...SAMPLE_SERVER, plugins, public: true });
     const admin = await logIn(url, 'admin', SAMPLE_SERVER.adminPassword);

@@ -1,12 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { backupOf, restoredFrom } from '../store/backups.js';
 import { client, ok, outcome, register, via } from '../support/client.js';
 import { move, playOut } from '../support/moves.js';
-import { mtcg } from '../support/processes.js';
 import { expectTrueRecord } from '../support/records.js';
 import { rig } from '../support/rig.js';
-import { newStore, onBothBackends, scratchFolder } from '../support/stores.js';
+import { onBothBackends } from '../support/stores.js';
 import { runToEnd } from '../support/tournaments.js';
 import { LEFTMOST, openFor, RANDOM } from './support.js';
 
@@ -26,12 +25,6 @@ async function siteOf(test, backend, options) {
 }
 const settled = (path, players) =>
   Promise.all(players.map((player) => ok(player.get(`${path}/entry?wait=600`))));
-
-async function backupOf({ store }) {
-  const file = join(scratchFolder(), 'backup');
-  expect(await mtcg(['backup', file, ...store.flags])).toMatchObject({ code: 0 });
-  return file;
-}
 
 onBothBackends('a ladder of bots', (backend) => {
   it('ranks each bot at once, lists only the battles of those in its table, and goes on after a restore', async (test) => {
@@ -61,11 +54,11 @@ onBothBackends('a ladder of bots', (backend) => {
     expect([after.length, after.filter((id) => before.includes(id)).length]).toEqual([6, 2]);
     await site.close();
 
-    const [file, copy] = [await backupOf(site), await newStore(backend)];
+    const file = await backupOf(site.store);
     expect(readFileSync(file, 'utf8').match(/"bout":\d/g)).toHaveLength(18);
-    for (const args of [['restore', file], ['audit']])
-      expect(await mtcg([...args, ...copy.flags])).toMatchObject({ code: 0 });
-    const admin = via((await site.serve({ storage: copy.storage })).url, site.admin);
+    const copy = await restoredFrom(test, file);
+    await copy.expectSound();
+    const admin = via((await copy.serve()).url, site.admin);
     expect((await runToEnd(admin, path)).Status).toBe('finished');
     await expectTrueRecord(admin, path);
   });
@@ -144,7 +137,7 @@ onBothBackends('a ladder of bots', (backend) => {
     await ok(admin.delete(`/users/${owner.name}`));
     expect(await outcome(move(rival, `/battles/${practice.Battle}`, 9, 1))).toBe('409 battle_over');
     await site.close();
-    const stored = readFileSync(await backupOf(site), 'utf8');
+    const stored = readFileSync(await backupOf(site.store), 'utf8');
     const sources = stored.replace(/(?<=\\x)[\da-f]+/g, (hex) => Buffer.from(hex, 'hex').toString());
     expect([foundIn(sources), stored.includes(owner.name), sources.includes('roll(moves.length)')]).toEqual([
       [],

@@ -1,14 +1,13 @@
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
-import { succeeds } from '../cli/outcomes.js';
 import { inJavaScript } from '../sandbox/support.js';
+import { backupOf, restoredFrom } from '../store/backups.js';
 import { client, ok, register, via } from '../support/client.js';
 import { metric } from '../support/metrics.js';
 import { movesPlugin, playOut } from '../support/moves.js';
 import { expectTrueRecord } from '../support/records.js';
 import { eventually, rig, times } from '../support/rig.js';
-import { onPostgres, scratchFolder } from '../support/stores.js';
+import { onPostgres } from '../support/stores.js';
 import { runToEnd } from '../support/tournaments.js';
 import { LEFTMOST, openFor, RANDOM, sendBot } from './support.js';
 
@@ -76,15 +75,13 @@ onPostgres("the queue of bots' battles", () => {
   });
 
   it('goes on after a backup and a restore, with the battles that were played', async (test) => {
-    const [origin, copy] = await times(2, () => rig(test));
+    const origin = await rig(test);
     const server = await origin.serve({ botThreads: 1 });
     const settings = { ...THINKING, Ladder: true, Battles: 60 };
     const { path, players } = await openFor(await siteOn(server), settings, [RANDOM, THINKS]);
     await eventually(async () => expect(await origin.count(FINISHED)).toBeGreaterThan(0));
     await server.close();
-    const file = join(scratchFolder(), 'backup.jsonl');
-    await succeeds(['backup', file, ...origin.store.flags]);
-    await succeeds(['restore', file, ...copy.store.flags]);
+    const copy = await restoredFrom(test, await backupOf(origin.store));
     const kept = (await origin.sql(`select battle_id from ${FINISHED}`)).map((row) => row.battle_id);
     const { url } = await copy.serve();
     await placed(path, via(url, players[1]));

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { expect, it } from 'vitest';
-import { succeeds } from '../cli/outcomes.js';
+import { describe, expect, it } from 'vitest';
+import { QUICK_BACKEND } from '../docs/tools.js';
+import { backupOf, restoredFrom } from '../store/backups.js';
 import {
   battle,
   befriend,
@@ -13,12 +13,12 @@ import {
   register,
 } from '../support/client.js';
 import { rig } from '../support/rig.js';
-import { onBothBackends, onPostgres, scratchFolder } from '../support/stores.js';
+import { onPostgres } from '../support/stores.js';
 import { openWith, runToEnd } from '../support/tournaments.js';
 
-onBothBackends('a backup taken after a deletion', (backend) => {
+describe('a backup taken after a deletion', () => {
   it("holds nothing of that player's name, profile or password, and the name stays taken", async (test) => {
-    const { serve, store, expectSound } = await rig(test, backend);
+    const { serve, store, expectSound } = await rig(test, QUICK_BACKEND);
     const server = await serve({ restock: true });
     const admin = await register(server.url, 'admin');
     const [leaver, rival] = [await register(server.url, 'Wanderer'), await playerWithDeck(admin)];
@@ -41,16 +41,14 @@ onBothBackends('a backup taken after a deletion', (backend) => {
     await server.close();
 
     await expectSound();
-    const file = join(scratchFolder(), 'backup.jsonl');
-    await succeeds(['backup', file, ...store.flags]);
+    const file = await backupOf(store);
     const backup = readFileSync(file, 'utf8').toLowerCase();
     for (const text of ['Wanderer', ...Object.values(profile)])
       expect(backup).not.toContain(text.toLowerCase());
     expect(backup).toContain(rival.name);
     expect(backup.match(/\$argon2/g)).toHaveLength(2);
 
-    const restored = await rig(test, backend);
-    await succeeds(['restore', file, ...restored.store.flags]);
+    const restored = await restoredFrom(test, file);
     await expect(register((await restored.serve()).url, 'wanderer')).rejects.toThrow('username_taken');
   });
 });

@@ -8,12 +8,13 @@ import { client, ok, outcome, outcomeOf, playerWithDeck, register } from '../sup
 import { GREMLINS, gamePlugin, gremlinPlugin, pluginFile } from '../support/plugins.js';
 import { mtcg } from '../support/processes.js';
 import { enrol, eventually, expectBattle, rig } from '../support/rig.js';
+import { newStore } from '../support/stores.js';
 
 const boosting = (factor) =>
   gremlinPlugin(`return { code: 'mischief', text: 'Mischief', factor: ${factor} };`);
 
 it.concurrent('a stored battle is never shown as another when its plugin is changed or gone', async (test) => {
-  const { serve, spawn } = await rig(test, 'embedded');
+  const { serve, spawn } = await rig(test, QUICK_BACKEND);
   // The start cannot tell that a file has changed which the plugin reads by itself.
   const factorFile = pluginFile('100');
   const plugin = gremlinPlugin(`return { code: 'mischief', text: 'Mischief', factor };`, {
@@ -58,16 +59,8 @@ it.concurrent.for([
   ['clashes with a built-in species', () => gremlinPlugin('', { species: 'dragon' }), /dragon/],
 ])('a plugin that %s stops the start with one line', async ([, write, reason]) => {
   const file = write();
-  const { code, stderr } = await mtcg([
-    'serve',
-    '--ephemeral',
-    '--port',
-    '0',
-    '--workers',
-    '1',
-    '--plugin',
-    file,
-  ]);
+  const { flags } = await newStore(QUICK_BACKEND);
+  const { code, stderr } = await mtcg(['serve', ...flags, '--port', '0', '--workers', '1', '--plugin', file]);
   expect(code).toBe(1);
   expect(stderr.trim().split('\n')).toEqual([expect.stringContaining(file)]);
   expect(stderr).toMatch(reason);

@@ -6,6 +6,7 @@ import { failIfUnchanged } from '../../src/contests/running/stages.js';
 import { openDatabase } from '../../src/db/open.js';
 import { complaintOf, succeeds } from '../cli/outcomes.js';
 import { QUICK_BACKEND } from '../docs/tools.js';
+import { backupOf, restoredFrom } from '../store/backups.js';
 import { client, ok, outcome, register, via } from '../support/client.js';
 import { BLOTTO, EVEN_PLAN, gamePlugin, pluginFile, STEEP_PLAN } from '../support/plugins.js';
 import { mtcg } from '../support/processes.js';
@@ -183,15 +184,13 @@ onPostgres('a tournament', () => {
   });
 
   it.concurrent('goes on from a backup with the same result, and is gone after a reset', async (test) => {
-    const [source, target] = [await rig(test), await rig(test, 'embedded')];
+    const source = await rig(test);
     const [admin, players] = await cast((await source.serve()).url, 6);
     const path = await openWith(admin, { Format: 'swiss', RoundSeconds: 3_600, Rounds: 2 }, players);
     await ok(admin.post(`${path}/start`));
     await source.untilCount('tournament_rounds', 1);
     await source.sql(`update tournaments set due_at = now() + '5 s'`);
-    const file = join(scratchFolder(), 'backup.jsonl');
-    await succeeds(['backup', file, ...source.store.flags]);
-    await succeeds(['restore', file, ...target.store.flags]);
+    const target = await restoredFrom(test, await backupOf(source.store));
     const copy = client((await target.serve()).url);
     for (const caller of [admin, copy]) await expectReplays(caller, path);
     expect(await ok(copy.get(`${path}/record`))).toEqual(await ok(admin.get(`${path}/record`)));

@@ -1,12 +1,12 @@
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
+import { QUICK_BACKEND } from '../docs/tools.js';
+import { backupOf, restoredFrom } from '../store/backups.js';
 import { client, ok, outcome, register, via } from '../support/client.js';
 import { FOUR_DOWN, meet, meetOn, move, movesPlugin, playAll, playOut } from '../support/moves.js';
-import { mtcg } from '../support/processes.js';
 import { STEPS } from '../support/proxy.js';
 import { eventually, rig } from '../support/rig.js';
-import { newStore, onBothBackends, onPostgres, scratchFolder } from '../support/stores.js';
+import { onBothBackends, onPostgres } from '../support/stores.js';
 
 const SHORT = 'clock: { seconds: 3, increment: 0 }';
 const plugin = movesPlugin({ short: SHORT, count: '' });
@@ -39,21 +39,18 @@ onBothBackends('a battle with moves', (backend) => {
     await next.stop();
     await expectSound();
   });
+});
 
+describe('a running battle with moves', () => {
   it('is in a backup, and goes on in the store that is restored', async (test) => {
-    const { serve, store } = await rig(test, backend);
+    const { serve, store } = await rig(test, QUICK_BACKEND);
     const server = await serve();
     const battle = await meetOn(server, server);
     await playAll(battle, FOUR_DOWN.slice(0, 4));
     await server.close();
-    const [file, copy] = [join(scratchFolder(), 'backup'), await newStore(backend)];
-    for (const args of [
-      ['backup', file, ...store.flags],
-      ['restore', file, ...copy.flags],
-      ['audit', ...copy.flags],
-    ])
-      expect(await mtcg(args)).toMatchObject({ code: 0 });
-    const restored = movedTo(await serve({ storage: copy.storage }), battle);
+    const copy = await restoredFrom(test, await backupOf(store));
+    await copy.expectSound();
+    const restored = movedTo(await copy.serve(), battle);
     await playAll(restored, FOUR_DOWN.slice(4), 5);
     const { Moves } = await ok(restored.seats[0].get(`${battle.path}?format=json`));
     expect(Moves.map(({ Move }) => Move)).toEqual(FOUR_DOWN);

@@ -1,7 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { replay as replayBattle } from '../../src/battles/replay.js';
 import { packageFile } from '../../src/lib/package-file.js';
+import { loadPlugins } from '../../src/workers/load-plugins.js';
 import { succeeds } from '../cli/outcomes.js';
 import { QUICK_BACKEND } from '../docs/tools.js';
 import { ok, register, via } from '../support/client.js';
@@ -18,6 +20,17 @@ function saved(record) {
   writeFileSync(file, JSON.stringify(record));
   return file;
 }
+
+/** Why `mtcg replay` would refuse a record, found without its process. */
+async function objectionTo(record) {
+  const { versions } = await loadPlugins([KUHN]);
+  try {
+    return replayBattle(record, versions).mismatch;
+  } catch (error) {
+    return error.message;
+  }
+}
+
 const recordOf = ({ path, seats }) => ok(seats[0].get(`${path}?format=json`));
 
 describe('the record of a battle with moves', () => {
@@ -65,9 +78,13 @@ describe('the record of a battle with moves', () => {
     ['a winner of a void battle', 'resigned', () => ({ Reason: 'void' }), 'has no winner'],
     ['other scores', 'scored', () => ({ Scores: [9, -9] }), 'Scores[0] is 9 in the record'],
   ])('is refused with %s', async (_, name, tamper, reason) => {
-    expect(await replay({ ...records[name], ...tamper(records[name]) })).toMatchObject({
+    expect(await objectionTo({ ...records[name], ...tamper(records[name]) })).toContain(reason);
+  });
+
+  it('fails the command if it is refused', async () => {
+    expect(await replay({ ...records.won, Reason: 'resigned' })).toMatchObject({
       code: 1,
-      stderr: expect.stringContaining(reason),
+      stderr: expect.stringContaining('does not match its replay'),
     });
   });
 

@@ -10,8 +10,14 @@ export default async function setup({ provide }) {
   // The embedded store takes seconds to make and a moment to copy.
   const template = join(scratch, 'template');
   await (await openDatabase({ dataDir: template })).backend.close();
-  // No test cuts this one's power, so it need not wait for the disk.
-  const settings = { fsync: 'off', full_page_writes: 'off', max_connections: 300 };
+  // No test cuts this one's power or follows its log, so it need not wait for the disk, or log each new database.
+  const settings = {
+    fsync: 'off',
+    full_page_writes: 'off',
+    wal_level: 'minimal',
+    max_wal_senders: 0,
+    max_connections: 300,
+  };
   const postgres = findPostgres() && (await startPostgres(settings));
   const migratedUrl = postgres && (await createDatabase(postgres.url));
   if (migratedUrl) await (await openDatabase({ databaseUrl: migratedUrl })).backend.close();

@@ -1,11 +1,11 @@
-import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { seededRoll } from '../../src/games/random.js';
-import { succeeds } from '../cli/outcomes.js';
+import { backupOf, restoredFrom } from '../store/backups.js';
 import { client, ok, outcome, register, via } from '../support/client.js';
 import { gamePlugin } from '../support/plugins.js';
 import { rig, times } from '../support/rig.js';
-import { onPostgres, scratchFolder } from '../support/stores.js';
+import { onPostgres } from '../support/stores.js';
 import { openWith, TALL } from '../support/tournaments.js';
 import { allOf, expectTable, namesIn, send, tallTable, until, untilIdle } from './ladders.js';
 import { naiveTable } from './naive.js';
@@ -50,6 +50,7 @@ onPostgres("a ladder's placements", () => {
         const shown = Object.fromEntries(table.map(({ Username, Score }) => [Username, Score]));
         expectTable(table, tallTable(shown));
         sizes.add(table.length);
+        await sleep(20);
       }
     }
     async function act({ url }, player, deed, Entry) {
@@ -252,9 +253,7 @@ onPostgres("a ladder's placements", () => {
     await send(players[3], path, 13);
     await sql(HOLD);
     await ok(players[0].put(`${path}/entry`, { Entry: 9 }));
-    const [file, copy] = [join(scratchFolder(), 'backup.jsonl'), await rig(test)];
-    await succeeds(['backup', file, ...store.flags]);
-    await succeeds(['restore', file, ...copy.store.flags]);
+    const copy = await restoredFrom(test, await backupOf(store));
     await copy.sql(RELEASE);
     const { url } = await copy.serve({ plugins: [PLUGIN] });
     await untilIdle(client(url), path);
