@@ -26,7 +26,7 @@ const BANS = [
 const imports = new Map(
   readdirSync(packageFile('src'), { recursive: true })
     .map((file) => file.replaceAll('\\', '/'))
-    .filter((file) => file.endsWith('.ts'))
+    .filter((file) => /\.c?ts$/.test(file))
     .map((file) => {
       const source = readFileSync(packageFile(`src/${file}`), 'utf8');
       const targets = [...source.matchAll(/(?: from |\bimport\(?\s?)'([^' ]+)'/g)].map(([, target]) =>
@@ -64,7 +64,7 @@ it.each(BANS)('%s', (_rule, files, targets) => {
 });
 
 it('no two files export the same name', () => {
-  // Piscina and Node's module hooks look these up by name.
+  // A thread's entry and Node's module hooks look these up by name.
   const LOOKED_UP = ['play', 'load'];
   const names = [...imports.keys()].flatMap((file) => {
     const source = readFileSync(packageFile(`src/${file}`), 'utf8');

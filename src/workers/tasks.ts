@@ -2,6 +2,13 @@ import type { GameInfo, Pair, PluginId, Side } from '../games/game.js';
 import type { Rules } from '../games/game-list.js';
 import type { Course, Ending, Position, Reached, Reason, Sight } from '../games/moves/types.js';
 
+/** Has a thread give `task` to the export `name` of the module at `url`, or else of `thread.ts`. */
+export interface Errand {
+  url: string | undefined;
+  name: string;
+  task: unknown;
+}
+
 export interface Batch<Job> {
   jobs: Job[];
   runsPlugins: boolean;

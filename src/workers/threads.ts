@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { pathToFileURL } from 'node:url';
 import PQueue from 'p-queue';
 import type { Logger } from 'pino';
 import { Piscina } from 'piscina';
@@ -6,7 +7,7 @@ import { afterAwake } from '../lib/awake-clock.js';
 import { TASK_MS } from '../lib/deadlines.js';
 import { messageOf, PlayFailed, UserError } from '../lib/errors.js';
 import { packageFile } from '../lib/package-file.js';
-import type { Done, Failure, Loaded, ThreadData } from './tasks.js';
+import type { Done, Errand, Failure, Loaded, ThreadData } from './tasks.js';
 
 const LOAD_LIMIT_MS = 10_000;
 const RELOAD_AFTER_MS = 3_000;
@@ -94,7 +95,8 @@ export class Threads {
   async #load(): Promise<Loaded | Failure> {
     const { size } = this;
     const threads = new Piscina({
-      filename: packageFile('dist/workers/thread.js'),
+      filename: packageFile('dist/workers/entry.cjs'),
+      name: 'run',
       minThreads: size,
       maxThreads: size,
       workerData: this.#data,
@@ -154,7 +156,8 @@ async function runWithin<Result>(
   const abort = () => void signal.emit('abort');
   const cancel = watch ? watch(abort) : afterAwake(limitMs, abort);
   try {
-    return await threads.run(task, { name, filename, transferList, signal });
+    const errand: Errand = { url: filename && pathToFileURL(filename).href, name, task };
+    return await threads.run(errand, { transferList, signal });
   } catch (error) {
     const overran = error instanceof Error && error.name === 'AbortError';
     throw overran ? new PlayFailed(`it ran for more than ${limitMs / 1000} s`) : error;
