@@ -21,7 +21,7 @@ export function practice(lab: Lab): Promise<string> {
       }));
       rows.push([file, few.ms, many.ms, ratio(many.ms, few.ms)]);
     }
-    return `${table(rows)}\n${await besideAHog(lab, site)}`;
+    return `${table(rows)}\n\n${await besideAHog(lab, site)}`;
   });
 }
 
@@ -74,20 +74,20 @@ async function besideAHog(lab: Lab, site: Site): Promise<string> {
     const [{ Battle }] = await connection.json({ path: '/turns?wait=600', token });
     await connection.json({ method: 'POST', path: `/battles/${Battle}/resign`, token });
   }
-  const hogs: Record<string, (() => Promise<unknown>) | undefined> = {
-    Nobody: undefined,
-    'One who uploads a slow bot four at a time': () =>
-      Promise.all([1, 2, 3, 4].map(() => sendBot(site, inbox, token, slowLoader))),
-    'One who practises against it without a pause': () => connected(site.programs[0].url, practiseOnce),
-  };
-  const figures = await interleaved(lab, Object.values(hogs), async (hog) => {
+  async function beside(hog?: () => Promise<unknown>) {
     const path = await open();
     return { seconds: await (hog ? during(site, path, hog) : secondsToPlay(site, path)) };
-  });
-  const rows = Object.keys(hogs).map((name, index) => [
-    name,
-    figures[index].seconds,
-    ratio(figures[index].seconds, figures[0].seconds),
-  ]);
+  }
+  const practising = () => connected(site.programs[0].url, practiseOnce);
+  const [alone, practised] = await interleaved(lab, [undefined, practising], beside);
+  // This runs last and once, because the trials that it leaves behind would count against a later run.
+  const uploaded = await beside(() =>
+    Promise.all([1, 2, 3, 4].map(() => sendBot(site, inbox, token, slowLoader))),
+  );
+  const rows = Object.entries({
+    Nobody: alone,
+    'One who practises against a slow bot without a pause': practised,
+    'One who uploads it four at a time': uploaded,
+  }).map(([name, { seconds }]) => [name, seconds, ratio(seconds, alone.seconds)]);
   return table([['A tournament of thinking bots beside', 'Seconds', 'Ratio'], ...rows]);
 }

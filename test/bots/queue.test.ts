@@ -122,6 +122,18 @@ onPostgres("the queue of bots' battles", () => {
     await expectSound();
   });
 
+  it("plays a final's rounds between the trials of a player who has sent many bots", async (test) => {
+    const { serve, count, untilCount } = await rig(test);
+    const site = await siteOn(await serve({ botThreads: 1 }));
+    const final = await openFor(site, { Format: 'knockout', Battles: 2 }, Array(4).fill(RANDOM));
+    await untilCount('bot_battles', 0);
+    const inbox = await openFor(site, { BotClock: { Seconds: 1, Increment: 0.04 } }, [THINKS]);
+    for (let sent = 0; sent < 15; sent++) await ok(sendBot(inbox.players[0], inbox.path, THINKS));
+    expect((await runToEnd(site.admin, final.path)).Status).toBe('finished');
+    expect(await count('bot_battles where side_match is not null and result is null')).toBeGreaterThan(0);
+    await ok(site.admin.delete(inbox.path));
+  });
+
   it('charges a player for a battle that their next bot has cut short', async (test) => {
     const { serve, untilCount } = await rig(test);
     const site = await siteOn(await serve({ botThreads: 2 }));

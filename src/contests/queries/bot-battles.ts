@@ -59,18 +59,24 @@ export async function queueBattles(sql: Sql, battles: readonly QueuedBattle[]): 
   }));
   const columns = Object.keys(rows[0] as object);
   const headStarts = Object.fromEntries(battles.map(({ payer, headStart }) => [payer, headStart]));
-  // A share that wakes up is raised to the least that is waiting, since staying away earns no credit. It keeps the head
-  // start of a side match for as long as that waits.
+  // A share that wakes up is raised to the least that is waiting, since staying away earns no credit. But it is never put
+  // behind the last in line, or a lone borrower would get its whole head start anew before each round of a final. A share
+  // keeps the head start of a side match for as long as that waits.
   await sql.query(
     `with queued as (
        insert into bot_battles (${columns}, due_at)
        select ${columns}, now() from json_populate_recordset(null::bot_battles, $1::text::json)
        on conflict do nothing returning tournament_id, payer
+     ), woken as (
+       select t.id, payer, ($2::text::jsonb -> payer::text)::float8 * coalesce(timed_used_ms / nullif(timed_battles, 0), 1000) as ahead_ms
+       from (select distinct * from queued) q join tournaments t on t.id = tournament_id
+     ), others as (
+       select min(used_ms) filter (where is_waiting) as least_ms, max(used_ms) as most_ms,
+         max(used_ms - head_start_ms) filter (where is_waiting) as last_in_line_ms
+       from bot_shares
      ), shared as (
        insert into bot_shares as s (tournament_id, payer, used_ms, head_start_ms)
-       select t.id, payer, (select coalesce(min(used_ms) filter (where is_waiting), max(used_ms), 0) from bot_shares),
-         ($2::text::jsonb -> payer::text)::float8 * coalesce(timed_used_ms / nullif(timed_battles, 0), 1000)
-       from (select distinct * from queued) q join tournaments t on t.id = tournament_id
+       select id, payer, coalesce(least(least_ms, last_in_line_ms + ahead_ms), most_ms, 0), ahead_ms from woken, others
        on conflict (tournament_id, payer) do update
        set used_ms = greatest(s.used_ms, excluded.used_ms), is_waiting = true, head_start_ms = greatest(excluded.head_start_ms, (
          select s.head_start_ms from bot_battles
