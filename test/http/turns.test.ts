@@ -36,6 +36,25 @@ test('a burst on one connection does not come before a request on another', asyn
   expect(seen.indexOf('/single')).toBeLessThan(500);
 });
 
+test('clients that fetch one large answer after another do not come before a small request', async () => {
+  const seen = [];
+  const large = Buffer.alloc(DEFAULT_LIMITS.promptAnswerBytes + 1, 'x');
+  const { open } = await serve({
+    handle({ path }) {
+      seen.push(path);
+      return { status: 200, body: path === '/large' ? large : '' };
+    },
+  });
+  const fetchers = await Promise.all(Array.from({ length: 20 }, () => open(get('/large'))));
+  const single = await open(get('/small'));
+  await Promise.all([...fetchers, single].map((peer) => peer.answers(1)));
+  seen.length = 0;
+  for (const peer of fetchers) peer.socket.write(get('/large'));
+  single.socket.write(get('/small'));
+  await Promise.all([...fetchers, single].map((peer) => peer.answers(2)));
+  expect(seen.indexOf('/small')).toBeLessThan(fetchers.length / 2);
+});
+
 test('a body in tiny chunks takes many turns, and a half-close behind it does not cut it short', async () => {
   const loop = loopCounter();
   const { open } = await serve({

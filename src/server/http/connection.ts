@@ -25,6 +25,7 @@ export class Connection implements Client {
   #keepAlive = true;
   #headOnly = false;
   #isHttp10 = false;
+  #wasAnswerLarge = false;
 
   constructor(
     private readonly socket: Socket,
@@ -54,7 +55,7 @@ export class Connection implements Client {
     }
     this.#reader ??= new RequestReader(this.server.limits);
     this.#reader.push(chunk);
-    if (this.#reader.isCostly) this.#queueInput();
+    if (this.#reader.isCostly || this.#wasAnswerLarge) this.#queueInput();
     this.advance();
   }
 
@@ -223,6 +224,7 @@ export class Connection implements Client {
     this.onHangUp = undefined;
     if (server.isShuttingDown || (this.hungUp && !this.#reader)) this.#ignoreInput();
     if (isInPieces(response.body)) return void this.#sendInPieces(response, response.body);
+    this.#wasAnswerLarge = (response.body?.length ?? 0) > server.limits.promptAnswerBytes;
     if (socket.writable) writeResponse(socket, response, this.#keepAlive, this.#headOnly);
     this.#awaitFlush();
   }

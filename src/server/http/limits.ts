@@ -10,6 +10,8 @@ export const DEFAULT_LIMITS = {
   bodyBytes: 64 * KIB,
   /** Input up to this size is worked on as it arrives. More waits its turn. */
   promptBytes: 2 * KIB,
+  /** After a larger answer, the connection's next request waits its turn, since it may well ask for another. */
+  promptAnswerBytes: 64 * KIB,
   /** Input that waits for a turn or behind a running request, past which reading pauses. */
   readAheadBytes: 64 * KIB,
   /** The same behind a parked request, past which that input is thrown away. */
