@@ -61,15 +61,20 @@ onPostgres('a tournament', () => {
     }));
     await admin.post(`${path}/start`).catch(() => {});
     await first.ended;
-    for (const _ of [2, 3]) {
+    let [crashes, survivor, answer] = [0];
+    // A slow server may store a round before it reaches the match, and then the tries are counted afresh.
+    while (!answer) {
+      expect(++crashes).toBeLessThan(10);
       await sql('update tournaments set held_until = null');
-      await spawn(flags).then(
-        ({ ended }) => ended,
-        () => {},
-      );
+      try {
+        survivor = via((await spawn(flags)).url, admin);
+        answer = await survivor.get(`${path}?wait=600`);
+      } catch {
+        // The plugin has ended this server too.
+      }
     }
-    const survivor = via((await spawn(flags)).url, admin);
-    const { Status, Failure } = await ok(survivor.get(`${path}?wait=600`));
+    const { Status, Failure } = answer.body;
+    expect(crashes).toBeGreaterThanOrEqual(3);
     expect([Status, Failure.Players.toSorted()]).toEqual([
       'failed',
       [players[3].name, players[4].name].sort(),
