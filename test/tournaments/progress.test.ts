@@ -73,7 +73,7 @@ onPostgres('a tournament', () => {
         // The plugin has ended this server too.
       }
     }
-    const { Status, Failure } = answer.body;
+    const { Status, Failure } = await ok(answer);
     expect(crashes).toBeGreaterThanOrEqual(3);
     expect([Status, Failure.Players.toSorted()]).toEqual([
       'failed',
